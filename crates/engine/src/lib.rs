@@ -1,0 +1,1 @@
+//! The one door to the analyses, for the page and the command line.

@@ -1,0 +1,1 @@
+//! From class files to a dependency graph, with evidence for each edge.

@@ -1,0 +1,1 @@
+//! Opens archives and folders as classes, resources and sources.
