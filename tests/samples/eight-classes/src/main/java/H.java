@@ -1,0 +1,6 @@
+/** Depends on nothing. */
+public class H {
+    public int offset() {
+        return 5;
+    }
+}
