@@ -1,1 +1,219 @@
 //! Opens archives and folders as classes, resources and sources.
+//!
+//! Files stay slices of the input. Only the application's classes are inflated, and one class of each
+//! other folder, to learn its package.
+
+mod archive;
+pub mod classfile;
+mod explain;
+mod file;
+mod group;
+mod layout;
+mod libraries;
+pub mod limits;
+mod manifest;
+mod problems;
+mod roles;
+mod roots;
+mod selection;
+mod shading;
+mod stored_class;
+mod test_classes;
+mod unpack;
+
+use bytes::Bytes;
+use serde::{Deserialize, Serialize};
+
+pub use problems::{OpenError, Warning};
+pub use stored_class::StoredClass;
+
+/// The newest Java whose class files are fully known. Multi-release JARs are read as it reads them.
+pub const JAVA_RELEASE: u32 = 25;
+
+/// Inflated classes stay in memory up to this total. The rest are inflated at each reading.
+const KEPT_CLASS_BYTES: u64 = 256 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Role {
+    Application,
+    Tests,
+    Library,
+    Sources,
+    Ignored,
+}
+
+impl Role {
+    pub const ALL: [Role; 5] = [
+        Role::Application,
+        Role::Tests,
+        Role::Library,
+        Role::Sources,
+        Role::Ignored,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Role::Application => "application",
+            Role::Tests => "tests",
+            Role::Library => "library",
+            Role::Sources => "sources",
+            Role::Ignored => "ignored",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct InputFile {
+    /// Relative, as dropped: `shop/target/classes/a/B.class`.
+    pub path: String,
+    pub bytes: Bytes,
+    /// Inferred unless it is stated here.
+    pub role: Option<Role>,
+}
+
+/// An index into [`Program::parts`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PartId(pub u32);
+
+/// Files that share a role: a JAR, a class or source folder, or a library within a shaded JAR.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Part {
+    /// Unique, and the same at each opening: `app.zip!/core/target/classes`.
+    pub name: String,
+    pub role: Role,
+    /// Why it has this role, in a few words.
+    pub reason: String,
+    /// Class files, nested classes included.
+    pub classes: u32,
+    pub sources: u32,
+}
+
+/// A file that is neither a class, a source nor an archive. A workbook is one document.
+#[derive(Clone, Copy, Debug)]
+pub struct Document<'a>(&'a file::File);
+
+impl Document<'_> {
+    /// With the archives around it: `graphs.zip!/atm.json`.
+    pub fn path(&self) -> String {
+        self.0.place()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    pub fn read(&self) -> Result<Bytes, Warning> {
+        if self.size() > limits::MAX_DOCUMENT_BYTES {
+            let limit = limits::megabytes(limits::MAX_DOCUMENT_BYTES);
+            let message = format!("This file is over the limit of {limit} for one data file.");
+            return Err(Warning::new(self.path(), message));
+        }
+        self.0.read()
+    }
+}
+
+#[derive(Debug)]
+pub struct Program {
+    containers: Vec<unpack::Container>,
+    /// One for each part.
+    groups: Vec<group::Group>,
+    parts: Vec<Part>,
+    application: Vec<selection::Position>,
+    /// Those from `lasting_warnings` on depend on the roles.
+    warnings: Vec<Warning>,
+    lasting_warnings: usize,
+    room_for_classes: u64,
+}
+
+impl Program {
+    /// Fails only past a [limit](limits). Whatever is damaged is left out, with a warning.
+    pub fn open(files: &[InputFile]) -> Result<Program, OpenError> {
+        let mut warnings = Vec::new();
+        let mut room = KEPT_CLASS_BYTES;
+        let mut containers = unpack::unpack(files, &mut warnings)?;
+        let mut groups: Vec<_> = containers.iter_mut().flat_map(group::groups_of).collect();
+        roles::make_names_unique(&mut groups);
+        roles::set_copies_aside(&mut groups);
+        roles::ensure_application(&mut groups, &containers);
+        for group in groups.iter_mut().filter(|it| it.role == Role::Application) {
+            group.identify(&mut room, &mut warnings);
+        }
+        let mut groups = roles::separate_tests(groups);
+        // What passed for the application may have been all tests.
+        roles::ensure_application(&mut groups, &containers);
+        roles::make_names_unique(&mut groups);
+
+        let mut program = Program {
+            containers,
+            parts: groups.iter().map(|group| group.part(group.role)).collect(),
+            groups,
+            application: Vec::new(),
+            lasting_warnings: warnings.len(),
+            warnings,
+            room_for_classes: room,
+        };
+        program.select_application();
+        Ok(program)
+    }
+
+    pub fn parts(&self) -> &[Part] {
+        &self.parts
+    }
+
+    /// # Panics
+    /// If there is no such part.
+    pub fn set_role(&mut self, part: PartId, role: Role) {
+        let index = part.0 as usize;
+        let before = self.parts[index].role;
+        self.parts[index] = self.groups[index].part(role);
+        if (before == Role::Application) != (role == Role::Application) {
+            self.select_application();
+        }
+    }
+
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
+    }
+
+    /// One readable class file for each name, sorted by name.
+    pub fn application_classes(&self) -> impl ExactSizeIterator<Item = &StoredClass> {
+        (0..self.application.len()).map(|index| self.application_class(index))
+    }
+
+    /// # Panics
+    /// Past the end of [`Program::application_classes`].
+    pub fn application_class(&self, index: usize) -> &StoredClass {
+        let (group, class) = self.application[index];
+        &self.groups[group].classes[class]
+    }
+
+    pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {
+        let files = self.containers.iter().flat_map(|it| &it.documents);
+        files.map(Document)
+    }
+
+    /// Whether the application has a class. Libraries alone don't count.
+    pub fn has_classes(&self) -> bool {
+        !self.application.is_empty()
+    }
+
+    /// Why there is nothing to analyse, and what to do.
+    pub fn explain_no_classes(&self) -> String {
+        explain::no_classes(self)
+    }
+
+    fn select_application(&mut self) {
+        self.warnings.truncate(self.lasting_warnings);
+        for (group, part) in self.groups.iter_mut().zip(&mut self.parts) {
+            if part.role == Role::Application {
+                group.identify(&mut self.room_for_classes, &mut self.warnings);
+                part.classes = group.classes.len() as u32;
+            }
+        }
+        self.lasting_warnings = self.warnings.len();
+        let (application, clashes) = selection::select(&self.groups, &self.parts);
+        self.application = application;
+        self.warnings.extend(clashes);
+    }
+}

@@ -1,0 +1,106 @@
+//! Lists a ZIP archive's entries as slices of it.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use bytes::Bytes;
+use zip::read::{Config, ZipFileEntry};
+use zip::unstable::read::ZipIterable;
+use zip::{CompressionMethod, ZipReadOptions};
+
+use crate::file::{Content, DAMAGED_ENTRY, File};
+
+pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";
+
+/// No deflated stream expands more than this, so a larger stated size is damage.
+const DEFLATE_MAX_EXPANSION: u64 = 1032;
+
+const ENCRYPTED: &str =
+    "This archive is encrypted. Unpack it with its password, and open the folder.";
+const UNKNOWN_METHOD: &str =
+    "This entry is packed by a method other than deflate. Unpack the archive, and open the folder.";
+
+pub(crate) enum Unlisted {
+    Damaged,
+    TooManyEntries,
+}
+
+pub(crate) struct Listing {
+    pub files: Vec<File>,
+    /// Why some entries are missing from `files`.
+    pub problem: Option<&'static str>,
+}
+
+pub(crate) fn list(place: &str, bytes: &Bytes, max_entries: usize) -> Result<Listing, Unlisted> {
+    // Unlike `ZipArchive`, this reader keeps entries that share a name, and counts before it allocates.
+    let mut archive = ZipIterable::try_new(Cursor::new(&bytes[..]), Config::default())
+        .map_err(|_| Unlisted::Damaged)?;
+    if archive.len() > max_entries {
+        return Err(Unlisted::TooManyEntries);
+    }
+    let within: Arc<str> = format!("{place}!/").into();
+    let mut files = Vec::with_capacity(archive.len());
+    let mut problem = None;
+    let mut starts_at_zero = false;
+    for entry in archive.files().map_err(|_| Unlisted::Damaged)? {
+        let entry = entry.map_err(|_| Unlisted::Damaged)?;
+        starts_at_zero |= entry.header_start() == 0;
+        let name = String::from_utf8_lossy(entry.name_raw());
+        if name.ends_with(['/', '\\']) || entry.is_symlink() {
+            continue;
+        }
+        if entry.encrypted() {
+            problem = Some(ENCRYPTED);
+            continue;
+        }
+        files.push(File {
+            within: within.clone(),
+            path: normal_path(&name),
+            content: locate(entry, bytes).unwrap_or(Content::Unreadable(DAMAGED_ENTRY)),
+        });
+    }
+    // A truncated archive can end in the directory of a JAR stored within it.
+    if bytes.starts_with(MAGIC) && !starts_at_zero {
+        return Err(Unlisted::Damaged);
+    }
+    Ok(Listing { files, problem })
+}
+
+/// Slashes only, and neither an empty name nor `.` between them.
+pub(crate) fn normal_path(path: &str) -> String {
+    let mut normal = String::with_capacity(path.len());
+    for name in path.split(['/', '\\']) {
+        if !matches!(name, "" | ".") {
+            if !normal.is_empty() {
+                normal.push('/');
+            }
+            normal.push_str(name);
+        }
+    }
+    normal
+}
+
+fn locate(entry: ZipFileEntry, archive: &Bytes) -> Option<Content> {
+    let (method, size, crc) = (entry.compression(), entry.size(), entry.crc32());
+    let length = entry.compressed_size();
+    if ![CompressionMethod::Stored, CompressionMethod::Deflated].contains(&method) {
+        return Some(Content::Unreadable(UNKNOWN_METHOD));
+    }
+    let start = entry
+        .with_reader(&mut Cursor::new(&archive[..]), ZipReadOptions::new())
+        .ok()?
+        .data_start()?;
+    let end = start.checked_add(length)?;
+    if end > archive.len() as u64 {
+        return None;
+    }
+    let bytes = archive.slice(start as usize..end as usize);
+    if method == CompressionMethod::Stored {
+        return Some(Content::Stored { bytes, crc });
+    }
+    (size <= length * DEFLATE_MAX_EXPANSION).then_some(Content::Deflated {
+        packed: bytes,
+        size,
+        crc,
+    })
+}

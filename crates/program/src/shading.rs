@@ -1,0 +1,175 @@
+//! Tells a JAR's own packages from the libraries that were merged into it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::StoredClass;
+use crate::file::File;
+use crate::libraries::{self, Library};
+use crate::manifest::Manifest;
+use crate::roots::ancestors;
+
+/// Package names under which builds move the libraries that they bundle.
+const RELOCATIONS: &[&str] = &["shaded/", "repackaged/", "relocated/"];
+
+pub(crate) struct Split {
+    pub own: Vec<StoredClass>,
+    /// The well-known library that the JAR itself is.
+    pub known_as: Option<&'static Library>,
+    pub bundled: Vec<Bundle>,
+}
+
+/// The classes under one package.
+pub(crate) struct Bundle {
+    pub package: String,
+    pub reason: &'static str,
+    pub classes: Vec<StoredClass>,
+    library: Option<&'static Library>,
+}
+
+/// From `META-INF/maven/<group>/<artifact>/pom.*`.
+struct Artifact {
+    /// The group as a package, with a closing slash.
+    group: String,
+    name: String,
+}
+
+/// `documents` are the JAR's other files, and `file_name` is its own.
+pub(crate) fn split(
+    classes: Vec<StoredClass>,
+    file_name: &str,
+    manifest: Option<&Manifest>,
+    documents: &[File],
+) -> Split {
+    let artifacts: Vec<Artifact> = documents.iter().filter_map(artifact).collect();
+    let identity = Identity::new(file_name, manifest, &artifacts);
+    let groups: FxHashSet<&str> = artifacts.iter().map(|it| it.group.as_str()).collect();
+
+    let mut own = Vec::new();
+    let mut bundles: BTreeMap<String, Bundle> = BTreeMap::new();
+    let mut homes: FxHashMap<String, Option<String>> = FxHashMap::default();
+    for class in classes {
+        if !homes.contains_key(class.package()) {
+            let home = recognise(class.package(), &groups, &identity).map(|bundle| {
+                let package = bundle.package.clone();
+                bundles.entry(package.clone()).or_insert(bundle);
+                package
+            });
+            homes.insert(class.package().to_owned(), home);
+        }
+        let home = homes[class.package()].as_ref();
+        match home.and_then(|home| bundles.get_mut(home)) {
+            Some(bundle) => bundle.classes.push(class),
+            None => own.push(class),
+        }
+    }
+
+    let (mut claimed, mut bundled): (Vec<_>, Vec<_>) =
+        (bundles.into_values()).partition(|bundle| identity.claims(bundle));
+    if own.is_empty() && claimed.is_empty() {
+        claimed.extend(largest(&bundled).map(|index| bundled.remove(index)));
+    }
+    let library = largest(&claimed).and_then(|index| claimed[index].library);
+    claimed.extend(bundled.extract_if(.., |it| library.is_some() && it.library == library));
+    let known: usize = claimed.iter().map(|bundle| bundle.classes.len()).sum();
+    let known_as = library.filter(|_| known > own.len());
+    own.extend(claimed.into_iter().flat_map(|bundle| bundle.classes));
+    Split {
+        own,
+        known_as,
+        bundled,
+    }
+}
+
+fn largest(bundles: &[Bundle]) -> Option<usize> {
+    (0..bundles.len()).max_by_key(|&index| bundles[index].classes.len())
+}
+
+fn artifact(file: &File) -> Option<Artifact> {
+    let (_, rest) = file.path.split_once("META-INF/maven/")?;
+    let mut names = rest.split('/');
+    let (group, name, _pom) = (names.next()?, names.next()?, names.next()?);
+    Some(Artifact {
+        group: as_package(group),
+        name: name.to_lowercase(),
+    })
+}
+
+fn as_package(dotted: &str) -> String {
+    dotted.replace('.', "/") + "/"
+}
+
+/// The empty bundle that a package would go to, unless nothing marks it as another project's.
+fn recognise(package: &str, groups: &FxHashSet<&str>, identity: &Identity) -> Option<Bundle> {
+    let bundle = |package: &str, reason, library| Bundle {
+        package: package.to_owned(),
+        reason,
+        classes: Vec::new(),
+        library,
+    };
+    if let Some((library, prefix)) = libraries::of_package(package) {
+        return Some(bundle(
+            prefix,
+            "a well-known library, bundled",
+            Some(library),
+        ));
+    }
+    let is_relocation = |folder: &&str| {
+        let last = folder.split_inclusive('/').next_back();
+        last.is_some_and(|last| RELOCATIONS.contains(&last))
+    };
+    if let Some(prefix) = ancestors(package).find(is_relocation) {
+        return Some(bundle(prefix, "relocated by shading", None));
+    }
+    // Where nothing says what the JAR is, any of its artifacts may be its own.
+    let group = ancestors(package).find(|prefix| groups.contains(prefix))?;
+    let own_group = identity.group.as_ref();
+    let is_foreign = !identity.packages.is_empty()
+        && !own_group.is_some_and(|own| group.starts_with(own.as_str()));
+    is_foreign.then(|| bundle(group, "another Maven artifact, bundled", None))
+}
+
+/// What a JAR says of itself.
+struct Identity {
+    file_name: String,
+    group: Option<String>,
+    packages: Vec<String>,
+}
+
+impl Identity {
+    fn new(file_name: &str, manifest: Option<&Manifest>, artifacts: &[Artifact]) -> Identity {
+        let file_name = file_name.to_lowercase();
+        let plain_name = file_name.trim_start_matches("original-");
+        let named = artifacts
+            .iter()
+            .filter(|it| plain_name.starts_with(&it.name));
+        let group = named
+            .max_by_key(|it| it.name.len())
+            .map(|it| it.group.clone());
+        let header = |name| manifest?.get(name).map(as_package);
+        let packages = [
+            header("Main-Class"),
+            header("Automatic-Module-Name"),
+            group.clone(),
+        ];
+        Identity {
+            file_name,
+            group,
+            packages: packages.into_iter().flatten().collect(),
+        }
+    }
+
+    fn claims(&self, bundle: &Bundle) -> bool {
+        let inside = |own: &String| own.starts_with(&bundle.package);
+        // `guava-33.5.jar` is Guava, and `guava-demo.jar` only uses it.
+        let named = |library: &Library| {
+            let rest = self.file_name.strip_prefix(library.name);
+            rest.is_some_and(|rest| {
+                let version = rest.trim_start_matches('-');
+                rest == ".jar" || version.starts_with(|first: char| first.is_ascii_digit())
+            })
+        };
+        self.packages.iter().any(inside) || bundle.library.is_some_and(named)
+    }
+}

@@ -1,0 +1,76 @@
+//! Finds tests that lie among the application's classes, as in a classroom's folder.
+
+use rustc_hash::FxHashSet;
+
+use crate::StoredClass;
+use crate::classfile::ClassFile;
+use crate::file::split_name;
+
+const FRAMEWORKS: &[&str] = &["org/junit/", "junit/framework/", "org/testng/"];
+
+const ANNOTATIONS: &[&str] = &[
+    "Lorg/junit/Test;",
+    "Lorg/junit/jupiter/api/RepeatedTest;",
+    "Lorg/junit/jupiter/api/Test;",
+    "Lorg/junit/jupiter/api/TestFactory;",
+    "Lorg/junit/jupiter/api/TestTemplate;",
+    "Lorg/junit/jupiter/params/ParameterizedTest;",
+    "Lorg/junit/platform/suite/api/Suite;",
+    "Lorg/junit/runner/RunWith;",
+    "Lorg/testng/annotations/Test;",
+];
+
+const SUPERCLASSES: &[&str] = &["junit/framework/TestCase", "spock/lang/Specification"];
+
+/// What a class file shows of being a test.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Signs {
+    declares_tests: bool,
+    uses_framework: bool,
+    has_main: bool,
+}
+
+pub(crate) fn signs(class: &ClassFile) -> Signs {
+    let is_among = |texts: &[&str], text: &[u8]| texts.iter().any(|it| it.as_bytes() == text);
+    let mut signs = Signs {
+        declares_tests: (class.superclass()).is_some_and(|name| is_among(SUPERCLASSES, name)),
+        ..Signs::default()
+    };
+    for text in class.texts() {
+        signs.declares_tests |= is_among(ANNOTATIONS, text);
+        signs.uses_framework |= FRAMEWORKS.iter().any(|it| text.starts_with(it.as_bytes()));
+        signs.has_main |= text == b"main";
+    }
+    signs
+}
+
+/// The class that a test is named after: `a/Foo` for `a/FooTest` or `a/TestFoo`.
+pub(crate) fn subject(name: &str) -> Option<String> {
+    let (package, simple) = split_name(name);
+    let mut endings = ["Test", "Tests", "TestCase", "Tester", "IT"].into_iter();
+    let subject = endings.find_map(|ending| simple.strip_suffix(ending));
+    Some(format!(
+        "{package}{}",
+        subject.or(simple.strip_prefix("Test"))?
+    ))
+}
+
+/// The name of a class's outermost class, by convention.
+pub(crate) fn outermost(name: &str) -> &str {
+    name.split('$').next().unwrap_or(name)
+}
+
+/// The outermost classes that are tests. `is_known` says whether the input has a class of that name.
+pub(crate) fn find(classes: &[StoredClass], is_known: impl Fn(&str) -> bool) -> FxHashSet<String> {
+    let is_test = |class: &&StoredClass| {
+        let signs = class.signs;
+        signs.declares_tests
+            || subject(&class.name).is_some_and(|subject| {
+                signs.uses_framework || (signs.has_main && is_known(&subject))
+            })
+    };
+    let tests = classes.iter().filter(is_test);
+    tests
+        .map(|class| outermost(&class.name).to_owned())
+        .collect()
+}
