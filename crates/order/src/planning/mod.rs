@@ -1,1 +1,30 @@
-//! From a dependency graph to a test order.
+//! From a class graph to an integration test order. The method is described in `docs/order.md`.
+//!
+//! [`Problem`] prices the edges and ranks the classes, [`Plan`] scores an order, and [`Search`]
+//! finds one. The first two use nothing of the third.
+
+mod arrangement;
+mod components;
+mod constraints;
+mod coupling;
+mod cycle_breaking;
+mod greedy;
+mod importance;
+mod lists;
+mod network;
+mod optimal;
+mod plan;
+mod problem;
+mod qlearning;
+mod scaling;
+mod search;
+mod tangle;
+
+pub use constraints::{Conflict, Constraints};
+pub use coupling::{Weighting, Weights};
+pub use cycle_breaking::{Break, BreakReason};
+pub use importance::Importance;
+pub use plan::{Plan, Score};
+pub use problem::Problem;
+pub use qlearning::CurvePoint;
+pub use search::{Detail, Outcome, Search, Status, Strategy};
