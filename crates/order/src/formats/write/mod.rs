@@ -1,0 +1,16 @@
+//! Exports. The same input always gives the same bytes.
+
+mod csv;
+mod dot;
+mod json;
+mod markdown;
+mod plan;
+mod rows;
+mod workbook;
+
+pub use self::csv::plan_csv;
+pub use self::dot::graph_dot;
+pub use self::json::graph_json;
+pub use self::markdown::plan_markdown;
+pub use self::plan::TestPlan;
+pub use self::workbook::{WorkbookError, plan_workbook};
