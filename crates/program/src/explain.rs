@@ -5,7 +5,9 @@ use crate::{Program, Role};
 pub(crate) fn no_classes(program: &Program) -> String {
     let documents = || program.containers.iter().flat_map(|it| &it.documents);
     let find = |extensions: &[&str]| documents().find(|file| file.has_extension(extensions));
-    let has_file = |names: &[&str]| documents().any(|file| names.contains(&file.name()));
+    // A published JAR carries a copy of its POM, which builds nothing there.
+    let own_documents = || documents().filter(|file| !file.path.contains("META-INF/"));
+    let has_file = |names: &[&str]| own_documents().any(|file| names.contains(&file.name()));
     let archive = program.containers.iter().find(|it| it.is_archive());
     let has_sources = program.parts.iter().any(|part| part.sources > 0);
     let was_set_aside = (program.groups.iter()).any(|group| {
@@ -21,13 +23,15 @@ pub(crate) fn no_classes(program: &Program) -> String {
             "{} is Android bytecode (DEX), as in an APK, and not a Java class file. Run `./gradlew assembleDebug`, and open the class folders under `build/intermediates/javac` and `build/tmp/kotlin-classes`.",
             dex.place()
         )
+    } else if has_sources {
+        let advice = how_to_compile(has_file);
+        let warning = program.warnings.first().map(|it| format!(" Also, {it}"));
+        let warning = warning.unwrap_or_default();
+        format!(
+            "These are source files, and only compiled classes can be analysed. {advice}{warning}"
+        )
     } else if let Some(warning) = program.warnings.first() {
         format!("No class could be read. {warning}")
-    } else if has_sources {
-        format!(
-            "These are source files, and only compiled classes can be analysed. {}",
-            how_to_compile(has_file)
-        )
     } else if let Some(file) = find(&["7z", "bz2", "gz", "rar", "tar", "tgz", "xz", "zst"]) {
         format!(
             "{} is not in the ZIP format. Unpack it, and open the folder.",
@@ -39,9 +43,12 @@ pub(crate) fn no_classes(program: &Program) -> String {
     } else if documents().next().is_some() {
         format!("No class file was found. {WHAT_TO_OPEN}")
     } else if let Some(archive) = archive {
-        format!("{} is empty of classes. {WHAT_TO_OPEN}", archive.name)
+        format!(
+            "{} is empty, or holds no class. {WHAT_TO_OPEN}",
+            archive.name
+        )
     } else {
-        format!("The input is empty of classes. {WHAT_TO_OPEN}")
+        format!("The input is empty, or holds no class. {WHAT_TO_OPEN}")
     }
 }
 

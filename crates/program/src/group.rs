@@ -6,9 +6,9 @@ use rustc_hash::FxHashMap;
 
 use crate::file::{has_extension, split_name};
 use crate::layout::{self, Making, Reading};
-use crate::libraries::Library;
+use crate::libraries::{self, Library};
 use crate::roots::{self, Root};
-use crate::unpack::Container;
+use crate::unpack::{Container, JAVA_ARCHIVES};
 use crate::{JAVA_RELEASE, Part, Role, StoredClass, Warning, shading};
 
 const BOOT_LOADER: &str = "org/springframework/boot/loader/";
@@ -153,7 +153,7 @@ fn hide_boot_loader(roots: &mut Vec<Root>) {
 fn groups_of_root(root: Root, container: &Container, archive: &Reading) -> Vec<Group> {
     let is_top = container.is_archive() && root.folder.is_empty();
     let folder = layout::read_folder(&root.folder);
-    let in_java_archive = has_extension(&container.name, &["jar", "war", "jmod"]);
+    let in_java_archive = has_extension(&container.name, JAVA_ARCHIVES);
     let archive_decides = is_top || (in_java_archive && archive.role != Role::Application);
     let reading = if archive_decides { archive } else { &folder };
 
@@ -177,12 +177,14 @@ fn groups_of_root(root: Root, container: &Container, archive: &Reading) -> Vec<G
             &container.documents,
         );
         (own.classes, own.known_as) = (split.own, split.known_as);
-        if let Some(library) = own.known_as {
+        if own.known_as.is_some() {
             own.assign(Role::Library, "a well-known library");
-            own.may_hold_tests &= !library.for_tests;
         }
         bundles = split.bundled;
+    } else if own.role == Role::Library {
+        own.known_as = libraries::of_classes(&own.classes);
     }
+    own.may_hold_tests &= !own.known_as.is_some_and(|library| library.for_tests);
     // A stated archive may be a whole project, whose tests stay tests.
     let is_inner_tests = container.is_archive() && !archive_decides && own.role == Role::Tests;
     if !(is_inner_tests && container.stated == Some(Role::Application)) {

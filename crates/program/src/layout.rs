@@ -139,7 +139,9 @@ pub(crate) fn read_folder(root: &str) -> Reading {
         [.., "build", "classes", _, _] => (Application, "Gradle's classes", CompiledByBuild, true),
         [.., "boot-inf", "classes"] => (Application, "Spring Boot's classes", Folder, true),
         [.., "web-inf", "classes"] => (Application, "the web application's classes", Folder, true),
-        [.., "out", "test", _] | [.., "test", "classes"] | [.., "test" | "tests"] => {
+        [.., "out", "production", _] => (Application, "IntelliJ's classes", Folder, true),
+        // An outermost folder named `test` is as likely to be somebody's trial project.
+        [.., "out", "test", _] | [.., _, "test", "classes"] | [.., _, "test" | "tests"] => {
             (Tests, "in a folder for tests", Folder, true)
         }
         _ => (Application, "a folder of classes", Folder, false),

@@ -1,5 +1,7 @@
 //! Libraries that applications often ship with, known by their packages.
 
+use crate::StoredClass;
+
 #[derive(Debug, PartialEq)]
 pub(crate) struct Library {
     /// A word that its JARs have in their names.
@@ -105,15 +107,28 @@ const KNOWN: &[Library] = &[
 /// The library that a package belongs to, and the start of the package that shows it.
 /// A shaded JAR may have moved the library under a package of its own.
 pub(crate) fn of_package(package: &str) -> Option<(&'static Library, &str)> {
-    let starts = package.match_indices('/').map(|(slash, _)| slash + 1);
-    [0].into_iter().chain(starts).find_map(|start| {
-        KNOWN.iter().find_map(|library| {
-            let prefix = library.packages.iter().find(|prefix| {
-                // Moved, a lone word such as `kotlin` is more likely the application's own package.
-                package[start..].starts_with(**prefix)
-                    && (start == 0 || prefix.matches('/').count() > 1)
-            })?;
-            Some((library, &package[..start + prefix.len()]))
+    [0].into_iter()
+        .chain(inner_domains(package))
+        .find_map(|start| {
+            KNOWN.iter().find_map(|library| {
+                let prefix =
+                    (library.packages.iter()).find(|it| package[start..].starts_with(**it))?;
+                Some((library, &package[..start + prefix.len()]))
+            })
         })
-    })
+}
+
+/// Where a reversed domain name starts in the middle of a package, as in `shop/shaded/org/json/`.
+pub(crate) fn inner_domains(package: &str) -> impl Iterator<Item = usize> {
+    const DOMAINS: &[&str] = &["ch/", "com/", "io/", "javax/", "net/", "org/"];
+    let starts = package.match_indices('/').map(|(slash, _)| slash + 1);
+    starts.filter(|&start| DOMAINS.iter().any(|it| package[start..].starts_with(it)))
+}
+
+/// The library that most of the classes belong to.
+pub(crate) fn of_classes(classes: &[StoredClass]) -> Option<&'static Library> {
+    let (library, _) = of_package(classes.get(classes.len() / 2)?.package())?;
+    let belongs =
+        |class: &&StoredClass| library.packages.iter().any(|it| class.name.starts_with(it));
+    (2 * classes.iter().filter(belongs).count() > classes.len()).then_some(library)
 }

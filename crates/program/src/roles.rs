@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::file::split_name;
+use crate::file::{has_extension, split_name};
 use crate::group::Group;
 use crate::layout::{self, Making};
 use crate::test_classes::{self, outermost, subject};
@@ -27,7 +27,7 @@ pub(crate) fn make_names_unique(groups: &mut [Group]) {
 pub(crate) fn set_copies_aside(groups: &mut [Group]) {
     let competes = |group: &Group| {
         matches!(group.role, Role::Application | Role::Tests)
-            || (group.known_as.is_some() && group.role == Role::Library)
+            || (group.role == Role::Library && group.making != Making::Foreign)
     };
     let mut order: Vec<usize> = (0..groups.len())
         .filter(|&it| competes(&groups[it]))
@@ -146,7 +146,7 @@ pub(crate) fn ensure_application(groups: &mut [Group], containers: &[Container])
 /// Sources outside a JAR, other than a distribution's examples.
 fn is_source_project(container: &Container) -> bool {
     let is_example = |name: &str| matches!(name, "demo" | "docs" | "examples" | "samples");
-    !crate::file::has_extension(&container.name, &["jar"])
+    !has_extension(&container.name, &["jar"])
         && (container.sources.iter()).any(|source| !source.path.split('/').any(is_example))
 }
 
@@ -173,8 +173,12 @@ pub(crate) fn separate_tests(groups: Vec<Group>) -> Vec<Group> {
         let subjects = tests
             .iter()
             .filter_map(|test| homes.get(subject(test)?.as_str()));
-        // Tests of another group's classes have only their helpers beside them.
-        let whole = (subjects.clone().next().is_some() && subjects.clone().all(|&it| it != index))
+        let outermost_classes = group.classes.iter().filter(|it| !it.name.contains('$'));
+        // Many tests, all of another group's classes, have only their helpers beside them.
+        let tests_others = subjects.clone().next().is_some()
+            && subjects.clone().all(|&home| home != index)
+            && 3 * tests.len() >= outermost_classes.count();
+        let whole = tests_others
             || group
                 .classes
                 .iter()

@@ -44,14 +44,26 @@ pub(crate) fn split(
 ) -> Split {
     let artifacts: Vec<Artifact> = documents.iter().filter_map(artifact).collect();
     let identity = Identity::new(file_name, manifest, &artifacts);
-    let groups: FxHashSet<&str> = artifacts.iter().map(|it| it.group.as_str()).collect();
+    let mut clues = Clues {
+        groups: artifacts.iter().map(|it| it.group.as_str()).collect(),
+        shelters: FxHashSet::default(),
+        identity: &identity,
+    };
+    for run in classes.chunk_by(|one, next| one.package() == next.package()) {
+        if let Some((_, prefix)) = libraries::of_package(run[0].package()) {
+            let moved_to = libraries::inner_domains(prefix).next();
+            clues
+                .shelters
+                .extend(moved_to.map(|start| prefix[..start].to_owned()));
+        }
+    }
 
     let mut own = Vec::new();
     let mut bundles: BTreeMap<String, Bundle> = BTreeMap::new();
     let mut homes: FxHashMap<String, Option<String>> = FxHashMap::default();
     for class in classes {
         if !homes.contains_key(class.package()) {
-            let home = recognise(class.package(), &groups, &identity).map(|bundle| {
+            let home = clues.recognise(class.package()).map(|bundle| {
                 let package = bundle.package.clone();
                 bundles.entry(package.clone()).or_insert(bundle);
                 package
@@ -100,34 +112,62 @@ fn as_package(dotted: &str) -> String {
     dotted.replace('.', "/") + "/"
 }
 
-/// The empty bundle that a package would go to, unless nothing marks it as another project's.
-fn recognise(package: &str, groups: &FxHashSet<&str>, identity: &Identity) -> Option<Bundle> {
-    let bundle = |package: &str, reason, library| Bundle {
-        package: package.to_owned(),
-        reason,
-        classes: Vec::new(),
-        library,
-    };
-    if let Some((library, prefix)) = libraries::of_package(package) {
-        return Some(bundle(
-            prefix,
-            "a well-known library, bundled",
-            Some(library),
-        ));
+/// What marks packages as another project's.
+struct Clues<'a> {
+    /// Of the Maven artifacts in the JAR.
+    groups: FxHashSet<&'a str>,
+    /// Packages under which a well-known library was found, and so others will be.
+    shelters: FxHashSet<String>,
+    identity: &'a Identity,
+}
+
+impl Clues<'_> {
+    /// The empty bundle that a package would go to.
+    fn recognise(&self, package: &str) -> Option<Bundle> {
+        let bundle = |package: &str, reason, library| Bundle {
+            package: package.to_owned(),
+            reason,
+            classes: Vec::new(),
+            library,
+        };
+        if let Some((library, prefix)) = libraries::of_package(package) {
+            return Some(bundle(
+                prefix,
+                "a well-known library, bundled",
+                Some(library),
+            ));
+        }
+        if let Some(prefix) = self.relocated(package) {
+            return Some(bundle(prefix, "relocated by shading", None));
+        }
+        // Where nothing says what the JAR is, any of its artifacts may be its own.
+        let group = ancestors(package).find(|prefix| self.groups.contains(prefix))?;
+        let own_group = self.identity.group.as_deref();
+        let is_foreign = !self.identity.packages.is_empty()
+            && !own_group.is_some_and(|own| group.starts_with(own));
+        is_foreign.then(|| bundle(group, "another Maven artifact, bundled", None))
     }
-    let is_relocation = |folder: &&str| {
-        let last = folder.split_inclusive('/').next_back();
-        last.is_some_and(|last| RELOCATIONS.contains(&last))
-    };
-    if let Some(prefix) = ancestors(package).find(is_relocation) {
-        return Some(bundle(prefix, "relocated by shading", None));
+
+    fn relocated<'p>(&self, package: &'p str) -> Option<&'p str> {
+        let mut domains = libraries::inner_domains(package);
+        // `io` and `net` are everyday names for an application's own packages too.
+        let is_sheltered = |&start: &usize| {
+            let (shelter, rest) = package.split_at(start);
+            self.shelters.contains(shelter) && !rest.starts_with("io/") && !rest.starts_with("net/")
+        };
+        if let Some(start) = domains.find(is_sheltered) {
+            let domain: usize = package[start..]
+                .split_inclusive('/')
+                .take(2)
+                .map(str::len)
+                .sum();
+            return Some(&package[..start + domain]);
+        }
+        ancestors(package).find(|folder| {
+            let last = folder.split_inclusive('/').next_back();
+            last.is_some_and(|last| RELOCATIONS.contains(&last))
+        })
     }
-    // Where nothing says what the JAR is, any of its artifacts may be its own.
-    let group = ancestors(package).find(|prefix| groups.contains(prefix))?;
-    let own_group = identity.group.as_ref();
-    let is_foreign = !identity.packages.is_empty()
-        && !own_group.is_some_and(|own| group.starts_with(own.as_str()));
-    is_foreign.then(|| bundle(group, "another Maven artifact, bundled", None))
 }
 
 /// What a JAR says of itself.

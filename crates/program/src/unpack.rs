@@ -6,10 +6,11 @@ use crate::archive::{self, Listing, Unlisted};
 use crate::file::{Content, File, has_extension};
 use crate::{InputFile, OpenError, Role, Warning, classfile, layout, limits};
 
-const JAVA_ARCHIVES: &[&str] = &["jar", "war", "jmod"];
+pub(crate) const JAVA_ARCHIVES: &[&str] = &["jar", "war", "jmod"];
 const BUNDLES: &[&str] = &["zip", "ear", "aar", "apk", "aab"];
 const SOURCES: &[&str] = &["java", "kt", "scala", "groovy"];
 
+const EMPTY: &str = "This file is empty. Download or build it again.";
 const DAMAGED: &str =
     "This archive is damaged or incomplete, and was left out. Download or build it again.";
 
@@ -79,9 +80,16 @@ pub(crate) fn unpack(
             unpacker.containers.len() - 1
         });
         let picked_singly = inputs.len() == 1 || !file.path.contains('/');
-        let kind = match picked_singly {
-            true => kind_by_content(&file, &input.bytes),
-            false => kind_by_path(&file, false),
+        let kind = if picked_singly {
+            kind_by_content(&file, &input.bytes)
+        } else if input.role.is_some()
+            && file.has_extension(JAVA_ARCHIVES)
+            && !layout::is_litter(file.name())
+        {
+            // A JAR with a stated role counts wherever it lies, in Gradle's cache too.
+            Kind::Archive
+        } else {
+            kind_by_path(&file, false)
         };
         unpacker.add(file, kind, home, 0)?;
     }
@@ -119,7 +127,8 @@ fn kind_by_path(file: &File, in_java_archive: bool) -> Kind {
 
 fn kind_by_content(file: &File, bytes: &[u8]) -> Kind {
     match kind_by_path(file, false) {
-        Kind::Litter => Kind::Litter,
+        Kind::Litter if !file.has_extension(JAVA_ARCHIVES) => Kind::Litter,
+        _ if layout::is_litter(file.name()) => Kind::Litter,
         _ if bytes.starts_with(classfile::MAGIC) => Kind::Class,
         _ if bytes.starts_with(archive::MAGIC) => Kind::Archive,
         Kind::Document if bytes.starts_with(b"#!") => Kind::Script,
@@ -167,7 +176,8 @@ impl Unpacker<'_> {
             Err(Unlisted::TooManyEntries) => return Err(OpenError::TooManyEntries { place }),
             // The reader of workbooks reports a damaged one.
             Err(Unlisted::Damaged) if kind == Kind::Archive && !file.has_extension(&["xlsx"]) => {
-                self.warnings.push(Warning::new(place, DAMAGED));
+                let why = if bytes.is_empty() { EMPTY } else { DAMAGED };
+                self.warnings.push(Warning::new(place, why));
             }
             _ => self.containers[home].documents.push(file),
         }
