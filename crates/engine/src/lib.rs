@@ -1,1 +1,34 @@
 //! The one door to the analyses, for the page and the command line.
+//!
+//! The command line drives a [`Project`] directly. The page sends [`protocol::Request`]s to a
+//! [`Session`] in a worker, which interleaves them with slices of long work.
+
+pub mod diagram;
+mod explanation;
+mod export;
+mod intake;
+mod own_order;
+mod project;
+pub mod protocol;
+mod refusal;
+mod report;
+mod session;
+mod settings;
+mod source;
+mod standing;
+pub mod wording;
+
+pub use explanation::{Explanation, cycle_closed_by};
+pub use export::{Download, Export};
+pub use intake::{check_total_size, is_skipped_folder};
+pub use jarlab_order::extraction::{Evidence, Mention};
+pub use jarlab_order::{graph, planning};
+pub use jarlab_program::{InputFile, Part, Role, Warning};
+pub use own_order::OwnOrder;
+pub use project::{Analysis, Project};
+pub use refusal::Refusal;
+pub use report::OrderReport;
+pub use session::Session;
+pub use settings::{Rules, Settings};
+pub use source::Inputs;
+pub use standing::{Standing, proof};

@@ -149,6 +149,10 @@ impl Graph {
         self.outgoing_range(from).map(|index| EdgeId(index as u32))
     }
 
+    pub fn find_class(&self, name: &str) -> Option<ClassId> {
+        self.class_ids().find(|&id| self.class(id).name == name)
+    }
+
     pub fn find_edge(&self, from: ClassId, to: ClassId) -> Option<EdgeId> {
         let found = self
             .edges

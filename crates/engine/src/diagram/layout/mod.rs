@@ -1,0 +1,125 @@
+//! Layered drawing after Sugiyama, Tagawa and Toda: rows, then order within rows, then coordinates.
+//! Every phase is a heuristic, and takes a few milliseconds at a picture's size.
+
+mod crossings;
+mod rows;
+mod spacing;
+
+use super::Link;
+
+const MARGIN: f64 = 16.0;
+const BOX_GAP: f64 = 18.0;
+const ROW_GAP: f64 = 32.0;
+const LINE_GAP: f64 = 9.0;
+/// An arrowhead's width.
+const PORT_GAP: f64 = 13.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Size {
+    pub width: f64,
+    pub height: f64,
+}
+
+pub struct Layout {
+    pub width: f64,
+    pub height: f64,
+    pub centres: Vec<Point>,
+    /// By link, from its source to its target.
+    pub routes: Vec<Vec<Point>>,
+}
+
+/// A place in a row: first the boxes, then the gaps where a line passes through.
+struct Slot {
+    row: usize,
+    /// With the space around it.
+    width: f64,
+    is_box: bool,
+    above: Vec<usize>,
+    below: Vec<usize>,
+}
+
+/// `ranks` orders the boxes from the top. Minor links take no room: they run straight, behind the boxes.
+pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
+    let ends = |link: &Link| if ranks[link.from] < ranks[link.to] { (link.from, link.to) } else { (link.to, link.from) };
+    let lines: Vec<_> = links.iter().filter(|link| !link.minor).map(ends).collect();
+    let widths: Vec<_> = sizes.iter().map(|size| size.width + BOX_GAP).collect();
+    let box_height = sizes.iter().map(|size| size.height).fold(0.0, f64::max);
+    let pitch = box_height + ROW_GAP;
+    let row_width = (widths.iter().sum::<f64>() * pitch * 3.0).sqrt().max(1150.0);
+    let slot = |row, width, is_box| Slot { row, width, is_box, above: Vec::new(), below: Vec::new() };
+    let box_rows = rows::assign(&widths, &lines, ranks, row_width);
+    let mut slots: Vec<Slot> = box_rows.iter().zip(widths).map(|(&row, width)| slot(row, width, true)).collect();
+
+    let mut chain_for = |link: &Link| {
+        if link.minor {
+            return vec![link.from, link.to];
+        }
+        let (upper, lower) = ends(link);
+        let first_gap = slots.len();
+        slots.extend((box_rows[upper] + 1..box_rows[lower]).map(|row| slot(row, LINE_GAP, false)));
+        let mut chain: Vec<usize> = [upper].into_iter().chain(first_gap..slots.len()).chain([lower]).collect();
+        for pair in chain.windows(2) {
+            slots[pair[0]].below.push(pair[1]);
+            slots[pair[1]].above.push(pair[0]);
+        }
+        if upper != link.from {
+            chain.reverse();
+        }
+        chain
+    };
+    let chains: Vec<Vec<usize>> = links.iter().map(&mut chain_for).collect();
+
+    let across = spacing::place(&slots, &crossings::order(&slots), MARGIN);
+    let centre = |slot: usize| Point { x: across[slot], y: MARGIN + box_height / 2.0 + slots[slot].row as f64 * pitch };
+    let centres: Vec<Point> = (0..slots.len()).map(centre).collect();
+    let mut routes: Vec<Vec<Point>> = chains.iter().map(|chain| route(chain, &centres, box_height)).collect();
+    for (node, size) in sizes.iter().enumerate() {
+        spread_ports(node, centres[node], size.width, links, &mut routes);
+    }
+    Layout {
+        width: slots.iter().zip(&across).map(|(slot, x)| x + slot.width / 2.0).fold(0.0, f64::max) + MARGIN,
+        height: centres.iter().map(|centre| centre.y).fold(0.0, f64::max) + box_height / 2.0 + MARGIN,
+        centres: centres[..sizes.len()].to_vec(),
+        routes,
+    }
+}
+
+/// From the rim of the first box, straight through each row between, to the rim of the last.
+fn route(chain: &[usize], centres: &[Point], box_height: f64) -> Vec<Point> {
+    let (start, end) = (centres[chain[0]], centres[chain[chain.len() - 1]]);
+    let shifted = |point: Point, down: f64| Point { y: point.y + down, ..point };
+    let reach = (box_height / 2.0).copysign(end.y - start.y);
+    if start.y == end.y {
+        let turn = Point { x: (start.x + end.x) / 2.0, y: start.y + reach + ROW_GAP * 0.6 };
+        return vec![shifted(start, reach), turn, shifted(end, reach)];
+    }
+    let rims = chain.iter().flat_map(|&slot| [shifted(centres[slot], -reach), shifted(centres[slot], reach)]);
+    rims.skip(1).take(2 * chain.len() - 2).collect()
+}
+
+/// Gives each line its own point on a box's top or bottom, on the side that it heads for.
+fn spread_ports(node: usize, centre: Point, width: f64, links: &[Link], routes: &mut [Vec<Point>]) {
+    let (left, right) = (centre.x - width / 2.0 + PORT_GAP, centre.x + width / 2.0 - PORT_GAP);
+    for (on_top, minor) in [(true, false), (false, false), (true, true), (false, true)] {
+        let mut ports: Vec<(f64, &mut Point)> = Vec::new();
+        for (link, route) in links.iter().zip(routes.iter_mut()).filter(|(link, _)| link.minor == minor && (link.from == node || link.to == node)) {
+            let (end, next) = if link.from == node { (0, 1) } else { (route.len() - 1, route.len() - 2) };
+            if (route[end].y < centre.y) == on_top {
+                ports.push((route[next].x, &mut route[end]));
+            }
+        }
+        ports.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let count = ports.len() as f64;
+        let gap = PORT_GAP.min((right - left) / (count - 1.0).max(1.0));
+        let wishes: Vec<_> = ports.iter().map(|port| spacing::Wish { x: port.0.clamp(left, right), weight: 1.0, width: gap }).collect();
+        for ((place, x), (_, port)) in (0..).map(f64::from).zip(spacing::closest_apart(&wishes)).zip(ports) {
+            port.x = x.max(left + place * gap).min(right - (count - 1.0 - place) * gap);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+//! A layered picture of part of the graph. Dependencies point up, so stubs point down.
+
+mod layout;
+mod links;
+mod subjects;
+mod svg;
+
+use jarlab_order::graph::{ClassId, EdgeId, Kind};
+use jarlab_order::planning::{Plan, Problem};
+use serde::{Deserialize, Serialize};
+
+/// More boxes than this make a hairball, so a picture starts with no more.
+pub const DEFAULT_BOXES: u32 = 30;
+/// The most that a user can ask for. Past it, the matrix is the better picture.
+pub const MOST_BOXES: u32 = 120;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Focus {
+    #[default]
+    Whole,
+    Package(PackageScope),
+    /// An index into [`Problem::tangles`].
+    Cycle(u32),
+    Neighbours(ClassId),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PackageScope {
+    pub name: String,
+    pub with_subpackages: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Framing {
+    pub focus: Focus,
+    pub boxes: u32,
+}
+
+impl Default for Framing {
+    fn default() -> Framing {
+        Framing {
+            focus: Focus::Whole,
+            boxes: DEFAULT_BOXES,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Diagram {
+    pub framing: Framing,
+    /// A whole document. Its `data-node` and `data-link` attributes index `nodes` and `links`.
+    pub svg: String,
+    pub width: f64,
+    pub height: f64,
+    pub nodes: Vec<Node>,
+    pub links: Vec<Link>,
+    /// How many boxes the focus would take; more than there are `nodes` if some were left out.
+    pub candidates: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Node {
+    /// `None` for a single class.
+    pub package: Option<PackageScope>,
+    pub classes: Vec<ClassId>,
+    pub label: String,
+}
+
+/// All the edges from one box to another.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Link {
+    pub from: usize,
+    pub to: usize,
+    pub kind: Kind,
+    pub edges: Vec<EdgeId>,
+    pub stubs: u32,
+    /// Left out of the picture until asked for, to keep it readable.
+    pub minor: bool,
+}
+
+pub fn draw(problem: &Problem, plan: &Plan, framing: &Framing) -> Diagram {
+    let mut steps = vec![0; plan.order.len()];
+    for (step, class) in plan.order.iter().enumerate() {
+        steps[class.index()] = step;
+    }
+    let (nodes, candidates) = subjects::choose(
+        problem,
+        &framing.focus,
+        framing.boxes.clamp(2, MOST_BOXES) as usize,
+    );
+    let mut links = links::gather(problem, plan, &nodes);
+    let ranks = links::rank(&nodes, &links, &steps);
+    let centre = match framing.focus {
+        Focus::Neighbours(class) => nodes.iter().position(|node| node.classes == [class]),
+        _ => None,
+    };
+    links::mark_minor(problem, &mut links, &ranks, centre);
+    let cards = svg::cards(problem, plan, &nodes, &steps);
+    let sizes: Vec<_> = cards.iter().map(svg::Card::size).collect();
+    let layout = layout::arrange(&sizes, &links, &ranks);
+    let svg = svg::write(&cards, &links, &layout);
+    Diagram {
+        framing: framing.clone(),
+        svg,
+        width: layout.width,
+        height: layout.height,
+        nodes,
+        links,
+        candidates: candidates as u32,
+    }
+}

@@ -1,0 +1,188 @@
+//! Chooses a picture's boxes: classes where they fit, and otherwise packages.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use jarlab_order::graph::{ClassId, Graph};
+use jarlab_order::planning::Problem;
+
+use super::{Focus, Node, PackageScope};
+
+/// At most `limit` boxes, and how many there would be without a limit.
+pub fn choose(problem: &Problem, focus: &Focus, limit: usize) -> (Vec<Node>, usize) {
+    let graph = &problem.graph;
+    let mut classes: Vec<ClassId> = match focus {
+        Focus::Whole => graph.class_ids().collect(),
+        Focus::Package(scope) => graph
+            .class_ids()
+            .filter(|&id| scope.contains(graph.class(id).package()))
+            .collect(),
+        Focus::Cycle(index) => problem
+            .tangles
+            .get(*index as usize)
+            .cloned()
+            .unwrap_or_default(),
+        Focus::Neighbours(class) => neighbourhood(graph, *class),
+    };
+    if classes.len() > limit && matches!(focus, Focus::Whole | Focus::Package(_)) {
+        // A package's box is larger than a class's, so fewer fit.
+        let (groups, root) = group_by_package(graph, &classes, limit * 3 / 5);
+        if groups.len() > 1 {
+            let candidates = groups.len();
+            return (
+                groups
+                    .into_iter()
+                    .take(limit)
+                    .map(|group| group.into_node(&root))
+                    .collect(),
+                candidates,
+            );
+        }
+    }
+    let candidates = classes.len();
+    let priority = |id: ClassId| {
+        if *focus == Focus::Neighbours(id) {
+            f64::INFINITY
+        } else {
+            problem.importance[id.index()].value
+        }
+    };
+    classes.sort_by(|&a, &b| priority(b).total_cmp(&priority(a)).then(a.cmp(&b)));
+    let node = |id| Node {
+        package: None,
+        classes: vec![id],
+        label: graph.class(id).simple_name().to_owned(),
+    };
+    (
+        classes.into_iter().take(limit).map(node).collect(),
+        candidates,
+    )
+}
+
+impl PackageScope {
+    pub fn contains(&self, package: &str) -> bool {
+        package == self.name || (self.with_subpackages && below(&self.name, package).is_some())
+    }
+}
+
+/// The rest of `package`'s name, if it lies under `parent`.
+fn below<'a>(parent: &str, package: &'a str) -> Option<&'a str> {
+    match parent {
+        "" => Some(package).filter(|rest| !rest.is_empty()),
+        _ => package.strip_prefix(parent)?.strip_prefix('.'),
+    }
+}
+
+fn neighbourhood(graph: &Graph, class: ClassId) -> Vec<ClassId> {
+    let incident = graph
+        .edges()
+        .iter()
+        .filter(|edge| edge.from == class || edge.to == class);
+    let classes: BTreeSet<_> = incident
+        .flat_map(|edge| [edge.from, edge.to])
+        .chain([class])
+        .collect();
+    classes.into_iter().collect()
+}
+
+/// Packages that share a prefix, in name order, each with its classes.
+struct Group<'a>(Vec<(&'a str, Vec<ClassId>)>);
+
+impl<'a> Group<'a> {
+    fn size(&self) -> usize {
+        self.0.iter().map(|(_, classes)| classes.len()).sum()
+    }
+
+    fn prefix(&self) -> &'a str {
+        let shorten = |mut prefix: &'a str, package: &'a str| {
+            while !prefix.is_empty() && prefix != package && below(prefix, package).is_none() {
+                prefix = prefix.rsplit_once('.').map_or("", |(parent, _)| parent);
+            }
+            prefix
+        };
+        self.0
+            .iter()
+            .map(|(package, _)| *package)
+            .reduce(shorten)
+            .unwrap_or_default()
+    }
+
+    /// The branch of the package tree that `package` is on; `None` for the shared prefix itself.
+    fn branch(prefix: &str, package: &'a str) -> Option<&'a str> {
+        below(prefix, package)?.split('.').next()
+    }
+
+    fn branch_count(&self) -> usize {
+        let prefix = self.prefix();
+        self.0
+            .iter()
+            .map(|(package, _)| Self::branch(prefix, package))
+            .collect::<BTreeSet<_>>()
+            .len()
+    }
+
+    fn split(self) -> Vec<Group<'a>> {
+        let prefix = self.prefix();
+        let mut branches = BTreeMap::<_, Vec<_>>::new();
+        for entry in self.0 {
+            branches
+                .entry(Self::branch(prefix, entry.0))
+                .or_default()
+                .push(entry);
+        }
+        branches.into_values().map(Group).collect()
+    }
+
+    fn into_node(self, root: &str) -> Node {
+        let scope = PackageScope {
+            name: self.prefix().to_owned(),
+            with_subpackages: self.0.len() > 1,
+        };
+        let parent = root.rsplit_once('.').map_or("", |(parent, _)| parent);
+        let name = below(root, &scope.name)
+            .or(below(parent, &scope.name))
+            .unwrap_or("(unnamed package)");
+        let label = if scope.with_subpackages {
+            format!("{name}.*")
+        } else {
+            name.to_owned()
+        };
+        Node {
+            package: Some(scope),
+            classes: self
+                .0
+                .into_iter()
+                .flat_map(|(_, classes)| classes)
+                .collect(),
+            label,
+        }
+    }
+}
+
+/// Opens the package tree, largest branch first, while the groups fit. Gives them largest first, with their shared prefix.
+fn group_by_package<'a>(
+    graph: &'a Graph,
+    classes: &[ClassId],
+    limit: usize,
+) -> (Vec<Group<'a>>, String) {
+    let mut packages = BTreeMap::<_, Vec<_>>::new();
+    for &id in classes {
+        packages
+            .entry(graph.class(id).package())
+            .or_default()
+            .push(id);
+    }
+    let all = Group(packages.into_iter().collect());
+    let root = all.prefix().to_owned();
+    let mut groups = all.split();
+    loop {
+        groups.sort_by_cached_key(|group| Reverse(group.size()));
+        let fits =
+            |group: &Group| group.0.len() > 1 && groups.len() - 1 + group.branch_count() <= limit;
+        let Some(index) = groups.iter().position(fits) else {
+            return (groups, root);
+        };
+        let opened = groups.remove(index).split();
+        groups.extend(opened);
+    }
+}

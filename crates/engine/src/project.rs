@@ -1,0 +1,179 @@
+//! The dropped files, analysed under the current settings.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use jarlab_order::extraction::{self, Evidence, Extraction};
+use jarlab_order::graph::{Edge, Graph};
+use jarlab_order::planning::{Conflict, Constraints, Problem, Search, Strategy, Weighting};
+use jarlab_program::InputFile;
+use serde::{Deserialize, Serialize};
+
+use crate::source::{Reading, Source};
+use crate::{Inputs, Refusal, Rules, Settings};
+
+/// Everything about a project that does not depend on an order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Analysis {
+    pub title: String,
+    pub inputs: Inputs,
+    pub weighting: Weighting,
+    pub problem: Problem,
+}
+
+pub struct Project {
+    title: String,
+    source: Source,
+    settings: Settings,
+    derived: Derived,
+}
+
+/// What follows from a source and the settings.
+struct Derived {
+    inputs: Inputs,
+    extraction: Option<Extraction>,
+    weighting: Weighting,
+    problem: Rc<Problem>,
+    constraints: Constraints,
+}
+
+impl Project {
+    pub fn open(files: &[InputFile], settings: Settings) -> Result<Project, Refusal> {
+        let mut source = Source::open(files)?;
+        let derived = derive(&mut source, &settings)?;
+        Ok(Project {
+            title: title(files),
+            source,
+            settings,
+            derived,
+        })
+    }
+
+    /// Analyses again. A refusal leaves the project as it was.
+    pub fn configure(&mut self, settings: Settings) -> Result<(), Refusal> {
+        self.derived = derive(&mut self.source, &settings)
+            .inspect_err(|_| self.source.assign_roles(&self.settings))?;
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Changes the rules alone, which keeps the graph and its ids.
+    pub fn constrain(&mut self, rules: Rules) -> Result<(), Refusal> {
+        self.derived.constraints = feasible(&self.derived.problem, &rules)?;
+        self.settings.rules = rules;
+        Ok(())
+    }
+
+    pub fn search(&self, strategy: Strategy) -> Result<Search, Refusal> {
+        let Derived {
+            problem,
+            constraints,
+            ..
+        } = &self.derived;
+        Search::new(problem.clone(), constraints, strategy, self.settings.seed)
+            .map_err(|conflict| name_cycle(&problem.graph, &conflict))
+    }
+
+    pub fn analysis(&self) -> Analysis {
+        Analysis {
+            title: self.title.clone(),
+            inputs: self.inputs().clone(),
+            weighting: self.weighting(),
+            problem: self.problem().clone(),
+        }
+    }
+
+    pub fn title(&self) -> &str {
+        &self.title
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn inputs(&self) -> &Inputs {
+        &self.derived.inputs
+    }
+
+    pub fn weighting(&self) -> Weighting {
+        self.derived.weighting
+    }
+
+    pub fn problem(&self) -> &Problem {
+        &self.derived.problem
+    }
+
+    pub fn constraints(&self) -> &Constraints {
+        &self.derived.constraints
+    }
+
+    /// `None` for a graph file, which has counts only.
+    pub(crate) fn evidence(&self, edge: &Edge) -> Option<Evidence> {
+        self.source.evidence(self.derived.extraction.as_ref(), edge)
+    }
+}
+
+fn derive(source: &mut Source, settings: &Settings) -> Result<Derived, Refusal> {
+    let weighting = settings
+        .weighting
+        .or(source.stated_weighting())
+        .unwrap_or_default();
+    if let Weighting::Attributes(weight) = weighting
+        && !(0.0..=1.0).contains(&weight)
+    {
+        return Err(Refusal::Weight(weight));
+    }
+    let Reading {
+        mut graph,
+        inputs,
+        extraction,
+    } = source.read(settings);
+    if settings.dynamic {
+        graph = extraction::with_dynamic_edges(&graph)?;
+    }
+    let problem = Rc::new(Problem::new(graph, weighting));
+    let constraints = feasible(&problem, &settings.rules)?;
+    Ok(Derived {
+        inputs,
+        extraction,
+        weighting,
+        problem,
+        constraints,
+    })
+}
+
+fn feasible(problem: &Rc<Problem>, rules: &Rules) -> Result<Constraints, Refusal> {
+    let (constraints, _) = rules.resolve(&problem.graph);
+    if !constraints.never_stub.is_empty() {
+        Search::new(problem.clone(), &constraints, Strategy::Optimal, 0)
+            .map_err(|conflict| name_cycle(&problem.graph, &conflict))?;
+    }
+    Ok(constraints)
+}
+
+fn name_cycle(graph: &Graph, conflict: &Conflict) -> Refusal {
+    let around = conflict.cycle.iter().chain(conflict.cycle.first());
+    Refusal::Cycle(
+        around
+            .map(|&edge| graph.class(graph.edge(edge).from).name.clone())
+            .collect(),
+    )
+}
+
+/// The first file or folder that the user chose, and how many came with it.
+fn title(files: &[InputFile]) -> String {
+    let mut roots = files.iter().filter_map(|file| {
+        file.path
+            .split('/')
+            .find(|name| !matches!(*name, "" | "." | ".."))
+    });
+    let first = roots.next().unwrap_or_default();
+    match roots
+        .filter(|&root| root != first)
+        .collect::<BTreeSet<_>>()
+        .len()
+    {
+        0 => first.to_owned(),
+        others => format!("{first} and {others} more"),
+    }
+}

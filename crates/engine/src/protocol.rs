@@ -1,0 +1,73 @@
+//! What the page and its worker say to each other.
+
+use jarlab_order::graph::{ClassId, EdgeId};
+use jarlab_order::planning::{Constraints, Outcome, Strategy};
+use serde::{Deserialize, Serialize};
+
+use crate::diagram::{Diagram, Framing};
+use crate::{Analysis, Download, Explanation, Export, Rules, Settings};
+
+/// Counts a session's analyses. Class and edge ids hold for one revision only.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    Configure(Settings),
+    Constrain(Rules),
+    /// Dropped unanswered if the analysis has changed since.
+    Ask(Revision, Question),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Question {
+    /// Starts a strategy, or lets one go on that was paused or ran out of budget.
+    Solve(Strategy),
+    Pause(Strategy),
+    Draw {
+        order: Vec<ClassId>,
+        framing: Framing,
+    },
+    Explain(Vec<EdgeId>),
+    Export {
+        export: Export,
+        order: Vec<ClassId>,
+        method: String,
+        framing: Framing,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Analysed(Revision, Box<Analysis>, Box<Solving>),
+    Constrained(Box<Solving>),
+    Refused(String),
+    Progress(Strategy, Box<Run>),
+    Drawn(Diagram),
+    Explained(Vec<(EdgeId, Explanation)>),
+    Exported(Download),
+}
+
+/// A fresh start of the search: earlier runs are void, and `optimal` has its first order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Solving {
+    pub settings: Settings,
+    pub constraints: Constraints,
+    pub optimal: Run,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    pub outcome: Outcome,
+    pub state: RunState,
+    pub progress: f32,
+    pub seconds: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum RunState {
+    Working,
+    Paused,
+    OutOfBudget,
+    Finished,
+}

@@ -1,0 +1,27 @@
+use jarlab_order::extraction::TooManyEdges;
+use jarlab_order::formats::FormatError;
+use jarlab_program::{OpenError, Warning};
+
+/// Why a request was turned down. Whatever was open before stays as it was.
+#[derive(Debug, thiserror::Error)]
+pub enum Refusal {
+    #[error(transparent)]
+    Open(#[from] OpenError),
+    #[error(transparent)]
+    Format(#[from] FormatError),
+    #[error(transparent)]
+    TooManyEdges(#[from] TooManyEdges),
+    #[error("{}: {}", .0.place, .0.message)]
+    Unreadable(Warning),
+    #[error("{0}")]
+    NoClasses(String),
+    #[error("These files hold more than {} MB, which is the limit. Choose only the compiled classes or the JARs.", .0 >> 20)]
+    TooLarge(u64),
+    #[error("The weight of attributes must be from 0 to 1, not {0}.")]
+    Weight(f64),
+    /// The classes of the cycle, the first repeated at the end.
+    #[error("No order can leave all of these dependencies unstubbed, because they form a cycle: {}.", .0.join(" → "))]
+    Cycle(Vec<String>),
+    #[error("The file could not be written: {0}")]
+    Export(String),
+}

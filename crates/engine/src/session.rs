@@ -1,0 +1,205 @@
+//! Answers the page's requests, and runs the strategies in slices between them.
+
+use jarlab_order::planning::{Plan, Search, Status, Strategy};
+use jarlab_program::InputFile;
+
+use crate::protocol::{Question, Reply, Request, Revision, Run, RunState, Solving};
+use crate::{Project, Refusal, Settings, diagram};
+
+/// Most graphs are proved within this time, so their first order is also their last.
+const FIRST_ORDER_SECONDS: f64 = 0.25;
+const REPORT_SECONDS: f64 = 0.5;
+
+/// Seconds from any fixed moment. It decides when to report, never what the result is.
+pub type Clock = fn() -> f64;
+
+pub struct Session {
+    project: Project,
+    clock: Clock,
+    revision: Revision,
+    /// Rotates, so that the strategies take turns.
+    jobs: Vec<Job>,
+}
+
+struct Job {
+    strategy: Strategy,
+    search: Search,
+    state: RunState,
+    seconds: f64,
+    reported_at: f64,
+}
+
+impl Session {
+    pub fn open(
+        files: &[InputFile],
+        settings: Settings,
+        clock: Clock,
+    ) -> Result<(Session, Reply), Refusal> {
+        let project = Project::open(files, settings)?;
+        let mut session = Session {
+            project,
+            clock,
+            revision: Revision::default(),
+            jobs: Vec::new(),
+        };
+        let reply = session.analysed()?;
+        Ok((session, reply))
+    }
+
+    pub fn handle(&mut self, request: Request) -> Option<Reply> {
+        self.try_handle(request)
+            .unwrap_or_else(|refusal| Some(Reply::Refused(refusal.to_string())))
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.jobs.iter().any(|job| job.state == RunState::Working)
+    }
+
+    /// Does one slice of work, and reports if there is news.
+    pub fn work(&mut self) -> Option<Reply> {
+        let turn = self
+            .jobs
+            .iter()
+            .position(|job| job.state == RunState::Working)?;
+        self.jobs.rotate_left(turn + 1);
+        let job = self.jobs.last_mut()?;
+        job.advance(self.clock);
+        (job.state != RunState::Working || job.seconds - job.reported_at >= REPORT_SECONDS)
+            .then(|| job.progress())
+    }
+
+    fn try_handle(&mut self, request: Request) -> Result<Option<Reply>, Refusal> {
+        match request {
+            Request::Configure(settings) => {
+                self.project.configure(settings)?;
+                self.analysed().map(Some)
+            }
+            Request::Constrain(rules) => {
+                self.project.constrain(rules)?;
+                Ok(Some(Reply::Constrained(self.restart()?)))
+            }
+            Request::Ask(revision, question) if revision == self.revision => self.answer(question),
+            Request::Ask(..) => Ok(None),
+        }
+    }
+
+    fn answer(&mut self, question: Question) -> Result<Option<Reply>, Refusal> {
+        let project = &self.project;
+        let plan = |order| Plan::of(project.problem(), project.constraints(), order);
+        Ok(match question {
+            Question::Solve(strategy) => {
+                if self.job(strategy).is_none() {
+                    self.jobs
+                        .push(Job::start(&self.project, strategy, self.clock)?);
+                }
+                self.job(strategy).map(Job::resume)
+            }
+            Question::Pause(strategy) => self.job(strategy).map(Job::pause),
+            Question::Draw { order, framing } => Some(Reply::Drawn(diagram::draw(
+                project.problem(),
+                &plan(order),
+                &framing,
+            ))),
+            Question::Explain(edges) => Some(Reply::Explained(
+                edges
+                    .into_iter()
+                    .map(|edge| (edge, project.explain(edge)))
+                    .collect(),
+            )),
+            Question::Export {
+                export,
+                order,
+                method,
+                framing,
+            } => Some(Reply::Exported(project.export(
+                export,
+                &plan(order),
+                &method,
+                &framing,
+            )?)),
+        })
+    }
+
+    fn job(&mut self, strategy: Strategy) -> Option<&mut Job> {
+        self.jobs.iter_mut().find(|job| job.strategy == strategy)
+    }
+
+    fn analysed(&mut self) -> Result<Reply, Refusal> {
+        self.revision.0 += 1;
+        Ok(Reply::Analysed(
+            self.revision,
+            Box::new(self.project.analysis()),
+            self.restart()?,
+        ))
+    }
+
+    fn restart(&mut self) -> Result<Box<Solving>, Refusal> {
+        self.jobs.clear();
+        let mut job = Job::start(&self.project, Strategy::Optimal, self.clock)?;
+        while job.state == RunState::Working && job.seconds < FIRST_ORDER_SECONDS {
+            job.advance(self.clock);
+        }
+        let optimal = job.run();
+        self.jobs.push(job);
+        Ok(Box::new(Solving {
+            settings: self.project.settings().clone(),
+            constraints: self.project.constraints().clone(),
+            optimal,
+        }))
+    }
+}
+
+impl Job {
+    fn start(project: &Project, strategy: Strategy, clock: Clock) -> Result<Job, Refusal> {
+        let started = clock();
+        let search = project.search(strategy)?;
+        Ok(Job {
+            strategy,
+            search,
+            state: RunState::Working,
+            seconds: clock() - started,
+            reported_at: 0.0,
+        })
+    }
+
+    fn advance(&mut self, clock: Clock) {
+        let started = clock();
+        self.state = match self.search.advance() {
+            Status::Working => RunState::Working,
+            Status::Finished => RunState::Finished,
+            Status::OutOfBudget => RunState::OutOfBudget,
+        };
+        self.seconds += clock() - started;
+    }
+
+    fn resume(&mut self) -> Reply {
+        if self.state == RunState::OutOfBudget {
+            self.search.extend_budget();
+        }
+        if self.state != RunState::Finished {
+            self.state = RunState::Working;
+        }
+        self.progress()
+    }
+
+    fn pause(&mut self) -> Reply {
+        if self.state == RunState::Working {
+            self.state = RunState::Paused;
+        }
+        self.progress()
+    }
+
+    fn progress(&mut self) -> Reply {
+        Reply::Progress(self.strategy, Box::new(self.run()))
+    }
+
+    fn run(&mut self) -> Run {
+        self.reported_at = self.seconds;
+        Run {
+            outcome: self.search.outcome(),
+            state: self.state,
+            progress: self.search.progress(),
+            seconds: self.seconds,
+        }
+    }
+}

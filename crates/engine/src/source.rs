@@ -1,0 +1,156 @@
+//! Where a graph comes from: compiled classes, or a file that already holds one.
+
+use std::collections::BTreeMap;
+
+use jarlab_order::extraction::{self, Evidence, Extraction};
+use jarlab_order::formats::{self, DataFile, GraphFile};
+use jarlab_order::graph::{Class, ClassId, Edge, Graph};
+use jarlab_order::planning::Weighting;
+use jarlab_program::{InputFile, Part, PartId, Program, Warning};
+use serde::{Deserialize, Serialize};
+
+use crate::{Refusal, Settings};
+
+/// What was made of the dropped files.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Inputs {
+    /// With the roles that were inferred; [`Settings::roles`] has the user's changes.
+    pub parts: Vec<Part>,
+    /// For a graph file: its format, and the files it was read from.
+    pub graph_file: Option<(String, Vec<String>)>,
+    /// Every application package with its number of classes, excluded ones too.
+    pub packages: Vec<(String, u32)>,
+    pub warnings: Vec<Warning>,
+}
+
+pub enum Source {
+    Classes {
+        program: Program,
+        inferred: Vec<Part>,
+    },
+    Graph(GraphFile),
+}
+
+/// The graph that a source gives under some settings.
+pub struct Reading {
+    pub graph: Graph,
+    pub inputs: Inputs,
+    pub extraction: Option<Extraction>,
+}
+
+impl Source {
+    pub fn open(files: &[InputFile]) -> Result<Source, Refusal> {
+        let program = Program::open(files)?;
+        if program.has_classes() {
+            let inferred = program.parts().to_vec();
+            return Ok(Source::Classes { program, inferred });
+        }
+        let mut candidates = Vec::new();
+        for document in program.documents() {
+            let bytes = document.read().map_err(Refusal::Unreadable)?;
+            if formats::may_be_graph_file(&document.path(), &bytes[..bytes.len().min(4096)]) {
+                candidates.push(DataFile {
+                    path: document.path(),
+                    bytes: bytes.into(),
+                });
+            }
+        }
+        let file = formats::read(&candidates)?;
+        file.map(Source::Graph)
+            .ok_or_else(|| Refusal::NoClasses(program.explain_no_classes()))
+    }
+
+    pub fn stated_weighting(&self) -> Option<Weighting> {
+        match self {
+            Source::Classes { .. } => None,
+            Source::Graph(file) => file.weighting,
+        }
+    }
+
+    pub fn assign_roles(&mut self, settings: &Settings) {
+        if let Source::Classes { program, inferred } = self {
+            for (id, part) in (0..).map(PartId).zip(inferred) {
+                program.set_role(id, *settings.roles.get(&part.name).unwrap_or(&part.role));
+            }
+        }
+    }
+
+    pub fn read(&mut self, settings: &Settings) -> Reading {
+        self.assign_roles(settings);
+        match self {
+            Source::Classes { program, inferred } => {
+                let options = extraction::Options {
+                    fold_nested: !settings.keep_nested,
+                    excluded_packages: settings.excluded_packages.clone(),
+                };
+                let extraction = extraction::extract(program, &options);
+                let inputs = Inputs {
+                    parts: inferred.clone(),
+                    graph_file: None,
+                    packages: extraction.packages.clone(),
+                    warnings: [program.warnings(), &extraction.warnings].concat(),
+                };
+                Reading {
+                    graph: extraction.graph.clone(),
+                    inputs,
+                    extraction: Some(extraction),
+                }
+            }
+            Source::Graph(file) => {
+                let inputs = Inputs {
+                    parts: Vec::new(),
+                    graph_file: Some((file.format.to_owned(), file.files.clone())),
+                    packages: packages(&file.graph),
+                    warnings: file.warnings.clone(),
+                };
+                let graph = keep_classes(&file.graph, |class| {
+                    !settings.excluded_packages.contains(class.package())
+                });
+                Reading {
+                    graph,
+                    inputs,
+                    extraction: None,
+                }
+            }
+        }
+    }
+
+    pub fn evidence(&self, extraction: Option<&Extraction>, edge: &Edge) -> Option<Evidence> {
+        let Source::Classes { program, .. } = self else {
+            return None;
+        };
+        Some(extraction?.evidence(program, edge.from, edge.to))
+    }
+}
+
+fn packages(graph: &Graph) -> Vec<(String, u32)> {
+    let mut counts = BTreeMap::new();
+    for class in graph.classes() {
+        *counts.entry(class.package()).or_default() += 1;
+    }
+    counts
+        .into_iter()
+        .map(|(name, count)| (name.to_owned(), count))
+        .collect()
+}
+
+fn keep_classes(graph: &Graph, keep: impl Fn(&Class) -> bool) -> Graph {
+    let mut classes = Vec::new();
+    let mut renumber = |class: &Class| {
+        classes.push(class.clone());
+        ClassId(classes.len() as u32 - 1)
+    };
+    let ids: Vec<Option<ClassId>> = graph
+        .classes()
+        .iter()
+        .map(|class| keep(class).then(|| renumber(class)))
+        .collect();
+    let kept = |edge: &Edge| {
+        Some(Edge {
+            from: ids[edge.from.index()]?,
+            to: ids[edge.to.index()]?,
+            ..*edge
+        })
+    };
+    Graph::new(classes, graph.edges().iter().filter_map(kept).collect())
+}

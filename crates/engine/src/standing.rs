@@ -1,0 +1,104 @@
+//! How an order compares with the best possible.
+
+use std::fmt;
+
+use jarlab_order::planning::{Detail, Outcome, Score};
+
+/// Two sums of the same costs in another order differ by less than this.
+const SAME_COST: f64 = 1e-9;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Standing {
+    Proved,
+    /// It stubs this many more inheritance or aggregation edges than the best known order, so costs do not compare.
+    StrongStubs {
+        inheritance: u32,
+        aggregation: u32,
+    },
+    /// It costs this much more than the proved optimum.
+    AboveOptimum {
+        excess: f64,
+        optimum: f64,
+    },
+    /// The optimum is not known yet, but it is no lower than the bound.
+    AboveBound {
+        excess: f64,
+        bound: f64,
+    },
+}
+
+/// The lower bound on cost that the `optimal` strategy has reached, and whether its order meets it.
+pub fn proof(optimal: &Outcome) -> (f64, bool) {
+    match optimal.detail {
+        Detail::Optimal {
+            lower_bound,
+            proved,
+        } => (lower_bound, proved),
+        _ => (0.0, false),
+    }
+}
+
+impl Standing {
+    pub fn of(score: &Score, optimal: &Outcome) -> Standing {
+        let (bound, proved) = proof(optimal);
+        let best = &optimal.plan.score;
+        let excess = (score.cost - bound).max(0.0);
+        if (score.inheritance_stubs, score.aggregation_stubs)
+            > (best.inheritance_stubs, best.aggregation_stubs)
+        {
+            Standing::StrongStubs {
+                inheritance: score.inheritance_stubs - best.inheritance_stubs,
+                aggregation: score
+                    .aggregation_stubs
+                    .saturating_sub(best.aggregation_stubs),
+            }
+        } else if !proved {
+            Standing::AboveBound { excess, bound }
+        } else if excess > SAME_COST {
+            Standing::AboveOptimum {
+                excess,
+                optimum: bound,
+            }
+        } else {
+            Standing::Proved
+        }
+    }
+}
+
+impl fmt::Display for Standing {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let gap = |excess: f64, base: f64| match 100.0 * excess / base {
+            share if !share.is_finite() => format!("{excess:.4}"),
+            share if share < 0.1 => "0.1% or less".to_owned(),
+            share => format!("{share:.1}%"),
+        };
+        match *self {
+            Standing::Proved => write!(out, "proved optimal"),
+            Standing::StrongStubs {
+                inheritance,
+                aggregation,
+            } => {
+                let kinds = [
+                    (inheritance, "extra inheritance stub"),
+                    (aggregation, "extra aggregation stub"),
+                ];
+                let extra: Vec<_> = kinds
+                    .iter()
+                    .filter(|kind| kind.0 > 0)
+                    .map(|&(stubs, noun)| crate::wording::count(stubs as usize, noun))
+                    .collect();
+                write!(out, "{}", extra.join(" and "))
+            }
+            Standing::AboveOptimum { excess, optimum } => write!(
+                out,
+                "{} above the optimum of {optimum:.4}",
+                gap(excess, optimum)
+            ),
+            Standing::AboveBound { excess, bound } => write!(
+                out,
+                "{} above the lower bound of {bound:.4}",
+                gap(excess, bound)
+            ),
+        }
+    }
+}
