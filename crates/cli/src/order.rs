@@ -1,0 +1,192 @@
+//! `jarlab order`
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use jarlab_engine::diagram::Framing;
+use jarlab_engine::planning::{Outcome, Status, Strategy, Weighting};
+use jarlab_engine::{Export, OrderReport, Project, Rules, Settings};
+
+use crate::inputs::InputArguments;
+use crate::printable;
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    inputs: InputArguments,
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+    /// How the order is found
+    #[arg(long, default_value = "optimal", ignore_case = true, value_parser = strategy_parser())]
+    strategy: Strategy,
+    /// Seeds the strategies that draw random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// `equal`, `entropy`, or the weight of attributes from 0 to 1
+    #[arg(long, value_parser = parse_weighting)]
+    weights: Option<Weighting>,
+    /// Adds a dependency on every subclass that a client may meet
+    #[arg(long)]
+    dynamic: bool,
+    /// Keeps nested classes apart from their outermost class
+    #[arg(long)]
+    keep_nested: bool,
+    /// Leaves out a package, but not its subpackages
+    #[arg(long, value_name = "PACKAGE")]
+    exclude_package: Vec<String>,
+    /// Names a class that is already tested
+    #[arg(long, value_name = "CLASS")]
+    tested: Vec<String>,
+    /// Names a dependency that must not be stubbed
+    #[arg(long, num_args = 2, value_names = ["FROM", "TO"])]
+    never_stub: Vec<String>,
+    /// Doubles the search's work budget up to N times
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    keep_searching: u32,
+    /// Writes the test plan (.csv, .xlsx, .md) or the graph (.svg, .dot, .json)
+    #[arg(long, value_name = "FILE", value_parser = parse_export)]
+    export: Vec<(PathBuf, Export)>,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let project = Project::open(&arguments.inputs.read()?, arguments.settings())?;
+    for warning in &project.inputs().warnings {
+        eprintln!(
+            "warning: {}",
+            printable(&format!("{}: {}", warning.place, warning.message))
+        );
+    }
+    check_names(&project)?;
+    let optimal = solve(&project, Strategy::Optimal, arguments.keep_searching)?;
+    let plan = match arguments.strategy {
+        Strategy::Optimal => optimal.plan.clone(),
+        strategy => solve(&project, strategy, arguments.keep_searching)?.plan,
+    };
+    let report = OrderReport::new(&project, arguments.strategy, &plan, &optimal);
+    for (path, export) in &arguments.export {
+        let method = format!(
+            "{} strategy, {}",
+            arguments.strategy.name(),
+            report.standing()
+        );
+        let download = project.export(*export, &plan, &method, &Framing::default())?;
+        fs::write(path, download.bytes)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    let text = if arguments.json {
+        report.to_json()
+    } else {
+        printable(&report.to_string())
+    };
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+impl Arguments {
+    fn settings(&self) -> Settings {
+        Settings {
+            excluded_packages: self.exclude_package.iter().cloned().collect(),
+            keep_nested: self.keep_nested,
+            dynamic: self.dynamic,
+            weighting: self.weights,
+            rules: Rules {
+                tested: self.tested.iter().cloned().collect(),
+                never_stub: self
+                    .never_stub
+                    .chunks(2)
+                    .map(|pair| (pair[0].clone(), pair[1].clone()))
+                    .collect(),
+            },
+            seed: self.seed,
+            ..Settings::default()
+        }
+    }
+}
+
+/// A misspelt name would otherwise change nothing, in silence.
+fn check_names(project: &Project) -> Result<()> {
+    let (settings, graph) = (project.settings(), &project.problem().graph);
+    let is_known = |name: &&String| {
+        project
+            .inputs()
+            .packages
+            .iter()
+            .any(|(package, _)| package == *name)
+    };
+    if let Some(package) = settings
+        .excluded_packages
+        .iter()
+        .find(|name| !is_known(name))
+    {
+        bail!("the application has no package {package}");
+    }
+    if graph.classes().is_empty() {
+        bail!("no class is left in the application; name its JAR or folder with --app");
+    }
+    if let Some(unknown) = settings.rules.resolve(graph).1.first() {
+        bail!("the application has no {unknown}");
+    }
+    Ok(())
+}
+
+fn solve(project: &Project, strategy: Strategy, mut extensions: u32) -> Result<Outcome> {
+    let mut search = project.search(strategy)?;
+    loop {
+        match search.advance() {
+            Status::Working => {}
+            Status::OutOfBudget if extensions > 0 => {
+                extensions -= 1;
+                search.extend_budget();
+            }
+            Status::OutOfBudget => {
+                eprintln!(
+                    "note: the work budget ended before the proof; --keep-searching N doubles it N times"
+                );
+                return Ok(search.outcome());
+            }
+            Status::Finished => return Ok(search.outcome()),
+        }
+    }
+}
+
+fn strategy_parser() -> impl TypedValueParser<Value = Strategy> {
+    PossibleValuesParser::new(Strategy::ALL.map(Strategy::name)).try_map(|name| {
+        Strategy::ALL
+            .into_iter()
+            .find(|strategy| strategy.name().eq_ignore_ascii_case(&name))
+            .ok_or("unknown strategy")
+    })
+}
+
+fn parse_weighting(text: &str) -> Result<Weighting, &'static str> {
+    match text.to_lowercase().as_str() {
+        "equal" => Ok(Weighting::Equal),
+        "entropy" => Ok(Weighting::Entropy),
+        number => number
+            .parse()
+            .map(Weighting::Attributes)
+            .map_err(|_| "expected `equal`, `entropy` or a number such as 0.3"),
+    }
+}
+
+fn parse_export(text: &str) -> Result<(PathBuf, Export), String> {
+    let path = PathBuf::from(text);
+    let extension = path.extension().unwrap_or_default();
+    match Export::ALL
+        .into_iter()
+        .find(|export| extension.eq_ignore_ascii_case(export.extension()))
+    {
+        Some(export) => Ok((path, export)),
+        None => Err(format!(
+            "the name must end in one of .{}",
+            Export::ALL.map(Export::extension).join(", .")
+        )),
+    }
+}
