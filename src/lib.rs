@@ -1,0 +1,51 @@
+//! The wire between the page and its worker.
+//!
+//! Messages to the worker are JavaScript values, because they carry file handles: a dropped file is
+//! read there and never passes through the page. Replies are bytes, because a large graph crosses
+//! as one buffer much faster than as a tree of objects.
+
+use jarlab_engine::Settings;
+use jarlab_engine::protocol::{Reply, Request};
+use js_sys::Uint8Array;
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::JsValue;
+use web_sys::{Blob, DomException};
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Dropped {
+    /// From the chosen folder down, or just the name.
+    pub path: String,
+    #[serde(with = "serde_wasm_bindgen::preserve")]
+    pub contents: Blob,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Message {
+    /// The first message to a worker, which then serves that one project.
+    Open(Vec<Dropped>, Settings),
+    Request(Request),
+}
+
+pub fn encode_reply(reply: &Reply) -> Uint8Array {
+    postcard::to_stdvec(reply)
+        .expect("a reply is plain data")
+        .as_slice()
+        .into()
+}
+
+pub fn decode_reply(data: &JsValue) -> postcard::Result<Reply> {
+    postcard::from_bytes(&Uint8Array::new(data).to_vec())
+}
+
+/// The text of whatever JavaScript threw.
+pub fn thrown_message(thrown: &JsValue) -> String {
+    use wasm_bindgen::JsCast;
+    let message = thrown.dyn_ref::<DomException>().map(DomException::message);
+    message
+        .or_else(|| {
+            thrown
+                .dyn_ref::<js_sys::Error>()
+                .map(|error| error.message().into())
+        })
+        .unwrap_or_else(|| format!("{thrown:?}"))
+}

@@ -1,0 +1,71 @@
+use jarlab_engine::Export;
+use leptos::prelude::*;
+
+use super::FileButtons;
+use super::start::{Logo, SAMPLES, Sample};
+use crate::state::{Arrival, Lab, OrderSource, Route, Tab};
+use crate::widgets::Menu;
+
+#[component]
+pub fn Header() -> impl IntoView {
+    let lab = Lab::get();
+    let warnings = move || {
+        lab.opened
+            .read()
+            .as_ref()
+            .map_or(0, |opened| opened.analysis.inputs.warnings.len())
+    };
+    let tab_link = move |tab: Tab| {
+        let badge = move || {
+            (tab == Tab::Inputs && warnings() > 0)
+                .then(|| view! { <span class="badge warning" title="Warnings">{warnings()}</span> })
+        };
+        view! {
+            <a href=move || Route { tab, ..lab.route.get() }.hash() aria-current=move || (lab.route.read().tab == tab).then_some("page")>
+                {tab.title()}{badge}
+            </a>
+        }
+    };
+    let order_option = move |source: OrderSource| {
+        view! {
+            <option
+                value=source.name()
+                prop:selected=move || lab.route.read().order == source
+                disabled=move || source == OrderSource::Own && lab.own_order.read().is_none()
+            >
+                {source.title()}
+            </option>
+        }
+    };
+    let choose_order = move |event| {
+        lab.navigate(|route| route.order = OrderSource::named(&event_target_value(&event)))
+    };
+    let export_button = move |export: Export| view! { <button on:click=move |_| lab.export(export)>{export_title(export)}</button> };
+    let sample_button = move |sample: &'static Sample| view! { <button on:click=move |_| sample.open(lab)>{sample.title}</button> };
+    view! {
+        <header>
+            <span class="brand"><Logo/>"Jarlab"</span>
+            <nav aria-label="Views">{Tab::ALL.map(tab_link)}</nav>
+            <div class="actions">
+                <label>"Strategy "<select on:change=choose_order>{OrderSource::all().map(order_option).collect_view()}</select></label>
+                <Menu title="Export">{Export::ALL.map(export_button)}</Menu>
+                <Menu title="Open">
+                    <FileButtons arrival=Arrival::NewProject/>
+                    <h2>"Samples"</h2>
+                    {SAMPLES.iter().map(sample_button).collect_view()}
+                </Menu>
+            </div>
+        </header>
+    }
+}
+
+fn export_title(export: Export) -> &'static str {
+    match export {
+        Export::PlanCsv => "Test plan as CSV",
+        Export::PlanWorkbook => "Test plan as a workbook",
+        Export::PlanMarkdown => "Test plan as Markdown",
+        Export::GraphSvg => "Graph as SVG",
+        Export::GraphDot => "Graph as DOT",
+        Export::GraphJson => "Graph as JSON",
+    }
+}

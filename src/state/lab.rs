@@ -1,0 +1,267 @@
+//! The open project and the one being opened. Each has its own worker, so that a refusal, a
+//! cancellation or a lack of memory while opening leaves the open project untouched.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use futures::FutureExt;
+use futures::future::{LocalBoxFuture, Shared};
+use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
+use jarlab_engine::{Analysis, Export, OwnOrder, Settings};
+use jarlab_web::{Dropped, Message};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+use super::connection::{Connection, WorkerCode};
+use super::{Route, Study};
+
+const BREAKDOWN: &str = "The analysis stopped, most likely for lack of memory. Close other tabs or choose fewer files, then open them again.";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Arrival {
+    NewProject,
+    Addition,
+}
+
+/// One analysis of the open project.
+pub struct Opened {
+    /// Differs for every analysis of every project.
+    pub key: (Ticket, u32),
+    pub revision: Revision,
+    pub analysis: Arc<Analysis>,
+    pub solving: Solving,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Ticket(u32);
+
+struct Project {
+    ticket: Ticket,
+    arrival: Arrival,
+    files: Vec<Dropped>,
+    connection: Connection,
+}
+
+type Loading = Shared<LocalBoxFuture<'static, Result<WorkerCode, String>>>;
+
+#[derive(Clone, Copy)]
+pub struct Lab {
+    pub opened: RwSignal<Option<Arc<Opened>>>,
+    /// As the user last chose them; they go back to `accepted` if the worker refuses.
+    pub settings: RwSignal<Settings>,
+    pub own_order: RwSignal<Option<OwnOrder>>,
+    pub route: RwSignal<Route>,
+    pub notice: RwSignal<Option<String>>,
+    pub is_opening: RwSignal<bool>,
+    /// Changes of settings that the worker has yet to answer.
+    pub unanswered: RwSignal<u32>,
+    pub(super) study: StoredValue<Option<Study>>,
+    accepted: StoredValue<Settings>,
+    code: StoredValue<Loading, LocalStorage>,
+    latest: StoredValue<Ticket>,
+    current: StoredValue<Option<Project>, LocalStorage>,
+    candidate: StoredValue<Option<Project>, LocalStorage>,
+}
+
+impl Lab {
+    pub fn new() -> Lab {
+        let lab = Lab {
+            opened: RwSignal::default(),
+            settings: RwSignal::default(),
+            own_order: RwSignal::default(),
+            route: Route::follow_address(),
+            notice: RwSignal::default(),
+            is_opening: RwSignal::default(),
+            unanswered: RwSignal::default(),
+            study: StoredValue::default(),
+            accepted: StoredValue::default(),
+            code: StoredValue::new_local(load_code()),
+            latest: StoredValue::default(),
+            current: StoredValue::new_local(None),
+            candidate: StoredValue::new_local(None),
+        };
+        request_animation_frame(move || spawn_local(lab.code.get_value().map(drop)));
+        lab
+    }
+
+    pub fn get() -> Lab {
+        expect_context()
+    }
+
+    pub fn open(
+        self,
+        arrival: Arrival,
+        files: impl Future<Output = Result<Vec<Dropped>, String>> + 'static,
+    ) {
+        self.cancel_opening();
+        self.notice.set(None);
+        self.is_opening.set(true);
+        let ticket = self.latest.get_value();
+        spawn_local(async move {
+            let gathered = futures::try_join!(files, self.worker_code());
+            if ticket == self.latest.get_value()
+                && let Err(message) =
+                    gathered.and_then(|(files, code)| self.start(ticket, arrival, files, &code))
+            {
+                self.give_up(message);
+            }
+        });
+    }
+
+    pub fn cancel_opening(self) {
+        self.latest.update_value(|ticket| ticket.0 += 1);
+        self.candidate.set_value(None);
+        self.is_opening.set(false);
+    }
+
+    pub fn configure(self, change: impl FnOnce(&mut Settings)) {
+        let before = self.settings.get_untracked();
+        self.settings.update(change);
+        let after = self.settings.get_untracked();
+        self.notice.set(None);
+        self.unanswered.update(|count| *count += 1);
+        let only_rules_changed = Settings {
+            rules: after.rules.clone(),
+            ..before
+        } == after;
+        self.send(if only_rules_changed {
+            Request::Constrain(after.rules)
+        } else {
+            Request::Configure(after)
+        });
+    }
+
+    pub fn navigate(self, change: impl FnOnce(&mut Route)) {
+        self.route.update(change);
+        self.route.with_untracked(Route::show_in_address);
+    }
+
+    pub fn export(self, export: Export) {
+        if let Some(study) = self.study.get_value() {
+            study.export(export);
+        }
+    }
+
+    pub(super) fn send(self, request: Request) {
+        if let Some(project) = &*self.current.read_value() {
+            project.connection.send(&Message::Request(request));
+        }
+    }
+
+    async fn worker_code(self) -> Result<WorkerCode, String> {
+        if self
+            .code
+            .with_value(|loading| matches!(loading.peek(), Some(Err(_))))
+        {
+            self.code.set_value(load_code());
+        }
+        self.code.get_value().await
+    }
+
+    fn start(
+        self,
+        ticket: Ticket,
+        arrival: Arrival,
+        mut files: Vec<Dropped>,
+        code: &WorkerCode,
+    ) -> Result<(), String> {
+        if files.is_empty() {
+            return Err("There are no files in what you chose.".to_owned());
+        }
+        let mut settings = Settings::default();
+        if let (Arrival::Addition, Some(project)) = (arrival, &*self.current.read_value()) {
+            let renewed: HashSet<_> = files.iter().map(|file| file.path.clone()).collect();
+            files.splice(
+                ..0,
+                project
+                    .files
+                    .iter()
+                    .filter(|file| !renewed.contains(&file.path))
+                    .cloned(),
+            );
+            settings = self.accepted.get_value();
+        }
+        let connection = Connection::start(code, move |reply| self.receive(ticket, reply))?;
+        connection.send(&Message::Open(files.clone(), settings));
+        self.candidate.set_value(Some(Project {
+            ticket,
+            arrival,
+            files,
+            connection,
+        }));
+        Ok(())
+    }
+
+    fn give_up(self, message: String) {
+        self.cancel_opening();
+        self.notice.set(Some(message));
+    }
+
+    fn receive(self, ticket: Ticket, reply: Option<Reply>) {
+        let is_candidate = self.candidate.with_value(|project| {
+            project
+                .as_ref()
+                .is_some_and(|project| project.ticket == ticket)
+        });
+        match reply {
+            None if is_candidate => self.give_up(BREAKDOWN.to_owned()),
+            Some(Reply::Refused(message)) if is_candidate => self.give_up(message),
+            None => {
+                self.unanswered.set(0);
+                self.notice.set(Some(BREAKDOWN.to_owned()));
+            }
+            Some(Reply::Refused(message)) => {
+                self.settle(self.accepted.get_value());
+                self.notice.set(Some(message));
+            }
+            Some(Reply::Analysed(revision, analysis, solving)) => {
+                if is_candidate {
+                    self.promote_candidate();
+                }
+                self.settle(solving.settings.clone());
+                let opened = Opened {
+                    key: (ticket, revision.0),
+                    revision,
+                    analysis: analysis.into(),
+                    solving: *solving,
+                };
+                self.opened.set(Some(Arc::new(opened)));
+            }
+            Some(reply) => {
+                if let Reply::Constrained(solving) = &reply {
+                    self.settle(solving.settings.clone());
+                }
+                if let Some(study) = self.study.get_value() {
+                    study.receive(reply);
+                }
+            }
+        }
+    }
+
+    fn promote_candidate(self) {
+        let project = self.candidate.write_value().take();
+        if project
+            .as_ref()
+            .is_some_and(|project| project.arrival == Arrival::NewProject)
+        {
+            self.own_order.set(None);
+            self.navigate(|route| *route = Route::default());
+        }
+        self.current.set_value(project);
+        self.unanswered.set(0);
+        self.is_opening.set(false);
+    }
+
+    fn settle(self, accepted: Settings) {
+        self.unanswered
+            .update(|count| *count = count.saturating_sub(1));
+        if self.unanswered.get_untracked() == 0 {
+            self.settings.set(accepted.clone());
+        }
+        self.accepted.set_value(accepted);
+    }
+}
+
+fn load_code() -> Loading {
+    WorkerCode::load().boxed_local().shared()
+}

@@ -1,0 +1,11 @@
+//! What the page knows, and how it learns it from the worker.
+
+mod connection;
+mod lab;
+mod route;
+mod study;
+
+pub use connection::fetch;
+pub use lab::{Arrival, Lab, Opened};
+pub use route::{OrderSource, Place, Route, Tab};
+pub use study::{Selection, Shown, Study};

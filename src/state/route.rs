@@ -1,0 +1,196 @@
+//! The view, as it stands in the address after `#`. Classes are there by name.
+
+use jarlab_engine::diagram::PackageScope;
+use jarlab_engine::planning::Strategy;
+use jarlab_engine::wording::strategy_title;
+use leptos::ev;
+use leptos::prelude::*;
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::UrlSearchParams;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Tab {
+    #[default]
+    Overview,
+    Graph,
+    Order,
+    Matrix,
+    Compare,
+    Classes,
+    Dependencies,
+    Inputs,
+}
+
+impl Tab {
+    pub const ALL: [Tab; 8] = [
+        Tab::Overview,
+        Tab::Graph,
+        Tab::Order,
+        Tab::Matrix,
+        Tab::Compare,
+        Tab::Classes,
+        Tab::Dependencies,
+        Tab::Inputs,
+    ];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Tab::Overview => "Overview",
+            Tab::Graph => "Graph",
+            Tab::Order => "Order",
+            Tab::Matrix => "Matrix",
+            Tab::Compare => "Compare",
+            Tab::Classes => "Classes",
+            Tab::Dependencies => "Dependencies",
+            Tab::Inputs => "Inputs",
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum OrderSource {
+    Strategy(Strategy),
+    Own,
+}
+
+impl Default for OrderSource {
+    fn default() -> OrderSource {
+        OrderSource::Strategy(Strategy::Optimal)
+    }
+}
+
+impl OrderSource {
+    pub fn all() -> impl Iterator<Item = OrderSource> {
+        Strategy::ALL
+            .into_iter()
+            .map(OrderSource::Strategy)
+            .chain([OrderSource::Own])
+    }
+
+    pub fn named(name: &str) -> OrderSource {
+        OrderSource::all()
+            .find(|source| source.name() == name)
+            .unwrap_or_default()
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            OrderSource::Strategy(strategy) => strategy.name(),
+            OrderSource::Own => "own",
+        }
+    }
+
+    pub fn title(self) -> &'static str {
+        match self {
+            OrderSource::Strategy(strategy) => strategy_title(strategy),
+            OrderSource::Own => "Your own",
+        }
+    }
+}
+
+/// What the graph is showing.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub enum Place {
+    #[default]
+    Whole,
+    Package(PackageScope),
+    /// Counted from 0, largest first.
+    Cycle(u32),
+    Around(String),
+}
+
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Route {
+    pub tab: Tab,
+    pub order: OrderSource,
+    pub place: Place,
+    pub class: Option<String>,
+    /// With `class`, selects the dependency between the two.
+    pub target: Option<String>,
+}
+
+impl Route {
+    pub(super) fn follow_address() -> RwSignal<Route> {
+        let route = RwSignal::new(Route::from_address());
+        window_event_listener(ev::hashchange, move |_| {
+            let shown = Route::from_address();
+            if route.with_untracked(|route| *route != shown) {
+                route.set(shown);
+            }
+        });
+        route
+    }
+
+    pub(super) fn show_in_address(&self) {
+        if *self != Route::from_address() {
+            location().set_hash(&self.hash()).unwrap_throw();
+        }
+    }
+
+    pub fn hash(&self) -> String {
+        let place = match &self.place {
+            Place::Whole => None,
+            Place::Package(scope) => Some((
+                if scope.with_subpackages {
+                    "under"
+                } else {
+                    "package"
+                },
+                scope.name.clone(),
+            )),
+            Place::Cycle(index) => Some(("cycle", (index + 1).to_string())),
+            Place::Around(class) => Some(("around", class.clone())),
+        };
+        let order =
+            (self.order != OrderSource::default()).then(|| ("order", self.order.name().to_owned()));
+        let selection = [("class", &self.class), ("to", &self.target)]
+            .map(|(key, name)| Some((key, name.clone()?)));
+        let query = UrlSearchParams::new().unwrap_throw();
+        for (key, value) in [order, place].into_iter().chain(selection).flatten() {
+            query.append(key, &value);
+        }
+        let query = String::from(query.to_string());
+        format!(
+            "#/{}{}{query}",
+            self.tab.title().to_lowercase(),
+            if query.is_empty() { "" } else { "?" }
+        )
+    }
+
+    fn from_address() -> Route {
+        let hash = location().hash().unwrap_throw();
+        let path = hash.trim_start_matches(['#', '/']);
+        let (tab, query) = path.split_once('?').unwrap_or((path, ""));
+        let query = UrlSearchParams::new_with_str(query).unwrap_throw();
+        let package = |key, with_subpackages| {
+            query.get(key).map(|name| {
+                Place::Package(PackageScope {
+                    name,
+                    with_subpackages,
+                })
+            })
+        };
+        let cycle = || {
+            query
+                .get("cycle")?
+                .parse::<u32>()
+                .ok()?
+                .checked_sub(1)
+                .map(Place::Cycle)
+        };
+        Route {
+            tab: Tab::ALL
+                .into_iter()
+                .find(|known| known.title().eq_ignore_ascii_case(tab))
+                .unwrap_or_default(),
+            order: OrderSource::named(&query.get("order").unwrap_or_default()),
+            place: package("package", false)
+                .or(package("under", true))
+                .or_else(cycle)
+                .or(query.get("around").map(Place::Around))
+                .unwrap_or_default(),
+            class: query.get("class"),
+            target: query.get("to"),
+        }
+    }
+}

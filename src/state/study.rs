@@ -1,0 +1,313 @@
+//! One analysis as the user explores it: the orders found, the one shown, and the selection.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+
+use jarlab_engine::diagram::{DEFAULT_BOXES, Diagram, Focus, Framing};
+use jarlab_engine::graph::{ClassId, Edge, EdgeId};
+use jarlab_engine::planning::{Constraints, Plan, Strategy};
+use jarlab_engine::protocol::{Question, Reply, Request, Revision, Run, Solving};
+use jarlab_engine::{Analysis, Explanation, Export, Standing};
+use leptos::prelude::*;
+
+use super::{Lab, Opened, OrderSource, Place};
+use crate::widgets::save_file;
+
+/// By the name of their strategy.
+type Runs = HashMap<&'static str, Arc<Run>>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Selection {
+    Class(ClassId),
+    Edge(EdgeId),
+}
+
+/// An order, with look-ups for drawing it.
+#[derive(PartialEq)]
+pub struct Shown {
+    pub source: OrderSource,
+    pub plan: Plan,
+    steps: Vec<usize>,
+    stubs: HashSet<EdgeId>,
+}
+
+impl Shown {
+    fn new(source: OrderSource, plan: Plan) -> Shown {
+        let mut steps = vec![0; plan.order.len()];
+        for (step, class) in (1..).zip(&plan.order) {
+            steps[class.index()] = step;
+        }
+        Shown {
+            source,
+            steps,
+            stubs: plan.stubs.iter().copied().collect(),
+            plan,
+        }
+    }
+
+    /// Counted from 1.
+    pub fn step(&self, class: ClassId) -> usize {
+        self.steps[class.index()]
+    }
+
+    pub fn is_stub(&self, edge: EdgeId) -> bool {
+        self.stubs.contains(&edge)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Study {
+    pub lab: Lab,
+    pub constraints: RwSignal<Constraints>,
+    pub own_plan: Memo<Option<Plan>>,
+    /// The order that the user asked for, or the optimal one until that has arrived.
+    pub shown: Memo<Arc<Shown>>,
+    pub selection: Memo<Option<Selection>>,
+    /// The dependencies behind a line between two packages, while that is selected.
+    pub bundle: RwSignal<Option<Vec<EdgeId>>>,
+    pub boxes: RwSignal<u32>,
+    pub framing: Memo<Framing>,
+    pub diagram: RwSignal<Option<Arc<Diagram>>>,
+    revision: Revision,
+    analysis: StoredValue<Arc<Analysis>>,
+    runs: RwSignal<Runs>,
+    explanations: RwSignal<HashMap<EdgeId, Arc<Explanation>>>,
+    asked_about: StoredValue<HashSet<EdgeId>>,
+    to_ask_about: StoredValue<Vec<EdgeId>>,
+}
+
+impl Study {
+    pub fn new(lab: Lab, opened: &Opened) -> Study {
+        let analysis = StoredValue::new(opened.analysis.clone());
+        let constraints = RwSignal::new(opened.solving.constraints.clone());
+        let runs = RwSignal::new(first_runs(&opened.solving));
+        let boxes = RwSignal::new(DEFAULT_BOXES);
+        let source = Memo::new(move |_| lab.route.read().order);
+        let own_plan = Memo::new(move |_| {
+            let (problem, constraints) = (&analysis.read_value().problem, constraints.read());
+            Some(Plan::of(
+                problem,
+                &constraints,
+                lab.own_order
+                    .read()
+                    .as_ref()?
+                    .applied_to(&problem.graph, &constraints),
+            ))
+        });
+        let shown = Memo::new(move |_| {
+            let first_known = [source.get(), OrderSource::default()]
+                .into_iter()
+                .find_map(|source| Some(Shown::new(source, plan_of(source, runs, own_plan)?)));
+            Arc::new(first_known.expect("the optimal strategy always has an order"))
+        });
+        let selection = Memo::new(move |_| {
+            let (route, graph) = (lab.route.read(), &analysis.read_value().problem.graph);
+            let class = graph.find_class(route.class.as_ref()?)?;
+            match &route.target {
+                Some(target) => graph
+                    .find_edge(class, graph.find_class(target)?)
+                    .map(Selection::Edge),
+                None => Some(Selection::Class(class)),
+            }
+        });
+        let framing = Memo::new(move |_| {
+            let problem = &analysis.read_value().problem;
+            let focus = match &lab.route.read().place {
+                Place::Package(scope)
+                    if problem
+                        .graph
+                        .classes()
+                        .iter()
+                        .any(|class| scope.contains(class.package())) =>
+                {
+                    Focus::Package(scope.clone())
+                }
+                Place::Cycle(index) if (*index as usize) < problem.tangles.len() => {
+                    Focus::Cycle(*index)
+                }
+                Place::Around(class) => problem
+                    .graph
+                    .find_class(class)
+                    .map(Focus::Neighbours)
+                    .unwrap_or_default(),
+                _ => Focus::Whole,
+            };
+            Framing {
+                focus,
+                boxes: boxes.get(),
+            }
+        });
+        let study = Study {
+            lab,
+            constraints,
+            own_plan,
+            shown,
+            selection,
+            bundle: RwSignal::default(),
+            boxes,
+            framing,
+            diagram: RwSignal::default(),
+            revision: opened.revision,
+            analysis,
+            runs,
+            explanations: RwSignal::default(),
+            asked_about: StoredValue::default(),
+            to_ask_about: StoredValue::default(),
+        };
+        lab.study.set_value(Some(study));
+        Effect::new(move || {
+            if let OrderSource::Strategy(strategy) = source.get() {
+                study.need(strategy);
+            }
+        });
+        study
+    }
+
+    pub fn get() -> Study {
+        expect_context()
+    }
+
+    pub fn analysis(self) -> Arc<Analysis> {
+        self.analysis.get_value()
+    }
+
+    pub fn name(self, class: ClassId) -> String {
+        self.analysis
+            .read_value()
+            .problem
+            .graph
+            .class(class)
+            .name
+            .clone()
+    }
+
+    pub fn simple_name(self, class: ClassId) -> String {
+        self.analysis
+            .read_value()
+            .problem
+            .graph
+            .class(class)
+            .simple_name()
+            .to_owned()
+    }
+
+    pub fn edge(self, edge: EdgeId) -> Edge {
+        *self.analysis.read_value().problem.graph.edge(edge)
+    }
+
+    pub fn cost(self, edge: EdgeId) -> f64 {
+        self.analysis.read_value().problem.costs[edge.index()]
+    }
+
+    pub fn run(self, strategy: Strategy) -> Option<Arc<Run>> {
+        self.runs.read().get(strategy.name()).cloned()
+    }
+
+    pub fn plan_of(self, source: OrderSource) -> Option<Plan> {
+        plan_of(source, self.runs, self.own_plan)
+    }
+
+    pub fn standing(self, plan: &Plan) -> Standing {
+        Standing::of(
+            &plan.score,
+            &self.runs.read()[Strategy::Optimal.name()].outcome,
+        )
+    }
+
+    /// In an effect: keeps the strategy started, through changes of the rules too.
+    pub fn need(self, strategy: Strategy) {
+        self.constraints.track();
+        if !self.runs.read_untracked().contains_key(strategy.name()) {
+            self.ask(Question::Solve(strategy));
+        }
+    }
+
+    pub fn ask(self, question: Question) {
+        self.lab.send(Request::Ask(self.revision, question));
+    }
+
+    pub fn select(self, selection: Option<Selection>) {
+        let (class, target) = match selection {
+            None => (None, None),
+            Some(Selection::Class(class)) => (Some(class), None),
+            Some(Selection::Edge(edge)) => (Some(self.edge(edge).from), Some(self.edge(edge).to)),
+        };
+        self.bundle.set(None);
+        self.lab.navigate(|route| {
+            (route.class, route.target) = (
+                class.map(|id| self.name(id)),
+                target.map(|id| self.name(id)),
+            )
+        });
+    }
+
+    /// `None` until the worker has answered. All that one frame asks for goes in one request.
+    pub fn explanation(self, edge: EdgeId) -> Option<Arc<Explanation>> {
+        if self.asked_about.write_value().insert(edge) {
+            self.to_ask_about.write_value().push(edge);
+            request_animation_frame(move || {
+                if let Some(edges) = self
+                    .to_ask_about
+                    .try_update_value(std::mem::take)
+                    .filter(|edges| !edges.is_empty())
+                {
+                    self.ask(Question::Explain(edges));
+                }
+            });
+        }
+        self.explanations.read().get(&edge).cloned()
+    }
+
+    pub fn export(self, export: Export) {
+        let shown = self.shown.get_untracked();
+        let method = format!(
+            "{} order, {}",
+            shown.source.title(),
+            untrack(|| self.standing(&shown.plan))
+        );
+        self.ask(Question::Export {
+            export,
+            order: shown.plan.order.clone(),
+            method,
+            framing: self.framing.get_untracked(),
+        });
+    }
+
+    pub(super) fn receive(self, reply: Reply) {
+        match reply {
+            Reply::Constrained(solving) => {
+                self.runs.set(first_runs(&solving));
+                self.constraints.set(solving.constraints);
+            }
+            Reply::Progress(strategy, run) => {
+                _ = self.runs.write().insert(strategy.name(), run.into())
+            }
+            Reply::Drawn(diagram) => self.diagram.set(Some(Arc::new(diagram))),
+            Reply::Explained(answers) => self.explanations.write().extend(
+                answers
+                    .into_iter()
+                    .map(|(edge, answer)| (edge, Arc::new(answer))),
+            ),
+            Reply::Exported(download) => save_file(&download),
+            Reply::Analysed(..) | Reply::Refused(_) => {}
+        }
+    }
+}
+
+fn plan_of(
+    source: OrderSource,
+    runs: RwSignal<Runs>,
+    own_plan: Memo<Option<Plan>>,
+) -> Option<Plan> {
+    match source {
+        OrderSource::Own => own_plan.get(),
+        OrderSource::Strategy(strategy) => runs
+            .read()
+            .get(strategy.name())
+            .map(|run| run.outcome.plan.clone()),
+    }
+}
+
+fn first_runs(solving: &Solving) -> Runs {
+    HashMap::from([(Strategy::Optimal.name(), Arc::new(solving.optimal.clone()))])
+}

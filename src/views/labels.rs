@@ -1,0 +1,78 @@
+//! How classes and dependencies are written, wherever they appear.
+
+use jarlab_engine::graph::{ClassId, Edge, EdgeId};
+use jarlab_engine::wording::count;
+use leptos::prelude::*;
+
+use crate::state::{Selection, Study};
+
+/// The simple name, then the package in a quieter tone.
+pub fn class_name(study: Study, class: ClassId) -> impl IntoView {
+    let package = study
+        .analysis()
+        .problem
+        .graph
+        .class(class)
+        .package()
+        .to_owned();
+    view! { <span class="name" title=study.name(class)>{study.simple_name(class)}" "<small>{package}</small></span> }
+}
+
+pub fn class_link(study: Study, class: ClassId) -> impl IntoView {
+    let select = move |_| study.select(Some(Selection::Class(class)));
+    view! { <button class="link name" title=study.name(class) on:click=select>{study.simple_name(class)}</button> }
+}
+
+pub fn edge_link(study: Study, edge: EdgeId, text: String) -> impl IntoView {
+    view! { <button class="link name" on:click=move |_| study.select(Some(Selection::Edge(edge)))>{text}</button> }
+}
+
+pub fn edge_title(study: Study, edge: EdgeId) -> String {
+    let Edge { from, to, .. } = study.edge(edge);
+    format!("{} → {}", study.simple_name(from), study.simple_name(to))
+}
+
+/// Marks a dependency that the shown order stubs.
+pub fn stub_badge(study: Study, edge: EdgeId) -> impl IntoView {
+    move || {
+        study
+            .shown
+            .read()
+            .is_stub(edge)
+            .then(|| view! { <span class="badge stub">"stub"</span> })
+    }
+}
+
+pub fn edge_counts(edge: &Edge) -> String {
+    format!(
+        "{}, {}",
+        count(edge.attributes as usize, "attribute"),
+        count(edge.methods as usize, "method")
+    )
+}
+
+/// Exactly what a stub for this dependency has to provide.
+#[component]
+pub fn ToFake(edge: EdgeId) -> impl IntoView {
+    let study = Study::get();
+    let counts = study.edge(edge);
+    let explanation = Memo::new(move |_| study.explanation(edge));
+    let list = |title: &'static str, members: &[String]| {
+        let items = members
+            .iter()
+            .map(|member| view! { <li><code>{member.clone()}</code></li> })
+            .collect_view();
+        (!members.is_empty()).then(|| view! { <dt>{title}</dt><dd><ul>{items}</ul></dd> })
+    };
+    move || {
+        match explanation.get().as_ref().map(|explanation| &explanation.evidence) {
+        _ if (counts.attributes, counts.methods) == (0, 0) => view! { <p class="muted">"An empty stub is enough: only the name is used."</p> }.into_any(),
+        None => view! { <p class="muted">"Reading the class…"</p> }.into_any(),
+        Some(None) => view! { <p class="muted">{format!("Fake {}. A graph file does not name them.", edge_counts(&counts))}</p> }.into_any(),
+        Some(Some(evidence)) if evidence.fields.is_empty() && evidence.methods.is_empty() => {
+            view! { <p class="muted">"No member to fake: instances are only held, taken or returned."</p> }.into_any()
+        }
+        Some(Some(evidence)) => view! { <dl class="to-fake">{list("Fields", &evidence.fields)}{list("Methods", &evidence.methods)}</dl> }.into_any(),
+    }
+    }
+}

@@ -1,0 +1,53 @@
+//! One module per tab, and the inspector that sits beside them.
+
+mod classes;
+mod compare;
+mod dependencies;
+mod graph;
+mod inputs;
+mod inspector;
+mod labels;
+mod matrix;
+mod order;
+mod overview;
+mod verdict;
+
+use leptos::prelude::*;
+
+use crate::state::{Route, Study, Tab};
+pub use inputs::InputsView;
+
+#[component]
+pub fn StudyView() -> impl IntoView {
+    let study = Study::get();
+    let tab = Memo::new(move |_| study.lab.route.read().tab);
+    let content = move || match tab.get() {
+        Tab::Inputs => ().into_any(),
+        _ if study.analysis().problem.graph.classes().is_empty() => {
+            view! { <NoClasses/> }.into_any()
+        }
+        Tab::Overview => view! { <overview::Overview/> }.into_any(),
+        Tab::Graph => view! { <graph::GraphView/> }.into_any(),
+        Tab::Order => view! { <order::OrderView/> }.into_any(),
+        Tab::Matrix => view! { <matrix::MatrixView/> }.into_any(),
+        Tab::Compare => view! { <compare::CompareView/> }.into_any(),
+        Tab::Classes => view! { <classes::ClassesView/> }.into_any(),
+        Tab::Dependencies => view! { <dependencies::DependenciesView/> }.into_any(),
+    };
+    view! {
+        {content}
+        <Show when=move || tab.get() != Tab::Inputs><inspector::Inspector/></Show>
+    }
+}
+
+#[component]
+fn NoClasses() -> impl IntoView {
+    view! {
+        <section class="view scrolls">
+            <p class="empty">
+                "No class is left in the application. Mark a part as the application, or include a package, under "
+                <a href=Route { tab: Tab::Inputs, ..Route::default() }.hash()>"Inputs"</a>"."
+            </p>
+        </section>
+    }
+}

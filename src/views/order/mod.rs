@@ -1,0 +1,140 @@
+//! The order as numbered steps, which the user can rearrange.
+
+mod step;
+
+use jarlab_engine::graph::ClassId;
+use jarlab_engine::wording::{count, number};
+use jarlab_engine::{OwnOrder, Rules};
+use leptos::prelude::*;
+
+use super::verdict::OrderSummary;
+use crate::state::{OrderSource, Selection, Study};
+use crate::widgets::{Check, SearchBox, matches_query};
+use step::Step;
+
+const PAGE: usize = 100;
+
+#[component]
+pub fn OrderView() -> impl IntoView {
+    let study = Study::get();
+    let (query, stubs_only) = (RwSignal::new(String::new()), RwSignal::new(false));
+    let listed = Memo::new(move |_| {
+        let (analysis, shown, matches) = (
+            study.analysis(),
+            study.shown.get(),
+            matches_query(&query.read()),
+        );
+        let graph = &analysis.problem.graph;
+        let needs_stub = |class| graph.outgoing(class).any(|edge| shown.is_stub(edge));
+        let stubs_only = stubs_only.get();
+        shown
+            .plan
+            .order
+            .iter()
+            .copied()
+            .filter(|&class| {
+                matches(&graph.class(class).name) && (!stubs_only || needs_stub(class))
+            })
+            .collect::<Vec<_>>()
+    });
+    let wanted_page = RwSignal::new(0);
+    let last_page = Memo::new(move |_| listed.read().len().saturating_sub(1) / PAGE);
+    let page = Memo::new(move |_| wanted_page.get().min(last_page.get()));
+    let turn_to = move |class: ClassId| {
+        listed
+            .read_untracked()
+            .iter()
+            .position(|&other| other == class)
+            .map(|place| wanted_page.set(place / PAGE))
+    };
+    Effect::new(move || {
+        if let Some(Selection::Class(class)) = study.selection.get() {
+            turn_to(class);
+        }
+    });
+    let place = Callback::new(move |(class, step): (ClassId, usize)| {
+        let order = OwnOrder::with_move(
+            &study.analysis().problem.graph,
+            &study.shown.read_untracked().plan.order,
+            class,
+            step,
+        );
+        study.lab.own_order.set(Some(order));
+        study.lab.navigate(|route| route.order = OrderSource::Own);
+        turn_to(class);
+    });
+    let dragged = RwSignal::new(None);
+    let range = move || {
+        let total = listed.read().len();
+        format!(
+            "{} to {} of {}",
+            number(page.get() * PAGE + 1),
+            number(total.min((page.get() + 1) * PAGE)),
+            number(total)
+        )
+    };
+    let steps = move || {
+        listed
+            .read()
+            .iter()
+            .copied()
+            .skip(page.get() * PAGE)
+            .take(PAGE)
+            .collect::<Vec<_>>()
+    };
+    view! {
+        <section class="view">
+            <div class="toolbar"><OrderSummary/><RuleList/></div>
+            <div class="toolbar">
+                <SearchBox label="Filter steps" query/>
+                <Check label="Only steps with stubs" checked=stubs_only set=move |on| stubs_only.set(on)/>
+                <Show when=move || last_page.get() != 0>
+                    <button disabled=move || page.get() == 0 on:click=move |_| wanted_page.set(page.get() - 1)>"Previous"</button>
+                    <span>{range}</span>
+                    <button disabled=move || page.get() == last_page.get() on:click=move |_| wanted_page.set(page.get() + 1)>"Next"</button>
+                </Show>
+                <span class="muted">"Drag a step, or type a new number, to try an order of your own."</span>
+            </div>
+            // A new list for each page starts at its top.
+            <For each=move || [page.get()] key=|page| *page let:_page>
+                <ol class="steps" aria-label="Test order">
+                    <For each=steps key=|class| *class let:class><Step class place dragged/></For>
+                    <Show when=move || listed.read().is_empty()><li class="empty">"No step matches."</li></Show>
+                </ol>
+            </For>
+        </section>
+    }
+}
+
+/// What the user has required of every order, each with a way to take it back.
+#[component]
+fn RuleList() -> impl IntoView {
+    let lab = Study::get().lab;
+    let short = |name: &str| name.rsplit('.').next().unwrap_or(name).to_owned();
+    let chip = move |text: String, remove: Box<dyn Fn(&mut Rules) + Send>| {
+        view! { <button class="chip" title="Remove this rule" on:click=move |_| lab.configure(|settings| remove(&mut settings.rules))>{text}" ×"</button> }
+    };
+    move || {
+        let Rules { tested, never_stub } = lab.settings.read().rules.clone();
+        let total = tested.len() + never_stub.len();
+        let tested = tested.into_iter().map(|name| {
+            chip(
+                format!("{} is tested", short(&name)),
+                Box::new(move |rules| _ = rules.tested.remove(&name)),
+            )
+        });
+        let kept = never_stub.into_iter().map(|pair| {
+            chip(
+                format!("Never stub {} → {}", short(&pair.0), short(&pair.1)),
+                Box::new(move |rules| _ = rules.never_stub.remove(&pair)),
+            )
+        });
+        let all = (total > 1).then(|| {
+            chip(
+                format!("All {}", count(total, "rule")),
+                Box::new(|rules| *rules = Rules::default()),
+            )
+        });
+        view! { <div class="chips">{tested.chain(kept).chain(all).collect_view()}</div> }
+    }
+}

@@ -1,0 +1,155 @@
+//! The answer in a sentence and a few numbers, then the picture, then the costliest stubs.
+
+use jarlab_engine::graph::EdgeId;
+use jarlab_engine::wording::{count, number};
+use leptos::prelude::*;
+
+use super::graph::Picture;
+use super::labels::{edge_counts, edge_link, edge_title};
+use super::verdict::Verdict;
+use crate::state::{OrderSource, Route, Study, Tab};
+
+const LISTED_STUBS: usize = 8;
+
+#[component]
+pub fn Overview() -> impl IntoView {
+    let study = Study::get();
+    let analysis = study.analysis();
+    let (graph, tangles) = (&analysis.problem.graph, &analysis.problem.tangles);
+    let address = move |tab| {
+        move || {
+            Route {
+                tab,
+                ..study.lab.route.get()
+            }
+            .hash()
+        }
+    };
+    let classes = count(graph.classes().len(), "class");
+    let answer = move || {
+        let shown = study.shown.read();
+        let subject = match shown.source {
+            source if source == OrderSource::default() => {
+                format!("Its {classes} can be tested in an order that")
+            }
+            source => format!("{} order", source.title()),
+        };
+        match shown.plan.stubs.len() {
+            0 => format!("{subject} needs no stub."),
+            stubs => format!("{subject} needs {}.", count(stubs, "stub")),
+        }
+    };
+    let figure = move |tab, title: &'static str, value: Signal<String>, note: Signal<String>| {
+        view! { <a class="figure" href=address(tab)><span>{title}</span><strong>{value}</strong><small>{note}</small></a> }
+    };
+    let score = Memo::new(move |_| study.shown.read().plan.score);
+    let empty_stubs = move || {
+        study
+            .shown
+            .read()
+            .plan
+            .stubs
+            .iter()
+            .map(|&stub| study.edge(stub))
+            .filter(|edge| (edge.attributes, edge.methods) == (0, 0))
+            .count()
+    };
+    let packages = analysis
+        .inputs
+        .packages
+        .iter()
+        .filter(|(name, _)| {
+            !study
+                .lab
+                .settings
+                .read_untracked()
+                .excluded_packages
+                .contains(name)
+        })
+        .count();
+    let strong = graph
+        .edges()
+        .iter()
+        .filter(|edge| edge.kind.is_strong())
+        .count();
+    let largest = tangles
+        .first()
+        .map_or("none to break".to_owned(), |tangle| {
+            format!("the largest has {}", count(tangle.len(), "class"))
+        });
+    let warnings = analysis.inputs.warnings.len();
+    let forced = move || {
+        let forced = (score.read().inheritance_stubs + score.read().aggregation_stubs) as usize;
+        (forced > 0).then(|| view! { <a class="badge warning" href=address(Tab::Order)>{format!("{} on inheritance or aggregation", count(forced, "stub"))}</a> })
+    };
+    view! {
+        <section class="view scrolls overview">
+            <div class="answer">
+                <h1>{analysis.title.clone()}</h1>
+                <p class="summary">
+                    {answer}
+                    <Verdict/>
+                    {forced}
+                    {(warnings > 0).then(|| view! { <a class="badge warning" href=address(Tab::Inputs)>{count(warnings, "warning")}</a> })}
+                </p>
+            </div>
+            <div class="figures">
+                {figure(Tab::Classes, "Classes", number(graph.classes().len()).into(), format!("in {}", count(packages, "package")).into())}
+                {figure(Tab::Dependencies, "Dependencies", number(graph.edges().len()).into(), format!("{} inherit or aggregate", number(strong)).into())}
+                {figure(Tab::Matrix, "Cycles", number(tangles.len()).into(), largest.into())}
+                {figure(
+                    Tab::Order,
+                    "Stubs",
+                    Signal::derive(move || number(score.read().specific_stubs as usize)),
+                    Signal::derive(move || format!("of {}; {} empty", count(score.read().generic_stubs as usize, "class"), number(empty_stubs()))),
+                )}
+                {figure(
+                    Tab::Compare,
+                    "Cost",
+                    Signal::derive(move || format!("{:.4}", score.read().cost)),
+                    Signal::derive(move || format!("{}, {}", count(score.read().attributes as usize, "attribute"), count(score.read().methods as usize, "method"))),
+                )}
+            </div>
+            <Picture page_scrolls=true/>
+            <CostliestStubs/>
+        </section>
+    }
+}
+
+#[component]
+fn CostliestStubs() -> impl IntoView {
+    let study = Study::get();
+    let stubs = Memo::new(move |_| {
+        let mut stubs = study.shown.read().plan.stubs.clone();
+        stubs.sort_by(|&a, &b| study.cost(b).total_cmp(&study.cost(a)));
+        stubs.truncate(LISTED_STUBS);
+        stubs
+    });
+    let row = move |stub: EdgeId| {
+        let edge = study.edge(stub);
+        view! {
+            <tr>
+                <td>{edge_link(study, stub, edge_title(study, stub))}</td>
+                <td>{edge.kind.name()}</td>
+                <td>{edge_counts(&edge)}</td>
+                <td class="number">{move || study.shown.read().step(edge.from)}</td>
+                <td class="number">{move || study.shown.read().step(edge.to)}</td>
+                <td class="number">{format!("{:.4}", study.cost(stub))}</td>
+            </tr>
+        }
+    };
+    view! {
+        <Show when=move || !stubs.read().is_empty()>
+            <h2>"The costliest stubs"</h2>
+            <table class="plain">
+                <thead>
+                    <tr>
+                        <th>"Dependency"</th><th>"Kind"</th><th>"Coupling"</th>
+                        <th class="number">"Written at step"</th><th class="number">"Replaced at step"</th><th class="number">"Cost"</th>
+                    </tr>
+                </thead>
+                <tbody><For each=move || stubs.get() key=|stub| *stub children=row/></tbody>
+            </table>
+        </Show>
+    }
+}

@@ -1,0 +1,65 @@
+//! How good the shown order is, and the controls of the search behind it.
+
+use jarlab_engine::Standing;
+use jarlab_engine::planning::Strategy;
+use jarlab_engine::protocol::{Question, RunState};
+use leptos::prelude::*;
+
+use crate::state::{OrderSource, Study};
+
+#[component]
+pub fn Verdict() -> impl IntoView {
+    let study = Study::get();
+    let standing = Memo::new(move |_| study.standing(&study.shown.read().plan));
+    let other_strategy = Memo::new(move |_| match study.lab.route.read().order {
+        OrderSource::Strategy(strategy) if strategy != Strategy::Optimal => Some(strategy),
+        _ => None,
+    });
+    view! {
+        <span class="verdict" class:proved=move || standing.get() == Standing::Proved role="status">{move || standing.get().to_string()}</span>
+        <SearchControl strategy=Strategy::Optimal/>
+        {move || other_strategy.get().map(|strategy| view! { <SearchControl strategy/> })}
+    }
+}
+
+/// Shows nothing once the strategy has finished.
+#[component]
+pub fn SearchControl(strategy: Strategy) -> impl IntoView {
+    let study = Study::get();
+    let state = Memo::new(move |_| {
+        study
+            .run(strategy)
+            .map_or(RunState::Working, |run| run.state)
+    });
+    let progress = move || study.run(strategy).map_or(0.0, |run| run.progress);
+    let go_on = move |reason| view! { <span class="search">{reason}<button on:click=move |_| study.ask(Question::Solve(strategy))>"Keep searching"</button></span> };
+    move || match state.get() {
+        RunState::Finished => ().into_any(),
+        RunState::Paused => go_on("Stopped.").into_any(),
+        RunState::OutOfBudget => go_on("The work budget is used up.").into_any(),
+        RunState::Working => view! {
+            <span class="search">
+                "Searching"
+                <progress aria-label="Share of the work budget used" value=progress></progress>
+                <button on:click=move |_| study.ask(Question::Pause(strategy))>"Stop"</button>
+            </span>
+        }
+        .into_any(),
+    }
+}
+
+/// One line, for the top of a view.
+#[component]
+pub fn OrderSummary() -> impl IntoView {
+    let study = Study::get();
+    let summary = move || {
+        let shown = study.shown.read();
+        format!(
+            "{} order: {}, cost {:.4}",
+            shown.source.title(),
+            jarlab_engine::wording::count(shown.plan.stubs.len(), "stub"),
+            shown.plan.score.cost
+        )
+    };
+    view! { <p class="summary"><strong>{summary}</strong><Verdict/></p> }
+}

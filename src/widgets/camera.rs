@@ -1,0 +1,214 @@
+//! Pan and zoom, by mouse, touch and keyboard.
+
+use leptos::html::Div;
+use leptos::prelude::*;
+use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+
+use super::size_of;
+
+type Point = (f64, f64);
+
+/// A pointer that moves less than this many pixels is a click.
+const CLICK_SLOP: f64 = 4.0;
+const ZOOM_STEP: f64 = 1.4;
+
+/// Content at `(x, y)` appears at `origin + scale * (x, y)`.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Lens {
+    pub origin: Point,
+    pub scale: f64,
+}
+
+#[derive(Clone, Copy)]
+pub struct Camera {
+    pub lens: Memo<Lens>,
+    pub size: ReadSignal<Point>,
+    frame: NodeRef<Div>,
+    fitted: Memo<Lens>,
+    /// `None` until the user moves the picture.
+    chosen: RwSignal<Option<Lens>>,
+    largest_scale: f64,
+}
+
+impl Camera {
+    /// Fits `content` beside a top and left `gutter`, at no more than `natural_scale`.
+    pub fn new(content: Signal<Point>, gutter: f64, natural_scale: f64) -> Camera {
+        let frame = NodeRef::new();
+        let size = size_of(frame);
+        let fitted = Memo::new(move |_| {
+            let ((width, height), (across, down)) = (content.get(), size.get());
+            let room = (
+                (across - gutter - 8.0).max(1.0),
+                (down - gutter - 8.0).max(1.0),
+            );
+            let scale = (room.0 / width.max(1.0))
+                .min(room.1 / height.max(1.0))
+                .min(natural_scale);
+            let centring = if gutter == 0.0 { 0.5 } else { 0.0 };
+            Lens {
+                origin: (
+                    gutter + 4.0 + (room.0 - width * scale) * centring,
+                    gutter + 4.0 + (room.1 - height * scale) * centring,
+                ),
+                scale,
+            }
+        });
+        let chosen = RwSignal::new(None::<Lens>);
+        let lens = Memo::new(move |_| chosen.get().unwrap_or_else(|| fitted.get()));
+        Camera {
+            lens,
+            size,
+            frame,
+            fitted,
+            chosen,
+            largest_scale: natural_scale * 3.0,
+        }
+    }
+
+    pub fn fit(self) {
+        self.chosen.set(None);
+    }
+
+    pub fn centre_on(self, (x, y): Point, scale: f64) {
+        let (width, height) = self.size.get_untracked();
+        self.chosen.set(Some(Lens {
+            origin: (width / 2.0 - x * scale, height / 2.0 - y * scale),
+            scale,
+        }));
+    }
+
+    /// Where a pointer is, within the frame.
+    pub fn locate(self, event: &MouseEvent) -> Point {
+        let corner = self
+            .frame
+            .get_untracked()
+            .map(|frame| frame.get_bounding_client_rect())
+            .map_or((0.0, 0.0), |frame| (frame.left(), frame.top()));
+        (
+            f64::from(event.client_x()) - corner.0,
+            f64::from(event.client_y()) - corner.1,
+        )
+    }
+
+    fn pan(self, (across, down): Point) {
+        let Lens { origin, scale } = self.lens.get_untracked();
+        self.chosen.set(Some(Lens {
+            origin: (origin.0 + across, origin.1 + down),
+            scale,
+        }));
+    }
+
+    fn zoom_at(self, (x, y): Point, factor: f64) {
+        let Lens { origin, scale } = self.lens.get_untracked();
+        let zoomed = (scale * factor)
+            .min(self.largest_scale)
+            .max(self.fitted.get_untracked().scale / 2.0);
+        let keep = |at: f64, origin: f64| at - (at - origin) * zoomed / scale;
+        self.chosen.set(Some(Lens {
+            origin: (keep(x, origin.0), keep(y, origin.1)),
+            scale: zoomed,
+        }));
+    }
+
+    fn zoom(self, factor: f64) {
+        let (width, height) = self.size.get_untracked();
+        self.zoom_at((width / 2.0, height / 2.0), factor);
+    }
+
+    fn press(self, event: KeyboardEvent) {
+        match event.key().as_str() {
+            _ if event.ctrl_key() || event.meta_key() || event.alt_key() => return,
+            "ArrowLeft" => self.pan((60.0, 0.0)),
+            "ArrowRight" => self.pan((-60.0, 0.0)),
+            "ArrowUp" => self.pan((0.0, 60.0)),
+            "ArrowDown" => self.pan((0.0, -60.0)),
+            "+" | "=" => self.zoom(ZOOM_STEP),
+            "-" => self.zoom(1.0 / ZOOM_STEP),
+            "0" => self.fit(),
+            _ => return,
+        }
+        event.prevent_default();
+    }
+}
+
+/// The frame that a camera looks through. On a page that scrolls, the wheel zooms only with Ctrl.
+#[component]
+pub fn Viewport(
+    camera: Camera,
+    label: &'static str,
+    #[prop(optional)] page_scrolls: bool,
+    children: Children,
+) -> impl IntoView {
+    let pointers = StoredValue::new(Vec::<(i32, Point)>::new());
+    let distance = |a: Point, b: Point| (a.0 - b.0).hypot(a.1 - b.1);
+    let down = move |event: PointerEvent| {
+        pointers
+            .write_value()
+            .push((event.pointer_id(), camera.locate(&event)))
+    };
+    let up = move |event: PointerEvent| {
+        pointers
+            .write_value()
+            .retain(|(id, _)| *id != event.pointer_id())
+    };
+    let moved = move |event: PointerEvent| {
+        let (id, now, mut pointers) = (
+            event.pointer_id(),
+            camera.locate(&event),
+            pointers.write_value(),
+        );
+        let Some((index, frame)) = pointers
+            .iter()
+            .position(|pointer| pointer.0 == id)
+            .zip(camera.frame.get_untracked())
+        else {
+            return;
+        };
+        let before = pointers[index].1;
+        // Capturing redirects the click to the frame, so that a drag selects nothing.
+        if !frame.has_pointer_capture(id)
+            && (distance(before, now) < CLICK_SLOP || frame.set_pointer_capture(id).is_err())
+        {
+            return;
+        }
+        pointers[index].1 = now;
+        match pointers.iter().find(|pointer| pointer.0 != id) {
+            Some(&(_, anchor)) => camera.zoom_at(
+                anchor,
+                distance(now, anchor) / distance(before, anchor).max(1.0),
+            ),
+            None => camera.pan((now.0 - before.0, now.1 - before.1)),
+        }
+    };
+    let wheel = move |event: WheelEvent| {
+        if !page_scrolls || event.ctrl_key() || event.meta_key() {
+            event.prevent_default();
+            let pixels = event.delta_y()
+                * if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL {
+                    1.0
+                } else {
+                    30.0
+                };
+            camera.zoom_at(
+                camera.locate(&event),
+                (-pixels.clamp(-150.0, 150.0) / 400.0).exp(),
+            );
+        }
+    };
+    view! {
+        <div class="viewport">
+            <div
+                node_ref=camera.frame class="frame" tabindex="0" role="group" aria-label=label
+                on:pointerdown=down on:pointermove=moved on:pointerup=up on:pointercancel=up on:pointerleave=up
+                on:wheel=wheel on:keydown=move |event| camera.press(event)
+            >
+                {children()}
+            </div>
+            <div class="zoom">
+                <button aria-label="Zoom in" on:click=move |_| camera.zoom(ZOOM_STEP)>"+"</button>
+                <button aria-label="Zoom out" on:click=move |_| camera.zoom(1.0 / ZOOM_STEP)>"−"</button>
+                <button on:click=move |_| camera.fit()>"Fit"</button>
+            </div>
+        </div>
+    }
+}

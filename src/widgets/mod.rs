@@ -1,0 +1,17 @@
+//! Parts that know nothing of classes or orders.
+
+mod camera;
+mod chart;
+mod controls;
+mod download;
+mod list;
+mod measure;
+mod table;
+
+pub use camera::{Camera, Lens, Viewport};
+pub use chart::{LineChart, Series};
+pub use controls::{Check, Menu, SearchBox, matches_query};
+pub use download::save_file;
+pub use list::growing_list;
+pub use measure::size_of;
+pub use table::{Column, Table};

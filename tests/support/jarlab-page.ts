@@ -1,0 +1,116 @@
+// The one page object, for tests and benchmarks.
+
+import { readFile } from "node:fs/promises";
+
+import type { Locator, Page } from "@playwright/test";
+
+export interface MadeFile {
+  name: string;
+  mimeType: string;
+  buffer: Buffer;
+}
+
+export function madeFile(name: string, contents: string | Uint8Array): MadeFile {
+  return { name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) };
+}
+
+export class JarlabPage {
+  /** Console errors, uncaught exceptions, and requests to another origin. */
+  readonly faults: string[] = [];
+  readonly page: Page;
+  readonly address: string;
+
+  constructor(page: Page, address: string) {
+    this.page = page;
+    this.address = address;
+    page.on("console", (message) => {
+      if (message.type() === "error") this.faults.push(message.text());
+    });
+    page.on("pageerror", (error) => this.faults.push(error.message));
+    page.context().on("request", (request) => {
+      if (new URL(request.url()).origin !== new URL(address).origin) this.faults.push(`request to ${request.url()}`);
+    });
+  }
+
+  async visit(): Promise<void> {
+    await this.page.goto(this.address);
+    await this.button("Open files").waitFor();
+  }
+
+  async choose(files: string[] | MadeFile[]): Promise<void> {
+    await this.page.locator("input[type=file][multiple]").first().setInputFiles(files);
+  }
+
+  /** A drop as the browser itself delivers one, so folders work too. */
+  async drop(paths: string[], at = { x: 300, y: 300 }): Promise<void> {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: paths, dragOperationsMask: 1 };
+    const send = (type: "dragEnter" | "dragOver" | "drop") => session.send("Input.dispatchDragEvent", { type, data, ...at });
+    await send("dragEnter");
+    await send("dragOver");
+    await this.page.getByText("Drop to open as a new project").waitFor();
+    await send("dragOver");
+    await send("drop");
+  }
+
+  async openSample(title: string): Promise<void> {
+    await this.visit();
+    await this.page.getByRole("button", { name: title }).click();
+    await this.verdict.waitFor();
+  }
+
+  async show(view: string): Promise<void> {
+    const link = this.page.getByRole("navigation").getByRole("link", { name: view });
+    await link.click();
+    await link.and(this.page.locator("[aria-current]")).waitFor();
+  }
+
+  async chooseStrategy(title: string): Promise<void> {
+    await this.page.getByLabel("Strategy").selectOption({ label: title });
+  }
+
+  async export(title: string): Promise<MadeFile> {
+    await this.page.getByRole("button", { name: "Export" }).click();
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(title).click()]);
+    return madeFile(download.suggestedFilename(), await readFile(await download.path()));
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  /** One of the overview's numbers. */
+  figure(title: string): Locator {
+    return this.page.locator(".figure", { has: this.page.getByText(title, { exact: true }) }).locator("strong");
+  }
+
+  /** A box of the graph. */
+  node(label: string): Locator {
+    return this.page.locator("[data-node]", { has: this.page.locator(".label").and(this.page.getByText(label, { exact: true })) });
+  }
+
+  /** The cells of one row of the comparison, by strategy. */
+  compared(measure: string): Locator {
+    return this.page.locator(".comparison tr", { has: this.page.getByRole("rowheader", { name: measure, exact: true }) }).locator("td");
+  }
+
+  get verdict(): Locator {
+    return this.page.locator(".verdict");
+  }
+
+  get notice(): Locator {
+    return this.page.getByRole("alert");
+  }
+
+  get inspector(): Locator {
+    return this.page.getByRole("complementary");
+  }
+
+  get steps(): Locator {
+    return this.page.locator(".step");
+  }
+
+  get rows(): Locator {
+    return this.page.locator(".rows tbody tr");
+  }
+}
