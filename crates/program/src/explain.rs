@@ -1,5 +1,6 @@
 //! Says why an input has no class to analyse, and what to do about it.
 
+use crate::unpack::Container;
 use crate::{Program, Role};
 
 pub(crate) fn no_classes(program: &Program) -> String {
@@ -24,7 +25,12 @@ pub(crate) fn no_classes(program: &Program) -> String {
             dex.place()
         )
     } else if has_sources {
-        let advice = how_to_compile(has_file);
+        let is_sources_jar = |it: &Container| it.name.to_lowercase().ends_with("-sources.jar");
+        let mut holders = (program.containers.iter()).filter(|it| !it.sources.is_empty());
+        let advice = match holders.all(is_sources_jar) {
+            true => "Open the JAR that has no `-sources` in its name.".into(),
+            false => how_to_compile(has_file),
+        };
         let warning = program.warnings.first().map(|it| format!(" Also, {it}"));
         let warning = warning.unwrap_or_default();
         format!(
@@ -40,8 +46,10 @@ pub(crate) fn no_classes(program: &Program) -> String {
     } else if has_file(&["element-list", "package-list"]) {
         "This is Javadoc, with no class file. Open the JAR that has no `-javadoc` in its name."
             .into()
-    } else if documents().next().is_some() {
-        format!("No class file was found. {WHAT_TO_OPEN}")
+    } else if documents().any(|file| file.size() > 0) {
+        format!("No class file or class graph was found. {WHAT_TO_OPEN}")
+    } else if let Some(file) = documents().next() {
+        format!("{} is empty. {WHAT_TO_OPEN}", file.place())
     } else if let Some(archive) = archive {
         format!(
             "{} is empty, or holds no class. {WHAT_TO_OPEN}",
@@ -52,7 +60,8 @@ pub(crate) fn no_classes(program: &Program) -> String {
     }
 }
 
-const WHAT_TO_OPEN: &str = "Open a JAR, a WAR, class files, or a built project's folder or ZIP.";
+const WHAT_TO_OPEN: &str =
+    "Open a JAR, a WAR, class files, a built project's folder or ZIP, or a graph file.";
 
 fn how_to_compile(has_file: impl Fn(&[&str]) -> bool) -> String {
     let command = if has_file(&["pom.xml"]) {

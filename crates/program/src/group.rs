@@ -13,9 +13,6 @@ use crate::{JAVA_RELEASE, Part, Role, StoredClass, Warning, shading};
 
 const BOOT_LOADER: &str = "org/springframework/boot/loader/";
 
-/// A class file's major version is its Java release plus this.
-const VERSION_OFFSET: u32 = 44;
-
 #[derive(Debug)]
 pub(crate) struct Group {
     pub name: String,
@@ -76,14 +73,13 @@ impl Group {
         }
         let mut newest = 0;
         self.classes.retain_mut(|class| {
-            let version = class.identify(room).map_err(|why| warnings.push(why));
-            newest = newest.max(version.unwrap_or(0));
-            version.is_ok() && !layout::is_descriptor(split_name(&class.name).1)
+            let release = class.identify(room).map_err(|why| warnings.push(why));
+            newest = newest.max(release.unwrap_or(0));
+            release.is_ok() && !layout::is_descriptor(split_name(&class.name).1)
         });
-        let release = u32::from(newest).saturating_sub(VERSION_OFFSET);
-        if release > JAVA_RELEASE {
+        if newest > JAVA_RELEASE {
             let message = format!(
-                "Compiled for Java {release}, and read by the rules of Java {JAVA_RELEASE}. Dependencies that only newer features express may be missed."
+                "Compiled for Java {newest}, and read by the rules of Java {JAVA_RELEASE}. Dependencies that only newer features express may be missed."
             );
             warnings.push(Warning::new(&self.name, message));
         }

@@ -129,7 +129,11 @@ pub(crate) fn read_folder(root: &str) -> Reading {
     let names: Vec<&str> = root.split_terminator('/').collect();
     let is_test_set =
         |name: &str| name.starts_with("test") || name.ends_with("test") || name.ends_with("tests");
+    // Android's Kotlin classes lie there too.
+    let is_scratch =
+        |names: &[&str]| matches!(names, ["build", "tmp", it] if *it != "kotlin-classes");
     let (role, reason, making, certain) = match names[..] {
+        _ if names.windows(3).any(is_scratch) => (Ignored, "Gradle's scratch files", Folder, true),
         [.., "test-classes"] => (Tests, "compiled tests of a build", CompiledByBuild, true),
         [.., "target", "classes"] => (Application, "Maven's classes", CompiledByBuild, true),
         [.., "buildsrc", "build", "classes", _, _] => (Ignored, "build logic", Folder, true),

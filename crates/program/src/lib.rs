@@ -135,6 +135,7 @@ impl Program {
         let mut groups: Vec<_> = containers.iter_mut().flat_map(group::groups_of).collect();
         roles::make_names_unique(&mut groups);
         roles::set_copies_aside(&mut groups);
+        roles::set_foreign_jars_aside(&mut groups);
         roles::ensure_application(&mut groups, &containers);
         for group in groups.iter_mut().filter(|it| it.role == Role::Application) {
             group.identify(&mut room, &mut warnings);

@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::file::{has_extension, split_name};
 use crate::group::Group;
 use crate::layout::{self, Making};
+use crate::roots::ancestors;
 use crate::test_classes::{self, outermost, subject};
 use crate::unpack::Container;
 use crate::{Role, StoredClass};
@@ -90,6 +91,23 @@ fn judge_copy(group: &Group, groups: &[Group], originals: &Originals) -> Option<
     } else {
         let reason = format!("{original}, packed with its dependencies");
         (group.making != Making::Folder).then_some((Role::Library, reason))
+    }
+}
+
+/// Within a project that has been compiled, a JAR that the build did not make is a tool or a library.
+pub(crate) fn set_foreign_jars_aside(groups: &mut [Group]) {
+    let projects: FxHashSet<String> = (groups.iter())
+        .filter(|group| group.role == Role::Application && group.making == Making::CompiledByBuild)
+        .filter_map(|group| layout::project_of(&group.name))
+        .filter(|project| !project.is_empty())
+        .map(str::to_owned)
+        .collect();
+    for group in groups {
+        if (group.role, group.making, group.stated) == (Role::Application, Making::Foreign, false)
+            && ancestors(&group.name).any(|folder| projects.contains(folder))
+        {
+            group.assign(Role::Library, "not made by the project's build");
+        }
     }
 }
 

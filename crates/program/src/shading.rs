@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::StoredClass;
+use crate::classfile::{ClassFile, Constant};
 use crate::file::File;
 use crate::libraries::{self, Library};
 use crate::manifest::Manifest;
@@ -12,6 +13,9 @@ use crate::roots::ancestors;
 
 /// Package names under which builds move the libraries that they bundle.
 const RELOCATIONS: &[&str] = &["shaded/", "repackaged/", "relocated/"];
+
+/// More classes than this in another project's package are a part of that project.
+const MAX_GUESTS: usize = 8;
 
 pub(crate) struct Split {
     pub own: Vec<StoredClass>,
@@ -26,6 +30,25 @@ pub(crate) struct Bundle {
     pub reason: &'static str,
     pub classes: Vec<StoredClass>,
     library: Option<&'static Library>,
+}
+
+impl Bundle {
+    /// A JAR may put a few classes of its own into a library's package, to reach what is private
+    /// to it. They show by using classes of that package that the JAR lacks.
+    fn only_extends_its_library(&self) -> bool {
+        let is_absent = |name: &[u8]| {
+            name.starts_with(self.package.as_bytes())
+                && !self.classes.iter().any(|it| it.name.as_bytes() == name)
+        };
+        let uses_absent_class = |stored: &StoredClass| {
+            let bytes = stored.read().unwrap_or_default();
+            ClassFile::parse(&bytes).is_ok_and(|class| {
+                let mut constants = class.type_constants().flatten();
+                constants.any(|it| matches!(it, Constant::Class(name) if is_absent(name)))
+            })
+        };
+        self.classes.len() <= MAX_GUESTS && self.classes.iter().any(uses_absent_class)
+    }
 }
 
 /// From `META-INF/maven/<group>/<artifact>/pom.*`.
@@ -83,6 +106,8 @@ pub(crate) fn split(
         claimed.extend(largest(&bundled).map(|index| bundled.remove(index)));
     }
     let library = largest(&claimed).and_then(|index| claimed[index].library);
+    let guests = bundled.extract_if(.., |bundle| bundle.only_extends_its_library());
+    own.extend(guests.flat_map(|bundle| bundle.classes));
     claimed.extend(bundled.extract_if(.., |it| library.is_some() && it.library == library));
     let known: usize = claimed.iter().map(|bundle| bundle.classes.len()).sum();
     let known_as = library.filter(|_| known > own.len());

@@ -39,6 +39,14 @@ impl From<DecodeError> for Damage {
     }
 }
 
+/// The Java release that a class file's header states, whether or not the rest can be read.
+pub(crate) fn release(bytes: &[u8]) -> Option<u32> {
+    const VERSION_OF_RELEASE_0: u16 = 44;
+    let &[_, _, high, low] = bytes.strip_prefix(MAGIC)?.first_chunk()?;
+    let major = u16::from_be_bytes([high, low]);
+    Some(major.saturating_sub(VERSION_OF_RELEASE_0).into())
+}
+
 pub fn text(modified_utf8: &[u8]) -> Cow<'_, str> {
     // The two encodings differ only in sequences that are invalid in UTF-8.
     if let Ok(text) = str::from_utf8(modified_utf8) {

@@ -213,6 +213,15 @@ fn a_newer_class_file_is_read_with_a_warning() {
 }
 
 #[test]
+fn a_newer_class_file_with_an_unknown_constant_is_not_called_damaged() {
+    let mut item = CLASSES.get("shop/Item.class").to_vec();
+    let (major_version, first_tag) = (7, 10);
+    (item[major_version], item[first_tag]) = (99, 42);
+    let explanation = open(&file("Item.class", item)).explain_no_classes();
+    assert!(explanation.contains("is for Java 55"), "{explanation}");
+}
+
+#[test]
 fn data_files_are_documents_and_a_workbook_is_one() {
     let workbook = file("[Content_Types].xml", "")
         .with("xl/workbook.xml", "")

@@ -25,6 +25,7 @@ const SOURCES: &[(&str, &str)] = &[
     ("org/hamcrest/Matcher.java", "package org.hamcrest; public interface Matcher {}"),
     ("com/google/common/Lists.java", "package com.google.common; class Lists {} class Maps {}"),
     ("com/google/thirdparty/Trie.java", "package com.google.thirdparty; class Trie {}"),
+    ("org/slf4j/Friend.java", "package org.slf4j; class Friend extends Factory {} class Factory {}"),
     ("net/rare/Widget.java", "package net.rare; class Widget {}"),
     ("shop/deps/org/slf4j/Logger.java", "package shop.deps.org.slf4j; class Logger {}"),
     ("shop/deps/com/rare/Gadget.java", "package shop.deps.com.rare; class Gadget {}"),

@@ -35,7 +35,11 @@ fn other_formats_are_named() {
     );
     assert_explains(&file("shop.tar.gz", b"\x1f\x8b"), "Unpack it");
     assert_explains(&file("doc.jar", file("element-list", "").zip()), "Javadoc");
-    assert_explains(&file("notes.txt", "hello"), "No class file was found");
+    assert_explains(&file("notes.txt", "hello"), "No class file or class graph");
+    assert_explains(
+        &file("shop-1.0-sources.jar", file("shop/Cart.java", "").zip()),
+        "no `-sources` in its name",
+    );
     assert_explains(
         &file("shop.jar", "<html>404</html>"),
         "shop.jar: This archive is damaged",
@@ -49,6 +53,7 @@ fn other_formats_are_named() {
 #[test]
 fn emptiness_is_named() {
     assert_explains(&Files::new(), "empty");
+    assert_explains(&file("graph.json", ""), "graph.json is empty");
     assert_explains(&file("shop.jar", Files::new().zip()), "shop.jar is empty");
     assert_explains(&file("shop.jar", ""), "shop.jar: This file is empty");
 }

@@ -87,6 +87,20 @@ fn each_tools_output_folders_are_known() {
 }
 
 #[test]
+fn tools_within_a_built_project_are_not_its_application() {
+    let agent = "p/build/tmp/expandedArchives/agent";
+    let project = file("p/tools/checker.jar", jar(&["Blood"]))
+        .with(&format!("{agent}/agent.jar"), jar(&["net/rare"]))
+        .with_tree(&format!("{agent}/"), &classes(&["billing"]))
+        .with_tree("p/build/classes/java/main/", &shop());
+    assert_is_the_shop(&open(&project));
+    assert_is_the_shop(&open(&file("p.zip", project.zip())));
+
+    let beside = open(&project.with("billing.jar", jar(&["billing"])));
+    assert!(application(&beside).contains(&"billing/Invoice"));
+}
+
+#[test]
 fn a_fat_jar_beside_its_class_folder_adds_nothing_to_the_application() {
     let fat = shop().with_tree("", &classes(&["net/rare", "billing", "Foo", "Blood"]));
     let project =

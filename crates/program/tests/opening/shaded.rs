@@ -62,3 +62,18 @@ fn a_jars_own_packages_stay_together() {
         );
     }
 }
+
+#[test]
+fn a_class_in_a_librarys_package_is_the_jars_own_unless_the_library_is_there() {
+    let with = |prefix| {
+        open(&file(
+            "app.jar",
+            shop().with_tree("", &classes(&[prefix])).zip(),
+        ))
+    };
+    assert_eq!(
+        application(&with("org/slf4j/Friend")),
+        [&["org/slf4j/Friend"][..], &SHOP].concat()
+    );
+    assert_is_the_shop(&with("org/slf4j/"));
+}
