@@ -18,7 +18,7 @@ fn the_counts_can_stand_in_for_the_names() {
 
 #[test]
 fn tables_as_people_save_them_give_the_same_graph() {
-    let habits: [fn(&str) -> String; 11] = [
+    let habits: [fn(&str) -> String; 12] = [
         |text| text.replace(',', ";"),
         |text| {
             text.replace(",shop.Gift:", "&")
@@ -38,6 +38,7 @@ fn tables_as_people_save_them_give_the_same_graph() {
                 .replace("As", "AS")
                 .replace("null", "NULL")
         },
+        |text| format!("```csv\n{text}```\n"),
         |text| format!("{text}{}", text.lines().next().unwrap()),
     ];
     for save in habits {
@@ -80,6 +81,18 @@ fn a_missing_table_is_asked_for() {
     assert_refused(
         &[file("coupling.csv", COUPLING)],
         &format!("coupling.csv{asks}"),
+    );
+}
+
+#[test]
+fn a_missing_column_is_named() {
+    assert_refused(
+        &export(NAMES, &KINDS.replace("From,", "Source,"), COUNTS),
+        "kinds.csv: The table has no column From",
+    );
+    assert_refused(
+        &export(NAMES, KINDS, "Id,Name,Set_of_Attrdeps\n0,shop.Till,null\n"),
+        "counts.csv: The table has no column methodDeps",
     );
 }
 

@@ -85,12 +85,15 @@ pub fn file(path: &str, bytes: impl AsRef<[u8]>) -> DataFile {
     }
 }
 
-pub fn workbook(rows: &str) -> Vec<u8> {
+/// A form feed starts a new sheet.
+pub fn workbook(sheets: &str) -> Vec<u8> {
     let mut workbook = rust_xlsxwriter::Workbook::new();
-    let sheet = workbook.add_worksheet();
-    for (row, line) in (0..).zip(rows.lines()) {
-        for (column, cell) in (0..).zip(line.split('|')) {
-            sheet.write_string(row, column, cell).unwrap();
+    for rows in sheets.split('\x0c') {
+        let sheet = workbook.add_worksheet();
+        for (row, line) in (0..).zip(rows.lines()) {
+            for (column, cell) in (0..).zip(line.split('|')) {
+                sheet.write_string(row, column, cell).unwrap();
+            }
         }
     }
     workbook.save_to_buffer().unwrap()

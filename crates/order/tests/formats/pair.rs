@@ -47,11 +47,13 @@ fn a_sheet_as_people_save_it_gives_the_same_graph() {
         format!("Shop, counted in May\n\n{}", SHEET.replace('\n', "\n \n|"))
             .replace("\nName", "\n|Name"),
         SHEET.replace("Name|attrDeps|methodDeps", "NAME | Attr Deps | METHODDEPS"),
+        SHEET.replace("Name|attrDeps|methodDeps", "Name|attrDeps|Calls"),
         SHEET.replace("Name|attrDeps|methodDeps", "Klasse|Attribute|Methoden"),
         SHEET
             .replace("\"shop.Cart\":", " “SHOP.CART” : ")
             .replace("null", "{}"),
         reversed.join("\n"),
+        format!("Notes\x0cId|Name\n1|shop.Till\x0cName|attrDeps\x0c{SHEET}"),
     ] {
         assert_is_shop(&pair(XML, &sheet));
     }
@@ -94,6 +96,21 @@ fn half_a_pair_asks_for_the_other_half() {
     let files = pair(XML, SHEET);
     assert_refused(&files[..1], "shop.txt: This XML is half of a pair");
     assert_refused(&files[1..], "shop.xlsx: This table is half of a pair");
+}
+
+#[test]
+fn a_sheet_without_one_of_its_columns_is_named() {
+    for (dropped, column) in ["Name", "attrDeps", "methodDeps"].into_iter().enumerate() {
+        let rows = SHEET.lines().map(|row| {
+            let mut cells: Vec<_> = row.split('|').collect();
+            cells.remove(dropped);
+            cells.join("|") + "\n"
+        });
+        assert_refused(
+            &pair(XML, &rows.collect::<String>()),
+            &format!("shop.xlsx: The table has no column {column}"),
+        );
+    }
 }
 
 #[test]

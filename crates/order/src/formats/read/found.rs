@@ -77,6 +77,12 @@ impl<'a> Found<'a> {
             )?,
             Layout::Names(columns) => self.names.push((table, columns)),
             Layout::Derived => self.derived = Some(path),
+            Layout::Lacking(column) => {
+                let message =
+                    format!("The table has no column {column}. Add it, or correct its heading.");
+                self.unreadable
+                    .push(FormatError::new(path, Place::File, message));
+            }
         }
         Ok(())
     }

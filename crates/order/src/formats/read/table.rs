@@ -38,11 +38,10 @@ impl Row {
         cell.map(|cell| cell.0)
     }
 
-    /// The space tells a comment from a spreadsheet's error, such as `#REF!`.
+    /// Or a Markdown fence. The space tells a comment from a spreadsheet's error, such as `#REF!`.
     fn is_comment(&self) -> bool {
-        self.cells
-            .first()
-            .is_some_and(|cell| cell.1.starts_with("# "))
+        let first = self.cells.first();
+        first.is_some_and(|(_, text)| text.starts_with("# ") || text.starts_with("```"))
     }
 }
 
@@ -76,6 +75,8 @@ pub enum Layout {
     Kinds(KindColumns),
     /// Coupling or importance, which are computed afresh.
     Derived,
+    /// A table of counts or kinds, but for the column of this name.
+    Lacking(&'static str),
 }
 
 impl Layout {
@@ -95,16 +96,25 @@ impl Layout {
         let name = column(&["name", "class", "classname"]);
         let attributes = column(&["attrdeps", "setofattrdeps"]);
         let methods = column(&["methoddeps", "setofmethoddeps"]);
-        if let (Some(name), Some(attributes), Some(methods)) = (name, attributes, methods) {
-            return Some(Layout::Counts(CountColumns {
-                id,
-                name,
-                attributes,
-                methods,
-            }));
+        let (from, to, kind_again) = (column(&["from"]), column(&["to"]), column(&["stype"]));
+        match (name, attributes, methods) {
+            (Some(name), Some(attributes), Some(methods)) => {
+                return Some(Layout::Counts(CountColumns {
+                    id,
+                    name,
+                    attributes,
+                    methods,
+                }));
+            }
+            (None, Some(_), Some(_)) => return Some(Layout::Lacking("Name")),
+            (Some(_), None, Some(_)) => return Some(Layout::Lacking("attrDeps")),
+            (Some(_), Some(_), None) => return Some(Layout::Lacking("methodDeps")),
+            _ => {}
         }
-        if let (Some(from), Some(to)) = (column(&["from"]), column(&["to"])) {
-            let kind_again = column(&["stype"]);
+        if kind_again.is_some() && from.is_some() != to.is_some() {
+            return Some(Layout::Lacking(if to.is_some() { "From" } else { "To" }));
+        }
+        if let (Some(from), Some(to)) = (from, to) {
             return match column(&["type"]).or(kind_again) {
                 Some(kind) => Some(Layout::Kinds(KindColumns {
                     from,
@@ -141,7 +151,9 @@ impl<'a> Table<'a> {
             .enumerate()
             .find_map(|(index, row)| Some((Layout::of_header(row)?, index + 1)));
         let (layout, first) = match header {
-            Some((Layout::Names(_), _)) | None => counts_by_their_cells(&rows).or(header)?,
+            Some((Layout::Names(_) | Layout::Lacking(_), _)) | None => {
+                counts_by_their_cells(&rows).or(header)?
+            }
             Some(header) => header,
         };
         rows.drain(..first);

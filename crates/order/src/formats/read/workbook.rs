@@ -1,4 +1,4 @@
-//! The first table of an `.xlsx` workbook.
+//! The first table of counts or kinds in an `.xlsx` workbook, or else its first table.
 
 use std::error::Error;
 use std::io::{self, Cursor, Read};
@@ -67,12 +67,14 @@ fn first_table<'a>(path: &'a str, bytes: &[u8]) -> Result<Option<(Layout, Table<
         .take(limits::SHEETS)
         .map(|sheet| sheet.name.clone())
         .collect();
+    let mut lesser = None;
     for name in names {
-        if let Some(table) = Table::recognise(path, true, rows(&mut workbook, &name)?) {
-            return Ok(Some(table));
+        match Table::recognise(path, true, rows(&mut workbook, &name)?) {
+            table @ Some((Layout::Counts(_) | Layout::Kinds(_), _)) => return Ok(table),
+            table => lesser = lesser.or(table),
         }
     }
-    Ok(None)
+    Ok(lesser)
 }
 
 /// calamine inflates without limit and expands every style, so it gets a measured copy without styles.
