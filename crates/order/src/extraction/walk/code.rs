@@ -71,25 +71,38 @@ impl<'a, R: FnMut(&Found<'_, 'a>)> Walk<'_, 'a, R> {
     }
 
     fn use_member(&mut self, reference: Reference, how: How, site: Site<'_, 'a>) {
-        let owner = self.index.find(reference.owner);
-        let declaration = owner.map(|owner| &self.index.entry(owner).declaration);
-        match declaration
-            .and_then(|it| it.find(MemberKey::of(reference.name, reference.descriptor)))
-        {
+        let id = self.member_id(reference);
+        match id.and_then(|id| self.index.entry(id.owner).declaration.find(id.key)) {
             Some(Origin::Accessor(forwarded)) => {
                 let how = if how == How::Call {
                     self::how(forwarded.operation)
                 } else {
                     how
                 };
-                self.use_written_member(forwarded.reference(), how, site);
+                let reference = forwarded.reference();
+                self.use_written_member(reference, self.member_id(reference), how, site);
             }
             Some(Origin::Compiler) => {}
-            Some(Origin::Source) | None => self.use_written_member(reference, how, site),
+            Some(Origin::Source) | None => self.use_written_member(reference, id, how, site),
         }
     }
 
-    fn use_written_member(&mut self, reference: Reference, how: How, site: Site<'_, 'a>) {
+    /// `None` for a member of a class outside the application.
+    fn member_id(&self, reference: Reference) -> Option<MemberId> {
+        Some(MemberId {
+            kind: reference.kind,
+            owner: self.index.find(reference.owner)?,
+            key: MemberKey::of(reference.name, reference.descriptor),
+        })
+    }
+
+    fn use_written_member(
+        &mut self,
+        reference: Reference,
+        id: Option<MemberId>,
+        how: How,
+        site: Site<'_, 'a>,
+    ) {
         let subject = Subject::Member(reference);
         self.types(
             &[reference.descriptor],
@@ -97,10 +110,14 @@ impl<'a, R: FnMut(&Found<'_, 'a>)> Walk<'_, 'a, R> {
             site,
             Some(subject),
         );
-        let Some(mut owner) = self.index.find(reference.owner) else {
+        let Some(MemberId {
+            kind,
+            mut owner,
+            key,
+        }) = id
+        else {
             return;
         };
-        let key = MemberKey::of(reference.name, reference.descriptor);
         // An inherited member is named as the heir's own, but a stub of the supertype has to supply it.
         for _ in 0..MAX_OWN_SUPERTYPES {
             let entry = self.index.entry(owner);
@@ -114,11 +131,7 @@ impl<'a, R: FnMut(&Found<'_, 'a>)> Walk<'_, 'a, R> {
         }
         if let Some(to) = self.target(owner) {
             let anonymous = self.index.entry(owner).declaration.anonymous;
-            let id = MemberId {
-                kind: reference.kind,
-                owner,
-                key,
-            };
+            let id = MemberId { kind, owner, key };
             let used =
                 (!(anonymous && reference.name == CONSTRUCTOR)).then_some(Used { id, reference });
             (self.report)(&Found {
