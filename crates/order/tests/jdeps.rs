@@ -1,4 +1,4 @@
-//! Compares the edges with those of `jdeps`, on each JAR in the folder that `JARLAB_JARS` names.
+//! Compares the edges with those of `jdeps`, on each JAR of the class path in `JARLAB_JARS`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -102,27 +102,22 @@ fn compare(jar: &Path) -> f64 {
         println!("  missed: {from} -> {to}");
     }
     for (how, pairs) in &extra {
-        println!(
-            "  {} more by {how}, such as {} -> {}",
-            pairs.len(),
-            pairs[0].0,
-            pairs[0].1
-        );
+        let (from, to) = &pairs[0];
+        println!("  {} more by {how}, such as {from} -> {to}", pairs.len());
+        let targets: BTreeSet<_> = pairs
+            .iter()
+            .filter_map(|(_, to)| to.rsplit('.').next())
+            .collect();
+        println!("    all lead to {}", Vec::from_iter(targets).join(", "));
     }
     1.0 - missed.len() as f64 / expected as f64
 }
 
 #[test]
-#[ignore = "needs real JARs, in the folder that JARLAB_JARS names"]
+#[ignore = "needs real JARs: run `scripts/conformance jdeps`"]
 fn the_edges_include_those_of_jdeps() {
-    let folder = env::var_os("JARLAB_JARS").expect("JARLAB_JARS names a folder of JARs");
-    let paths = fs::read_dir(folder)
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let jars: BTreeSet<_> = paths
-        .filter(|path| path.extension().is_some_and(|it| it == "jar"))
-        .collect();
-    assert!(!jars.is_empty(), "JARLAB_JARS holds no JAR");
+    let class_path = env::var_os("JARLAB_JARS").expect("JARLAB_JARS is set");
+    let jars: Vec<_> = env::split_paths(&class_path).collect();
     let short: Vec<_> = jars.iter().filter(|jar| compare(jar) < 0.99).collect();
     assert!(short.is_empty(), "under 99% of jdeps' edges: {short:?}");
 }

@@ -7,3 +7,4 @@ mod exports;
 mod fixtures;
 mod json;
 mod pair;
+mod published;
