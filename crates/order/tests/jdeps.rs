@@ -108,7 +108,7 @@ fn compare(jar: &Path) -> f64 {
             .iter()
             .filter_map(|(_, to)| to.rsplit('.').next())
             .collect();
-        println!("    all lead to {}", Vec::from_iter(targets).join(", "));
+        println!("    targets: {}", Vec::from_iter(targets).join(", "));
     }
     1.0 - missed.len() as f64 / expected as f64
 }
