@@ -117,7 +117,12 @@ impl Search {
 
     /// One slice of work, some tens of milliseconds.
     pub fn advance(&mut self) -> Status {
-        let end = self.budget.min(self.spent + SLICE);
+        self.advance_by(SLICE)
+    }
+
+    /// A slice of another size. How the work is sliced never changes the result.
+    pub fn advance_by(&mut self, work: u64) -> Status {
+        let end = self.budget.min(self.spent.saturating_add(work));
         while !self.finished && self.spent < end {
             match self.run.step(&self.problem) {
                 Some(work) => self.spent += work.max(1),

@@ -1,10 +1,9 @@
 //! The minimum-weight feedback arc set of a network: reduces it, then takes turns at the
 //! independent parts of what is left.
 
-use std::collections::VecDeque;
-
 use super::branch_and_cut::BranchAndCut;
 use super::reduction::Reduction;
+use super::rota::Rota;
 use crate::planning::components::Components;
 use crate::planning::network::{Network, positions};
 
@@ -13,7 +12,7 @@ pub struct Feedback {
     components: Components,
     /// Each with the numbers of its nodes in the whole.
     parts: Vec<(Vec<usize>, BranchAndCut)>,
-    unsolved: VecDeque<usize>,
+    rota: Rota,
 }
 
 impl Feedback {
@@ -33,25 +32,23 @@ impl Feedback {
         Feedback {
             reduction,
             components: kernel.components(|_| true),
-            unsolved: (0..parts.len()).collect(),
+            rota: Rota::new(parts.len()),
             parts,
         }
     }
 
     pub fn is_solved(&self) -> bool {
-        self.unsolved.is_empty()
+        self.rota.current().is_none()
     }
 
     /// Returns the work done.
     pub fn step(&mut self) -> u64 {
-        let Some(index) = self.unsolved.pop_front() else {
+        let Some(index) = self.rota.current() else {
             return 0;
         };
         let solver = &mut self.parts[index].1;
-        let work = super::take_turn(|| (!solver.is_solved()).then(|| solver.step()));
-        if !solver.is_solved() {
-            self.unsolved.push_back(index);
-        }
+        let work = solver.step();
+        self.rota.record(work, solver.is_solved());
         work
     }
 

@@ -5,12 +5,12 @@ mod branch_and_cut;
 mod feedback;
 mod incumbent;
 mod reduction;
+mod rota;
 mod separation;
 mod simplex;
 mod stages;
 
-use std::collections::VecDeque;
-
+use self::rota::Rota;
 use self::stages::TangleSearch;
 use super::arrangement::after_prerequisites;
 use super::search::Run;
@@ -20,12 +20,10 @@ use super::{Constraints, Detail, Outcome, Problem};
 const BASE_BUDGET: u64 = 3_000_000_000;
 const BUDGET_PER_LINK: u64 = 600_000;
 const LARGEST_BUDGET: u64 = 30_000_000_000;
-/// The work that one tangle or part gets before the next has its turn.
-const TURN: u64 = 2_000_000;
 
 pub struct Optimal {
     tangles: Vec<TangleSearch>,
-    unfinished: VecDeque<usize>,
+    rota: Rota,
     budget: u64,
 }
 
@@ -34,7 +32,7 @@ impl Optimal {
         let links: u64 = tangles.iter().map(|tangle| tangle.edges.len() as u64).sum();
         Optimal {
             budget: (BASE_BUDGET + BUDGET_PER_LINK * links).min(LARGEST_BUDGET),
-            unfinished: (0..tangles.len()).collect(),
+            rota: Rota::new(tangles.len()),
             tangles: tangles.into_iter().map(TangleSearch::new).collect(),
         }
     }
@@ -42,12 +40,9 @@ impl Optimal {
 
 impl Run for Optimal {
     fn step(&mut self, _: &Problem) -> Option<u64> {
-        let index = self.unfinished.pop_front()?;
-        let tangle = &mut self.tangles[index];
-        let work = take_turn(|| tangle.step());
-        if !tangle.is_finished() {
-            self.unfinished.push_back(index);
-        }
+        let tangle = &mut self.tangles[self.rota.current()?];
+        let work = tangle.step();
+        self.rota.record(work, tangle.is_finished());
         Some(work)
     }
 
@@ -73,15 +68,4 @@ impl Run for Optimal {
             },
         }
     }
-}
-
-/// Repeats a step until a turn is used up or nothing is left, and returns the work done.
-fn take_turn(mut step: impl FnMut() -> Option<u64>) -> u64 {
-    let mut spent = 0;
-    while spent < TURN
-        && let Some(work) = step()
-    {
-        spent += work.max(1);
-    }
-    spent
 }

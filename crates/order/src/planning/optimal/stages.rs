@@ -80,10 +80,10 @@ impl TangleSearch {
         (self.tangle.cost(problem, &self.best) - gap * self.tangle.unit).max(0.0)
     }
 
-    /// Returns the work done, or `None` if nothing is left.
-    pub fn step(&mut self) -> Option<u64> {
+    /// Returns the work done.
+    pub fn step(&mut self) -> u64 {
         let size = self.counting.size();
-        let work = match &mut self.stage {
+        match &mut self.stage {
             Stage::Starting => {
                 self.stage = Stage::Proving {
                     feedback: Feedback::new(&self.tangle.network, &self.best),
@@ -135,9 +135,8 @@ impl TangleSearch {
                     work
                 }
             }
-            Stage::Finished => return None,
-        };
-        Some(work)
+            Stage::Finished => 0,
+        }
     }
 
     fn polish(&mut self, thinned: bool) -> u64 {
