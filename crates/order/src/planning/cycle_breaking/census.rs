@@ -5,12 +5,40 @@ use super::enumeration::Enumeration;
 use crate::planning::lists::Lists;
 use crate::planning::network::Network;
 
-const MOST_CYCLES: usize = 500_000;
-const MOST_CYCLE_LINKS: usize = 12_000_000;
+const MOST_CYCLES: u64 = 500_000;
+const MOST_CYCLE_LINKS: u64 = 12_000_000;
 const MOST_WORK: u64 = 400_000_000;
 /// Short cycles stand in for the rest, and many more of them would not change much.
-const MOST_SHORT_CYCLES: usize = 50_000;
+const MOST_SHORT_CYCLES: u64 = 50_000;
 const MOST_SHORT_WORK: u64 = 40_000_000;
+/// Per node and link, so that a huge component is not counted again and again for a few cycles.
+const LEAST_SHORT_WORK: u64 = 1000;
+/// A component with this many percent of all tangled nodes and links gets the bounds in full.
+const FULL_PERCENT: u64 = 10;
+
+/// A smaller component gets its share of the bounds, so that a thousand tangles take little longer
+/// than ten.
+struct Bounds {
+    cycles: u64,
+    cycle_links: u64,
+    work: u64,
+    short_cycles: u64,
+    short_work: u64,
+}
+
+impl Bounds {
+    fn new(size: u64, tangled_size: u64) -> Bounds {
+        let percent = (100 * 100 * size / (FULL_PERCENT * tangled_size)).clamp(1, 100);
+        let share = |bound: u64| bound / 100 * percent;
+        Bounds {
+            cycles: share(MOST_CYCLES),
+            cycle_links: share(MOST_CYCLE_LINKS),
+            work: share(MOST_WORK),
+            short_cycles: share(MOST_SHORT_CYCLES).max(size),
+            short_work: share(MOST_SHORT_WORK).max(LEAST_SHORT_WORK * size),
+        }
+    }
+}
 
 pub struct Counted {
     pub cycles: Lists<u32>,
@@ -19,6 +47,7 @@ pub struct Counted {
 }
 
 pub struct Census {
+    bounds: Bounds,
     starts: Vec<usize>,
     attempt: Enumeration,
     /// The longest attempt that ended within the bounds and found something.
@@ -27,9 +56,11 @@ pub struct Census {
 }
 
 impl Census {
-    pub fn new(network: &Network) -> Census {
+    /// `tangled_size` is that of all tangles together.
+    pub fn new(network: &Network, tangled_size: u64) -> Census {
         let starts = Enumeration::starts(network);
         Census {
+            bounds: Bounds::new(network.size(), tangled_size),
             attempt: Enumeration::new(network, starts.clone(), None),
             starts,
             complete: None,
@@ -54,7 +85,7 @@ impl Census {
         if self.attempt.is_complete() {
             return Some(self.take_attempt());
         }
-        if self.is_full(MOST_CYCLES) || self.attempt.work > MOST_WORK {
+        if self.is_full(self.bounds.cycles) || self.attempt.work > self.bounds.work {
             self.attempt = Enumeration::new(network, self.starts.clone(), Some(2));
         }
         None
@@ -75,16 +106,19 @@ impl Census {
             None
         } else if self.complete.is_none() {
             // Even the shortest cycles may be too many. Those left out come up in the next census.
-            self.is_full(MOST_CYCLES).then(|| self.take_attempt())
-        } else if self.is_full(MOST_SHORT_CYCLES) || self.short_work > MOST_SHORT_WORK {
+            self.is_full(self.bounds.cycles)
+                .then(|| self.take_attempt())
+        } else if self.is_full(self.bounds.short_cycles) || self.short_work > self.bounds.short_work
+        {
             self.complete.take()
         } else {
             None
         }
     }
 
-    fn is_full(&self, most: usize) -> bool {
-        self.attempt.cycles.len() > most || self.attempt.cycles.item_count() > MOST_CYCLE_LINKS
+    fn is_full(&self, most: u64) -> bool {
+        let cycles = &self.attempt.cycles;
+        cycles.len() as u64 > most || cycles.item_count() as u64 > self.bounds.cycle_links
     }
 
     fn take_attempt(&mut self) -> Counted {

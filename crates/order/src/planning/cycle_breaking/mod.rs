@@ -88,6 +88,7 @@ enum Stage {
 pub struct CycleBreaking {
     /// The last is being worked on.
     components: Vec<Component>,
+    tangled_size: u64,
     stage: Stage,
     breaks: Vec<Break>,
     longest_counted: Option<u32>,
@@ -98,6 +99,7 @@ impl CycleBreaking {
         tangles.sort_by_key(|tangle| tangle.network.node_count());
         let component = |tangle: Tangle| Component::new(tangle.counting_stubs(), tangle.edges);
         CycleBreaking {
+            tangled_size: tangles.iter().map(|tangle| tangle.network.size()).sum(),
             components: tangles.into_iter().map(component).collect(),
             stage: Stage::Starting,
             breaks: Vec::new(),
@@ -112,7 +114,8 @@ impl Run for CycleBreaking {
         let pass = GREEDY_WORK * component.network.size();
         match &mut self.stage {
             Stage::Starting => {
-                self.stage = Stage::Counting(Box::new(Census::new(&component.network)));
+                let census = Census::new(&component.network, self.tangled_size);
+                self.stage = Stage::Counting(Box::new(census));
                 Some(2 * pass)
             }
             Stage::Counting(census) => {
