@@ -8,6 +8,8 @@ use super::environment::{Environment, Episode, MOST_ACTIONS};
 use crate::planning::network::Network;
 
 const LEARNING_RATE: f64 = 0.9;
+/// The weight that an untried action is taken to win or lose, in typical links.
+const STAKE: f64 = 3.0;
 
 struct Step {
     state: u64,
@@ -96,6 +98,8 @@ impl Agent {
         order
     }
 
+    /// An untried action is expected to stub the same `share` of the open weight as the best order
+    /// does: more if it stubs more than that of its class's links, less if less.
     fn list_values(
         &self,
         episode: &Episode,
@@ -113,8 +117,8 @@ impl Agent {
         values.clear();
         values.extend(episode.actions().map(|action| {
             let ties = &episode.ties[action];
-            let guess =
-                -ties.owed - share * (episode.open_weight - ties.owed - ties.freed).max(0.0);
+            let stubbed = ties.owed / (ties.owed + ties.freed).max(f64::MIN_POSITIVE);
+            let guess = -share * episode.open_weight - STAKE * (stubbed - share);
             (action, learned[action].unwrap_or(guess))
         }));
         for &(action, _) in tried {
