@@ -1,5 +1,6 @@
 //! A layered picture of part of the graph. Dependencies point up, so stubs point down.
 
+mod cards;
 mod layout;
 mod links;
 mod subjects;
@@ -95,8 +96,8 @@ pub fn draw(problem: &Problem, plan: &Plan, framing: &Framing) -> Diagram {
         _ => None,
     };
     links::mark_minor(problem, &mut links, &ranks, centre);
-    let cards = svg::cards(problem, plan, &nodes, &steps);
-    let sizes: Vec<_> = cards.iter().map(svg::Card::size).collect();
+    let cards = cards::fill_in(problem, plan, &nodes, &steps);
+    let sizes: Vec<_> = cards.iter().map(cards::Card::size).collect();
     let layout = layout::arrange(&sizes, &links, &ranks);
     let svg = svg::write(&cards, &links, &layout);
     Diagram {

@@ -4,6 +4,8 @@
 mod crossings;
 mod rows;
 mod spacing;
+#[cfg(test)]
+mod tests;
 
 use super::Link;
 
@@ -46,15 +48,33 @@ struct Slot {
 
 /// `ranks` orders the boxes from the top. Minor links take no room: they run straight, behind the boxes.
 pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
-    let ends = |link: &Link| if ranks[link.from] < ranks[link.to] { (link.from, link.to) } else { (link.to, link.from) };
+    let ends = |link: &Link| {
+        if ranks[link.from] < ranks[link.to] {
+            (link.from, link.to)
+        } else {
+            (link.to, link.from)
+        }
+    };
     let lines: Vec<_> = links.iter().filter(|link| !link.minor).map(ends).collect();
     let widths: Vec<_> = sizes.iter().map(|size| size.width + BOX_GAP).collect();
     let box_height = sizes.iter().map(|size| size.height).fold(0.0, f64::max);
     let pitch = box_height + ROW_GAP;
-    let row_width = (widths.iter().sum::<f64>() * pitch * 3.0).sqrt().max(1150.0);
-    let slot = |row, width, is_box| Slot { row, width, is_box, above: Vec::new(), below: Vec::new() };
+    let row_width = (widths.iter().sum::<f64>() * pitch * 3.0)
+        .sqrt()
+        .max(1150.0);
+    let slot = |row, width, is_box| Slot {
+        row,
+        width,
+        is_box,
+        above: Vec::new(),
+        below: Vec::new(),
+    };
     let box_rows = rows::assign(&widths, &lines, ranks, row_width);
-    let mut slots: Vec<Slot> = box_rows.iter().zip(widths).map(|(&row, width)| slot(row, width, true)).collect();
+    let mut slots: Vec<Slot> = box_rows
+        .iter()
+        .zip(widths)
+        .map(|(&row, width)| slot(row, width, true))
+        .collect();
 
     let mut chain_for = |link: &Link| {
         if link.minor {
@@ -63,7 +83,11 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
         let (upper, lower) = ends(link);
         let first_gap = slots.len();
         slots.extend((box_rows[upper] + 1..box_rows[lower]).map(|row| slot(row, LINE_GAP, false)));
-        let mut chain: Vec<usize> = [upper].into_iter().chain(first_gap..slots.len()).chain([lower]).collect();
+        let mut chain: Vec<usize> = [upper]
+            .into_iter()
+            .chain(first_gap..slots.len())
+            .chain([lower])
+            .collect();
         for pair in chain.windows(2) {
             slots[pair[0]].below.push(pair[1]);
             slots[pair[1]].above.push(pair[0]);
@@ -76,15 +100,28 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
     let chains: Vec<Vec<usize>> = links.iter().map(&mut chain_for).collect();
 
     let across = spacing::place(&slots, &crossings::order(&slots), MARGIN);
-    let centre = |slot: usize| Point { x: across[slot], y: MARGIN + box_height / 2.0 + slots[slot].row as f64 * pitch };
+    let centre = |slot: usize| Point {
+        x: across[slot],
+        y: MARGIN + box_height / 2.0 + slots[slot].row as f64 * pitch,
+    };
     let centres: Vec<Point> = (0..slots.len()).map(centre).collect();
-    let mut routes: Vec<Vec<Point>> = chains.iter().map(|chain| route(chain, &centres, box_height)).collect();
+    let mut routes: Vec<Vec<Point>> = chains
+        .iter()
+        .map(|chain| route(chain, &centres, box_height))
+        .collect();
     for (node, size) in sizes.iter().enumerate() {
         spread_ports(node, centres[node], size.width, links, &mut routes);
     }
     Layout {
-        width: slots.iter().zip(&across).map(|(slot, x)| x + slot.width / 2.0).fold(0.0, f64::max) + MARGIN,
-        height: centres.iter().map(|centre| centre.y).fold(0.0, f64::max) + box_height / 2.0 + MARGIN,
+        width: slots
+            .iter()
+            .zip(&across)
+            .map(|(slot, x)| x + slot.width / 2.0)
+            .fold(0.0, f64::max)
+            + MARGIN,
+        height: centres.iter().map(|centre| centre.y).fold(0.0, f64::max)
+            + box_height / 2.0
+            + MARGIN,
         centres: centres[..sizes.len()].to_vec(),
         routes,
     }
@@ -93,23 +130,45 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
 /// From the rim of the first box, straight through each row between, to the rim of the last.
 fn route(chain: &[usize], centres: &[Point], box_height: f64) -> Vec<Point> {
     let (start, end) = (centres[chain[0]], centres[chain[chain.len() - 1]]);
-    let shifted = |point: Point, down: f64| Point { y: point.y + down, ..point };
+    let shifted = |point: Point, down: f64| Point {
+        y: point.y + down,
+        ..point
+    };
     let reach = (box_height / 2.0).copysign(end.y - start.y);
     if start.y == end.y {
-        let turn = Point { x: (start.x + end.x) / 2.0, y: start.y + reach + ROW_GAP * 0.6 };
+        let turn = Point {
+            x: (start.x + end.x) / 2.0,
+            y: start.y + reach + ROW_GAP * 0.6,
+        };
         return vec![shifted(start, reach), turn, shifted(end, reach)];
     }
-    let rims = chain.iter().flat_map(|&slot| [shifted(centres[slot], -reach), shifted(centres[slot], reach)]);
+    let rims = chain.iter().flat_map(|&slot| {
+        [
+            shifted(centres[slot], -reach),
+            shifted(centres[slot], reach),
+        ]
+    });
     rims.skip(1).take(2 * chain.len() - 2).collect()
 }
 
 /// Gives each line its own point on a box's top or bottom, on the side that it heads for.
 fn spread_ports(node: usize, centre: Point, width: f64, links: &[Link], routes: &mut [Vec<Point>]) {
-    let (left, right) = (centre.x - width / 2.0 + PORT_GAP, centre.x + width / 2.0 - PORT_GAP);
+    let (left, right) = (
+        centre.x - width / 2.0 + PORT_GAP,
+        centre.x + width / 2.0 - PORT_GAP,
+    );
     for (on_top, minor) in [(true, false), (false, false), (true, true), (false, true)] {
         let mut ports: Vec<(f64, &mut Point)> = Vec::new();
-        for (link, route) in links.iter().zip(routes.iter_mut()).filter(|(link, _)| link.minor == minor && (link.from == node || link.to == node)) {
-            let (end, next) = if link.from == node { (0, 1) } else { (route.len() - 1, route.len() - 2) };
+        for (link, route) in links
+            .iter()
+            .zip(routes.iter_mut())
+            .filter(|(link, _)| link.minor == minor && (link.from == node || link.to == node))
+        {
+            let (end, next) = if link.from == node {
+                (0, 1)
+            } else {
+                (route.len() - 1, route.len() - 2)
+            };
             if (route[end].y < centre.y) == on_top {
                 ports.push((route[next].x, &mut route[end]));
             }
@@ -117,9 +176,22 @@ fn spread_ports(node: usize, centre: Point, width: f64, links: &[Link], routes: 
         ports.sort_by(|a, b| a.0.total_cmp(&b.0));
         let count = ports.len() as f64;
         let gap = PORT_GAP.min((right - left) / (count - 1.0).max(1.0));
-        let wishes: Vec<_> = ports.iter().map(|port| spacing::Wish { x: port.0.clamp(left, right), weight: 1.0, width: gap }).collect();
-        for ((place, x), (_, port)) in (0..).map(f64::from).zip(spacing::closest_apart(&wishes)).zip(ports) {
-            port.x = x.max(left + place * gap).min(right - (count - 1.0 - place) * gap);
+        let wishes: Vec<_> = ports
+            .iter()
+            .map(|port| spacing::Wish {
+                x: port.0.clamp(left, right),
+                weight: 1.0,
+                width: gap,
+            })
+            .collect();
+        for ((place, x), (_, port)) in (0..)
+            .map(f64::from)
+            .zip(spacing::closest_apart(&wishes))
+            .zip(ports)
+        {
+            port.x = x
+                .max(left + place * gap)
+                .min(right - (count - 1.0 - place) * gap);
         }
     }
 }

@@ -9,7 +9,12 @@ pub fn assign(
 ) -> Vec<usize> {
     let mut sequence: Vec<usize> = (0..widths.len()).collect();
     // Boxes with no line come last, and fill the room that is left.
-    sequence.sort_by_cached_key(|&node| (lines.iter().all(|line| line.0 != node && line.1 != node), ranks[node]));
+    sequence.sort_by_cached_key(|&node| {
+        (
+            lines.iter().all(|line| line.0 != node && line.1 != node),
+            ranks[node],
+        )
+    });
     let uppers = |node| {
         lines
             .iter()

@@ -14,10 +14,19 @@ pub struct Wish {
 pub fn place(slots: &[Slot], rows: &[Vec<usize>], margin: f64) -> Vec<f64> {
     let mut across = vec![0.0; slots.len()];
     for row in (0..SWEEPS).flat_map(|_| rows.iter().chain(rows.iter().rev())) {
-        let wishes: Vec<Wish> = row.iter().map(|&slot| wish(&slots[slot], slots, &across)).collect();
-        row.iter().zip(closest_apart(&wishes)).for_each(|(&slot, x)| across[slot] = x);
+        let wishes: Vec<Wish> = row
+            .iter()
+            .map(|&slot| wish(&slots[slot], slots, &across))
+            .collect();
+        row.iter()
+            .zip(closest_apart(&wishes))
+            .for_each(|(&slot, x)| across[slot] = x);
     }
-    let left = slots.iter().zip(&across).map(|(slot, x)| x - slot.width / 2.0).fold(f64::INFINITY, f64::min);
+    let left = slots
+        .iter()
+        .zip(&across)
+        .map(|(slot, x)| x - slot.width / 2.0)
+        .fold(f64::INFINITY, f64::min);
     across.iter().map(|x| x - left + margin).collect()
 }
 
@@ -26,11 +35,19 @@ fn wish(slot: &Slot, slots: &[Slot], across: &[f64]) -> Wish {
     let (mut sum, mut weight) = (0.0, 0.05);
     for &other in slot.above.iter().chain(&slot.below) {
         // A bend in a long line is the easiest to see.
-        let pull = if slot.is_box || slots[other].is_box { 1.0 } else { 6.0 };
+        let pull = if slot.is_box || slots[other].is_box {
+            1.0
+        } else {
+            6.0
+        };
         sum += pull * across[other];
         weight += pull;
     }
-    Wish { x: sum / weight, weight, width: slot.width }
+    Wish {
+        x: sum / weight,
+        weight,
+        width: slot.width,
+    }
 }
 
 /// The least-squares positions that keep the order and do not overlap. Exact and linear, by pooling adjacent violators.
@@ -45,13 +62,26 @@ pub fn closest_apart(wishes: &[Wish]) -> Vec<f64> {
         let offset = filled + wish.width / 2.0;
         filled += wish.width;
         offsets.push(offset);
-        let mut pool = Pool { origin: wish.x - offset, weight: wish.weight, members: 1 };
+        let mut pool = Pool {
+            origin: wish.x - offset,
+            weight: wish.weight,
+            members: 1,
+        };
         while let Some(last) = pools.pop_if(|last| last.origin > pool.origin) {
             let weight = last.weight + pool.weight;
-            pool = Pool { origin: (last.origin * last.weight + pool.origin * pool.weight) / weight, weight, members: last.members + pool.members };
+            pool = Pool {
+                origin: (last.origin * last.weight + pool.origin * pool.weight) / weight,
+                weight,
+                members: last.members + pool.members,
+            };
         }
         pools.push(pool);
     }
-    let origins = pools.iter().flat_map(|pool| std::iter::repeat_n(pool.origin, pool.members));
-    origins.zip(offsets).map(|(origin, offset)| origin + offset).collect()
+    let origins = pools
+        .iter()
+        .flat_map(|pool| std::iter::repeat_n(pool.origin, pool.members));
+    origins
+        .zip(offsets)
+        .map(|(origin, offset)| origin + offset)
+        .collect()
 }
