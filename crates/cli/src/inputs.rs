@@ -1,12 +1,13 @@
 //! Reads the files and folders that were named on the command line.
 
-use std::fs;
-use std::path::{Component, Path, PathBuf};
+use std::ffi::OsStr;
+use std::path::{self, Path, PathBuf};
+use std::{fs, io};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use jarlab_engine::{InputFile, Role, check_total_size, is_skipped_folder};
-use walkdir::WalkDir;
+use walkdir::{DirEntry, WalkDir};
 
 #[derive(Args)]
 #[group(required = true)]
@@ -26,46 +27,59 @@ pub struct InputArguments {
 }
 
 impl InputArguments {
-    pub fn read(&self) -> Result<Vec<InputFile>> {
+    /// Refuses an input that is named among `outputs` too.
+    pub fn read(&self, outputs: &[&Path]) -> Result<Vec<InputFile>> {
         let groups = [
             (&self.app, Some(Role::Application)),
             (&self.inferred, None),
             (&self.tests, Some(Role::Tests)),
             (&self.lib, Some(Role::Library)),
         ];
+        let mut roots = Vec::new();
+        for (paths, role) in groups {
+            for path in paths {
+                let root =
+                    locate(path).with_context(|| format!("cannot read {}", path.display()))?;
+                roots.push((root, role));
+            }
+        }
+        let is_named = |output: &Path| {
+            let real = |path: &Path| path.canonicalize().ok();
+            roots.iter().any(|(root, _)| real(root) == real(output))
+        };
+        if let Some(output) = outputs.iter().find(|output| is_named(output)) {
+            bail!(
+                "{} is an input, and is not overwritten; choose another name",
+                output.display()
+            );
+        }
+        // Folder names tell roles apart, so those above all the inputs must not count: a drop has none either.
+        let is_shared = |folder: &&Path| {
+            roots
+                .iter()
+                .all(|(root, _)| root.starts_with(folder) && root != folder)
+        };
+        let base = roots
+            .first()
+            .and_then(|(root, _)| root.ancestors().find(is_shared));
         let (mut found, mut total_size) = (Vec::new(), 0);
-        for (root, role) in groups
-            .into_iter()
-            .flat_map(|(roots, role)| roots.iter().map(move |root| (root, role)))
-        {
-            let walk = WalkDir::new(root)
-                .follow_links(true)
-                .sort_by_file_name()
-                .into_iter();
-            for entry in walk.filter_entry(|entry| {
-                entry.depth() == 0 || !is_skipped_folder(&entry.file_name().to_string_lossy())
-            }) {
-                let entry = match entry {
-                    Ok(entry) => entry,
-                    // One dangling link need not stop a whole folder.
-                    Err(error) if error.depth() > 0 => {
-                        eprintln!("warning: {}", crate::printable(&error.to_string()));
-                        continue;
-                    }
-                    Err(error) => anyhow::bail!("{error}"),
-                };
-                if entry.file_type().is_file() {
-                    total_size += entry.metadata()?.len();
-                    check_total_size(total_size)?;
-                    found.push((entry.into_path(), role));
-                }
+        for (root, role) in &roots {
+            for file in files_under(root) {
+                total_size += file.metadata()?.len();
+                check_total_size(total_size)?;
+                found.push((file.into_path(), *role));
             }
         }
         let read = |(path, role): (PathBuf, _)| {
             let bytes =
                 fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+            let names: Vec<_> = path
+                .iter()
+                .skip(base.map_or(1, |base| base.iter().count()))
+                .map(OsStr::to_string_lossy)
+                .collect();
             Ok(InputFile {
-                path: relative_name(&path),
+                path: names.join("/"),
                 bytes: bytes.into(),
                 role,
             })
@@ -74,12 +88,23 @@ impl InputArguments {
     }
 }
 
-fn relative_name(path: &Path) -> String {
-    let names = path
-        .components()
-        .filter(|component| matches!(component, Component::Normal(_) | Component::ParentDir));
-    names
-        .map(|name| name.as_os_str().to_string_lossy())
-        .collect::<Vec<_>>()
-        .join("/")
+/// An absolute path with no `..` in it. A link keeps its own name.
+fn locate(path: &Path) -> io::Result<PathBuf> {
+    let real = path.canonicalize()?;
+    Ok(match (path::absolute(path)?.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => parent.canonicalize()?.join(name),
+        _ => real,
+    })
+}
+
+fn files_under(root: &Path) -> impl Iterator<Item = DirEntry> {
+    let is_wanted = |entry: &DirEntry| {
+        entry.depth() == 0 || !is_skipped_folder(&entry.file_name().to_string_lossy())
+    };
+    let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
+    walk.into_iter()
+        .filter_entry(is_wanted)
+        // One dangling link need not stop a whole folder.
+        .filter_map(|entry| entry.inspect_err(|error| crate::warn(error)).ok())
+        .filter(|entry| entry.file_type().is_file())
 }

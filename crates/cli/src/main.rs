@@ -3,6 +3,7 @@
 mod inputs;
 mod order;
 
+use std::fmt::Display;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -31,6 +32,10 @@ fn main() -> ExitCode {
             ExitCode::from(2)
         }
     }
+}
+
+fn warn(warning: &dyn Display) {
+    eprintln!("warning: {}", printable(&warning.to_string()));
 }
 
 /// Names come from the user's files, and must not drive the terminal.

@@ -12,7 +12,7 @@ use jarlab_engine::planning::{Outcome, Status, Strategy, Weighting};
 use jarlab_engine::{Export, OrderReport, Project, Rules, Settings};
 
 use crate::inputs::InputArguments;
-use crate::printable;
+use crate::{printable, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -54,12 +54,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let project = Project::open(&arguments.inputs.read()?, arguments.settings())?;
+    let outputs: Vec<_> = arguments
+        .export
+        .iter()
+        .map(|(path, _)| path.as_path())
+        .collect();
+    let project = Project::open(&arguments.inputs.read(&outputs)?, arguments.settings())?;
     for warning in &project.inputs().warnings {
-        eprintln!(
-            "warning: {}",
-            printable(&format!("{}: {}", warning.place, warning.message))
-        );
+        warn(warning);
     }
     check_names(&project)?;
     let optimal = solve(&project, Strategy::Optimal, arguments.keep_searching)?;

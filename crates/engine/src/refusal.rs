@@ -11,7 +11,7 @@ pub enum Refusal {
     Format(#[from] FormatError),
     #[error(transparent)]
     TooManyEdges(#[from] TooManyEdges),
-    #[error("{}: {}", .0.place, .0.message)]
+    #[error("{0}")]
     Unreadable(Warning),
     #[error("{0}")]
     NoClasses(String),

@@ -99,7 +99,7 @@ impl<'a> OrderReport<'a> {
                 .inputs()
                 .warnings
                 .iter()
-                .map(|warning| format!("{}: {}", warning.place, warning.message))
+                .map(ToString::to_string)
                 .collect(),
             standing,
         }
