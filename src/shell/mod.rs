@@ -54,7 +54,7 @@ fn Messages() -> impl IntoView {
     let notice = move |message: String| {
         view! {
             <div class="notice" role="alert">
-                <p>{message}</p>
+                <p>{with_code(&message)}</p>
                 <button on:click=move |_| lab.notice.set(None)>"Dismiss"</button>
             </div>
         }
@@ -71,4 +71,13 @@ fn Messages() -> impl IntoView {
             </div>
         </Show>
     }
+}
+
+/// Messages put a command or a name between backticks.
+fn with_code(message: &str) -> impl IntoView + use<> {
+    let piece = |(index, text): (usize, &str)| match index % 2 {
+        0 => text.to_owned().into_any(),
+        _ => view! { <code>{text.to_owned()}</code> }.into_any(),
+    };
+    message.split('`').enumerate().map(piece).collect_view()
 }

@@ -66,6 +66,9 @@ pub struct Study {
     /// The dependencies behind a line between two packages, while that is selected.
     pub bundle: RwSignal<Option<Vec<EdgeId>>>,
     pub boxes: RwSignal<u32>,
+    /// The class that a step-through has reached, and whether the picture shows its neighbours.
+    pub played: RwSignal<Option<ClassId>>,
+    pub follows: RwSignal<bool>,
     pub framing: Memo<Framing>,
     pub diagram: RwSignal<Option<Arc<Diagram>>>,
     revision: Revision,
@@ -82,6 +85,7 @@ impl Study {
         let constraints = RwSignal::new(opened.solving.constraints.clone());
         let runs = RwSignal::new(first_runs(&opened.solving));
         let boxes = RwSignal::new(DEFAULT_BOXES);
+        let (played, follows) = (RwSignal::new(None), RwSignal::new(false));
         let source = Memo::new(move |_| lab.route.read().order);
         let own_plan = Memo::new(move |_| {
             let (problem, constraints) = (&analysis.read_value().problem, constraints.read());
@@ -133,7 +137,10 @@ impl Study {
                 _ => Focus::Whole,
             };
             Framing {
-                focus,
+                focus: played
+                    .get()
+                    .filter(|_| follows.get())
+                    .map_or(focus, Focus::Neighbours),
                 boxes: boxes.get(),
             }
         });
@@ -145,6 +152,8 @@ impl Study {
             selection,
             bundle: RwSignal::default(),
             boxes,
+            played,
+            follows,
             framing,
             diagram: RwSignal::default(),
             revision: opened.revision,
@@ -155,6 +164,12 @@ impl Study {
             to_ask_about: StoredValue::default(),
         };
         lab.study.set_value(Some(study));
+        let place = Memo::new(move |_| lab.route.read().place.clone());
+        Effect::watch(
+            move || place.track(),
+            move |_, _, _| follows.set(false),
+            false,
+        );
         Effect::new(move || {
             if let OrderSource::Strategy(strategy) = source.get() {
                 study.need(strategy);
@@ -224,6 +239,19 @@ impl Study {
 
     pub fn ask(self, question: Question) {
         self.lab.send(Request::Ask(self.revision, question));
+    }
+
+    pub fn go(self, place: Place) {
+        self.follows.set(false);
+        self.lab.navigate(|route| route.place = place);
+    }
+
+    pub fn shows_packages(self) -> bool {
+        let diagram = self.diagram.read();
+        diagram
+            .iter()
+            .flat_map(|diagram| &diagram.nodes)
+            .any(|node| node.package.is_some())
     }
 
     pub fn select(self, selection: Option<Selection>) {

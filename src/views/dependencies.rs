@@ -5,7 +5,7 @@ use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
 use super::classes::by_name;
-use super::inspector::describe_mention;
+use super::inspector::place_of;
 use super::labels::{class_name, edge_title, stub_badge};
 use crate::state::{Selection, Study};
 use crate::widgets::{Check, Column, SearchBox, Table, matches_query};
@@ -46,11 +46,11 @@ pub fn DependenciesView() -> impl IntoView {
     let columns = vec![
         Column::new("From", move |row| class_name(study, edge(row).from)).sorted_by(by_name(study, move |row| edge(row).from)),
         Column::new("To", move |row| class_name(study, edge(row).to)).sorted_by(by_name(study, move |row| edge(row).to)),
-        Column::new("Kind", move |row| edge(row).kind.name()).width(13).sorted_by(move |a, b| edge(b).kind.cmp(&edge(a).kind)),
+        Column::new("Kind", move |row| edge(row).kind.name()).width(11).sorted_by(move |a, b| edge(b).kind.cmp(&edge(a).kind)),
         counted("A", |edge| edge.attributes).hint("Attributes: fields, parameters and results of the target's type, and its fields that are touched"),
         counted("M", |edge| edge.methods).hint("Methods and constructors of the target that are called"),
-        Column::number("Cost", 4, move |row| study.cost(EdgeId(row))).width(9).hint("What a stub for this dependency costs"),
-        Column::new("Stub", move |row| stub_badge(study, EdgeId(row))).width(9).sorted_by(move |a, b| is_stub(b).cmp(&is_stub(a))),
+        Column::number("Cost", 4, move |row| study.cost(EdgeId(row))).hint("What a stub for this dependency costs"),
+        Column::new("Stub", move |row| stub_badge(study, EdgeId(row))).width(7).sorted_by(move |a, b| is_stub(b).cmp(&is_stub(a))),
         Column::new("Evidence", move |row| move || first_evidence(study, EdgeId(row))),
     ];
     let selected = Signal::derive(move || match study.selection.get() {
@@ -78,13 +78,10 @@ fn first_evidence(study: Study, edge: EdgeId) -> Option<String> {
         return Some("stated in the graph file".to_owned());
     };
     let (first, rest) = evidence.mentions.split_first()?;
-    let (what, place) = describe_mention(first);
-    Some(format!(
-        "{}{what} {place}",
-        if rest.is_empty() {
-            String::new()
-        } else {
-            format!("1 of {}: ", rest.len() + 1)
-        }
-    ))
+    let more = match rest.len() {
+        0 => String::new(),
+        more => format!(", and {more} more"),
+    };
+    let first = format!("{} {} {}", first.how.name(), first.detail, place_of(first));
+    Some(first.trim_end().to_owned() + &more)
 }

@@ -1,5 +1,6 @@
 //! How classes and dependencies are written, wherever they appear.
 
+use jarlab_engine::Evidence;
 use jarlab_engine::graph::{ClassId, Edge, EdgeId};
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
@@ -64,15 +65,26 @@ pub fn ToFake(edge: EdgeId) -> impl IntoView {
             .collect_view();
         (!members.is_empty()).then(|| view! { <dt>{title}</dt><dd><ul>{items}</ul></dd> })
     };
-    move || {
-        match explanation.get().as_ref().map(|explanation| &explanation.evidence) {
-        _ if (counts.attributes, counts.methods) == (0, 0) => view! { <p class="muted">"An empty stub is enough: only the name is used."</p> }.into_any(),
-        None => view! { <p class="muted">"Reading the class…"</p> }.into_any(),
-        Some(None) => view! { <p class="muted">{format!("Fake {}. A graph file does not name them.", edge_counts(&counts))}</p> }.into_any(),
-        Some(Some(evidence)) if evidence.fields.is_empty() && evidence.methods.is_empty() => {
-            view! { <p class="muted">"No member to fake: instances are only held, taken or returned."</p> }.into_any()
+    let named = move |evidence: &Evidence| {
+        // The attributes that are not fields of the target are declarations of its type.
+        let uses = (counts.attributes as usize).saturating_sub(evidence.fields.len());
+        let instances = (uses > 0).then(|| view! { <dt>"Instances"</dt><dd>{format!("held, taken or returned in {}", count(uses, "place"))}</dd> });
+        view! { <dl class="to-fake">{list("Fields", &evidence.fields)}{list("Methods", &evidence.methods)}{instances}</dl> }.into_any()
+    };
+    let remark = |text: String| view! { <p class="muted">{text}</p> }.into_any();
+    move || match explanation
+        .get()
+        .as_ref()
+        .map(|explanation| &explanation.evidence)
+    {
+        _ if (counts.attributes, counts.methods) == (0, 0) => {
+            remark("An empty stub is enough: only the name is used.".to_owned())
         }
-        Some(Some(evidence)) => view! { <dl class="to-fake">{list("Fields", &evidence.fields)}{list("Methods", &evidence.methods)}</dl> }.into_any(),
-    }
+        None => remark("Reading the class…".to_owned()),
+        Some(None) => remark(format!(
+            "Fake {}. A graph file does not name them.",
+            edge_counts(&counts)
+        )),
+        Some(Some(evidence)) => named(evidence),
     }
 }

@@ -7,7 +7,7 @@ use leptos::prelude::*;
 use super::graph::Picture;
 use super::labels::{edge_counts, edge_link, edge_title};
 use super::verdict::Verdict;
-use crate::state::{OrderSource, Route, Study, Tab};
+use crate::state::{OrderSource, Place, Route, Study, Tab};
 
 const LISTED_STUBS: usize = 8;
 
@@ -18,9 +18,17 @@ pub fn Overview() -> impl IntoView {
     let (graph, tangles) = (&analysis.problem.graph, &analysis.problem.tangles);
     let address = move |tab| {
         move || {
+            let route = study.lab.route.get();
+            // The one figure that leads to the graph counts cycles.
+            let place = if tab == Tab::Graph {
+                Place::Cycle(0)
+            } else {
+                route.place.clone()
+            };
             Route {
                 tab,
-                ..study.lab.route.get()
+                place,
+                ..route
             }
             .hash()
         }
@@ -44,15 +52,15 @@ pub fn Overview() -> impl IntoView {
     };
     let score = Memo::new(move |_| study.shown.read().plan.score);
     let empty_stubs = move || {
-        study
-            .shown
-            .read()
-            .plan
-            .stubs
-            .iter()
-            .map(|&stub| study.edge(stub))
+        let shown = study.shown.read();
+        let stubs = shown.plan.stubs.iter().map(|&stub| study.edge(stub));
+        match stubs
             .filter(|edge| (edge.attributes, edge.methods) == (0, 0))
             .count()
+        {
+            0 => String::new(),
+            empty => format!("; {} empty", number(empty)),
+        }
     };
     let packages = analysis
         .inputs
@@ -96,12 +104,12 @@ pub fn Overview() -> impl IntoView {
             <div class="figures">
                 {figure(Tab::Classes, "Classes", number(graph.classes().len()).into(), format!("in {}", count(packages, "package")).into())}
                 {figure(Tab::Dependencies, "Dependencies", number(graph.edges().len()).into(), format!("{} inherit or aggregate", number(strong)).into())}
-                {figure(Tab::Matrix, "Cycles", number(tangles.len()).into(), largest.into())}
+                {figure(Tab::Graph, "Cycles", number(tangles.len()).into(), largest.into())}
                 {figure(
                     Tab::Order,
                     "Stubs",
                     Signal::derive(move || number(score.read().specific_stubs as usize)),
-                    Signal::derive(move || format!("of {}; {} empty", count(score.read().generic_stubs as usize, "class"), number(empty_stubs()))),
+                    Signal::derive(move || format!("for {}{}", count(score.read().generic_stubs as usize, "class"), empty_stubs())),
                 )}
                 {figure(
                     Tab::Compare,

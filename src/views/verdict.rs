@@ -3,9 +3,10 @@
 use jarlab_engine::Standing;
 use jarlab_engine::planning::Strategy;
 use jarlab_engine::protocol::{Question, RunState};
+use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
-use crate::state::{OrderSource, Study};
+use crate::state::{OrderSource, Route, Study, Tab};
 
 #[component]
 pub fn Verdict() -> impl IntoView {
@@ -15,8 +16,21 @@ pub fn Verdict() -> impl IntoView {
         OrderSource::Strategy(strategy) if strategy != Strategy::Optimal => Some(strategy),
         _ => None,
     });
+    let rules = move || {
+        let constraints = study.constraints.read();
+        let rules = constraints.tested.len() + constraints.never_stub.len();
+        let route = study.lab.route.get();
+        let is_listed = route.tab == Tab::Order;
+        let address = Route {
+            tab: Tab::Order,
+            ..route
+        }
+        .hash();
+        (rules > 0 && !is_listed).then(|| view! { <a class="badge" href=address>{format!("under your {}", count(rules, "rule"))}</a> })
+    };
     view! {
         <span class="verdict" class:proved=move || standing.get() == Standing::Proved role="status">{move || standing.get().to_string()}</span>
+        {rules}
         <SearchControl strategy=Strategy::Optimal/>
         {move || other_strategy.get().map(|strategy| view! { <SearchControl strategy/> })}
     }
@@ -57,7 +71,7 @@ pub fn OrderSummary() -> impl IntoView {
         format!(
             "{} order: {}, cost {:.4}",
             shown.source.title(),
-            jarlab_engine::wording::count(shown.plan.stubs.len(), "stub"),
+            count(shown.plan.stubs.len(), "stub"),
             shown.plan.score.cost
         )
     };

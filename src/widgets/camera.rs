@@ -2,7 +2,7 @@
 
 use leptos::html::Div;
 use leptos::prelude::*;
-use web_sys::{KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+use web_sys::{Element, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::size_of;
 
@@ -11,6 +11,8 @@ type Point = (f64, f64);
 /// A pointer that moves less than this many pixels is a click.
 const CLICK_SLOP: f64 = 4.0;
 const ZOOM_STEP: f64 = 1.4;
+const RIM: f64 = 4.0;
+const REVEALING_MARGIN: f64 = 60.0;
 
 /// Content at `(x, y)` appears at `origin + scale * (x, y)`.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,59 +21,118 @@ pub struct Lens {
     pub scale: f64,
 }
 
+/// How content first appears in its frame.
+#[derive(Clone, Copy)]
+pub struct Fitting {
+    /// Room that is kept free at the top and the left.
+    pub gutter: f64,
+    /// Small content is enlarged no further than this.
+    pub natural_scale: f64,
+    /// Content that would have to shrink below this opens at its top instead, large enough to read.
+    pub least_scale: f64,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Aim {
+    Opening,
+    Whole,
+    Chosen(Lens),
+}
+
 #[derive(Clone, Copy)]
 pub struct Camera {
     pub lens: Memo<Lens>,
     pub size: ReadSignal<Point>,
     frame: NodeRef<Div>,
-    fitted: Memo<Lens>,
-    /// `None` until the user moves the picture.
-    chosen: RwSignal<Option<Lens>>,
+    /// The scale at which everything shows.
+    whole_scale: Memo<f64>,
+    aim: RwSignal<Aim>,
     largest_scale: f64,
 }
 
 impl Camera {
-    /// Fits `content` beside a top and left `gutter`, at no more than `natural_scale`.
-    pub fn new(content: Signal<Point>, gutter: f64, natural_scale: f64) -> Camera {
+    pub fn new(content: Signal<Point>, fitting: Fitting) -> Camera {
         let frame = NodeRef::new();
         let size = size_of(frame);
-        let fitted = Memo::new(move |_| {
-            let ((width, height), (across, down)) = (content.get(), size.get());
-            let room = (
-                (across - gutter - 8.0).max(1.0),
-                (down - gutter - 8.0).max(1.0),
-            );
-            let scale = (room.0 / width.max(1.0))
+        let corner = fitting.gutter + RIM;
+        let room = move || {
+            let (across, down) = size.get();
+            (
+                (across - corner - RIM).max(1.0),
+                (down - corner - RIM).max(1.0),
+            )
+        };
+        let whole_scale = Memo::new(move |_| {
+            let ((width, height), room) = (content.get(), room());
+            (room.0 / width.max(1.0))
                 .min(room.1 / height.max(1.0))
-                .min(natural_scale);
-            let centring = if gutter == 0.0 { 0.5 } else { 0.0 };
+                .min(fitting.natural_scale)
+        });
+        let aim = RwSignal::new(Aim::Opening);
+        let lens = Memo::new(move |_| {
+            let scale = match aim.get() {
+                Aim::Chosen(lens) => return lens,
+                Aim::Opening if whole_scale.get() < fitting.least_scale => {
+                    fitting.least_scale * 1.3
+                }
+                Aim::Opening | Aim::Whole => whole_scale.get(),
+            };
+            let ((width, height), room) = (content.get(), room());
+            let spare = (room.0 - width * scale, (room.1 - height * scale).max(0.0));
             Lens {
-                origin: (
-                    gutter + 4.0 + (room.0 - width * scale) * centring,
-                    gutter + 4.0 + (room.1 - height * scale) * centring,
-                ),
+                origin: (corner + spare.0 / 2.0, corner + spare.1 / 2.0),
                 scale,
             }
         });
-        let chosen = RwSignal::new(None::<Lens>);
-        let lens = Memo::new(move |_| chosen.get().unwrap_or_else(|| fitted.get()));
         Camera {
             lens,
             size,
             frame,
-            fitted,
-            chosen,
-            largest_scale: natural_scale * 3.0,
+            whole_scale,
+            aim,
+            largest_scale: fitting.natural_scale * 3.0,
         }
     }
 
-    pub fn fit(self) {
-        self.chosen.set(None);
+    /// For new content.
+    pub fn reset(self) {
+        self.aim.set(Aim::Opening);
+    }
+
+    /// Pans just enough to bring an element of the content into the frame.
+    pub fn reveal(self, element: &Element) {
+        let Some(frame) = self.frame.try_get_untracked().flatten() else {
+            return;
+        };
+        let (outer, inner) = (
+            frame.get_bounding_client_rect(),
+            element.get_bounding_client_rect(),
+        );
+        let shift = |before: f64, after: f64| match (before < 0.0, after < 0.0) {
+            (true, false) => REVEALING_MARGIN - before,
+            (false, true) => after - REVEALING_MARGIN,
+            _ => 0.0,
+        };
+        let shifts = (
+            shift(inner.left() - outer.left(), outer.right() - inner.right()),
+            shift(inner.top() - outer.top(), outer.bottom() - inner.bottom()),
+        );
+        if shifts != (0.0, 0.0) {
+            self.pan(shifts);
+        }
+    }
+
+    fn fit(self) {
+        self.aim.set(Aim::Whole);
+    }
+
+    fn opened_in_part(self) -> bool {
+        self.aim.get() == Aim::Opening && self.lens.get().scale > self.whole_scale.get()
     }
 
     pub fn centre_on(self, (x, y): Point, scale: f64) {
         let (width, height) = self.size.get_untracked();
-        self.chosen.set(Some(Lens {
+        self.aim.set(Aim::Chosen(Lens {
             origin: (width / 2.0 - x * scale, height / 2.0 - y * scale),
             scale,
         }));
@@ -92,7 +153,7 @@ impl Camera {
 
     fn pan(self, (across, down): Point) {
         let Lens { origin, scale } = self.lens.get_untracked();
-        self.chosen.set(Some(Lens {
+        self.aim.set(Aim::Chosen(Lens {
             origin: (origin.0 + across, origin.1 + down),
             scale,
         }));
@@ -102,9 +163,9 @@ impl Camera {
         let Lens { origin, scale } = self.lens.get_untracked();
         let zoomed = (scale * factor)
             .min(self.largest_scale)
-            .max(self.fitted.get_untracked().scale / 2.0);
+            .max(self.whole_scale.get_untracked() / 2.0);
         let keep = |at: f64, origin: f64| at - (at - origin) * zoomed / scale;
-        self.chosen.set(Some(Lens {
+        self.aim.set(Aim::Chosen(Lens {
             origin: (keep(x, origin.0), keep(y, origin.1)),
             scale: zoomed,
         }));
@@ -205,6 +266,7 @@ pub fn Viewport(
                 {children()}
             </div>
             <div class="zoom">
+                <Show when=move || camera.opened_in_part()><span class="badge">"Drag to see the rest"</span></Show>
                 <button aria-label="Zoom in" on:click=move |_| camera.zoom(ZOOM_STEP)>"+"</button>
                 <button aria-label="Zoom out" on:click=move |_| camera.zoom(1.0 / ZOOM_STEP)>"−"</button>
                 <button on:click=move |_| camera.fit()>"Fit"</button>

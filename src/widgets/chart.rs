@@ -3,7 +3,7 @@
 use leptos::prelude::*;
 
 const WIDTH: f64 = 520.0;
-const HEIGHT: f64 = 290.0;
+const HEIGHT: f64 = 240.0;
 const LEFT: f64 = 58.0;
 const RIGHT: f64 = WIDTH - 20.0;
 const TOP: f64 = 10.0;
@@ -51,6 +51,7 @@ pub fn LineChart(
     view! {
         <figure class="chart">
             <figcaption>{title}</figcaption>
+            <ul class="legend">{series.iter().map(key).collect_view()}</ul>
             <svg viewBox=format!("0 0 {WIDTH} {HEIGHT}") role="img" aria-label=title>
                 {y_axis.ticks().map(y_tick).collect_view()}
                 {x_axis.ticks().map(x_tick).collect_view()}
@@ -58,7 +59,6 @@ pub fn LineChart(
                 <text transform=format!("translate(13 {}) rotate(-90)", (TOP + BOTTOM) / 2.0) text-anchor="middle">{y_title}</text>
                 {series.iter().map(line).collect_view()}
             </svg>
-            <ul class="legend">{series.iter().map(key).collect_view()}</ul>
         </figure>
     }
 }

@@ -8,7 +8,7 @@ mod list;
 mod measure;
 mod table;
 
-pub use camera::{Camera, Lens, Viewport};
+pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
 pub use controls::{Check, Menu, SearchBox, matches_query};
 pub use download::save_file;

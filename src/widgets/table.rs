@@ -55,7 +55,7 @@ impl Column {
         Column {
             is_numeric: true,
             ..column
-                .width(title.len().max(4) as u8 + 4)
+                .width(title.len().max(if decimals == 0 { 3 } else { 5 }) as u8 + 3)
                 .sorted_by(move |a, b| value(a).total_cmp(&value(b)))
         }
     }

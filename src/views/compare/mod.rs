@@ -59,11 +59,11 @@ pub fn CompareView() -> impl IntoView {
                 <tbody>
                     {measure("Cost", |_, plan| format!("{:.4}", plan.score.cost))}
                     {measure("Gap", |study, plan| study.standing(plan).to_string())}
-                    {measure("Specific stubs", |_, plan| number(plan.score.specific_stubs as usize))}
-                    {measure("Generic stubs", |_, plan| number(plan.score.generic_stubs as usize))}
+                    {measure("Specific stubs (dependencies)", |_, plan| number(plan.score.specific_stubs as usize))}
+                    {measure("Generic stubs (classes)", |_, plan| number(plan.score.generic_stubs as usize))}
                     {measure("Inheritance, aggregation stubs", |_, plan| format!("{}, {}", plan.score.inheritance_stubs, plan.score.aggregation_stubs))}
-                    {measure("Attributes to fake", |_, plan| plan.score.attributes.to_string())}
-                    {measure("Methods to fake", |_, plan| plan.score.methods.to_string())}
+                    {measure("Attributes to fake", |_, plan| number(plan.score.attributes as usize))}
+                    {measure("Methods to fake", |_, plan| number(plan.score.methods as usize))}
                     {row("Time", &time)}
                 </tbody>
             </table>

@@ -1,22 +1,32 @@
 //! The dependency graph. The worker draws it; the page moves it and marks it.
 
+mod legend;
 mod marks;
 mod player;
 mod toolbar;
 
 use std::sync::Arc;
 
-use jarlab_engine::diagram::{Diagram, Focus};
+use jarlab_engine::diagram::Diagram;
 use jarlab_engine::protocol::Question;
 use leptos::html::Div;
 use leptos::prelude::*;
 use wasm_bindgen::JsCast;
-use web_sys::{Element, Event, KeyboardEvent};
+use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
 use crate::state::{Place, Selection, Study};
-use crate::widgets::{Camera, Viewport};
+use crate::widgets::{Camera, Fitting, Viewport};
+use legend::Legend;
 use player::{Moment, Player};
 use toolbar::Toolbar;
+
+const FITTING: Fitting = Fitting {
+    gutter: 0.0,
+    natural_scale: 1.4,
+    least_scale: 0.62,
+};
+/// On a page that scrolls, the frame grows to show the picture at this scale.
+const COMFORTABLE_SCALE: f64 = 0.8;
 
 #[component]
 pub fn GraphView() -> impl IntoView {
@@ -48,7 +58,7 @@ pub fn Picture(
             .as_ref()
             .map_or((1.0, 1.0), |diagram| (diagram.width, diagram.height))
     });
-    let camera = Camera::new(extent, 0.0, 1.4);
+    let camera = Camera::new(extent, FITTING);
     let drawn_framing = Memo::new(move |_| {
         diagram
             .read()
@@ -57,7 +67,7 @@ pub fn Picture(
     });
     Effect::watch(
         move || drawn_framing.track(),
-        move |_, _, _| camera.fit(),
+        move |_, _, _| camera.reset(),
         false,
     );
 
@@ -83,9 +93,53 @@ pub fn Picture(
         }
     });
 
+    Effect::new(move || {
+        drawn.track();
+        moment.track();
+        study.selection.track();
+        let stage = stage.get();
+        // By then the marks are set, and the inspector has taken its room.
+        request_animation_frame(move || {
+            let find = |mark| {
+                stage
+                    .as_ref()?
+                    .query_selector(&format!(".node[{mark}]"))
+                    .ok()?
+            };
+            if let Some(node) =
+                find("data-state=current").or_else(|| find("data-attention=selected"))
+            {
+                camera.reveal(&node);
+            }
+        });
+    });
+
     let activate = move |event: &Event| {
         if let Some(diagram) = drawn.get_untracked() {
             open_target(study, &diagram, event);
+        }
+    };
+    // The first click of two opens the inspector, which moves the picture from under the second.
+    let clicked_class = StoredValue::new(None);
+    let click = move |event: MouseEvent| {
+        if event.detail() < 2 {
+            let diagram = drawn.get_untracked();
+            let node = diagram
+                .as_ref()
+                .zip(index_under(&event, "data-node"))
+                .map(|(diagram, index)| &diagram.nodes[index]);
+            clicked_class.set_value(
+                node.filter(|node| node.package.is_none())
+                    .map(|node| node.classes[0]),
+            );
+            activate(&event);
+        } else if let Some(class) = clicked_class.get_value() {
+            study.go(Place::Around(study.name(class)));
+        }
+    };
+    let tabbed = move |event: KeyboardEvent| {
+        if event.key() == "Tab" {
+            camera.reveal(&event_target(&event));
         }
     };
     let press = move |event: KeyboardEvent| {
@@ -103,18 +157,20 @@ pub fn Picture(
     };
     let shows_all = RwSignal::new(false);
     view! {
-        <div class="picture">
+        <div class="picture" style=("--comfortable-height", move || format!("{:.0}px", extent.get().1 * COMFORTABLE_SCALE))>
             <Toolbar shows_all/>
             <Viewport camera page_scrolls label="Dependency graph. Arrow keys pan; plus and minus zoom.">
-                <div
-                    node_ref=stage class="stage" class:all-links=shows_all style:transform=transform
-                    on:click=move |event| activate(&event) on:keydown=press
-                    on:pointerover=move |event| hovered.set(index_under(&event, "data-node"))
-                    on:pointerleave=move |_| hovered.set(None)
-                ></div>
+                <div class="ground" on:click=click>
+                    <div
+                        node_ref=stage class="stage" class:all-links=shows_all style:transform=transform
+                        on:keydown=press on:keyup=tabbed
+                        on:pointerover=move |event| hovered.set(index_under(&event, "data-node"))
+                        on:pointerleave=move |_| hovered.set(None)
+                    ></div>
+                </div>
                 <Show when=move || drawn.read().is_none()><p class="empty">"Laying out the graph…"</p></Show>
             </Viewport>
-            <Legend/>
+            <Legend moment/>
         </div>
     }
 }
@@ -131,17 +187,9 @@ fn index_under(event: &Event, attribute: &str) -> Option<usize> {
 
 fn open_target(study: Study, diagram: &Diagram, event: &Event) {
     if let Some(node) = index_under(event, "data-node").and_then(|index| diagram.nodes.get(index)) {
-        let class = node.classes[0];
-        let is_again = study.selection.get_untracked() == Some(Selection::Class(class))
-            && diagram.framing.focus != Focus::Neighbours(class);
         match &node.package {
-            Some(scope) => study
-                .lab
-                .navigate(|route| route.place = Place::Package(scope.clone())),
-            None if is_again => study
-                .lab
-                .navigate(|route| route.place = Place::Around(study.name(class))),
-            None => study.select(Some(Selection::Class(class))),
+            Some(scope) => study.go(Place::Package(scope.clone())),
+            None => study.select(Some(Selection::Class(node.classes[0]))),
         }
     } else if let Some(link) =
         index_under(event, "data-link").and_then(|index| diagram.links.get(index))
@@ -152,43 +200,5 @@ fn open_target(study: Study, diagram: &Diagram, event: &Event) {
         }
     } else {
         study.select(None);
-    }
-}
-
-#[component]
-fn Legend() -> impl IntoView {
-    let study = Study::get();
-    let key = |title: &'static str, class: &'static str, head: &'static str| {
-        view! {
-            <li><svg class=class width="34" height="12" aria-hidden="true"><path class="line" d="M1 6H32"/><path class="head" d=head/></svg>{title}</li>
-        }
-    };
-    const ARROW: &str = "M25 2L33 6L25 10";
-    let shows_packages = move || {
-        study
-            .diagram
-            .read()
-            .as_ref()
-            .is_some_and(|diagram| diagram.nodes.iter().any(|node| node.package.is_some()))
-    };
-    let packages = move || {
-        (
-            key("depends on", "key dashed", ARROW),
-            key("includes stubs", "key dashed stub", ARROW),
-            view! { <li>"Click a package to open it."</li> },
-        )
-    };
-    view! {
-        <ul class="legend">
-            <Show when=move || !shows_packages() fallback=packages>
-                {key("association", "key", ARROW)}
-                {key("aggregation", "key hollow", "M1 6L7 2L13 6L7 10ZM25 2L33 6L25 10L33 6")}
-                {key("inheritance", "key hollow", "M23 1L33 6L23 11Z")}
-                {key("dynamic", "key dashed", ARROW)}
-                {key("stub, points down", "key stub", ARROW)}
-                <li>"Numbers are test steps."</li>
-            </Show>
-            <li><span class="bar"></span>"importance"</li>
-        </ul>
     }
 }

@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use crate::state::{OrderSource, Study};
 use crate::views::labels::edge_title;
 use crate::views::verdict::OrderSummary;
+use crate::widgets::Check;
 
 const BEAT: Duration = Duration::from_millis(1200);
 
@@ -69,6 +70,15 @@ pub fn Player(moment: RwSignal<Option<Moment>>) -> impl IntoView {
         }));
     });
 
+    Effect::new(move || {
+        study.played.set(match &*moment.read() {
+            Some(Moment::Integrated(step)) => study.shown.read().plan.order.get(step - 1).copied(),
+            Some(Moment::Removed(edges)) => edges.last().map(|&edge| study.edge(edge).from),
+            None => None,
+        })
+    });
+    on_cleanup(move || _ = study.played.try_set(None));
+
     let is_playing = RwSignal::new(false);
     let timer = set_interval_with_handle(
         move || {
@@ -80,8 +90,10 @@ pub fn Player(moment: RwSignal<Option<Moment>>) -> impl IntoView {
         BEAT,
     );
     on_cleanup(move || timer.iter().for_each(|timer| timer.clear()));
-    let tell = move |story| {
+    let tell = move |story: Option<Story>| {
         move |_| {
+            // A package's box can't show what happens to one class.
+            study.follows.set(story.is_some() && study.shows_packages());
             chosen.set(story);
             wanted.set(1);
             is_playing.set(false);
@@ -122,6 +134,7 @@ pub fn Player(moment: RwSignal<Option<Moment>>) -> impl IntoView {
                         on:input=move |event| wanted.set(event_target_value(&event).parse().unwrap_or(1))
                     />
                     <span>{move || format!("{} of {}", number(position.get()), number(length.get()))}</span>
+                    <Check label="Follow the class" checked=study.follows set=move |on| study.follows.set(on)/>
                     <button on:click=tell(None)>"Done"</button>
                 </div>
                 <p class="narration" aria-live="polite">{narration}</p>
@@ -203,15 +216,16 @@ fn narrate_break(study: Study, step: &Break, longest_counted: Option<u32>) -> St
         weight,
         ..
     } = step;
-    let cost = match study.cost(step.edge) {
-        cost if cost < 1e-6 => "0.000001 in place of 0".to_owned(),
-        cost => format!("{cost:.4}"),
+    let (cost, weight) = match study.cost(step.edge) {
+        0.0 => ("is free".to_owned(), number(*weight as usize)),
+        cost => (format!("costs {cost:.4}"), format!("{weight:.2}")),
     };
     let bound = longest_counted.map(|length| format!(" There are too many cycles to list, so only those of up to {length} classes are counted."));
     format!(
-        "Remove {}: {reason}. Weight = ({cycles} of at most {} + importance {source_importance:.3}) / 2 / cost {cost} = {weight:.2}. Left in its group: {}.{}",
+        "Remove {}: {reason}. It lies on {} (the most is {}), its source has importance {source_importance:.3} and its stub {cost}, so it weighs {weight}. Left in its group: {}.{}",
         edge_title(study, step.edge),
-        count(*most_cycles as usize, "cycle"),
+        count(*cycles as usize, "cycle"),
+        number(*most_cycles as usize),
         count(step.cycles_left as usize, "cycle"),
         bound.unwrap_or_default(),
     )

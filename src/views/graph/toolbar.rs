@@ -37,7 +37,7 @@ pub fn Toolbar(shows_all: RwSignal<bool>) -> impl IntoView {
         };
         Some(view! { <option selected prop:selected=true disabled>{text}</option> })
     };
-    let go = move |place| study.lab.navigate(|route| route.place = place);
+    let go = move |place| study.go(place);
     let left_out = Memo::new(move |_| {
         let diagram = study
             .diagram

@@ -25,8 +25,7 @@ pub fn EdgeDetails(edge: EdgeId) -> impl IntoView {
         let mentions = match &explanation.evidence {
             None => view! { <p class="muted">"Stated in the graph file."</p> }.into_any(),
             Some(evidence) => growing_list("mentions", evidence.mentions.clone(), |mention| {
-                let (what, place) = describe_mention(mention);
-                view! { <li>{what}<small>{place}</small></li> }
+                view! { <li>{mention.how.name()}" "<code>{mention.detail.clone()}</code><small>{place_of(mention)}</small></li> }
             })
             .into_any(),
         };
@@ -75,16 +74,13 @@ fn standing_in_order(study: Study, edge: EdgeId) -> AnyView {
     .into_any()
 }
 
-/// What the mention is, and where.
-pub fn describe_mention(mention: &Mention) -> (String, String) {
+/// `in total(), line 14`
+pub fn place_of(mention: &Mention) -> String {
     let member = mention.member.as_ref().map(|member| format!("in {member}"));
     let line = mention.line.map(|line| format!("line {line}"));
-    (
-        format!("{} {}", mention.how.name(), mention.detail),
-        member
-            .into_iter()
-            .chain(line)
-            .collect::<Vec<_>>()
-            .join(", "),
-    )
+    member
+        .into_iter()
+        .chain(line)
+        .collect::<Vec<_>>()
+        .join(", ")
 }

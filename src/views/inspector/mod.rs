@@ -11,7 +11,7 @@ use leptos::prelude::*;
 use super::labels::{edge_link, edge_title, stub_badge};
 use crate::state::{Selection, Study};
 use crate::widgets::growing_list;
-pub use edge::describe_mention;
+pub use edge::place_of;
 
 #[component]
 pub fn Inspector() -> impl IntoView {

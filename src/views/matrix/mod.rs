@@ -11,17 +11,21 @@ use web_sys::MouseEvent;
 use super::labels::edge_counts;
 use super::verdict::OrderSummary;
 use crate::state::{Selection, Study};
-use crate::widgets::{Camera, Viewport};
+use crate::widgets::{Camera, Fitting, Viewport};
 use painting::{GUTTER, Scene};
 
-/// Pixels per cell when all the classes fit.
-const NATURAL_CELL: f64 = 26.0;
+/// Scales are in pixels per cell.
+const FITTING: Fitting = Fitting {
+    gutter: GUTTER,
+    natural_scale: 26.0,
+    least_scale: 0.0,
+};
 
 #[component]
 pub fn MatrixView() -> impl IntoView {
     let study = Study::get();
     let side = study.analysis().problem.graph.classes().len() as f64;
-    let camera = Camera::new(Signal::stored((side, side)), GUTTER, NATURAL_CELL);
+    let camera = Camera::new(Signal::stored((side, side)), FITTING);
     let canvas = NodeRef::<Canvas>::new();
     let theme = Trigger::new();
     let dark = window()
@@ -88,8 +92,7 @@ pub fn MatrixView() -> impl IntoView {
             study.shown.read().step(class),
             study.name(class)
         ),
-        None => "A row depends on a column. Zoom in for names; click a mark for its evidence."
-            .to_owned(),
+        None => "A row depends on a column. Click a mark for its evidence.".to_owned(),
     };
     let zoom_to_selection = move |_: ev::MouseEvent| {
         if let Some((row, column)) = untrack(|| {

@@ -3,7 +3,7 @@
 mod step;
 
 use jarlab_engine::graph::ClassId;
-use jarlab_engine::wording::{count, number};
+use jarlab_engine::wording::number;
 use jarlab_engine::{OwnOrder, Rules};
 use leptos::prelude::*;
 
@@ -93,7 +93,8 @@ pub fn OrderView() -> impl IntoView {
                     <span>{range}</span>
                     <button disabled=move || page.get() == last_page.get() on:click=move |_| wanted_page.set(page.get() + 1)>"Next"</button>
                 </Show>
-                <span class="muted">"Drag a step, or type a new number, to try an order of your own."</span>
+                <span class="muted">"Drag a step, or renumber it, to try your own order."</span>
+                <small class="column-title">"Importance"</small>
             </div>
             // A new list for each page starts at its top.
             <For each=move || [page.get()] key=|page| *page let:_page>
@@ -131,7 +132,7 @@ fn RuleList() -> impl IntoView {
         });
         let all = (total > 1).then(|| {
             chip(
-                format!("All {}", count(total, "rule")),
+                "Remove all rules".to_owned(),
                 Box::new(|rules| *rules = Rules::default()),
             )
         });

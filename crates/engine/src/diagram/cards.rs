@@ -10,9 +10,9 @@ use crate::wording::count;
 /// Labels are set in a monospaced font, whose advance is known without measuring it.
 const ADVANCE: f64 = 0.61;
 const LONGEST_LABEL: usize = 28;
-pub const LABEL_SIZE: f64 = 13.0;
-pub const NOTE_SIZE: f64 = 10.5;
-pub const PADDING: f64 = 9.0;
+pub const LABEL_SIZE: f64 = 14.0;
+pub const NOTE_SIZE: f64 = 11.5;
+pub const PADDING: f64 = 8.0;
 
 pub struct Card {
     pub label: String,
@@ -36,11 +36,11 @@ impl Card {
         match self.is_package {
             true => Size {
                 width: label.max(note) + 2.0 * PADDING,
-                height: 40.0,
+                height: 37.0,
             },
             false => Size {
                 width: (note + label + 2.6 * PADDING).max(56.0),
-                height: 28.0,
+                height: 26.0,
             },
         }
     }

@@ -10,7 +10,7 @@ use jarlab_order::graph::{ClassId, EdgeId, Kind};
 use jarlab_order::planning::{Plan, Problem};
 use serde::{Deserialize, Serialize};
 
-/// More boxes than this make a hairball, so a picture starts with no more.
+/// More boxes than this make a hairball, so a picture starts with about this many at most.
 pub const DEFAULT_BOXES: u32 = 30;
 /// The most that a user can ask for. Past it, the matrix is the better picture.
 pub const MOST_BOXES: u32 = 120;
@@ -86,6 +86,7 @@ pub fn draw(problem: &Problem, plan: &Plan, framing: &Framing) -> Diagram {
     }
     let (nodes, candidates) = subjects::choose(
         problem,
+        plan,
         &framing.focus,
         framing.boxes.clamp(2, MOST_BOXES) as usize,
     );

@@ -4,12 +4,17 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_order::graph::{ClassId, Graph};
-use jarlab_order::planning::Problem;
+use jarlab_order::planning::{Plan, Problem};
 
-use super::{Focus, Node, PackageScope};
+use super::{Focus, MOST_BOXES, Node, PackageScope};
 
-/// At most `limit` boxes, and how many there would be without a limit.
-pub fn choose(problem: &Problem, focus: &Focus, limit: usize) -> (Vec<Node>, usize) {
+/// About `limit` boxes at most, and how many there would be without a limit.
+pub fn choose(
+    problem: &Problem,
+    plan: &Plan,
+    focus: &Focus,
+    mut limit: usize,
+) -> (Vec<Node>, usize) {
     let graph = &problem.graph;
     let mut classes: Vec<ClassId> = match focus {
         Focus::Whole => graph.class_ids().collect(),
@@ -24,6 +29,10 @@ pub fn choose(problem: &Problem, focus: &Focus, limit: usize) -> (Vec<Node>, usi
             .unwrap_or_default(),
         Focus::Neighbours(class) => neighbourhood(graph, *class),
     };
+    // A few boxes too many are better than a few left out.
+    if classes.len() <= (limit * 4 / 3).min(MOST_BOXES as usize) {
+        limit = classes.len();
+    }
     if classes.len() > limit && matches!(focus, Focus::Whole | Focus::Package(_)) {
         // A package's box is larger than a class's, so fewer fit.
         let (groups, root) = group_by_package(graph, &classes, limit * 3 / 5);
@@ -40,14 +49,22 @@ pub fn choose(problem: &Problem, focus: &Focus, limit: usize) -> (Vec<Node>, usi
         }
     }
     let candidates = classes.len();
-    let priority = |id: ClassId| {
-        if *focus == Focus::Neighbours(id) {
-            f64::INFINITY
-        } else {
-            problem.importance[id.index()].value
-        }
-    };
-    classes.sort_by(|&a, &b| priority(b).total_cmp(&priority(a)).then(a.cmp(&b)));
+    // Around a class: itself first, then the other ends of its stubs.
+    let is_centre = |id| *focus == Focus::Neighbours(id);
+    let stubs = plan
+        .stubs
+        .iter()
+        .map(|&stub| graph.edge(stub))
+        .filter(|edge| is_centre(edge.from) || is_centre(edge.to));
+    let stubbed: BTreeSet<_> = stubs.flat_map(|edge| [edge.from, edge.to]).collect();
+    let precedence = |id| (is_centre(id), stubbed.contains(&id));
+    let importance = |id: ClassId| problem.importance[id.index()].value;
+    classes.sort_by(|&a, &b| {
+        precedence(b)
+            .cmp(&precedence(a))
+            .then(importance(b).total_cmp(&importance(a)))
+            .then(a.cmp(&b))
+    });
     let node = |id| Node {
         package: None,
         classes: vec![id],

@@ -122,3 +122,13 @@ fn names_stay_text() {
         }
     }
 }
+
+#[test]
+fn a_crowded_neighbourhood_keeps_its_stubs() {
+    let clients: Vec<_> = (0..60).map(|index| format!("Client{index}")).collect();
+    let mut calls = vec![("Hub", "Trifle", 1), ("Trifle", "Hub", 2)];
+    calls.extend(clients.iter().map(|client| (client.as_str(), "Hub", 50)));
+    let project = open(graph_file(&calls));
+    let diagram = draw(&project, Focus::Neighbours(class(&project, "Hub")));
+    assert_eq!(diagram.links.iter().map(|link| link.stubs).sum::<u32>(), 1);
+}

@@ -10,9 +10,17 @@ mod tests;
 use super::Link;
 
 const MARGIN: f64 = 16.0;
-const BOX_GAP: f64 = 18.0;
-const ROW_GAP: f64 = 32.0;
-const LINE_GAP: f64 = 9.0;
+const BOX_GAP: f64 = 20.0;
+const LINE_GAP: f64 = 11.0;
+/// How far to each side a line may slant within a row. It still clears the next line.
+const MOST_SLANT: f64 = 8.0;
+/// A picture with room to spare spreads towards this size, which is part of a small screen.
+const ROOM: Size = Size {
+    width: 900.0,
+    height: 500.0,
+};
+const LEAST_ROW_GAP: f64 = 26.0;
+const MOST_ROW_GAP: f64 = 56.0;
 /// An arrowhead's width.
 const PORT_GAP: f64 = 13.0;
 
@@ -58,8 +66,7 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
     let lines: Vec<_> = links.iter().filter(|link| !link.minor).map(ends).collect();
     let widths: Vec<_> = sizes.iter().map(|size| size.width + BOX_GAP).collect();
     let box_height = sizes.iter().map(|size| size.height).fold(0.0, f64::max);
-    let pitch = box_height + ROW_GAP;
-    let row_width = (widths.iter().sum::<f64>() * pitch * 3.0)
+    let row_width = (widths.iter().sum::<f64>() * (box_height + LEAST_ROW_GAP) * 3.0)
         .sqrt()
         .max(1150.0);
     let slot = |row, width, is_box| Slot {
@@ -99,7 +106,10 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
     };
     let chains: Vec<Vec<usize>> = links.iter().map(&mut chain_for).collect();
 
-    let across = spacing::place(&slots, &crossings::order(&slots), MARGIN);
+    let order = crossings::order(&slots);
+    let depth = order.len() as f64;
+    let pitch = (ROOM.height / depth).clamp(box_height + LEAST_ROW_GAP, box_height + MOST_ROW_GAP);
+    let across = spacing::place(&slots, &order, MARGIN, ROOM.width.min(1.8 * depth * pitch));
     let centre = |slot: usize| Point {
         x: across[slot],
         y: MARGIN + box_height / 2.0 + slots[slot].row as f64 * pitch,
@@ -127,28 +137,37 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
     }
 }
 
-/// From the rim of the first box, straight through each row between, to the rim of the last.
+/// From the rim of the first box, through the top and bottom of each row between, to the rim of the last.
 fn route(chain: &[usize], centres: &[Point], box_height: f64) -> Vec<Point> {
     let (start, end) = (centres[chain[0]], centres[chain[chain.len() - 1]]);
-    let shifted = |point: Point, down: f64| Point {
-        y: point.y + down,
-        ..point
-    };
     let reach = (box_height / 2.0).copysign(end.y - start.y);
+    let shifted = |point: Point, across: f64, down: f64| Point {
+        x: point.x + across,
+        y: point.y + down,
+    };
     if start.y == end.y {
-        let turn = Point {
-            x: (start.x + end.x) / 2.0,
-            y: start.y + reach + ROW_GAP * 0.6,
-        };
-        return vec![shifted(start, reach), turn, shifted(end, reach)];
+        let turn = shifted(start, (end.x - start.x) / 2.0, reach + 1.4 * LEAST_ROW_GAP);
+        return vec![shifted(start, 0.0, reach), turn, shifted(end, 0.0, reach)];
     }
-    let rims = chain.iter().flat_map(|&slot| {
-        [
-            shifted(centres[slot], -reach),
-            shifted(centres[slot], reach),
-        ]
+    let passages = chain.windows(3).flat_map(|slots| {
+        let [before, at, after] = [0, 1, 2].map(|index| centres[slots[index]]);
+        let (coming, going) = (at.x - before.x, after.x - at.x);
+        // A line that keeps to one direction would otherwise be a staircase.
+        let drift = if coming * going > 0.0 {
+            coming.abs().min(going.abs())
+        } else {
+            0.0
+        };
+        let slant = (drift * reach / (after.y - at.y))
+            .min(MOST_SLANT)
+            .copysign(going);
+        [shifted(at, -slant, -reach), shifted(at, slant, reach)]
     });
-    rims.skip(1).take(2 * chain.len() - 2).collect()
+    [shifted(start, 0.0, reach)]
+        .into_iter()
+        .chain(passages)
+        .chain([shifted(end, 0.0, -reach)])
+        .collect()
 }
 
 /// Gives each line its own point on a box's top or bottom, on the side that it heads for.

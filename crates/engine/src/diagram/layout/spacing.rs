@@ -3,6 +3,7 @@
 use super::Slot;
 
 const SWEEPS: usize = 40;
+const MOST_STRETCH: f64 = 1.6;
 
 pub struct Wish {
     pub x: f64,
@@ -10,8 +11,8 @@ pub struct Wish {
     pub width: f64,
 }
 
-/// The centre of each slot, with the leftmost edge at `margin`.
-pub fn place(slots: &[Slot], rows: &[Vec<usize>], margin: f64) -> Vec<f64> {
+/// The centre of each slot, with the leftmost edge at `margin`. A picture narrower than `room` is stretched.
+pub fn place(slots: &[Slot], rows: &[Vec<usize>], margin: f64, room: f64) -> Vec<f64> {
     let mut across = vec![0.0; slots.len()];
     for row in (0..SWEEPS).flat_map(|_| rows.iter().chain(rows.iter().rev())) {
         let wishes: Vec<Wish> = row
@@ -22,11 +23,18 @@ pub fn place(slots: &[Slot], rows: &[Vec<usize>], margin: f64) -> Vec<f64> {
             .zip(closest_apart(&wishes))
             .for_each(|(&slot, x)| across[slot] = x);
     }
-    let left = slots
-        .iter()
-        .zip(&across)
-        .map(|(slot, x)| x - slot.width / 2.0)
-        .fold(f64::INFINITY, f64::min);
+    let extent = |across: &[f64]| {
+        let rims = slots
+            .iter()
+            .zip(across)
+            .map(|(slot, x)| (x - slot.width / 2.0, x + slot.width / 2.0));
+        rims.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
+            .unwrap_or_default()
+    };
+    let (left, right) = extent(&across);
+    let stretch = (room / (right - left)).clamp(1.0, MOST_STRETCH);
+    across.iter_mut().for_each(|x| *x *= stretch);
+    let (left, _) = extent(&across);
     across.iter().map(|x| x - left + margin).collect()
 }
 

@@ -5,7 +5,7 @@ use super::{ACCENT, INK, LINE, PAPER, QUIET_INK};
 use crate::diagram::cards::{Card, LABEL_SIZE, NOTE_SIZE, PADDING};
 use crate::diagram::layout::{Point, Size};
 
-const BAR_HEIGHT: f64 = 3.5;
+const BAR_HEIGHT: f64 = 3.0;
 
 pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
     let Size { width, height } = card.size();
@@ -21,12 +21,14 @@ pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
             .set("fill", PAPER)
             .set("stroke", LINE)
     };
-    let accent = |shape: Element| shape.set("class", "importance").set("fill", ACCENT);
-    let tint = accent(whole()).set(
+
+    let tint = whole().set("class", "tint").set("fill", ACCENT).set(
         "fill-opacity",
         format!("{:.2}", 0.04 + card.importance * 0.3),
     );
     let bar = Element::new("rect")
+        .set("class", "importance")
+        .set("fill", ACCENT)
         .measure("y", height - BAR_HEIGHT)
         .measure("width", width * card.importance)
         .set("height", BAR_HEIGHT);
@@ -43,10 +45,10 @@ pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
     );
     let at = |text: Element, x, y| text.measure("x", x).measure("y", y);
     let words = match card.is_package {
-        true => [at(label, PADDING, 16.0), at(note, PADDING, 30.0)],
+        true => [at(label, PADDING, 15.0), at(note, PADDING, 29.0)],
         false => [
-            at(label, width - PADDING, 17.5).set("text-anchor", "end"),
-            at(note, 7.0, 17.0),
+            at(label, width - PADDING, 16.5).set("text-anchor", "end"),
+            at(note, 6.0, 16.0),
         ],
     };
     let corner = format!(
@@ -72,6 +74,6 @@ pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
             card.is_package
                 .then(|| frame(Element::new("path").set("d", "M0 3V-5H24V3Z"))),
         )
-        .with([frame(whole()), tint, accent(bar)])
+        .with([frame(whole()), tint, bar])
         .with(words)
 }

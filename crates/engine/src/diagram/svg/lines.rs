@@ -93,23 +93,36 @@ fn tooltip(link: &Link, cards: &[Card]) -> String {
     format!("{} → {}: {contents}", from.label, to.label)
 }
 
-/// A smooth line that runs vertically through each inner point.
+/// Straight within each row that it passes, and curved between rows.
 fn curve(route: &[Point]) -> String {
-    let mut outline = format!("M{:.1} {:.1}", route[0].x, route[0].y);
-    for (index, pair) in route.windows(2).enumerate() {
-        let (from, to) = (pair[0], pair[1]);
-        let middle = (from.y + to.y) / 2.0;
+    let spelt = |point: Point| format!("{:.1} {:.1}", point.x, point.y);
+    if let [start, turn, end] = *route {
+        return format!("M{}Q{} {}", spelt(start), spelt(turn), spelt(end));
+    }
+    let slope = |a: Point, b: Point| (b.x - a.x) / (b.y - a.y);
+    let mut outline = String::new();
+    for index in (0..route.len()).step_by(2) {
+        let (from, to) = (route[index], route[index + 1]);
         // The ends lean along the line, so that an arrowhead points the way it came.
-        let lean = (to.x - from.x) * 0.25;
-        let leaving = if index == 0 { from.x + lean } else { from.x };
-        let arriving = if index + 2 == route.len() {
-            to.x - lean
-        } else {
-            to.x
+        let lean = slope(from, to) / 2.0;
+        let leaving = index
+            .checked_sub(1)
+            .map_or(lean, |before| slope(route[before], from));
+        let arriving = route.get(index + 2).map_or(lean, |&after| slope(to, after));
+        let along = |point: Point, slope: f64, down: f64| {
+            spelt(Point {
+                x: point.x + slope * down,
+                y: point.y + down,
+            })
         };
+        let half = (to.y - from.y) / 2.0;
+        let command = if index == 0 { 'M' } else { 'L' };
         outline += &format!(
-            "C{leaving:.1} {middle:.1} {arriving:.1} {middle:.1} {:.1} {:.1}",
-            to.x, to.y
+            "{command}{}C{} {} {}",
+            spelt(from),
+            along(from, leaving, half),
+            along(to, arriving, -half),
+            spelt(to)
         );
     }
     outline

@@ -1,0 +1,7 @@
+fn main() {
+    // Stripping would also remove the list of WebAssembly features, which wasm-bindgen reads.
+    if std::env::var("CARGO_CFG_TARGET_ARCH").is_ok_and(|arch| arch == "wasm32") {
+        println!("cargo::rustc-link-arg-bins=--keep-section=target_features");
+    }
+    println!("cargo::rerun-if-changed=build.rs");
+}
