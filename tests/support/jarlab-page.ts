@@ -54,9 +54,21 @@ export class JarlabPage {
   }
 
   async openSample(title: string): Promise<void> {
-    await this.visit();
     await this.page.getByRole("button", { name: title }).click();
     await this.verdict.waitFor();
+  }
+
+  async open(...files: MadeFile[]): Promise<void> {
+    await this.choose(files);
+    await this.page.getByRole("heading", { level: 1, name: files[0]?.name }).waitFor();
+  }
+
+  /** Selects a row of the table of dependencies. */
+  async inspectDependency(from: string, to: string): Promise<void> {
+    await this.show("Dependencies");
+    await this.page.getByLabel("Filter by class").fill(to);
+    const end = (column: number, name: string) => this.page.locator(`td:nth-child(${column})`).getByTitle(name, { exact: true });
+    await this.rows.filter({ has: end(1, from) }).filter({ has: end(2, to) }).click();
   }
 
   async show(view: string): Promise<void> {
@@ -108,6 +120,19 @@ export class JarlabPage {
 
   get steps(): Locator {
     return this.page.locator(".step");
+  }
+
+  /** The classes of the listed steps. */
+  get order(): Locator {
+    return this.steps.locator(".head .name");
+  }
+
+  get summary(): Locator {
+    return this.page.locator(".summary");
+  }
+
+  get narration(): Locator {
+    return this.page.locator(".narration");
   }
 
   get rows(): Locator {

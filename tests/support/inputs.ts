@@ -1,0 +1,51 @@
+// Files for tests to open, made from the samples or from a list of dependencies.
+
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+import { unzipSync, zipSync } from "fflate";
+
+import { type MadeFile, madeFile } from "./jarlab-page.ts";
+import { DIST } from "./site.ts";
+
+type Tree = Record<string, Uint8Array>;
+type Call = [from: string, to: string, methods: number];
+
+export function samplePath(name: string): string {
+  return join(DIST, "samples", `${name}.jar`);
+}
+
+export function sampleClasses(name: string): Tree {
+  return unzipSync(readFileSync(samplePath(name)), { filter: (entry) => entry.name.endsWith(".class") });
+}
+
+export function archive(name: string, tree: Tree): MadeFile {
+  return madeFile(name, zipSync(tree));
+}
+
+export function writeFolder(folder: string, tree: Tree): string {
+  for (const [path, bytes] of Object.entries(tree)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), bytes);
+  }
+  return folder;
+}
+
+export function graphFile(calls: Call[]): MadeFile {
+  const classes = [...new Set(calls.flatMap(([from, to]) => [from, to]))];
+  const ids = new Map(classes.map((name, id) => [name, id]));
+  const edges = calls.map(([from, to, methods]) => ({ from: ids.get(from), to: ids.get(to), kind: "association", methods }));
+  return madeFile("graph.json", JSON.stringify({ classes, edges }));
+}
+
+/** One cycle through `length` classes in five packages, cheapest to cut where it closes. */
+export function ring(length: number): MadeFile {
+  const name = (index: number) => `ring.part${Math.floor((5 * index) / length)}.C${index}`;
+  return graphFile(Array.from({ length }, (_, index) => [name(index), name((index + 1) % length), index + 1 < length ? 2 : 1]));
+}
+
+/** Forty classes that all call each other, which takes very long to prove. */
+export function thicket(): MadeFile {
+  const ids = [...Array(40).keys()];
+  return graphFile(ids.flatMap((from) => ids.map((to): Call => [`C${from}`, `C${to}`, 1 + (((from * 41 + to) ** 3 % 1009) % 20)])));
+}
