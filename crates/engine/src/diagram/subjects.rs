@@ -65,15 +65,23 @@ pub fn choose(
             .then(importance(b).total_cmp(&importance(a)))
             .then(a.cmp(&b))
     });
-    let node = |id| Node {
+    classes.truncate(limit);
+    let node = |&id| Node {
         package: None,
         classes: vec![id],
-        label: graph.class(id).simple_name().to_owned(),
+        label: label_among(graph, id, &classes),
     };
-    (
-        classes.into_iter().take(limit).map(node).collect(),
-        candidates,
-    )
+    (classes.iter().map(node).collect(), candidates)
+}
+
+/// The simple name, after the last part of its package if another class in the picture has that name too.
+fn label_among(graph: &Graph, id: ClassId, classes: &[ClassId]) -> String {
+    let class = graph.class(id);
+    let is_shared = classes
+        .iter()
+        .any(|&other| other != id && graph.class(other).simple_name() == class.simple_name());
+    let cut = class.name.rmatch_indices('.').nth(usize::from(is_shared));
+    class.name[cut.map_or(0, |(dot, _)| dot + 1)..].to_owned()
 }
 
 impl PackageScope {

@@ -132,3 +132,15 @@ fn a_crowded_neighbourhood_keeps_its_stubs() {
     let diagram = draw(&project, Focus::Neighbours(class(&project, "Hub")));
     assert_eq!(diagram.links.iter().map(|link| link.stubs).sum::<u32>(), 1);
 }
+
+#[test]
+fn classes_of_one_name_are_told_apart_by_their_package() {
+    let project = open(graph_file(&[
+        ("a.b.Util", "a.c.Util", 1),
+        ("a.b.Main", "Util", 1),
+    ]));
+    assert_eq!(
+        labels(&draw(&project, Focus::Whole)),
+        ["Main", "Util", "b.Util", "c.Util"]
+    );
+}

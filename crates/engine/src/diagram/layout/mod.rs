@@ -19,6 +19,7 @@ const ROOM: Size = Size {
     width: 900.0,
     height: 500.0,
 };
+const ASPECT: f64 = ROOM.width / ROOM.height;
 const LEAST_ROW_GAP: f64 = 26.0;
 const MOST_ROW_GAP: f64 = 56.0;
 /// An arrowhead's width.
@@ -108,8 +109,17 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
 
     let order = crossings::order(&slots);
     let depth = order.len() as f64;
-    let pitch = (ROOM.height / depth).clamp(box_height + LEAST_ROW_GAP, box_height + MOST_ROW_GAP);
-    let across = spacing::place(&slots, &order, MARGIN, ROOM.width.min(1.8 * depth * pitch));
+    let pitch_within =
+        |height: f64| (height / depth).clamp(box_height + LEAST_ROW_GAP, box_height + MOST_ROW_GAP);
+    let room = ROOM.width.min(ASPECT * depth * pitch_within(ROOM.height));
+    let across = spacing::place(&slots, &order, MARGIN, room);
+    let rims = slots
+        .iter()
+        .zip(&across)
+        .map(|(slot, x)| x + slot.width / 2.0);
+    let width = rims.fold(0.0, f64::max) + MARGIN;
+    // A very wide picture has height to spare, and its flat lines need it.
+    let pitch = pitch_within(ROOM.height.max(0.4 * width));
     let centre = |slot: usize| Point {
         x: across[slot],
         y: MARGIN + box_height / 2.0 + slots[slot].row as f64 * pitch,
@@ -123,12 +133,7 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
         spread_ports(node, centres[node], size.width, links, &mut routes);
     }
     Layout {
-        width: slots
-            .iter()
-            .zip(&across)
-            .map(|(slot, x)| x + slot.width / 2.0)
-            .fold(0.0, f64::max)
-            + MARGIN,
+        width,
         height: centres.iter().map(|centre| centre.y).fold(0.0, f64::max)
             + box_height / 2.0
             + MARGIN,
