@@ -11,8 +11,8 @@ import { rounded, visit, workloadName } from "./visit.ts";
 const ROUNDS = 7;
 
 function jdepsSeconds(jar: string): number {
-  // On the class path, a modular JAR is read without the modules that it requires.
-  const options = ["-v", "-filter:none", "--multi-release", "base", "-include", ".*", "-cp", jar];
+  // jdeps refuses a multi-release JAR, as Guava is, unless it is told which release to read.
+  const options = ["-v", "-filter:none", "--multi-release", "base", jar];
   const start = performance.now();
   const listing = execFileSync("jdeps", options, { maxBuffer: 1 << 30 });
   const seconds = (performance.now() - start) / 1000;
