@@ -25,9 +25,10 @@ build_samples() {
 }
 
 build_site() {
+  # The samples come first, so that a missing JDK is reported before any tool is compiled.
+  build_samples
   need_rust
   need_trunk
-  build_samples
   say "Building the site into dist/"
   # Trunk's --offline stops it from fetching tools of its own, and also stops cargo from fetching crates.
   cargo fetch --quiet --locked
