@@ -4,8 +4,6 @@
 //! read there and never passes through the page. Replies are bytes, because a large graph crosses
 //! as one buffer much faster than as a tree of objects.
 
-use std::hint::black_box;
-
 use jarlab_engine::Settings;
 use jarlab_engine::protocol::{Reply, Request};
 use js_sys::Uint8Array;
@@ -36,16 +34,7 @@ pub fn encode_reply(reply: &Reply) -> Uint8Array {
 }
 
 pub fn decode_reply(data: &JsValue) -> postcard::Result<Reply> {
-    let bytes = Uint8Array::new(data);
-    make_room_for(bytes.length().into());
-    postcard::from_bytes(&bytes.to_vec())
-}
-
-/// Grows the memory once for what so many packed bytes will become. The allocator would grow it by
-/// 64 kB at a time, at a sixth of the time that a typical JAR takes. Room that is never used costs no RAM.
-pub fn make_room_for(packed_bytes: u64) {
-    let room = packed_bytes.saturating_mul(8).min(256 << 20);
-    black_box(Vec::<u8>::with_capacity(room as usize));
+    postcard::from_bytes(&Uint8Array::new(data).to_vec())
 }
 
 /// The text of whatever JavaScript threw.

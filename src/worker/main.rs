@@ -6,7 +6,7 @@ use std::rc::Rc;
 use gloo::events::EventListener;
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::{InputFile, Session, Settings, check_total_size};
-use jarlab_web::{Dropped, Message, encode_reply, make_room_for};
+use jarlab_web::{Dropped, Message, encode_reply};
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageChannel, MessageEvent};
@@ -56,9 +56,8 @@ impl Server {
     }
 
     fn open(&mut self, files: Vec<Dropped>, settings: Settings) -> Result<Reply, String> {
-        let size = files.iter().map(|file| file.contents.size() as u64).sum();
-        check_total_size(size).map_err(|refusal| refusal.to_string())?;
-        make_room_for(size);
+        check_total_size(files.iter().map(|file| file.contents.size() as u64).sum())
+            .map_err(|refusal| refusal.to_string())?;
         let files = files.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
         let (session, reply) =
             Session::open(&files, settings, seconds).map_err(|refusal| refusal.to_string())?;
