@@ -1,10 +1,9 @@
 //! The first screen, and the samples.
 
-use jarlab_web::Dropped;
 use leptos::prelude::*;
 
 use super::FileButtons;
-use crate::state::{Arrival, Lab, fetch};
+use crate::state::{Arrival, Lab, fetch_sample};
 
 pub struct Sample {
     pub title: &'static str,
@@ -32,13 +31,7 @@ pub static SAMPLES: [Sample; 3] = [
 
 impl Sample {
     pub fn open(&'static self, lab: Lab) {
-        lab.open(Arrival::NewProject, async move {
-            let bytes = fetch(&format!("samples/{}", self.file)).await?;
-            Ok(vec![Dropped {
-                path: self.file.to_owned(),
-                contents: gloo::file::Blob::new(bytes.as_slice()).into(),
-            }])
-        });
+        lab.open(Arrival::NewProject, fetch_sample(self.file));
     }
 }
 

@@ -4,7 +4,7 @@ use gloo::events::EventListener;
 use gloo::file::{Blob, ObjectUrl};
 use gloo::net::http::Request;
 use jarlab_engine::protocol::Reply;
-use jarlab_web::{Message, decode_reply, thrown_message};
+use jarlab_web::{Dropped, Message, decode_reply, thrown_message};
 use js_sys::{Uint8Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
@@ -35,8 +35,16 @@ impl WorkerCode {
     }
 }
 
+pub async fn fetch_sample(name: &str) -> Result<Vec<Dropped>, String> {
+    let bytes = fetch(&format!("samples/{name}")).await?;
+    Ok(vec![Dropped {
+        path: name.to_owned(),
+        contents: Blob::new(bytes.as_slice()).into(),
+    }])
+}
+
 /// Gets one of the site's own files. Their names carry no hash, so a cached copy is checked first.
-pub async fn fetch(path: &str) -> Result<Vec<u8>, String> {
+async fn fetch(path: &str) -> Result<Vec<u8>, String> {
     let failed = |cause: String| {
         format!(
             "Jarlab could not load its file {path} ({cause}). Check the connection and try again."

@@ -12,9 +12,10 @@ use jarlab_web::{Dropped, Message};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::connection::{Connection, WorkerCode};
+use super::connection::{Connection, WorkerCode, fetch_sample};
 use super::{Route, Study};
 
+const WARM_UP_SAMPLE: &str = "commons-cli.jar";
 const BREAKDOWN: &str = "The analysis stopped, most likely for lack of memory. Close other tabs or choose fewer files, then open them again.";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,6 +62,7 @@ pub struct Lab {
     latest: StoredValue<Ticket>,
     current: StoredValue<Option<Project>, LocalStorage>,
     candidate: StoredValue<Option<Project>, LocalStorage>,
+    rehearsal: StoredValue<Option<Connection>, LocalStorage>,
 }
 
 impl Lab {
@@ -79,8 +81,9 @@ impl Lab {
             latest: StoredValue::default(),
             current: StoredValue::new_local(None),
             candidate: StoredValue::new_local(None),
+            rehearsal: StoredValue::new_local(None),
         };
-        request_animation_frame(move || spawn_local(lab.code.get_value().map(drop)));
+        request_animation_frame(move || spawn_local(lab.warm_up().map(drop)));
         lab
     }
 
@@ -94,6 +97,7 @@ impl Lab {
         files: impl Future<Output = Result<Vec<Dropped>, String>> + 'static,
     ) {
         self.cancel_opening();
+        self.rehearsal.set_value(None);
         self.notice.set(None);
         self.is_opening.set(true);
         let ticket = self.latest.get_value();
@@ -146,6 +150,19 @@ impl Lab {
         if let Some(project) = &*self.current.read_value() {
             project.connection.send(&Message::Request(request));
         }
+    }
+
+    /// Browsers compile WebAssembly as it runs, and workers share the result. So analysing a sample
+    /// while the user looks for their file makes that one quicker. A failure here is of no consequence.
+    async fn warm_up(self) -> Result<(), String> {
+        let code = self.code.get_value().await?;
+        let sample = fetch_sample(WARM_UP_SAMPLE).await?;
+        if self.latest.get_value() == Ticket::default() {
+            let connection = Connection::start(&code, |_| {})?;
+            connection.send(&Message::Open(sample, Settings::default()));
+            self.rehearsal.set_value(Some(connection));
+        }
+        Ok(())
     }
 
     async fn worker_code(self) -> Result<WorkerCode, String> {

@@ -5,7 +5,7 @@ mod lab;
 mod route;
 mod study;
 
-pub use connection::fetch;
+pub use connection::fetch_sample;
 pub use lab::{Arrival, Lab, Opened};
 pub use route::{OrderSource, Place, Route, Tab};
 pub use study::{Selection, Shown, Study};
