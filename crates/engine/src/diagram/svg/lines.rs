@@ -104,7 +104,7 @@ fn curve(route: &[Point]) -> String {
     for index in (0..route.len()).step_by(2) {
         let (from, to) = (route[index], route[index + 1]);
         // The ends lean along the line, so that an arrowhead points the way it came.
-        let lean = slope(from, to) / 2.0;
+        let lean = (slope(from, to) / 2.0).clamp(-2.5, 2.5);
         let leaving = index
             .checked_sub(1)
             .map_or(lean, |before| slope(route[before], from));

@@ -24,9 +24,10 @@ pub fn write(cards: &[Card], links: &[Link], layout: &Layout) -> String {
         .set("width", "100%")
         .set("height", "100%")
         .set("fill", PAPER);
-    // Stubs go last, so that no other line is drawn over them.
-    let mut stacked: Vec<usize> = (0..links.len()).collect();
-    stacked.sort_by_key(|&index| links[index].stubs > 0);
+    // Minor lines pass behind the boxes. The others lie in front, to show their whole heads, with stubs on top.
+    let (minor, mut major): (Vec<usize>, Vec<usize>) =
+        (0..links.len()).partition(|&index| links[index].minor);
+    major.sort_by_key(|&index| links[index].stubs > 0);
     let line = |index: usize| lines::draw(index, &links[index], cards, &layout.routes[index]);
     Element::new("svg")
         .set("xmlns", "http://www.w3.org/2000/svg")
@@ -36,9 +37,10 @@ pub fn write(cards: &[Card], links: &[Link], layout: &Layout) -> String {
         .set("viewBox", format!("0 0 {width} {height}"))
         .set("font-family", FONT)
         .with([Element::new("defs").with(lines::markers()), paper])
-        .with(stacked.into_iter().map(line))
+        .with(minor.into_iter().map(line))
         .with(
             (0..cards.len()).map(|index| boxes::draw(index, &cards[index], layout.centres[index])),
         )
+        .with(major.into_iter().map(line))
         .to_xml()
 }
