@@ -11,8 +11,8 @@ pub enum Refusal {
     Format(#[from] FormatError),
     #[error(transparent)]
     TooManyEdges(#[from] TooManyEdges),
-    #[error("{0}")]
-    Unreadable(Warning),
+    #[error("{0} Also, {1}")]
+    BesideUnreadable(Box<Refusal>, Warning),
     #[error("{0}")]
     NoClasses(String),
     #[error("These files hold more than {} MB, which is the limit. Choose only the compiled classes or the JARs.", .0 >> 20)]

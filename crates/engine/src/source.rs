@@ -45,19 +45,7 @@ impl Source {
             let inferred = program.parts().to_vec();
             return Ok(Source::Classes { program, inferred });
         }
-        let mut candidates = Vec::new();
-        for document in program.documents() {
-            let bytes = document.read().map_err(Refusal::Unreadable)?;
-            if formats::may_be_graph_file(&document.path(), &bytes[..bytes.len().min(4096)]) {
-                candidates.push(DataFile {
-                    path: document.path(),
-                    bytes: bytes.into(),
-                });
-            }
-        }
-        let file = formats::read(&candidates)?;
-        file.map(Source::Graph)
-            .ok_or_else(|| Refusal::NoClasses(program.explain_no_classes()))
+        find_graph(&program).map(Source::Graph)
     }
 
     pub fn stated_weighting(&self) -> Option<Weighting> {
@@ -121,6 +109,35 @@ impl Source {
         };
         Some(extraction?.evidence(program, edge.from, edge.to))
     }
+}
+
+/// A file that can't be read may be unrelated, or the missing part of the graph: it is named either way.
+fn find_graph(program: &Program) -> Result<GraphFile, Refusal> {
+    let (mut candidates, mut unreadable) = (Vec::new(), Vec::new());
+    for document in program.documents() {
+        let path = document.path();
+        match document.read() {
+            Ok(bytes) if formats::may_be_graph_file(&path, &bytes) => {
+                let bytes = bytes.into();
+                candidates.push(DataFile { path, bytes });
+            }
+            Ok(_) => {}
+            Err(warning) => unreadable.push(warning),
+        }
+    }
+    let refusal = match formats::read(&candidates) {
+        Ok(Some(mut file)) => {
+            file.warnings.extend_from_slice(program.warnings());
+            file.warnings.extend(unreadable);
+            return Ok(file);
+        }
+        Ok(None) => Refusal::NoClasses(program.explain_no_classes()),
+        Err(error) => error.into(),
+    };
+    Err(match unreadable.into_iter().next() {
+        Some(warning) => Refusal::BesideUnreadable(Box::new(refusal), warning),
+        None => refusal,
+    })
 }
 
 fn packages(graph: &Graph) -> Vec<(String, u32)> {

@@ -101,3 +101,17 @@ fn an_unreadable_file_beside_a_whole_graph_is_a_warning() {
             .starts_with("old.xlsx: This file was left out. The workbook cannot be read")
     );
 }
+
+#[test]
+fn an_unrelated_file_that_is_not_utf_8_is_a_warning() {
+    for stray in [
+        file("staff.csv", b"id,name\n1,M\xfcller"),
+        file("style.json", b"{\"classes\": [\"gr\xfcn\"]}"),
+    ] {
+        for files in each_format() {
+            let loaded = load(&[vec![stray.clone()], files].concat());
+            assert_eq!(loaded.graph, shop());
+            assert!(loaded.warnings[0].place.starts_with(&stray.path));
+        }
+    }
+}

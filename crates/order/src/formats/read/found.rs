@@ -29,17 +29,13 @@ impl<'a> Found<'a> {
             Syntax::Delimited(_, Layout::Derived) => self.derived = Some(path),
             _ if bytes.len() > limits::FILE_BYTES => {
                 let message = limits::too_large("The file", limits::FILE_BYTES);
-                return Err(FormatError::new(path, Place::File, message));
+                self.unreadable
+                    .push(FormatError::new(path, Place::File, message));
             }
-            Syntax::Json => {
-                let text = text::decode_exactly(path, bytes)?;
-                let document = json::Document::new(path, &text);
-                match document.is_graph() {
-                    Ok(true) => self.graphs.push(document.graph()?),
-                    Ok(false) => {}
-                    Err(error) => self.unreadable.push(error),
-                }
-            }
+            Syntax::Json => match text::decode_exactly(path, bytes) {
+                Ok(text) => self.add_json(&json::Document::new(path, &text))?,
+                Err(error) => self.unreadable.push(error),
+            },
             // Its names are only compared, so one in an unknown encoding is just misspelt.
             Syntax::Xml => match xml::parse(path, &text::decode(bytes).0) {
                 Ok(xml) => only(self.xml.replace(xml).map(|first| first.path), path)?,
@@ -50,9 +46,21 @@ impl<'a> Found<'a> {
                 Err(error) => self.unreadable.push(error),
             },
             Syntax::Delimited(separator, _) => {
-                let rows = delimited::rows(path, &text::decode_exactly(path, bytes)?, separator)?;
-                self.add_table(Table::recognise(path, false, rows))?;
+                let text = text::decode_exactly(path, bytes);
+                match text.and_then(|text| delimited::rows(path, &text, separator)) {
+                    Ok(rows) => self.add_table(Table::recognise(path, false, rows))?,
+                    Err(error) => self.unreadable.push(error),
+                }
             }
+        }
+        Ok(())
+    }
+
+    fn add_json(&mut self, document: &json::Document) -> Result<(), FormatError> {
+        match document.is_graph() {
+            Ok(true) => self.graphs.push(document.graph()?),
+            Ok(false) => {}
+            Err(error) => self.unreadable.push(error),
         }
         Ok(())
     }
