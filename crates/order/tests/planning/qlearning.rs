@@ -32,7 +32,22 @@ fn the_best_cost_only_falls_and_ends_at_the_plans() {
         assert!(pair[0].episode < pair[1].episode);
         assert!(pair[1].best <= pair[0].best.min(pair[1].cost) + 1e-9);
     }
-    assert!(outcome.plan.score.cost <= curve[curve.len() - 1].best + 1e-9);
+    assert_eq!(outcome.plan.score.cost, curve[curve.len() - 1].best);
+}
+
+#[test]
+fn the_curve_ends_at_the_plans_cost_when_arranging_spares_stubs() {
+    let spared = (0..200).filter(|&seed| {
+        let problem = problem(graphs::random(seed, 40));
+        let mut search =
+            Search::new(problem, &Constraints::default(), Strategy::QLearning, 0).unwrap();
+        search.advance_by(1);
+        let outcome = search.outcome();
+        let first = curve(&outcome)[0];
+        assert_eq!(first.best, outcome.plan.score.cost);
+        first.best < first.cost - 1e-9
+    });
+    assert!(spared.count() > 0);
 }
 
 #[test]

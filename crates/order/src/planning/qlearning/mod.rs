@@ -27,7 +27,7 @@ pub struct CurvePoint {
     /// Counted from 1.
     pub episode: u32,
     pub cost: f64,
-    /// The cost of the best order up to this episode.
+    /// The cost of the best order up to this episode; at the last point, that of the plan.
     pub best: f64,
 }
 
@@ -110,11 +110,15 @@ impl Run for QLearning {
     fn outcome(&self, problem: &Problem, constraints: &Constraints) -> Outcome {
         let agents = self.agents.iter();
         let broken: Vec<_> = agents.flat_map(|(t, agent)| t.stubs(&agent.best)).collect();
+        let plan = after_prerequisites(problem, constraints, &broken);
+        let mut curve = self.curve.clone();
+        // Arranging can spare some of the best episode's stubs.
+        if let Some(last) = curve.last_mut() {
+            last.best = plan.score.cost;
+        }
         Outcome {
-            plan: after_prerequisites(problem, constraints, &broken),
-            detail: Detail::QLearning {
-                curve: self.curve.clone(),
-            },
+            plan,
+            detail: Detail::QLearning { curve },
         }
     }
 }
