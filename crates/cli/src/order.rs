@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -64,6 +64,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         warn(warning);
     }
     check_names(&project)?;
+    check_outputs(&project, &outputs)?;
     let optimal = solve(&project, Strategy::Optimal, arguments.keep_searching)?;
     let plan = match arguments.strategy {
         Strategy::Optimal => optimal.plan.clone(),
@@ -134,6 +135,28 @@ fn check_names(project: &Project) -> Result<()> {
     }
     if let Some(unknown) = settings.rules.resolve(graph).1.first() {
         bail!("the application has no {unknown}");
+    }
+    Ok(())
+}
+
+/// The graph may have been read from a file that only its folder named.
+fn check_outputs(project: &Project, outputs: &[&Path]) -> Result<()> {
+    let sources = project
+        .inputs()
+        .graph_file
+        .iter()
+        .flat_map(|(_, files)| files);
+    for output in outputs.iter().filter(|output| output.exists()) {
+        let spellings = [path::absolute(output)?, output.canonicalize()?];
+        let is_output = |source: &String| {
+            source.contains('/') && spellings.iter().any(|path| path.ends_with(source))
+        };
+        if sources.clone().any(is_output) {
+            bail!(
+                "{} holds the graph, and is not overwritten; choose another name",
+                output.display()
+            );
+        }
     }
     Ok(())
 }

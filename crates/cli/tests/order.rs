@@ -228,3 +228,17 @@ fn an_exported_graph_gives_the_same_report_and_is_not_overwritten_as_an_input() 
     );
     assert_eq!(folder.read("graph.json"), before);
 }
+
+#[test]
+fn a_graph_file_in_an_input_folder_is_not_overwritten() {
+    let graph = r#"{"classes": ["A"], "edges": []}"#;
+    let folder = Folder::with(
+        Files::new()
+            .with("data/g.json", graph)
+            .with("data/plan.md", "old"),
+    );
+    assert_eq!(folder.order("data --export data/g.json").status, Some(2));
+    assert_eq!(folder.read("data/g.json"), graph.as_bytes());
+    folder.report("data --export data/plan.md");
+    assert_ne!(folder.read("data/plan.md"), b"old");
+}
