@@ -12,6 +12,8 @@ use super::size_of;
 const ROW_HEIGHT: f64 = 30.0;
 /// Browsers cap an element's height, so a longer table scrolls by more than a row per row.
 const TALLEST: f64 = 8e6;
+/// The characters kept for a column without a width. A narrower frame scrolls sideways.
+const SHARED_WIDTH: u8 = 28;
 
 type Compare = Arc<dyn Fn(u32, u32) -> Ordering + Send + Sync>;
 
@@ -96,6 +98,10 @@ pub fn Table(
     #[prop(into)] select: Callback<(u32,)>,
 ) -> impl IntoView {
     let column_count = columns.len();
+    let least_width: u32 = columns
+        .iter()
+        .map(|column| u32::from(column.width.unwrap_or(SHARED_WIDTH)))
+        .sum();
     let columns = StoredValue::new(columns);
     let sorting = RwSignal::new((sorted_by, true));
     let sorted = Memo::new(move |_| {
@@ -206,7 +212,7 @@ pub fn Table(
     view! {
         <div node_ref=frame class="rows" tabindex="0" role="region" aria-label=label on:scroll=scroll>
             <div style:height=move || format!("{}px", size.get().1 + overflowing() * pitch())>
-                <table aria-rowcount=move || sorted.read().len() + 1>
+                <table style:min-width=format!("{least_width}ch") aria-rowcount=move || sorted.read().len() + 1>
                     <thead><tr>{(0..column_count).map(heading).collect_view()}</tr></thead>
                     <tbody><For each=visible key=|row| *row children=line/></tbody>
                 </table>

@@ -10,6 +10,14 @@ test("classes sort by any column", async ({ jarlab }) => {
   await expect(jarlab.rows.locator(".name")).toHaveText([..."HGFEDCBA"]);
 });
 
+test("the names of classes stay readable beside the inspector", async ({ jarlab }) => {
+  await jarlab.openSample("Eight classes");
+  await jarlab.show("Classes");
+  await jarlab.rows.first().click();
+  await expect(jarlab.inspector).toBeVisible();
+  expect((await jarlab.rows.locator("td").first().boundingBox())?.width).toBeGreaterThan(150);
+});
+
 test("a dependency's row has its kind, counts, cost and evidence", async ({ jarlab, page }) => {
   await jarlab.openSample("Eight classes");
   await jarlab.show("Dependencies");
