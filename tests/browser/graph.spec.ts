@@ -100,6 +100,14 @@ test.describe("the worked example", () => {
     await expect(jarlab.button("Play")).toBeVisible();
   });
 
+  test("a selection elsewhere does not dim the line that a step is about", async ({ jarlab, page }) => {
+    await jarlab.node("H").press("Enter");
+    await jarlab.button("Step through the order").click();
+    const stub = page.locator(".link[data-state=current]");
+    await expect(stub).toHaveAttribute("data-attention", "far");
+    await expect(stub).toHaveCSS("opacity", "1");
+  });
+
   test("the cycle breaking plays with the reason for each removal", async ({ jarlab, page }) => {
     await jarlab.chooseStrategy("Importance");
     await jarlab.button("Step through the cycle breaking").click();
