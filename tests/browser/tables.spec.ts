@@ -31,8 +31,11 @@ test("a long table keeps only its visible rows, and scrolls to the last", async 
   await jarlab.show("Dependencies");
   await jarlab.rows.first().hover();
   expect(await jarlab.rows.count()).toBeLessThan(30);
-  await page.mouse.wheel(0, 1e6);
-  await expect(jarlab.rows.last()).toContainText("C4999");
+  // A turn of the wheel can be lost before the new table is painted.
+  await expect(async () => {
+    await page.mouse.wheel(0, 1e6);
+    expect(await jarlab.rows.last().textContent()).toContain("C4999");
+  }).toPass();
   await expect(jarlab.rows.last()).toBeInViewport();
 });
 
