@@ -4,7 +4,9 @@
 //! other folder, to learn its package.
 
 mod archive;
+pub mod bytecode;
 pub mod classfile;
+mod deployment;
 mod explain;
 mod file;
 mod group;
@@ -18,14 +20,17 @@ mod roots;
 mod selection;
 mod shading;
 mod stored_class;
+mod stored_file;
 mod test_classes;
 mod unpack;
 
 use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
+pub use deployment::{ClassPathEntry, Deployment};
 pub use problems::{OpenError, Warning};
 pub use stored_class::StoredClass;
+pub use stored_file::StoredFile;
 
 /// The newest Java whose class files are fully known. Multi-release JARs are read as it reads them.
 pub const JAVA_RELEASE: u32 = 25;
@@ -115,6 +120,7 @@ impl Document<'_> {
 
 #[derive(Debug)]
 pub struct Program {
+    inputs: Vec<InputFile>,
     containers: Vec<unpack::Container>,
     /// One for each part.
     groups: Vec<group::Group>,
@@ -146,6 +152,7 @@ impl Program {
         roles::make_names_unique(&mut groups);
 
         let mut program = Program {
+            inputs: files.to_vec(),
             containers,
             parts: groups.iter().map(|group| group.part(group.role)).collect(),
             groups,
@@ -187,6 +194,17 @@ impl Program {
     pub fn application_class(&self, index: usize) -> &StoredClass {
         let (group, class) = self.application[index];
         &self.groups[group].classes[class]
+    }
+
+    /// # Panics
+    /// If there is no such part.
+    pub fn classes_of(&self, part: PartId) -> &[StoredClass] {
+        &self.groups[part.0 as usize].classes
+    }
+
+    pub fn sources(&self) -> impl Iterator<Item = StoredFile> {
+        let files = self.containers.iter().flat_map(|it| &it.sources);
+        files.cloned().map(StoredFile)
     }
 
     pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {

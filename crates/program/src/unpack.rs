@@ -1,5 +1,7 @@
 //! Opens every archive of the input, within the limits, and sorts the files by kind.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 
 use crate::archive::{self, Listing, Unlisted};
@@ -22,6 +24,8 @@ pub(crate) struct Container {
     pub stated: Option<Role>,
     /// Whether the archive lies within a JAR or WAR.
     pub embedded: bool,
+    /// The archive itself, and the prefix that its files share. `None` for loose files.
+    pub archive: Option<(Bytes, Arc<str>)>,
     pub classes: Vec<File>,
     pub sources: Vec<File>,
     pub documents: Vec<File>,
@@ -171,7 +175,7 @@ impl Unpacker<'_> {
         };
         match archive::list(&place, &bytes, limits::MAX_ENTRIES - self.entries) {
             Ok(listing) if !is_office_document(&listing) => {
-                return self.enter(place, listing, home, depth);
+                return self.enter(place, bytes, listing, home, depth);
             }
             Err(Unlisted::TooManyEntries) => return Err(OpenError::TooManyEntries { place }),
             // The reader of workbooks reports a damaged one.
@@ -203,6 +207,7 @@ impl Unpacker<'_> {
     fn enter(
         &mut self,
         place: String,
+        bytes: Bytes,
         listing: Listing,
         home: usize,
         depth: usize,
@@ -225,6 +230,10 @@ impl Unpacker<'_> {
             name: place,
             stated: outer.stated.filter(|_| inherits),
             embedded,
+            archive: listing
+                .files
+                .first()
+                .map(|file| (bytes, file.within.clone())),
             ..Container::default()
         });
         let home = self.containers.len() - 1;

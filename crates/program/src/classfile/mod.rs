@@ -5,6 +5,7 @@
 mod annotations;
 mod attributes;
 mod code;
+mod owned;
 pub mod signature;
 
 use std::borrow::Cow;
@@ -294,4 +295,9 @@ impl<'a> ClassFile<'a> {
             _ => Err(Damage::Malformed),
         }
     }
+}
+
+/// The pool indexes of the descriptors in an annotations attribute.
+pub(crate) fn annotation_descriptors(content: &[u8]) -> Option<Vec<u16>> {
+    annotations::descriptors(content, annotations::Layout::Plain)
 }

@@ -1,0 +1,18 @@
+//! A whole class in owned form, and its methods as decoded instructions: what running it needs.
+
+mod blocks;
+mod body;
+mod decode;
+mod definition;
+pub mod descriptor;
+mod disassembly;
+pub mod flags;
+mod instruction;
+mod pool;
+
+pub use blocks::{Block, basic_blocks};
+pub use body::{Body, Handler};
+pub use definition::{AttributeTable, Bootstrap, ClassDefinition, InnerClass, MemberDefinition};
+pub use disassembly::disassemble;
+pub use instruction::{Comparands, Condition, Dispatch, Instruction, Operator, Shuffle, Type};
+pub use pool::{Constant, MemberReference, Name, Pool, ReferenceKind};

@@ -1,0 +1,41 @@
+//! A file that the virtual machine's file system can hold without inflating it.
+
+use bytes::Bytes;
+
+use crate::archive;
+use crate::file::{Content, File};
+use crate::{Warning, limits};
+
+#[derive(Clone, Debug)]
+pub struct StoredFile(pub(crate) File);
+
+impl StoredFile {
+    pub fn new(path: &str, bytes: Bytes) -> StoredFile {
+        StoredFile(File {
+            within: Default::default(),
+            path: path.to_owned(),
+            content: Content::Plain(bytes),
+        })
+    }
+
+    /// The entries of a ZIP archive.
+    pub fn list(name: &str, archive: &Bytes) -> Result<Vec<StoredFile>, Warning> {
+        let listing = archive::list(name, archive, limits::MAX_ENTRIES)
+            .map_err(|_| Warning::new(name, "This archive is damaged or incomplete."))?;
+        Ok(listing.files.into_iter().map(StoredFile).collect())
+    }
+
+    /// Within its archive, or as dropped.
+    pub fn path(&self) -> &str {
+        &self.0.path
+    }
+
+    pub fn size(&self) -> u64 {
+        self.0.size()
+    }
+
+    /// The caller has checked [`StoredFile::size`] against a limit.
+    pub fn read(&self) -> Result<Bytes, Warning> {
+        self.0.read()
+    }
+}
