@@ -1,12 +1,18 @@
-//! The wire between the page and its worker.
+//! The wire between the page and its workers.
 //!
 //! Messages to the worker are JavaScript values, because they carry file handles: a dropped file is
 //! read there and never passes through the page. Replies are bytes, because a large graph crosses
 //! as one buffer much faster than as a tree of objects.
 
-use jarlab_engine::Settings;
-use jarlab_engine::protocol::{Reply, Request};
+pub mod serving;
+
+use std::collections::BTreeMap;
+
+use jarlab_engine::protocol::Request;
+use jarlab_engine::testing::{Event, Listing, TestPlan, TestSettings};
+use jarlab_engine::{Role, Settings};
 use js_sys::Uint8Array;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
 use web_sys::{Blob, DomException};
@@ -26,14 +32,37 @@ pub enum Message {
     Request(Request),
 }
 
-pub fn encode_reply(reply: &Reply) -> Uint8Array {
+/// To a worker that runs tests.
+#[derive(Serialize, Deserialize)]
+pub enum TestMessage {
+    /// The first message, with the roles that the user changed.
+    Open(Vec<Dropped>, BTreeMap<String, Role>, TestSettings),
+    /// Asks for [`TestReply::Planned`].
+    Plan,
+    /// Runs a class of the plan.
+    Run(usize),
+    /// The packs that [`Event::NeedsPacks`] asked for, each under its name.
+    Packs(Vec<Dropped>),
+    /// Asks for the listing of a probed class.
+    List(usize),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum TestReply {
+    Refused(String),
+    Planned(Box<TestPlan>),
+    Events(Vec<Event>),
+    Listed(usize, Option<Listing>),
+}
+
+pub fn encode_reply(reply: &impl Serialize) -> Uint8Array {
     postcard::to_stdvec(reply)
         .expect("a reply is plain data")
         .as_slice()
         .into()
 }
 
-pub fn decode_reply(data: &JsValue) -> postcard::Result<Reply> {
+pub fn decode_reply<R: DeserializeOwned>(data: &JsValue) -> postcard::Result<R> {
     postcard::from_bytes(&Uint8Array::new(data).to_vec())
 }
 

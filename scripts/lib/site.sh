@@ -1,31 +1,60 @@
 # Builds the site into dist/. Sourced after toolchain.sh.
 
+source scripts/lib/runtime.sh
+
 COMMONS_CLI=commons-cli:commons-cli:1.11.0
 
-# A fixed date and a sorted file list make the JAR the same bytes on every build.
+# What its tests need. Two of them also use Mockito, which would make the sample ten times as large.
+COMMONS_CLI_LIBRARIES=(commons-io:commons-io:2.21.0 org.apache.commons:commons-{text:1.14.0,lang3:3.18.0} org.junit-pioneer:junit-pioneer:1.9.1)
+
+# pack_folder FOLDER NAME. A fixed date and a sorted file list make the JAR the same bytes on every build.
+pack_folder() {
+  local jar=$ROOT/public/samples/$2.jar
+  rm -f "$jar"
+  (cd "$1" && find . -type f | LC_ALL=C sort | xargs jar --create --date 2020-01-01T00:00:00Z --file "$jar")
+}
+
+# compile_sample SOURCES NAME [CLASS_PATH]
+compile_sample() {
+  rm -rf "target/samples/$2"
+  mkdir "target/samples/$2"
+  find "$1" -name '*.java' -exec javac --release 17 -g -encoding UTF-8 -Xlint:all -Werror -cp "${3:-target/samples/$2}" -d "target/samples/$2" {} +
+  pack_folder "target/samples/$2" "$2"
+}
+
 pack_sample() {
-  local sources=tests/samples/$1/src/main/java classes=target/samples/$1 jar=$ROOT/public/samples/$1.jar
-  [ -e "$jar" ] && [ -z "$(find "$sources" -newer "$jar")" ] && return
+  local folder=tests/samples/$1/src last=public/samples/$1-sources.jar
+  [ -e "$last" ] && [ -z "$(find "$folder" -newer "$last")" ] && return
   say "Compiling the sample $1"
-  rm -rf "$classes" "$jar"
-  find "$sources" -name '*.java' -exec javac --release 17 -g -encoding UTF-8 -Xlint:all -Werror -d "$classes" {} +
-  (cd "$classes" && find . -type f | LC_ALL=C sort | xargs jar --create --date 2020-01-01T00:00:00Z --file "$jar")
+  compile_sample "$folder/main/java" "$1"
+  if [ -d "$folder/test" ]; then
+    compile_sample "$folder/test/java" "$1-tests" "target/samples/$1:$(platform_jars "${JUNIT5[@]}" | paste -sd : -)"
+  fi
+  pack_folder "$folder/main/java" "$1-sources"
 }
 
 build_samples() {
   need_jdk
-  mkdir -p public/samples target/samples
+  mkdir -p public/samples/lib target/samples
   pack_sample eight-classes
   pack_sample lending-library
-  local jar
-  jar=$(fetch_jar "$COMMONS_CLI")
-  cp "$jar" public/samples/commons-cli.jar
+  local jar part library
+  fetch_jar "$COMMONS_CLI"{,:sources,:tests} "${COMMONS_CLI_LIBRARIES[@]}" >/dev/null
+  for part in sources tests ''; do
+    jar=$(fetch_jar "$COMMONS_CLI${part:+:$part}")
+    cp "$jar" "public/samples/commons-cli${part:+-$part}.jar"
+  done
   (cd target/samples && jar --extract --file "$jar" META-INF/LICENSE.txt META-INF/NOTICE.txt)
   cat target/samples/META-INF/{NOTICE,LICENSE}.txt >public/samples/commons-cli-licence.txt
+  for library in "${COMMONS_CLI_LIBRARIES[@]}"; do
+    jar=$(fetch_jar "$library")
+    cp "$jar" "public/samples/lib/$(cut -d : -f 2 <<<"$library").jar"
+  done
 }
 
 build_site() {
-  # The samples come first, so that a missing JDK is reported before any tool is compiled.
+  # Java comes first, so that a missing JDK is reported before any tool is compiled.
+  build_runtime
   build_samples
   need_rust
   need_trunk
@@ -37,6 +66,7 @@ build_site() {
 
 build_command_line() {
   need_rust
+  build_runtime
   say "Building target/release/jarlab"
   cargo build --quiet --release --locked --package jarlab-cli
 }

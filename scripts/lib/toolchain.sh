@@ -106,19 +106,31 @@ maven() (
   fi
 )
 
-# fetch_jar GROUP:ARTIFACT:VERSION[:CLASSIFIER]: prints the path of the cached JAR.
+# fetch_jar GROUP:ARTIFACT:VERSION[:CLASSIFIER]...: prints the paths of the cached JARs, one to a line.
+# One run of Maven fetches all that are missing, since each run takes seconds.
 fetch_jar() {
-  local group artifact version classifier
-  IFS=: read -r group artifact version classifier <<<"$1"
-  local folder=$CACHE/jars/$group name=$artifact-$version${classifier:+-$classifier}.jar
-  if [ ! -e "$folder/$name" ]; then
-    say "Fetching $1 with Maven"
-    maven --quiet --batch-mode --strict-checksums org.apache.maven.plugins:maven-dependency-plugin:3.8.1:copy \
-      "-Dartifact=$group:$artifact:$version:jar${classifier:+:$classifier}" "-DoutputDirectory=$folder/partial" >&2 ||
-      fail "Maven could not fetch $1."
-    mv "$folder/partial/$name" "$folder/$name"
+  local coordinates group artifact version classifier paths=() items='' work
+  for coordinates in "$@"; do
+    IFS=: read -r group artifact version classifier <<<"$coordinates"
+    paths+=("$group/$artifact-$version${classifier:+-$classifier}.jar")
+    [ -e "$CACHE/jars/${paths[${#paths[@]} - 1]}" ] && continue
+    say "Fetching $coordinates with Maven"
+    items+="<artifactItem><groupId>$group</groupId><artifactId>$artifact</artifactId><version>$version</version>"
+    items+="<classifier>$classifier</classifier><outputDirectory>$group</outputDirectory></artifactItem>"
+  done
+  if [ -n "$items" ]; then
+    work=$(mktemp -d "$CACHE/fetching.XXXXXX")
+    echo "<project><modelVersion>4.0.0</modelVersion><groupId>jarlab</groupId><artifactId>jars</artifactId><version>1</version>
+      <build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><version>3.8.1</version>
+      <configuration><artifactItems>$items</artifactItems></configuration></plugin></plugins></build></project>" >"$work/pom.xml"
+    maven --quiet --batch-mode --strict-checksums --file "$work/pom.xml" dependency:copy >&2 || fail "Maven could not fetch $*."
+    for coordinates in "${paths[@]}"; do
+      mkdir -p "$CACHE/jars/${coordinates%/*}"
+      [ ! -e "$work/$coordinates" ] || mv "$work/$coordinates" "$CACHE/jars/$coordinates"
+    done
+    rm -rf "$work"
   fi
-  echo "$folder/$name"
+  printf '%s\n' "${paths[@]/#/$CACHE/jars/}"
 }
 
 need_node() {

@@ -9,7 +9,8 @@ use leptos::context::Provider;
 use leptos::prelude::*;
 
 use crate::state::{Lab, Study, Tab};
-use crate::views::{InputsView, StudyView};
+use crate::views::{InputsView, StudyView, TestsView};
+use crate::widgets::with_code;
 pub use choosing::FileButtons;
 use dropping::DropZones;
 use header::Header;
@@ -42,6 +43,9 @@ pub fn App() -> impl IntoView {
                 <Show when=move || lab.route.read().tab == Tab::Inputs>
                     <InputsView/>
                 </Show>
+                <Show when=move || lab.route.read().tab == Tab::Tests>
+                    <TestsView/>
+                </Show>
             </main>
         </Show>
         <DropZones/>
@@ -71,13 +75,4 @@ fn Messages() -> impl IntoView {
             </div>
         </Show>
     }
-}
-
-/// Messages put a command or a name between backticks.
-fn with_code(message: &str) -> impl IntoView + use<> {
-    let piece = |(index, text): (usize, &str)| match index % 2 {
-        0 => text.to_owned().into_any(),
-        _ => view! { <code>{text.to_owned()}</code> }.into_any(),
-    };
-    message.split('`').enumerate().map(piece).collect_view()
 }

@@ -7,31 +7,43 @@ use crate::state::{Arrival, Lab, fetch_sample};
 
 pub struct Sample {
     pub title: &'static str,
-    file: &'static str,
+    files: &'static [&'static str],
     about: &'static str,
 }
 
 pub static SAMPLES: [Sample; 3] = [
     Sample {
         title: "Eight classes",
-        file: "eight-classes.jar",
+        files: &["eight-classes.jar"],
         about: "A textbook example. One stub breaks every cycle.",
     },
     Sample {
         title: "Lending library",
-        file: "lending-library.jar",
-        about: "A small application with cycles and inheritance.",
+        files: &[
+            "lending-library.jar",
+            "lending-library-tests.jar",
+            "lending-library-sources.jar",
+        ],
+        about: "A small application with cycles, inheritance and JUnit tests.",
     },
     Sample {
         title: "Apache Commons CLI",
-        file: "commons-cli.jar",
-        about: "A real library, as its makers released it.",
+        files: &[
+            "commons-cli.jar",
+            "commons-cli-tests.jar",
+            "commons-cli-sources.jar",
+            "lib/commons-io.jar",
+            "lib/commons-lang3.jar",
+            "lib/commons-text.jar",
+            "lib/junit-pioneer.jar",
+        ],
+        about: "A real library and its tests, as its makers released them.",
     },
 ];
 
 impl Sample {
     pub fn open(&'static self, lab: Lab) {
-        lab.open(Arrival::NewProject, fetch_sample(self.file));
+        lab.open(Arrival::NewProject, fetch_sample(self.files));
     }
 }
 
@@ -50,7 +62,7 @@ pub fn Start() -> impl IntoView {
         <main class="start">
             <h1><Logo/>"Jarlab"</h1>
             <p class="lead">
-                "See how a Java project’s classes depend on each other, and get the integration test order that needs the cheapest stubs, with a proof."
+                "See how a Java project’s classes depend on each other, and get the integration test order that needs the cheapest stubs, with a proof. Run its JUnit tests, and see what they cover."
             </p>
             <section class="target">
                 <h2>"Drop a JAR, WAR, ZIP or folder anywhere on this page"</h2>
@@ -60,7 +72,7 @@ pub fn Start() -> impl IntoView {
             </section>
             <h2>"Or try a sample"</h2>
             <div class="samples">{SAMPLES.iter().map(card).collect_view()}</div>
-            <p class="muted">"Commons CLI is included under "<a href="samples/commons-cli-licence.txt">"the Apache License 2.0"</a>"."</p>
+            <p class="muted">"Commons CLI is included under "<a href="samples/commons-cli-licence.txt">"the Apache License 2.0"</a>". Tests run on "<a href="runtime/licences.txt">"OpenJDK’s class library"</a>"."</p>
         </main>
     }
 }

@@ -5,15 +5,14 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use futures::FutureExt;
-use futures::future::{LocalBoxFuture, Shared};
 use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
 use jarlab_engine::{Analysis, Export, OwnOrder, Settings};
 use jarlab_web::{Dropped, Message};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
-use super::connection::{Connection, WorkerCode, fetch_sample};
-use super::{Route, Study};
+use super::connection::{Connection, Fetched, WorkerCode, fetch_sample};
+use super::{Route, Study, Testing};
 
 const WARM_UP_SAMPLE: &str = "commons-cli.jar";
 const BREAKDOWN: &str = "The analysis stopped, most likely for lack of memory. Close other tabs or choose fewer files, then open them again.";
@@ -43,8 +42,6 @@ struct Project {
     connection: Connection,
 }
 
-type Loading = Shared<LocalBoxFuture<'static, Result<WorkerCode, String>>>;
-
 #[derive(Clone, Copy)]
 pub struct Lab {
     pub opened: RwSignal<Option<Arc<Opened>>>,
@@ -56,9 +53,10 @@ pub struct Lab {
     pub is_opening: RwSignal<bool>,
     /// Changes of settings that the worker has yet to answer.
     pub unanswered: RwSignal<u32>,
+    pub testing: Testing,
     pub(super) study: StoredValue<Option<Study>>,
     accepted: StoredValue<Settings>,
-    code: StoredValue<Loading, LocalStorage>,
+    code: StoredValue<Fetched<WorkerCode>, LocalStorage>,
     latest: StoredValue<Ticket>,
     current: StoredValue<Option<Project>, LocalStorage>,
     candidate: StoredValue<Option<Project>, LocalStorage>,
@@ -75,9 +73,10 @@ impl Lab {
             notice: RwSignal::default(),
             is_opening: RwSignal::default(),
             unanswered: RwSignal::default(),
+            testing: Testing::new(),
             study: StoredValue::default(),
             accepted: StoredValue::default(),
-            code: StoredValue::new_local(load_code()),
+            code: StoredValue::new_local(Fetched::default()),
             latest: StoredValue::default(),
             current: StoredValue::new_local(None),
             candidate: StoredValue::new_local(None),
@@ -155,24 +154,28 @@ impl Lab {
     /// Browsers compile WebAssembly as it runs, and workers share the result. So analysing a sample
     /// while the user looks for their file makes that one quicker. A failure here is of no consequence.
     async fn warm_up(self) -> Result<(), String> {
-        let code = self.code.get_value().await?;
-        let sample = fetch_sample(WARM_UP_SAMPLE).await?;
+        let code = self.worker_code().await?;
+        let sample = fetch_sample(&[WARM_UP_SAMPLE]).await?;
         if self.latest.get_value() == Ticket::default() {
-            let connection = Connection::start(&code, |_| {})?;
+            let connection = Connection::start(&code, |_: Option<Reply>| {})?;
             connection.send(&Message::Open(sample, Settings::default()));
             self.rehearsal.set_value(Some(connection));
         }
         Ok(())
     }
 
-    async fn worker_code(self) -> Result<WorkerCode, String> {
-        if self
-            .code
-            .with_value(|loading| matches!(loading.peek(), Some(Err(_))))
-        {
-            self.code.set_value(load_code());
+    fn worker_code(self) -> impl Future<Output = Result<WorkerCode, String>> {
+        self.code.write_value().code("worker")
+    }
+
+    /// Starts the tests of the open project, as its files and roles are now.
+    pub fn run_tests(self) {
+        if let Some(project) = &*self.current.read_value() {
+            self.testing.start(
+                project.files.clone(),
+                self.accepted.read_value().roles.clone(),
+            );
         }
-        self.code.get_value().await
     }
 
     fn start(
@@ -262,8 +265,10 @@ impl Lab {
             .is_some_and(|project| project.arrival == Arrival::NewProject)
         {
             self.own_order.set(None);
+            self.testing.settings.set(Default::default());
             self.navigate(|route| *route = Route::default());
         }
+        self.testing.forget();
         self.current.set_value(project);
         self.unanswered.set(0);
         self.is_opening.set(false);
@@ -275,10 +280,9 @@ impl Lab {
         if self.unanswered.get_untracked() == 0 {
             self.settings.set(accepted.clone());
         }
+        if accepted.roles != self.accepted.read_value().roles {
+            self.testing.forget();
+        }
         self.accepted.set_value(accepted);
     }
-}
-
-fn load_code() -> Loading {
-    WorkerCode::load().boxed_local().shared()
 }

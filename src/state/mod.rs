@@ -4,8 +4,10 @@ mod connection;
 mod lab;
 mod route;
 mod study;
+mod testing;
 
 pub use connection::fetch_sample;
 pub use lab::{Arrival, Lab, Opened};
 pub use route::{OrderSource, Place, Route, Tab};
 pub use study::{Selection, Shown, Study};
+pub use testing::{Phase, Testing};

@@ -18,11 +18,12 @@ pub enum Tab {
     Compare,
     Classes,
     Dependencies,
+    Tests,
     Inputs,
 }
 
 impl Tab {
-    pub const ALL: [Tab; 8] = [
+    pub const ALL: [Tab; 9] = [
         Tab::Overview,
         Tab::Graph,
         Tab::Order,
@@ -30,6 +31,7 @@ impl Tab {
         Tab::Compare,
         Tab::Classes,
         Tab::Dependencies,
+        Tab::Tests,
         Tab::Inputs,
     ];
 
@@ -42,6 +44,7 @@ impl Tab {
             Tab::Compare => "Compare",
             Tab::Classes => "Classes",
             Tab::Dependencies => "Dependencies",
+            Tab::Tests => "Tests",
             Tab::Inputs => "Inputs",
         }
     }

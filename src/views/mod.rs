@@ -10,19 +10,21 @@ mod labels;
 mod matrix;
 mod order;
 mod overview;
+mod tests;
 mod verdict;
 
 use leptos::prelude::*;
 
 use crate::state::{Route, Study, Tab};
 pub use inputs::InputsView;
+pub use tests::TestsView;
 
 #[component]
 pub fn StudyView() -> impl IntoView {
     let study = Study::get();
     let tab = Memo::new(move |_| study.lab.route.read().tab);
     let content = move || match tab.get() {
-        Tab::Inputs => ().into_any(),
+        Tab::Tests | Tab::Inputs => ().into_any(),
         _ if study.analysis().problem.graph.classes().is_empty() => {
             view! { <NoClasses/> }.into_any()
         }
@@ -36,7 +38,7 @@ pub fn StudyView() -> impl IntoView {
     };
     view! {
         {content}
-        <Show when=move || tab.get() != Tab::Inputs><inspector::Inspector/></Show>
+        <Show when=move || !matches!(tab.get(), Tab::Tests | Tab::Inputs)><inspector::Inspector/></Show>
     }
 }
 

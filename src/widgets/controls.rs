@@ -38,3 +38,12 @@ pub fn matches_query(query: &str) -> impl Fn(&str) -> bool + use<> {
     let query = query.trim().to_lowercase();
     move |name| query.is_empty() || name.to_lowercase().contains(&query)
 }
+
+/// Messages put a command or a name between backticks.
+pub fn with_code(message: &str) -> impl IntoView + use<> {
+    let piece = |(index, text): (usize, &str)| match index % 2 {
+        0 => text.to_owned().into_any(),
+        _ => view! { <code>{text.to_owned()}</code> }.into_any(),
+    };
+    message.split('`').enumerate().map(piece).collect_view()
+}

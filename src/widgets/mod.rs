@@ -10,7 +10,7 @@ mod table;
 
 pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
-pub use controls::{Check, Menu, SearchBox, matches_query};
+pub use controls::{Check, Menu, SearchBox, matches_query, with_code};
 pub use download::save_file;
 pub use list::growing_list;
 pub use measure::size_of;

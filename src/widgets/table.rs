@@ -95,6 +95,9 @@ pub fn Table(
     /// The column to sort by at first, largest on top.
     sorted_by: usize,
     selected: Signal<Option<u32>>,
+    /// For rows that change while the user reads them.
+    #[prop(optional)]
+    keeps_place: bool,
     #[prop(into)] select: Callback<(u32,)>,
 ) -> impl IntoView {
     let column_count = columns.len();
@@ -144,7 +147,7 @@ pub fn Table(
             .inspect(|frame| frame.set_scroll_top((place as f64 * untrack(pitch)) as i32))
     };
     Effect::watch(
-        move || (rows.track(), sorting.track()),
+        move || ((!keeps_place).then(|| rows.track()), sorting.track()),
         move |_, _, _| _ = scroll_to(0),
         false,
     );

@@ -2,8 +2,11 @@
 
 mod inputs;
 mod order;
+mod runtime;
+mod test;
 
 use std::fmt::Display;
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -19,18 +22,29 @@ struct Arguments {
 enum Command {
     /// Finds the integration test order with the cheapest stubs
     Order(order::Arguments),
+    /// Runs the JUnit tests, and measures what they cover
+    Test(test::Arguments),
 }
 
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
-        Command::Order(arguments) => order::run(arguments),
+        Command::Order(arguments) => order::run(arguments).map(|()| ExitCode::SUCCESS),
+        Command::Test(arguments) => test::run(arguments),
     };
     match result {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(status) => status,
         Err(error) => {
             eprintln!("error: {}", printable(&format!("{error:#}")));
             ExitCode::from(2)
         }
+    }
+}
+
+/// A reader that has seen enough is no error.
+fn print(text: &str) -> io::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
+        _ => Ok(()),
     }
 }
 

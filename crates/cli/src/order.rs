@@ -1,7 +1,6 @@
 //! `jarlab order`
 
 use std::fs;
-use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -12,7 +11,7 @@ use jarlab_engine::planning::{Outcome, Status, Strategy, Weighting};
 use jarlab_engine::{Export, OrderReport, Project, Rules, Settings};
 
 use crate::inputs::InputArguments;
-use crate::{printable, warn};
+use crate::{print, printable, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -86,10 +85,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     } else {
         printable(&report.to_string())
     };
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
-        _ => Ok(()),
-    }
+    Ok(print(&text)?)
 }
 
 impl Arguments {

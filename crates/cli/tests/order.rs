@@ -25,13 +25,7 @@ struct Run {
 
 impl Folder {
     fn with(files: Files) -> Folder {
-        let folder = TempDir::new().unwrap();
-        for (path, bytes) in files.with("app.jar", CLASSES.zip()).0 {
-            let path = folder.path().join(path);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, bytes).unwrap();
-        }
-        Folder(folder)
+        Folder(files.with("app.jar", CLASSES.zip()).write())
     }
 
     fn new() -> Folder {

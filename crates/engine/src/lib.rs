@@ -16,6 +16,7 @@ mod session;
 mod settings;
 mod source;
 mod standing;
+pub mod testing;
 pub mod wording;
 
 pub use explanation::{Explanation, cycle_closed_by};

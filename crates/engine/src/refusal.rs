@@ -11,6 +11,10 @@ pub enum Refusal {
     Format(#[from] FormatError),
     #[error(transparent)]
     TooManyEdges(#[from] TooManyEdges),
+    #[error(transparent)]
+    Suite(#[from] jarlab_runner::SuiteError),
+    #[error("{0}")]
+    NoTests(&'static str),
     #[error("{0} Also, {1}")]
     BesideUnreadable(Box<Refusal>, Warning),
     #[error("{0}")]

@@ -34,3 +34,8 @@ pub fn strategy_title(strategy: Strategy) -> &'static str {
         Strategy::QLearning => "Q-learning",
     }
 }
+
+/// `87.5%`. It rounds down, so that only the whole is 100%.
+pub fn percent(share: f64) -> String {
+    format!("{}%", (share * 1000.0 + 1e-9).floor() / 10.0)
+}

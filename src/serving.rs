@@ -1,83 +1,70 @@
-//! The worker: holds one project, and does all the analysis for it.
+//! A worker's message loop. Long work goes on in turns, between the page's messages.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use jarlab_engine::protocol::Reply;
-use jarlab_engine::{InputFile, Session, Settings, check_total_size};
-use jarlab_web::{Dropped, Message, encode_reply};
+use jarlab_engine::{InputFile, check_total_size};
 use js_sys::{Array, Uint8Array};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageChannel, MessageEvent};
 
-struct Server {
-    session: Option<Session>,
-    /// A message to ourselves queues the next slice behind the page's requests. A timer would be throttled.
+use crate::{Dropped, encode_reply};
+
+pub trait Service: 'static {
+    type Message: DeserializeOwned;
+    type Reply: Serialize;
+
+    fn receive(&mut self, message: Self::Message) -> Option<Self::Reply>;
+    fn has_work(&self) -> bool;
+    fn take_turn(&mut self) -> Option<Self::Reply>;
+}
+
+struct Server<S> {
+    service: S,
+    /// A message to ourselves queues the next turn behind the page's requests. A timer would be throttled.
     turns: MessageChannel,
     turn_is_queued: bool,
 }
 
-fn main() {
+pub fn serve(service: impl Service) {
     console_error_panic_hook::set_once();
     let turns = MessageChannel::new().unwrap_throw();
     let turn_port = turns.port1();
     let server = Rc::new(RefCell::new(Server {
-        session: None,
+        service,
         turns,
         turn_is_queued: false,
     }));
     let worker = server.clone();
     EventListener::new(&turn_port, "message", move |_| {
-        worker.borrow_mut().take_turn()
+        let mut server = worker.borrow_mut();
+        server.turn_is_queued = false;
+        let reply = server.service.take_turn();
+        server.finish(reply);
     })
     .forget();
     turn_port.start();
     EventListener::new(&scope(), "message", move |event| {
         let message = serde_wasm_bindgen::from_value(event.unchecked_ref::<MessageEvent>().data())
             .unwrap_throw();
-        server.borrow_mut().receive(message);
+        let mut server = server.borrow_mut();
+        let reply = server.service.receive(message);
+        server.finish(reply);
     })
     .forget();
 }
 
-impl Server {
-    fn receive(&mut self, message: Message) {
-        let reply = match message {
-            Message::Open(files, settings) => {
-                Some(self.open(files, settings).unwrap_or_else(Reply::Refused))
-            }
-            Message::Request(request) => self
-                .session
-                .as_mut()
-                .and_then(|session| session.handle(request)),
-        };
-        self.finish(reply);
-    }
-
-    fn open(&mut self, files: Vec<Dropped>, settings: Settings) -> Result<Reply, String> {
-        check_total_size(files.iter().map(|file| file.contents.size() as u64).sum())
-            .map_err(|refusal| refusal.to_string())?;
-        let files = files.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
-        let (session, reply) =
-            Session::open(&files, settings, seconds).map_err(|refusal| refusal.to_string())?;
-        self.session = Some(session);
-        Ok(reply)
-    }
-
-    fn take_turn(&mut self) {
-        self.turn_is_queued = false;
-        let reply = self.session.as_mut().and_then(Session::work);
-        self.finish(reply);
-    }
-
-    fn finish(&mut self, reply: Option<Reply>) {
+impl<S: Service> Server<S> {
+    fn finish(&mut self, reply: Option<S::Reply>) {
         if let Some(bytes) = reply.as_ref().map(encode_reply) {
             scope()
                 .post_message_with_transfer(&bytes, &Array::of1(&bytes.buffer()))
                 .unwrap_throw();
         }
-        if !self.turn_is_queued && self.session.as_ref().is_some_and(Session::has_work) {
+        if !self.turn_is_queued && self.service.has_work() {
             self.turn_is_queued = true;
             self.turns
                 .port2()
@@ -85,6 +72,12 @@ impl Server {
                 .unwrap_throw();
         }
     }
+}
+
+pub fn read_all(files: Vec<Dropped>) -> Result<Vec<InputFile>, String> {
+    check_total_size(files.iter().map(|file| file.contents.size() as u64).sum())
+        .map_err(|refusal| refusal.to_string())?;
+    files.into_iter().map(read).collect()
 }
 
 fn read(file: Dropped) -> Result<InputFile, String> {
@@ -105,7 +98,7 @@ fn scope() -> DedicatedWorkerGlobalScope {
     js_sys::global().unchecked_into()
 }
 
-fn seconds() -> f64 {
+pub fn seconds() -> f64 {
     scope()
         .performance()
         .map_or(0.0, |performance| performance.now() / 1000.0)

@@ -1,0 +1,68 @@
+//! Running the project's tests. Each worker opens the same files as a [`Suite`], and takes classes in turn.
+
+mod report;
+mod results;
+mod start_date;
+
+use std::collections::BTreeMap;
+
+use jarlab_program::{InputFile, PartId, Program, Role};
+pub use jarlab_runner::*;
+use serde::{Deserialize, Serialize};
+
+pub use report::{TestReport, describe_coverage};
+pub use results::Results;
+pub use start_date::{format_start, parse_start};
+
+use crate::Refusal;
+
+const NO_TEST_PART: &str = "There are no compiled tests among these files. Add the tests' JAR or folder, or open the project after `mvn test-compile` or `gradle testClasses`. A class with a `main` method can be named as a test program.";
+const NO_TEST_CLASS: &str = "No class among the tests has a name that the include patterns take. By default they take `Test*`, `*Test`, `*Tests` and `*TestCase`.";
+
+/// What a front end needs to know of a suite.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TestPlan {
+    pub classes: Vec<TestClass>,
+    pub probes: ProbeMap,
+    pub notes: Vec<String>,
+    pub settings: TestSettings,
+}
+
+impl TestPlan {
+    pub fn of(suite: &Suite) -> TestPlan {
+        TestPlan {
+            classes: suite.classes.clone(),
+            probes: (*suite.probes).clone(),
+            notes: suite.notes.clone(),
+            settings: suite.settings.clone(),
+        }
+    }
+}
+
+/// `roles` are those that the user changed, by the names of their parts.
+pub fn open_suite(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+    settings: TestSettings,
+) -> Result<Suite, Refusal> {
+    let mut program = Program::open(files)?;
+    for (id, part) in (0..).map(PartId).zip(program.parts().to_vec()) {
+        program.set_role(id, *roles.get(&part.name).unwrap_or(&part.role));
+    }
+    let mut suite = Suite::new(&program, settings)?;
+    if suite.classes.is_empty() {
+        let has_tests = program
+            .parts()
+            .iter()
+            .any(|part| part.role == Role::Tests && part.classes > 0);
+        return Err(Refusal::NoTests(if has_tests {
+            NO_TEST_CLASS
+        } else {
+            NO_TEST_PART
+        }));
+    }
+    suite
+        .notes
+        .extend(program.warnings().iter().map(ToString::to_string));
+    Ok(suite)
+}

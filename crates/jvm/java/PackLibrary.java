@@ -1,0 +1,130 @@
+import java.io.IOException;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+
+/**
+ * Packs a Linux JDK's class library for the virtual machine, unchanged, as ZIP archives that load on demand.
+ *
+ * <p>Arguments: the JDK's home, the folder of the compiled support classes, and the folder to write to.
+ */
+public final class PackLibrary {
+    private static final String CORE = "core";
+
+    /** With everything that they require. The compiler and the other tools are left out. */
+    private static final List<String> MODULES = List.of(
+            "java.base", "java.compiler", "java.datatransfer", "java.desktop", "java.instrument", "java.logging",
+            "java.management", "java.naming", "java.net.http", "java.prefs", "java.rmi", "java.scripting",
+            "java.security.sasl", "java.sql", "java.sql.rowset", "java.transaction.xa", "java.xml", "jdk.charsets",
+            "jdk.httpserver", "jdk.localedata", "jdk.management", "jdk.unsupported", "jdk.zipfs");
+
+    /** The longest prefix that fits a file's path names its pack. Otherwise its module does. */
+    private static final Map<String, String> PACKS = Map.ofEntries(
+            Map.entry("java.base/", CORE),
+            Map.entry("java.base/com/sun/crypto/", "security"),
+            Map.entry("java.base/javax/crypto/", "security"),
+            Map.entry("java.base/javax/net/", "security"),
+            Map.entry("java.base/sun/security/", "security"),
+            Map.entry("java.base/sun/security/jca/", CORE),
+            Map.entry("java.base/sun/security/provider/", CORE),
+            Map.entry("java.base/sun/security/provider/certpath/", "security"),
+            Map.entry("java.base/sun/security/util/", CORE),
+            Map.entry("java.base/sun/security/util/math/", "security"),
+            Map.entry("java.base/jdk/internal/foreign/abi/", "foreign"),
+            Map.entry("java.base/jdk/internal/icu/impl/data/", "unicode"),
+            Map.entry("java.logging/", CORE),
+            Map.entry("jdk.unsupported/", CORE),
+            Map.entry("java.desktop/java/beans/", "beans"),
+            Map.entry("java.desktop/com/sun/beans/", "beans"),
+            Map.entry("jdk.localedata/", CORE),
+            Map.entry("jdk.localedata/sun/text/resources/cldr/ext/", "locale-formats"),
+            Map.entry("jdk.localedata/sun/util/resources/cldr/ext/", "locale-names"),
+            Map.entry("jdk.localedata/sun/text/resources/ext/", "locale-rules"),
+            Map.entry("jdk.localedata/sun/util/resources/ext/", "locale-rules"));
+
+    private static final List<String> HOME_FILES = List.of("conf", "legal/java.base", "lib/tzdb.dat", "release");
+
+    /** A fixed date makes the same JDK give the same bytes. */
+    private static final LocalDateTime DATE = LocalDateTime.of(2020, 1, 1, 0, 0);
+
+    private final SortedMap<String, SortedMap<String, byte[]>> packs = new TreeMap<>();
+    private final TreeSet<String> index = new TreeSet<>();
+
+    public static void main(String[] arguments) throws IOException {
+        Path home = Path.of(arguments[0]);
+        PackLibrary library = new PackLibrary();
+        try (FileSystem image = FileSystems.newFileSystem(URI.create("jrt:/"), Map.of("java.home", home.toString()))) {
+            for (String module : MODULES) {
+                library.addModule(module, image.getPath("/modules", module));
+            }
+        }
+        library.addModule("java.base", Path.of(arguments[1]));
+        for (String name : HOME_FILES) {
+            for (Path file : filesUnder(home.resolve(name))) {
+                library.add(CORE, home.relativize(file).toString(), Files.readAllBytes(file));
+            }
+        }
+        library.add(CORE, "packs.txt", String.join("\n", library.index).getBytes(StandardCharsets.UTF_8));
+        library.write(Path.of(arguments[2]));
+    }
+
+    private void addModule(String module, Path root) throws IOException {
+        for (Path file : filesUnder(root)) {
+            String name = root.relativize(file).toString();
+            String path = module + "/" + name;
+            // The module system reads these at the start, and every search for a resource looks beside them.
+            String pack = !name.contains("/") || name.startsWith("META-INF/") ? CORE : packOf(path, module);
+            add(pack, "modules/" + path, Files.readAllBytes(file));
+            if (!pack.equals(CORE)) {
+                index.add(pack + " modules/" + path.substring(0, path.lastIndexOf('/')));
+            }
+        }
+    }
+
+    private static String packOf(String path, String module) {
+        for (int end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+            String pack = PACKS.get(path.substring(0, end + 1));
+            if (pack != null) {
+                return pack;
+            }
+        }
+        return module;
+    }
+
+    private void add(String pack, String path, byte[] content) {
+        packs.computeIfAbsent(pack, name -> new TreeMap<>()).put(path, content);
+    }
+
+    private void write(Path folder) throws IOException {
+        for (var pack : packs.entrySet()) {
+            try (var zip = new ZipOutputStream(Files.newOutputStream(folder.resolve(pack.getKey() + ".zip")))) {
+                zip.setLevel(Deflater.BEST_COMPRESSION);
+                for (var file : pack.getValue().entrySet()) {
+                    ZipEntry entry = new ZipEntry(file.getKey());
+                    entry.setTimeLocal(DATE);
+                    zip.putNextEntry(entry);
+                    zip.write(file.getValue());
+                }
+            }
+        }
+    }
+
+    private static List<Path> filesUnder(Path root) throws IOException {
+        try (Stream<Path> paths = Files.walk(root)) {
+            return paths.filter(Files::isRegularFile).toList();
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! The guest's state, and copies of it to return to.
+
+use std::hash::Hash;
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use jarlab_program::bytecode::Name;
+use rand::SeedableRng;
+use rand_pcg::Pcg32;
+use rustc_hash::FxBuildHasher;
+
+use crate::Vm;
+use crate::classes::{ClassId, LoaderId};
+use crate::code::Provisional;
+use crate::files::FileState;
+use crate::memory::{self, Heap, OffHeap, Ref, Root};
+use crate::natives::ZipStreams;
+use crate::run::{Clock, Threads};
+
+/// What the guest can observe outside the arena.
+#[derive(Clone)]
+pub(crate) struct State {
+    pub heap: Heap,
+    pub off_heap: OffHeap,
+    pub threads: Threads,
+    pub clock: Clock,
+    pub files: FileState,
+    pub zip_streams: ZipStreams,
+    pub random: Pcg32,
+    pub provisional: Vec<Provisional>,
+    /// The head of the list of cleared references that the reference handler has yet to take.
+    pub pending_references: Ref,
+    pub defined_classes: u32,
+    pub boot_unnamed_module: Option<Root>,
+}
+
+impl State {
+    pub fn new(seed: u64) -> State {
+        State {
+            heap: Heap::default(),
+            off_heap: OffHeap::default(),
+            threads: Threads::default(),
+            clock: Clock::default(),
+            files: FileState::default(),
+            zip_streams: ZipStreams::default(),
+            random: Pcg32::seed_from_u64(seed),
+            provisional: Vec::new(),
+            pending_references: Ref::NULL,
+            defined_classes: 0,
+            boot_unnamed_module: None,
+        }
+    }
+}
+
+type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
+
+/// Guest state that is only ever added to.
+#[derive(Default)]
+pub(crate) struct Journal {
+    pub interned: Table<Box<[u16]>, Root>,
+    /// The classes that each loader has defined or been asked for.
+    pub dictionary: Table<(LoaderId, Name), ClassId>,
+    /// The module of each package, and the module's name.
+    pub packages: Table<(LoaderId, Name), (Root, Name)>,
+    /// What `java.lang.invoke` made of constants and call sites.
+    pub linked: Table<u64, Root>,
+    /// The object of each loader but the boot loader, from id 1.
+    pub loaders: Vec<Root>,
+}
+
+/// Looks a name up in the journal without owning it.
+#[derive(Hash)]
+pub(crate) struct Named<'a>(pub LoaderId, pub &'a str);
+
+impl indexmap::Equivalent<(LoaderId, Name)> for Named<'_> {
+    fn equivalent(&self, key: &(LoaderId, Name)) -> bool {
+        self.0 == key.0 && self.1 == &*key.1
+    }
+}
+
+/// A moment to which the machine can return, until it returns to an earlier one.
+pub struct Checkpoint {
+    state: State,
+    regions: Vec<(u32, Vec<u8>)>,
+    statics_end: u32,
+    journal_lengths: [usize; 5],
+    patches: usize,
+}
+
+impl Vm {
+    /// Costs a copy of the heap, so [collect garbage](Vm::collect_garbage) first.
+    pub fn checkpoint(&mut self) -> Checkpoint {
+        let statics = memory::STATICS.start..self.classes.statics_end();
+        let [roots, objects] = self.state.heap.used();
+        let copy = |range: Range<u32>| (range.start, self.arena.bytes(range).to_vec());
+        let Journal {
+            interned,
+            dictionary,
+            packages,
+            linked,
+            loaders,
+        } = &self.journal;
+        Checkpoint {
+            state: self.state.clone(),
+            statics_end: statics.end,
+            regions: [0..statics.end, roots, self.state.off_heap.used(), objects]
+                .map(copy)
+                .into(),
+            journal_lengths: [
+                interned.len(),
+                dictionary.len(),
+                packages.len(),
+                linked.len(),
+                loaders.len(),
+            ],
+            patches: self.code.patch_count(),
+        }
+    }
+
+    /// Also drops the counts and the output that have not been taken.
+    pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
+        for (start, bytes) in &checkpoint.regions {
+            let end = start + bytes.len() as u32;
+            self.arena.bytes_mut(*start..end).copy_from_slice(bytes);
+        }
+        let later_statics = checkpoint.statics_end..self.classes.statics_end();
+        self.arena.bytes_mut(later_statics).fill(0);
+        self.state.clone_from(&checkpoint.state);
+        self.state.heap.forget_zeroing();
+
+        let [interned, dictionary, packages, linked, loaders] = checkpoint.journal_lengths;
+        self.journal.interned.truncate(interned);
+        self.journal.dictionary.truncate(dictionary);
+        self.journal.packages.truncate(packages);
+        self.journal.linked.truncate(linked);
+        self.journal.loaders.truncate(loaders);
+        self.code.undo_patches(checkpoint.patches);
+
+        self.host_reply = None;
+        self.take_counts();
+        self.take_output();
+    }
+}

@@ -1,0 +1,364 @@
+//! Finds and defines classes (JVM specification, section 5.3). Only the boot loader is written here.
+
+use std::rc::Rc;
+
+use bytes::Bytes;
+use jarlab_program::bytecode::{ClassDefinition, Name, Type, descriptor, flags};
+use jarlab_program::classfile::Damage;
+
+use super::{Blueprint, Class, ClassId, LoaderId, Parsed, block, package_of};
+use crate::Vm;
+use crate::checkpoint::Named;
+use crate::flow::{Flow, RUNTIME, Trap, illegal_argument, incompatible, raise};
+use crate::library::JAVA_HOME;
+use crate::memory::Ref;
+
+const NEWEST_MAJOR_VERSION: u16 = 44 + jarlab_program::JAVA_RELEASE as u16;
+const MAX_DIMENSIONS: usize = 255;
+
+/// What is thrown when there is no such class.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Missing {
+    NoClassDefFound,
+    ClassNotFound,
+}
+
+impl Missing {
+    fn trap(self, name: &str) -> Trap {
+        match self {
+            Missing::NoClassDefFound => raise("java/lang/NoClassDefFoundError", name),
+            Missing::ClassNotFound => raise("java/lang/ClassNotFoundException", name),
+        }
+    }
+}
+
+/// A guest's request to define a class.
+pub(crate) struct Definition {
+    pub loader: LoaderId,
+    /// With slashes, if the guest gave one.
+    pub name: Option<String>,
+    pub bytes: Bytes,
+    pub hidden: bool,
+    pub host: Option<ClassId>,
+}
+
+impl Vm {
+    pub(crate) fn load_first_classes(&mut self) -> Flow<()> {
+        let mut known = self.classes.known;
+        known.object = self.library_class("java/lang/Object")?;
+        known.class = self.library_class("java/lang/Class")?;
+        known.string = self.library_class("java/lang/String")?;
+        for primitive in Type::PRIMITIVES {
+            let flags = flags::PUBLIC | flags::FINAL | flags::ABSTRACT;
+            let definition = ClassDefinition {
+                name: primitive.keyword().into(),
+                flags,
+                ..Default::default()
+            };
+            let blueprint = Blueprint {
+                definition: definition.into(),
+                primitive: Some(primitive),
+                ..Default::default()
+            };
+            known.primitives[primitive as usize] = self.classes.add(blueprint)?;
+        }
+        for (array, element) in known.arrays.iter_mut().zip(known.primitives) {
+            *array = self.array_class(element)?;
+        }
+        let mut offset = |class, name| {
+            self.library_class(class)?;
+            Flow::Ok(self.classes.offset_of(class, name))
+        };
+        known.string_value = offset("java/lang/String", "value")?;
+        known.string_coder = offset("java/lang/String", "coder")?;
+        known.string_hash = offset("java/lang/String", "hash")?;
+        known.builder_value = offset("java/lang/AbstractStringBuilder", "value")?;
+        known.builder_coder = offset("java/lang/AbstractStringBuilder", "coder")?;
+        known.builder_count = offset("java/lang/AbstractStringBuilder", "count")?;
+        known.referent = offset("java/lang/ref/Reference", "referent")?;
+        known.mirrored_class = self.classes[known.class].private_word;
+        self.classes.known = known;
+        // Neither has an initialiser, and every other class needs them for its own.
+        self.initialize(known.object)?;
+        self.initialized_library_class(RUNTIME).map(drop)
+    }
+
+    pub(crate) fn library_class(&mut self, name: &str) -> Flow<ClassId> {
+        self.load(LoaderId::BOOT, name, Missing::NoClassDefFound)
+    }
+
+    pub(crate) fn initialized_library_class(&mut self, name: &str) -> Flow<ClassId> {
+        let class = self.library_class(name)?;
+        self.initialize(class)?;
+        Ok(class)
+    }
+
+    /// The class that a name in the constant pool of `from` stands for.
+    pub(crate) fn resolve_class(&mut self, from: &Class, name: &str) -> Flow<ClassId> {
+        let host = from.host.map(|host| &*self.classes[host]);
+        let own = [Some(from), host]
+            .into_iter()
+            .flatten()
+            .find(|it| &*it.name == name)
+            .map(|it| it.id);
+        own.map_or_else(
+            || self.load(from.loader, name, Missing::NoClassDefFound),
+            Ok,
+        )
+    }
+
+    /// For a field descriptor, or `V`.
+    pub(crate) fn resolve_type(&mut self, from: &Class, descriptor: &str) -> Flow<ClassId> {
+        match Type::of(descriptor) {
+            Type::Reference => self.resolve_class(from, descriptor::class_name(descriptor)),
+            primitive => Ok(self.classes.known.primitives[primitive as usize]),
+        }
+    }
+
+    pub(crate) fn load(&mut self, loader: LoaderId, name: &str, missing: Missing) -> Flow<ClassId> {
+        if name.starts_with('[') {
+            return self.load_array(loader, name, missing);
+        }
+        // No other loader may define a class in `java.*`, so there is no need to ask it.
+        if (loader.is_boot() || name.starts_with("java/"))
+            && let Some(class) = self.find_boot_class(name)?
+        {
+            return Ok(class);
+        }
+        if let Some(class) = self.find_loaded(loader, name) {
+            return Ok(class);
+        }
+        if loader.is_boot() {
+            return Err(missing.trap(name));
+        }
+        let name = self.new_string(&name.replace('/', "."))?;
+        let as_error = u32::from(missing == Missing::NoClassDefFound);
+        Err(Trap::Upcall(
+            RUNTIME,
+            "loadClass",
+            vec![self.loader_object(loader).0, name.0, as_error],
+        ))
+    }
+
+    pub(crate) fn find_loaded(&self, loader: LoaderId, name: &str) -> Option<ClassId> {
+        self.journal.dictionary.get(&Named(loader, name)).copied()
+    }
+
+    fn load_array(&mut self, loader: LoaderId, name: &str, missing: Missing) -> Flow<ClassId> {
+        let element = name.trim_start_matches('[');
+        let dimensions = name.len() - element.len();
+        if !descriptor::is_field(name) || dimensions > MAX_DIMENSIONS || element.starts_with("L[") {
+            return Err(missing.trap(name));
+        }
+        let element = match Type::of(element) {
+            Type::Reference => self.load(loader, descriptor::class_name(element), missing)?,
+            primitive => self.classes.known.primitives[primitive as usize],
+        };
+        (0..dimensions).try_fold(element, |class, _| self.array_class(class))
+    }
+
+    pub(crate) fn array_class(&mut self, element: ClassId) -> Flow<ClassId> {
+        if let Some(&array) = self.classes.arrays.get(&element) {
+            return Ok(array);
+        }
+        let component = self.classes[element].clone();
+        let name = format!("[{}", component.descriptor());
+        if component.value_type == Type::Void
+            || name.bytes().take_while(|&it| it == b'[').count() > MAX_DIMENSIONS
+        {
+            return Err(illegal_argument("No array can have this component type"));
+        }
+        let access = component.modifiers() & (flags::PUBLIC | flags::PROTECTED | flags::PRIVATE);
+        let flags = access | flags::FINAL | flags::ABSTRACT;
+        let blueprint = Blueprint {
+            definition: ClassDefinition {
+                name: name.into(),
+                flags,
+                ..Default::default()
+            }
+            .into(),
+            loader: component.loader,
+            superclass: Some(self.library_class("java/lang/Object")?),
+            interfaces: vec![
+                self.library_class("java/lang/Cloneable")?,
+                self.library_class("java/io/Serializable")?,
+            ],
+            element: Some(element),
+            ..Blueprint::default()
+        };
+        let array = self.classes.add(blueprint)?;
+        self.classes.arrays.insert(element, array);
+        Ok(array)
+    }
+
+    /// Reading a class of the library leaves no trace in the guest, so it is done once for all rollbacks.
+    pub(crate) fn find_boot_class(&mut self, name: &str) -> Flow<Option<ClassId>> {
+        if let Some(&class) = self.classes.library.get(name) {
+            return Ok(Some(class));
+        }
+        let module = match self
+            .journal
+            .packages
+            .get(&Named(LoaderId::BOOT, package_of(name)))
+        {
+            Some((_, module)) => module,
+            None if self.journal.packages.is_empty() => "java.base",
+            None => return Ok(self.find_loaded(LoaderId::BOOT, name)),
+        };
+        let Some(bytes) = self
+            .mounts
+            .read(&format!("{JAVA_HOME}/modules/{module}/{name}.class"))?
+        else {
+            return Ok(self.find_loaded(LoaderId::BOOT, name));
+        };
+        let definition = Rc::new(ClassDefinition::parse(&bytes)?);
+        if &*definition.name != name {
+            return Ok(None);
+        }
+        let blueprint = self.blueprint(LoaderId::BOOT, definition)?;
+        let class = self.classes.add(blueprint)?;
+        self.classes.library.insert(name.into(), class);
+        Ok(Some(class))
+    }
+
+    pub(crate) fn define(&mut self, request: Definition) -> Flow<ClassId> {
+        let (definition, probes) = self.parse_once(request.bytes)?;
+        let name = definition.name.clone();
+        if let Some(asked) = request
+            .name
+            .filter(|asked| !request.hidden && **asked != *name)
+        {
+            return Err(Missing::NoClassDefFound.trap(&format!("{asked} (wrong name: {name})")));
+        }
+        if definition.major_version > NEWEST_MAJOR_VERSION {
+            let (version, newest) = (definition.major_version - 44, jarlab_program::JAVA_RELEASE);
+            return Err(crate::flow::unsupported(format!(
+                "Java {version}, for which {} was compiled (the newest is {newest})",
+                name.replace('/', ".")
+            )));
+        }
+        if definition.superclass.is_none() || name.starts_with('[') {
+            return Err(Damage::Malformed.into());
+        }
+        let blueprint = Blueprint {
+            hidden: request.hidden,
+            host: request.host,
+            probes,
+            ..self.blueprint(request.loader, definition)?
+        };
+        if !request.hidden && self.find_loaded(request.loader, &name).is_some() {
+            let message = format!(
+                "attempted duplicate class definition for {}",
+                name.replace('/', ".")
+            );
+            return Err(raise("java/lang/LinkageError", message));
+        }
+
+        let identity = blueprint.identity();
+        let mut earlier = self
+            .classes
+            .made
+            .get(&identity)
+            .into_iter()
+            .flatten()
+            .copied();
+        let class = match earlier.find(|&it| self.serial(&self.classes[it]) == 0) {
+            Some(class) => class,
+            None => {
+                let class = self.classes.add(blueprint)?;
+                self.classes.made.entry(identity).or_default().push(class);
+                class
+            }
+        };
+        self.state.defined_classes += 1;
+        self.arena.write(
+            self.classes[class].block + block::SERIAL,
+            self.state.defined_classes,
+        );
+        if !request.hidden {
+            self.record_loaded(request.loader, name, class);
+        }
+        Ok(class)
+    }
+
+    pub(crate) fn serial(&self, class: &Class) -> u32 {
+        self.arena.read(class.block + block::SERIAL)
+    }
+
+    pub(crate) fn record_loaded(&mut self, loader: LoaderId, name: Name, class: ClassId) {
+        self.journal
+            .dictionary
+            .entry((loader, name))
+            .or_insert(class);
+    }
+
+    fn parse_once(&mut self, bytes: Bytes) -> Flow<Parsed> {
+        if let Some(parsed) = self.classes.parsed.get(&bytes) {
+            return Ok(parsed.clone());
+        }
+        let definition = ClassDefinition::parse(&bytes)?;
+        let probes = self
+            .options
+            .probes
+            .as_ref()
+            .and_then(|source| source(&definition.name, &bytes));
+        let parsed = (Rc::new(definition), probes);
+        self.classes.parsed.insert(bytes, parsed.clone());
+        Ok(parsed)
+    }
+
+    fn blueprint(&mut self, loader: LoaderId, definition: Rc<ClassDefinition>) -> Flow<Blueprint> {
+        let mut supertype = |name: &Name, as_interface: bool| {
+            let id = self.load(loader, name, Missing::NoClassDefFound)?;
+            let (class, own) = (&self.classes[id], definition.name.replace('/', "."));
+            let problem = match (as_interface, class.is_interface()) {
+                (true, false) => "cannot implement class",
+                (false, true) => "cannot extend interface",
+                _ if class.definition.has(flags::FINAL) => "cannot inherit from final class",
+                _ => return Ok(id),
+            };
+            Err(incompatible(format!(
+                "class {own} {problem} {}",
+                class.dotted_name()
+            )))
+        };
+        let interfaces = definition
+            .interfaces
+            .iter()
+            .map(|name| supertype(name, true));
+        let interfaces = interfaces.collect::<Flow<_>>()?;
+        let superclass = definition
+            .superclass
+            .as_ref()
+            .map(|name| supertype(name, false));
+        Ok(Blueprint {
+            superclass: superclass.transpose()?,
+            interfaces,
+            definition,
+            loader,
+            ..Blueprint::default()
+        })
+    }
+
+    /// Null is the boot loader.
+    pub(crate) fn loader_id(&mut self, loader: Ref) -> Flow<LoaderId> {
+        if loader.is_null() {
+            return Ok(LoaderId::BOOT);
+        }
+        let word = loader.at(self.class_of(loader)?.private_word);
+        if self.arena.read::<u32>(word) == 0 {
+            let root = self.new_root(loader, LoaderId(self.journal.loaders.len() as u32 + 1))?;
+            self.journal.loaders.push(root);
+            self.arena.write(word, self.journal.loaders.len() as u32);
+        }
+        Ok(LoaderId(self.arena.read(word)))
+    }
+
+    pub(crate) fn loader_object(&self, loader: LoaderId) -> Ref {
+        let root = self
+            .journal
+            .loaders
+            .get((loader.0 as usize).wrapping_sub(1));
+        root.map_or(Ref::NULL, |&root| self.rooted(root))
+    }
+}

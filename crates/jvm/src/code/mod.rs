@@ -1,0 +1,271 @@
+//! Translated code. A method is translated at its first call, and each op is linked when it first runs.
+
+mod op;
+mod translate;
+
+use jarlab_program::bytecode::{Name, flags};
+
+pub(crate) use op::*;
+
+use crate::Vm;
+use crate::classes::{ClassId, Classes, Method, MethodId};
+use crate::flow::{Flow, raise};
+use translate::{Extras, Translation};
+
+/// The frame beneath an upcall seems to have made a call here. So its return runs [`Op::Retry`].
+pub(crate) const BEFORE_RETRY: u32 = 0;
+/// Likewise for the bottom frame of a thread, and [`Op::EndThread`].
+pub(crate) const BEFORE_END: u32 = 2;
+
+/// Registers that may be touched beyond a frame: a fast path sees this many from its base.
+pub(crate) const FRAME_SLACK: usize = 16;
+
+const DISPATCH_CACHE_SIZE: usize = 8192;
+
+pub(crate) struct Catch {
+    /// Indexes of instructions.
+    pub guarded: std::ops::Range<u32>,
+    pub catches: Option<Name>,
+    /// From the routine's start.
+    pub target: u32,
+}
+
+/// What is known of one method's ops.
+pub(crate) struct Routine {
+    pub method: MethodId,
+    pub start: u32,
+    pub shape: translate::Shape,
+    /// Left out of stack traces.
+    pub hidden: bool,
+    /// For each op, the registers that hold references before it runs. Made when a collection needs it.
+    reference_maps: Option<Vec<Box<[Reg]>>>,
+}
+
+impl Routine {
+    /// The index of the instruction that an op came from.
+    pub fn origin(&self, pc: u32) -> u32 {
+        self.shape.origins[(pc - self.start) as usize]
+    }
+
+    pub fn offset(&self, pc: u32) -> u16 {
+        self.shape
+            .offsets
+            .get(self.origin(pc) as usize)
+            .copied()
+            .unwrap_or(0)
+    }
+
+    /// 0 if it is not known.
+    pub fn line(&self, pc: u32) -> u16 {
+        self.shape
+            .lines
+            .get(self.origin(pc) as usize)
+            .copied()
+            .unwrap_or(0)
+    }
+}
+
+/// A link that holds only for the thread that is initialising `class`.
+#[derive(Clone)]
+pub(crate) struct Provisional {
+    pub class: ClassId,
+    pub pc: u32,
+    pub site: Site,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Dispatched {
+    pub class: ClassId,
+    pub method: MethodId,
+    pub entry: u32,
+}
+
+/// Recent results of method selection, for call sites that see many classes.
+pub(crate) struct DispatchCache([Dispatched; DISPATCH_CACHE_SIZE]);
+
+impl DispatchCache {
+    #[inline]
+    fn slot(class: ClassId, method: MethodId) -> usize {
+        (class.0.wrapping_mul(0x9E37) ^ method.0) as usize % DISPATCH_CACHE_SIZE
+    }
+
+    #[inline]
+    pub fn get(&self, class: ClassId, method: MethodId) -> Option<u32> {
+        let found = &self.0[Self::slot(class, method)];
+        (found.class == class && found.method == method).then_some(found.entry)
+    }
+}
+
+pub(crate) struct Code {
+    pub ops: Vec<Op>,
+    pub dispatch: Box<DispatchCache>,
+    /// No routine has more registers.
+    pub largest_frame: usize,
+    /// In the order of their ops.
+    routines: Vec<Routine>,
+    /// By method; 0 until it is translated.
+    entries: Vec<u32>,
+    /// What a rollback has to put back.
+    patches: Vec<(u32, Op)>,
+}
+
+impl Default for Code {
+    fn default() -> Code {
+        let empty = Dispatched {
+            class: NO_CLASS,
+            method: MethodId(u32::MAX),
+            entry: 0,
+        };
+        Code {
+            ops: vec![Op::Nop, Op::Retry, Op::Nop, Op::EndThread],
+            dispatch: Box::new(DispatchCache([empty; DISPATCH_CACHE_SIZE])),
+            largest_frame: 0,
+            routines: Vec::new(),
+            entries: Vec::new(),
+            patches: Vec::new(),
+        }
+    }
+}
+
+impl Code {
+    fn routine_index(&self, pc: u32) -> Option<usize> {
+        let after = self.routines.partition_point(|it| it.start <= pc);
+        after
+            .checked_sub(1)
+            .filter(|_| (pc as usize) < self.ops.len())
+    }
+
+    /// None for the ops that belong to no method.
+    pub fn routine(&self, pc: u32) -> Option<&Routine> {
+        self.routine_index(pc).map(|index| &self.routines[index])
+    }
+
+    /// For a link that depends on the guest's state.
+    pub fn patch(&mut self, pc: u32, op: Op) {
+        let before = std::mem::replace(&mut self.ops[pc as usize], op);
+        self.patches.push((pc, before));
+    }
+
+    pub fn patch_count(&self) -> usize {
+        self.patches.len()
+    }
+
+    pub fn undo_patches(&mut self, keep: usize) {
+        for (pc, op) in self.patches.drain(keep.min(self.patches.len())..).rev() {
+            self.ops[pc as usize] = op;
+        }
+    }
+
+    pub fn references_at(&mut self, pc: u32, classes: &Classes) -> &[Reg] {
+        let Some(index) = self.routine_index(pc) else {
+            return &[];
+        };
+        let routine = &mut self.routines[index];
+        let maps = routine.reference_maps.get_or_insert_with(|| {
+            let extras = Extras {
+                with_maps: true,
+                ..routine.shape.extras
+            };
+            let again =
+                translate::translate(&classes.method(routine.method), &classes.known, extras);
+            again.map_or(Vec::new(), |it| it.reference_maps)
+        });
+        maps.get((pc - routine.start) as usize).map_or(&[], |it| it)
+    }
+
+    fn add(&mut self, method: MethodId, translation: Translation, hidden: bool) -> u32 {
+        let (start, shape) = (self.ops.len() as u32, translation.shape);
+        self.ops.extend(translation.ops);
+        self.largest_frame = self.largest_frame.max(shape.frame_size.into());
+        self.routines.push(Routine {
+            method,
+            start,
+            shape,
+            hidden,
+            reference_maps: None,
+        });
+        let index = method.0 as usize;
+        self.entries.resize(self.entries.len().max(index + 1), 0);
+        self.entries[index] = start;
+        start
+    }
+}
+
+impl Vm {
+    /// Where a method's ops start.
+    pub(crate) fn entry(&mut self, id: MethodId) -> Flow<u32> {
+        if let Some(&entry @ 1..) = self.code.entries.get(id.0 as usize) {
+            return Ok(entry);
+        }
+        let method = self.classes.method(id);
+        let extras = Extras {
+            fast_path: self.fast_path_of(&method),
+            replacement: self.replacement_of(&method),
+            with_maps: false,
+        };
+        let translation =
+            translate::translate(&method, &self.classes.known, extras).map_err(|why| {
+                let place = format!(
+                    "{}.{}{}",
+                    method.class.dotted_name(),
+                    method.name,
+                    method.descriptor
+                );
+                raise("java/lang/VerifyError", format!("{} in {place}", why.0))
+            })?;
+        Ok(self.code.add(method.id(), translation, method.is_hidden()))
+    }
+
+    /// The entry of the method that runs when `method` is called on an instance of `class`.
+    pub(crate) fn dispatch(&mut self, class: ClassId, method: MethodId) -> Flow<u32> {
+        if let Some(entry) = self.code.dispatch.get(class, method) {
+            return Ok(entry);
+        }
+        let selected = self.classes.select(class, &self.classes.method(method))?;
+        let entry = self.entry(selected.id())?;
+        // A forged id may come to name another class.
+        if self.classes[class].id == class {
+            self.code.dispatch.0[DispatchCache::slot(class, method)] = Dispatched {
+                class,
+                method,
+                entry,
+            };
+        }
+        Ok(entry)
+    }
+
+    /// The one op that stands for a method whose bytecode, if it has any, is not run.
+    fn replacement_of(&self, method: &Method) -> Option<Op> {
+        let is_this = |(class, name): &(String, String)| {
+            **class == *method.class.name && **name == *method.name
+        };
+        match self.native_of(method) {
+            Some(native) => Some(Op::Native { native }),
+            None if method.has(flags::NATIVE | flags::ABSTRACT) => Some(Op::NoBody),
+            None if self.options.skipped_methods.iter().any(is_this) => Some(Op::ReturnVoid),
+            None => None,
+        }
+    }
+}
+
+impl Method {
+    /// Only the library's own classes may carry the annotations that the machine heeds.
+    pub fn has_library_annotation(&self, descriptor: &str) -> bool {
+        let annotations = || self.class.definition.annotations(&self.attributes);
+        (self.class.loader.is_boot() || self.class.name.starts_with("java/"))
+            && annotations().iter().any(|it| &**it == descriptor)
+    }
+
+    pub fn is_caller_sensitive(&self) -> bool {
+        self.has_library_annotation("Ljdk/internal/reflect/CallerSensitive;")
+    }
+
+    pub fn is_hidden(&self) -> bool {
+        self.class.hidden
+            || matches!(
+                &*self.class.name,
+                crate::flow::RUNTIME | crate::flow::LINKER
+            )
+            || self.has_library_annotation("Ljdk/internal/vm/annotation/Hidden;")
+    }
+}

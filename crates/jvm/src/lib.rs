@@ -1,0 +1,90 @@
+//! A Java virtual machine over OpenJDK's class library. It is deterministic, and it can roll back.
+//!
+//! It keeps three kinds of data apart:
+//! - Guest state: the arena and [`checkpoint::State`]. A checkpoint copies it.
+//! - Tables that only grow while the guest runs ([`checkpoint::Journal`]). A rollback truncates them.
+//! - Parsed classes and translated code. They outlive a rollback, and no guest can tell whether they exist.
+//!
+//! Rust never calls Java and waits. What needs Java code to run first ends in a [`flow::Trap`], and is
+//! tried again afterwards, so nothing of the guest is ever on the Rust stack.
+
+mod checkpoint;
+mod classes;
+mod code;
+mod files;
+mod flow;
+mod library;
+mod link;
+mod memory;
+mod natives;
+mod options;
+mod probes;
+mod run;
+
+pub use checkpoint::Checkpoint;
+pub use files::MAX_WRITTEN_BYTES;
+pub use flow::Stop;
+pub use library::{CORE_PACK, LibraryError};
+pub use memory::MAX_HEAP_BYTES;
+pub use options::Options;
+pub use probes::{MethodProbes, ProbeSource};
+pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
+
+use bytes::Bytes;
+use jarlab_program::StoredFile;
+
+pub struct Vm {
+    arena: memory::OwnedArena,
+    state: checkpoint::State,
+    journal: checkpoint::Journal,
+    classes: classes::Classes,
+    code: code::Code,
+    mounts: files::Mounts,
+    natives: natives::Registry,
+    counters: probes::Counters,
+    options: Options,
+    output: files::Output,
+    budget: run::Budget,
+    host_reply: Option<Vec<String>>,
+}
+
+impl Vm {
+    /// A machine that is about to start the class library, and then [`Options::main_class`].
+    pub fn new(core_pack: &Bytes, options: Options) -> Result<Vm, LibraryError> {
+        let mut vm = Vm {
+            arena: memory::OwnedArena::new(),
+            state: checkpoint::State::new(options.seed),
+            journal: checkpoint::Journal::default(),
+            classes: classes::Classes::default(),
+            code: code::Code::default(),
+            mounts: files::Mounts::new(options.start_millis),
+            natives: natives::Registry::standard(),
+            counters: probes::Counters::default(),
+            output: files::Output::default(),
+            budget: run::Budget::default(),
+            host_reply: None,
+            options,
+        };
+        vm.supply_pack(CORE_PACK, core_pack)?;
+        vm.mounts.make_folders(&vm.options.working_directory);
+        vm.load_first_classes()
+            .and_then(|()| vm.start_main_thread())
+            .map_err(|trap| LibraryError::Unusable(format!("{trap:?}")))?;
+        Ok(vm)
+    }
+
+    /// Puts a file at an absolute path, with its folders. For use before the first [`Vm::run`].
+    pub fn mount(&mut self, path: &str, file: StoredFile) {
+        self.mounts.add_file(path, file);
+    }
+
+    /// Answers a [`Stop::HostCall`].
+    pub fn reply(&mut self, reply: Vec<String>) {
+        self.host_reply = Some(reply);
+    }
+
+    /// What the guest wrote to its standard output and error since the last call.
+    pub fn take_output(&mut self) -> String {
+        self.output.take()
+    }
+}

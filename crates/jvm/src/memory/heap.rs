@@ -1,0 +1,145 @@
+//! Allocation by bumping a pointer, and the decision to collect.
+//!
+//! Objects move only between instructions. So Rust code can hold a [`Ref`] for as long as it runs, and an
+//! allocation that does not fit is a [`Trap::NoRoom`]: the instruction runs again after a collection.
+
+use std::ops::Range;
+
+use super::{MAX_HEAP_BYTES, MEGABYTE, OBJECTS, ROOTS, Ref};
+use crate::Vm;
+use crate::classes::LoaderId;
+use crate::flow::{Flow, Trap, out_of_memory};
+
+const CAPACITY_END: u32 = OBJECTS.start + MAX_HEAP_BYTES;
+/// Memory is zeroed a little ahead of its use, so that it is still in the processor's cache.
+const ZEROED_AHEAD: u32 = 64 * 1024;
+const LEAST_BETWEEN_COLLECTIONS: u32 = 32 * MEGABYTE;
+/// With less than this free after a collection, the next would come at once.
+const LEAST_FREE: u32 = 4 * MEGABYTE;
+/// What is too small to be the reason that the heap is full.
+const SMALL: u64 = 64 * 1024;
+
+/// A root is a reference, and then the id of the loader that owns it.
+pub(super) const ROOT_BYTES: u32 = 8;
+pub(super) const ROOT_OWNER: u32 = 4;
+
+/// A slot that keeps an object alive as long as a loader lives, at an address that does not change.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Root(pub u32);
+
+#[derive(Clone)]
+pub(crate) struct Heap {
+    pub top: u32,
+    /// From `top` to here, memory is zero and free. It never passes `trigger`, unless `top` has.
+    pub limit: u32,
+    /// Where the next collection is due.
+    trigger: u32,
+    roots_end: u32,
+}
+
+impl Default for Heap {
+    fn default() -> Heap {
+        Heap {
+            top: OBJECTS.start,
+            limit: OBJECTS.start,
+            trigger: OBJECTS.start + LEAST_BETWEEN_COLLECTIONS,
+            roots_end: ROOTS.start,
+        }
+    }
+}
+
+impl Heap {
+    /// The roots, and the objects.
+    pub fn used(&self) -> [Range<u32>; 2] {
+        [ROOTS.start..self.roots_end, OBJECTS.start..self.top]
+    }
+
+    pub fn used_bytes(&self) -> u32 {
+        self.top - OBJECTS.start
+    }
+
+    pub fn forget_zeroing(&mut self) {
+        self.limit = self.top;
+    }
+
+    pub fn is_due(&self, bytes: u64) -> bool {
+        u64::from(self.top) + bytes > u64::from(self.trigger)
+    }
+
+    pub(super) fn restart_at(&mut self, top: u32) {
+        (self.top, self.limit) = (top, top);
+        let allowance = self.used_bytes().max(LEAST_BETWEEN_COLLECTIONS);
+        self.trigger = (top + allowance).min(CAPACITY_END);
+    }
+
+    fn has_room(&self, bytes: u64) -> bool {
+        u64::from(self.top) + bytes + u64::from(LEAST_FREE) <= u64::from(CAPACITY_END)
+    }
+}
+
+impl Vm {
+    /// Zeroed. Large amounts cost steps, so that a loop that only allocates still meets its budget.
+    pub(crate) fn allocate(&mut self, bytes: u64) -> Flow<Ref> {
+        let heap = &mut self.state.heap;
+        let ceiling = if bytes <= SMALL {
+            OBJECTS.end
+        } else {
+            CAPACITY_END
+        };
+        let end = u64::from(heap.top) + bytes;
+        if end > u64::from(ceiling) {
+            return Err(Trap::NoRoom(bytes));
+        }
+        let (object, end) = (Ref(heap.top), end as u32);
+        if end > heap.limit {
+            let limit = (end + ZEROED_AHEAD).min(heap.trigger).max(end);
+            self.arena.bytes_mut(heap.limit..limit).fill(0);
+            heap.limit = limit;
+        }
+        heap.top = end;
+        self.state.clock.charge_bytes(bytes);
+        Ok(object)
+    }
+
+    /// Collects, so that `bytes` can be allocated before the next collection is due.
+    pub(crate) fn make_room(&mut self, bytes: u64) -> Flow<()> {
+        if bytes > u64::from(MAX_HEAP_BYTES) {
+            return Err(out_of_memory("Java heap space"));
+        }
+        self.collect(false);
+        if !self.state.heap.has_room(bytes) {
+            self.collect(true);
+        }
+        let heap = &mut self.state.heap;
+        if heap.has_room(bytes) {
+            heap.trigger = heap.trigger.max(heap.top + bytes as u32 + LEAST_FREE);
+            return Ok(());
+        }
+        // The error itself needs room, and so does whoever catches it.
+        heap.trigger = heap
+            .trigger
+            .max(heap.top + 2 * SMALL as u32)
+            .min(OBJECTS.end);
+        match heap.is_due(SMALL) {
+            true => Err(Trap::Stop(crate::Stop::Crashed(
+                "The heap stays full.".to_owned(),
+            ))),
+            false => Err(out_of_memory("Java heap space")),
+        }
+    }
+
+    pub(crate) fn new_root(&mut self, object: Ref, owner: LoaderId) -> Flow<Root> {
+        let root = Root(self.state.heap.roots_end);
+        if root.0 == ROOTS.end {
+            return Err(out_of_memory("Too many interned strings and constants"));
+        }
+        self.state.heap.roots_end += ROOT_BYTES;
+        self.arena.write(root.0 + ROOT_OWNER, owner.0);
+        self.arena.write(root.0, object);
+        Ok(root)
+    }
+
+    pub(crate) fn rooted(&self, root: Root) -> Ref {
+        self.arena.read(root.0)
+    }
+}

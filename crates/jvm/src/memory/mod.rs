@@ -1,0 +1,36 @@
+//! The guest's memory: one arena, divided into fixed regions.
+
+mod arena;
+mod collector;
+mod heap;
+mod loaders;
+mod marks;
+mod objects;
+mod off_heap;
+mod strings;
+
+use std::ops::Range;
+
+pub(crate) use arena::{Arena, OwnedArena, Plain, Ref};
+pub(crate) use heap::{Heap, Root};
+pub(crate) use objects::{
+    ARRAY_DATA, ARRAY_LENGTH, CONTENDED, Field, HEADER_BYTES, LOCKED, MARK, array_bytes,
+};
+pub(crate) use off_heap::OffHeap;
+
+const MEGABYTE: u32 = 1 << 20;
+
+/// The word from which `Thread` draws its ids.
+pub(crate) const NEXT_THREAD_ID: u32 = 1024;
+/// A few bytes for a native that needs an address.
+pub(crate) const SCRATCH: u32 = 2048;
+/// Each class's state and static fields. Nothing here moves.
+pub(crate) const STATICS: Range<u32> = 4096..8 * MEGABYTE;
+/// References that translated code and the journal hold.
+const ROOTS: Range<u32> = STATICS.end..12 * MEGABYTE;
+/// For `Unsafe.allocateMemory`.
+const OFF_HEAP: Range<u32> = ROOTS.end..44 * MEGABYTE;
+const OBJECTS: Range<u32> = OFF_HEAP.end..arena::ARENA_BYTES;
+
+/// The rest of the objects' region is a reserve, for constructing an `OutOfMemoryError`.
+pub const MAX_HEAP_BYTES: u32 = 208 * MEGABYTE;

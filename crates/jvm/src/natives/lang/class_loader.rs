@@ -1,0 +1,179 @@
+//! `ClassLoader`, `BootLoader` and `Module`.
+
+use bytes::Bytes;
+
+use crate::Vm;
+use crate::checkpoint::Named;
+use crate::classes::{Definition, LoaderId};
+use crate::flow::Flow;
+use crate::memory::{Field, Ref};
+use crate::natives::Registry;
+use crate::natives::values::Unused;
+
+/// The flags of `defineClass0`.
+const NESTMATE: i32 = 1;
+const HIDDEN: i32 = 2;
+
+const MODULE: &str = "java/lang/Module";
+const MODULE_NAME: Field<Ref> = Field::new(MODULE, "name");
+const MODULE_LOADER: Field<Ref> = Field::new(MODULE, "loader");
+const BUFFER_ADDRESS: Field<i64> = Field::new("java/nio/Buffer", "address");
+const DIRECTIVES: &str = "java/lang/AssertionStatusDirectives";
+
+/// An array, an offset and a length.
+type Slice = (Ref, i32, i32);
+
+pub(super) fn register(natives: &mut Registry) {
+    natives.class("java/lang/ClassLoader");
+    natives.add("defineClass0", define_for_lookup);
+    natives.add(
+        "defineClass1",
+        |vm, (loader, name, bytes, domain): (Ref, Ref, Slice, Ref)| {
+            define_plainly(vm, loader, name, copy_of(vm, bytes)?, domain)
+        },
+    );
+    natives.add(
+        "defineClass2",
+        |vm, (loader, name, (buffer, start, count), domain): (Ref, Ref, Slice, Ref)| {
+            let start = (vm.get(buffer, BUFFER_ADDRESS) as u32).wrapping_add_signed(start);
+            define_plainly(
+                vm,
+                loader,
+                name,
+                Bytes::copy_from_slice(vm.arena.span(start, count as u32)),
+                domain,
+            )
+        },
+    );
+    natives.add("findBootstrapClass", |vm, name: Ref| {
+        let class = vm.find_boot_class(&vm.text(name)?.replace('.', "/"))?;
+        class.map_or(Ok(Ref::NULL), |class| vm.mirror(class))
+    });
+    natives.add("findLoadedClass0", |vm, (this, name): (Ref, Ref)| {
+        let (loader, name) = (vm.loader_id(this)?, vm.text(name).unwrap_or_default());
+        vm.find_loaded(loader, &name.replace('.', "/"))
+            .map_or(Ok(Ref::NULL), |class| vm.mirror(class))
+    });
+    natives.add("retrieveDirectives", |vm, ()| {
+        let (directives, none) = (
+            vm.new_named(DIRECTIVES)?,
+            vm.new_references("java/lang/String", &[])?,
+        );
+        vm.set(directives, Field::new(DIRECTIVES, "classes"), none);
+        vm.set(directives, Field::new(DIRECTIVES, "packages"), none);
+        vm.set(directives, Field::new(DIRECTIVES, "deflt"), true);
+        Ok(directives)
+    });
+    natives.class("jdk/internal/misc/Unsafe");
+    natives.add(
+        "defineClass0",
+        |vm, (_, name, bytes, loader, domain): (Unused, Ref, Slice, Ref, Ref)| {
+            define_plainly(vm, loader, name, copy_of(vm, bytes)?, domain)
+        },
+    );
+
+    natives.class("jdk/internal/loader/BootLoader");
+    natives.add("setBootLoaderUnnamedModule0", |vm, module: Ref| {
+        vm.state.boot_unnamed_module = Some(vm.new_root(module, LoaderId::BOOT)?);
+        Ok(())
+    });
+    natives.add("getSystemPackageLocation", |vm, package: Ref| {
+        let module = vm
+            .journal
+            .packages
+            .get(&Named(LoaderId::BOOT, &vm.text(package)?));
+        vm.new_optional_string(module.map(|(_, name)| format!("jrt:/{name}")).as_deref())
+    });
+    natives.add("getSystemPackageNames", |vm, ()| {
+        let packages = vm
+            .journal
+            .packages
+            .keys()
+            .filter(|(loader, _)| loader.is_boot());
+        vm.new_strings(&packages.map(|(_, name)| name.clone()).collect::<Vec<_>>())
+    });
+
+    // The library checks exports and readability for reflection itself, and the machine checks no access.
+    natives.class(MODULE);
+    natives.ignore(&[
+        "addReads0",
+        "addExports0",
+        "addExportsToAll0",
+        "addExportsToAllUnnamed0",
+    ]);
+    natives.add(
+        "defineModule0",
+        |vm, (module, _, _, _, packages): (Ref, Unused, Unused, Unused, Ref)| {
+            let packages = vm
+                .elements(packages)
+                .into_iter()
+                .map(|it| vm.text(it))
+                .collect::<Flow<_>>()?;
+            let loader = vm.loader_id(vm.get(module, MODULE_LOADER))?;
+            vm.define_module(
+                module,
+                loader,
+                &vm.text(vm.get(module, MODULE_NAME))?,
+                packages,
+            )
+        },
+    );
+    // The modules lie in folders, as in a JDK that has been compiled but not linked into an image.
+    natives.class("jdk/internal/module/SystemModulesMap");
+    natives.ignore(&["allSystemModules", "defaultSystemModules"]);
+    // The hashes in `java.base` are of the other modules' JMOD files, and a folder has none.
+    natives.class("java/lang/module/Resolver");
+    natives.ignore(&["checkHashes"]);
+}
+
+fn copy_of(vm: &Vm, (array, start, count): Slice) -> Flow<Bytes> {
+    Ok(Bytes::copy_from_slice(
+        vm.arena.bytes(vm.byte_range(array, start, count)?),
+    ))
+}
+
+fn request(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes) -> Flow<Definition> {
+    let name = vm.text(name).ok().map(|it| it.replace('.', "/"));
+    Ok(Definition {
+        loader: vm.loader_id(loader)?,
+        name,
+        bytes,
+        hidden: false,
+        host: None,
+    })
+}
+
+fn define_plainly(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes, domain: Ref) -> Flow<Ref> {
+    let request = request(vm, loader, name, bytes)?;
+    let class = vm.define(request)?;
+    vm.mirror_with(class, domain, Ref::NULL)
+}
+
+fn define_for_lookup(
+    vm: &mut Vm,
+    (loader, lookup, name, bytes, domain, initialize, flags, data): (
+        Ref,
+        Ref,
+        Ref,
+        Slice,
+        Ref,
+        bool,
+        i32,
+        Ref,
+    ),
+) -> Flow<Ref> {
+    let host = (flags & NESTMATE != 0)
+        .then(|| vm.mirrored(lookup).map(|it| it.id))
+        .transpose()?;
+    let request = Definition {
+        hidden: flags & HIDDEN != 0,
+        host,
+        ..request(vm, loader, name, copy_of(vm, bytes)?)?
+    };
+    let class = vm.define(request)?;
+    let mirror = vm.mirror_with(class, domain, data)?;
+    match initialize {
+        true => vm.tail_call(crate::flow::RUNTIME, "initialized", &[mirror.0]),
+        false => Ok(mirror),
+    }
+}

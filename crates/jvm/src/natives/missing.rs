@@ -1,0 +1,45 @@
+//! What happens at a method that has no body here.
+
+use jarlab_program::bytecode::flags;
+
+use crate::Vm;
+use crate::flow::{Trap, null_pointer, unsupported};
+
+/// By the start of a class's name: what its natives would give.
+const FACILITIES: [(&str, &str); 10] = [
+    ("java/net/", "the network"),
+    ("sun/nio/ch/", "sockets"),
+    ("sun/net/", "the network"),
+    ("jdk/net/", "sockets"),
+    ("java/lang/Process", "other processes"),
+    ("java/awt/", "graphics"),
+    ("sun/awt/", "graphics"),
+    ("sun/java2d/", "graphics"),
+    ("sun/tools/attach/", "a Java agent"),
+    ("sun/nio/fs/LinuxWatchService", "a watch on files"),
+];
+
+impl Vm {
+    pub(crate) fn missing_body(&mut self) -> Trap {
+        let Some(routine) = self.code.routine(self.state.threads.running.pc) else {
+            return null_pointer();
+        };
+        let method = self.classes.method(routine.method);
+        if method.has(flags::ABSTRACT) {
+            return self.classes.abstract_method_error(&method);
+        }
+        let facility = match FACILITIES
+            .iter()
+            .find(|(prefix, _)| method.class.name.starts_with(prefix))
+        {
+            Some((_, facility)) => facility,
+            None if method.is_of_library() => "a native part of the JDK",
+            None => "native code through JNI",
+        };
+        unsupported(format!(
+            "{facility} ({}.{})",
+            method.class.dotted_name(),
+            method.name
+        ))
+    }
+}

@@ -1,0 +1,298 @@
+//! `java.util.zip`. The streams are `miniz_oxide`'s, which a checkpoint can copy.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use adler2::Adler32;
+use miniz_oxide::deflate::core::{CompressorOxide, create_comp_flags_from_zip_params};
+use miniz_oxide::inflate::stream::InflateState;
+use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus, StreamResult};
+
+use super::Registry;
+use super::values::{Address, Argument, Unused};
+use crate::Vm;
+use crate::flow::{Flow, null_pointer, out_of_memory, raise};
+use crate::memory::Ref;
+
+/// A deflater takes about 300 kB.
+const MAX_DEFLATERS: usize = 256;
+const MAX_INFLATERS: usize = 2_048;
+const WINDOW_BITS: i32 = 15;
+
+#[derive(Clone)]
+struct Inflater {
+    state: InflateState,
+    format: DataFormat,
+    checksum: Adler32,
+}
+
+#[derive(Clone)]
+struct Deflater {
+    state: CompressorOxide,
+    checksum: Adler32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct ZipStreams {
+    inflaters: BTreeMap<u64, Rc<Inflater>>,
+    deflaters: BTreeMap<u64, Rc<Deflater>>,
+    last: u64,
+}
+
+/// Where a call's input or output lies.
+trait Span: Argument {
+    fn range(self, vm: &Vm) -> Flow<Range<u32>>;
+}
+
+type InArray = (Ref, i32, i32);
+type InBuffer = (Address, u32);
+
+impl Span for InArray {
+    fn range(self, vm: &Vm) -> Flow<Range<u32>> {
+        vm.byte_range(self.0, self.1, self.2)
+    }
+}
+
+impl Span for InBuffer {
+    fn range(self, _: &Vm) -> Flow<Range<u32>> {
+        Ok(self.0.0..self.0.0.saturating_add(self.1))
+    }
+}
+
+pub(super) fn register(natives: &mut Registry) {
+    natives.class("java/util/zip/Inflater");
+    natives.add("init(", |vm, is_raw: bool| {
+        let format = if is_raw {
+            DataFormat::Raw
+        } else {
+            DataFormat::Zlib
+        };
+        let streams = &mut vm.state.zip_streams;
+        let inflater = Inflater {
+            state: InflateState::new(format),
+            format,
+            checksum: Adler32::new(),
+        };
+        add(
+            &mut streams.inflaters,
+            &mut streams.last,
+            inflater,
+            MAX_INFLATERS,
+        )
+    });
+    natives.add("inflateBytesBytes", inflate::<InArray, InArray>);
+    natives.add("inflateBytesBuffer", inflate::<InArray, InBuffer>);
+    natives.add("inflateBufferBytes", inflate::<InBuffer, InArray>);
+    natives.add("inflateBufferBuffer", inflate::<InBuffer, InBuffer>);
+    natives.add("getAdler(J", |vm, id: u64| {
+        Ok(find(&mut vm.state.zip_streams.inflaters, id)?
+            .checksum
+            .checksum())
+    });
+    natives.add("reset(J", |vm, id: u64| {
+        let inflater = find(&mut vm.state.zip_streams.inflaters, id)?;
+        inflater.state.reset(inflater.format);
+        inflater.checksum = Adler32::new();
+        Ok(())
+    });
+    natives.add("end(J", |vm, id: u64| {
+        Ok(vm.state.zip_streams.inflaters.remove(&id).is_some())
+    });
+
+    natives.class("java/util/zip/Deflater");
+    natives.add(
+        "init(",
+        |vm, (level, strategy, is_raw): (i32, i32, bool)| {
+            let flags = create_comp_flags_from_zip_params(
+                level,
+                if is_raw { -WINDOW_BITS } else { WINDOW_BITS },
+                strategy,
+            );
+            let (streams, deflater) = (
+                &mut vm.state.zip_streams,
+                Deflater {
+                    state: CompressorOxide::new(flags),
+                    checksum: Adler32::new(),
+                },
+            );
+            add(
+                &mut streams.deflaters,
+                &mut streams.last,
+                deflater,
+                MAX_DEFLATERS,
+            )
+        },
+    );
+    natives.add("deflateBytesBytes", deflate::<InArray, InArray>);
+    natives.add("deflateBytesBuffer", deflate::<InArray, InBuffer>);
+    natives.add("deflateBufferBytes", deflate::<InBuffer, InArray>);
+    natives.add("deflateBufferBuffer", deflate::<InBuffer, InBuffer>);
+    natives.add("getAdler(J", |vm, id: u64| {
+        Ok(find(&mut vm.state.zip_streams.deflaters, id)?
+            .checksum
+            .checksum())
+    });
+    natives.add("reset(J", |vm, id: u64| {
+        let deflater = find(&mut vm.state.zip_streams.deflaters, id)?;
+        deflater.state.reset();
+        deflater.checksum = Adler32::new();
+        Ok(())
+    });
+    natives.add("end(J", |vm, id: u64| {
+        Ok(vm.state.zip_streams.deflaters.remove(&id).is_some())
+    });
+
+    natives.class("java/util/zip/CRC32");
+    natives.add("update(II", |_, (sum, byte): (u32, u32)| {
+        Ok(crc(sum, &[byte as u8]))
+    });
+    natives.add("updateBytes0", |vm, (sum, bytes): (u32, InArray)| {
+        Ok(crc(sum, charged(vm, bytes.range(vm)?)))
+    });
+    natives.add(
+        "updateByteBuffer0",
+        |vm, (sum, buffer): (u32, BufferPart)| Ok(crc(sum, charged(vm, part(buffer)))),
+    );
+    natives.class("java/util/zip/Adler32");
+    natives.add("update(II", |_, (sum, byte): (u32, u32)| {
+        Ok(adler(sum, &[byte as u8]))
+    });
+    natives.add("updateBytes", |vm, (sum, bytes): (u32, InArray)| {
+        Ok(adler(sum, charged(vm, bytes.range(vm)?)))
+    });
+    natives.add(
+        "updateByteBuffer",
+        |vm, (sum, buffer): (u32, BufferPart)| Ok(adler(sum, charged(vm, part(buffer)))),
+    );
+}
+
+type BufferPart = (Address, u32, u32);
+
+fn part((Address(buffer), offset, count): BufferPart) -> Range<u32> {
+    buffer.saturating_add(offset)..buffer.saturating_add(offset).saturating_add(count)
+}
+
+fn charged(vm: &mut Vm, range: Range<u32>) -> &[u8] {
+    vm.state.clock.charge_bytes(range.len() as u64);
+    vm.arena.bytes(range)
+}
+
+fn crc(sum: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new_with_initial(sum);
+    hasher.update(bytes);
+    hasher.finalize()
+}
+
+fn adler(sum: u32, bytes: &[u8]) -> u32 {
+    let mut hasher = Adler32::from_checksum(sum);
+    hasher.write_slice(bytes);
+    hasher.checksum()
+}
+
+fn add<T>(
+    streams: &mut BTreeMap<u64, Rc<T>>,
+    last: &mut u64,
+    stream: T,
+    limit: usize,
+) -> Flow<u64> {
+    if streams.len() >= limit {
+        return Err(out_of_memory("Too many open compression streams"));
+    }
+    *last += 1;
+    streams.insert(*last, stream.into());
+    Ok(*last)
+}
+
+fn find<T: Clone>(streams: &mut BTreeMap<u64, Rc<T>>, id: u64) -> Flow<&mut T> {
+    streams
+        .get_mut(&id)
+        .map(Rc::make_mut)
+        .ok_or_else(null_pointer)
+}
+
+/// As the library unpacks it: the bytes read, the bytes written, and whether the stream has ended.
+fn packed(vm: &mut Vm, result: &StreamResult) -> u64 {
+    vm.state
+        .clock
+        .charge(((result.bytes_consumed + result.bytes_written) / 4) as u32);
+    result.bytes_consumed as u64
+        | (result.bytes_written as u64) << 31
+        | u64::from(result.status == Ok(MZStatus::StreamEnd)) << 62
+}
+
+/// A call may take less than it is given, and copying all of a large input each time would be quadratic.
+fn next_input(vm: &Vm, input: Range<u32>, output: &Range<u32>) -> Vec<u8> {
+    let limit = (output.len() as u32).saturating_mul(2).max(1 << 16);
+    vm.arena
+        .span(input.start, limit.min(input.len() as u32))
+        .to_vec()
+}
+
+fn inflate<I: Span, O: Span>(
+    vm: &mut Vm,
+    (_, id, input, output): (Unused, u64, I, O),
+) -> Flow<u64> {
+    let output = output.range(vm)?;
+    let input = next_input(vm, input.range(vm)?, &output);
+    let (inflater, output) = (
+        find(&mut vm.state.zip_streams.inflaters, id)?,
+        vm.arena.bytes_mut(output),
+    );
+    let result =
+        miniz_oxide::inflate::stream::inflate(&mut inflater.state, &input, output, MZFlush::None);
+    inflater
+        .checksum
+        .write_slice(&output[..result.bytes_written]);
+    match result.status {
+        Ok(_) | Err(MZError::Buf) => Ok(packed(vm, &result)),
+        Err(_) => Err(raise(
+            "java/util/zip/DataFormatException",
+            "invalid compressed data",
+        )),
+    }
+}
+
+fn deflate<I: Span, O: Span>(
+    vm: &mut Vm,
+    (_, id, input, output, flush, changes): (Unused, u64, I, O, i32, i32),
+) -> Flow<u64> {
+    let (mut input, output) = (input.range(vm)?, output.range(vm)?);
+    if changes & 1 != 0 {
+        let level = u8::try_from(changes >> 3).unwrap_or(6);
+        find(&mut vm.state.zip_streams.deflaters, id)?
+            .state
+            .set_compression_level_raw(level);
+    }
+    let mut total = StreamResult {
+        bytes_consumed: 0,
+        bytes_written: 0,
+        status: Ok(MZStatus::Ok),
+    };
+    loop {
+        let bytes = next_input(vm, input.clone(), &output);
+        let is_last = bytes.len() == input.len() || bytes.is_empty();
+        let flush = MZFlush::new(flush)
+            .ok()
+            .filter(|_| is_last)
+            .unwrap_or(MZFlush::None);
+        let (deflater, room) = (
+            find(&mut vm.state.zip_streams.deflaters, id)?,
+            &mut vm.arena.bytes_mut(output.clone())[total.bytes_written..],
+        );
+        let result =
+            miniz_oxide::deflate::stream::deflate(&mut deflater.state, &bytes, room, flush);
+        deflater
+            .checksum
+            .write_slice(&bytes[..result.bytes_consumed]);
+        input.start += result.bytes_consumed as u32;
+        total = StreamResult {
+            bytes_consumed: total.bytes_consumed + result.bytes_consumed,
+            bytes_written: total.bytes_written + result.bytes_written,
+            ..result
+        };
+        if is_last || result.bytes_consumed < bytes.len() {
+            return Ok(packed(vm, &total));
+        }
+    }
+}

@@ -1,0 +1,41 @@
+use crate::ProbeSource;
+
+/// Everything that a run depends on, apart from the files.
+pub struct Options {
+    /// With dots. It is loaded from the class path.
+    pub main_class: String,
+    pub arguments: Vec<String>,
+    /// Absolute paths of mounted folders and JARs.
+    pub class_path: Vec<String>,
+    pub working_directory: String,
+    /// System properties. They override the machine's own.
+    pub properties: Vec<(String, String)>,
+    pub environment: Vec<(String, String)>,
+    /// What the clock reads at the start, in milliseconds since 1970.
+    pub start_millis: i64,
+    /// For identity hashes and `/dev/random`.
+    pub seed: u64,
+    pub probes: Option<ProbeSource>,
+    /// Prefixes of the classes, with slashes, whose `catch` clauses may catch an [abort](crate::Vm::abort).
+    pub abort_catchers: Vec<String>,
+    /// Void methods that return at once, by class (with slashes) and name.
+    pub skipped_methods: Vec<(String, String)>,
+}
+
+impl Default for Options {
+    fn default() -> Options {
+        Options {
+            main_class: "Main".to_owned(),
+            arguments: Vec::new(),
+            class_path: Vec::new(),
+            working_directory: "/project".to_owned(),
+            properties: Vec::new(),
+            environment: Vec::new(),
+            start_millis: 0,
+            seed: 0,
+            probes: None,
+            abort_catchers: Vec::new(),
+            skipped_methods: Vec::new(),
+        }
+    }
+}

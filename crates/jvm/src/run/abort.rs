@@ -1,0 +1,81 @@
+//! Ends what the guest is doing, with an error that its own `catch` clauses do not see.
+
+use super::scheduler::MAIN_THREAD;
+use super::threads::{Resumption, Wait};
+use crate::Vm;
+use crate::flow::{ABORT, Detail, Flow, Trap};
+
+const MAX_TRACE_LINES: usize = 100;
+
+/// Tells the threads that existed at some moment from those that came later.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ThreadMark(u32);
+
+impl Vm {
+    pub fn thread_mark(&self) -> ThreadMark {
+        ThreadMark(self.state.threads.last_id)
+    }
+
+    /// Throws `java.lang.JarlabAbort` in the main thread, in those started since the mark, and in the
+    /// running thread unless it waits. `finally` blocks run, and so do the `catch` clauses of
+    /// [`Options::abort_catchers`](crate::Options::abort_catchers).
+    pub fn abort(&mut self, since: ThreadMark) {
+        self.wake_where(|thread| {
+            thread.abort_pending |= thread.id == MAIN_THREAD || thread.id > since.0;
+            thread.abort_pending
+        });
+        let running = &mut self.state.threads.running;
+        running.abort_pending |= running.wait.is_none();
+    }
+
+    /// Aborts only the other threads that have started since the mark, and that wait for nothing.
+    pub fn abort_busy_threads(&mut self, since: ThreadMark) {
+        for thread in &mut self.state.threads.others {
+            thread.abort_pending |=
+                thread.id > since.0 && matches!(thread.wait, None | Some(Wait::Turn));
+        }
+    }
+
+    /// Where the running thread is, or the main thread if that one waits, in the form of a Java trace.
+    pub fn stack_trace(&self) -> String {
+        let threads = &self.state.threads;
+        let main = threads
+            .all()
+            .find(|it| it.id == MAIN_THREAD)
+            .filter(|_| threads.running.wait.is_some());
+        let frames = main
+            .unwrap_or(&threads.running)
+            .stack()
+            .filter_map(|it| Some((self.code.routine(it.pc)?, it.pc)));
+        let lines = frames
+            .filter(|(routine, _)| !routine.hidden)
+            .take(MAX_TRACE_LINES)
+            .map(|(routine, pc)| {
+                let method = self.classes.method(routine.method);
+                let place = match (method.class.definition.source_file(), routine.line(pc)) {
+                    (Some(file), line @ 1..) => format!("{file}:{line}"),
+                    _ => "Unknown Source".to_owned(),
+                };
+                format!(
+                    "\tat {}.{}({place})\n",
+                    method.class.dotted_name(),
+                    method.name
+                )
+            });
+        lines.collect()
+    }
+
+    pub(super) fn deliver_abort(&mut self) -> Flow<()> {
+        let thread = &mut self.state.threads.running;
+        if !std::mem::take(&mut thread.abort_pending) {
+            return Ok(());
+        }
+        thread.was_aborted = true;
+        if let Resumption::Released(object) | Resumption::Notified(object) =
+            std::mem::take(&mut thread.resumption)
+        {
+            thread.held.forget(object);
+        }
+        Err(Trap::Raise(ABORT, Detail::None))
+    }
+}

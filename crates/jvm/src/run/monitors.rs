@@ -1,0 +1,171 @@
+//! Monitors. An object's mark word says whether it is locked, and each thread lists what it holds.
+
+use super::threads::{Resumption, Wait};
+use crate::Vm;
+use crate::flow::{Flow, Trap, null_pointer, raise};
+use crate::memory::{Arena, CONTENDED, LOCKED, MARK, Ref};
+
+#[derive(Clone, Copy)]
+struct Hold {
+    object: Ref,
+    /// Whether the thread already held the object.
+    again: bool,
+}
+
+/// One entry for each `monitorenter`, oldest first.
+#[derive(Clone, Default)]
+pub(crate) struct Held(Vec<Hold>);
+
+impl Held {
+    pub fn contains(&self, object: Ref) -> bool {
+        self.0.iter().rev().any(|hold| hold.object == object)
+    }
+
+    /// False if another thread holds it.
+    #[inline]
+    pub fn try_enter(&mut self, arena: &mut Arena, object: Ref) -> bool {
+        let mark: u32 = arena.read(object.at(MARK));
+        let again = mark & LOCKED != 0;
+        if again && !self.contains(object) {
+            return false;
+        }
+        arena.write(object.at(MARK), mark | LOCKED);
+        self.0.push(Hold { object, again });
+        true
+    }
+
+    /// False unless it is the latest monitor, and nobody has to be woken.
+    #[inline]
+    pub fn try_exit(&mut self, arena: &mut Arena, object: Ref) -> bool {
+        let mark: u32 = arena.read(object.at(MARK));
+        let hold = self
+            .0
+            .pop_if(|it| it.object == object && (it.again || mark & CONTENDED == 0));
+        if hold.is_some_and(|it| !it.again) {
+            arena.write(object.at(MARK), mark & !LOCKED);
+        }
+        hold.is_some()
+    }
+
+    pub fn forget(&mut self, object: Ref) {
+        self.0.retain(|hold| hold.object != object);
+    }
+
+    pub fn visit_roots(&mut self, visit: &mut dyn FnMut(Ref) -> Ref) {
+        self.0
+            .iter_mut()
+            .for_each(|hold| hold.object = visit(hold.object));
+    }
+}
+
+fn not_owner() -> Trap {
+    raise(
+        "java/lang/IllegalMonitorStateException",
+        "current thread is not owner",
+    )
+}
+
+impl Vm {
+    pub(super) fn enter_monitor(&mut self, object: Ref) -> Flow<()> {
+        if object.is_null() {
+            return Err(null_pointer());
+        }
+        match self
+            .state
+            .threads
+            .running
+            .held
+            .try_enter(&mut self.arena, object)
+        {
+            true => Ok(()),
+            false => Err(self.contend(object)),
+        }
+    }
+
+    fn contend(&mut self, object: Ref) -> Trap {
+        let mark: u32 = self.arena.read(object.at(MARK));
+        self.arena.write(object.at(MARK), mark | CONTENDED);
+        self.block(Wait::Monitor(object), None)
+    }
+
+    pub(super) fn exit_monitor(&mut self, object: Ref) -> Flow<()> {
+        let thread = &mut self.state.threads.running;
+        match thread.held.0.iter().rposition(|hold| hold.object == object) {
+            Some(index) if thread.held.0.remove(index).again => {}
+            Some(_) => self.release(object),
+            None if thread.was_aborted => {}
+            None if object.is_null() => return Err(null_pointer()),
+            None => return Err(not_owner()),
+        }
+        Ok(())
+    }
+
+    fn release(&mut self, object: Ref) {
+        let mark: u32 = self.arena.read(object.at(MARK));
+        self.arena
+            .write(object.at(MARK), mark & !(LOCKED | CONTENDED));
+        if mark & CONTENDED != 0 {
+            self.wake_all(Wait::Monitor(object));
+        }
+    }
+
+    pub(super) fn release_all_monitors(&mut self) {
+        for hold in std::mem::take(&mut self.state.threads.running.held.0) {
+            self.release(hold.object);
+        }
+    }
+
+    /// `Object.wait`. The thread's list keeps the monitor throughout, and so remembers how often it was entered.
+    pub(crate) fn wait_for_notification(&mut self, object: Ref, nanos: Option<u64>) -> Flow<()> {
+        let resumption = self.state.threads.running.resumption;
+        if resumption == Resumption::Fresh {
+            self.check_owner(object)?;
+            self.check_interrupt(None)?;
+            self.release(object);
+            self.state.threads.running.resumption = Resumption::Released(object);
+            return Err(self.block(Wait::Notification(object), nanos));
+        }
+        let mark: u32 = self.arena.read(object.at(MARK));
+        if mark & LOCKED != 0 {
+            return Err(self.contend(object));
+        }
+        self.arena.write(object.at(MARK), mark | LOCKED);
+        self.state.threads.running.resumption = Resumption::Fresh;
+        match resumption {
+            Resumption::Notified(_) => Ok(()),
+            _ => self.check_interrupt(None),
+        }
+    }
+
+    pub(crate) fn check_owner(&self, object: Ref) -> Flow<()> {
+        self.state
+            .threads
+            .running
+            .held
+            .contains(object)
+            .then_some(())
+            .ok_or_else(not_owner)
+    }
+
+    /// Those that have waited longest come first.
+    pub(crate) fn notify_waiters(&mut self, object: Ref, count: usize) {
+        let waiting = self
+            .state
+            .threads
+            .others
+            .iter()
+            .filter(|it| it.wait == Some(Wait::Notification(object)));
+        let mut waiting: Vec<_> = waiting.map(|it| (it.waiting_since, it.id)).collect();
+        waiting.sort_unstable();
+        waiting.truncate(count);
+        self.wake_where(|thread| {
+            let is_chosen = waiting
+                .binary_search(&(thread.waiting_since, thread.id))
+                .is_ok();
+            if is_chosen {
+                thread.resumption = Resumption::Notified(object);
+            }
+            is_chosen
+        });
+    }
+}

@@ -1,0 +1,203 @@
+//! Green threads: each is its registers, its frames, and what it waits for.
+
+use std::collections::VecDeque;
+
+use super::monitors::Held;
+use crate::classes::{ClassId, Classes};
+use crate::code::{BEFORE_END, BEFORE_RETRY, Code};
+use crate::memory::Ref;
+
+/// More than HotSpot's default stack holds of most methods.
+pub(crate) const DEFAULT_DEPTH: usize = 20_000;
+/// Frames beyond the limit, in which to construct the `StackOverflowError`.
+const OVERFLOW_RESERVE: usize = 400;
+
+/// A caller: its call op, and its first register.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub pc: u32,
+    pub base: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wait {
+    Monitor(Ref),
+    Notification(Ref),
+    Permit,
+    Sleep,
+    /// It has yielded, and only waits for its turn.
+    Turn,
+    Initialization(ClassId),
+    /// For the collector to clear references.
+    References,
+    Ended,
+}
+
+/// How far a native method that blocks had got. It runs again from its start when the thread wakes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Resumption {
+    #[default]
+    Fresh,
+    Waited,
+    /// `Object.wait` has given this monitor up.
+    Released(Ref),
+    /// It has been notified, and so does not throw even if it is interrupted too.
+    Notified(Ref),
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Thread {
+    /// Counts from 1, which is the main thread.
+    pub id: u32,
+    pub object: Ref,
+    /// The op that runs next.
+    pub pc: u32,
+    pub base: u32,
+    pub registers: Vec<u32>,
+    pub frames: Vec<Frame>,
+    pub max_depth: usize,
+    pub overflowing: bool,
+    pub held: Held,
+    pub wait: Option<Wait>,
+    /// In the clock's nanoseconds.
+    pub wake_at: Option<u64>,
+    pub waiting_since: u64,
+    pub resumption: Resumption,
+    pub permit: bool,
+    pub scoped_value_cache: Ref,
+    pub abort_pending: bool,
+    /// An abort may have left it without a monitor that its code goes on to exit.
+    pub was_aborted: bool,
+}
+
+impl Thread {
+    pub fn new(id: u32, object: Ref, max_depth: usize) -> Thread {
+        Thread {
+            id,
+            object,
+            max_depth,
+            frames: vec![Frame {
+                pc: BEFORE_END,
+                base: 0,
+            }],
+            ..Thread::default()
+        }
+    }
+
+    pub fn depth_limit(&self) -> usize {
+        self.max_depth
+            + if self.overflowing {
+                OVERFLOW_RESERVE
+            } else {
+                0
+            }
+    }
+
+    pub fn reserve(&mut self, registers: usize) {
+        if self.registers.len() < registers {
+            self.registers.resize(registers + registers / 2, 0);
+        }
+    }
+
+    pub fn register(&self, register: u16) -> u32 {
+        self.registers[self.base as usize + register as usize]
+    }
+
+    pub fn set_register(&mut self, register: u16, value: u32) {
+        self.registers[self.base as usize + register as usize] = value;
+    }
+
+    /// Starts a routine in the current frame.
+    pub fn enter(&mut self, entry: u32, arguments: &[u32]) {
+        let base = self.base as usize;
+        self.reserve(base + arguments.len());
+        self.registers[base..][..arguments.len()].copy_from_slice(arguments);
+        self.pc = entry;
+    }
+
+    pub fn push(&mut self, offset: u32) {
+        self.frames.push(Frame {
+            pc: self.pc,
+            base: self.base,
+        });
+        self.base += offset;
+    }
+
+    /// Opens a frame above the current one, whose return leads back to the current op.
+    pub fn push_for_retry(&mut self, frame_size: u32) {
+        self.push(frame_size);
+        self.pc = BEFORE_RETRY;
+        self.push(0);
+    }
+
+    /// Back to the caller's call op. False at the bottom.
+    pub fn pop(&mut self) -> bool {
+        let caller = self.frames.pop();
+        caller
+            .inspect(|it| (self.pc, self.base) = (it.pc, it.base))
+            .is_some()
+    }
+
+    /// The current frame, and then its callers.
+    pub fn stack(&self) -> impl Iterator<Item = Frame> {
+        [Frame {
+            pc: self.pc,
+            base: self.base,
+        }]
+        .into_iter()
+        .chain(self.frames.iter().rev().copied())
+    }
+
+    pub fn visit_roots(
+        &mut self,
+        code: &mut Code,
+        classes: &Classes,
+        visit: &mut dyn FnMut(Ref) -> Ref,
+    ) {
+        // A call's arguments belong to the callee, which may have overwritten them.
+        let mut callee_base = usize::MAX;
+        let current = Frame {
+            pc: self.pc,
+            base: self.base,
+        };
+        for frame in [&current].into_iter().chain(self.frames.iter().rev()) {
+            let places = code
+                .references_at(frame.pc, classes)
+                .iter()
+                .map(|&it| frame.base as usize + it as usize);
+            for place in places.filter(|&place| place < callee_base) {
+                if let Some(register) = self.registers.get_mut(place) {
+                    *register = visit(Ref(*register)).0;
+                }
+            }
+            callee_base = frame.base as usize;
+        }
+        self.held.visit_roots(visit);
+        self.object = visit(self.object);
+        self.scoped_value_cache = visit(self.scoped_value_cache);
+        if let Some(Wait::Monitor(object) | Wait::Notification(object)) = &mut self.wait {
+            *object = visit(*object);
+        }
+        if let Resumption::Released(object) | Resumption::Notified(object) = &mut self.resumption {
+            *object = visit(*object);
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Threads {
+    pub running: Thread,
+    /// In the order of their turns.
+    pub others: VecDeque<Thread>,
+    pub last_id: u32,
+}
+
+impl Threads {
+    pub fn all(&self) -> impl Iterator<Item = &Thread> {
+        [&self.running].into_iter().chain(&self.others)
+    }
+
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Thread> {
+        [&mut self.running].into_iter().chain(&mut self.others)
+    }
+}

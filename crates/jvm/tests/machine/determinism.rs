@@ -1,0 +1,60 @@
+//! A run depends on its options and its files, and on nothing else.
+
+use jarlab_jvm::Stop;
+
+use crate::{BUDGET, Prepared, run, run_in_slices, start};
+
+#[test]
+fn the_size_of_the_hosts_slices_changes_nothing() {
+    let whole = run(&mut start("machine.Chance", 0));
+    assert_eq!(whole.stop, Stop::Finished);
+    assert!(whole.output.contains("ca"), "no race: {}", whole.output);
+    for slice in [1, u64::MAX] {
+        assert_eq!(run_in_slices(&mut start("machine.Chance", 0), slice), whole);
+    }
+}
+
+#[test]
+fn the_seed_changes_identity_hashes_and_random_devices() {
+    let [first, second] = [1, 2].map(|seed| run(&mut start("machine.Chance", seed)).output);
+    for word in [0, 2] {
+        assert_ne!(first.split(' ').nth(word), second.split(' ').nth(word));
+    }
+}
+
+#[test]
+fn a_rollback_undoes_every_change() {
+    let mut program = Prepared::new("machine.Changes");
+    let first = program.answer(&["change"], BUDGET);
+    let expected = "\
+        initialising early\n\
+        initialising late\n\
+        statics 0 0 0, heap [old, change]\n\
+        files o old true true\n\
+        interned true, property null, direct 0\n\
+        ExceptionInInitializerError\n\
+        defined machine.Chance\n\
+        thread change\n";
+    assert!(first.output.starts_with(expected), "{}", first.output);
+    assert_eq!(first.stop, Stop::Finished);
+    assert_eq!(program.answer(&["change"], BUDGET), first);
+}
+
+#[test]
+fn what_ran_before_a_rollback_leaves_no_trace() {
+    let expected = Prepared::new("machine.Changes").answer(&["change"], BUDGET);
+    let mut program = Prepared::new("machine.Changes");
+    let detour = program.answer(&["detour"], BUDGET);
+    assert_eq!(detour.stop, Stop::Finished, "{}", detour.output);
+    assert_eq!(program.answer(&["change"], BUDGET), expected);
+}
+
+#[test]
+fn a_run_can_be_abandoned_at_any_point() {
+    let mut program = Prepared::new("machine.Changes");
+    for budget in (1..12).map(|slices| slices * 20_000) {
+        assert_eq!(program.answer(&["detour"], budget).stop, Stop::OverBudget);
+    }
+    let expected = Prepared::new("machine.Changes").answer(&["change"], BUDGET);
+    assert_eq!(program.answer(&["change"], BUDGET), expected);
+}

@@ -1,0 +1,174 @@
+package jarlab;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.platform.engine.DiscoverySelector;
+import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.UniqueId;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
+import org.junit.platform.engine.support.descriptor.ClassSource;
+import org.junit.platform.engine.support.descriptor.MethodSource;
+import org.junit.platform.launcher.EngineFilter;
+import org.junit.platform.launcher.Launcher;
+import org.junit.platform.launcher.PostDiscoveryFilter;
+import org.junit.platform.launcher.TagFilter;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
+import org.junit.platform.launcher.TestPlan;
+import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
+import org.junit.platform.launcher.core.LauncherFactory;
+
+/** The JUnit Platform, for JUnit 5 and 6 and for any other engine on the class path. */
+final class Platform implements Framework {
+    private final Launcher launcher = LauncherFactory.create();
+
+    static final class WarmUp {
+        private String text;
+
+        @BeforeEach
+        void fill() {
+            text = "warm";
+        }
+
+        @Test
+        void passes() {
+            Assertions.assertEquals("warm", text);
+            Assertions.assertThrows(NumberFormatException.class, () -> Integer.parseInt(text));
+        }
+    }
+
+    @Override
+    public void warmUp() {
+        run(WarmUp.class, Choice.ALL, new Reporter());
+    }
+
+    @Override
+    public void run(Class<?> type, Choice choice, Reporter reporter) {
+        LauncherDiscoveryRequestBuilder request = request(List.of(DiscoverySelectors.selectClass(type)), choice);
+        if (!choice.done().isEmpty()) {
+            Resumption resumption = new Resumption(choice.done());
+            Listener listener = new Listener(type.getName(), reporter);
+            resumption.runLaterInvocations(
+                    selectors -> launcher.execute(request(selectors, choice).build(), listener),
+                    id -> listener.seen.contains(id.toString()));
+            request.filters((PostDiscoveryFilter) node -> FilterResult.includedIf(
+                    !(node.getSource().orElse(null) instanceof MethodSource method
+                            && (choice.isDone(method.getClassName(), method.getMethodName()) || resumption.hasBegun(node.getUniqueId())))));
+        }
+        launcher.execute(request.build(), new Listener(type.getName(), reporter));
+    }
+
+    private static LauncherDiscoveryRequestBuilder request(List<DiscoverySelector> selectors, Choice choice) {
+        LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
+                .selectors(selectors)
+                // JUnit 4 runs its own tests, and the members of a suite run on their own.
+                .filters(EngineFilter.excludeEngines("junit-vintage", "junit-platform-suite"))
+                // A profile belongs to one test only if no other runs beside it.
+                .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
+        if (!choice.included().isEmpty()) {
+            request.filters(TagFilter.includeTags(choice.included()));
+        }
+        if (!choice.excluded().isEmpty()) {
+            request.filters(TagFilter.excludeTags(choice.excluded()));
+        }
+        return request;
+    }
+
+    private static final class Listener implements TestExecutionListener {
+        private final String root;
+        private final Reporter reporter;
+        private final Set<String> seen = new HashSet<>();
+        private TestPlan plan;
+
+        Listener(String root, Reporter reporter) {
+            this.root = root;
+            this.reporter = reporter;
+        }
+
+        @Override
+        public void testPlanExecutionStarted(TestPlan plan) {
+            this.plan = plan;
+        }
+
+        @Override
+        public void executionStarted(TestIdentifier node) {
+            seen.add(node.getUniqueId());
+            if (node.isTest()) {
+                reporter.started(name(node));
+            }
+        }
+
+        @Override
+        public void executionSkipped(TestIdentifier node, String reason) {
+            forEachUnstarted(node, test -> reporter.skipped(test, reason));
+        }
+
+        @Override
+        public void executionFinished(TestIdentifier node, TestExecutionResult result) {
+            Throwable failure = result.getThrowable().orElse(null);
+            Consumer<TestName> report = switch (result.getStatus()) {
+                case SUCCESSFUL -> reporter::passed;
+                case ABORTED -> test -> reporter.skipped(test, failure == null ? "" : failure.getMessage());
+                case FAILED -> test -> reporter.failed(test, failure == null ? new AssertionError() : failure);
+            };
+            if (node.isTest()) {
+                report.accept(name(node));
+            } else if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL && !forEachUnstarted(node, report)) {
+                TestName group = name(node);
+                report.accept(group.method().isEmpty() && failure != null ? TestName.ofFailedGroup(group.className(), failure) : group);
+            }
+        }
+
+        /** A template or a factory that never ran stands for the tests that it would have made. False if there are none. */
+        private boolean forEachUnstarted(TestIdentifier node, Consumer<TestName> action) {
+            boolean any = false;
+            if (seen.add(node.getUniqueId()) && (node.isTest() || node.getSource().orElse(null) instanceof MethodSource)) {
+                action.accept(name(node));
+                any = true;
+            }
+            for (TestIdentifier child : plan.getChildren(node)) {
+                any |= forEachUnstarted(child, action);
+            }
+            return any;
+        }
+
+        private TestName name(TestIdentifier node) {
+            String className = null;
+            MethodSource method = null;
+            // The outermost method, since a dynamic test may point to any source that it likes.
+            for (TestIdentifier at = node; at != null; at = plan.getParent(at).orElse(null)) {
+                Object source = at.getSource().orElse(null);
+                if (source instanceof MethodSource found) {
+                    method = found;
+                    className = found.getClassName();
+                } else if (source instanceof ClassSource found && className == null) {
+                    className = found.getClassName();
+                }
+            }
+            className = className == null ? root : className;
+            StringBuilder variant = new StringBuilder();
+            String parameters = method == null ? null : method.getMethodParameterTypes();
+            if (parameters != null && !parameters.isEmpty()) {
+                variant.append('(').append(parameters).append(')');
+            }
+            for (UniqueId.Segment segment : UniqueId.parse(node.getUniqueId()).getSegments()) {
+                if (Resumption.isInvocation(segment)) {
+                    variant.append('[').append(segment.getValue().substring(1)).append(']');
+                }
+            }
+            // A nested class that is inherited runs once within each heir.
+            if (!className.equals(root) && !className.startsWith(root.concat("$"))) {
+                variant.append(" in ").append(root);
+            }
+            String fallback = node.isTest() ? node.getDisplayName() : "";
+            String place = node.isTest() || method != null ? node.getUniqueId() : "";
+            return new TestName(className, method == null ? fallback : method.getMethodName(), variant.toString(), node.getDisplayName(), place);
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Finds the test classes, by Surefire's rules for their names.
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use jarlab_program::StoredClass;
+use jarlab_program::bytecode::{ClassDefinition, Constant, flags};
+use serde::{Deserialize, Serialize};
+
+use crate::TestSettings;
+
+const DEFAULT_INCLUDES: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
+
+/// Frameworks that do not run here, by the package of their classes.
+const FOREIGN: [(&str, &str); 3] = [
+    ("org/testng/annotations/", "TestNG"),
+    ("spock/lang/", "Spock"),
+    ("org/scalatest/", "ScalaTest"),
+];
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum TestKind {
+    JUnit,
+    Program,
+    /// With the framework's name.
+    Foreign(String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TestClass {
+    /// With dots.
+    pub name: String,
+    pub kind: TestKind,
+    pub(crate) module: usize,
+}
+
+/// What a class's constant pool says of it.
+#[derive(Default)]
+pub(crate) struct Traits {
+    pub is_concrete: bool,
+    pub uses_junit4: bool,
+    pub uses_platform: bool,
+    /// Whether it has a method that is annotated as a test.
+    pub declares_tests: bool,
+    pub foreign: Option<&'static str>,
+}
+
+impl Traits {
+    pub fn of(class: &StoredClass) -> Traits {
+        let Some(definition) = class
+            .read()
+            .ok()
+            .and_then(|bytes| ClassDefinition::parse(&bytes).ok())
+        else {
+            // The machine will say what is wrong with it.
+            return Traits {
+                is_concrete: true,
+                ..Traits::default()
+            };
+        };
+        let mut traits = Traits {
+            is_concrete: !definition.has(flags::ABSTRACT | flags::INTERFACE),
+            ..Traits::default()
+        };
+        for constant in definition.pool.iter() {
+            let Constant::Text(text) = constant else {
+                continue;
+            };
+            let name = text.strip_prefix('L').unwrap_or(text);
+            let is_platform =
+                name.starts_with("org/junit/jupiter/") || name.starts_with("org/junit/platform/");
+            traits.uses_platform |= is_platform;
+            traits.uses_junit4 |=
+                name.starts_with("junit/") || name.starts_with("org/junit/") && !is_platform;
+            traits.declares_tests |= name.starts_with("org/junit/") && name.ends_with("Test;");
+            traits.foreign = traits.foreign.or(FOREIGN
+                .iter()
+                .find(|(package, _)| name.starts_with(package))
+                .map(|it| it.1));
+        }
+        traits
+    }
+}
+
+pub(crate) struct Patterns {
+    includes: GlobSet,
+    excludes: GlobSet,
+    /// Surefire leaves nested classes out unless a pattern names one.
+    takes_nested: bool,
+}
+
+impl Patterns {
+    pub fn new(settings: &TestSettings) -> Result<Patterns, globset::Error> {
+        let includes: Vec<&str> = settings.includes.iter().map(String::as_str).collect();
+        Ok(Patterns {
+            includes: compile(if includes.is_empty() {
+                &DEFAULT_INCLUDES
+            } else {
+                &includes
+            })?,
+            excludes: compile(&settings.excludes)?,
+            takes_nested: includes.iter().any(|pattern| pattern.contains('$')),
+        })
+    }
+
+    /// `name` has slashes.
+    pub fn includes(&self, name: &str) -> bool {
+        self.includes.is_match(name) && self.may_take(name)
+    }
+
+    pub fn may_take(&self, name: &str) -> bool {
+        !self.excludes.is_match(name) && (self.takes_nested || !name.contains('$'))
+    }
+}
+
+/// `**/*IT.java`, `*IT`, `a.b.*` and `a/b/CTest.class` all do.
+fn compile(patterns: &[impl AsRef<str>]) -> Result<GlobSet, globset::Error> {
+    let mut set = GlobSetBuilder::new();
+    for pattern in patterns.iter().map(|it| it.as_ref().trim()) {
+        let stem = [".java", ".class"]
+            .iter()
+            .find_map(|it| pattern.strip_suffix(it))
+            .unwrap_or(pattern);
+        let path = format!(
+            "**/{}",
+            stem.replace(['.', '\\'], "/").trim_start_matches("**/")
+        );
+        set.add(GlobBuilder::new(&path).literal_separator(true).build()?);
+    }
+    set.build()
+}

@@ -1,0 +1,27 @@
+//! Runs a project's tests with the real JUnit, on the virtual machine, for their outcomes and profiles.
+//!
+//! A small Java program, in `java/`, drives JUnit and reports to [`Runner`]. Each test class starts from one
+//! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
+
+mod class_path;
+mod coverage;
+mod discovery;
+mod listing;
+mod machine;
+mod obstacles;
+mod probes;
+mod results;
+mod runner;
+mod settings;
+mod suite;
+
+pub use coverage::{Coverage, Ratio, Totals};
+pub use discovery::{TestClass, TestKind};
+pub use jarlab_jvm::STEPS_PER_MILLISECOND;
+pub use listing::{Listing, ListingLine};
+pub use machine::Packs;
+pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};
+pub use results::{Outcome, Profile, TestId, TestResult};
+pub use runner::{Event, Runner};
+pub use settings::{DEFAULT_STEP_BUDGET, TestSettings};
+pub use suite::{Suite, SuiteError};

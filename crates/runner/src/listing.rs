@@ -1,0 +1,149 @@
+//! A class as text, with the probes of each line, for drawing coverage on.
+
+use jarlab_program::bytecode::descriptor::short_signature;
+use jarlab_program::bytecode::{ClassDefinition, disassemble};
+use jarlab_program::{StoredFile, limits};
+use serde::{Deserialize, Serialize};
+
+use crate::{ProbeId, ProbedClass, Suite};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ListingLine {
+    /// In the source, or else an offset in a method's code. `None` for a heading.
+    pub number: Option<u32>,
+    pub text: String,
+    pub blocks: Vec<ProbeId>,
+    pub branches: Vec<ProbeId>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    /// The source file's path. `None` for a disassembly.
+    pub source: Option<String>,
+    pub lines: Vec<ListingLine>,
+}
+
+impl Suite {
+    /// Of a class of [`Suite::probes`], by its index there.
+    pub fn listing(&self, index: usize) -> Option<Listing> {
+        let class = self.probes.classes.get(index)?;
+        self.source_listing(class).or_else(|| {
+            disassembly(
+                class,
+                &ClassDefinition::parse(&self.probed_files[index]).ok()?,
+            )
+        })
+    }
+
+    fn find_source(&self, class: &ProbedClass) -> Option<&StoredFile> {
+        let file = class.source_file.as_deref()?;
+        let path = package(class)
+            .split('.')
+            .filter(|it| !it.is_empty())
+            .chain([file])
+            .collect::<Vec<_>>()
+            .join("/");
+        let ends_in = |source: &StoredFile| {
+            source
+                .path()
+                .strip_suffix(&path)
+                .is_some_and(|it| it.is_empty() || it.ends_with('/'))
+        };
+        self.sources
+            .iter()
+            .find(|it| ends_in(it))
+            .or_else(|| self.sources.iter().find(|it| it.path() == file))
+    }
+
+    /// With the probes of every class in the file. `None` if the source is shorter than the class says.
+    fn source_listing(&self, class: &ProbedClass) -> Option<Listing> {
+        let source = self
+            .find_source(class)
+            .filter(|it| it.size() <= limits::MAX_CLASS_BYTES)?;
+        let bytes = source.read().ok()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let line = |(text, number): (&str, u32)| ListingLine {
+            number: Some(number),
+            text: text.to_owned(),
+            ..Default::default()
+        };
+        let mut lines: Vec<_> = text.lines().zip(1..).map(line).collect();
+        let in_file = self
+            .probes
+            .classes
+            .iter()
+            .filter(|it| it.source_file == class.source_file && package(it) == package(class));
+        for method in in_file.flat_map(|it| &it.methods) {
+            for (block, &line) in method
+                .blocks
+                .iter()
+                .flat_map(|block| block.lines.iter().map(move |line| (block, line)))
+            {
+                lines.get_mut(line as usize - 1)?.blocks.push(block.probe);
+            }
+            for branch in method.branches.iter().filter(|branch| branch.line != 0) {
+                lines
+                    .get_mut(branch.line as usize - 1)?
+                    .branches
+                    .push(branch.probe);
+            }
+        }
+        lines
+            .iter()
+            .any(|line| !line.blocks.is_empty())
+            .then(|| Listing {
+                source: Some(source.path().to_owned()),
+                lines,
+            })
+    }
+}
+
+fn package(class: &ProbedClass) -> &str {
+    class
+        .name
+        .rsplit_once('.')
+        .map_or("", |(package, _)| package)
+}
+
+fn disassembly(class: &ProbedClass, definition: &ClassDefinition) -> Option<Listing> {
+    let mut lines = Vec::new();
+    for method in &class.methods {
+        let body = definition.body(&definition.methods[method.index]).ok()??;
+        lines.push(ListingLine {
+            text: short_signature(&method.name, &method.descriptor),
+            ..Default::default()
+        });
+        let first = lines.len();
+        for (at, instruction) in body.instructions.iter().enumerate() {
+            let block = &method.blocks[method
+                .blocks
+                .partition_point(|block| block.start as usize <= at)
+                - 1];
+            let is_new_line =
+                body.lines[at] != 0 && (at == 0 || body.lines[at] != body.lines[at - 1]);
+            let place = if is_new_line {
+                format!("line {}", body.lines[at])
+            } else {
+                String::new()
+            };
+            lines.push(ListingLine {
+                number: Some(body.offsets[at].into()),
+                text: format!(
+                    "{place:<11}{}",
+                    disassemble(instruction, &body, &definition.pool)
+                ),
+                blocks: vec![block.probe],
+                branches: Vec::new(),
+            });
+        }
+        for branch in &method.branches {
+            lines[first + branch.instruction as usize]
+                .branches
+                .push(branch.probe);
+        }
+    }
+    Some(Listing {
+        source: None,
+        lines,
+    })
+}

@@ -1,0 +1,131 @@
+//! Sets a virtual machine up for one module.
+
+use bytes::Bytes;
+use jarlab_jvm::{CORE_PACK, Options, Vm};
+use jarlab_program::StoredFile;
+use rustc_hash::FxHashMap;
+
+use crate::class_path::Module;
+use crate::{Suite, probes};
+
+/// Our Java program, and Hamcrest.
+const RUNNER_PACK: &str = "runner";
+const JUNIT4_PACK: &str = "junit4";
+
+/// An abort has to get as far as the code that reports a test's end.
+const ABORT_CATCHERS: [&str; 3] = ["org/junit/", "junit/", "jarlab/"];
+
+/// It would rethrow an `OutOfMemoryError` through JUnit, and end every test of the class.
+const RETHROWER: (&str, &str) = (
+    "org/junit/platform/commons/util/UnrecoverableExceptions",
+    "rethrowIfUnrecoverable",
+);
+
+/// Mockito 5's default ways of mocking and of reaching members need a Java agent. These are its other ways.
+const MOCKITO_PLUGINS: [(&str, &str); 2] = [
+    (
+        "MockMaker",
+        "org.mockito.internal.creation.bytebuddy.ByteBuddyMockMaker",
+    ),
+    (
+        "MemberAccessor",
+        "org.mockito.internal.util.reflection.ReflectionMemberAccessor",
+    ),
+];
+const PLUGIN_FOLDER: &str = "/jarlab/plugins";
+
+/// The runtime's ZIP archives that the host has supplied, by name.
+#[derive(Clone, Default)]
+pub struct Packs(FxHashMap<String, Bytes>);
+
+impl Packs {
+    pub fn insert(&mut self, name: &str, bytes: Bytes) {
+        self.0.insert(name.to_owned(), bytes);
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<&Bytes> {
+        self.0.get(name)
+    }
+}
+
+impl Module {
+    /// With neither framework in sight, a test may still inherit from a library's JUnit 3 or 4 class.
+    fn runs_junit4(&self) -> bool {
+        self.has_junit4 || !self.has_platform
+    }
+
+    /// What has to be at hand before the machine starts.
+    pub(crate) fn packs(&self) -> Vec<&'static str> {
+        let platform = self
+            .bundled_platform
+            .filter(|_| self.has_platform)
+            .map(|it| it.pack);
+        [
+            Some(CORE_PACK),
+            platform,
+            self.runs_junit4().then_some(JUNIT4_PACK),
+            Some(RUNNER_PACK),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
+    }
+}
+
+/// `packs` has all of [`Module::packs`].
+pub(crate) fn start(suite: &Suite, module: &Module, packs: &Packs) -> Result<Vm, String> {
+    let pack = |name: &str| packs.get(name).cloned().unwrap_or_default();
+    let (mut first, mut last, mut files) = (vec![PLUGIN_FOLDER.to_owned()], Vec::new(), Vec::new());
+    for name in module.packs().into_iter().filter(|&name| name != CORE_PACK) {
+        let overrides = module
+            .bundled_platform
+            .is_some_and(|it| it.pack == name && it.overrides_project);
+        for jar in StoredFile::list(name, &pack(name)).map_err(|warning| warning.to_string())? {
+            let path = format!("/jarlab/{name}/{}", jar.path());
+            if overrides { &mut first } else { &mut last }.push(path.clone());
+            files.push((path, jar));
+        }
+    }
+    for (plugin, class) in MOCKITO_PLUGINS {
+        let path = format!("{PLUGIN_FOLDER}/mockito-extensions/org.mockito.plugins.{plugin}");
+        files.push((path.clone(), StoredFile::new(&path, class.into())));
+    }
+
+    let (settings, frameworks) = (
+        &suite.settings,
+        [
+            ("junit4", module.runs_junit4()),
+            ("platform", module.has_platform),
+        ],
+    );
+    let options = Options {
+        main_class: "jarlab.Main".to_owned(),
+        arguments: frameworks
+            .iter()
+            .filter(|it| it.1)
+            .map(|it| it.0.to_owned())
+            .collect(),
+        class_path: [first, module.class_path.clone(), last].concat(),
+        working_directory: module.working_directory.clone(),
+        properties: settings.system_properties(&module.working_directory),
+        environment: [("HOME", "/home/user"), ("PATH", "/usr/bin")]
+            .map(|(key, value)| (key.to_owned(), value.to_owned()))
+            .into_iter()
+            .filter(|(key, _)| !settings.environment.contains_key(key))
+            .chain(settings.environment.clone())
+            .collect(),
+        start_millis: settings.start_millis,
+        seed: settings.seed,
+        probes: Some(probes::source(
+            suite.probes.clone(),
+            suite.probed_files.clone(),
+        )),
+        abort_catchers: ABORT_CATCHERS.map(str::to_owned).into(),
+        skipped_methods: vec![(RETHROWER.0.to_owned(), RETHROWER.1.to_owned())],
+    };
+    let mut vm = Vm::new(&pack(CORE_PACK), options).map_err(|error| error.to_string())?;
+    for (path, file) in files.iter().chain(&suite.deployment.files) {
+        vm.mount(path, file.clone());
+    }
+    Ok(vm)
+}

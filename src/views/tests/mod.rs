@@ -1,0 +1,191 @@
+//! Running the tests: their results, and what they cover.
+
+mod coverage;
+mod details;
+mod listing;
+mod settings;
+mod tree;
+
+use jarlab_engine::Download;
+use jarlab_engine::testing::{Outcome, TestReport, format_start};
+use jarlab_engine::wording::{count, number, percent};
+use leptos::prelude::*;
+
+use crate::state::{Lab, Phase};
+use crate::widgets::{save_file, with_code};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pane {
+    Results,
+    Coverage,
+    Settings,
+}
+
+/// What the user is looking at in one run.
+#[derive(Clone, Copy)]
+struct Focus {
+    pane: RwSignal<Pane>,
+    /// By its index in the results.
+    test: RwSignal<Option<usize>>,
+    /// Whether coverage is that of the selected test alone.
+    covers_one: RwSignal<bool>,
+}
+
+#[component]
+pub fn TestsView() -> impl IntoView {
+    let lab = Lab::get();
+    let testing = lab.testing;
+    let pane = RwSignal::new(Pane::Results);
+    let is_busy = Memo::new(move |_| testing.phase.read().is_busy());
+    let has_plan = Memo::new(move |_| !testing.results.read().plan.classes.is_empty());
+    let run = move |_| {
+        pane.update(|pane| {
+            *pane = if *pane == Pane::Settings {
+                Pane::Results
+            } else {
+                *pane
+            }
+        });
+        lab.run_tests();
+    };
+    let pane_button = move |title: &'static str, shown: Pane| {
+        view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| pane.set(shown)>{title}</button> }
+    };
+    let export = move |_| {
+        let json = TestReport {
+            results: &testing.results.read_untracked(),
+            with_profiles: true,
+        }
+        .to_json();
+        save_file(&Download {
+            name: "test-results.json".to_owned(),
+            bytes: json.into_bytes(),
+        });
+    };
+    let stopped = move || match testing.phase.get() {
+        Phase::Stopped(reason) => {
+            Some(view! { <div class="notice" role="alert"><p>{with_code(&reason)}</p></div> })
+        }
+        _ => None,
+    };
+    let one_run = move || {
+        testing.serial.track();
+        let focus = Focus {
+            pane,
+            test: RwSignal::default(),
+            covers_one: RwSignal::default(),
+        };
+        // Both stay in the document, so that each keeps its place while the other shows.
+        view! {
+            <div class="panes" hidden=move || pane.get() != Pane::Results><tree::Tree focus/><details::Details focus/></div>
+            <div class="panes" hidden=move || pane.get() != Pane::Coverage><coverage::CoveragePane focus/></div>
+        }
+    };
+    view! {
+        <section class="view tests">
+            <div class="toolbar">
+                <Show when=move || is_busy.get() fallback=move || view! { <button class="primary" on:click=run>"Run tests"</button> }>
+                    <button on:click=move |_| testing.cancel()>"Cancel"</button>
+                </Show>
+                <Status/>
+                <div class="segments" role="group" aria-label="Show">
+                    {pane_button("Results", Pane::Results)}
+                    {pane_button("Coverage", Pane::Coverage)}
+                    {pane_button("Settings", Pane::Settings)}
+                </div>
+                <button disabled=move || !matches!(*testing.phase.read(), Phase::Finished(_)) on:click=export>"Save as JSON"</button>
+            </div>
+            {stopped}
+            <Notes/>
+            <Show when=move || pane.get() == Pane::Settings><settings::RunSettings/></Show>
+            {move || has_plan.get().then_some(one_run)}
+            <Show when=move || pane.get() != Pane::Settings && *testing.phase.read() == Phase::NotRun>
+                <p class="empty">
+                    "The project’s JUnit 3, 4, 5 and 6 tests run here in the browser, on OpenJDK 25’s class library. The first run downloads it."
+                </p>
+            </Show>
+        </section>
+    }
+}
+
+#[component]
+fn Status() -> impl IntoView {
+    let testing = Lab::get().testing;
+    let classes = move || {
+        testing
+            .results
+            .with(|results| (results.ended_classes(), results.plan.classes.len()))
+    };
+    let tests = move || testing.results.read().summary();
+    let text = move || match testing.phase.get() {
+        Phase::NotRun | Phase::Stopped(_) => String::new(),
+        _ if testing.downloads.get() > 0 && testing.phase.read().is_busy() => {
+            "Loading the Java class library…".to_owned()
+        }
+        Phase::Starting => "Looking for tests…".to_owned(),
+        Phase::Running => format!(
+            "{} of {}. {}.",
+            number(classes().0),
+            count(classes().1, "class"),
+            tests()
+        ),
+        Phase::Cancelled => format!(
+            "Cancelled after {} of {}. {}.",
+            number(classes().0),
+            count(classes().1, "class"),
+            tests()
+        ),
+        Phase::Finished(seconds) => {
+            let lines = testing.results.read().coverage().lines.share();
+            format!(
+                "{}, in {seconds:.1} s.{}",
+                tests(),
+                lines
+                    .map(|it| format!(" They cover {} of the lines.", percent(it)))
+                    .unwrap_or_default()
+            )
+        }
+    };
+    let conditions = move || {
+        let settings = &testing.results.read().plan.settings;
+        format!(
+            "Clock from {}, locale {}, time zone {}",
+            format_start(settings.start_millis),
+            settings.locale,
+            settings.time_zone
+        )
+    };
+    view! {
+        <Show when=move || testing.phase.read().is_busy()>
+            <progress aria-label="Test classes run" max=move || classes().1.max(1) value=move || (classes().0 > 0).then(|| classes().0)></progress>
+        </Show>
+        <p class="run-status" title=conditions data-seconds=move || if let Phase::Finished(seconds) = testing.phase.get() { Some(seconds) } else { None }>{text}</p>
+    }
+}
+
+#[component]
+fn Notes() -> impl IntoView {
+    let testing = Lab::get().testing;
+    let notes = Memo::new(move |_| testing.results.read().plan.notes.clone());
+    move || {
+        let notes = Some(notes.get()).filter(|notes| !notes.is_empty())?;
+        Some(view! {
+            <details class="warnings" open=notes.len() == 1>
+                <summary>{count(notes.len(), "note")}</summary>
+                <ul class="mentions">{notes.iter().map(|note| view! { <li>{note.clone()}</li> }).collect_view()}</ul>
+            </details>
+        })
+    }
+}
+
+/// A sign beside the colour, for those who cannot tell the colours apart.
+fn outcome_badge(outcome: Outcome, text: String) -> impl IntoView {
+    let sign = ["✗", "⧗", "⊘", "–", "✓"][outcome as usize];
+    let class = format!("badge outcome {}", outcome.name().replace(' ', "-"));
+    view! { <span class=class title=outcome.name()><span aria-hidden="true">{sign}" "</span>{text}</span> }
+}
+
+/// `Outer$Inner` for `a.b.Outer$Inner`.
+fn simple_name(class: &str) -> String {
+    class.rsplit('.').next().unwrap_or_default().to_owned()
+}
