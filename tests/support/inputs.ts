@@ -1,6 +1,7 @@
 // Files for tests to open, made from the samples or from a list of dependencies.
 
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 import { unzipSync, zipSync } from "fflate";
@@ -48,4 +49,16 @@ export function ring(length: number): MadeFile {
 export function thicket(): MadeFile {
   const ids = [...Array(40).keys()];
   return graphFile(ids.flatMap((from) => ids.map((to): Call => [`C${from}`, `C${to}`, 1 + (((from * 41 + to) ** 3 % 1009) % 20)])));
+}
+
+/** Builds a project of `tests/fixtures` into `folder`, as Maven would, and gives the project's folder. */
+export function builtProject(name: string, folder: string): string {
+  const project = join(folder, name);
+  cpSync(join(import.meta.dirname, "../fixtures", name), project, { recursive: true });
+  const junit = writeFolder(join(folder, "junit"), unzipSync(readFileSync(join(DIST, "runtime/junit5.zip"))));
+  for (const [sources, into] of [["main", "classes"], ["test", "test-classes"]]) {
+    const files = globSync(`src/${sources}/java/**/*.java`, { cwd: project });
+    execFileSync("javac", ["-g", "-cp", `target/classes:${junit}/*`, "-d", `target/${into}`, ...files], { cwd: project });
+  }
+  return project;
 }

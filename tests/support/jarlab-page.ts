@@ -87,6 +87,19 @@ export class JarlabPage {
     return madeFile(download.suggestedFilename(), await readFile(await download.path()));
   }
 
+  /** Runs the tests, and waits for the last. */
+  async runTests(timeout?: number): Promise<void> {
+    await this.show("Tests");
+    await this.button("Run tests").click();
+    await this.runStatus.filter({ hasText: /, in [\d.]+ s/ }).waitFor({ timeout });
+  }
+
+  /** The results of the last run, as the page saves them. */
+  async testResults<Report>(): Promise<Report> {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Save as JSON").click()]);
+    return JSON.parse(await readFile(await download.path(), "utf8")) as Report;
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -104,6 +117,10 @@ export class JarlabPage {
   /** The cells of one row of the comparison, by strategy. */
   compared(measure: string): Locator {
     return this.page.locator(".comparison tr", { has: this.page.getByRole("rowheader", { name: measure, exact: true }) }).locator("td");
+  }
+
+  get runStatus(): Locator {
+    return this.page.locator(".run-status");
   }
 
   get verdict(): Locator {
