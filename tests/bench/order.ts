@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
 import { DIST, serveSite } from "../support/site.ts";
-import { rounded, visit, workloadName } from "./visit.ts";
+import { median, visit, workloadName } from "./visit.ts";
 
 const ROUNDS = 7;
 
@@ -18,10 +18,6 @@ function jdepsSeconds(jar: string): number {
   const seconds = (performance.now() - start) / 1000;
   if (!listing.includes(" -> ")) throw new Error(`jdeps listed no dependency of ${jar}`);
   return seconds;
-}
-
-function median(values: number[]): number {
-  return rounded(values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN);
 }
 
 function gzippedKilobytes(isCounted: (name: string) => boolean): number {

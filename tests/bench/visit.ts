@@ -81,7 +81,7 @@ function startStopwatch(patience: number): void {
   })();
 }
 
-async function peakMemory(browser: Browser, until: Promise<unknown>): Promise<number> {
+export async function peakMemory(browser: Browser, until: Promise<unknown>): Promise<number> {
   const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
   const tabs = processInfo.filter(({ type }) => type === "renderer").map(({ id }) => id);
   const ended = until.then(() => true);
@@ -101,4 +101,8 @@ export function workloadName(path: string): string {
 
 export function rounded(seconds: number): number {
   return Number(seconds.toFixed(3));
+}
+
+export function median(values: number[]): number {
+  return rounded(values.toSorted((a, b) => a - b)[values.length >> 1] ?? NaN);
 }

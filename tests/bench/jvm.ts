@@ -1,0 +1,105 @@
+// Our virtual machine in Chromium, beside HotSpot's interpreter. Argument: the folder of the compiled workloads.
+
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+
+import { type Browser, chromium } from "@playwright/test";
+
+import { JarlabPage } from "../support/jarlab-page.ts";
+import { DIST, launchOptions, serveSite, VIEWPORT } from "../support/site.ts";
+import { median, peakMemory, rounded } from "./visit.ts";
+
+const ROUNDS = 3;
+const [folder = ""] = process.argv.slice(2);
+const site = await serveSite();
+
+interface Report {
+  tests: { outcome: string; output?: string }[];
+}
+
+async function inNewBrowser<T>(action: (jarlab: JarlabPage, browser: Browser) => Promise<T>): Promise<T> {
+  const browser = await chromium.launch(launchOptions);
+  try {
+    const jarlab = new JarlabPage(await browser.newPage({ viewport: VIEWPORT }), site.address);
+    await jarlab.visit();
+    return await action(jarlab, browser);
+  } finally {
+    await browser.close();
+  }
+}
+
+/** From the click to the last result, by the page's own clock. It includes the start of the worker and of Java. */
+async function runProgram(jarlab: JarlabPage, name: string): Promise<{ seconds: number; outcome?: string; output?: string }> {
+  await jarlab.show("Tests");
+  await jarlab.button("Settings").click();
+  await jarlab.page.getByLabel("Test programs").fill(name);
+  await jarlab.runTests();
+  const seconds = Number(await jarlab.runStatus.getAttribute("data-seconds"));
+  return { seconds, ...(await jarlab.testResults<Report>()).tests[0] };
+}
+
+function onHotSpot(name: string, options: string[]): { seconds: number; output: string } {
+  const start = performance.now();
+  const output = execFileSync("java", [...options, "-cp", folder, name], { encoding: "utf8" });
+  return { seconds: (performance.now() - start) / 1000, output };
+}
+
+async function race(jarlab: JarlabPage): Promise<Record<string, { jarlab: number; peer: number }>> {
+  const results: Record<string, { jarlab: number; peer: number }> = {};
+  await jarlab.drop([folder]);
+  const workloads = readdirSync(join(import.meta.dirname, "workloads")).map((file) => file.replace(".java", ""));
+  for (const name of workloads) {
+    const [ours, theirs]: [number[], number[]] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      const [here, there] = [await runProgram(jarlab, name), onHotSpot(name, ["-Xint"])];
+      if (here.output !== there.output) throw new Error(`${name} printed ${here.output} here, and ${there.output} on HotSpot`);
+      ours.push(here.seconds);
+      theirs.push(there.seconds);
+    }
+    const result = { jarlab: median(ours), peer: median(theirs) };
+    results[name.toLowerCase()] = result;
+    console.log(`${name}: Jarlab ${result.jarlab} s, java -Xint ${result.peer} s, ratio ${(result.jarlab / result.peer).toFixed(2)}`);
+  }
+  const ratios = Object.values(results).map(({ jarlab, peer }) => Math.log(jarlab / peer));
+  console.log(`Geometric mean of the ratios: ${Math.exp(ratios.reduce((a, b) => a + b) / ratios.length).toFixed(2)} (medians of ${ROUNDS})`);
+  return results;
+}
+
+/** The first run downloads. After a reload the browser has the files, but no worker has run. */
+async function firstResult(jarlab: JarlabPage): Promise<void> {
+  const fetched = new Set<string>();
+  await jarlab.openSample("Lending library");
+  jarlab.page.on("request", (request) => fetched.add(request.url()));
+  await jarlab.runTests();
+  const files = [...fetched].filter((url) => url.startsWith(site.address)).map((url) => url.slice(site.address.length));
+  const size = (file: string): number => (file.endsWith(".zip") ? readFileSync : (path: string) => gzipSync(readFileSync(path)))(join(DIST, file)).length;
+  console.log(`The first run of the sample downloads ${(files.reduce((sum, file) => sum + size(file), 0) / 1e6).toFixed(1)} MB: ${files.join(", ")}`);
+
+  const times = [];
+  for (let round = 0; round < ROUNDS; round++) {
+    await jarlab.openSample("Lending library");
+    await jarlab.show("Tests");
+    const start = performance.now();
+    await jarlab.button("Run tests").click();
+    await jarlab.page.waitForFunction(() => document.querySelector(".rows .outcome"));
+    times.push((performance.now() - start) / 1000);
+    await jarlab.button("Run tests").waitFor();
+  }
+  console.log(`The sample's first result shows ${median(times)} s after the click; all are there after ${rounded(Number(await jarlab.runStatus.getAttribute("data-seconds")))} s`);
+}
+
+async function memory(jarlab: JarlabPage, browser: Browser): Promise<void> {
+  await jarlab.drop([folder]);
+  const running = runProgram(jarlab, "Hog");
+  const megabytes = await peakMemory(browser, running);
+  if ((await running).outcome !== "over_budget") throw new Error("the heap did not fill up");
+  console.log(`With one worker whose heap is full, the whole tab takes ${megabytes} MB`);
+}
+
+const results = await inNewBrowser(race);
+await inNewBrowser(firstResult);
+await inNewBrowser(memory);
+site.close();
+console.log(JSON.stringify(results));
