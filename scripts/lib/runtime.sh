@@ -3,6 +3,7 @@
 
 RUNTIME=$ROOT/public/runtime
 HAMCREST=org.hamcrest:hamcrest:3.0
+JUNIT_HELPERS=(org.opentest4j:opentest4j:1.3.0 org.apiguardian:apiguardian-api:1.1.2)
 JUNIT4=junit:junit:4.13.2
 # Jupiter's version, and the platform's.
 JUNIT5=(5.14.5 1.14.5)
@@ -11,8 +12,7 @@ JUNIT6=(6.1.3 6.1.3)
 # platform_jars JUPITER_VERSION PLATFORM_VERSION: prints their paths.
 platform_jars() {
   fetch_jar org.junit.jupiter:junit-jupiter-{api,engine,params}:"$1" \
-    org.junit.platform:junit-platform-{commons,engine,launcher}:"$2" \
-    org.opentest4j:opentest4j:1.3.0 org.apiguardian:apiguardian-api:1.1.2
+    org.junit.platform:junit-platform-{commons,engine,launcher}:"$2" "${JUNIT_HELPERS[@]}"
 }
 
 # Sets LIBRARY_JDK. The virtual machine's natives are those of Linux on x86-64, whatever machine builds it.
@@ -56,7 +56,7 @@ build_runtime() {
   platform_jars "${JUNIT6[@]}" >"$work/junit6.txt"
   fetch_jar "$JUNIT4" "$HAMCREST" >/dev/null
   fetch_jar "$JUNIT4" >"$work/junit4.txt"
-  fetch_jar "$HAMCREST" >"$work/runner.txt"
+  fetch_jar "$HAMCREST" "${JUNIT_HELPERS[@]}" >"$work/runner.txt"
 
   find crates/jvm/java/support -name '*.java' -exec \
     javac -g -Xlint:all -Werror --patch-module java.base=crates/jvm/java/support -d "$work/support" {} +

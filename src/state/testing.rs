@@ -20,7 +20,7 @@ const REFRESH: Duration = Duration::from_millis(120);
 /// Every run needs it, so its download starts before a worker can ask.
 const FIRST_PACK: &str = "core";
 
-const BREAKDOWN: &str = "The tests could not start, most likely for lack of memory. Close other tabs, and run them again.";
+const BREAKDOWN: &str = "A worker could not start, most likely for lack of memory. Close other tabs, and run the tests again.";
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Phase {
@@ -45,6 +45,8 @@ struct Seat {
     connection: Connection,
     class: Option<usize>,
     running: Option<TestId>,
+    /// One that breaks down before it has run anything would only break down again.
+    has_reported: bool,
 }
 
 struct Run {
@@ -68,6 +70,8 @@ pub struct Testing {
     /// The classes that are running, each with its current test.
     pub under_way: RwSignal<Vec<(usize, Option<TestId>)>>,
     pub downloads: RwSignal<u32>,
+    /// Why no listing can be had in this run.
+    pub listing_problem: RwSignal<Option<String>>,
     listings: RwSignal<HashMap<usize, Option<Arc<Listing>>>>,
     refresh_is_due: StoredValue<bool>,
     run: StoredValue<Option<Run>, LocalStorage>,
@@ -84,6 +88,7 @@ impl Testing {
             serial: RwSignal::default(),
             under_way: RwSignal::default(),
             downloads: RwSignal::default(),
+            listing_problem: RwSignal::default(),
             listings: RwSignal::default(),
             refresh_is_due: StoredValue::default(),
             run: StoredValue::new_local(None),
@@ -99,6 +104,7 @@ impl Testing {
         self.serial.update(|serial| *serial += 1);
         self.results.set(Results::default());
         self.listings.set(HashMap::new());
+        self.listing_problem.set(None);
     }
 
     pub(super) fn start(self, files: Vec<Dropped>, roles: BTreeMap<String, Role>) {
@@ -132,10 +138,12 @@ impl Testing {
         if !self.listings.read().contains_key(&class)
             && let Some(run) = &mut *self.run.write_value()
         {
-            let receive = move |reply| {
-                if let Some(TestReply::Listed(class, listing)) = reply {
-                    self.listings.write().insert(class, listing.map(Arc::new));
+            let receive = move |reply| match reply {
+                Some(TestReply::Listed(class, listing)) => {
+                    _ = self.listings.write().insert(class, listing.map(Arc::new))
                 }
+                Some(TestReply::Refused(reason)) => self.listing_problem.set(Some(reason)),
+                _ => self.listing_problem.set(Some(BREAKDOWN.to_owned())),
             };
             if run.reader.is_none() {
                 run.reader = Connection::start(&run.code, receive)
@@ -181,6 +189,7 @@ impl Testing {
                 connection,
                 class: None,
                 running: None,
+                has_reported: false,
             };
             match run.seats.get_mut(index) {
                 Some(broken) => *broken = seat,
@@ -215,13 +224,13 @@ impl Testing {
                 .into_iter()
                 .for_each(|event| self.record(seat, class, event)),
             (Some(_), _) => {}
-            (None, None) => self.end(Phase::Stopped(BREAKDOWN.to_owned())),
-            (None, Some(class)) => {
+            (None, Some(class)) if self.with_seat(seat, |seat| seat.has_reported) == Some(true) => {
                 let running = self.with_seat(seat, |seat| seat.running.take()).flatten();
                 self.results.write_untracked().abandon(class, running);
                 self.seat_worker(seat);
                 self.hand_out(seat);
             }
+            (None, _) => self.end(Phase::Stopped(BREAKDOWN.to_owned())),
         }
         if !std::mem::replace(&mut *self.refresh_is_due.write_value(), true) {
             set_timeout(move || self.refresh(), REFRESH);
@@ -254,7 +263,12 @@ impl Testing {
                     self.send(seat, &TestMessage::Packs(packs))
                 });
             }
-            Event::Started(test) => _ = self.with_seat(seat, |seat| seat.running = Some(test)),
+            Event::Refused(reason) => self.end(Phase::Stopped(reason)),
+            Event::Started(test) => {
+                _ = self.with_seat(seat, |seat| {
+                    (seat.running, seat.has_reported) = (Some(test), true)
+                })
+            }
             event => {
                 let has_ended = matches!(event, Event::ClassEnded(_));
                 self.with_seat(seat, |seat| seat.running = None);

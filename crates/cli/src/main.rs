@@ -55,7 +55,7 @@ fn warn(warning: &dyn Display) {
 /// Names come from the user's files, and must not drive the terminal.
 fn printable(text: &str) -> String {
     text.replace(
-        |letter: char| letter.is_control() && letter != '\n',
+        |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'),
         "\u{fffd}",
     )
 }

@@ -168,6 +168,7 @@ fn work(
                     "this program was built without {}; build it again with scripts/build",
                     names.join(", ")
                 ),
+                Event::Refused(reason) => bail!(reason),
                 Event::Working => {}
                 event => sender.send((class, event))?,
             }

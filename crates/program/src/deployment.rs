@@ -25,6 +25,8 @@ pub struct Deployment {
     /// By absolute path. Of two with one path, the first counts.
     pub files: Vec<(String, StoredFile)>,
     pub entries: Vec<ClassPathEntry>,
+    /// JARs and folders without classes, which belong on the class path all the same.
+    pub resource_paths: Vec<String>,
     /// The working directory of tests that belong to no project's folder.
     pub home: String,
 }
@@ -60,6 +62,19 @@ impl Program {
             {
                 deployment.add(id, part.role, &group.classes, container);
             }
+        }
+        for (index, container) in self.containers.iter().enumerate() {
+            let is_within = |class: &StoredClass| {
+                container
+                    .archive
+                    .as_ref()
+                    .is_some_and(|it| Arc::ptr_eq(&it.1, &class.file.within))
+            };
+            let has_classes = self
+                .groups
+                .iter()
+                .any(|group| group.classes.first().is_some_and(is_within));
+            deployment.add_resources(index, container, has_classes);
         }
         deployment.files.extend(tree);
         for source in self
@@ -140,6 +155,38 @@ impl Deployment {
             path,
             project,
         });
+    }
+
+    fn add_resources(&mut self, index: usize, container: &Container, has_classes: bool) {
+        match &container.archive {
+            Some((bytes, _))
+                if has_extension(&container.name, &["jar"])
+                    && !has_classes
+                    && container.sources.is_empty() =>
+            {
+                let path = format!("/libraries/resources-{index}.jar");
+                self.files
+                    .push((path.clone(), StoredFile::new(&path, bytes.clone())));
+                self.resource_paths.push(path);
+            }
+            None if container.stated.is_some() => {
+                for folder in container
+                    .documents
+                    .iter()
+                    .filter_map(|file| resource_root(&file.path))
+                {
+                    let path = in_tree("", folder);
+                    let holds_classes = self
+                        .entries
+                        .iter()
+                        .any(|entry| entry.path.starts_with(&path));
+                    if !holds_classes && !self.resource_paths.contains(&path) {
+                        self.resource_paths.push(path);
+                    }
+                }
+            }
+            _ => {}
+        }
     }
 
     fn unpacking_folder(&self, part: PartId, role: Role) -> String {
@@ -224,6 +271,20 @@ fn root_of(class: &StoredClass) -> Option<&str> {
         .split_once("META-INF/versions/")
         .map_or(root, |(root, _)| root);
     (root.is_empty() || root.ends_with('/')).then_some(root)
+}
+
+/// Where a build keeps resources, or else the folder that was named.
+fn resource_root(path: &str) -> Option<&str> {
+    let usual = [
+        "resources/main/",
+        "resources/test/",
+        "main/resources/",
+        "test/resources/",
+    ];
+    let end = usual
+        .iter()
+        .find_map(|folder| Some(path.find(folder)? + folder.len() - 1));
+    Some(&path[..end.or_else(|| path.find('/'))?])
 }
 
 /// The outermost folder that has a `src/test`.

@@ -3,7 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::StoredClass;
-use crate::classfile::ClassFile;
+use crate::bytecode::descriptor;
+use crate::classfile::{self, ClassFile};
 use crate::file::split_name;
 
 const FRAMEWORKS: &[&str] = &["org/junit/", "junit/framework/", "org/testng/"];
@@ -69,8 +70,36 @@ pub(crate) fn find(classes: &[StoredClass], is_known: impl Fn(&str) -> bool) -> 
                 signs.uses_framework || (signs.has_main && is_known(&subject))
             })
     };
-    let tests = classes.iter().filter(is_test);
-    tests
+    let evident = classes.iter().filter(is_test);
+    let mut tests: FxHashSet<String> = evident
         .map(|class| outermost(&class.name).to_owned())
-        .collect()
+        .collect();
+    // A test can take all that it has from a superclass, an interface or an annotation of the project's.
+    let mut named: Vec<_> = classes
+        .iter()
+        .filter(|it| subject(outermost(&it.name)).is_some())
+        .collect();
+    while !tests.is_empty() {
+        named.retain(|class| !tests.contains(outermost(&class.name)));
+        let heirs: Vec<_> = named
+            .iter()
+            .filter(|class| mentions_any(class, &tests))
+            .collect();
+        if heirs.is_empty() {
+            break;
+        }
+        tests.extend(
+            heirs
+                .into_iter()
+                .map(|class| outermost(&class.name).to_owned()),
+        );
+    }
+    tests
+}
+
+fn mentions_any(class: &StoredClass, names: &FxHashSet<String>) -> bool {
+    let is_among =
+        |text: &[u8]| names.contains(outermost(descriptor::class_name(&classfile::text(text))));
+    let bytes = class.read().unwrap_or_default();
+    ClassFile::parse(&bytes).is_ok_and(|class| class.texts().any(is_among))
 }

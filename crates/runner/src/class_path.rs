@@ -31,6 +31,8 @@ pub(crate) struct Module {
     pub working_directory: String,
     pub class_path: Vec<String>,
     pub has_junit4: bool,
+    /// The project's is older than 4.6, which our driver needs, so the bundled one comes first.
+    pub replaces_junit4: bool,
     pub has_platform: bool,
     /// `None` if the project brings its own, whole.
     pub bundled_platform: Option<Platform>,
@@ -67,6 +69,7 @@ impl Module {
                 ));
             }
         }
+        class_path.extend(deployment.resource_paths.iter().cloned());
 
         let find = |name: &str| {
             entries
@@ -85,6 +88,8 @@ impl Module {
             project,
             class_path,
             has_junit4: find("junit/framework/Test").is_some(),
+            replaces_junit4: find("org/junit/runner/Description").is_some()
+                && find("org/junit/runner/Computer").is_none(),
             has_platform: found[0].is_some(),
             bundled_platform: found.iter().any(Option::is_none).then_some(Platform {
                 pack,

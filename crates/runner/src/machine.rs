@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::class_path::Module;
 use crate::{Suite, probes};
 
-/// Our Java program, and Hamcrest.
+/// Our Java program, Hamcrest, and the small libraries that every JUnit 5 and 6 needs.
 const RUNNER_PACK: &str = "runner";
 const JUNIT4_PACK: &str = "junit4";
 
@@ -79,7 +79,8 @@ pub(crate) fn start(suite: &Suite, module: &Module, packs: &Packs) -> Result<Vm,
     for name in module.packs().into_iter().filter(|&name| name != CORE_PACK) {
         let overrides = module
             .bundled_platform
-            .is_some_and(|it| it.pack == name && it.overrides_project);
+            .is_some_and(|it| it.pack == name && it.overrides_project)
+            || name == JUNIT4_PACK && module.replaces_junit4;
         for jar in StoredFile::list(name, &pack(name)).map_err(|warning| warning.to_string())? {
             let path = format!("/jarlab/{name}/{}", jar.path());
             if overrides { &mut first } else { &mut last }.push(path.clone());

@@ -26,6 +26,8 @@ pub enum Event {
     Working,
     /// Answer with [`Runner::supply`] for each.
     NeedsPacks(Vec<String>),
+    /// A setting that only Java can check is not valid. The class ends, and so would every other.
+    Refused(String),
     Started(TestId),
     Ended(Box<TestResult>),
     /// With the profile of what ran outside its tests, such as `@BeforeAll`.
@@ -63,6 +65,8 @@ struct Job {
     qualifier: String,
     is_under_way: bool,
     running: Option<(Name, u64)>,
+    /// At the start of the class, and of the current test.
+    first_threads: ThreadMark,
     threads: ThreadMark,
     /// Holds for whatever ends next, and for all the tests that a failed set-up takes with it.
     obstacle: Option<Obstacle>,
@@ -194,6 +198,7 @@ impl Runner {
                     .collect(),
             );
             vm.set_budget(settings.step_budget);
+            job.first_threads = vm.thread_mark();
             (job.is_under_way, job.threads, job.obstacle, job.aborts) =
                 (true, vm.thread_mark(), None, 0);
         }
@@ -213,12 +218,11 @@ impl Runner {
                     true
                 }
             },
+            Stop::HostCall(message) if message.first().is_some_and(|word| word == "refuse") => {
+                self.events.push_back(Event::Refused(message[1..].concat()));
+                false
+            }
             Stop::HostCall(message) if job.is_under_way => self.hear(job, &message),
-            Stop::HostCall(message) if message.first().is_some_and(|word| word == "refuse") => self
-                .give_up(
-                    job,
-                    Obstacle::new(Outcome::Unsupported, message[1..].concat()),
-                ),
             Stop::HostCall(message) => {
                 if message.first().is_some_and(|word| word == "next") {
                     vm.collect_garbage();
@@ -299,6 +303,11 @@ impl Runner {
             _ => Outcome::Failed,
         };
         let [message, trace, cause] = details;
+        // With the heap full, JUnit can fail around a test before it reports that test's end.
+        let name = match &job.running {
+            Some((running, _)) if cause == "memory" => running.clone(),
+            _ => name,
+        };
         let applies = job.running.is_some() || outcome == Outcome::Failed;
         let obstacle = job
             .obstacle
@@ -310,7 +319,7 @@ impl Runner {
         ending.trace.get_or_insert_with(|| trace.clone());
         // A timeout fails a test and lets its thread run on, at the cost of those after it.
         if outcome == Outcome::Failed && job.running.is_some() {
-            vm.abort_busy_threads(job.threads);
+            vm.abort_busy_threads(job.threads, vm.thread_mark());
         }
         // A test can also leave the heap full, in a static field.
         let leaves_heap_full = ending.outcome == Outcome::OverBudget && {
@@ -332,6 +341,12 @@ impl Runner {
             &self.suite.classes[job.class].kind,
             self.suite.settings.step_budget,
         );
+        // Threads that earlier tests left spinning have used steps that were this one's.
+        if *stop == Stop::OverBudget && vm.abort_busy_threads(job.first_threads, job.threads) {
+            job.first_threads = job.threads;
+            vm.set_budget(budget);
+            return true;
+        }
         let obstacle = job
             .obstacle
             .get_or_insert_with(|| Obstacle {

@@ -124,7 +124,7 @@ impl Suite {
             };
             overlooked.truncate(NAMED);
             self.notes.push(format!(
-                "Not run, since Surefire's naming rules leave them out: {}{more}. An include pattern such as * takes them.",
+                "Unless a suite runs them, Surefire's naming rules leave them out: {}{more}. An include pattern such as * takes them.",
                 overlooked.join(", ")
             ));
         }

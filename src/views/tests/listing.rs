@@ -27,10 +27,11 @@ pub(super) fn ClassListing(class: Memo<Option<u32>>, totals: Memo<Totals>) -> im
             frame.set_scroll_top(frame.scroll_top() + top as i32 - frame.client_height() / 3);
         });
     });
-    let content = move || match (class.get(), listing.get()) {
+    let content = move || {
+        match (class.get(), listing.get()) {
         (None, _) => view! { <p class="empty">"Choose a class to see which of its lines ran."</p> }
             .into_any(),
-        (_, None) => view! { <p class="empty">"Reading the class…"</p> }.into_any(),
+        (_, None) => view! { <p class="empty">{testing.listing_problem.get().unwrap_or("Reading the class…".to_owned())}</p> }.into_any(),
         (_, Some(listing)) => {
             let heading = listing.source.clone().unwrap_or_else(|| {
                 "Disassembly. Add the sources under Inputs to see them here.".to_owned()
@@ -46,6 +47,7 @@ pub(super) fn ClassListing(class: Memo<Option<u32>>, totals: Memo<Totals>) -> im
             };
             view! { <p class="heading">{heading}</p><div class="lines">{lines}</div> }.into_any()
         }
+    }
     };
     view! { <div node_ref=frame class="pane listing" role="region" aria-label="The class, line by line" tabindex="0">{content}</div> }
 }

@@ -13,7 +13,7 @@ pub struct Results {
     by_class: Vec<Vec<usize>>,
     /// By class: what ran outside its tests. `None` until the class has ended.
     shared: Vec<Option<Profile>>,
-    /// The first class to run each test. Two suite classes can have one member.
+    /// Two suite classes can have one member. The worse outcome counts, and on a tie the first class.
     owners: FxHashMap<TestId, (usize, Outcome)>,
     counts: [usize; Outcome::ALL.len()],
     totals: Totals,
@@ -37,7 +37,7 @@ impl Results {
                 if self
                     .owners
                     .get(&test.id)
-                    .is_none_or(|(owner, _)| *owner > class)
+                    .is_none_or(|&(owner, outcome)| (outcome, owner) > (test.outcome, class))
                 {
                     self.counts[test.outcome as usize] += 1;
                     if let Some((_, replaced)) =
@@ -53,7 +53,7 @@ impl Results {
                 self.totals.add(&profile);
                 self.shared[class] = Some(profile);
             }
-            Event::Working | Event::NeedsPacks(_) | Event::Started(_) => {}
+            Event::Working | Event::NeedsPacks(_) | Event::Started(_) | Event::Refused(_) => {}
         }
     }
 

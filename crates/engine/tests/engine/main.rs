@@ -7,6 +7,7 @@ mod pictures;
 mod rules;
 mod session;
 mod settings;
+mod test_results;
 
 use std::sync::LazyLock;
 

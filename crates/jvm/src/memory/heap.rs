@@ -16,6 +16,8 @@ const ZEROED_AHEAD: u32 = 64 * 1024;
 const LEAST_BETWEEN_COLLECTIONS: u32 = 32 * MEGABYTE;
 /// With less than this free after a collection, the next would come at once.
 const LEAST_FREE: u32 = 4 * MEGABYTE;
+/// What an `OutOfMemoryError` and the code that catches it get from the reserve.
+const ROOM_FOR_ERROR: u32 = MEGABYTE;
 /// What is too small to be the reason that the heap is full.
 const SMALL: u64 = 64 * 1024;
 
@@ -115,11 +117,7 @@ impl Vm {
             heap.trigger = heap.trigger.max(heap.top + bytes as u32 + LEAST_FREE);
             return Ok(());
         }
-        // The error itself needs room, and so does whoever catches it.
-        heap.trigger = heap
-            .trigger
-            .max(heap.top + 2 * SMALL as u32)
-            .min(OBJECTS.end);
+        heap.trigger = heap.trigger.max(heap.top + ROOM_FOR_ERROR).min(OBJECTS.end);
         match heap.is_due(SMALL) {
             true => Err(Trap::Stop(crate::Stop::Crashed(
                 "The heap stays full.".to_owned(),

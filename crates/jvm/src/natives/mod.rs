@@ -104,7 +104,7 @@ impl Method {
     /// Other modules of the JDK have the platform loader, and packages that no other loader may use.
     fn is_of_library(&self) -> bool {
         self.class.loader.is_boot()
-            || ["java/", "jdk/", "sun/"]
+            || ["java/", "javax/tools/", "jdk/", "sun/"]
                 .iter()
                 .any(|it| self.class.name.starts_with(it))
     }

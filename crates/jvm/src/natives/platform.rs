@@ -2,7 +2,7 @@
 
 use super::Registry;
 use super::values::Unused;
-use crate::flow::{Flow, raise};
+use crate::flow::{Flow, raise, unsupported};
 use crate::memory::Ref;
 
 pub(super) const USER_ID: i32 = 1000;
@@ -80,6 +80,11 @@ pub(super) fn register(natives: &mut Registry) {
     );
     natives.constant("getProcessId", PROCESS_ID);
     natives.constant("getAvailableProcessors", PROCESSORS);
+
+    natives.class("javax/tools/ToolProvider");
+    natives.add("getSystemJavaCompiler", |_, ()| {
+        Err::<(), _>(unsupported("the Java compiler"))
+    });
 
     // Loggers and random seeds ask for these, and must not make a test depend on the network.
     natives.class("java/net/InetAddress");

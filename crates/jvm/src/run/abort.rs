@@ -1,7 +1,7 @@
 //! Ends what the guest is doing, with an error that its own `catch` clauses do not see.
 
 use super::scheduler::MAIN_THREAD;
-use super::threads::{Resumption, Wait};
+use super::threads::{Resumption, Thread, Wait};
 use crate::Vm;
 use crate::flow::{ABORT, Detail, Flow, Trap};
 
@@ -28,12 +28,13 @@ impl Vm {
         running.abort_pending |= running.wait.is_none();
     }
 
-    /// Aborts only the other threads that have started since the mark, and that wait for nothing.
-    pub fn abort_busy_threads(&mut self, since: ThreadMark) {
-        for thread in &mut self.state.threads.others {
-            thread.abort_pending |=
-                thread.id > since.0 && matches!(thread.wait, None | Some(Wait::Turn));
-        }
+    /// Aborts only the threads that started between the marks, and that wait for nothing. False if there are none.
+    pub fn abort_busy_threads(&mut self, since: ThreadMark, until: ThreadMark) -> bool {
+        let is_busy = |it: &&mut Thread| {
+            since.0 < it.id && it.id <= until.0 && matches!(it.wait, None | Some(Wait::Turn))
+        };
+        let busy = self.state.threads.all_mut().filter(is_busy);
+        busy.map(|thread| thread.abort_pending = true).count() > 0
     }
 
     /// Where the running thread is, or the main thread if that one waits, in the form of a Java trace.

@@ -41,6 +41,10 @@ public final class Main {
             if (job[0].equals("program")) {
                 runProgram(type, reporter);
             } else {
+                for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+                    // Names a missing class of a signature, which the platform would report as text alone.
+                    owner.getDeclaredMethods();
+                }
                 Choice choice = Choice.of(job[2], job[3], job[4]);
                 for (Framework framework : frameworks) {
                     framework.run(type, choice, reporter);

@@ -9,6 +9,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.FilterResult;
+import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
@@ -67,17 +68,31 @@ final class Platform implements Framework {
     private static LauncherDiscoveryRequestBuilder request(List<DiscoverySelector> selectors, Choice choice) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
                 .selectors(selectors)
-                // JUnit 4 runs its own tests, and the members of a suite run on their own.
-                .filters(EngineFilter.excludeEngines("junit-vintage", "junit-platform-suite"))
+                // JUnit 4 runs its own tests.
+                .filters(EngineFilter.excludeEngines("junit-vintage"))
                 // A profile belongs to one test only if no other runs beside it.
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
-        if (!choice.included().isEmpty()) {
-            request.filters(TagFilter.includeTags(choice.included()));
+        try {
+            if (!choice.included().isEmpty()) {
+                request.filters(TagFilter.includeTags(choice.included()));
+            }
+            if (!choice.excluded().isEmpty()) {
+                request.filters(TagFilter.excludeTags(choice.excluded()));
+            }
+        } catch (RuntimeException invalid) {
+            Host.call("refuse", invalid.getMessage());
         }
-        if (!choice.excluded().isEmpty()) {
-            request.filters(TagFilter.excludeTags(choice.excluded()));
-        }
-        return request;
+        return request.filters((PostDiscoveryFilter) node -> FilterResult.includedIf(!isMemberThatRunsAlone(node)));
+    }
+
+    private static boolean isMemberThatRunsAlone(TestDescriptor node) {
+        return isInSuite(node.getUniqueId())
+                && node.getSource().orElse(null) instanceof MethodSource method
+                && Host.call("runs-alone", method.getClassName().split("\\$")[0]).length > 0;
+    }
+
+    private static boolean isInSuite(UniqueId id) {
+        return id.getEngineId().orElse("").equals("junit-platform-suite");
     }
 
     private static final class Listener implements TestExecutionListener {
@@ -112,6 +127,10 @@ final class Platform implements Framework {
         @Override
         public void executionFinished(TestIdentifier node, TestExecutionResult result) {
             Throwable failure = result.getThrowable().orElse(null);
+            // All the members of such a suite run on their own.
+            if (failure != null && failure.getClass().getName().endsWith(".NoTestsDiscoveredException")) {
+                return;
+            }
             Consumer<TestName> report = switch (result.getStatus()) {
                 case SUCCESSFUL -> reporter::passed;
                 case ABORTED -> test -> reporter.skipped(test, failure == null ? "" : failure.getMessage());
@@ -163,7 +182,7 @@ final class Platform implements Framework {
                 }
             }
             // A nested class that is inherited runs once within each heir.
-            if (!className.equals(root) && !className.startsWith(root.concat("$"))) {
+            if (!className.equals(root) && !className.startsWith(root.concat("$")) && !isInSuite(UniqueId.parse(node.getUniqueId()))) {
                 variant.append(" in ").append(root);
             }
             String fallback = node.isTest() ? node.getDisplayName() : "";

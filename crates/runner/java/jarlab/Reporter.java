@@ -4,6 +4,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 
 /** Tells the host what becomes of each test. Before the host has asked for a class, it does not listen. */
 final class Reporter {
@@ -37,8 +40,13 @@ final class Reporter {
 
     /** A cause that lies with this machine or with what was opened, and not with the code under test. */
     private static String obstacle(Throwable failure) {
-        Throwable cause = failure;
-        for (int depth = 0; cause != null && depth < MAX_CAUSES; depth++, cause = cause.getCause()) {
+        List<Throwable> causes = new ArrayList<>(List.of(failure));
+        for (int index = 0; index < Math.min(causes.size(), MAX_CAUSES); index++) {
+            Throwable cause = causes.get(index);
+            if (cause.getCause() != null) {
+                causes.add(cause.getCause());
+            }
+            Collections.addAll(causes, cause.getSuppressed());
             if (cause.getClass().getName().equals("java.lang.JarlabAbort")) {
                 return "abort";
             }

@@ -65,6 +65,7 @@ fn run_class(runner: &mut Runner, class: usize) -> ClassRun {
                 .for_each(|name| runner.supply(name, runtime_pack(name).into())),
             Event::Ended(test) => tests.push(*test),
             Event::ClassEnded(profile) => shared = Some(profile),
+            Event::Refused(reason) => panic!("{reason}"),
             Event::Working | Event::Started(_) => {}
         }
     }

@@ -101,6 +101,8 @@ fn a_thread_or_a_full_heap_that_is_left_behind_ends_no_other_test() {
             "b_sleeps: passed",
             "c_insistsOnFillingAStatic: over budget",
             "d_passes: passed",
+            "e_leavesAThreadSpinning: passed",
+            "f_sleeps: passed",
         ]
     );
 }
@@ -143,10 +145,14 @@ fn what_is_not_here_is_unsupported_and_named() {
         [
             "HeirTest#initializationError: unsupported",
             "NeedsTest#aClass: unsupported",
+            "NeedsTest#aClassAmongOtherChecks: unsupported",
+            "NeedsTest#aLibrary: unsupported",
             "NeedsTest#aProcess: unsupported",
             "NeedsTest#aSocket: unsupported",
             "NeedsTest#nothing: passed",
+            "NeedsTest#theCompiler: unsupported",
             "NextGenerationTest#*: unsupported",
+            "SignatureTest#initializationError: unsupported",
         ]
     );
     for (id, reason) in [

@@ -3,7 +3,7 @@
 use jarlab_fixtures::{Files, patched};
 use jarlab_runner::{Outcome, TestSettings};
 
-use crate::{classes, run};
+use crate::{classes, open, run};
 
 const DATA: &str = "resources/data file.txt";
 
@@ -62,6 +62,32 @@ fn two_jars() {
         .with("shop-1.0.jar", application("a").zip())
         .with("shop-1.0-tests.jar", tests("a").zip());
     assert_eq!(read(&files), ["a copy, a copy, a rates"]);
+}
+
+#[test]
+fn a_jar_of_resources_alone() {
+    let files = Files::new()
+        .with("shop-1.0.jar", classes("app/").zip())
+        .with(
+            "rates-1.0.jar",
+            Files::new().with("rates.txt", "a rates").zip(),
+        )
+        .with("shop-1.0-tests.jar", tests("a").zip());
+    assert_eq!(read(&files), ["a copy, a copy, a rates"]);
+}
+
+#[test]
+fn tests_among_the_application_that_only_inherit_their_methods() {
+    let files = Files::new()
+        .with_tree("all/", &classes("app/"))
+        .with_tree("all/", &classes("jupiter/"));
+    let suite = open(&files, TestSettings::default()).unwrap();
+    assert!(
+        suite
+            .classes
+            .iter()
+            .any(|class| class.name == "jupiter.FirstHeirTest")
+    );
 }
 
 #[test]

@@ -126,13 +126,21 @@ fn tests_see_the_surroundings_that_are_set() {
 }
 
 #[test]
-fn an_unknown_time_zone_is_named_and_not_taken_for_gmt() {
+#[should_panic(expected = "no time zone \"Europe/Atlantis\"")]
+fn an_unknown_time_zone_is_refused_and_not_taken_for_gmt() {
     let settings = TestSettings {
         time_zone: "Europe/Atlantis".to_owned(),
         ..TestSettings::default()
     };
-    let run = run_programs(&["Passes"], settings);
-    let test = run.test("programs.Passes#*");
-    assert_eq!(test.outcome, Outcome::Unsupported);
-    assert_mentions(&test.message, "Europe/Atlantis");
+    run_programs(&["Passes"], settings);
+}
+
+#[test]
+#[should_panic(expected = "tag expression")]
+fn a_malformed_tag_expression_is_refused() {
+    let settings = TestSettings {
+        included_tags: texts(&["quick &"]),
+        ..TestSettings::default()
+    };
+    run(&project("choice/"), settings);
 }
