@@ -76,7 +76,7 @@ need_suite() {
     cli) from_central commons-cli:commons-cli:1.11.0 "$io:2.21.0" "$text" "$lang:3.18.0" "$PIONEER" "${MOCKITO[@]}" ;;
     csv) from_central org.apache.commons:commons-csv:1.14.1 "$io:2.20.0" commons-codec:commons-codec:1.19.0 "$lang:3.18.0" com.h2database:h2:2.2.224 "${MOCKITO[@]}" ;;
     codec) from_central commons-codec:commons-codec:1.20.0 "$io:2.20.0" "$lang:3.19.0" ;;
-    # Later versions build the names of all time zones for each of a thousand locales, which takes an interpreter hours.
+    # One class builds the names of all time zones for a thousand locales, and takes most of the time. Later versions have three such.
     lang) from_central "$lang:3.12.0" "$PIONEER" org.easymock:easymock:4.2 org.objenesis:objenesis:3.3 com.google.code.findbugs:jsr305:3.0.2 ;;
     joda) joda_time ;;
     mocks) own_suite mocks "${MOCKITO[@]}" "$ASSERTJ" ;;

@@ -180,7 +180,7 @@ fn Notes() -> impl IntoView {
 
 /// A sign beside the colour, for those who cannot tell the colours apart.
 fn outcome_badge(outcome: Outcome, text: String) -> impl IntoView {
-    let sign = ["✗", "⧗", "⊘", "–", "✓"][outcome as usize];
+    let sign = ["✗", "!", "⊘", "–", "✓"][outcome as usize];
     let class = format!("badge outcome {}", outcome.name().replace(' ', "-"));
     view! { <span class=class title=outcome.name()><span aria-hidden="true">{sign}" "</span>{text}</span> }
 }

@@ -149,7 +149,7 @@ pub(super) fn Tree(focus: Focus) -> impl IntoView {
     };
     let columns = vec![
         Column::new("Test", name),
-        Column::new("Outcome", state).width(17),
+        Column::new("Outcome", state).width(21),
     ];
     let selected = Signal::derive(move || focus.test.get().map(|test| (classes + test) as u32));
     view! {
