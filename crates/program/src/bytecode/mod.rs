@@ -8,6 +8,7 @@ pub mod descriptor;
 mod disassembly;
 pub mod flags;
 mod instruction;
+mod patch;
 mod pool;
 
 pub use blocks::{Block, basic_blocks};
@@ -15,4 +16,5 @@ pub use body::{Body, Handler};
 pub use definition::{AttributeTable, Bootstrap, ClassDefinition, InnerClass, MemberDefinition};
 pub use disassembly::disassemble;
 pub use instruction::{Comparands, Condition, Dispatch, Instruction, Operator, Shuffle, Type};
+pub use patch::{Patch, SPARE_LOCALS, SPARE_STACK, Substitution};
 pub use pool::{Constant, MemberReference, Name, Pool, ReferenceKind};

@@ -1,0 +1,110 @@
+//! The mutants as plain data, for front ends. The same files and settings give the same list in every worker.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+/// An index of [`MutantList::mutants`]. Only [`Mutant::id`] outlives a change to the files or the settings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct MutantId(pub u32);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Operator {
+    Attribute,
+    Method,
+}
+
+impl Operator {
+    pub const ALL: [Operator; 2] = [Operator::Attribute, Operator::Method];
+
+    pub fn name(self) -> &'static str {
+        ["attribute", "method"][self as usize]
+    }
+}
+
+/// Which mutants to make.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MutantSettings {
+    pub operators: Vec<Operator>,
+    /// Swaps every member that a class declares, and not only its private ones.
+    pub all_members: bool,
+    /// Packages, classes or patterns of the classes to mutate. With none, all of the application.
+    pub targets: Vec<String>,
+    pub excluded_targets: Vec<String>,
+}
+
+impl Default for MutantSettings {
+    fn default() -> MutantSettings {
+        MutantSettings {
+            operators: Operator::ALL.into(),
+            all_members: false,
+            targets: Vec::new(),
+            excluded_targets: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MutatedClass {
+    /// With dots.
+    pub name: String,
+    pub source_file: Option<String>,
+    /// Those written in this class: indexes of [`MutantList::mutants`]. It may be empty.
+    pub mutants: Range<u32>,
+}
+
+/// One place in the source, which may have several copies in the class file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    /// An index of [`MutantList::classes`].
+    pub class: u32,
+    /// The name of the method in which it is written. For a lambda's body, that of the method around it.
+    pub method: String,
+    pub descriptor: String,
+    /// `None` if the class was compiled without lines.
+    pub line: Option<u16>,
+    /// Of its first copy, in that method's code.
+    pub offset: u16,
+    /// For a member swap, the member's bare name.
+    pub original: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Mutant {
+    /// The same for as long as its method's code is, whatever the compiler or the rest of the class.
+    pub id: String,
+    pub operator: Operator,
+    /// An index of [`MutantList::locations`].
+    pub location: u32,
+    pub replacement: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MutantList {
+    /// Every class that the settings take, sorted by name.
+    pub classes: Vec<MutatedClass>,
+    pub locations: Vec<Location>,
+    /// By class, and then in the order of the source. Those of one location are neighbours.
+    pub mutants: Vec<Mutant>,
+    /// What the user should know of the list as a whole.
+    pub notes: Vec<String>,
+}
+
+impl MutantList {
+    pub fn ids(&self) -> impl Iterator<Item = MutantId> + use<> {
+        (0..self.mutants.len() as u32).map(MutantId)
+    }
+
+    pub fn mutant(&self, id: MutantId) -> &Mutant {
+        &self.mutants[id.0 as usize]
+    }
+
+    pub fn location(&self, id: MutantId) -> &Location {
+        &self.locations[self.mutant(id).location as usize]
+    }
+
+    pub fn class(&self, id: MutantId) -> &MutatedClass {
+        &self.classes[self.location(id).class as usize]
+    }
+}

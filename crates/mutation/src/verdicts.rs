@@ -1,0 +1,116 @@
+//! What became of a mutant, and the adequacy of the tests.
+
+use serde::{Deserialize, Serialize};
+
+/// From the most in need of attention to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Survived,
+    NotCovered,
+    Timeout,
+    Killed,
+    /// The user says so.
+    Equivalent,
+}
+
+impl Verdict {
+    pub const ALL: [Verdict; 5] = [
+        Verdict::Survived,
+        Verdict::NotCovered,
+        Verdict::Timeout,
+        Verdict::Killed,
+        Verdict::Equivalent,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["survived", "not covered", "timeout", "killed", "equivalent"][self as usize]
+    }
+}
+
+/// An index of the tests of a campaign.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct TestKey(pub u32);
+
+/// A cell of the kill matrix in which the test did not pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Kill {
+    pub test: TestKey,
+    pub timed_out: bool,
+}
+
+/// Two values, as Java would write them, at a moment when a mutant strayed from the original.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Example {
+    /// What the two attributes held when the original was read.
+    Read { original: String, replacement: String },
+    /// The value that went to the wrong attribute, and what the two held before.
+    Write {
+        value: String,
+        original: String,
+        replacement: String,
+    },
+}
+
+/// Why no test killed a mutant.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Survival {
+    NeverReached,
+    /// Whenever it was reached, both members held the same value.
+    SameValues,
+    /// It did something else than the original, first in this test if in any, and no test noticed.
+    Unnoticed {
+        test: Option<TestKey>,
+        example: Option<Example>,
+    },
+    /// Workers broke down on it, so some of the tests that reach it never judged it.
+    NotJudged,
+}
+
+/// How many mutants have each verdict.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Tally {
+    counts: [usize; Verdict::ALL.len()],
+    pub pending: usize,
+}
+
+impl Tally {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.counts[verdict as usize]
+    }
+
+    /// Timeouts included.
+    pub fn killed(&self) -> usize {
+        self.count(Verdict::Killed) + self.count(Verdict::Timeout)
+    }
+
+    /// Those that have a verdict.
+    pub fn judged(&self) -> usize {
+        self.counts.iter().sum()
+    }
+
+    /// `killed / (mutants - equivalent)`, over those that have a verdict. `None` if that leaves none.
+    pub fn score(&self) -> Option<f64> {
+        let counted = self.judged() - self.count(Verdict::Equivalent);
+        (counted > 0).then(|| self.killed() as f64 / counted as f64)
+    }
+}
+
+impl Extend<Option<Verdict>> for Tally {
+    fn extend<I: IntoIterator<Item = Option<Verdict>>>(&mut self, verdicts: I) {
+        for verdict in verdicts {
+            match verdict {
+                Some(verdict) => self.counts[verdict as usize] += 1,
+                None => self.pending += 1,
+            }
+        }
+    }
+}
+
+impl FromIterator<Option<Verdict>> for Tally {
+    fn from_iter<I: IntoIterator<Item = Option<Verdict>>>(verdicts: I) -> Tally {
+        let mut tally = Tally::default();
+        tally.extend(verdicts);
+        tally
+    }
+}
