@@ -15,16 +15,32 @@ pub fn Header() -> impl IntoView {
             .as_ref()
             .map_or(0, |opened| opened.analysis.inputs.warnings.len())
     };
-    let tab_link = move |tab: Tab| {
+    let shown = Memo::new(move |_| lab.route.read().tab);
+    let address = move |tab| {
+        Route {
+            tab,
+            ..lab.route.get()
+        }
+        .hash()
+    };
+    let section_link = move |&tab: &Tab| {
         let badge = move || {
             (tab == Tab::Inputs && warnings() > 0)
                 .then(|| view! { <span class="badge warning" title="Warnings">{warnings()}</span> })
         };
         view! {
-            <a href=move || Route { tab, ..lab.route.get() }.hash() aria-current=move || (lab.route.read().tab == tab).then_some("page")>
+            <a href=move || address(tab) aria-current=move || (shown.get().section() == tab).then_some("page")>
                 {tab.title()}{badge}
             </a>
         }
+    };
+    let view_link = move |&tab: &Tab| {
+        let title = if tab == Tab::Order {
+            "Steps"
+        } else {
+            tab.title()
+        };
+        view! { <a href=move || address(tab) aria-current=move || (shown.get() == tab).then_some("page")>{title}</a> }
     };
     let order_option = move |source: OrderSource| {
         view! {
@@ -45,10 +61,12 @@ pub fn Header() -> impl IntoView {
     view! {
         <header>
             <span class="brand"><Logo/>"Jarlab"</span>
-            <nav aria-label="Views">{Tab::ALL.map(tab_link)}</nav>
+            <nav aria-label="Views">{Tab::SECTIONS.iter().map(section_link).collect_view()}</nav>
             <div class="actions">
-                <label>"Strategy "<select on:change=choose_order>{OrderSource::all().map(order_option).collect_view()}</select></label>
-                <Menu title="Export">{Export::ALL.map(export_button)}</Menu>
+                <Show when=move || shown.get().is_of_study()>
+                    <label>"Strategy "<select on:change=choose_order>{OrderSource::all().map(order_option).collect_view()}</select></label>
+                    <Menu title="Export">{Export::ALL.map(export_button)}</Menu>
+                </Show>
                 <Menu title="Open">
                     <FileButtons arrival=Arrival::NewProject/>
                     <h2>"Samples"</h2>
@@ -56,6 +74,9 @@ pub fn Header() -> impl IntoView {
                 </Menu>
             </div>
         </header>
+        <Show when=move || shown.get().section() == Tab::Order>
+            <nav class="second-row" aria-label="Views of the order">{Tab::ORDER_VIEWS.iter().map(view_link).collect_view()}</nav>
+        </Show>
     }
 }
 

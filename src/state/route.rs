@@ -23,17 +23,29 @@ pub enum Tab {
 }
 
 impl Tab {
-    pub const ALL: [Tab; 9] = [
-        Tab::Overview,
-        Tab::Graph,
+    /// The header's first row.
+    pub const SECTIONS: &[Tab] = &[Tab::Overview, Tab::Order, Tab::Tests, Tab::Inputs];
+    /// The second row, under Order.
+    pub const ORDER_VIEWS: &[Tab] = &[
         Tab::Order,
+        Tab::Graph,
         Tab::Matrix,
         Tab::Compare,
         Tab::Classes,
         Tab::Dependencies,
-        Tab::Tests,
-        Tab::Inputs,
     ];
+
+    pub fn section(self) -> Tab {
+        match Tab::ORDER_VIEWS.contains(&self) {
+            true => Tab::Order,
+            false => self,
+        }
+    }
+
+    /// Whether it shows the graph or its order.
+    pub fn is_of_study(self) -> bool {
+        matches!(self.section(), Tab::Overview | Tab::Order)
+    }
 
     pub fn title(self) -> &'static str {
         match self {
@@ -182,7 +194,8 @@ impl Route {
                 .map(Place::Cycle)
         };
         Route {
-            tab: Tab::ALL
+            tab: [Tab::SECTIONS, Tab::ORDER_VIEWS]
+                .concat()
                 .into_iter()
                 .find(|known| known.title().eq_ignore_ascii_case(tab))
                 .unwrap_or_default(),

@@ -24,8 +24,7 @@ pub fn StudyView() -> impl IntoView {
     let study = Study::get();
     let tab = Memo::new(move |_| study.lab.route.read().tab);
     let content = move || match tab.get() {
-        Tab::Tests | Tab::Inputs => ().into_any(),
-        _ if study.analysis().problem.graph.classes().is_empty() => {
+        tab if tab.is_of_study() && study.analysis().problem.graph.classes().is_empty() => {
             view! { <NoClasses/> }.into_any()
         }
         Tab::Overview => view! { <overview::Overview/> }.into_any(),
@@ -35,10 +34,12 @@ pub fn StudyView() -> impl IntoView {
         Tab::Compare => view! { <compare::CompareView/> }.into_any(),
         Tab::Classes => view! { <classes::ClassesView/> }.into_any(),
         Tab::Dependencies => view! { <dependencies::DependenciesView/> }.into_any(),
+        // The shell shows the others, which outlive a study.
+        _ => ().into_any(),
     };
     view! {
         {content}
-        <Show when=move || !matches!(tab.get(), Tab::Tests | Tab::Inputs)><inspector::Inspector/></Show>
+        <Show when=move || tab.get().is_of_study()><inspector::Inspector/></Show>
     }
 }
 

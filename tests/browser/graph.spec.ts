@@ -22,6 +22,8 @@ test("a large graph opens at package level; a package, a cycle and a class can b
     await expect(labels).toHaveCount(boxes);
   }
   await page.goBack();
+  await expect(jarlab.steps.first()).toBeVisible();
+  await page.goBack();
   await expect(jarlab.figure("Classes")).toHaveText("100");
 });
 

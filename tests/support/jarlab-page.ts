@@ -14,6 +14,9 @@ export function madeFile(name: string, contents: string | Uint8Array): MadeFile 
   return { name, mimeType: "application/octet-stream", buffer: Buffer.from(contents) };
 }
 
+/** The header's second row, which shows under Order. */
+const ORDER_VIEWS = ["Steps", "Graph", "Matrix", "Compare", "Classes", "Dependencies"];
+
 export class JarlabPage {
   /** Console errors, uncaught exceptions, and requests to another origin. */
   readonly faults: string[] = [];
@@ -73,6 +76,7 @@ export class JarlabPage {
 
   async show(view: string): Promise<void> {
     const link = this.page.getByRole("navigation").getByRole("link", { name: view });
+    if (ORDER_VIEWS.includes(view) && !(await link.isVisible())) await this.show("Order");
     await link.click();
     await link.and(this.page.locator("[aria-current]")).waitFor();
   }
