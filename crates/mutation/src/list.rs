@@ -21,7 +21,39 @@ impl Operator {
     pub fn name(self) -> &'static str {
         ["attribute", "method"][self as usize]
     }
+
+    pub fn family(self) -> &'static str {
+        "members"
+    }
+
+    /// Operators and families between commas or spaces, in either case: `attribute,method` or `members`.
+    pub fn parse_list(text: &str) -> Result<Vec<Operator>, UnknownOperator> {
+        let mut operators = Vec::new();
+        for word in text.split([',', ';', ' ']).filter(|it| !it.is_empty()) {
+            let is_named = |it: &Operator| {
+                [it.name(), it.family()]
+                    .iter()
+                    .any(|name| name.eq_ignore_ascii_case(word))
+            };
+            if !Operator::ALL.iter().any(is_named) {
+                return Err(UnknownOperator(word.to_owned()));
+            }
+            operators.extend(Operator::ALL.into_iter().filter(is_named));
+        }
+        operators.sort();
+        operators.dedup();
+        match operators.is_empty() {
+            true => Err(UnknownOperator(text.to_owned())),
+            false => Ok(operators),
+        }
+    }
 }
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "There is no operator \"{0}\". There are attribute and method, which make up the family members."
+)]
+pub struct UnknownOperator(pub String);
 
 /// Which mutants to make.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,7 +96,7 @@ pub struct Location {
     pub descriptor: String,
     /// `None` if the class was compiled without lines.
     pub line: Option<u16>,
-    /// Of its first copy, in that method's code.
+    /// Of its first copy, in that method's code. For a lambda's body, of where the lambda is made.
     pub offset: u16,
     /// For a member swap, the member's bare name.
     pub original: String,

@@ -43,7 +43,10 @@ pub struct Kill {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Example {
     /// What the two attributes held when the original was read.
-    Read { original: String, replacement: String },
+    Read {
+        original: String,
+        replacement: String,
+    },
     /// The value that went to the wrong attribute, and what the two held before.
     Write {
         value: String,

@@ -19,6 +19,7 @@ mod roles;
 mod roots;
 mod selection;
 mod shading;
+mod sources;
 mod stored_class;
 mod stored_file;
 mod test_classes;
@@ -29,6 +30,7 @@ use serde::{Deserialize, Serialize};
 
 pub use deployment::{ClassPathEntry, Deployment};
 pub use problems::{OpenError, Warning};
+pub use sources::Sources;
 pub use stored_class::StoredClass;
 pub use stored_file::StoredFile;
 

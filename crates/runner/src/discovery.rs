@@ -91,12 +91,12 @@ impl Patterns {
     pub fn new(settings: &TestSettings) -> Result<Patterns, globset::Error> {
         let includes: Vec<&str> = settings.includes.iter().map(String::as_str).collect();
         Ok(Patterns {
-            includes: compile(if includes.is_empty() {
+            includes: class_patterns(if includes.is_empty() {
                 &DEFAULT_INCLUDES
             } else {
                 &includes
             })?,
-            excludes: compile(&settings.excludes)?,
+            excludes: class_patterns(&settings.excludes)?,
             takes_nested: includes.iter().any(|pattern| pattern.contains('$')),
         })
     }
@@ -112,7 +112,7 @@ impl Patterns {
 }
 
 /// `**/*IT.java`, `*IT`, `a.b.*` and `a/b/CTest.class` all do.
-fn compile(patterns: &[impl AsRef<str>]) -> Result<GlobSet, globset::Error> {
+pub fn class_patterns(patterns: &[impl AsRef<str>]) -> Result<GlobSet, globset::Error> {
     let mut set = GlobSetBuilder::new();
     for pattern in patterns.iter().map(|it| it.as_ref().trim()) {
         let stem = [".java", ".class"]

@@ -16,7 +16,7 @@ mod settings;
 mod suite;
 
 pub use coverage::{Coverage, Ratio, Totals};
-pub use discovery::{TestClass, TestKind};
+pub use discovery::{TestClass, TestKind, class_patterns};
 pub use jarlab_jvm::STEPS_PER_MILLISECOND;
 pub use listing::{Listing, ListingLine};
 pub use machine::Packs;

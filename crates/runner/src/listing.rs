@@ -2,7 +2,6 @@
 
 use jarlab_program::bytecode::descriptor::short_signature;
 use jarlab_program::bytecode::{ClassDefinition, disassemble};
-use jarlab_program::{StoredFile, limits};
 use serde::{Deserialize, Serialize};
 
 use crate::{ProbeId, ProbedClass, Suite};
@@ -35,33 +34,11 @@ impl Suite {
         })
     }
 
-    fn find_source(&self, class: &ProbedClass) -> Option<&StoredFile> {
-        let file = class.source_file.as_deref()?;
-        let path = package(class)
-            .split('.')
-            .filter(|it| !it.is_empty())
-            .chain([file])
-            .collect::<Vec<_>>()
-            .join("/");
-        let ends_in = |source: &StoredFile| {
-            source
-                .path()
-                .strip_suffix(&path)
-                .is_some_and(|it| it.is_empty() || it.ends_with('/'))
-        };
-        self.sources
-            .iter()
-            .find(|it| ends_in(it))
-            .or_else(|| self.sources.iter().find(|it| it.path() == file))
-    }
-
     /// With the probes of every class in the file. `None` if the source is shorter than the class says.
     fn source_listing(&self, class: &ProbedClass) -> Option<Listing> {
-        let source = self
-            .find_source(class)
-            .filter(|it| it.size() <= limits::MAX_CLASS_BYTES)?;
-        let bytes = source.read().ok()?;
-        let text = String::from_utf8_lossy(&bytes);
+        let (path, text) = self
+            .sources
+            .read(&class.name, class.source_file.as_deref()?)?;
         let line = |(text, number): (&str, u32)| ListingLine {
             number: Some(number),
             text: text.to_owned(),
@@ -92,7 +69,7 @@ impl Suite {
             .iter()
             .any(|line| !line.blocks.is_empty())
             .then(|| Listing {
-                source: Some(source.path().to_owned()),
+                source: Some(path),
                 lines,
             })
     }

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_program::{Deployment, Program, Role, StoredFile};
+use jarlab_program::{Deployment, Program, Role, Sources};
 use rustc_hash::FxHashSet;
 
 use crate::class_path::Module;
@@ -32,7 +32,7 @@ pub struct Suite {
     pub(crate) deployment: Deployment,
     pub(crate) modules: Vec<Module>,
     pub(crate) probed_files: Rc<[Bytes]>,
-    pub(crate) sources: Vec<StoredFile>,
+    pub(crate) sources: Sources,
 }
 
 impl Suite {
@@ -46,7 +46,7 @@ impl Suite {
             deployment: program.deploy(),
             modules: Vec::new(),
             probed_files: probed_files.into(),
-            sources: program.sources().collect(),
+            sources: Sources::of(program),
         };
         suite.find_tests(program)?;
         suite.find_programs(program)?;

@@ -1,1 +1,254 @@
-//! Makes the mutants.
+//! Makes the mutants. Operators propose swaps at the references in a class's code, and filters remove those
+//! that javac would refuse. A mutant is only an address until it is run, shown or exported.
+
+mod classes;
+mod code;
+mod diff;
+mod export;
+mod filters;
+mod ids;
+mod jar;
+mod operators;
+mod partitions;
+mod proposals;
+mod signature;
+mod substitution;
+mod targets;
+
+use std::rc::Rc;
+
+use bytes::Bytes;
+use jarlab_program::bytecode::{MemberDefinition, MemberReference};
+use jarlab_program::{Program, Sources, StoredFile};
+
+use crate::{Location, Mutant, MutantId, MutantList, MutantSettings, MutatedClass};
+use classes::{Class, Classes};
+use code::{Access, ClassCode, Reference};
+pub use diff::Diff;
+pub use partitions::{Partition, PartitionMember, Partitions, Removal};
+use proposals::{Proposal, Proposer};
+
+/// The list of this many takes about 300 MB in each worker.
+pub const MAX_MUTANTS: usize = 2_000_000;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum CatalogueError {
+    #[error("The target \"{0}\" is not a valid pattern: {1}.")]
+    Pattern(String, String),
+    #[error(
+        "No class of the application matches the target \"{0}\". Give a package such as shop.billing, a class such as Cart, or a pattern such as *Parser."
+    )]
+    NoMatch(String),
+    #[error(
+        "There are more than {MAX_MUTANTS} mutants, which is the limit. It was passed in {0}. Choose fewer classes as targets."
+    )]
+    TooMany(String),
+}
+
+/// Every instruction that the mutants of one location substitute.
+#[derive(Clone, Debug)]
+pub struct Sites {
+    pub class_file: Bytes,
+    /// The index of a method in the class file, and of an instruction in that method.
+    pub instructions: Vec<(usize, u32)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FieldUse {
+    /// The receiver, if there is one, is on top of the stack.
+    Read,
+    /// The value is on top of the stack, with the receiver under it.
+    Write,
+    Other,
+}
+
+/// A mutant that does nothing but use another field of the same object.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FieldSwap {
+    pub original: MemberReference,
+    pub replacement: MemberReference,
+    pub is_static: bool,
+    /// One for each of [`Sites::instructions`].
+    pub uses: Vec<FieldUse>,
+}
+
+/// What stands behind a [`Location`].
+struct Address {
+    /// Where it is written.
+    class: Rc<Class>,
+    reference: Reference,
+    /// The class that declares the member.
+    owner: Rc<Class>,
+}
+
+/// The same files and settings give the same catalogue. Its methods panic on an index that is not of its list.
+pub struct Catalogue {
+    pub list: MutantList,
+    settings: MutantSettings,
+    classes: Classes,
+    /// One for each of the list's classes.
+    targets: Vec<Rc<Class>>,
+    /// One for each location.
+    addresses: Vec<Address>,
+    /// For each mutant, an index of its owner's fields or methods.
+    replacements: Vec<u16>,
+    sources: Sources,
+    resources: Vec<(String, StoredFile)>,
+}
+
+impl Catalogue {
+    pub fn new(program: &Program, settings: &MutantSettings) -> Result<Catalogue, CatalogueError> {
+        let classes = Classes::of(program);
+        let names = targets::choose(program, settings)?;
+        let chosen = names.iter().filter_map(|name| classes.get(name));
+        let mut targets: Vec<_> = chosen.filter(|it| !it.is_synthetic()).cloned().collect();
+        targets.sort_by_cached_key(|class| class.dotted_name());
+
+        let (mut listing, mut damaged) = (Listing::default(), Vec::new());
+        let proposer = Proposer::new(&classes, settings);
+        for class in &targets {
+            let first = listing.list.mutants.len() as u32;
+            if proposer.has_partitions_for(class) {
+                let code = ClassCode::read(class, &classes);
+                damaged.extend(code.is_damaged.then(|| class.dotted_name()));
+                let prefix = ids::of_class(class, &classes);
+                for proposal in proposer.proposals(&code) {
+                    listing.add(&code, prefix, proposal);
+                    if listing.list.mutants.len() > MAX_MUTANTS {
+                        return Err(CatalogueError::TooMany(class.dotted_name()));
+                    }
+                }
+            }
+            listing.list.classes.push(MutatedClass {
+                name: class.dotted_name(),
+                source_file: class.source_file().map(|it| it.to_string()),
+                mutants: first..listing.list.mutants.len() as u32,
+            });
+        }
+        if let Some(first) = damaged.first() {
+            let others = match damaged.len() - 1 {
+                0 => String::new(),
+                count => format!(" and {count} more"),
+            };
+            listing.list.notes.push(format!(
+                "Damaged methods have no mutants, in {first}{others}. Compile again."
+            ));
+        }
+        drop(proposer);
+        Ok(Catalogue {
+            list: listing.list,
+            addresses: listing.addresses,
+            replacements: listing.replacements,
+            settings: settings.clone(),
+            classes,
+            targets,
+            sources: Sources::of(program),
+            resources: jar::resources(program),
+        })
+    }
+
+    pub fn sites(&self, location: u32) -> Sites {
+        let Address {
+            class, reference, ..
+        } = &self.addresses[location as usize];
+        Sites {
+            class_file: class.file.clone(),
+            instructions: reference
+                .sites
+                .iter()
+                .map(|it| (it.method, it.at))
+                .collect(),
+        }
+    }
+
+    /// `None` for a method, and for a constant whose field could tell another story than its inlined value:
+    /// one of an instance that is still being built, or of a class that reading it would initialise.
+    pub fn field_swap(&self, id: MutantId) -> Option<FieldSwap> {
+        let (address, replacement) = self.swap(id);
+        let Address {
+            class,
+            reference,
+            owner,
+        } = address;
+        let is_at_hand = replacement.is_static() && class.name == owner.name;
+        if reference.access == Access::Call
+            || classes::constant_value(replacement).is_some() && !is_at_hand
+        {
+            return None;
+        }
+        let uses = reference.sites.iter().map(|site| match site.access {
+            Access::Read => FieldUse::Read,
+            Access::Write => FieldUse::Write,
+            _ => FieldUse::Other,
+        });
+        Some(FieldSwap {
+            original: reference.member.clone(),
+            replacement: reference.renamed(replacement),
+            is_static: replacement.is_static(),
+            uses: uses.collect(),
+        })
+    }
+
+    /// The path and the text of a class's source, if that is among the inputs.
+    pub fn source(&self, class: u32) -> Option<(String, String)> {
+        let class = &self.targets[class as usize];
+        self.sources.read(&class.name, &class.source_file()?)
+    }
+
+    fn swap(&self, id: MutantId) -> (&Address, &MemberDefinition) {
+        let address = &self.addresses[self.list.mutant(id).location as usize];
+        let members = address.owner.members_like(&address.reference.member);
+        (
+            address,
+            &members[usize::from(self.replacements[id.0 as usize])],
+        )
+    }
+}
+
+#[derive(Default)]
+struct Listing {
+    list: MutantList,
+    addresses: Vec<Address>,
+    replacements: Vec<u16>,
+}
+
+impl Listing {
+    fn add(&mut self, code: &ClassCode, class_id: u64, proposal: Proposal) {
+        let Proposal {
+            operator,
+            reference,
+            owner,
+            legal,
+            ..
+        } = proposal;
+        if legal.is_empty() {
+            return;
+        }
+        let location_id = ids::of_reference(class_id, code.class, &reference);
+        let members = owner.members_like(&reference.member);
+        for index in legal {
+            let replacement = &members[index].name;
+            self.list.mutants.push(Mutant {
+                id: ids::of_mutant(location_id, operator, replacement),
+                operator,
+                location: self.list.locations.len() as u32,
+                replacement: replacement.to_string(),
+            });
+            self.replacements.push(index as u16);
+        }
+        let (method, at) = reference.sites[0].outermost();
+        self.list.locations.push(Location {
+            class: self.list.classes.len() as u32,
+            method: code.class.methods[method].name.to_string(),
+            descriptor: code.class.methods[method].descriptor.to_string(),
+            line: (reference.line != 0).then_some(reference.line),
+            offset: code.method(method).body.offsets[at as usize],
+            original: reference.member.name.to_string(),
+        });
+        self.addresses.push(Address {
+            class: code.class.clone(),
+            reference,
+            owner,
+        });
+    }
+}

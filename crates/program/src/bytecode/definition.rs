@@ -193,7 +193,12 @@ impl ClassDefinition {
 
     /// The descriptors of the run-time annotations among some attributes, and of the classes in their values.
     pub fn annotations(&self, attributes: &AttributeTable) -> Vec<Name> {
-        let content = attributes.get("RuntimeVisibleAnnotations");
+        self.annotations_in(attributes, "RuntimeVisibleAnnotations")
+    }
+
+    /// The same, for the annotations of one attribute.
+    pub fn annotations_in(&self, attributes: &AttributeTable, name: &str) -> Vec<Name> {
+        let content = attributes.get(name);
         let indexes = content.and_then(|it| crate::classfile::annotation_descriptors(it));
         let texts = indexes.into_iter().flatten();
         texts.filter_map(|it| self.pool.text(it).ok()).collect()

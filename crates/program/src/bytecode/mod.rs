@@ -6,10 +6,13 @@ mod decode;
 mod definition;
 pub mod descriptor;
 mod disassembly;
+mod edit;
+mod encode;
 pub mod flags;
 mod instruction;
 mod patch;
 mod pool;
+mod writer;
 
 pub use blocks::{Block, basic_blocks};
 pub use body::{Body, Handler};

@@ -1,0 +1,196 @@
+//! The application and its libraries, parsed on demand, with their nesting and their inheritance.
+
+use std::cell::OnceCell;
+use std::iter;
+use std::ops::Deref;
+use std::rc::Rc;
+
+use bytes::Bytes;
+use jarlab_program::bytecode::{ClassDefinition, MemberDefinition, MemberReference, Name, flags};
+use jarlab_program::{PartId, Program, Role, StoredClass};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Ends a walk outwards through damaged classes that are nested in each other.
+const MAX_NESTING: usize = 64;
+
+pub struct Class {
+    pub file: Bytes,
+    pub definition: ClassDefinition,
+    /// The class in whose source it is written.
+    pub outer: Option<Name>,
+}
+
+impl Deref for Class {
+    type Target = ClassDefinition;
+
+    fn deref(&self) -> &ClassDefinition {
+        &self.definition
+    }
+}
+
+impl Class {
+    fn read(stored: &StoredClass) -> Option<Class> {
+        let file = stored.read().ok()?;
+        let definition = ClassDefinition::parse(&file).ok()?;
+        let outer = definition.nesting().and_then(|nesting| {
+            let enclosing = definition.attributes.words("EnclosingMethod");
+            let around = || definition.pool.class(*enclosing.first()?).ok().cloned();
+            // Before Java 5, only its name says where a local class is.
+            let by_name = || Some(definition.name.rsplit_once('$')?.0.into());
+            nesting.outer.or_else(around).or_else(by_name)
+        });
+        Some(Class {
+            file,
+            definition,
+            outer,
+        })
+    }
+
+    pub fn dotted_name(&self) -> String {
+        self.name.replace('/', ".")
+    }
+
+    pub fn is_synthetic(&self) -> bool {
+        self.has(flags::SYNTHETIC) || self.attributes.get("Synthetic").is_some()
+    }
+
+    /// Whether the JVM lets the classes of its nest use its private members, as it does since Java 11.
+    pub fn has_nestmates(&self) -> bool {
+        ["NestHost", "NestMembers"]
+            .iter()
+            .any(|it| self.attributes.get(it).is_some())
+    }
+
+    /// The methods for a reference to a method, and else the fields.
+    pub fn members_like(&self, member: &MemberReference) -> &[MemberDefinition] {
+        match member.descriptor.starts_with('(') {
+            true => &self.methods,
+            false => &self.fields,
+        }
+    }
+
+    /// The member's generic type, or else its descriptor.
+    pub fn signature(&self, member: &MemberDefinition) -> Name {
+        let generic = member.attributes.text("Signature", &self.pool);
+        generic.unwrap_or_else(|| member.descriptor.clone())
+    }
+}
+
+pub fn is_synthetic(member: &MemberDefinition) -> bool {
+    member.has(flags::SYNTHETIC) || member.attributes.get("Synthetic").is_some()
+}
+
+/// The pool index of a compile-time constant's value.
+pub fn constant_value(field: &MemberDefinition) -> Option<u16> {
+    let content = field
+        .attributes
+        .get("ConstantValue")
+        .filter(|_| field.has(flags::FINAL))?;
+    Some(u16::from_be_bytes(*content.first_chunk()?))
+}
+
+struct Entry {
+    stored: StoredClass,
+    parsed: OnceCell<Option<Rc<Class>>>,
+}
+
+/// The JDK is not among them.
+pub struct Classes {
+    entries: FxHashMap<String, Entry>,
+    /// Sorted.
+    application: Vec<String>,
+}
+
+impl Classes {
+    pub fn of(program: &Program) -> Classes {
+        let parts = program.parts().iter().zip((0..).map(PartId));
+        let libraries = parts.filter(|(part, _)| part.role == Role::Library);
+        let library_classes = libraries.flat_map(|(_, id)| program.classes_of(id));
+        let mut entries = FxHashMap::default();
+        for class in program.application_classes().chain(library_classes) {
+            let entry = || Entry {
+                stored: class.clone(),
+                parsed: OnceCell::new(),
+            };
+            entries.entry(class.name().to_owned()).or_insert_with(entry);
+        }
+        let application = program
+            .application_classes()
+            .map(|it| it.name().to_owned())
+            .collect();
+        Classes {
+            entries,
+            application,
+        }
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Rc<Class>> {
+        let entry = self.entries.get(name)?;
+        entry
+            .parsed
+            .get_or_init(|| Class::read(&entry.stored).map(Rc::new))
+            .as_ref()
+    }
+
+    pub fn application(&self) -> impl Iterator<Item = &StoredClass> {
+        self.application
+            .iter()
+            .map(|name| &self.entries[name].stored)
+    }
+
+    /// The class, and then those around it.
+    pub fn outwards<'a>(&'a self, class: &'a Rc<Class>) -> impl Iterator<Item = &'a Rc<Class>> {
+        iter::successors(Some(class), |it| self.get(it.outer.as_ref()?)).take(MAX_NESTING)
+    }
+
+    pub fn outermost<'a>(&'a self, class: &'a Rc<Class>) -> &'a Rc<Class> {
+        self.outwards(class).last().unwrap_or(class)
+    }
+
+    /// The application's classes that are written in the same top-level class, which comes first.
+    pub fn nest<'a>(&'a self, class: &'a Rc<Class>) -> impl Iterator<Item = &'a Rc<Class>> {
+        let host = self.outermost(class);
+        let prefix = format!("{}$", host.name);
+        let after = &self.application[self.application.partition_point(|it| *it < prefix)..];
+        let nested = after.iter().take_while(move |it| it.starts_with(&prefix));
+        let nested = nested.filter_map(|name| self.get(name));
+        iter::once(host).chain(nested.filter(|it| self.outermost(it).name == host.name))
+    }
+
+    /// The class and all its supertypes, each once, superclasses first. Those of an unknown class are missing.
+    pub fn ancestry(&self, name: &Name) -> Vec<Name> {
+        let (mut found, mut seen, mut waiting) =
+            (Vec::new(), FxHashSet::default(), vec![name.clone()]);
+        while let Some(name) = waiting.pop() {
+            if seen.insert(name.clone()) {
+                if let Some(class) = self.get(&name) {
+                    waiting.extend(
+                        class
+                            .interfaces
+                            .iter()
+                            .rev()
+                            .chain(&class.superclass)
+                            .cloned(),
+                    );
+                }
+                found.push(name);
+            }
+        }
+        found
+    }
+
+    /// The class that declares a member, and the member's index there.
+    pub fn resolve(&self, member: &MemberReference) -> Option<(&Rc<Class>, usize)> {
+        let declared_by = |name: &Name| {
+            let class = self.get(name)?;
+            let mut members = class.members_like(member).iter();
+            Some((
+                class,
+                members.position(|it| it.is(&member.name, &member.descriptor))?,
+            ))
+        };
+        self.get(&member.owner)?;
+        declared_by(&member.owner)
+            .or_else(|| self.ancestry(&member.owner).iter().find_map(declared_by))
+    }
+}

@@ -1,0 +1,125 @@
+//! Whole methods that nobody wrote.
+
+use jarlab_program::bytecode::{AttributeTable, Comparands, Instruction, MemberDefinition, flags};
+
+use super::{Access, ClassCode, MethodCode};
+use crate::catalogue::classes::{self, Class};
+
+pub fn is_kotlin(class: &Class) -> bool {
+    class
+        .annotations(&class.attributes)
+        .iter()
+        .any(|it| &**it == "Lkotlin/Metadata;")
+}
+
+/// Lombok's `@Generated`, and those of other tools that last into the class file.
+fn is_marked(class: &Class, attributes: &AttributeTable) -> bool {
+    let names = ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"].iter();
+    let mut annotations = names.flat_map(|name| class.annotations_in(attributes, name));
+    annotations.any(|it| {
+        it.ends_with("/Generated;") || it.ends_with("$Generated;") || &*it == "LGenerated;"
+    })
+}
+
+/// The methods that the class's author wrote. A lambda's body is not among them: it is part of another.
+pub fn written_methods(code: &ClassCode) -> Vec<usize> {
+    let class = code.class;
+    if class.is_synthetic()
+        || code
+            .classes
+            .outwards(class)
+            .any(|it| is_marked(it, &it.attributes))
+    {
+        return Vec::new();
+    }
+    let is_kotlin = is_kotlin(class);
+    let has_lines = code.methods().any(|(_, _, code)| first_line(code) != 0);
+    let is_record = class.superclass.as_deref() == Some("java/lang/Record");
+    let is_generated = |index: usize, method: &MemberDefinition, body: &MethodCode| {
+        classes::is_synthetic(method)
+            || method.has(flags::BRIDGE)
+            || is_marked(class, &method.attributes)
+            || is_record && is_implicit_accessor(code, index, method, body)
+            // Kotlin gives no lines to a data class's methods.
+            || is_kotlin && (has_lines && first_line(body) == 0 || is_property_accessor(method, body))
+    };
+    code.methods()
+        .filter(|&(index, method, body)| !is_generated(index, method, body))
+        .map(|it| it.0)
+        .collect()
+}
+
+fn first_line(code: &MethodCode) -> u16 {
+    code.body
+        .lines
+        .iter()
+        .copied()
+        .find(|&it| it != 0)
+        .unwrap_or(0)
+}
+
+/// A record's `toString`, `hashCode` and `equals` name its fields only in a bootstrap entry, and so have no
+/// references. They show where its header is, and javac puts the implicit accessors after them.
+fn is_implicit_accessor(
+    code: &ClassCode,
+    index: usize,
+    method: &MemberDefinition,
+    body: &MethodCode,
+) -> bool {
+    if body.len() != 3
+        || !body
+            .use_at(1)
+            .is_some_and(|it| it.access == Access::Read && it.member.name == method.name)
+    {
+        return false;
+    }
+    let is_of_object =
+        |method: &MemberDefinition| matches!(&*method.name, "toString" | "hashCode" | "equals");
+    let is_implicit = |body: &MethodCode| {
+        body.len() <= 4
+            && matches!(
+                body.instruction(body.len().saturating_sub(2)),
+                Instruction::InvokeDynamic(_)
+            )
+    };
+    let mut of_object = code.methods().filter(|(_, method, _)| is_of_object(method));
+    match code.methods().find(|(_, method, body)| {
+        is_of_object(method) && method.has(flags::FINAL) && is_implicit(body)
+    }) {
+        Some((other_index, _, other)) => {
+            index > other_index || first_line(body) != 0 && first_line(body) <= first_line(other)
+        }
+        None => of_object.all(|(_, _, other)| first_line(body) <= first_line(other)),
+    }
+}
+
+/// Kotlin's default getter or setter does nothing but use its field, and check for null.
+fn is_property_accessor(method: &MemberDefinition, code: &MethodCode) -> bool {
+    let mut uses = code
+        .uses
+        .iter()
+        .flatten()
+        .filter(|it| !it.member.owner.starts_with("kotlin/jvm/internal/"));
+    let (Some(only), None) = (uses.next(), uses.next()) else {
+        return false;
+    };
+    let property = method.name.split('$').next().unwrap_or_default();
+    let property = property
+        .strip_prefix("get")
+        .or(property.strip_prefix("set"))
+        .unwrap_or(property);
+    let field = &*only.member.name;
+    let computes = |it: &Instruction| {
+        matches!(
+            it,
+            Instruction::Arithmetic(..)
+                | Instruction::Negate(_)
+                | Instruction::If(_, Comparands::Ints | Comparands::IntAndZero, _)
+        )
+    };
+    only.access != Access::Call
+        && [field, field.strip_prefix("is").unwrap_or(field)]
+            .iter()
+            .any(|it| it.eq_ignore_ascii_case(property))
+        && !code.body.instructions.iter().any(computes)
+}

@@ -1,0 +1,236 @@
+//! Reads a class's code back into the references that its author wrote.
+
+mod accessor;
+mod call_site;
+mod copies;
+mod flow;
+pub mod generated;
+mod initialisers;
+mod references;
+mod scaffolding;
+mod updates;
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use jarlab_program::bytecode::{
+    Body, Dispatch, Instruction, MemberDefinition, MemberReference, flags,
+};
+
+use super::classes::{Class, Classes};
+pub use accessor::{Accessor, parameters};
+pub use call_site::CallSite;
+pub use flow::{Flow, Value, on_stack};
+pub use references::{Reference, Scope, Site};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Read,
+    Write,
+    /// `x++` or `x += y`.
+    Update,
+    /// A method reference too.
+    Call,
+}
+
+impl Access {
+    pub fn reads(self) -> bool {
+        matches!(self, Access::Read | Access::Update)
+    }
+
+    pub fn writes(self) -> bool {
+        matches!(self, Access::Write | Access::Update)
+    }
+}
+
+/// How an instruction gets at its member.
+#[derive(Clone)]
+pub enum Route {
+    Direct,
+    /// `super.m()`.
+    Super,
+    Accessor(Rc<Accessor>),
+    /// A method reference, or the making of a lambda.
+    Handle(Rc<CallSite>),
+}
+
+/// What one instruction does with a member.
+#[derive(Clone)]
+pub struct Use {
+    pub member: MemberReference,
+    pub access: Access,
+    pub route: Route,
+    /// The stack slots of the arguments or of the value. A receiver lies under them.
+    pub operand_slots: usize,
+    pub has_receiver: bool,
+}
+
+pub struct MethodCode {
+    pub body: Body,
+    pub flow: Flow,
+    /// One for each instruction.
+    pub uses: Vec<Option<Use>>,
+    is_static: bool,
+    /// In a constructor, the instructions of field initialisers and initialiser blocks. All of `<clinit>`.
+    pub initialisers: Range<u32>,
+}
+
+impl MethodCode {
+    pub fn instruction(&self, at: u32) -> &Instruction {
+        self.body
+            .instructions
+            .get(at as usize)
+            .unwrap_or(&Instruction::Nop)
+    }
+
+    pub fn len(&self) -> u32 {
+        self.body.instructions.len() as u32
+    }
+
+    pub fn use_at(&self, at: u32) -> Option<&Use> {
+        self.uses.get(at as usize)?.as_ref()
+    }
+
+    pub fn calls(&self, at: u32, name: &str) -> bool {
+        self.use_at(at)
+            .is_some_and(|it| it.access == Access::Call && &*it.member.name == name)
+    }
+
+    pub fn receiver(&self, at: u32) -> Option<Value> {
+        let used = self.use_at(at).filter(|it| it.has_receiver)?;
+        self.flow.operand(at, used.operand_slots)
+    }
+
+    /// The local variable that an instruction's receiver was loaded from.
+    pub fn receiver_local(&self, at: u32) -> Option<u16> {
+        match self.instruction(self.receiver(at)?.producer()?) {
+            Instruction::Load(_, local) => Some(*local),
+            _ => None,
+        }
+    }
+
+    pub fn is_on_this(&self, at: u32) -> bool {
+        !self.is_static && self.receiver_local(at) == Some(0)
+    }
+
+    /// Where control goes from an instruction, unless that throws.
+    pub fn successors(&self, at: u32) -> impl Iterator<Item = u32> {
+        let instruction = self.instruction(at);
+        let next = (instruction.falls_through() && at + 1 < self.len()).then_some(at + 1);
+        instruction.targets().chain(next)
+    }
+}
+
+pub struct ClassCode<'a> {
+    pub class: &'a Rc<Class>,
+    pub classes: &'a Classes,
+    /// `None` for a method without code, or with damaged code.
+    methods: Vec<Option<MethodCode>>,
+    pub is_damaged: bool,
+}
+
+impl<'a> ClassCode<'a> {
+    pub fn read(class: &'a Rc<Class>, classes: &'a Classes) -> ClassCode<'a> {
+        let mut code = ClassCode {
+            class,
+            classes,
+            methods: Vec::new(),
+            is_damaged: false,
+        };
+        for method in &class.methods {
+            let read = class
+                .body(method)
+                .transpose()
+                .map(|body| code.read_method(method, body.ok()?));
+            code.is_damaged |= matches!(read, Some(None));
+            code.methods.push(read.flatten());
+        }
+        initialisers::mark(class, &mut code.methods);
+        code
+    }
+
+    /// # Panics
+    /// Unless the method has code, as that of a [`Site`] has.
+    pub fn method(&self, index: usize) -> &MethodCode {
+        self.methods[index].as_ref().expect("a method with code")
+    }
+
+    fn methods(&self) -> impl Iterator<Item = (usize, &MemberDefinition, &MethodCode)> {
+        let all = self.class.methods.iter().zip(&self.methods).enumerate();
+        all.filter_map(|(index, (method, code))| Some((index, method, code.as_ref()?)))
+    }
+
+    fn read_method(&self, method: &MemberDefinition, body: Body) -> Option<MethodCode> {
+        Some(MethodCode {
+            flow: Flow::of(&body, &self.class.pool)?,
+            uses: body.instructions.iter().map(|it| self.use_by(it)).collect(),
+            body,
+            is_static: method.is_static(),
+            initialisers: 0..0,
+        })
+    }
+
+    fn use_by(&self, instruction: &Instruction) -> Option<Use> {
+        use Instruction as I;
+
+        let (index, access, has_receiver) = match *instruction {
+            I::GetField(index) => (index, Access::Read, true),
+            I::GetStatic(index) => (index, Access::Read, false),
+            I::PutField(index) => (index, Access::Write, true),
+            I::PutStatic(index) => (index, Access::Write, false),
+            I::Invoke(dispatch, index) => (index, Access::Call, dispatch != Dispatch::Static),
+            I::InvokeDynamic(index) => {
+                let (call_site, member) = CallSite::read(self.class, index)?;
+                let route = Route::Handle(call_site.into());
+                return Some(Use {
+                    member,
+                    access: Access::Call,
+                    route,
+                    operand_slots: 0,
+                    has_receiver: false,
+                });
+            }
+            _ => return None,
+        };
+        let member = self.class.pool.member(index).ok()?.clone();
+        if member.descriptor.starts_with('(') != (access == Access::Call) {
+            return None;
+        }
+        let slots = flow::effect(instruction, &self.class.pool)?.0;
+        let (member, access, has_receiver, route) = match self.accessor(&member) {
+            Some(it) => (
+                it.member.clone(),
+                it.access,
+                it.has_receiver,
+                Route::Accessor(it.into()),
+            ),
+            None if matches!(instruction, I::Invoke(Dispatch::Special, _))
+                && member.owner != self.class.name =>
+            {
+                (member, access, true, Route::Super)
+            }
+            None => (member, access, has_receiver, Route::Direct),
+        };
+        Some(Use {
+            member,
+            access,
+            route,
+            operand_slots: slots.checked_sub(has_receiver.into())?,
+            has_receiver,
+        })
+    }
+
+    fn accessor(&self, called: &MemberReference) -> Option<Accessor> {
+        let (class, index) = called
+            .name
+            .starts_with("access$")
+            .then(|| self.classes.resolve(called))??;
+        Accessor::read(class, &class.members_like(called)[index])
+    }
+
+    fn is_interface(&self, name: &str) -> bool {
+        self.classes
+            .get(name)
+            .is_some_and(|it| it.has(flags::INTERFACE))
+    }
+}

@@ -1,0 +1,188 @@
+//! A mutant as class files for a real JVM.
+//!
+//! No instruction moves, so jumps and stack maps stay as they are. What does not fit in the place of the
+//! original, or may not be done from its class, goes into a new accessor of the member's class.
+
+use bytes::Bytes;
+use jarlab_program::bytecode::descriptor::{MethodDescriptor, of_class};
+use jarlab_program::bytecode::{
+    ClassDefinition, Constant, Dispatch, Instruction, MemberDefinition, MemberReference,
+    ReferenceKind, SPARE_LOCALS, SPARE_STACK, flags,
+};
+use jarlab_program::classfile::Damage;
+
+use super::code::{Access, Accessor, Route, Site, on_stack, parameters};
+use super::substitution::Substituter;
+use super::{Address, Catalogue, classes};
+use crate::MutantId;
+
+impl Catalogue {
+    /// The classes that differ, by their names with slashes. Empty only if a class is too damaged to write.
+    pub fn class_files(&self, id: MutantId) -> Vec<(String, Bytes)> {
+        self.try_class_files(id).unwrap_or_default()
+    }
+
+    fn try_class_files(&self, id: MutantId) -> Result<Vec<(String, Bytes)>, Damage> {
+        let (address, replacement) = self.swap(id);
+        let mut export = Export {
+            address,
+            replacement,
+            class: address.class.definition.clone(),
+            other_owner: None,
+        };
+        for site in &address.reference.sites {
+            export.change(site)?;
+        }
+        let is_interface = |name: &str| {
+            self.classes
+                .get(name)
+                .is_some_and(|it| it.has(flags::INTERFACE))
+        };
+        let owner = export.other_owner.map(|it| (it, &address.owner.file));
+        let changed = [(export.class, &address.class.file)]
+            .into_iter()
+            .chain(owner);
+        changed
+            .map(|(class, file)| Ok((class.name.to_string(), class.write(file, &is_interface)?)))
+            .collect()
+    }
+}
+
+struct Export<'a> {
+    address: &'a Address,
+    replacement: &'a MemberDefinition,
+    class: ClassDefinition,
+    /// The member's class, once it has changed, unless it is `class`.
+    other_owner: Option<ClassDefinition>,
+}
+
+impl Export<'_> {
+    fn change(&mut self, site: &Site) -> Result<(), Damage> {
+        let (address, replacement) = (self.address, self.replacement);
+        let is_within_reach = !replacement.has(flags::PRIVATE)
+            || address.class.name == address.owner.name
+            || address.owner.has_nestmates()
+            || replacement.is_static() && classes::constant_value(replacement).is_some();
+        if is_within_reach {
+            let mut class = self.class.clone();
+            let with = Substituter {
+                address,
+                replacement,
+                into: &mut class,
+            }
+            .instructions(site, site.max_locals);
+            // More than one might need more stack than the method has.
+            if with.len() == 1 && class.overwrite(site.method, site.offset, &with).is_ok() {
+                self.class = class;
+                return Ok(());
+            }
+        }
+        let accessor = match self.existing_accessor(site) {
+            Some(accessor) => accessor,
+            None => self.add_accessor(site)?,
+        };
+        let call = match &site.route {
+            Route::Handle(call_site) => call_site.redirected(
+                Constant::MethodHandle(ReferenceKind::InvokeStatic, accessor),
+                &mut self.class,
+            ),
+            _ => Instruction::Invoke(
+                Dispatch::Static,
+                self.class.pool.append(Constant::Member(accessor)),
+            ),
+        };
+        self.class.overwrite(site.method, site.offset, &[call])
+    }
+
+    fn existing_accessor(&self, site: &Site) -> Option<MemberReference> {
+        let (Route::Accessor(original), owner) = (&site.route, &self.address.owner) else {
+            return None;
+        };
+        let wanted = self.address.reference.renamed(self.replacement);
+        let does_the_same = |method: &&MemberDefinition| {
+            method.descriptor == original.descriptor
+                && Accessor::read(owner, method)
+                    .is_some_and(|it| it.member == wanted && it.works_like(original))
+        };
+        let method = owner.methods.iter().find(does_the_same)?;
+        Some(MemberReference {
+            owner: owner.name.clone(),
+            name: method.name.clone(),
+            descriptor: method.descriptor.clone(),
+        })
+    }
+
+    fn add_accessor(&mut self, site: &Site) -> Result<MemberReference, Damage> {
+        let (address, replacement, descriptor) = (
+            self.address,
+            self.replacement,
+            self.accessor_descriptor(site),
+        );
+        let (owner, visibility) = if address.class.name == address.owner.name {
+            (&mut self.class, flags::PRIVATE)
+        } else {
+            let visibility = if address.owner.has(flags::INTERFACE) {
+                flags::PUBLIC
+            } else {
+                0
+            };
+            (
+                self.other_owner
+                    .get_or_insert_with(|| address.owner.definition.clone()),
+                visibility,
+            )
+        };
+        let parsed = MethodDescriptor::parse(&descriptor)?;
+        let slots = parsed.slots() as u16;
+        let mut instructions: Vec<_> = parameters(&parsed)
+            .map(|(of, local)| Instruction::Load(of, local))
+            .collect();
+        let mut substituter = Substituter {
+            address,
+            replacement,
+            into: owner,
+        };
+        instructions.extend(match site.route {
+            Route::Handle(_) => substituter.direct(Access::Call, false),
+            _ => substituter.instructions(site, slots),
+        });
+        instructions.push(Instruction::Return(on_stack(parsed.result)));
+
+        let mut names = (0..).map(|number| format!("access${number}00"));
+        let name = names
+            .find(|name| owner.methods.iter().all(|it| *it.name != **name))
+            .unwrap_or_default();
+        let accessor = MemberReference {
+            owner: owner.name.clone(),
+            name: name.into(),
+            descriptor: descriptor.as_str().into(),
+        };
+        owner.methods.push(MemberDefinition {
+            flags: visibility | flags::STATIC | flags::SYNTHETIC,
+            name: accessor.name.clone(),
+            descriptor: accessor.descriptor.clone(),
+            attributes: owner.assemble(
+                slots.saturating_add(SPARE_STACK),
+                slots.saturating_add(SPARE_LOCALS),
+                &instructions,
+            )?,
+            assembled: None,
+        });
+        Ok(accessor)
+    }
+
+    /// Of a static method with the same effect on the stack as the site.
+    fn accessor_descriptor(&self, site: &Site) -> String {
+        let own = &self.replacement.descriptor;
+        let receiver = match self.replacement.is_static() {
+            true => String::new(),
+            false => of_class(&self.address.owner.name),
+        };
+        match (&site.route, site.access) {
+            (Route::Accessor(accessor), _) => accessor.descriptor.to_string(),
+            (_, Access::Call) => own.replacen('(', &format!("({receiver}"), 1),
+            (_, Access::Read) => format!("({receiver}){own}"),
+            _ => format!("({receiver}{own})V"),
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! Attribute mutation: another field of the same type, wherever one is read or written.
+
+use super::MemberOperator;
+use crate::catalogue::filters;
+
+pub static OPERATOR: MemberOperator = MemberOperator {
+    members: |class| &class.fields,
+    is_declared: |_, _| true,
+    filters: &[&filters::final_write::FILTER],
+};

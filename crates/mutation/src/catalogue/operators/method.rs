@@ -1,0 +1,19 @@
+//! Method mutation: another method of the same signature, wherever one is called or referred to.
+
+use jarlab_program::bytecode::{MemberDefinition, flags};
+
+use super::MemberOperator;
+use crate::catalogue::classes::Class;
+
+pub static OPERATOR: MemberOperator = MemberOperator {
+    members: |class| &class.methods,
+    is_declared,
+    filters: &[],
+};
+
+fn is_declared(class: &Class, method: &MemberDefinition) -> bool {
+    let is_of_every_enum = class.has(flags::ENUM)
+        && (method.is("values", &format!("()[L{};", class.name))
+            || method.is("valueOf", &format!("(Ljava/lang/String;)L{};", class.name)));
+    !(method.name.starts_with('<') || method.has(flags::BRIDGE) || is_of_every_enum)
+}
