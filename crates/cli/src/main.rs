@@ -3,7 +3,10 @@
 mod inputs;
 mod order;
 mod runtime;
+mod status_line;
 mod test;
+mod test_options;
+mod test_run;
 
 use std::fmt::Display;
 use std::io::{self, Write};
