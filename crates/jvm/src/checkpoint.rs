@@ -11,20 +11,22 @@ use rustc_hash::FxBuildHasher;
 
 use crate::Vm;
 use crate::classes::{ClassId, LoaderId};
-use crate::code::Provisional;
-use crate::files::FileState;
+use crate::code::{CodeMark, Provisional};
+use crate::files::{FileState, Output};
 use crate::memory::{self, Heap, OffHeap, Ref, Root};
 use crate::natives::ZipStreams;
-use crate::run::{Clock, Threads};
+use crate::run::{Budget, Clock, Threads};
 
-/// What the guest can observe outside the arena.
+/// What a checkpoint copies beside the arena.
 #[derive(Clone)]
 pub(crate) struct State {
     pub heap: Heap,
     pub off_heap: OffHeap,
     pub threads: Threads,
     pub clock: Clock,
+    pub budget: Budget,
     pub files: FileState,
+    pub output: Output,
     pub zip_streams: ZipStreams,
     pub random: Pcg32,
     pub provisional: Vec<Provisional>,
@@ -41,7 +43,9 @@ impl State {
             off_heap: OffHeap::default(),
             threads: Threads::default(),
             clock: Clock::default(),
+            budget: Budget::default(),
             files: FileState::default(),
+            output: Output::default(),
             zip_streams: ZipStreams::default(),
             random: Pcg32::seed_from_u64(seed),
             provisional: Vec::new(),
@@ -84,7 +88,13 @@ pub struct Checkpoint {
     regions: Vec<(u32, Vec<u8>)>,
     statics_end: u32,
     journal_lengths: [usize; 5],
-    patches: usize,
+    code: CodeMark,
+}
+
+impl Checkpoint {
+    pub fn steps(&self) -> u64 {
+        self.state.clock.steps()
+    }
 }
 
 impl Vm {
@@ -113,11 +123,11 @@ impl Vm {
                 linked.len(),
                 loaders.len(),
             ],
-            patches: self.code.patch_count(),
+            code: self.code.mark(),
         }
     }
 
-    /// Also drops the counts and the output that have not been taken.
+    /// Also drops the counts that have not been taken.
     pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
         for (start, bytes) in &checkpoint.regions {
             let end = start + bytes.len() as u32;
@@ -134,10 +144,9 @@ impl Vm {
         self.journal.packages.truncate(packages);
         self.journal.linked.truncate(linked);
         self.journal.loaders.truncate(loaders);
-        self.code.undo_patches(checkpoint.patches);
+        self.code.return_to(checkpoint.code);
 
         self.host_reply = None;
         self.take_counts();
-        self.take_output();
     }
 }

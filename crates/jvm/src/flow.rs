@@ -16,6 +16,8 @@ pub enum Stop {
     HostCall(Vec<String>),
     /// A part of the class library is needed: see [`Vm::supply_pack`](crate::Vm::supply_pack).
     NeedsPack(String),
+    /// Watches have tripped: see [`Hooks::take_trips`](crate::Hooks::take_trips).
+    Tripped,
     OverBudget,
     /// No thread can run, now or within a day of the guest's clock.
     Deadlock,

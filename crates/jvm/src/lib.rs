@@ -13,6 +13,7 @@ mod classes;
 mod code;
 mod files;
 mod flow;
+mod hooks;
 mod library;
 mod link;
 mod memory;
@@ -24,8 +25,9 @@ mod run;
 pub use checkpoint::Checkpoint;
 pub use files::MAX_WRITTEN_BYTES;
 pub use flow::Stop;
+pub use hooks::{Condition, FieldPair, Hooks, Trip, Value};
 pub use library::{CORE_PACK, LibraryError};
-pub use memory::MAX_HEAP_BYTES;
+pub use memory::{Fingerprint, MAX_HEAP_BYTES};
 pub use options::Options;
 pub use probes::{MethodProbes, ProbeSource};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
@@ -34,6 +36,7 @@ use bytes::Bytes;
 use jarlab_program::StoredFile;
 
 pub struct Vm {
+    pub hooks: Hooks,
     arena: memory::OwnedArena,
     state: checkpoint::State,
     journal: checkpoint::Journal,
@@ -43,8 +46,6 @@ pub struct Vm {
     natives: natives::Registry,
     counters: probes::Counters,
     options: Options,
-    output: files::Output,
-    budget: run::Budget,
     host_reply: Option<Vec<String>>,
 }
 
@@ -52,6 +53,7 @@ impl Vm {
     /// A machine that is about to start the class library, and then [`Options::main_class`].
     pub fn new(core_pack: &Bytes, options: Options) -> Result<Vm, LibraryError> {
         let mut vm = Vm {
+            hooks: Hooks::default(),
             arena: memory::OwnedArena::new(),
             state: checkpoint::State::new(options.seed),
             journal: checkpoint::Journal::default(),
@@ -60,8 +62,6 @@ impl Vm {
             mounts: files::Mounts::new(options.start_millis),
             natives: natives::Registry::standard(),
             counters: probes::Counters::default(),
-            output: files::Output::default(),
-            budget: run::Budget::default(),
             host_reply: None,
             options,
         };
@@ -85,6 +85,6 @@ impl Vm {
 
     /// What the guest wrote to its standard output and error since the last call.
     pub fn take_output(&mut self) -> String {
-        self.output.take()
+        self.state.output.take()
     }
 }

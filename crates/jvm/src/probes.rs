@@ -10,12 +10,14 @@ use crate::Vm;
 #[derive(Clone, Debug, Default)]
 pub struct MethodProbes {
     /// Counts calls.
-    pub entry: u32,
+    pub entry: Option<u32>,
     /// Counts arrivals at the instruction.
     pub blocks: FxHashMap<u32, u32>,
     /// The first of a run of counters. An `if` has two: not taken, then taken. A switch has one for each
     /// distinct target, in the order of their first mention.
     pub branches: FxHashMap<u32, u32>,
+    /// The numbers of [hooks](crate::Hooks), which are no counters.
+    pub hooks: FxHashMap<u32, u32>,
 }
 
 /// Given a class's name and bytes, the probes of each of its methods, in their order in the file.

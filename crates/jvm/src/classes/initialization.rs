@@ -73,8 +73,7 @@ impl Vm {
     /// Most classes have no initialiser, and nor have their supertypes.
     fn initialize_without_code(&mut self, class: &Class) -> Flow<bool> {
         let mut first = self.initialized_first(class).into_iter();
-        if class.initializer().is_some() || !first.all(|it| self.is_initialized(&self.classes[it]))
-        {
+        if class.has_initializer || !first.all(|it| self.is_initialized(&self.classes[it])) {
             return Ok(false);
         }
         self.assign_constants(class)?;

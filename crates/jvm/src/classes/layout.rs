@@ -151,6 +151,7 @@ impl Classes {
             field_places: field_places.into(),
             private_word,
             block,
+            has_initializer: definition.methods.iter().any(|it| it.is("<clinit>", "()V")),
             first_method: self.owners.len() as u32,
             hidden: blueprint.hidden,
             host: blueprint.host,

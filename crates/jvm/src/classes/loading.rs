@@ -222,7 +222,11 @@ impl Vm {
     }
 
     pub(crate) fn define(&mut self, request: Definition) -> Flow<ClassId> {
-        let (definition, probes) = self.parse_once(request.bytes)?;
+        let mut parsed = self.parse_once(request.bytes)?;
+        if let Some(bytes) = self.hooks.replacement_of(&parsed.0.name) {
+            parsed = self.parse_once(bytes)?;
+        }
+        let (definition, probes) = parsed;
         let name = definition.name.clone();
         if let Some(asked) = request
             .name

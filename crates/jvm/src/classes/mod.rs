@@ -14,7 +14,9 @@ use std::ops::{Deref, Index};
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_program::bytecode::{ClassDefinition, MemberDefinition, Name, Type, descriptor, flags};
+use jarlab_program::bytecode::{
+    ClassDefinition, MemberDefinition, MemberReference, Name, Type, descriptor, flags,
+};
 use rustc_hash::FxHashMap;
 
 pub(crate) use initialization::Readiness;
@@ -81,6 +83,7 @@ pub(crate) mod block {
 
 pub(crate) type ClassProbes = Rc<[Option<MethodProbes>]>;
 
+#[derive(Clone)]
 pub(crate) struct Class {
     pub id: ClassId,
     /// With slashes. An array's is its descriptor, and a primitive type's is its keyword.
@@ -111,6 +114,7 @@ pub(crate) struct Class {
     /// Where Rust keeps a word of its own in an instance, for the few classes that have one.
     pub private_word: u32,
     pub block: u32,
+    pub has_initializer: bool,
     first_method: u32,
     pub hidden: bool,
     /// The class whose nest a hidden class joins.
@@ -119,6 +123,14 @@ pub(crate) struct Class {
 }
 
 impl Class {
+    /// The same class, with more constants.
+    pub fn with_definition(&self, definition: Rc<ClassDefinition>) -> Class {
+        Class {
+            definition,
+            ..self.clone()
+        }
+    }
+
     pub fn is_interface(&self) -> bool {
         self.definition.has(flags::INTERFACE)
     }
@@ -204,8 +216,8 @@ pub(crate) struct Classes {
     parsed: FxHashMap<Bytes, Parsed>,
     /// The classes that were made from each blueprint. Hidden classes may need several.
     made: FxHashMap<layout::Identity, Vec<ClassId>>,
-    /// Classes that the linker made, by call site and supertypes.
-    pub synthesized: FxHashMap<(u32, Vec<ClassId>), ClassId>,
+    /// Classes that the linker made, by call site, supertypes and the method that they call.
+    pub synthesized: FxHashMap<(u32, Vec<ClassId>, Option<MemberReference>), ClassId>,
     offsets: RefCell<FxHashMap<(&'static str, &'static str), u32>>,
 }
 
@@ -282,6 +294,11 @@ impl Classes {
     /// The addresses of every reference in the classes' blocks, each with its class's loader.
     pub fn static_references(&self) -> &[(u32, LoaderId)] {
         &self.static_references
+    }
+
+    /// `None` until it has been loaded.
+    pub fn in_library(&self, name: &str) -> Option<ClassId> {
+        self.library.get(name).copied()
     }
 
     /// Of an instance field of a loaded class of the library.

@@ -1,14 +1,18 @@
 //! Translated code. A method is translated at its first call, and each op is linked when it first runs.
 
+mod detours;
 mod op;
 mod translate;
+
+use std::rc::Rc;
 
 use jarlab_program::bytecode::{Name, flags};
 
 pub(crate) use op::*;
+pub(crate) use translate::Holding;
 
 use crate::Vm;
-use crate::classes::{ClassId, Classes, Method, MethodId};
+use crate::classes::{Class, ClassId, Classes, Method, MethodId};
 use crate::flow::{Flow, raise};
 use translate::{Extras, Translation};
 
@@ -26,7 +30,7 @@ pub(crate) struct Catch {
     /// Indexes of instructions.
     pub guarded: std::ops::Range<u32>,
     pub catches: Option<Name>,
-    /// From the routine's start.
+    /// From the routine's start. For a detour it wraps around, into its method's routine.
     pub target: u32,
 }
 
@@ -37,11 +41,20 @@ pub(crate) struct Routine {
     pub shape: translate::Shape,
     /// Left out of stack traces.
     pub hidden: bool,
-    /// For each op, the registers that hold references before it runs. Made when a collection needs it.
-    reference_maps: Option<Vec<Box<[Reg]>>>,
+    /// By [`Holding`] and by op, the live registers before it runs. Made when they are first needed.
+    maps: [Option<Vec<Box<[Reg]>>>; 2],
+    pub detour: Option<Box<detours::Detour>>,
 }
 
 impl Routine {
+    /// The class whose constants its ops name.
+    pub fn class(&self, classes: &Classes) -> Rc<Class> {
+        match &self.detour {
+            Some(detour) => detour.method.class.clone(),
+            None => classes.method(self.method).class,
+        }
+    }
+
     /// The index of the instruction that an op came from.
     pub fn origin(&self, pc: u32) -> u32 {
         self.shape.origins[(pc - self.start) as usize]
@@ -107,6 +120,14 @@ pub(crate) struct Code {
     entries: Vec<u32>,
     /// What a rollback has to put back.
     patches: Vec<(u32, Op)>,
+    detours: detours::Places,
+}
+
+/// How far the changes to the code had got.
+#[derive(Clone, Copy)]
+pub(crate) struct CodeMark {
+    patches: usize,
+    detours: usize,
 }
 
 impl Default for Code {
@@ -123,6 +144,7 @@ impl Default for Code {
             routines: Vec::new(),
             entries: Vec::new(),
             patches: Vec::new(),
+            detours: detours::Places::default(),
         }
     }
 }
@@ -146,29 +168,38 @@ impl Code {
         self.patches.push((pc, before));
     }
 
-    pub fn patch_count(&self) -> usize {
-        self.patches.len()
-    }
-
-    pub fn undo_patches(&mut self, keep: usize) {
-        for (pc, op) in self.patches.drain(keep.min(self.patches.len())..).rev() {
-            self.ops[pc as usize] = op;
+    pub fn mark(&self) -> CodeMark {
+        CodeMark {
+            patches: self.patches.len(),
+            detours: self.detours.in_use,
         }
     }
 
-    pub fn references_at(&mut self, pc: u32, classes: &Classes) -> &[Reg] {
+    pub fn return_to(&mut self, mark: CodeMark) {
+        let kept = mark.patches.min(self.patches.len());
+        for (pc, op) in self.patches.drain(kept..).rev() {
+            self.ops[pc as usize] = op;
+        }
+        self.detours.in_use = mark.detours;
+    }
+
+    /// The registers that may still be read when an op is about to run.
+    pub fn live_at(&mut self, pc: u32, classes: &Classes, holding: Holding) -> &[Reg] {
         let Some(index) = self.routine_index(pc) else {
             return &[];
         };
         let routine = &mut self.routines[index];
-        let maps = routine.reference_maps.get_or_insert_with(|| {
+        let maps = routine.maps[holding as usize].get_or_insert_with(|| {
             let extras = Extras {
-                with_maps: true,
+                maps: Some(holding),
                 ..routine.shape.extras
             };
-            let again =
-                translate::translate(&classes.method(routine.method), &classes.known, extras);
-            again.map_or(Vec::new(), |it| it.reference_maps)
+            let (method, substitute) = match &routine.detour {
+                Some(detour) => (detour.method.clone(), Some(&detour.substitute)),
+                None => (classes.method(routine.method), None),
+            };
+            let again = translate::translate(&method, &classes.known, extras, substitute);
+            again.map_or(Vec::new(), |it| it.maps)
         });
         maps.get((pc - routine.start) as usize).map_or(&[], |it| it)
     }
@@ -182,7 +213,8 @@ impl Code {
             start,
             shape,
             hidden,
-            reference_maps: None,
+            maps: Default::default(),
+            detour: None,
         });
         let index = method.0 as usize;
         self.entries.resize(self.entries.len().max(index + 1), 0);
@@ -201,10 +233,10 @@ impl Vm {
         let extras = Extras {
             fast_path: self.fast_path_of(&method),
             replacement: self.replacement_of(&method),
-            with_maps: false,
+            maps: None,
         };
-        let translation =
-            translate::translate(&method, &self.classes.known, extras).map_err(|why| {
+        let translation = translate::translate(&method, &self.classes.known, extras, None)
+            .map_err(|why| {
                 let place = format!(
                     "{}.{}{}",
                     method.class.dotted_name(),

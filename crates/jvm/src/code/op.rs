@@ -341,6 +341,12 @@ pub(crate) enum Op {
     Probe {
         counter: u32,
     },
+    /// With the registers of the two values on top of the stack.
+    Hook {
+        hook: u32,
+        top: Reg,
+        under: Reg,
+    },
     Link(Site),
     /// Where an upcall returns: goes back to the op that asked for it.
     Retry,

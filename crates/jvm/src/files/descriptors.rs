@@ -30,11 +30,12 @@ const MAX_OPEN: usize = 16_384;
 const MAX_READABLE_BYTES: u64 = 128 << 20;
 const MAX_OUTPUT_BYTES: usize = 64 * 1024;
 
-/// Standard output and error, together and in order. Only the start is kept.
-#[derive(Default)]
+/// Standard output and error, together and in order. Only the start is kept, and a checksum of the rest.
+#[derive(Clone, Default)]
 pub(crate) struct Output {
     bytes: Vec<u8>,
     dropped: u64,
+    checksum: crc32fast::Hasher,
 }
 
 impl Output {
@@ -42,14 +43,22 @@ impl Output {
         let (kept, dropped) = bytes.split_at(bytes.len().min(MAX_OUTPUT_BYTES - self.bytes.len()));
         self.bytes.extend_from_slice(kept);
         self.dropped += dropped.len() as u64;
+        self.checksum.update(dropped);
     }
 
     pub fn take(&mut self) -> String {
-        let Output { bytes, dropped } = std::mem::take(self);
+        let Output {
+            bytes,
+            dropped,
+            checksum,
+        } = std::mem::take(self);
         let text = String::from_utf8_lossy(&bytes);
         match dropped {
             0 => text.into_owned(),
-            _ => format!("{text}\n[{dropped} more bytes are not shown]"),
+            _ => format!(
+                "{text}\n[{dropped} more bytes are not shown; their CRC-32 is {:08x}]",
+                checksum.finalize()
+            ),
         }
     }
 }
@@ -219,7 +228,7 @@ impl Vm {
     ) -> FileResult<()> {
         self.state.clock.charge_bytes(bytes.len() as u64);
         if STANDARD_OUTPUTS.contains(&descriptor) {
-            self.output.write(bytes);
+            self.state.output.write(bytes);
             return Ok(());
         }
         let size = self.file_size(descriptor)?;

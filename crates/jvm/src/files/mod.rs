@@ -7,6 +7,7 @@ mod mounts;
 mod tree;
 
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
 use bytes::Bytes;
@@ -95,7 +96,7 @@ pub(crate) fn for_guest<T>(result: FileResult<T>) -> Result<Result<T, Errno>, Tr
 }
 
 /// Mounted nodes count from 0, which is the root, and the guest's from [`Inode::FIRST_OF_GUEST`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct Inode(u32);
 
 impl Inode {
@@ -143,4 +144,30 @@ pub(crate) struct FileState {
     created: u32,
     written_bytes: u64,
     open: BTreeMap<i32, OpenFile>,
+}
+
+impl Hash for FileState {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        let mut changed: Vec<_> = self.changed.iter().collect();
+        changed.sort_unstable_by_key(|it| it.0);
+        for (inode, node) in changed {
+            (inode, node.permissions, node.modified, node.uses).hash(hasher);
+            match &node.content {
+                Content::Written(bytes) => bytes.hash(hasher),
+                Content::Folder(names, _) => names.hash(hasher),
+                Content::Link(target) => target.hash(hasher),
+                Content::Mounted(_) | Content::Null | Content::Random => {}
+            }
+        }
+        for (descriptor, file) in &self.open {
+            (
+                descriptor,
+                file.inode,
+                file.flags,
+                file.position,
+                &file.names,
+            )
+                .hash(hasher);
+        }
+    }
 }

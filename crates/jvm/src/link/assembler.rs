@@ -67,7 +67,13 @@ impl Vm {
             .iter()
             .map(|name| self.resolve_class(from, name))
             .collect::<Flow<Vec<_>>>()?;
-        let key = (pc, interfaces.clone());
+        // Detours come and go at one place, each with its own target.
+        let detour = self.code.routine(pc).and_then(|it| it.detour.as_ref());
+        let target = site.arguments.iter().find_map(|argument| match argument {
+            Constant::MethodHandle(_, target) => Some(target.clone()),
+            _ => None,
+        });
+        let key = (detour.map_or(pc, |it| it.hook), interfaces.clone(), target);
         if let Some(&class) = self.classes.synthesized.get(&key) {
             return Ok(Some(class));
         }

@@ -32,7 +32,7 @@ impl Vm {
         let Some(routine) = self.code.routine(pc) else {
             return Ok(());
         };
-        let class = self.classes.method(routine.method).class;
+        let class = routine.class(&self.classes);
         if self.skip_check_of_null(&class, site) {
             return Ok(());
         }

@@ -70,7 +70,7 @@ impl Vm {
                 continue;
             }
             let class = self.classes.of(arena, object);
-            let bytes = size_of_object(arena, class, object, marks);
+            let bytes = size_of_object(arena, class, object, marks.heap.end);
             marks.mark(object, bytes);
             loaders.keep(class.loader);
             for_each_slot(class, object, bytes, |slot| {
@@ -117,7 +117,7 @@ fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) {
     let mut next = marks.heap.start;
     while let Some(object) = marks.next_marked(next) {
         let class = classes.of(arena, object);
-        let bytes = size_of_object(arena, class, object, marks);
+        let bytes = size_of_object(arena, class, object, marks.heap.end);
         let mut forward = |slot| arena.write(slot, marks.forward(arena.read(slot)));
         for_each_slot(class, object, bytes, &mut forward);
         if class.strength != Strength::Strong {
@@ -133,17 +133,17 @@ fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) {
 
 /// Never past the heap's end, whatever unverified code has done to the header.
 #[inline]
-fn size_of_object(arena: &Arena, class: &Class, object: Ref, marks: &Marks) -> u32 {
+pub(super) fn size_of_object(arena: &Arena, class: &Class, object: Ref, heap_end: u32) -> u32 {
     let bytes = match class.element_bytes {
         0 => class.instance_bytes.into(),
         element => array_bytes(element, arena.read(object.at(ARRAY_LENGTH))),
     };
-    bytes.min((marks.heap.end - (object.0 & !7)).into()) as u32
+    bytes.min((heap_end - (object.0 & !7)).into()) as u32
 }
 
 /// The addresses of an object's strong references.
 #[inline]
-fn for_each_slot(class: &Class, object: Ref, bytes: u32, visit: impl FnMut(u32)) {
+pub(super) fn for_each_slot(class: &Class, object: Ref, bytes: u32, visit: impl FnMut(u32)) {
     if class.holds_references {
         (object.at(ARRAY_DATA)..object.at(bytes))
             .step_by(4)

@@ -2,6 +2,7 @@
 
 mod arena;
 mod collector;
+mod fingerprint;
 mod heap;
 mod loaders;
 mod marks;
@@ -12,6 +13,7 @@ mod strings;
 use std::ops::Range;
 
 pub(crate) use arena::{Arena, OwnedArena, Plain, Ref};
+pub use fingerprint::Fingerprint;
 pub(crate) use heap::{Heap, Root};
 pub(crate) use objects::{
     ARRAY_DATA, ARRAY_LENGTH, CONTENDED, Field, HEADER_BYTES, LOCKED, MARK, array_bytes,

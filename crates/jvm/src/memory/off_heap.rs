@@ -20,6 +20,10 @@ impl OffHeap {
                 .map_or(OFF_HEAP.start, |last| *last.1)
     }
 
+    pub fn blocks(&self) -> impl Iterator<Item = Range<u32>> {
+        self.0.iter().map(|(&start, &end)| start..end)
+    }
+
     /// At the end while there is room, and then in the first gap that fits.
     pub fn allocate(&mut self, bytes: u64) -> Option<Range<u32>> {
         let bytes = u32::try_from(bytes.max(1).checked_next_multiple_of(ALIGNMENT)?).ok()?;

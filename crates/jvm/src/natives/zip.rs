@@ -40,6 +40,17 @@ pub(crate) struct ZipStreams {
     last: u64,
 }
 
+/// A stream's checksum stands for the data that has passed through it.
+impl std::hash::Hash for ZipStreams {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        let inflaters = self.inflaters.iter().map(|(id, it)| (id, &it.checksum));
+        let deflaters = self.deflaters.iter().map(|(id, it)| (id, &it.checksum));
+        for (id, checksum) in inflaters.chain(deflaters) {
+            (id, checksum.checksum()).hash(hasher);
+        }
+    }
+}
+
 /// Where a call's input or output lies.
 trait Span: Argument {
     fn range(self, vm: &Vm) -> Flow<Range<u32>>;

@@ -1,7 +1,7 @@
 //! The inner loop. It runs ops until one needs more than registers and memory, and stops before that op.
 //!
 //! It reads ops and registers without bounds checks, on these grounds:
-//! - The translator emits only jumps within a routine, and no routine's last op falls through.
+//! - The translator emits only jumps within a method's routine and its detours, and no routine's last op falls through.
 //! - An op's entry, and a frame's `pc`, come from [`Code`], which never drops an op. No guest can write to either.
 //! - An op's registers lie within its routine's frame, and every frame starts at least `largest_frame` and
 //!   [`FRAME_SLACK`] before the end of the thread's registers: [`Vm::interpret`] and each call see to that.
@@ -451,6 +451,7 @@ impl Vm {
                     continue;
                 }
                 Op::Probe { counter } => self.counters.count(counter),
+                Op::Hook { hook, .. } => require!(self.hooks.is_idle(hook)),
 
                 Op::NewMultiArray { .. }
                 | Op::Throw { .. }

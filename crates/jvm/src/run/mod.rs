@@ -20,6 +20,7 @@ use crate::flow::{Detail, Flow, RUNTIME, Stop, Trap};
 use crate::memory::Ref;
 
 /// The step at which the guest is stopped.
+#[derive(Clone)]
 pub(crate) struct Budget(u64);
 
 impl Default for Budget {
@@ -38,7 +39,7 @@ impl Vm {
 
     /// From now, the guest may take this many steps before a [`Stop::OverBudget`].
     pub fn set_budget(&mut self, steps: u64) {
-        self.budget = Budget(self.steps().saturating_add(steps));
+        self.state.budget = Budget(self.steps().saturating_add(steps));
     }
 
     /// Runs for about this many steps. Where the host chooses to pause has no effect on the guest.
@@ -47,7 +48,7 @@ impl Vm {
         loop {
             if self.state.clock.turn_is_over || self.state.threads.running.wait.is_some() {
                 match self.steps() {
-                    now if now >= self.budget.0 => return Stop::OverBudget,
+                    now if now >= self.state.budget.0 => return Stop::OverBudget,
                     now if now >= pause_at => return Stop::Paused,
                     _ => {}
                 }

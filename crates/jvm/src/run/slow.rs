@@ -35,6 +35,7 @@ impl Vm {
         let op = self.code.ops[self.state.threads.running.pc as usize];
         match op {
             Link(site) => self.link(site),
+            Hook { hook, top, under } => self.run_hook(hook, top, under),
             Native { native } => self.call_native(native),
             NoBody => Err(self.missing_body()),
             Throw { exception } => Err(Trap::Throw(self.object(exception)?)),

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::monitors::Held;
 use crate::classes::{ClassId, Classes};
-use crate::code::{BEFORE_END, BEFORE_RETRY, Code};
+use crate::code::{BEFORE_END, BEFORE_RETRY, Code, Holding};
 use crate::memory::Ref;
 
 /// More than HotSpot's default stack holds of most methods.
@@ -148,29 +148,34 @@ impl Thread {
         .chain(self.frames.iter().rev().copied())
     }
 
+    /// The indexes of the registers, in all frames, that may still be read.
+    pub fn live_registers(
+        &self,
+        code: &mut Code,
+        classes: &Classes,
+        holding: Holding,
+    ) -> Vec<usize> {
+        // A call's arguments belong to the callee, which may have overwritten them.
+        let (mut live, mut callee_base) = (Vec::new(), self.registers.len());
+        for frame in self.stack() {
+            let places = code
+                .live_at(frame.pc, classes, holding)
+                .iter()
+                .map(|&it| frame.base as usize + it as usize);
+            live.extend(places.filter(|&place| place < callee_base));
+            callee_base = callee_base.min(frame.base as usize);
+        }
+        live
+    }
+
     pub fn visit_roots(
         &mut self,
         code: &mut Code,
         classes: &Classes,
         visit: &mut dyn FnMut(Ref) -> Ref,
     ) {
-        // A call's arguments belong to the callee, which may have overwritten them.
-        let mut callee_base = usize::MAX;
-        let current = Frame {
-            pc: self.pc,
-            base: self.base,
-        };
-        for frame in [&current].into_iter().chain(self.frames.iter().rev()) {
-            let places = code
-                .references_at(frame.pc, classes)
-                .iter()
-                .map(|&it| frame.base as usize + it as usize);
-            for place in places.filter(|&place| place < callee_base) {
-                if let Some(register) = self.registers.get_mut(place) {
-                    *register = visit(Ref(*register)).0;
-                }
-            }
-            callee_base = frame.base as usize;
+        for place in self.live_registers(code, classes, Holding::References) {
+            self.registers[place] = visit(Ref(self.registers[place])).0;
         }
         self.held.visit_roots(visit);
         self.object = visit(self.object);

@@ -16,7 +16,7 @@ impl Vm {
             if let Some(routine) = self.code.routine(thread.pc) {
                 if let Some(target) = self.find_handler(routine, thread.pc, &thrown) {
                     let thread = &mut self.state.threads.running;
-                    thread.pc = routine.start + target;
+                    thread.pc = routine.start.wrapping_add(target);
                     thread.reserve(thread.base as usize + routine.shape.frame_size as usize);
                     thread.set_register(routine.shape.stack_base, exception.0);
                     thread.overflowing &= thread.frames.len() > thread.max_depth;

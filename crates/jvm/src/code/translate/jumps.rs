@@ -1,4 +1,4 @@
-//! Jumps and switches. An edge that goes backwards or has a probe passes through a detour at the routine's end.
+//! Jumps and switches. An edge that goes backwards or has a probe passes through a few ops of its own at the routine's end.
 
 use jarlab_program::bytecode::{Comparands, Condition, Instruction, Type};
 
@@ -9,10 +9,11 @@ use crate::code::{Jump, JumpOnInt, Op, Reg};
 #[derive(Clone, Copy)]
 pub(super) enum Label {
     Instruction(u32),
-    Detour(usize),
+    Edge(usize),
+    Op(u32),
 }
 
-pub(super) struct Detour {
+pub(super) struct Edge {
     origin: u32,
     target: u32,
     probe: Option<u32>,
@@ -149,13 +150,13 @@ impl Translator<'_> {
         if target > self.at && probe.is_none() {
             return Ok(Label::Instruction(target));
         }
-        self.detours.push(Detour {
+        self.edges.push(Edge {
             origin: self.at,
             target,
             probe,
             stack: self.widths(),
         });
-        Ok(Label::Detour(self.detours.len() - 1))
+        Ok(Label::Edge(self.edges.len() - 1))
     }
 
     pub(super) fn emit_jump(&mut self, op: Op, label: Label) {
@@ -164,16 +165,16 @@ impl Translator<'_> {
     }
 
     pub(super) fn finish_jumps(&mut self) -> Checked {
-        let mut detour_starts = Vec::new();
+        let mut edge_starts = Vec::new();
         self.taken.clear();
-        for Detour {
+        for Edge {
             origin,
             target,
             probe,
             stack,
-        } in std::mem::take(&mut self.detours)
+        } in std::mem::take(&mut self.edges)
         {
-            detour_starts.push(self.out.ops.len() as u32);
+            edge_starts.push(self.out.ops.len() as u32);
             self.at = origin;
             self.resume_with(stack)?;
             if let Some(counter) = probe {
@@ -181,12 +182,13 @@ impl Translator<'_> {
             }
             self.goto(target)?;
         }
-        for &(index, label) in &self.jumps {
+        for (index, label) in std::mem::take(&mut self.jumps) {
             let target = match label {
                 Label::Instruction(at) => {
                     self.starts[at as usize].ok_or(Invalid("A jump to nowhere"))?
                 }
-                Label::Detour(detour) => detour_starts[detour],
+                Label::Edge(edge) => edge_starts[edge],
+                Label::Op(op) => op,
             };
             if let Some(by) = self.out.ops[index].jump_mut() {
                 *by = target as i32 - index as i32;

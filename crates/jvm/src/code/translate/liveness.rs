@@ -1,28 +1,47 @@
-//! Which local variables may still be read as references: a backward dataflow analysis.
+//! Which local variables may still be read, as references or as numbers: a backward dataflow analysis.
 //!
 //! Verified code reads a variable as a reference only if it holds one on every path. So these are exactly
 //! the variables that the collector may follow, and has to.
+
+use std::ops::Range;
 
 use fixedbitset::FixedBitSet;
 use jarlab_program::bytecode::{Body, Instruction, Type};
 
 use crate::code::Reg;
 
+/// Which registers a map lists.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Holding {
+    References,
+    Numbers,
+}
+
+impl Holding {
+    /// Those of a value that starts at `first`. None if it is of the other kind.
+    pub(super) fn registers(self, value: Type, first: Reg) -> Range<Reg> {
+        let is_wanted = (value == Type::Reference) == (self == Holding::References);
+        first..first.saturating_add(if is_wanted { value.slots() } else { 0 })
+    }
+}
+
 /// By instruction, before it runs.
 pub(super) struct Liveness(Vec<FixedBitSet>);
 
 impl Liveness {
-    pub fn of(body: &Body) -> Liveness {
-        let read = body
-            .instructions
-            .iter()
-            .filter_map(|instruction| match instruction {
-                &Instruction::Load(Type::Reference, local) if local < body.max_locals => {
-                    Some(local as usize + 1)
-                }
-                _ => None,
-            });
-        let mut live = FixedBitSet::with_capacity(read.max().unwrap_or(0));
+    pub fn of(body: &Body, holding: Holding) -> Liveness {
+        let read_by = |instruction: &Instruction| {
+            let registers = match *instruction {
+                Instruction::Load(value, local) => holding.registers(value, local),
+                Instruction::Increment(local, _) => holding.registers(Type::Int, local),
+                _ => 0..0,
+            };
+            registers
+                .filter(|&it| it < body.max_locals)
+                .map(usize::from)
+        };
+        let last_read = body.instructions.iter().flat_map(read_by).max();
+        let mut live = FixedBitSet::with_capacity(last_read.map_or(0, |it| it + 1));
         let mut before = vec![live.clone(); body.instructions.len()];
         let mut changed = true;
         while std::mem::take(&mut changed) {
@@ -37,15 +56,11 @@ impl Liveness {
                 successors
                     .filter_map(|it| before.get(it))
                     .for_each(|it| live.union_with(it));
-                match *instruction {
-                    Instruction::Load(Type::Reference, local) if (local as usize) < live.len() => {
-                        live.insert(local.into())
-                    }
-                    Instruction::Store(_, local) if (local as usize) < live.len() => {
-                        live.remove(local.into())
-                    }
-                    _ => {}
+                if let Instruction::Store(value, local) = *instruction {
+                    let end = (usize::from(local) + usize::from(value.slots())).min(live.len());
+                    (local.into()..end).for_each(|it| live.remove(it));
                 }
+                live.extend(read_by(instruction));
                 for handler in body
                     .handlers
                     .iter()

@@ -4,6 +4,7 @@
 //! frame, a stack of uneven depth, and code that runs off its end.
 
 mod arithmetic;
+mod hooks;
 mod instructions;
 mod jumps;
 mod liveness;
@@ -13,13 +14,17 @@ mod subroutines;
 use std::collections::BTreeSet;
 
 use jarlab_program::bytecode::descriptor::MethodDescriptor;
-use jarlab_program::bytecode::{Body, Handler, Instruction, Pool, Type, flags};
+use jarlab_program::bytecode::{
+    Body, Handler, Instruction, Pool, SPARE_LOCALS, SPARE_STACK, Type, flags,
+};
 use jarlab_program::classfile::Damage;
 
 use super::{Catch, Op, Reg, Site, SiteKind, Unary};
 use crate::MethodProbes;
 use crate::classes::{Known, Method};
-use jumps::{Detour, Label};
+pub(crate) use hooks::Substitute;
+use jumps::{Edge, Label};
+pub(crate) use liveness::Holding;
 use stack::{Entry, Width};
 
 /// Why a method is refused, as the start of a sentence.
@@ -37,7 +42,7 @@ type Checked<T = ()> = Result<T, Invalid>;
 pub(crate) struct Extras {
     pub fast_path: Option<u16>,
     pub replacement: Option<Op>,
-    pub with_maps: bool,
+    pub maps: Option<Holding>,
 }
 
 /// Everything about a translation but its ops.
@@ -59,7 +64,9 @@ pub(crate) struct Shape {
 pub(super) struct Translation {
     pub ops: Vec<Op>,
     pub shape: Shape,
-    pub reference_maps: Vec<Box<[Reg]>>,
+    pub maps: Vec<Box<[Reg]>>,
+    /// For a substitute, how many ops its method has.
+    pub ops_before: u32,
 }
 
 /// The origin of ops that run before the first instruction. No handler guards them.
@@ -78,9 +85,13 @@ struct Translator<'a> {
     at: u32,
     next: u32,
     stack: Vec<Entry>,
-    /// References that the current instruction took from the stack.
+    /// What the maps list.
+    held: Holding,
+    /// Registers that the current instruction took from the stack.
     taken: Vec<Reg>,
-    /// The references among the locals that each instruction may still read. Only for maps.
+    /// The spare variables that a substitute has filled.
+    spare: Vec<Reg>,
+    /// The locals that each instruction may still read. Only for maps.
     live: Option<liveness::Liveness>,
     /// By instruction: whether something jumps there, with what stack, and its first op.
     is_target: Vec<bool>,
@@ -88,12 +99,19 @@ struct Translator<'a> {
     starts: Vec<Option<u32>>,
     waiting: BTreeSet<u32>,
     jumps: Vec<(usize, Label)>,
-    detours: Vec<Detour>,
+    edges: Vec<Edge>,
+    substituted: Option<u32>,
+    junction: Option<hooks::Junction>,
     /// Ops before this one may be jumped over, so none may merge with a later one.
     settled: usize,
 }
 
-pub(super) fn translate(method: &Method, known: &Known, extras: Extras) -> Checked<Translation> {
+pub(super) fn translate(
+    method: &Method,
+    known: &Known,
+    extras: Extras,
+    substitute: Option<&Substitute>,
+) -> Checked<Translation> {
     let descriptor = MethodDescriptor::parse(&method.descriptor)?;
     let receiver = (!method.is_static()).then_some(Type::Reference);
     let parameters: Vec<Type> = receiver
@@ -115,6 +133,18 @@ pub(super) fn translate(method: &Method, known: &Known, extras: Extras) -> Check
     };
     let original_length = body.instructions.len() as u32;
     subroutines::inline(&mut body)?;
+    if parameter_slots > body.max_locals.into() {
+        return Err(Invalid("Too few local variables for the arguments"));
+    }
+    let probes = method
+        .class
+        .probes
+        .as_ref()
+        .and_then(|it| it.get(method.index)?.as_ref());
+    if probes.is_some_and(|it| !it.hooks.is_empty()) {
+        body.max_locals = body.max_locals.saturating_add(SPARE_LOCALS);
+        body.max_stack = body.max_stack.saturating_add(SPARE_STACK);
+    }
     let is_locked = method.has(flags::SYNCHRONIZED)
         && &*method.name != "<clinit>"
         && extras.replacement.is_none();
@@ -122,16 +152,11 @@ pub(super) fn translate(method: &Method, known: &Known, extras: Extras) -> Check
     // Two more, for a swap and for the appendix of a linked call.
     let frame_size = u16::try_from(stack_base + body.max_stack as usize + 2)
         .map_err(|_| Invalid("Too large a frame"))?;
-    if parameter_slots > body.max_locals.into() {
-        return Err(Invalid("Too few local variables for the arguments"));
-    }
 
-    let count = body.instructions.len();
-    let probes = method
-        .class
-        .probes
-        .as_ref()
-        .and_then(|it| it.get(method.index)?.as_ref());
+    let (count, held) = (
+        body.instructions.len(),
+        extras.maps.unwrap_or(Holding::References),
+    );
     let mut translator = Translator {
         body: &body,
         pool: &method.class.definition.pool,
@@ -151,19 +176,24 @@ pub(super) fn translate(method: &Method, known: &Known, extras: Extras) -> Check
                 offsets: Vec::new(),
                 lines: Vec::new(),
             },
-            reference_maps: Vec::new(),
+            maps: Vec::new(),
+            ops_before: 0,
         },
         at: PROLOGUE,
         next: 0,
         stack: Vec::new(),
-        taken: reference_registers(&parameters),
-        live: extras.with_maps.then(|| liveness::Liveness::of(&body)),
+        held,
+        taken: parameter_registers(&parameters, held),
+        spare: Vec::new(),
+        live: extras.maps.map(|it| liveness::Liveness::of(&body, it)),
         is_target: vec![false; count],
         arrivals: vec![None; count],
         starts: vec![None; count],
         waiting: BTreeSet::new(),
         jumps: Vec::new(),
-        detours: Vec::new(),
+        edges: Vec::new(),
+        substituted: substitute.map(|it| it.at),
+        junction: None,
         settled: 0,
     };
     if let Some(path) = extras.fast_path {
@@ -176,27 +206,28 @@ pub(super) fn translate(method: &Method, known: &Known, extras: Extras) -> Check
             translator.translate_body()?;
         }
     }
+    if let Some(substitute) = substitute {
+        translator.translate_substitute(substitute)?;
+    }
     let mut translation = translator.out;
     (translation.shape.offsets, translation.shape.lines) = (body.offsets, body.lines);
     Ok(translation)
 }
 
-fn reference_registers(types: &[Type]) -> Vec<Reg> {
+fn parameter_registers(types: &[Type], held: Holding) -> Vec<Reg> {
     let mut next: Reg = 0;
     let place = |value: &Type| {
         let register = next;
         next = next.saturating_add(value.slots());
-        (*value == Type::Reference).then_some(register)
+        held.registers(*value, register)
     };
-    types.iter().filter_map(place).collect()
+    types.iter().flat_map(place).collect()
 }
 
 impl Translator<'_> {
     fn prologue(&mut self, is_locked: bool, is_static: bool) {
-        if let Some(probes) = self.probes {
-            self.emit(Op::Probe {
-                counter: probes.entry,
-            });
+        if let Some(counter) = self.probes.and_then(|it| it.entry) {
+            self.emit(Op::Probe { counter });
         }
         if is_locked {
             let lock = self.body.max_locals;
@@ -268,7 +299,15 @@ impl Translator<'_> {
                 self.emit(Op::Probe { counter });
             }
             let instruction = &self.body.instructions[self.at as usize];
-            self.instruction(instruction)?;
+            match self.hook(self.at) {
+                Some(hook) => {
+                    let junction = self.hooked_instruction(hook, instruction)?;
+                    if self.substituted == Some(self.at) {
+                        self.junction = Some(junction);
+                    }
+                }
+                None => self.instruction(instruction)?,
+            }
             // After `subroutines::inline`, a `Jsr` comes back through a `Goto`.
             if !instruction.falls_through() || matches!(instruction, Instruction::Jsr(_)) {
                 return Ok(());
@@ -316,8 +355,11 @@ impl Translator<'_> {
     /// The next instruction, if it can be merged with this one.
     fn following(&self) -> Option<&Instruction> {
         let instruction = self.body.instructions.get(self.next as usize)?;
-        (!self.is_target[self.next as usize] && self.block_probe(self.next).is_none())
-            .then_some(instruction)
+        let is_marked = self
+            .block_probe(self.next)
+            .or(self.hook(self.at))
+            .or(self.hook(self.next));
+        (!self.is_target[self.next as usize] && is_marked.is_none()).then_some(instruction)
     }
 
     fn emit(&mut self, op: Op) {
@@ -329,17 +371,18 @@ impl Translator<'_> {
         ops.push(op);
         self.out.shape.origins.push(self.at);
         if let Some(live) = &self.live {
-            let on_stack = self.stack.iter().filter_map(Entry::reference_register);
-            let lock = self.out.shape.lock.map(|(lock, _)| lock);
+            let on_stack = self.stack.iter().flat_map(|it| it.registers(self.held));
+            let lock = self.out.shape.lock.iter();
+            let lock = lock.flat_map(|it| self.held.registers(Type::Reference, it.0));
             let mut map: Vec<Reg> = live
                 .at(self.at)
                 .chain(on_stack)
-                .chain(self.taken.iter().copied())
+                .chain(self.taken.iter().chain(&self.spare).copied())
                 .chain(lock)
                 .collect();
             map.sort_unstable();
             map.dedup();
-            self.out.reference_maps.push(map.into());
+            self.out.maps.push(map.into());
         }
     }
 }

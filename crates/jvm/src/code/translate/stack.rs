@@ -2,7 +2,7 @@
 
 use jarlab_program::bytecode::{Instruction, Shuffle, Type};
 
-use super::{Checked, Invalid, Translator};
+use super::{Checked, Holding, Invalid, Translator};
 use crate::code::{Op, Reg, Unary};
 
 /// As much of a type as the collector and the registers care about.
@@ -42,10 +42,15 @@ pub(super) struct Entry {
 }
 
 impl Entry {
-    pub fn reference_register(&self) -> Option<Reg> {
-        match (self.width, self.source) {
-            (Width::Reference, Source::Register(register)) => Some(register),
-            _ => None,
+    pub fn registers(&self, holding: Holding) -> std::ops::Range<Reg> {
+        let value = match self.width {
+            Width::Narrow => Type::Int,
+            Width::Wide => Type::Long,
+            Width::Reference => Type::Reference,
+        };
+        match self.source {
+            Source::Register(register) => holding.registers(value, register),
+            Source::Bits(_) => 0..0,
         }
     }
 
@@ -98,7 +103,7 @@ impl Translator<'_> {
             .pop()
             .filter(|it| it.width == Width::of(value))
             .ok_or(WRONG_OPERAND)?;
-        self.taken.extend(entry.reference_register());
+        self.taken.extend(entry.registers(self.held));
         Ok(entry)
     }
 
@@ -109,6 +114,20 @@ impl Translator<'_> {
             Source::Bits(_) => {
                 self.copy(entry, entry.place);
                 entry.place
+            }
+        }
+    }
+
+    /// Where the value that is `depth` from the top, counting from 1, can be read. 0 if there is none.
+    pub(super) fn register_at_depth(&mut self, depth: usize) -> Reg {
+        let Some(index) = self.stack.len().checked_sub(depth) else {
+            return 0;
+        };
+        match self.stack[index].source {
+            Source::Register(register) => register,
+            Source::Bits(_) => {
+                self.settle(index);
+                self.stack[index].place
             }
         }
     }
@@ -172,7 +191,7 @@ impl Translator<'_> {
         (0..self.stack.len()).for_each(|index| self.settle(index));
     }
 
-    fn settle(&mut self, index: usize) {
+    pub(super) fn settle(&mut self, index: usize) {
         let entry = self.stack[index];
         self.copy(entry, entry.place);
         self.stack[index].source = Source::Register(entry.place);

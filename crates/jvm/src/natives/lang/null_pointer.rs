@@ -17,6 +17,11 @@ pub(super) fn register(natives: &mut Registry) {
 fn message(vm: &Vm, exception: Ref) -> Option<String> {
     let pc = vm.origin_of(exception)?;
     let routine = vm.code.routine(pc)?;
+    if let Some(detour) = &routine.detour {
+        let pool = &detour.method.class.definition.pool;
+        let mut instructions = detour.substitute.with.iter();
+        return instructions.find_map(|it| failed_action(it, pool));
+    }
     let method = vm.classes.method(routine.method);
     let definition = &method.class.definition;
     let body = definition.body(&method).ok()??;

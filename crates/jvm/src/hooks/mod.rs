@@ -1,0 +1,164 @@
+//! Instructions at which the host can stop the guest, or have it run others instead.
+//!
+//! [`MethodProbes::hooks`](crate::MethodProbes::hooks) numbers them. A hook costs no step, and a guest
+//! cannot tell that one is watched.
+
+mod values;
+mod watching;
+
+use std::rc::Rc;
+
+use bytes::Bytes;
+use jarlab_program::bytecode::{ClassDefinition, Instruction, MemberReference};
+use rustc_hash::FxHashMap;
+
+pub use values::Value;
+
+use crate::Vm;
+use crate::classes::FieldSlot;
+use crate::code::Reg;
+use crate::flow::Flow;
+
+const WATCHED: u8 = 1;
+const DIVERTED: u8 = 2;
+
+/// Two fields of one class and one type. The hooked instruction uses the first.
+#[derive(Debug)]
+pub struct FieldPair {
+    pub used: MemberReference,
+    pub other: MemberReference,
+    pub is_static: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Condition {
+    Reached,
+    /// The other field holds another value: references by identity, floats by bits.
+    ReadDiffers(Rc<FieldPair>),
+    /// The value is new to either field.
+    WriteDiffers(Rc<FieldPair>),
+}
+
+/// A watch whose condition held. It is no longer set.
+#[derive(Clone, Copy, Debug)]
+pub struct Trip {
+    pub key: u32,
+    /// What the used field and the other held.
+    pub held: Option<[Value; 2]>,
+    pub written: Option<Value>,
+}
+
+struct Watch {
+    key: u32,
+    condition: Condition,
+    /// The two fields, for the op that came here last.
+    resolved: Option<(u32, [FieldSlot; 2])>,
+}
+
+struct Diversion {
+    definition: Rc<ClassDefinition>,
+    substitutes: Vec<(u32, Rc<[Instruction]>)>,
+}
+
+/// The host's own state: a rollback leaves it alone.
+#[derive(Default)]
+pub struct Hooks {
+    flags: Vec<u8>,
+    watches: FxHashMap<u32, Vec<Watch>>,
+    trips: Vec<Trip>,
+    diversion: Option<Diversion>,
+    replaced: FxHashMap<String, Bytes>,
+}
+
+impl Hooks {
+    /// The guest stops with [`Stop::Tripped`](crate::Stop::Tripped), before the instruction, once the condition holds there.
+    pub fn watch(&mut self, hook: u32, key: u32, condition: Condition) {
+        *self.flags_of(hook) |= WATCHED;
+        self.watches.entry(hook).or_default().push(Watch {
+            key,
+            condition,
+            resolved: None,
+        });
+    }
+
+    pub fn unwatch(&mut self, hook: u32, has_key: impl Fn(u32) -> bool) {
+        if let Some(watches) = self.watches.get_mut(&hook) {
+            watches.retain(|watch| !has_key(watch.key));
+        }
+    }
+
+    pub fn take_trips(&mut self) -> Vec<Trip> {
+        std::mem::take(&mut self.trips)
+    }
+
+    /// Each hook's instruction gives way to others, in frames that are under way too. They follow the rules of
+    /// [`Substitution`](jarlab_program::bytecode::Substitution), and use the pool of `definition`.
+    /// Meanwhile no watch trips.
+    pub fn divert(
+        &mut self,
+        definition: ClassDefinition,
+        substitutes: Vec<(u32, Rc<[Instruction]>)>,
+    ) {
+        self.undivert();
+        for &(hook, _) in &substitutes {
+            *self.flags_of(hook) |= DIVERTED;
+        }
+        self.diversion = Some(Diversion {
+            definition: definition.into(),
+            substitutes,
+        });
+    }
+
+    /// Whatever class is defined from now on under one of these names, which have slashes, gets these bytes.
+    pub fn replace_classes(&mut self, files: impl IntoIterator<Item = (String, Bytes)>) {
+        self.replaced = files.into_iter().collect();
+    }
+
+    /// Only a rollback takes back the diversions that have run.
+    pub fn undivert(&mut self) {
+        for (hook, _) in self
+            .diversion
+            .take()
+            .into_iter()
+            .flat_map(|it| it.substitutes)
+        {
+            *self.flags_of(hook) &= !DIVERTED;
+        }
+    }
+
+    fn flags_of(&mut self, hook: u32) -> &mut u8 {
+        let index = hook as usize;
+        self.flags.resize(self.flags.len().max(index + 1), 0);
+        &mut self.flags[index]
+    }
+
+    #[inline]
+    pub(crate) fn is_idle(&self, hook: u32) -> bool {
+        let heeded = if self.diversion.is_some() {
+            DIVERTED
+        } else {
+            WATCHED
+        };
+        self.flags
+            .get(hook as usize)
+            .is_none_or(|flags| flags & heeded == 0)
+    }
+
+    pub(crate) fn replacement_of(&self, class: &str) -> Option<Bytes> {
+        self.replaced.get(class).cloned()
+    }
+}
+
+impl Vm {
+    /// `top` and `under` are the registers of the two values on top of the stack.
+    pub(crate) fn run_hook(&mut self, hook: u32, top: Reg, under: Reg) -> Flow<()> {
+        let Some(diversion) = &self.hooks.diversion else {
+            return self.check_watches(hook, top, under);
+        };
+        let mut substitutes = diversion.substitutes.iter();
+        let (_, with) = substitutes
+            .find(|it| it.0 == hook)
+            .expect("only a diverted hook stops the interpreter");
+        self.take_detour(diversion.definition.clone(), with.clone())
+    }
+}

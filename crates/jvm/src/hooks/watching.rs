@@ -1,0 +1,112 @@
+//! Checks the conditions of a hook's watches.
+
+use super::{Condition, FieldPair, Trip, Value, WATCHED, Watch};
+use crate::Vm;
+use crate::classes::FieldSlot;
+use crate::code::Reg;
+use crate::flow::{Flow, Stop, Trap};
+use crate::memory::Ref;
+
+impl Vm {
+    pub(super) fn check_watches(&mut self, hook: u32, top: Reg, under: Reg) -> Flow<()> {
+        let mut watches = self
+            .hooks
+            .watches
+            .get_mut(&hook)
+            .map(std::mem::take)
+            .unwrap_or_default();
+        let resolution = watches.iter_mut().try_for_each(|it| self.resolve_watch(it));
+        let trips = self.hooks.trips.len();
+        if resolution.is_ok() {
+            watches.retain(|watch| {
+                let trip = self.trip_of(watch, top, under);
+                self.hooks.trips.extend(trip);
+                trip.is_none()
+            });
+        }
+        if watches.is_empty() {
+            *self.hooks.flags_of(hook) &= !WATCHED;
+        }
+        self.hooks.watches.insert(hook, watches);
+        resolution?;
+        if self.hooks.trips.len() > trips {
+            return Err(Trap::Stop(Stop::Tripped));
+        }
+        self.state.threads.running.pc += 1;
+        Ok(())
+    }
+
+    /// Loads and initialises only what the instruction itself is about to.
+    fn resolve_watch(&mut self, watch: &mut Watch) -> Flow<()> {
+        let (Condition::ReadDiffers(pair) | Condition::WriteDiffers(pair)) = &watch.condition
+        else {
+            return Ok(());
+        };
+        let pc = self.state.threads.running.pc;
+        if watch.resolved.as_ref().is_none_or(|it| it.0 != pc) {
+            watch.resolved = self.resolve_pair(pc, pair)?.map(|fields| (pc, fields));
+        }
+        if let Some((_, [used, _])) = watch.resolved.as_ref().filter(|_| pair.is_static) {
+            self.initialize(used.class.id)?;
+        }
+        Ok(())
+    }
+
+    /// `None` if a field is missing.
+    fn resolve_pair(&mut self, pc: u32, pair: &FieldPair) -> Flow<Option<[FieldSlot; 2]>> {
+        let Some(from) = self.code.routine(pc).map(|it| it.class(&self.classes)) else {
+            return Ok(None);
+        };
+        let owner = self.resolve_class(&from, &pair.used.owner)?;
+        let find = |owner, field: &jarlab_program::bytecode::MemberReference| {
+            self.classes
+                .resolve_field(owner, &field.name, &field.descriptor)
+                .ok()
+        };
+        Ok(find(owner, &pair.used)
+            .and_then(|used| Some([find(used.class.id, &pair.other)?, used]))
+            .map(|[other, used]| [used, other]))
+    }
+
+    fn trip_of(&self, watch: &Watch, top: Reg, under: Reg) -> Option<Trip> {
+        let bare = Trip {
+            key: watch.key,
+            held: None,
+            written: None,
+        };
+        let (pair, receiver, is_write) = match &watch.condition {
+            Condition::Reached => return Some(bare),
+            Condition::ReadDiffers(pair) => (pair, top, false),
+            Condition::WriteDiffers(pair) => (pair, under, true),
+        };
+        let thread = &self.state.threads.running;
+        let object = (!pair.is_static).then(|| Ref(thread.register(receiver)));
+        // The exception for a null receiver names the field.
+        let Some((_, fields)) = watch
+            .resolved
+            .as_ref()
+            .filter(|_| object != Some(Ref::NULL))
+        else {
+            return Some(bare);
+        };
+        let kind = fields[0].value_type();
+        let held = fields.each_ref().map(|field| Value {
+            kind,
+            bits: self.read_bits(object.unwrap_or_default().at(field.place()), kind),
+        });
+        let written = is_write.then(|| {
+            let high = if kind.slots() == 2 {
+                thread.register(top + 1)
+            } else {
+                0
+            };
+            let bits = u64::from(high) << 32 | u64::from(thread.register(top));
+            Value { kind, bits }
+        });
+        (held[0] != held[1] || written.is_some_and(|it| it != held[0])).then_some(Trip {
+            held: Some(held),
+            written,
+            ..bare
+        })
+    }
+}
