@@ -6,7 +6,7 @@ use jarlab_program::StoredFile;
 use rustc_hash::FxHashMap;
 
 use crate::class_path::Module;
-use crate::{Suite, probes};
+use crate::{HookMap, Suite, probes};
 
 /// Our Java program, Hamcrest, and the small libraries that every JUnit 5 and 6 needs.
 const RUNNER_PACK: &str = "runner";
@@ -73,7 +73,12 @@ impl Module {
 }
 
 /// `packs` has all of [`Module::packs`].
-pub(crate) fn start(suite: &Suite, module: &Module, packs: &Packs) -> Result<Vm, String> {
+pub(crate) fn start(
+    suite: &Suite,
+    module: &Module,
+    packs: &Packs,
+    hooks: Option<&HookMap>,
+) -> Result<Vm, String> {
     let pack = |name: &str| packs.get(name).cloned().unwrap_or_default();
     let (mut first, mut last, mut files) = (vec![PLUGIN_FOLDER.to_owned()], Vec::new(), Vec::new());
     for name in module.packs().into_iter().filter(|&name| name != CORE_PACK) {
@@ -92,16 +97,17 @@ pub(crate) fn start(suite: &Suite, module: &Module, packs: &Packs) -> Result<Vm,
         files.push((path.clone(), StoredFile::new(&path, class.into())));
     }
 
-    let (settings, frameworks) = (
+    let (settings, arguments) = (
         &suite.settings,
         [
             ("junit4", module.runs_junit4()),
             ("platform", module.has_platform),
+            ("judging", hooks.is_some()),
         ],
     );
     let options = Options {
         main_class: "jarlab.Main".to_owned(),
-        arguments: frameworks
+        arguments: arguments
             .iter()
             .filter(|it| it.1)
             .map(|it| it.0.to_owned())
@@ -117,9 +123,9 @@ pub(crate) fn start(suite: &Suite, module: &Module, packs: &Packs) -> Result<Vm,
             .collect(),
         start_millis: settings.start_millis,
         seed: settings.seed,
-        probes: Some(probes::source(
-            suite.probes.clone(),
-            suite.probed_files.clone(),
+        probes: Some(hooks.map_or_else(
+            || probes::source(suite.probes.clone(), suite.probed_files.clone()),
+            HookMap::source,
         )),
         abort_catchers: ABORT_CATCHERS.map(str::to_owned).into(),
         skipped_methods: vec![(RETHROWER.0.to_owned(), RETHROWER.1.to_owned())],

@@ -21,14 +21,20 @@ impl Obstacle {
         }
     }
 
-    pub fn of_stop(stop: &Stop, kind: &TestKind, budget: u64) -> Obstacle {
+    /// `can_raise` is whether the budget is the one that the user sets.
+    pub fn of_stop(stop: &Stop, kind: &TestKind, budget: u64, can_raise: bool) -> Obstacle {
         match stop {
             Stop::OverBudget => {
                 let seconds = budget as f64 / STEPS_PER_MILLISECOND as f64 / 1000.0;
+                let advice = if can_raise {
+                    " Raise the step budget if it only needs longer."
+                } else {
+                    ""
+                };
                 Obstacle::new(
                     Outcome::OverBudget,
                     format!(
-                        "Stopped after {budget} steps, which is {seconds} s of its clock. Raise the step budget if it only needs longer."
+                        "Stopped after {budget} steps, which is {seconds} s of its clock.{advice}"
                     ),
                 )
             }

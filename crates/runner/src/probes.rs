@@ -177,7 +177,7 @@ pub(crate) fn source(map: Rc<ProbeMap>, files: Rc<[Bytes]>) -> ProbeSource {
         let mut methods = vec![None; class.methods.last()?.index + 1];
         for method in &class.methods {
             methods[method.index] = Some(MethodProbes {
-                entry: method.calls.0,
+                entry: Some(method.calls.0),
                 blocks: method
                     .blocks
                     .iter()
@@ -190,6 +190,7 @@ pub(crate) fn source(map: Rc<ProbeMap>, files: Rc<[Bytes]>) -> ProbeSource {
                     .rev()
                     .map(|branch| (branch.instruction, branch.probe.0))
                     .collect(),
+                hooks: FxHashMap::default(),
             });
         }
         Some(methods.into())

@@ -32,9 +32,24 @@ final class JUnit4 implements Framework {
         }
     }
 
+    public static final class FailingWarmUp {
+        @Test
+        public void comparesTexts() {
+            Assert.assertEquals("warm", "cold");
+        }
+
+        @Test
+        public void comparesAsJUnit3() {
+            junit.framework.TestCase.assertEquals("warm", "cold");
+        }
+    }
+
     @Override
-    public void warmUp() {
-        run(WarmUp.class, Choice.ALL, new Reporter());
+    public void warmUp(Reporter reporter) {
+        run(WarmUp.class, Choice.ALL, reporter);
+        if (reporter.isJudging()) {
+            run(FailingWarmUp.class, Choice.ALL, reporter);
+        }
     }
 
     @Override
@@ -178,11 +193,11 @@ final class JUnit4 implements Framework {
                 return;
             }
             List<Description> unstarted = unstarted(failed.getDescription());
-            unstarted.forEach(test -> reporter.failed(name(test), failed.getException()));
-            if (unstarted.isEmpty()) {
+            if (unstarted.isEmpty() || reporter.isJudging()) {
                 String owner = failed.getDescription().getClassName();
                 reporter.failed(TestName.ofFailedGroup(owner, failed.getException()), failed.getException());
             }
+            unstarted.forEach(test -> reporter.failed(name(test), failed.getException()));
         }
 
         @Override

@@ -11,7 +11,8 @@ import java.util.TimeZone;
 /**
  * Warms JUnit up, asks the host for one class, and runs it. The host takes its checkpoint at that question.
  *
- * <p>Arguments: the frameworks on the class path, of {@code junit4} and {@code platform}.
+ * <p>Arguments: the frameworks on the class path, of {@code junit4} and {@code platform}; and {@code judging} if
+ * tests are to fail many times over, so that failures have to be cheap.
  */
 public final class Main {
     private Main() {}
@@ -29,13 +30,14 @@ public final class Main {
         if (available.contains("platform")) {
             frameworks.add(new Platform());
         }
+        boolean isJudging = available.contains("judging");
         for (Framework framework : frameworks) {
-            framework.warmUp();
+            framework.warmUp(new Reporter(isJudging));
         }
 
         String[] job = Host.call("next");
         String name = job[1];
-        Reporter reporter = new Reporter();
+        Reporter reporter = new Reporter(isJudging);
         try {
             Class<?> type = Class.forName(name, false, ClassLoader.getSystemClassLoader());
             if (job[0].equals("program")) {

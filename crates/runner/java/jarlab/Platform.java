@@ -1,5 +1,6 @@
 package jarlab;
 
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,14 +45,32 @@ final class Platform implements Framework {
         }
     }
 
+    static final class FailingWarmUp {
+        @Test
+        void compares() {
+            Assertions.assertEquals("warm", "cold");
+        }
+
+        @Test
+        void expects() {
+            Assertions.assertThrows(NumberFormatException.class, () -> Assertions.assertTrue(false));
+        }
+    }
+
     @Override
-    public void warmUp() {
-        run(WarmUp.class, Choice.ALL, new Reporter());
+    public void warmUp(Reporter reporter) {
+        run(WarmUp.class, Choice.ALL, reporter);
+        if (reporter.isJudging()) {
+            run(FailingWarmUp.class, Choice.ALL, reporter);
+        }
     }
 
     @Override
     public void run(Class<?> type, Choice choice, Reporter reporter) {
         LauncherDiscoveryRequestBuilder request = request(List.of(DiscoverySelectors.selectClass(type)), choice);
+        if (reporter.isJudging()) {
+            request.configurationParameter("junit.platform.stacktrace.pruning.enabled", "false");
+        }
         if (!choice.done().isEmpty()) {
             Resumption resumption = new Resumption(choice.done());
             Listener listener = new Listener(type.getName(), reporter);
@@ -138,23 +157,25 @@ final class Platform implements Framework {
             };
             if (node.isTest()) {
                 report.accept(name(node));
-            } else if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL && !forEachUnstarted(node, report)) {
-                TestName group = name(node);
-                report.accept(group.method().isEmpty() && failure != null ? TestName.ofFailedGroup(group.className(), failure) : group);
+            } else if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
+                List<TestName> unstarted = new ArrayList<>();
+                forEachUnstarted(node, unstarted::add);
+                if (unstarted.isEmpty() || reporter.isJudging() && result.getStatus() == TestExecutionResult.Status.FAILED) {
+                    TestName group = name(node);
+                    report.accept(group.method().isEmpty() && failure != null ? TestName.ofFailedGroup(group.className(), failure) : group);
+                }
+                unstarted.forEach(report);
             }
         }
 
-        /** A template or a factory that never ran stands for the tests that it would have made. False if there are none. */
-        private boolean forEachUnstarted(TestIdentifier node, Consumer<TestName> action) {
-            boolean any = false;
+        /** A template or a factory that never ran stands for the tests that it would have made. */
+        private void forEachUnstarted(TestIdentifier node, Consumer<TestName> action) {
             if (seen.add(node.getUniqueId()) && (node.isTest() || node.getSource().orElse(null) instanceof MethodSource)) {
                 action.accept(name(node));
-                any = true;
             }
             for (TestIdentifier child : plan.getChildren(node)) {
-                any |= forEachUnstarted(child, action);
+                forEachUnstarted(child, action);
             }
-            return any;
         }
 
         private TestName name(TestIdentifier node) {

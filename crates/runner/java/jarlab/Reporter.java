@@ -8,9 +8,14 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** Tells the host what becomes of each test. Before the host has asked for a class, it does not listen. */
-final class Reporter {
+/**
+ * Tells the host what becomes of each test. Before the host has asked for a class, it does not listen.
+ *
+ * @param isJudging keeps traces short, and has a set-up that fails reported before the tests that fail with it
+ */
+record Reporter(boolean isJudging) {
     private static final int MAX_CAUSES = 50;
+    private static final int FRAMES_WHEN_JUDGING = 8;
 
     void started(TestName test) {
         send("started", test, "", "", "");
@@ -31,11 +36,31 @@ final class Reporter {
         try {
             message = failure.toString();
             obstacle = obstacle(failure);
-            failure.printStackTrace(new PrintWriter(trace));
+            if (isJudging) {
+                writeTopFrames(failure, trace);
+            } else {
+                failure.printStackTrace(new PrintWriter(trace));
+            }
         } catch (Throwable unprintable) {
             // The failure's own methods are the test's code, and may fail too.
         }
         send("failed", test, message, trace.toString(), obstacle);
+    }
+
+    /** From below the assertions down to where the framework called the test. */
+    private static void writeTopFrames(Throwable failure, StringWriter trace) {
+        int written = 0;
+        for (StackTraceElement frame : failure.getStackTrace()) {
+            String owner = frame.getClassName();
+            boolean isFramework = owner.startsWith("org.junit.") || owner.startsWith("junit.") || owner.startsWith("jdk.internal.reflect.");
+            if (isFramework && written > 0 || written == FRAMES_WHEN_JUDGING) {
+                return;
+            }
+            if (!isFramework) {
+                trace.append("\tat ").append(frame.toString()).append('\n');
+                written++;
+            }
+        }
     }
 
     /** A cause that lies with this machine or with what was opened, and not with the code under test. */

@@ -1,24 +1,28 @@
 //! Runs one test class at a time, in slices, and turns what the guest reports into results.
 
+mod job;
+mod steering;
+
 use std::collections::VecDeque;
 
 use bytes::Bytes;
-use jarlab_jvm::{Checkpoint, MAX_HEAP_BYTES, Stop, ThreadMark, Vm};
-use rustc_hash::{FxHashMap, FxHashSet};
+use jarlab_jvm::{Checkpoint, Hooks, MAX_HEAP_BYTES, Stop, Vm};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+
+pub use steering::{Fork, HookMap};
 
 use crate::obstacles::Obstacle;
 use crate::{
-    DEFAULT_STEP_BUDGET, Outcome, Packs, ProbeId, Profile, Suite, TestId, TestKind, TestResult,
-    machine,
+    DEFAULT_STEP_BUDGET, Outcome, Packs, Profile, Suite, TestId, TestKind, TestResult, machine,
 };
+use job::{Job, Name};
 
 /// A few hundredths of a second.
 const SLICE_STEPS: u64 = 1_000_000;
 /// What an aborted test gets for its `finally` blocks and its tear-down, and how often.
 const GRACE_STEPS: u64 = 5_000_000;
 const MAX_ABORTS: u32 = 20;
-const MAX_TEXT_BYTES: usize = 32 * 1024;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
@@ -41,48 +45,15 @@ struct Machine {
     ready: Option<Checkpoint>,
 }
 
-#[derive(Clone)]
-struct Name {
-    class: String,
-    method: String,
-    variant: String,
-    title: String,
-    /// What its framework knows it by. Empty for what stands for no one test.
-    place: String,
-}
-
-impl Name {
-    fn id(&self) -> String {
-        format!("{}#{}{}", self.class, self.method, self.variant)
-    }
-}
-
-/// The progress of one class.
-#[derive(Default)]
-struct Job {
-    class: usize,
-    /// Ends each id, if another module has a class of this name.
-    qualifier: String,
-    is_under_way: bool,
-    running: Option<(Name, u64)>,
-    /// At the start of the class, and of the current test.
-    first_threads: ThreadMark,
-    threads: ThreadMark,
-    /// Holds for whatever ends next, and for all the tests that a failed set-up takes with it.
-    obstacle: Option<Obstacle>,
-    /// The reason for the last abort. JUnit may report that after it starts a test, as for a constructor.
-    aborted_for: Option<Obstacle>,
-    aborts: u32,
-    uses_of_id: FxHashMap<String, u32>,
-    /// Of the tests that have ended.
-    places: Vec<String>,
-    /// The tests at which the class was started again.
-    restarts: FxHashSet<String>,
-    shared: FxHashMap<ProbeId, u64>,
-}
-
 pub struct Runner {
     pub suite: Suite,
+    /// Idle unless it was made [with hooks](Runner::with_hooks).
+    pub hooks: Hooks,
+    hook_map: Option<HookMap>,
+    /// For each test, and for what runs between two.
+    budget: u64,
+    /// Counts the returns to the start of a class, each of which ends every fork.
+    epoch: u32,
     packs: Packs,
     names: FxHashSet<String>,
     machine: Option<Machine>,
@@ -94,6 +65,10 @@ impl Runner {
     pub fn new(suite: Suite, packs: Packs) -> Runner {
         Runner {
             names: suite.names(),
+            hooks: Hooks::default(),
+            hook_map: None,
+            budget: suite.settings.step_budget,
+            epoch: 0,
             suite,
             packs,
             machine: None,
@@ -113,6 +88,7 @@ impl Runner {
     pub fn start(&mut self, class: usize) {
         assert!(class < self.suite.classes.len());
         self.events.clear();
+        self.budget = self.suite.settings.step_budget;
         self.job = Some(Job {
             class,
             qualifier: self.suite.qualifier(class),
@@ -164,7 +140,7 @@ impl Runner {
             }
             // The old one goes first, so that the new one can have its memory.
             self.machine = None;
-            return match machine::start(&self.suite, module, &self.packs) {
+            return match machine::start(&self.suite, module, &self.packs, self.hook_map.as_ref()) {
                 Ok(mut vm) => {
                     vm.set_budget(DEFAULT_STEP_BUDGET);
                     self.machine = Some(Machine {
@@ -191,19 +167,28 @@ impl Runner {
             ]
             .map(|it| it.join("\n"));
             vm.roll_back(ready);
+            self.epoch += 1;
             vm.reply(
                 [kind.to_owned(), class.name.clone()]
                     .into_iter()
                     .chain(lists)
                     .collect(),
             );
-            vm.set_budget(settings.step_budget);
+            vm.set_budget(self.budget);
             job.first_threads = vm.thread_mark();
             (job.is_under_way, job.threads, job.obstacle, job.aborts) =
                 (true, vm.thread_mark(), None, 0);
         }
-        match vm.run(SLICE_STEPS) {
-            Stop::Paused => true,
+        // The warm-up serves every class, so no hook may touch it.
+        let hooks = match job.is_under_way {
+            true => &mut self.hooks,
+            false => &mut Hooks::default(),
+        };
+        std::mem::swap(&mut vm.hooks, hooks);
+        let stop = vm.run(SLICE_STEPS);
+        std::mem::swap(&mut vm.hooks, hooks);
+        match stop {
+            Stop::Paused | Stop::Tripped => true,
             Stop::NeedsPack(name) => match self
                 .packs
                 .get(&name)
@@ -225,6 +210,7 @@ impl Runner {
             Stop::HostCall(message) if job.is_under_way => self.hear(job, &message),
             Stop::HostCall(message) => {
                 if message.first().is_some_and(|word| word == "next") {
+                    vm.take_output();
                     vm.collect_garbage();
                     *ready = Some(vm.checkpoint());
                 }
@@ -287,7 +273,7 @@ impl Runner {
             }
             _ => return true,
         };
-        vm.set_budget(self.suite.settings.step_budget);
+        vm.set_budget(self.budget);
         job.aborts = 0;
         let outcome = match event {
             "started" => {
@@ -337,10 +323,8 @@ impl Runner {
         let Some(Machine { vm, .. }) = &mut self.machine else {
             return false;
         };
-        let (kind, budget) = (
-            &self.suite.classes[job.class].kind,
-            self.suite.settings.step_budget,
-        );
+        let (kind, budget) = (&self.suite.classes[job.class].kind, self.budget);
+        let can_raise = budget == self.suite.settings.step_budget;
         // Threads that earlier tests left spinning have used steps that were this one's.
         if *stop == Stop::OverBudget && vm.abort_busy_threads(job.first_threads, job.threads) {
             job.first_threads = job.threads;
@@ -351,7 +335,7 @@ impl Runner {
             .obstacle
             .get_or_insert_with(|| Obstacle {
                 trace: Some(vm.stack_trace()),
-                ..Obstacle::of_stop(stop, kind, budget)
+                ..Obstacle::of_stop(stop, kind, budget, can_raise)
             })
             .clone();
         job.aborted_for = Some(obstacle.clone());
@@ -374,84 +358,4 @@ impl Runner {
             None => self.give_up(job, obstacle),
         }
     }
-
-    /// Ends the class with one result that stands for the tests that will not run. Always false.
-    fn give_up(&mut self, job: &mut Job, obstacle: Obstacle) -> bool {
-        let class = self.suite.classes[job.class].name.clone();
-        let whole = Name {
-            class,
-            method: "*".to_owned(),
-            variant: job.qualifier.clone(),
-            title: "The whole class".to_owned(),
-            place: String::new(),
-        };
-        let name = job.running.as_ref().map_or(whole, |(name, _)| name.clone());
-        self.end_test(job, name, obstacle);
-        false
-    }
-
-    fn end_test(&mut self, job: &mut Job, name: Name, ending: Obstacle) {
-        let mut vm = self
-            .machine
-            .as_mut()
-            .map(|it| &mut it.vm)
-            .filter(|_| job.is_under_way);
-        let output = vm.as_mut().map(|vm| vm.take_output()).unwrap_or_default();
-        let (mut steps, mut profile) = (0, Profile::default());
-        if let (Some((_, start)), Some(vm)) = (job.running.take(), vm) {
-            (steps, profile, job.obstacle) = (vm.steps() - start, counts(vm), None);
-        }
-        if !name.place.is_empty() {
-            job.places.push(name.place.clone());
-        }
-        // JUnit 3 and 4 let two tests have one name.
-        let id = match job
-            .uses_of_id
-            .entry(name.id())
-            .and_modify(|uses| *uses += 1)
-            .or_insert(1)
-        {
-            1 => name.id(),
-            uses => format!("{} ({uses})", name.id()),
-        };
-        let is_pass = ending.outcome == Outcome::Passed;
-        self.events.push_back(Event::Ended(Box::new(TestResult {
-            id: TestId(id),
-            class: name.class,
-            method: name.method,
-            title: shortened(name.title),
-            outcome: ending.outcome,
-            message: shortened(ending.message),
-            trace: shortened(ending.trace.filter(|_| !is_pass).unwrap_or_default()),
-            output,
-            steps,
-            profile,
-        })));
-    }
-}
-
-impl Job {
-    /// Counts what has run since the last test as the class's own.
-    fn share(&mut self, vm: &mut Vm) {
-        for (probe, count) in counts(vm).0 {
-            *self.shared.entry(probe).or_default() += count;
-        }
-    }
-}
-
-fn counts(vm: &mut Vm) -> Profile {
-    Profile(
-        vm.take_counts()
-            .into_iter()
-            .map(|(probe, count)| (ProbeId(probe), count))
-            .collect(),
-    )
-}
-
-fn shortened(mut text: String) -> String {
-    if text.len() > MAX_TEXT_BYTES {
-        text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
-        text.push('…');
-    }
-    text
 }

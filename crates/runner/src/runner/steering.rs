@@ -1,0 +1,128 @@
+//! For a host that tries variants of the application: hooks in place of probes, forks, and budgets of its own.
+
+use std::rc::Rc;
+
+use bytes::Bytes;
+use jarlab_jvm::{Checkpoint, Fingerprint, MethodProbes, ProbeSource, Value, Vm};
+use rustc_hash::FxHashMap;
+
+use super::{Job, Machine, Runner};
+use crate::{Packs, Suite};
+
+/// Numbers the instructions that have hooks. It knows a class by its bytes, in whatever loader.
+#[derive(Clone, Default)]
+pub struct HookMap {
+    classes: Rc<FxHashMap<Bytes, Vec<Option<MethodProbes>>>>,
+    hooks: u32,
+}
+
+impl HookMap {
+    /// The hook of each instruction, which is given by its method's index and its own.
+    pub fn add(&mut self, class_file: &Bytes, instructions: &[(usize, u32)]) -> Vec<u32> {
+        let classes = Rc::make_mut(&mut self.classes);
+        let methods = classes.entry(class_file.clone()).or_default();
+        let hook_of = |&(method, at): &(usize, u32)| {
+            methods.resize(methods.len().max(method + 1), None);
+            let probes = methods[method].get_or_insert_default();
+            *probes.hooks.entry(at).or_insert_with(|| {
+                self.hooks += 1;
+                self.hooks - 1
+            })
+        };
+        instructions.iter().map(hook_of).collect()
+    }
+
+    pub(crate) fn source(&self) -> ProbeSource {
+        let classes = self.classes.clone();
+        Box::new(move |_, bytes| classes.get(bytes).map(|methods| methods[..].into()))
+    }
+}
+
+/// A moment within a test class.
+pub struct Fork {
+    checkpoint: Checkpoint,
+    job: Job,
+    budget: u64,
+    epoch: u32,
+}
+
+impl Runner {
+    /// Its results have no profiles, and their traces are short.
+    pub fn with_hooks(suite: Suite, packs: Packs, hooks: HookMap) -> Runner {
+        Runner {
+            hook_map: Some(hooks),
+            ..Runner::new(suite, packs)
+        }
+    }
+
+    /// The machine, while it is within the class.
+    fn vm(&mut self) -> Option<&mut Vm> {
+        let is_under_way = self.job.as_ref().is_some_and(|job| job.is_under_way);
+        let machine = self.machine.as_mut().filter(|_| is_under_way);
+        machine.map(|it| &mut it.vm)
+    }
+
+    /// `None` unless a class is under way.
+    pub fn fork(&mut self) -> Option<Fork> {
+        Some(Fork {
+            checkpoint: self.vm()?.checkpoint(),
+            job: self.job.clone()?,
+            budget: self.budget,
+            epoch: self.epoch,
+        })
+    }
+
+    /// False if a class has been started since, or started again after a test that could not be aborted.
+    pub fn can_return_to(&self, fork: &Fork) -> bool {
+        self.epoch == fork.epoch
+    }
+
+    /// False if it [cannot](Runner::can_return_to).
+    pub fn return_to(&mut self, fork: &Fork) -> bool {
+        let is_possible = self.can_return_to(fork);
+        let Some(machine) = self.machine.as_mut().filter(|_| is_possible) else {
+            return false;
+        };
+        machine.vm.roll_back(&fork.checkpoint);
+        (self.job, self.budget) = (Some(fork.job.clone()), fork.budget);
+        self.events.clear();
+        true
+    }
+
+    /// From now until the class ends, for each test and for what runs between two. What is running has `spent` some already.
+    pub fn set_budget(&mut self, steps: u64, spent: u64) {
+        self.budget = steps;
+        if let Some(vm) = self.vm() {
+            vm.set_budget(steps.saturating_sub(spent));
+        }
+    }
+
+    /// Since the class was started, or started again.
+    pub fn steps(&self) -> u64 {
+        let steps = |it: &Machine| Some(it.vm.steps() - it.ready.as_ref()?.steps());
+        self.machine.as_ref().and_then(steps).unwrap_or(0)
+    }
+
+    /// Garbage included.
+    pub fn heap_bytes(&mut self) -> u32 {
+        self.vm().map_or(0, |vm| vm.heap_bytes())
+    }
+
+    pub fn collect_garbage(&mut self) {
+        self.vm().into_iter().for_each(Vm::collect_garbage);
+    }
+
+    pub fn fingerprint(&mut self) -> Option<Fingerprint> {
+        self.vm().map(Vm::fingerprint)
+    }
+
+    pub fn describe(&mut self, value: Value) -> String {
+        self.vm().map(|vm| vm.describe(value)).unwrap_or_default()
+    }
+
+    /// Starts Java anew for the next class. Only that frees the classes that a machine has seen.
+    pub fn drop_machine(&mut self) {
+        (self.machine, self.job) = (None, None);
+        self.epoch += 1;
+    }
+}
