@@ -1,6 +1,8 @@
 //! Jarlab without a browser.
 
 mod inputs;
+mod mutate;
+mod mutation_run;
 mod order;
 mod runtime;
 mod status_line;
@@ -27,12 +29,15 @@ enum Command {
     Order(order::Arguments),
     /// Runs the JUnit tests, and measures what they cover
     Test(test::Arguments),
+    /// Runs the tests on mutants of the application, and scores their adequacy
+    Mutate(mutate::Arguments),
 }
 
 fn main() -> ExitCode {
     let result = match Arguments::parse().command {
         Command::Order(arguments) => order::run(arguments).map(|()| ExitCode::SUCCESS),
         Command::Test(arguments) => test::run(arguments),
+        Command::Mutate(arguments) => mutate::run(arguments),
     };
     match result {
         Ok(status) => status,

@@ -7,6 +7,7 @@ pub mod diagram;
 mod explanation;
 mod export;
 mod intake;
+pub mod mutating;
 mod own_order;
 mod project;
 pub mod protocol;

@@ -13,6 +13,8 @@ pub enum Refusal {
     TooManyEdges(#[from] TooManyEdges),
     #[error(transparent)]
     Suite(#[from] jarlab_runner::SuiteError),
+    #[error(transparent)]
+    Catalogue(#[from] jarlab_mutation::CatalogueError),
     #[error("{0}")]
     NoTests(&'static str),
     #[error("{0} Also, {1}")]

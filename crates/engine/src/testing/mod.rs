@@ -45,11 +45,22 @@ pub fn open_suite(
     roles: &BTreeMap<String, Role>,
     settings: TestSettings,
 ) -> Result<Suite, Refusal> {
+    suite_of(&open_program(files, roles)?, settings)
+}
+
+pub(crate) fn open_program(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+) -> Result<Program, Refusal> {
     let mut program = Program::open(files)?;
     for (id, part) in (0..).map(PartId).zip(program.parts().to_vec()) {
         program.set_role(id, *roles.get(&part.name).unwrap_or(&part.role));
     }
-    let mut suite = Suite::new(&program, settings)?;
+    Ok(program)
+}
+
+pub(crate) fn suite_of(program: &Program, settings: TestSettings) -> Result<Suite, Refusal> {
+    let mut suite = Suite::new(program, settings)?;
     if suite.classes.is_empty() {
         let has_tests = program
             .parts()

@@ -1,0 +1,206 @@
+//! `jarlab mutate`
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use jarlab_engine::mutating::{
+    Campaign, Catalogue, MutantId, MutantList, MutantSettings, MutationPlan, MutationReport,
+    Operator, RunSettings, open_catalogue, open_judge,
+};
+use rand::SeedableRng;
+use rand::seq::IndexedRandom;
+use rand_pcg::Pcg32;
+
+use crate::inputs::InputArguments;
+use crate::mutation_run::run_campaign;
+use crate::test_options::TestOptions;
+use crate::{print, printable, runtime, warn};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    inputs: InputArguments,
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+    /// Adds each mutant's covering tests to the JSON
+    #[arg(long, requires = "json")]
+    covering_tests: bool,
+    /// Exits with 1 if the adequacy is below this, such as `80%` or `0.8`
+    #[arg(long, value_name = "SCORE", value_parser = parse_threshold)]
+    threshold: Option<f64>,
+    /// Operators or families: `attribute`, `method`, `members` [default: members]
+    #[arg(long, value_name = "LIST")]
+    operators: Option<String>,
+    /// Swaps every member that a class declares, and not only its private ones
+    #[arg(long)]
+    all_members: bool,
+    /// Mutates only these packages, classes or patterns
+    #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
+    targets: Vec<String>,
+    /// Does not mutate these
+    #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
+    exclude_targets: Vec<String>,
+    /// Takes only the mutants with these ids
+    #[arg(long, value_name = "ID", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Takes N mutants at random, by `--seed`
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
+    /// Goes on after a mutant's first kill, to find every test that kills it
+    #[arg(long)]
+    matrix: bool,
+    /// Runs every test class from its start on each mutant's class files; slow, and gives the same verdicts
+    #[arg(long)]
+    no_shortcuts: bool,
+    /// Lists the mutants without running a test
+    #[arg(long, conflicts_with = "threshold")]
+    list: bool,
+    /// Writes the application with each mutant in it as FOLDER/ID.jar
+    #[arg(long, value_name = "FOLDER")]
+    export_jars: Option<PathBuf>,
+    /// Writes each mutant's changed class files under FOLDER/ID/
+    #[arg(long, value_name = "FOLDER")]
+    export_classes: Option<PathBuf>,
+    #[command(flatten)]
+    options: TestOptions,
+}
+
+pub fn run(arguments: Arguments) -> Result<ExitCode> {
+    let (files, roles) = (arguments.inputs.read(&[])?, BTreeMap::new());
+    let (mutants, tests) = (arguments.mutant_settings()?, arguments.options.settings());
+    let packs = (!arguments.list)
+        .then(runtime::packs)
+        .transpose()?
+        .unwrap_or_default();
+    let open = || open_judge(&files, &roles, &mutants, tests.clone(), packs.clone());
+    let (catalogue, plan) = if arguments.list {
+        let catalogue = open_catalogue(&files, &roles, &mutants)?;
+        let plan = MutationPlan::without_tests(catalogue.list.clone());
+        (catalogue, plan)
+    } else {
+        let judge = open()?;
+        let plan = judge.plan();
+        (judge.catalogue, plan)
+    };
+    plan.list
+        .notes
+        .iter()
+        .chain(&plan.notes)
+        .for_each(|note| warn(note));
+    let chosen = arguments.choose(&plan.list, tests.seed)?;
+    arguments.export_mutants(&catalogue, &chosen)?;
+
+    let settings = RunSettings {
+        matrix: arguments.matrix,
+        shortcuts: !arguments.no_shortcuts,
+    };
+    let mut campaign = Campaign::of_some(plan, settings, Some(chosen));
+    if !arguments.list {
+        run_campaign(&mut campaign, arguments.options.jobs(), open)?;
+    }
+    let report = MutationReport {
+        campaign: &campaign,
+        with_coverage: arguments.covering_tests,
+    };
+    print(&match arguments.json {
+        true => report.to_json(),
+        false => printable(&report.to_string()),
+    })?;
+    let score = arguments.threshold.zip(report.tally().score());
+    Ok(match score.is_some_and(|(least, score)| score < least) {
+        true => ExitCode::FAILURE,
+        false => ExitCode::SUCCESS,
+    })
+}
+
+impl Arguments {
+    fn mutant_settings(&self) -> Result<MutantSettings> {
+        let operators = self
+            .operators
+            .as_deref()
+            .map(Operator::parse_list)
+            .transpose()?;
+        Ok(MutantSettings {
+            operators: operators.unwrap_or(MutantSettings::default().operators),
+            all_members: self.all_members,
+            targets: self.targets.clone(),
+            excluded_targets: self.exclude_targets.clone(),
+        })
+    }
+
+    fn choose(&self, list: &MutantList, seed: u64) -> Result<Vec<MutantId>> {
+        let by_id: BTreeMap<_, _> = list.ids().map(|it| (&list.mutant(it).id, it)).collect();
+        let find = |id: &String| {
+            by_id
+                .get(id)
+                .copied()
+                .with_context(|| format!("there is no mutant {id}; --list gives their ids"))
+        };
+        let mut chosen: Vec<_> = match self.only.is_empty() {
+            true => list.ids().collect(),
+            false => self.only.iter().map(find).collect::<Result<_>>()?,
+        };
+        if let Some(size) = self.sample.filter(|&size| size < chosen.len()) {
+            warn(&format_args!(
+                "The results are those of {size} of {} mutants, taken at random.",
+                chosen.len()
+            ));
+            chosen = chosen
+                .sample(&mut Pcg32::seed_from_u64(seed), size)
+                .copied()
+                .collect();
+        }
+        Ok(chosen)
+    }
+
+    fn export_mutants(&self, catalogue: &Catalogue, mutants: &[MutantId]) -> Result<()> {
+        for &mutant in mutants {
+            let id = &catalogue.list.mutant(mutant).id;
+            if let Some(folder) = &self.export_jars {
+                write(&folder.join(format!("{id}.jar")), &catalogue.jar(mutant))?;
+            }
+            if let Some(folder) = &self.export_classes {
+                for (name, bytes) in catalogue.class_files(mutant) {
+                    // A class's name comes from the user's files, and must not lead out of the folder.
+                    if name
+                        .split('/')
+                        .any(|part| part.is_empty() || part.contains(['.', '\\', ':']))
+                    {
+                        bail!("the class {name} has a name that is no path");
+                    }
+                    write(&folder.join(id).join(format!("{name}.class")), &bytes)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
+    folders
+        .and_then(|()| fs::write(path, bytes))
+        .with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A bare number above 1 is a percentage, as PIT's threshold is.
+fn parse_threshold(text: &str) -> Result<f64, String> {
+    let number = text
+        .trim()
+        .trim_end_matches('%')
+        .trim_end()
+        .replace(',', ".");
+    let share = match number.parse::<f64>() {
+        Ok(number) if text.contains('%') || number > 1.0 => number / 100.0,
+        Ok(share) => share,
+        Err(_) => f64::NAN,
+    };
+    Some(share)
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| "give a share from 0 to 1, or a percentage".to_owned())
+}

@@ -1,0 +1,34 @@
+//! Mutation testing. Each worker opens the same files as a [`Judge`], and takes the tasks of one [`Campaign`].
+
+mod report;
+
+use std::collections::BTreeMap;
+
+pub use jarlab_mutation::*;
+use jarlab_program::{InputFile, Role};
+
+pub use report::{MutationReport, describe_survival, describe_tally};
+
+use crate::Refusal;
+use crate::testing::{Packs, TestSettings, open_program, suite_of};
+
+/// Needs no tests. `roles` are those that the user changed, by the names of their parts.
+pub fn open_catalogue(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+    settings: &MutantSettings,
+) -> Result<Catalogue, Refusal> {
+    Ok(Catalogue::new(&open_program(files, roles)?, settings)?)
+}
+
+pub fn open_judge(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+    mutants: &MutantSettings,
+    tests: TestSettings,
+    packs: Packs,
+) -> Result<Judge, Refusal> {
+    let program = open_program(files, roles)?;
+    let catalogue = Catalogue::new(&program, mutants)?;
+    Ok(Judge::new(catalogue, suite_of(&program, tests)?, packs))
+}

@@ -1,0 +1,169 @@
+//! A campaign as JSON, and as text for a terminal.
+
+use std::fmt;
+
+use serde_json::{Value, json};
+
+use super::{Campaign, Example, MutantId, MutantList, Survival, Tally, TestKey, Verdict};
+use crate::wording::{count, number, percent};
+
+/// How many survivors a terminal gets.
+const SURVIVORS_SHOWN: usize = 50;
+
+pub struct MutationReport<'a> {
+    pub campaign: &'a Campaign,
+    /// Adds each mutant's covering tests to the JSON.
+    pub with_coverage: bool,
+}
+
+impl MutationReport<'_> {
+    pub fn tally(&self) -> Tally {
+        self.campaign.tally(self.campaign.mutants().into_iter())
+    }
+
+    pub fn to_json(&self) -> String {
+        let (campaign, tally) = (self.campaign, self.tally());
+        let counts = Verdict::ALL.map(|it| (it.name().replace(' ', "_"), tally.count(it)));
+        let test = |(_, it): (_, &super::JudgingTest)| json!({ "id": it.id, "outcome": it.outcome, "steps": it.steps });
+        let report = json!({
+            "mutants": campaign.mutants().into_iter().map(|it| self.mutant(it)).collect::<Value>(),
+            "score": tally.score(),
+            "counts": Value::from_iter(counts),
+            "tests": campaign.tests().map(test).collect::<Value>(),
+            "notes": campaign.plan.list.notes.iter().chain(&campaign.plan.notes).collect::<Vec<_>>(),
+        });
+        report.to_string()
+    }
+
+    fn mutant(&self, id: MutantId) -> Value {
+        let (campaign, list) = (self.campaign, &self.campaign.plan.list);
+        let (mutant, location) = (list.mutant(id), list.location(id));
+        let ids = |tests: Vec<TestKey>| {
+            tests
+                .into_iter()
+                .map(|it| json!(campaign.test(it).id))
+                .collect::<Value>()
+        };
+        let kills = campaign.kills(id).iter();
+        let mut value = json!({
+            "id": mutant.id,
+            "operator": mutant.operator,
+            "class": list.class(id).name,
+            "method": location.method,
+            "line": location.line,
+            "offset": location.offset,
+            "original": location.original,
+            "replacement": mutant.replacement,
+            "verdict": campaign.verdict(id),
+            "killed_by": ids(kills.clone().map(|it| it.test).collect()),
+            "timed_out_in": ids(kills.filter(|it| it.timed_out).map(|it| it.test).collect()),
+        });
+        if let Some(failure) = campaign.failure(id) {
+            value["failure"] = json!(failure.message);
+        }
+        if let Some(why) = describe_survival(campaign, id) {
+            value["why"] = json!(why);
+        }
+        if self.with_coverage {
+            value["covered_by"] = ids(campaign.covering_tests(id));
+        }
+        value
+    }
+}
+
+impl fmt::Display for MutationReport<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let (campaign, list, tally) = (self.campaign, &self.campaign.plan.list, self.tally());
+        let mut survivors = campaign.mutants();
+        if campaign.plan.classes.is_empty() {
+            survivors
+                .iter()
+                .try_for_each(|&id| writeln!(out, "{}", describe_mutant(list, id)))?;
+            return write!(out, "{}.", count(survivors.len(), "mutant"));
+        }
+        survivors.retain(|&it| campaign.verdict(it) == Some(Verdict::Survived));
+        for &id in survivors.iter().take(SURVIVORS_SHOWN) {
+            let why = describe_survival(campaign, id).unwrap_or_default();
+            writeln!(out, "survived: {}\n    {why}", describe_mutant(list, id))?;
+        }
+        if survivors.len() > SURVIVORS_SHOWN {
+            let more = count(survivors.len() - SURVIVORS_SHOWN, "more survivor");
+            writeln!(out, "… and {more}, which --json and --csv list.")?;
+        }
+        write!(out, "{}.", describe_tally(tally))?;
+        if let Some(score) = tally.score() {
+            let [killed, all, equivalent] = [
+                tally.killed(),
+                tally.judged(),
+                tally.count(Verdict::Equivalent),
+            ]
+            .map(number);
+            write!(
+                out,
+                "\nAdequacy: {killed} / ({all} − {equivalent}) = {}.",
+                percent(score)
+            )?;
+        }
+        match campaign.left_out().count() {
+            0 => Ok(()),
+            tests => write!(
+                out,
+                "\nLeft out: {} of {}, which did not pass on the original. `jarlab test` says why.",
+                number(tests),
+                count(campaign.tests().count(), "test")
+            ),
+        }
+    }
+}
+
+fn describe_mutant(list: &MutantList, id: MutantId) -> String {
+    let (class, mutant, location) = (list.class(id), list.mutant(id), list.location(id));
+    let place = match location.line {
+        Some(line) => format!("line {line}"),
+        None => format!("offset {}", location.offset),
+    };
+    format!(
+        "{}.{}, {place}: {} → {} ({})",
+        class.name, location.method, location.original, mutant.replacement, mutant.id
+    )
+}
+
+/// `120 mutants: 3 survived, 117 killed`
+pub fn describe_tally(tally: Tally) -> String {
+    let counts = Verdict::ALL.map(|it| (tally.count(it), it.name()));
+    let counts = counts.into_iter().chain([(tally.pending, "to go")]);
+    let parts: Vec<_> = counts
+        .filter(|it| it.0 > 0)
+        .map(|(count, name)| format!("{} {name}", number(count)))
+        .collect();
+    let mutants = count(tally.judged() + tally.pending, "mutant");
+    match parts.is_empty() {
+        true => mutants,
+        false => format!("{mutants}: {}", parts.join(", ")),
+    }
+}
+
+/// Why a mutant is alive, in a sentence or two.
+pub fn describe_survival(campaign: &Campaign, mutant: MutantId) -> Option<String> {
+    let list = &campaign.plan.list;
+    let (used, other) = (
+        &list.location(mutant).original,
+        &list.mutant(mutant).replacement,
+    );
+    Some(match campaign.survival(mutant)? {
+        Survival::NeverReached => "No passing test reaches it.".to_owned(),
+        Survival::SameValues => format!("Whenever a test reached it, {used} and {other} held the same value."),
+        Survival::NotJudged => "Workers stopped on it, most likely for lack of memory, so not every test that reaches it has judged it.".to_owned(),
+        Survival::Unnoticed { test, example } => {
+            let what = match example {
+                Some(Example::Read { original, replacement }) => format!("It read {replacement} instead of {original}"),
+                Some(Example::Write { value, original, replacement }) => {
+                    format!("It put {value} into {other}, which held {replacement}, and left {used} at {original}")
+                }
+                None => format!("It used {other} instead of {used}"),
+            };
+            let place = test.map(|it| format!(" in {}", campaign.test(it).id));
+            format!("{what}{}, and no test noticed.", place.unwrap_or_default())
+        }
+    })
+}

@@ -1,0 +1,40 @@
+//! Estimates how much of the judging is done, in clean steps.
+
+/// A mutant that dies in a class has run about this part of the tests in which it strays there.
+const KILL_DIVISOR: u64 = 4;
+
+#[derive(Debug, Default)]
+pub(super) struct Meter {
+    spent: u64,
+    /// Of the whole routes of the mutants that have met no class yet, and of those that have.
+    fresh: u64,
+    begun: u64,
+    /// Of what remains for those that have begun and are alive.
+    ahead: u64,
+}
+
+impl Meter {
+    pub fn add_route(&mut self, steps: u64) {
+        self.fresh += steps;
+    }
+
+    /// `steps` are the leg's own, and `rest` those after it.
+    pub fn end_leg(&mut self, is_first: bool, steps: u64, rest: u64, ends_route: bool) {
+        if is_first {
+            self.fresh -= steps + rest;
+            self.begun += steps + rest;
+            self.ahead += steps + rest;
+        }
+        self.ahead -= steps + if ends_route { rest } else { 0 };
+        self.spent += steps / if ends_route { KILL_DIVISOR } else { 1 };
+    }
+
+    /// The fresh mutants are taken to fare as the others have.
+    pub fn share(&self) -> f64 {
+        let all = (self.spent + self.ahead) as f64 * (self.begun + self.fresh) as f64;
+        match self.spent {
+            0 => 0.0,
+            spent => spent as f64 * self.begun as f64 / all,
+        }
+    }
+}

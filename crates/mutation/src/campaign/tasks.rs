@@ -1,0 +1,155 @@
+//! Hands tasks to the seats of a pool of workers, and takes back what a worker leaves undone.
+
+use jarlab_runner::{Outcome, TestId};
+
+use super::Campaign;
+use crate::MutantId;
+use crate::judge::{Batch, JudgingTest, Survey, Task};
+
+/// A batch is worth about this many clean runs of its class, or this many steps if that is more.
+const CLEAN_RUNS_PER_BATCH: u64 = 4;
+const LEAST_BATCH_STEPS: u64 = 20_000_000;
+/// What a fork and a failure cost, whatever the test.
+const STEPS_PER_TRIAL: u64 = 100_000;
+/// Most fresh mutants die in one of their first tests.
+const FRESH_DIVISOR: u64 = 4;
+
+#[derive(Debug)]
+pub(super) struct Assignment {
+    pub class: usize,
+    /// Those that are yet to be reported. None for a survey.
+    pub mutants: Vec<MutantId>,
+    /// A worker has died on it before.
+    is_suspect: bool,
+}
+
+impl Assignment {
+    pub fn survey(class: usize) -> Assignment {
+        Assignment {
+            class,
+            mutants: Vec::new(),
+            is_suspect: false,
+        }
+    }
+}
+
+impl Campaign {
+    /// `None` if there is nothing to hand out just now. There may be after the next [`Report::Done`](crate::Report::Done).
+    pub fn next_task(&mut self, seat: usize) -> Option<Task> {
+        self.recall(seat);
+        let assignment = self.backlog.pop().or_else(|| self.next_batch())?;
+        let task = self.task_of(&assignment);
+        self.seats.insert(seat, assignment);
+        Some(task)
+    }
+
+    /// The seat's worker was ended on purpose. What it had left is handed out again.
+    pub fn recall(&mut self, seat: usize) {
+        let undone = self.take_undone(seat);
+        self.backlog.extend(undone);
+    }
+
+    /// The seat's worker died. Each part of what it had left gets one more try, on its own, and never counts as a kill.
+    pub fn abandon(&mut self, seat: usize) {
+        let Some(Assignment {
+            class,
+            mutants,
+            is_suspect,
+        }) = self.take_undone(seat)
+        else {
+            return;
+        };
+        let again = |mutants| Assignment {
+            class,
+            mutants,
+            is_suspect: true,
+        };
+        match (is_suspect, mutants.first()) {
+            (false, None) => self.backlog.push(again(Vec::new())),
+            (false, Some(_)) => self
+                .backlog
+                .extend(mutants.into_iter().map(|it| again(vec![it]))),
+            (true, None) => self.add_survey(class, broken_survey(&self.plan.classes[class].name)),
+            (true, Some(&mutant)) => {
+                self.findings.records[mutant.0 as usize].has_gap = true;
+                self.end_leg(mutant);
+            }
+        }
+    }
+
+    fn take_undone(&mut self, seat: usize) -> Option<Assignment> {
+        let assignment = self.seats.remove(&seat);
+        assignment.filter(|it| !it.mutants.is_empty() || self.findings.surveys[it.class].is_none())
+    }
+
+    fn task_of(&self, assignment: &Assignment) -> Task {
+        let class = assignment.class;
+        let Some(survey) = &self.findings.surveys[class] else {
+            return Task::Survey(class);
+        };
+        let entry =
+            |&mutant: &MutantId| Some((mutant, self.next_leg(mutant)?.phases(survey).to_vec()));
+        Task::Judge(Box::new(Batch {
+            class,
+            settings: self.settings,
+            course: survey.course.clone(),
+            mutants: assignment.mutants.iter().filter_map(entry).collect(),
+        }))
+    }
+
+    fn next_batch(&mut self) -> Option<Assignment> {
+        if self.queue.waiting.is_empty() {
+            self.queue
+                .next_wave()
+                .into_iter()
+                .for_each(|it| self.enqueue(it));
+        }
+        let (stop, mut waiting) = self.queue.waiting.pop_first()?;
+        let class = self.next_leg(*waiting.first()?)?.class as usize;
+        let survey = self.survey(class);
+        // Neighbours share forks, and the clean run ends with the last of them.
+        let first_stray = |mutant| self.next_leg(mutant)?.phases(survey).first().copied();
+        waiting.sort_by_key(|&mutant| (first_stray(mutant), mutant));
+
+        let clean_steps = survey.course.total_steps();
+        let steps_of = |mutant| match self
+            .next_leg(mutant)
+            .map_or(0, |leg| self.routes.steps(leg))
+        {
+            _ if !self.settings.shortcuts => clean_steps,
+            steps if stop.is_later_leg || self.settings.matrix => steps,
+            steps => steps / FRESH_DIVISOR,
+        };
+        let mut room = (CLEAN_RUNS_PER_BATCH * clean_steps).max(LEAST_BATCH_STEPS);
+        let fits = |&&mutant: &&MutantId| {
+            let has_room = room > 0;
+            room = room.saturating_sub(steps_of(mutant) + STEPS_PER_TRIAL);
+            has_room
+        };
+        let rest = waiting.split_off(waiting.iter().take_while(fits).count());
+        if !rest.is_empty() {
+            self.queue.waiting.insert(stop, rest);
+        }
+        Some(Assignment {
+            class,
+            mutants: waiting,
+            is_suspect: false,
+        })
+    }
+}
+
+fn broken_survey(class: &str) -> Survey {
+    let whole = JudgingTest {
+        id: TestId(format!("{class}#*")),
+        class: class.to_owned(),
+        method: "*".to_owned(),
+        outcome: Outcome::OverBudget,
+        message: "Two workers stopped in this class, most likely for lack of memory.".to_owned(),
+        steps: 0,
+        is_fixture: false,
+    };
+    Survey {
+        tests: vec![whole],
+        ..Survey::default()
+    }
+}

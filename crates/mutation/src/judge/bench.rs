@@ -1,0 +1,91 @@
+//! A runner whose hooks are the catalogue's locations.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use jarlab_runner::{Condition, FieldPair, HookMap, Packs, Runner, Suite};
+
+use crate::{Catalogue, FieldUse, MutantId};
+
+/// Every replaced class stays in the machine, which is therefore started anew after this many.
+const REPLACEMENTS_PER_MACHINE: usize = 500;
+
+pub(super) struct Bench {
+    pub runner: Runner,
+    /// By location: the hook of each of its sites.
+    hooks: Vec<Vec<u32>>,
+    replacements: usize,
+}
+
+impl Bench {
+    pub fn new(catalogue: &Catalogue, suite: Suite, packs: Packs) -> Bench {
+        let mut map = HookMap::default();
+        let hooks = (0..catalogue.list.locations.len() as u32).map(|location| {
+            let sites = catalogue.sites(location);
+            map.add(&sites.class_file, &sites.instructions)
+        });
+        Bench {
+            hooks: hooks.collect(),
+            runner: Runner::with_hooks(suite, packs, map),
+            replacements: 0,
+        }
+    }
+
+    /// With no watch and no mutant.
+    pub fn start(&mut self, class: usize) {
+        self.runner.hooks = Default::default();
+        self.runner.start(class);
+    }
+
+    /// With the mutant's own class files in place of the original's.
+    pub fn start_replaced(&mut self, class: usize, catalogue: &Catalogue, mutant: MutantId) {
+        self.replacements += 1;
+        if self.replacements.is_multiple_of(REPLACEMENTS_PER_MACHINE) {
+            self.runner.drop_machine();
+        }
+        self.start(class);
+        let files = catalogue.class_files(mutant);
+        self.runner.hooks.replace_classes(files);
+    }
+
+    pub fn watch_location(&mut self, location: u32, key: u32) {
+        for &hook in &self.hooks[location as usize] {
+            self.runner.hooks.watch(hook, key, Condition::Reached);
+        }
+    }
+
+    /// Trips where the mutant would do something else than the original.
+    pub fn watch_mutant(&mut self, catalogue: &Catalogue, mutant: MutantId, key: u32) {
+        let location = catalogue.list.mutant(mutant).location;
+        let Some(swap) = catalogue.field_swap(mutant) else {
+            return self.watch_location(location, key);
+        };
+        let pair = Rc::new(FieldPair {
+            used: swap.original,
+            other: swap.replacement,
+            is_static: swap.is_static,
+        });
+        for (&hook, usage) in self.hooks[location as usize].iter().zip(swap.uses) {
+            let condition = match usage {
+                FieldUse::Read => Condition::ReadDiffers(pair.clone()),
+                FieldUse::Write => Condition::WriteDiffers(pair.clone()),
+                FieldUse::Other => Condition::Reached,
+            };
+            self.runner.hooks.watch(hook, key, condition);
+        }
+    }
+
+    pub fn unwatch(&mut self, location: u32, keys: Range<u32>) {
+        for &hook in &self.hooks[location as usize] {
+            self.runner.hooks.unwatch(hook, |key| keys.contains(&key));
+        }
+    }
+
+    pub fn switch_on(&mut self, catalogue: &Catalogue, mutant: MutantId) {
+        let patch = catalogue.patch(mutant);
+        let hooks = &self.hooks[catalogue.list.mutant(mutant).location as usize];
+        let substitutes = patch.substitutions.into_iter().map(|it| it.with.into());
+        let substitutes = hooks.iter().copied().zip(substitutes).collect();
+        self.runner.hooks.divert(patch.definition, substitutes);
+    }
+}

@@ -1,0 +1,130 @@
+//! How a test class runs on the original. The machine is deterministic, so every later run follows the same course
+//! until a mutant strays from it.
+
+use jarlab_runner::{Event, Runner, TestId};
+use serde::{Deserialize, Serialize};
+
+/// A mutant times out at this many times the clean steps, plus [`TIMEOUT_CONSTANT`].
+pub const TIMEOUT_FACTOR: u64 = 10;
+/// Room for a stack overflow, or for starting a part of the class library that the original did not need.
+pub const TIMEOUT_CONSTANT: u64 = 10_000_000;
+/// What a test gets that was over its budget in the clean run, so that no later run waits for it.
+const CURBED_STEPS: u64 = 100_000;
+
+/// Counts the stretches of a class's run: `2k` lies before its test `k`, and `2k + 1` is that test.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Phase(pub u32);
+
+impl Phase {
+    /// The test that is running, or that comes next.
+    pub fn test(self) -> usize {
+        self.0 as usize / 2
+    }
+
+    pub fn is_in_test(self) -> bool {
+        self.0 % 2 == 1
+    }
+
+    /// `None` if the event neither starts nor ends a test. A skipped one ends without starting.
+    pub fn after(self, event: &Event) -> Option<Phase> {
+        match event {
+            Event::Started(_) => Some(Phase(self.0 | 1)),
+            Event::Ended(_) => Some(Phase((self.0 | 1) + 1)),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CourseTest {
+    pub id: TestId,
+    /// No other test kills.
+    pub passes: bool,
+    pub is_curbed: bool,
+    /// Whether garbage is collected as it starts, which keeps forks small.
+    pub collects: bool,
+    /// What a test program printed.
+    pub output: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Course {
+    pub tests: Vec<CourseTest>,
+    /// The steps before each phase, and then those of the whole class.
+    pub clock: Vec<u64>,
+}
+
+impl Course {
+    pub fn can_kill(&self) -> bool {
+        self.tests.iter().any(|test| test.passes)
+    }
+
+    pub fn total_steps(&self) -> u64 {
+        self.clock.last().copied().unwrap_or(0)
+    }
+
+    pub fn steps_before(&self, phase: Phase) -> u64 {
+        let steps = self.clock.get(phase.0 as usize).copied();
+        steps.unwrap_or_else(|| self.total_steps())
+    }
+
+    pub fn steps_in(&self, phase: Phase) -> u64 {
+        self.steps_before(Phase(phase.0 + 1)) - self.steps_before(phase)
+    }
+
+    pub fn test_in(&self, phase: Phase) -> Option<&CourseTest> {
+        self.tests.get(phase.test()).filter(|_| phase.is_in_test())
+    }
+
+    /// The passing test that has most to do with a phase: a set-up belongs to the next one, a tear-down to the last.
+    pub fn test_for(&self, phase: Phase) -> Option<usize> {
+        let passes = |&index: &usize| self.tests.get(index).is_some_and(|test| test.passes);
+        match phase.is_in_test() {
+            true => Some(phase.test()).filter(passes),
+            false => (phase.test()..self.tests.len())
+                .chain((0..phase.test()).rev())
+                .find(passes),
+        }
+    }
+
+    /// Does at the start of a phase what the clean run did.
+    pub fn enter(&self, phase: Phase, runner: &mut Runner) {
+        let test = self.test_in(phase);
+        prepare(
+            runner,
+            test.is_some_and(|it| it.collects),
+            test.is_some_and(|it| it.is_curbed),
+        );
+    }
+
+    /// The steps that a mutant may take in a phase.
+    pub fn limit(&self, phase: Phase) -> u64 {
+        match self.test_in(phase) {
+            Some(test) if test.is_curbed => CURBED_STEPS,
+            _ => timeout_after(self.steps_in(phase)),
+        }
+    }
+}
+
+pub fn timeout_after(clean_steps: u64) -> u64 {
+    clean_steps
+        .saturating_mul(TIMEOUT_FACTOR)
+        .saturating_add(TIMEOUT_CONSTANT)
+}
+
+pub fn prepare(runner: &mut Runner, collects: bool, is_curbed: bool) {
+    if collects {
+        runner.collect_garbage();
+    }
+    let budget = runner.suite.settings.step_budget;
+    runner.set_budget(
+        if is_curbed {
+            budget.min(CURBED_STEPS)
+        } else {
+            budget
+        },
+        0,
+    );
+}

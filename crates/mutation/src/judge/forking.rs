@@ -1,0 +1,310 @@
+//! Judges a batch of mutants in one clean run of a test class.
+//!
+//! Where a mutant first strays, the machine forks: the mutant runs on from there, and the machine returns. A mutant
+//! that passes its test goes on through the class, since it may have left a fault behind. If it will not stray
+//! again for long, it offers a fingerprint of its state instead. Should the clean run arrive with the same one,
+//! nothing that the mutant did has outlived the test, and it rides along again. Otherwise it reruns in another round.
+
+use std::collections::BTreeMap;
+
+use jarlab_runner::{Event, Fingerprint, Fork, Runner, Trip};
+use rustc_hash::FxHashMap;
+
+use super::bench::Bench;
+use super::course::Phase;
+use super::trial::Rules;
+use super::{Batch, Finding, Report, Work};
+use crate::{Catalogue, Example};
+
+/// About what a fingerprint and another fork cost.
+const LEAST_STEPS_SAVED: u64 = 300_000;
+/// A state that differs this often is taken to stay different.
+const MOST_MISMATCHES: usize = 2;
+
+struct Entrant {
+    finding: Finding,
+    strays: Vec<Phase>,
+    /// Up to here it is known to be in the clean run's state.
+    from: Phase,
+    /// The phases since then at whose start its state was not the clean run's.
+    mismatches: Vec<Phase>,
+}
+
+impl Entrant {
+    fn next_stray(&self, from: Phase) -> Option<Phase> {
+        let index = self.strays.partition_point(|&phase| phase < from);
+        self.strays.get(index).copied()
+    }
+}
+
+/// An entrant's run from a fork.
+struct Trial {
+    entrant: usize,
+    phase: Phase,
+    /// Holds only if the trial ends in a verdict, or in the clean run's state.
+    finding: Finding,
+}
+
+/// One clean run.
+#[derive(Default)]
+struct Round {
+    phase: Phase,
+    /// The machine's steps at the start of the phase.
+    steps: u64,
+    /// By the phase in which they stray next.
+    due: BTreeMap<Phase, Vec<usize>>,
+    watched: Vec<usize>,
+    /// Trials that wait for the clean run's fingerprint, by phase.
+    offers: BTreeMap<Phase, Vec<(Trial, Fingerprint)>>,
+    fork: Option<Fork>,
+    /// Those that stray at the fork.
+    tripped: Vec<Trip>,
+    trial: Option<Trial>,
+}
+
+pub(super) struct Forking {
+    class: usize,
+    rules: Rules,
+    /// `None` once judged.
+    entrants: Vec<Option<Entrant>>,
+    fingerprints: FxHashMap<Phase, Fingerprint>,
+    round: Round,
+    findings: Vec<Finding>,
+}
+
+impl Forking {
+    pub fn new(batch: Batch) -> Forking {
+        let entrants = batch.mutants.into_iter().map(|(mutant, strays)| Entrant {
+            finding: Finding::new(mutant),
+            strays,
+            from: Phase::default(),
+            mismatches: Vec::new(),
+        });
+        Forking {
+            class: batch.class,
+            rules: Rules::new(batch.course, !batch.settings.matrix),
+            entrants: entrants.map(Some).collect(),
+            fingerprints: FxHashMap::default(),
+            round: Round::default(),
+            findings: Vec::new(),
+        }
+    }
+
+    fn entrant(&mut self, index: usize) -> &mut Entrant {
+        self.entrants[index].as_mut().expect("it is not judged yet")
+    }
+
+    fn conclude(&mut self, index: usize) {
+        let entrant = self.entrants[index].take();
+        self.findings.extend(entrant.map(|it| it.finding));
+    }
+
+    /// False if all have been judged.
+    fn start_round(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> bool {
+        self.round = Round::default();
+        for index in 0..self.entrants.len() {
+            if self.entrants[index].is_some() {
+                self.ride_along(index);
+            }
+        }
+        bench.start(self.class);
+        self.watch_due(bench, catalogue);
+        !self.round.is_over()
+    }
+
+    fn ride_along(&mut self, index: usize) {
+        let entrant = self.entrant(index);
+        match entrant.next_stray(entrant.from) {
+            Some(phase) => self.round.due.entry(phase).or_default().push(index),
+            None => self.conclude(index),
+        }
+    }
+
+    fn watch_due(&mut self, bench: &mut Bench, catalogue: &Catalogue) {
+        let later = self.round.due.split_off(&Phase(self.round.phase.0 + 1));
+        let due = std::mem::replace(&mut self.round.due, later);
+        for index in due.into_values().flatten() {
+            bench.watch_mutant(catalogue, self.entrant(index).finding.mutant, index as u32);
+            self.round.watched.push(index);
+        }
+    }
+
+    fn advance_clean_run(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Event> {
+        let event = bench.runner.advance()?;
+        self.round.tripped = bench.runner.hooks.take_trips();
+        if !self.round.tripped.is_empty() {
+            self.round.fork = bench.runner.fork();
+        }
+        if let Some(phase) = self.round.phase.after(&event) {
+            (self.round.phase, self.round.steps) = (phase, bench.runner.steps());
+            self.rules.course.enter(phase, &mut bench.runner);
+            for (trial, offered) in self.round.offers.remove(&phase).unwrap_or_default() {
+                let matches = self.clean_fingerprint(&mut bench.runner) == Some(offered);
+                // One that does not match waits for the next round.
+                self.settle(trial, matches);
+            }
+            self.watch_due(bench, catalogue);
+        }
+        if let Event::ClassEnded(_) = event {
+            self.end_round();
+        }
+        Some(event)
+    }
+
+    /// Whoever is still riding along never strayed again. A mutant can offer at a test that the original lacks.
+    fn end_round(&mut self) {
+        let round = std::mem::take(&mut self.round);
+        let riders = round
+            .watched
+            .into_iter()
+            .chain(round.due.into_values().flatten());
+        riders.for_each(|index| self.conclude(index));
+        for (trial, _) in round.offers.into_values().flatten() {
+            self.settle(trial, false);
+        }
+    }
+
+    fn clean_fingerprint(&mut self, runner: &mut Runner) -> Option<Fingerprint> {
+        let phase = self.round.phase;
+        if !self.fingerprints.contains_key(&phase) {
+            self.fingerprints.insert(phase, runner.fingerprint()?);
+        }
+        self.fingerprints.get(&phase).copied()
+    }
+
+    fn settle(&mut self, trial: Trial, is_in_clean_state: bool) {
+        let entrant = self.entrant(trial.entrant);
+        if is_in_clean_state {
+            (entrant.finding, entrant.from) = (trial.finding, trial.phase);
+            entrant.mismatches.clear();
+            self.ride_along(trial.entrant);
+        } else {
+            entrant.mismatches.push(trial.phase);
+        }
+    }
+
+    fn start_trial(&mut self, trip: Trip, bench: &mut Bench, catalogue: &Catalogue) {
+        let (index, phase) = (trip.key as usize, self.round.phase);
+        self.round.watched.retain(|&it| it != index);
+        let mut finding = self.entrant(index).finding.clone();
+        let location = catalogue.list.mutant(finding.mutant).location;
+        bench.unwatch(location, trip.key..trip.key + 1);
+        if finding.example.is_none() && self.rules.course.test_for(phase).is_some() {
+            finding.example = example_of(trip, &mut bench.runner);
+        }
+        bench.switch_on(catalogue, finding.mutant);
+        let spent = bench.runner.steps().saturating_sub(self.round.steps);
+        bench.runner.set_budget(self.rules.limit(phase), spent);
+        self.round.trial = Some(Trial {
+            entrant: index,
+            phase,
+            finding,
+        });
+    }
+
+    fn advance_trial(&mut self, mut trial: Trial, runner: &mut Runner) -> Option<Event> {
+        let event = runner.advance()?;
+        if !self
+            .rules
+            .hear(&event, &mut trial.phase, &mut trial.finding, runner)
+        {
+            self.entrant(trial.entrant).finding = trial.finding;
+            self.conclude(trial.entrant);
+            return Some(event);
+        }
+        let is_offering =
+            matches!(event, Event::Started(_)) && self.is_worth_offering(&trial, runner);
+        let offered = is_offering.then(|| runner.fingerprint()).flatten();
+        match (offered, self.fingerprints.get(&trial.phase)) {
+            (Some(offered), None) => {
+                let offers = self.round.offers.entry(trial.phase).or_default();
+                offers.push((trial, offered));
+            }
+            (Some(offered), Some(&clean)) if offered == clean => self.settle(trial, true),
+            (offered, _) => {
+                let mismatch = offered.map(|_| trial.phase);
+                self.entrant(trial.entrant).mismatches.extend(mismatch);
+                self.round.trial = Some(trial);
+            }
+        }
+        Some(event)
+    }
+
+    /// It depends on the mutant alone, so that a verdict cannot depend on the rest of its batch.
+    fn is_worth_offering(&self, trial: &Trial, runner: &Runner) -> bool {
+        let (course, Some(entrant)) = (&self.rules.course, &self.entrants[trial.entrant]) else {
+            return false;
+        };
+        let next = entrant.next_stray(trial.phase);
+        let until = next.map_or(course.total_steps(), |it| course.steps_before(it));
+        until.saturating_sub(course.steps_before(trial.phase)) >= LEAST_STEPS_SAVED
+            && trial.phase > self.round.phase
+            && entrant.mismatches.len() < MOST_MISMATCHES
+            && entrant
+                .mismatches
+                .last()
+                .is_none_or(|&last| last < trial.phase)
+            && (self.round.fork.as_ref()).is_some_and(|fork| runner.can_return_to(fork))
+    }
+
+    /// After a trial.
+    fn return_to_fork(&mut self, runner: &mut Runner) {
+        runner.hooks.undivert();
+        let fork = self.round.fork.as_ref();
+        if !fork.is_some_and(|fork| runner.return_to(fork)) {
+            self.round = Round::default();
+        } else if self.round.tripped.is_empty() {
+            self.round.fork = None;
+        }
+    }
+}
+
+impl Round {
+    fn is_over(&self) -> bool {
+        self.due.is_empty() && self.watched.is_empty() && self.offers.is_empty()
+    }
+}
+
+impl Work for Forking {
+    fn advance(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Report> {
+        if let Some(finding) = self.findings.pop() {
+            return Some(Report::Judged(finding.into()));
+        }
+        let event = if let Some(trial) = self.round.trial.take() {
+            let event = self.advance_trial(trial, &mut bench.runner);
+            if self.round.trial.is_none() {
+                self.return_to_fork(&mut bench.runner);
+            }
+            event
+        } else if let Some(trip) = self.round.tripped.pop() {
+            self.start_trial(trip, bench, catalogue);
+            None
+        } else if !self.round.is_over() {
+            self.advance_clean_run(bench, catalogue)
+        } else if self.start_round(bench, catalogue) || !self.findings.is_empty() {
+            None
+        } else {
+            return None;
+        };
+        Some(event.map_or(Report::Working, Report::passing_on))
+    }
+}
+
+fn example_of(trip: Trip, runner: &mut Runner) -> Option<Example> {
+    let held = trip.held?;
+    let [original, mut replacement] = held.map(|value| runner.describe(value));
+    if original == replacement && held[0] != held[1] {
+        replacement.push_str(" (another object)");
+    }
+    Some(match trip.written {
+        None => Example::Read {
+            original,
+            replacement,
+        },
+        Some(value) => Example::Write {
+            value: runner.describe(value),
+            original,
+            replacement,
+        },
+    })
+}

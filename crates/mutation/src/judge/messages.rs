@@ -1,0 +1,151 @@
+//! What passes between a campaign and its workers.
+
+use jarlab_runner::{Outcome, TestClass, TestId, TestResult};
+use serde::{Deserialize, Serialize};
+
+use super::{Course, Phase};
+use crate::{Example, MutantId, MutantList};
+
+/// What a campaign needs to know before it starts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct MutationPlan {
+    pub list: MutantList,
+    pub classes: Vec<TestClass>,
+    /// What the user should know of the tests as a whole.
+    pub notes: Vec<String>,
+}
+
+impl MutationPlan {
+    /// Its campaign lists the mutants, and judges none.
+    pub fn without_tests(list: MutantList) -> MutationPlan {
+        MutationPlan {
+            list,
+            ..MutationPlan::default()
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RunSettings {
+    /// Goes on after the first kill.
+    pub matrix: bool,
+    /// Without them, every test class runs from its start on the mutant's own class files.
+    pub shortcuts: bool,
+}
+
+impl Default for RunSettings {
+    fn default() -> RunSettings {
+        RunSettings {
+            matrix: false,
+            shortcuts: true,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    /// Runs a test class of the plan on the original.
+    Survey(usize),
+    Judge(Box<Batch>),
+}
+
+/// Mutants to try on one test class.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Batch {
+    pub(crate) class: usize,
+    pub(crate) settings: RunSettings,
+    pub(crate) course: Course,
+    /// Each with the phases in which it strays from the original.
+    pub(crate) mutants: Vec<(MutantId, Vec<Phase>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Report {
+    /// Nothing new.
+    Working,
+    /// Answer with [`Judge::supply`](super::Judge::supply) for each.
+    NeedsPacks(Vec<String>),
+    /// A setting that only Java can check is not valid.
+    Refused(String),
+    Surveyed(Box<Survey>),
+    Judged(Box<Finding>),
+    /// The task has ended.
+    Done,
+}
+
+/// A test, as the clean run found it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JudgingTest {
+    pub id: TestId,
+    pub class: String,
+    pub method: String,
+    pub outcome: Outcome,
+    /// The reason for any other outcome than a pass.
+    pub message: String,
+    pub steps: u64,
+    /// It showed up only by failing on a mutant: a set-up, a tear-down, or a row that the original does not yield.
+    pub is_fixture: bool,
+}
+
+impl From<&TestResult> for JudgingTest {
+    fn from(test: &TestResult) -> JudgingTest {
+        JudgingTest {
+            id: test.id.clone(),
+            class: test.class.clone(),
+            method: test.method.clone(),
+            outcome: test.outcome,
+            message: test.message.clone(),
+            steps: test.steps,
+            is_fixture: false,
+        }
+    }
+}
+
+/// The clean run of one test class.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Survey {
+    /// One for each of the course's.
+    pub(crate) tests: Vec<JudgingTest>,
+    pub(crate) course: Course,
+    /// Sets of phases, each sorted. Many locations and mutants share one.
+    pub(crate) sets: Vec<Vec<Phase>>,
+    /// By location, sorted: the set in which it is reached.
+    pub(crate) reached: Vec<(u32, u32)>,
+    /// By mutant, sorted: the set in which it would do something else than the original.
+    pub(crate) strays: Vec<(MutantId, u32)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Failure {
+    pub message: String,
+    pub trace: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Killer {
+    /// An index of the survey's tests.
+    Test(u32),
+    Fixture(Box<JudgingTest>),
+}
+
+/// What one test class made of one mutant.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub(crate) mutant: MutantId,
+    /// Each with whether it timed out.
+    pub(crate) kills: Vec<(Killer, bool)>,
+    /// Of the first kill.
+    pub(crate) failure: Option<Failure>,
+    pub(crate) example: Option<Example>,
+}
+
+impl Finding {
+    pub(crate) fn new(mutant: MutantId) -> Finding {
+        Finding {
+            mutant,
+            kills: Vec::new(),
+            failure: None,
+            example: None,
+        }
+    }
+}

@@ -1,0 +1,160 @@
+//! The clean run of a test class. It notes in which phases each location is reached, and each mutant would stray.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use jarlab_runner::{Event, Outcome, TestKind, TestResult};
+use rustc_hash::FxHashMap;
+
+use super::bench::Bench;
+use super::course::{self, CourseTest, Phase};
+use super::{JudgingTest, Report, Survey, Work};
+use crate::{Catalogue, MutantId, MutantList};
+
+/// Marks the key of a location's watch. Any other key is a mutant.
+const LOCATION: u32 = 1 << 31;
+/// More than this, and copying it at every fork costs more than collecting it.
+const MOST_GARBAGE_BYTES: u32 = 2 << 20;
+
+#[derive(Default)]
+pub(super) struct Surveying {
+    class: usize,
+    /// By index, the tests that were over budget in an earlier try.
+    curbed: FxHashMap<usize, JudgingTest>,
+    survey: Survey,
+    phase: Phase,
+    /// The machine's steps at the start of the phase, and its heap after the last collection.
+    steps: u64,
+    live_bytes: u32,
+    collects: bool,
+    /// By key.
+    tripped: BTreeMap<u32, Vec<Phase>>,
+    reached_in_phase: Vec<u32>,
+    has_new_runaway: bool,
+}
+
+impl Surveying {
+    pub fn start(class: usize, bench: &mut Bench, list: &MutantList) -> Surveying {
+        bench.start(class);
+        for location in 0..list.locations.len() as u32 {
+            bench.watch_location(location, LOCATION | location);
+        }
+        let mut surveying = Surveying {
+            class,
+            ..Surveying::default()
+        };
+        surveying.survey.course.clock.push(0);
+        surveying
+    }
+
+    /// A location's mutants are watched only once it has been reached.
+    fn note_trips(&mut self, bench: &mut Bench, catalogue: &Catalogue) {
+        for trip in bench.runner.hooks.take_trips() {
+            let phases = self.tripped.entry(trip.key).or_default();
+            if phases.last() == Some(&self.phase) {
+                continue;
+            }
+            phases.push(self.phase);
+            if trip.key & LOCATION != 0 {
+                let location = trip.key & !LOCATION;
+                self.reached_in_phase.push(location);
+                for mutant in mutants_at(&catalogue.list, location) {
+                    bench.watch_mutant(catalogue, MutantId(mutant), mutant);
+                }
+            }
+        }
+    }
+
+    fn move_to(&mut self, phase: Phase, bench: &mut Bench, list: &MutantList) {
+        let (course, now) = (&mut self.survey.course, bench.runner.steps());
+        let total = course.total_steps() + now.saturating_sub(self.steps);
+        course.clock.resize(phase.0 as usize + 1, total);
+        (self.phase, self.steps) = (phase, now);
+        for location in self.reached_in_phase.drain(..) {
+            let key = LOCATION | location;
+            bench.unwatch(location, mutants_at(list, location));
+            bench.unwatch(location, key..key + 1);
+            bench.watch_location(location, key);
+        }
+    }
+
+    fn start_test(&mut self, bench: &mut Bench) {
+        let runner = &mut bench.runner;
+        self.collects =
+            runner.heap_bytes() > self.live_bytes + MOST_GARBAGE_BYTES.max(self.live_bytes / 2);
+        let is_curbed = self.curbed.contains_key(&self.phase.test());
+        course::prepare(runner, self.collects, is_curbed);
+        if self.collects {
+            self.live_bytes = runner.heap_bytes();
+        }
+    }
+
+    fn end_test(&mut self, test: TestResult, bench: &mut Bench) {
+        let index = self.survey.tests.len();
+        let is_curbed = self.curbed.contains_key(&index);
+        let judging = self.curbed.get(&index).cloned();
+        let judging = judging.unwrap_or_else(|| JudgingTest::from(&test));
+        if test.outcome == Outcome::OverBudget && !is_curbed {
+            self.curbed.insert(index, judging.clone());
+            self.has_new_runaway = true;
+        }
+        let is_program = bench.runner.suite.classes[self.class].kind == TestKind::Program;
+        self.survey.course.tests.push(CourseTest {
+            id: test.id,
+            passes: judging.outcome == Outcome::Passed,
+            is_curbed,
+            collects: std::mem::take(&mut self.collects),
+            output: is_program.then_some(test.output),
+        });
+        self.survey.tests.push(judging);
+        course::prepare(&mut bench.runner, false, false);
+    }
+
+    fn finish(&mut self) -> Survey {
+        let mut survey = std::mem::take(&mut self.survey);
+        let mut sets = FxHashMap::default();
+        for (key, phases) in std::mem::take(&mut self.tripped) {
+            let set = *sets.entry(phases).or_insert_with_key(|phases| {
+                survey.sets.push(phases.clone());
+                survey.sets.len() as u32 - 1
+            });
+            match key & LOCATION {
+                0 => survey.strays.push((MutantId(key), set)),
+                _ => survey.reached.push((key & !LOCATION, set)),
+            }
+        }
+        survey
+    }
+}
+
+impl Work for Surveying {
+    fn advance(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Report> {
+        let (event, list) = (bench.runner.advance()?, &catalogue.list);
+        self.note_trips(bench, catalogue);
+        if let Some(phase) = self.phase.after(&event) {
+            self.move_to(phase, bench, list);
+        }
+        match event {
+            Event::Started(_) => self.start_test(bench),
+            Event::Ended(test) => self.end_test(*test, bench),
+            // Cutting a test short can change what follows it, so the course is that of another run.
+            Event::ClassEnded(_) if self.has_new_runaway && self.survey.course.can_kill() => {
+                *self = Surveying {
+                    curbed: std::mem::take(&mut self.curbed),
+                    ..Surveying::start(self.class, bench, list)
+                }
+            }
+            Event::ClassEnded(_) => {
+                self.move_to(Phase(self.phase.0 + 1), bench, list);
+                return Some(Report::Surveyed(self.finish().into()));
+            }
+            event => return Some(Report::passing_on(event)),
+        }
+        Some(Report::Working)
+    }
+}
+
+fn mutants_at(list: &MutantList, location: u32) -> Range<u32> {
+    let first_of = |location| list.mutants.partition_point(|it| it.location < location) as u32;
+    first_of(location)..first_of(location + 1)
+}

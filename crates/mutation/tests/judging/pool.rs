@@ -1,0 +1,103 @@
+use jarlab_mutation::{Campaign, Report, Survival, Task, Verdict};
+
+use crate::{MATRIX, PLAIN, finish, judge, mutant, step, table, verdict};
+
+#[test]
+fn four_workers_give_the_table_of_one() {
+    let mut judges = [(); 4].map(|()| judge("checks/"));
+    let mut campaign = Campaign::new(judges[0].plan(), MATRIX);
+    finish(&mut campaign, &mut judges);
+    assert_eq!(table(&campaign), table(&PLAIN));
+    assert_eq!(campaign.progress().share, 1.0);
+}
+
+#[test]
+fn a_mutant_fares_alone_as_it_does_among_the_others() {
+    let mut judges = [judge("checks/")];
+    for swap in ["Counter.tick one three", "Counter.tick one two"] {
+        let id = mutant(&PLAIN, swap);
+        let mut campaign = Campaign::of_some(judges[0].plan(), MATRIX, Some(vec![id]));
+        finish(&mut campaign, &mut judges);
+        assert_eq!(
+            table(&campaign)[id.0 as usize],
+            table(&PLAIN)[id.0 as usize]
+        );
+    }
+}
+
+#[test]
+fn a_campaign_that_is_broken_off_again_and_again_ends_with_the_same_table() {
+    let mut judge = judge("checks/");
+    let mut campaign = Campaign::new(judge.plan(), MATRIX);
+    for turn in 0.. {
+        let before = campaign.findings().clone();
+        while *campaign.findings() == before && step(&mut campaign, 0, &mut judge) {}
+        if campaign.is_finished() {
+            break;
+        } else if turn % 5 != 0 {
+            continue;
+        }
+        let findings = campaign.findings().clone();
+        campaign = Campaign::resume(campaign.plan, MATRIX, findings).unwrap();
+        campaign
+            .next_task(0)
+            .into_iter()
+            .for_each(|it| judge.start(it));
+    }
+    assert_eq!(table(&campaign), table(&PLAIN));
+}
+
+/// Runs a campaign on one mutant, with a worker that dies on each task that `dies_on` picks.
+fn with_deaths(swap: &str, mut dies_on: impl FnMut(&Task) -> bool) -> Campaign {
+    let mut judge = judge("checks/");
+    let mut campaign = Campaign::of_some(judge.plan(), MATRIX, Some(vec![mutant(&PLAIN, swap)]));
+    while let Some(task) = campaign.next_task(0) {
+        if dies_on(&task) {
+            campaign.abandon(0);
+            continue;
+        }
+        judge.start(task);
+        while let Some(report) = judge.advance() {
+            if let Report::NeedsPacks(names) = &report {
+                let pack = |name| jarlab_fixtures::runtime_pack(name).into();
+                names.iter().for_each(|name| judge.supply(name, pack(name)));
+            }
+            campaign.add(0, report);
+        }
+    }
+    assert!(campaign.is_finished());
+    campaign
+}
+
+#[test]
+fn the_task_of_a_worker_that_dies_is_handed_out_again() {
+    let mut dies = false;
+    let campaign = with_deaths("Rows", |_| {
+        dies = !dies;
+        dies
+    });
+    assert_eq!(verdict(&campaign, "Rows"), Verdict::Killed);
+}
+
+#[test]
+fn a_mutant_on_which_workers_keep_dying_is_not_killed() {
+    let campaign = with_deaths("Rows", |task| matches!(task, Task::Judge(_)));
+    assert_eq!(verdict(&campaign, "Rows"), Verdict::Survived);
+    assert_eq!(
+        campaign.survival(mutant(&campaign, "Rows")),
+        Some(Survival::NotJudged)
+    );
+}
+
+#[test]
+fn a_test_class_on_which_workers_keep_dying_is_left_out() {
+    let class = PLAIN
+        .plan
+        .classes
+        .iter()
+        .position(|it| it.name == "checks.PlainTest");
+    let campaign = with_deaths("Rows", |task| *task == Task::Survey(class.unwrap()));
+    let left_out: Vec<_> = campaign.left_out().map(|it| &it.id.0).collect();
+    assert_eq!(left_out, ["checks.PlainTest#*"]);
+    assert_eq!(verdict(&campaign, "Rows"), Verdict::NotCovered);
+}
