@@ -1,7 +1,9 @@
 # Packs what tests run on into public/runtime/: OpenJDK's class library, JUnit, and our own Java classes.
 # Sourced after toolchain.sh.
+# shellcheck disable=SC2030,SC2031 # The parts run inside the subshell that sets WORK and PART.
 
-RUNTIME=$ROOT/public/runtime
+RUNTIME=${JARLAB_RUNTIME:-$ROOT/public/runtime}
+XZ=org.tukaani:xz:1.10
 HAMCREST=org.hamcrest:hamcrest:3.0
 JUNIT_HELPERS=(org.opentest4j:opentest4j:1.3.0 org.apiguardian:apiguardian-api:1.1.2)
 JUNIT4=junit:junit:4.13.2
@@ -9,10 +11,16 @@ JUNIT4=junit:junit:4.13.2
 JUNIT5=(5.14.5 1.14.5)
 JUNIT6=(6.1.3 6.1.3)
 
+# platform JUPITER_VERSION PLATFORM_VERSION: prints the coordinates of its JARs.
+platform() {
+  printf '%s\n' org.junit.jupiter:junit-jupiter-{api,engine,params}:"$1" \
+    org.junit.platform:junit-platform-{commons,engine,launcher}:"$2" "${JUNIT_HELPERS[@]}"
+}
+
 # platform_jars JUPITER_VERSION PLATFORM_VERSION: prints their paths.
 platform_jars() {
-  fetch_jar org.junit.jupiter:junit-jupiter-{api,engine,params}:"$1" \
-    org.junit.platform:junit-platform-{commons,engine,launcher}:"$2" "${JUNIT_HELPERS[@]}"
+  # shellcheck disable=SC2046 # Coordinates have no spaces.
+  fetch_jar $(platform "$@")
 }
 
 # Sets LIBRARY_JDK. The virtual machine's natives are those of Linux on x86-64, whatever machine builds it.
@@ -26,47 +34,92 @@ need_library_jdk() {
   fi
 }
 
-# pack_jars NAME: packs the JARs whose paths are on standard input. They are compressed already.
-pack_jars() {
-  local folder=target/runtime/$1 jar
-  mkdir -p "$folder"
-  while IFS= read -r jar; do cp "$jar" "$folder/"; done
-  (cd "$folder" && jar --create --no-manifest --no-compress --date 2020-01-01T00:00:00Z --file "$RUNTIME/$1.zip" ./*.jar)
+# A part is a function that writes its files into $PART, with $WORK for scratch.
+# make_part FUNCTION INPUT...: runs it unless the cache has its result, and copies that unless the runtime has it.
+# The function's text, the versions and the contents of the input files and folders identify a result.
+make_part() {
+  local maker=$1 fingerprint result
+  shift
+  fingerprint=$({
+    declare -f "$maker" run_packer pack_jars platform
+    echo "$XZ $HAMCREST $JUNIT4 ${JUNIT_HELPERS[*]} ${JUNIT5[*]} ${JUNIT6[*]}"
+    find "$LIBRARY_JDK/release" "$@" -type f -exec cksum {} + | LC_ALL=C sort
+  } | cksum | tr ' ' -)
+  grep -qsx "$fingerprint" "$RUNTIME/$maker.stamp" && return
+  result=$CACHE/runtime/$maker-$fingerprint
+  [ -d "$result" ] || (
+    set -euo pipefail
+    WORK=$(mktemp -d "$CACHE/runtime/making.XXXXXX")
+    trap 'rm -rf "$WORK"' EXIT
+    PART=$WORK/${result##*/}
+    mkdir "$PART"
+    "$maker"
+    # Another checkout may have finished first.
+    mv "$PART" "$CACHE/runtime/" 2>/dev/null || true
+  )
+  [ -d "$result" ] || fail "The Java runtime could not be packed ($maker)."
+  cp "$result"/* "$RUNTIME/"
+  echo "$fingerprint" >"$RUNTIME/$maker.stamp"
 }
 
-write_licences() {
+run_packer() {
+  local xz
+  xz=$(fetch_jar "$XZ")
+  javac -Xlint:all -Werror -cp "$xz" -d "$WORK/packer" crates/jvm/java/*.java
+  java -cp "$WORK/packer:$xz" PackLibrary "$LIBRARY_JDK" "$PART" "$@"
+}
+
+# pack_jars NAME: packs the JARs whose paths are on standard input. They are compressed already.
+pack_jars() {
+  local jar
+  mkdir -p "$WORK/$1"
+  while IFS= read -r jar; do cp "$jar" "$WORK/$1/"; done
+  (cd "$WORK/$1" && jar --create --no-manifest --no-compress --date 2020-01-01T00:00:00Z --file "$PART/$1.zip" ./*.jar)
+}
+
+core_pack() {
+  say "Packing the core of the Java class library"
+  find crates/jvm/java/support -name '*.java' -exec \
+    javac -g -Xlint:all -Werror --patch-module java.base=crates/jvm/java/support -d "$WORK/support" {} +
+  run_packer "$WORK/support"
+}
+
+library_packs() {
+  say "Packing the rest of the Java class library (half a minute, once)"
+  run_packer
   local file
-  echo "Jarlab runs tests on the unchanged class library of OpenJDK $JDK_VERSION (source: https://github.com/openjdk/jdk25u),"
-  echo "with JUnit 4 (Eclipse Public License 1.0), JUnit 5 and 6 (Eclipse Public License 2.0), Hamcrest (BSD),"
-  echo "and opentest4j and API Guardian (Apache License 2.0). Each JAR holds or names its licence. OpenJDK's notices follow."
   for file in "$LIBRARY_JDK"/legal/java.base/* "$LIBRARY_JDK"/legal/{java.xml,java.desktop,jdk.localedata}/*.md; do
-    printf '\n===== %s\n\n' "${file#"$LIBRARY_JDK"/legal/}"
+    printf '\n----- %s\n\n' "${file#"$LIBRARY_JDK"/legal/}"
     cat "$file"
-  done
+  done >"$PART/openjdk-licences.txt"
+}
+
+junit_packs() {
+  say "Packing JUnit"
+  fetch_jar "$JUNIT4" | pack_jars junit4
+  platform_jars "${JUNIT5[@]}" | pack_jars junit5
+  platform_jars "${JUNIT6[@]}" | pack_jars junit6
+}
+
+runner_pack() {
+  say "Packing the test runner"
+  local class_path
+  class_path=$({ fetch_jar "$JUNIT4" "$HAMCREST" && platform_jars "${JUNIT5[@]}"; } | paste -sd : -)
+  find crates/runner/java -name '*.java' -exec \
+    javac -g --release 17 -Xlint:all,-classfile -Werror -proc:none -cp "$class_path" -d "$WORK/classes" {} +
+  mkdir "$WORK/runner"
+  (cd "$WORK/classes" && jar --create --date 2020-01-01T00:00:00Z --file ../runner/jarlab-runner.jar jarlab/*.class)
+  fetch_jar "$HAMCREST" "${JUNIT_HELPERS[@]}" | pack_jars runner
 }
 
 build_runtime() {
   need_library_jdk
-  local stamp=$RUNTIME/licences.txt work=target/runtime
-  [ -e "$stamp" ] && [ -z "$(find crates/{jvm,runner}/java scripts/lib -newer "$stamp")" ] && return
-  say "Packing the Java class library and JUnit"
-  rm -rf "$RUNTIME" "$work"
-  mkdir -p "$RUNTIME" "$work/runner"
-  platform_jars "${JUNIT5[@]}" >"$work/junit5.txt"
-  platform_jars "${JUNIT6[@]}" >"$work/junit6.txt"
-  fetch_jar "$JUNIT4" "$HAMCREST" >/dev/null
-  fetch_jar "$JUNIT4" >"$work/junit4.txt"
-  fetch_jar "$HAMCREST" "${JUNIT_HELPERS[@]}" >"$work/runner.txt"
-
-  find crates/jvm/java/support -name '*.java' -exec \
-    javac -g -Xlint:all -Werror --patch-module java.base=crates/jvm/java/support -d "$work/support" {} +
-  javac -Xlint:all -Werror -d "$work/packer" crates/jvm/java/PackLibrary.java
-  java -cp "$work/packer" PackLibrary "$LIBRARY_JDK" "$work/support" "$RUNTIME"
-  javac -g --release 17 -Xlint:all,-classfile -Werror -proc:none -cp "$(cat "$work"/{junit4,junit5,runner}.txt | paste -sd :  -)" \
-    -d "$work/shim" crates/runner/java/jarlab/*.java
-  (cd "$work/shim" && jar --create --date 2020-01-01T00:00:00Z --file ../runner/jarlab-runner.jar jarlab/*.class)
-  local name
-  for name in junit4 junit5 junit6 runner; do pack_jars "$name" <"$work/$name.txt"; done
-  write_licences >"$work/licences.txt"
-  mv "$work/licences.txt" "$stamp"
+  mkdir -p "$RUNTIME" "$CACHE/runtime"
+  # shellcheck disable=SC2046 # Coordinates have no spaces.
+  fetch_jar "$XZ" "$JUNIT4" "$HAMCREST" $(platform "${JUNIT5[@]}") $(platform "${JUNIT6[@]}") >/dev/null
+  make_part library_packs crates/jvm/java/*.java
+  make_part junit_packs
+  make_part runner_pack crates/runner/java
+  # Last, since the command line's build takes it as the sign of a whole runtime.
+  make_part core_pack crates/jvm/java
 }

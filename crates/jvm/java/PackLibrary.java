@@ -1,28 +1,28 @@
 import java.io.IOException;
 import java.net.URI;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
-import java.util.zip.Deflater;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 
 /**
  * Packs a Linux JDK's class library for the virtual machine, unchanged, as ZIP archives that load on demand.
  *
- * <p>Arguments: the JDK's home, the folder of the compiled support classes, and the folder to write to.
+ * <p>Arguments: the JDK's home, the folder to write to, and perhaps the folder of the compiled support classes. With
+ * those it writes the core pack, and without them all the others, which take far longer and seldom change.
  */
 public final class PackLibrary {
     private static final String CORE = "core";
+    private static final String BASE = "modules/java.base/";
 
     /** With everything that they require. The compiler and the other tools are left out. */
     private static final List<String> MODULES = List.of(
@@ -67,28 +67,23 @@ public final class PackLibrary {
 
     private static final List<String> HOME_FILES = List.of("conf", "legal/java.base", "lib/tzdb.dat", "release");
 
-    /** A fixed date makes the same JDK give the same bytes. */
-    private static final LocalDateTime DATE = LocalDateTime.of(2020, 1, 1, 0, 0);
-
-    private final SortedMap<String, SortedMap<String, byte[]>> packs = new TreeMap<>();
+    private final SortedMap<String, SortedMap<String, Path>> packs = new TreeMap<>();
     private final TreeSet<String> index = new TreeSet<>();
 
     public static void main(String[] arguments) throws IOException {
         Path home = Path.of(arguments[0]);
+        Path folder = Path.of(arguments[1]);
         PackLibrary library = new PackLibrary();
         try (FileSystem image = FileSystems.newFileSystem(URI.create("jrt:/"), Map.of("java.home", home.toString()))) {
             for (String module : MODULES) {
                 library.addModule(module, image.getPath("/modules", module));
             }
-        }
-        library.addModule("java.base", Path.of(arguments[1]));
-        for (String name : HOME_FILES) {
-            for (Path file : filesUnder(home.resolve(name))) {
-                library.add(CORE, home.relativize(file).toString(), Files.readAllBytes(file));
+            if (arguments.length > 2) {
+                library.writeCore(home, Path.of(arguments[2]), folder);
+            } else {
+                library.writeOthers(folder);
             }
         }
-        library.add(CORE, "packs.txt", String.join("\n", library.index).getBytes(StandardCharsets.UTF_8));
-        library.write(Path.of(arguments[2]));
     }
 
     private void addModule(String module, Path root) throws IOException {
@@ -97,7 +92,7 @@ public final class PackLibrary {
             String path = module + "/" + name;
             // The module system reads these at the start, and every search for a resource looks beside them.
             String pack = !name.contains("/") || name.startsWith("META-INF/") ? CORE : packOf(path, module);
-            add(pack, "modules/" + path, Files.readAllBytes(file));
+            add(pack, "modules/" + path, file);
             if (!pack.equals(CORE)) {
                 index.add(pack + " modules/" + path.substring(0, path.lastIndexOf('/')));
             }
@@ -114,20 +109,36 @@ public final class PackLibrary {
         return module;
     }
 
-    private void add(String pack, String path, byte[] content) {
-        packs.computeIfAbsent(pack, name -> new TreeMap<>()).put(path, content);
+    private void add(String pack, String path, Path file) {
+        packs.computeIfAbsent(pack, name -> new TreeMap<>()).put(path, file);
     }
 
-    private void write(Path folder) throws IOException {
-        for (var pack : packs.entrySet()) {
-            try (var zip = new ZipOutputStream(Files.newOutputStream(folder.resolve(pack.getKey() + ".zip")))) {
-                zip.setLevel(Deflater.BEST_COMPRESSION);
-                for (var file : pack.getValue().entrySet()) {
-                    ZipEntry entry = new ZipEntry(file.getKey());
-                    entry.setTimeLocal(DATE);
-                    zip.putNextEntry(entry);
-                    zip.write(file.getValue());
-                }
+    private void writeCore(Path home, Path support, Path folder) throws IOException {
+        for (Path file : filesUnder(support)) {
+            add(CORE, BASE + support.relativize(file), file);
+        }
+        for (String name : HOME_FILES) {
+            for (Path file : filesUnder(home.resolve(name))) {
+                add(CORE, home.relativize(file).toString(), file);
+            }
+        }
+        // The JDK lists the classes that most programs load. Side by side, they fill few blocks.
+        Set<String> common = Set.copyOf(Files.readAllLines(home.resolve("lib/classlist")).stream()
+                .map(name -> BASE + name + ".class")
+                .toList());
+        var files = new ArrayList<>(packs.get(CORE).entrySet());
+        files.sort(Comparator.comparing(file -> !common.contains(file.getKey())));
+        try (var pack = new PackWriter(folder.resolve(CORE + ".zip"))) {
+            pack.addText("packs.txt", index);
+            pack.addBlocks(files, PackWriter.Method.QUICK);
+        }
+    }
+
+    private void writeOthers(Path folder) throws IOException {
+        packs.remove(CORE);
+        for (var files : packs.entrySet()) {
+            try (var pack = new PackWriter(folder.resolve(files.getKey() + ".zip"))) {
+                pack.addBlocks(files.getValue().entrySet(), PackWriter.Method.SMALL);
             }
         }
     }

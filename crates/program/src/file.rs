@@ -1,11 +1,12 @@
 //! A dropped file or an archive's entry: a slice of the input, inflated only when it is read.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytes::Bytes;
 use flate2::{Crc, Decompress, FlushDecompress};
 
-use crate::Warning;
+use crate::{Block, Warning};
 
 #[derive(Clone, Debug)]
 pub(crate) struct File {
@@ -20,6 +21,7 @@ pub(crate) enum Content {
     Plain(Bytes),
     Stored { bytes: Bytes, crc: u32 },
     Deflated { packed: Bytes, size: u64, crc: u32 },
+    Part(Arc<Block>, Range<usize>),
     Unreadable(&'static str),
 }
 
@@ -43,6 +45,7 @@ impl File {
         match &self.content {
             Content::Plain(bytes) | Content::Stored { bytes, .. } => bytes.len() as u64,
             Content::Deflated { size, .. } => *size,
+            Content::Part(_, range) => range.len() as u64,
             Content::Unreadable(_) => 0,
         }
     }
@@ -52,6 +55,11 @@ impl File {
         let (bytes, crc) = match &self.content {
             Content::Plain(bytes) => return Ok(bytes.clone()),
             Content::Unreadable(why) => return Err(Warning::new(self.place(), *why)),
+            Content::Part(block, range) => {
+                return Option::as_ref(block)
+                    .and_then(|bytes| Some(bytes.slice_ref(bytes.get(range.clone())?)))
+                    .ok_or_else(|| Warning::new(self.place(), DAMAGED_ENTRY));
+            }
             Content::Stored { bytes, crc } => (Some(bytes.clone()), *crc),
             Content::Deflated { packed, size, crc } => (inflate(packed, *size as usize), *crc),
         };
@@ -69,7 +77,7 @@ impl File {
         match &self.content {
             Content::Plain(bytes) => Some(checksum(bytes)),
             Content::Stored { crc, .. } | Content::Deflated { crc, .. } => Some(*crc),
-            Content::Unreadable(_) => None,
+            Content::Part(..) | Content::Unreadable(_) => None,
         }
     }
 }

@@ -32,7 +32,7 @@ pub use deployment::{ClassPathEntry, Deployment};
 pub use problems::{OpenError, Warning};
 pub use sources::Sources;
 pub use stored_class::StoredClass;
-pub use stored_file::StoredFile;
+pub use stored_file::{Block, StoredFile};
 
 /// The newest Java whose class files are fully known. Multi-release JARs are read as it reads them.
 pub const JAVA_RELEASE: u32 = 25;

@@ -1,10 +1,16 @@
 //! A file that the virtual machine's file system can hold without inflating it.
 
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
+
 use bytes::Bytes;
 
 use crate::archive;
 use crate::file::{Content, File};
 use crate::{Warning, limits};
+
+/// Files that were compressed together. It is unpacked when the first is read, to `None` if it is damaged.
+pub type Block = LazyLock<Option<Bytes>, Box<dyn FnOnce() -> Option<Bytes> + Send>>;
 
 #[derive(Clone, Debug)]
 pub struct StoredFile(pub(crate) File);
@@ -15,6 +21,14 @@ impl StoredFile {
             within: Default::default(),
             path: path.to_owned(),
             content: Content::Plain(bytes),
+        })
+    }
+
+    pub fn part_of(path: &str, block: Arc<Block>, range: Range<usize>) -> StoredFile {
+        StoredFile(File {
+            within: Default::default(),
+            path: path.to_owned(),
+            content: Content::Part(block, range),
         })
     }
 

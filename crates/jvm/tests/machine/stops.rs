@@ -115,4 +115,17 @@ fn a_damaged_library_is_refused() {
     for pack in [CORE.slice(..1000), without_classes.into()] {
         assert!(Vm::new(&pack, Options::default()).is_err());
     }
+    // A block that is missing, too short or not LZMA, and sizes that are none.
+    for (block, size) in [
+        ("1", "2"),
+        ("0", "900"),
+        ("0.lzma", "2"),
+        ("0", "two"),
+        ("0", "18446744073709551615"),
+    ] {
+        let listing = format!("{block}\n1 a\n{size} modules/java.base/java/lang/Object.class");
+        let files = Files::new().with("0", "abc").with("0.lzma", "abc");
+        let pack = files.with("blocks.txt", listing).zip();
+        assert!(Vm::new(&pack.into(), Options::default()).is_err());
+    }
 }
