@@ -1,6 +1,6 @@
 import { defineConfig } from "@playwright/test";
 
-import { launchOptions, VIEWPORT } from "./support/site.ts";
+import { contextOptions, launchOptions } from "./support/site.ts";
 
 export default defineConfig({
   testDir: "browser",
@@ -10,5 +10,5 @@ export default defineConfig({
   workers: 2,
   timeout: 90_000,
   expect: { timeout: 20_000 },
-  use: { launchOptions, viewport: VIEWPORT },
+  use: { launchOptions, ...contextOptions },
 });

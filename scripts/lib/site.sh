@@ -44,8 +44,6 @@ build_samples() {
     jar=$(fetch_jar "$COMMONS_CLI${part:+:$part}")
     cp "$jar" "public/samples/commons-cli${part:+-$part}.jar"
   done
-  (cd target/samples && jar --extract --file "$jar" META-INF/LICENSE.txt META-INF/NOTICE.txt)
-  cat target/samples/META-INF/{NOTICE,LICENSE}.txt >public/samples/commons-cli-licence.txt
   for library in "${COMMONS_CLI_LIBRARIES[@]}"; do
     jar=$(fetch_jar "$library")
     cp "$jar" "public/samples/lib/$(cut -d : -f 2 <<<"$library").jar"
@@ -58,10 +56,18 @@ build_site() {
   build_samples
   need_rust
   need_trunk
+  need_node
   say "Building the site into dist/"
   # Trunk's --offline stops it from fetching tools of its own, and also stops cargo from fetching crates.
   cargo fetch --quiet --locked
-  trunk build --release --offline --locked
+  trunk build --release --offline --locked || return
+  tsx site/build/main.ts hosted
+}
+
+# After build_site.
+build_one_file() {
+  say "Building dist/jarlab.html"
+  tsx site/build/main.ts one-file
 }
 
 build_command_line() {

@@ -8,6 +8,8 @@ JDK_VERSION=25.0.2
 MAVEN_VERSION=3.9.16
 NODE_VERSION=24.16.0
 SHELLCHECK_VERSION=0.11.0
+ACTIONLINT_VERSION=1.7.12
+FIREFOX_VERSION=157.0
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 CACHE=${JARLAB_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/jarlab}
@@ -134,18 +136,32 @@ fetch_jar() {
 }
 
 need_node() {
-  if [ -n "$CONDA" ] || ! node -e 'process.exit(parseInt(process.versions.node) < 20 ? 1 : 0)' 2>/dev/null; then
+  if [ -n "$CONDA" ] || ! node -e 'process.exit(parseInt(process.versions.node) < 22 ? 1 : 0)' 2>/dev/null; then
     from_conda nodejs "$NODE_VERSION"
   fi
   if ! cmp -s tests/package-lock.json tests/node_modules/.installed; then
-    say "Installing the browser tests' packages with npm"
+    say "Installing the build's and the tests' packages with npm"
     (cd tests && npm ci --no-audit --no-fund >&2 && cp package-lock.json node_modules/.installed)
   fi
+  [ -L site/node_modules ] || ln -s ../tests/node_modules site/node_modules
   PATH=$ROOT/tests/node_modules/.bin:$PATH
 }
 
 need_shellcheck() {
   if [ -n "$CONDA" ] || ! has shellcheck; then from_conda shellcheck "$SHELLCHECK_VERSION"; fi
+}
+
+need_actionlint() {
+  if [ -n "$CONDA" ] || ! has actionlint; then from_conda actionlint "$ACTIONLINT_VERSION"; fi
+}
+
+# Exports FIREFOX, the browser's path.
+need_firefox() {
+  if [ -z "${FIREFOX:-}" ]; then
+    from_conda firefox "$FIREFOX_VERSION"
+    FIREFOX=$PREFIX/bin/firefox
+  fi
+  export FIREFOX
 }
 
 machine_chromium() {

@@ -2,6 +2,7 @@ use jarlab_engine::Export;
 use leptos::prelude::*;
 
 use super::FileButtons;
+use super::about::About;
 use super::start::{Logo, SAMPLES, Sample};
 use crate::state::{Arrival, Lab, OrderSource, Route, Tab};
 use crate::widgets::Menu;
@@ -71,6 +72,7 @@ pub fn Header() -> impl IntoView {
                     <FileButtons arrival=Arrival::NewProject/>
                     <h2>"Samples"</h2>
                     {SAMPLES.iter().map(sample_button).collect_view()}
+                    <About/>
                 </Menu>
             </div>
         </header>

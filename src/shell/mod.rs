@@ -1,5 +1,6 @@
 //! The frame around the views: getting files in, navigation, and messages.
 
+mod about;
 mod choosing;
 mod dropping;
 mod header;
@@ -8,7 +9,7 @@ mod start;
 use leptos::context::Provider;
 use leptos::prelude::*;
 
-use crate::state::{Lab, Study, Tab};
+use crate::state::{Edition, Lab, Study, Tab};
 use crate::views::{InputsView, StudyView, TestsView};
 use crate::widgets::with_code;
 pub use choosing::FileButtons;
@@ -20,6 +21,7 @@ use start::Start;
 pub fn App() -> impl IntoView {
     let lab = Lab::new();
     provide_context(lab);
+    provide_context(Edition::new());
     let is_open = Memo::new(move |_| lab.opened.read().is_some());
     Effect::new(move || {
         let project = lab

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::FileButtons;
+use super::about::About;
 use crate::state::{Arrival, Lab, fetch_sample};
 
 pub struct Sample {
@@ -72,7 +73,7 @@ pub fn Start() -> impl IntoView {
             </section>
             <h2>"Or try a sample"</h2>
             <div class="samples">{SAMPLES.iter().map(card).collect_view()}</div>
-            <p class="muted">"Commons CLI is included under "<a href="samples/commons-cli-licence.txt">"the Apache License 2.0"</a>". Tests run on "<a href="runtime/licences.txt">"OpenJDK’s class library"</a>"."</p>
+            <About/>
         </main>
     }
 }

@@ -1,24 +1,24 @@
 //! Starts workers and talks to them.
 
-use std::fmt::Display;
-
 use futures::FutureExt;
 use futures::future::{LocalBoxFuture, Shared, try_join_all};
 use gloo::events::EventListener;
-use gloo::file::{Blob, ObjectUrl};
-use gloo::net::http::{Request, Response};
+use gloo::file::ObjectUrl;
 use jarlab_web::{Dropped, decode_reply, thrown_message};
-use js_sys::{Uint8Array, WebAssembly};
+use js_sys::{Array, WebAssembly};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{MessageEvent, RequestCache, Worker};
+use web_sys::{Blob, BlobPropertyBag, MessageEvent, Worker};
+
+use super::edition::site_file;
 
 /// Waits for the compiled module, then hands over to the worker's `main`.
 const BOOTSTRAP: &str = "\nonmessage = (event) => { onmessage = null; wasm_bindgen.initSync({ module: event.data }); };";
 
 /// The worker's code, fetched and compiled once. Starting a worker from it needs no network.
+/// The script is a blob, since only such a worker inherits the page's content security policy.
 #[derive(Clone)]
 pub struct WorkerCode {
     script: ObjectUrl,
@@ -28,14 +28,20 @@ pub struct WorkerCode {
 impl WorkerCode {
     async fn load(name: &str) -> Result<WorkerCode, String> {
         let [glue, binary] = [format!("{name}.js"), format!("{name}_bg.wasm")];
-        let (glue, binary) = futures::try_join!(fetch(&glue), fetch(&binary))?;
-        let compiling = WebAssembly::compile(&Uint8Array::from(binary.as_slice()));
-        let module = JsFuture::from(compiling)
+        let (glue, binary) = futures::try_join!(site_file(&glue), site_file(&binary))?;
+        WorkerCode::compile(&glue, &binary)
             .await
-            .map_err(|thrown| thrown_message(&thrown))?;
-        let script = [&glue, BOOTSTRAP.as_bytes()].concat();
+            .map_err(|thrown| thrown_message(&thrown))
+    }
+
+    async fn compile(glue: &Blob, binary: &Blob) -> Result<WorkerCode, JsValue> {
+        let binary = JsFuture::from(binary.array_buffer()).await?;
+        let module = JsFuture::from(WebAssembly::compile(&binary)).await?;
+        let options = BlobPropertyBag::new();
+        options.set_type("text/javascript");
+        let parts = Array::of2(glue, &BOOTSTRAP.into());
         Ok(WorkerCode {
-            script: Blob::new_with_options(script.as_slice(), Some("text/javascript")).into(),
+            script: Blob::new_with_blob_sequence_and_options(&parts, &options)?.into(),
             module,
         })
     }
@@ -86,38 +92,9 @@ pub async fn fetch_sample(names: &[&str]) -> Result<Vec<Dropped>, String> {
     .await
 }
 
-/// The bytes stay outside the page's own memory, which could never give the room back.
-async fn fetch_as(address: String, path: String) -> Result<Dropped, String> {
-    let response: web_sys::Response = request(&address).await?.into();
-    let blob = async { JsFuture::from(response.blob()?).await };
-    let blob = blob
-        .await
-        .map_err(|thrown| failed(&address, thrown_message(&thrown)))?;
-    Ok(Dropped {
-        path,
-        contents: blob.unchecked_into(),
-    })
-}
-
-async fn fetch(path: &str) -> Result<Vec<u8>, String> {
-    request(path)
-        .await?
-        .binary()
-        .await
-        .map_err(|error| failed(path, error))
-}
-
-/// Gets one of the site's own files. Their names carry no hash, so a cached copy is checked first.
-async fn request(path: &str) -> Result<Response, String> {
-    match Request::get(path).cache(RequestCache::NoCache).send().await {
-        Ok(response) if response.ok() => Ok(response),
-        Ok(response) => Err(failed(path, format!("status {}", response.status()))),
-        Err(error) => Err(failed(path, error)),
-    }
-}
-
-fn failed(path: &str, cause: impl Display) -> String {
-    format!("Jarlab could not load its file {path} ({cause}). Check the connection and try again.")
+async fn fetch_as(file: String, path: String) -> Result<Dropped, String> {
+    let contents = site_file(&file).await?;
+    Ok(Dropped { path, contents })
 }
 
 /// A running worker, which ends when this is dropped.

@@ -1,12 +1,14 @@
 //! What the page knows, and how it learns it from the worker.
 
 mod connection;
+mod edition;
 mod lab;
 mod route;
 mod study;
 mod testing;
 
 pub use connection::fetch_sample;
+pub use edition::{Edition, one_file_address};
 pub use lab::{Arrival, Lab, Opened};
 pub use route::{OrderSource, Place, Route, Tab};
 pub use study::{Selection, Shown, Study};

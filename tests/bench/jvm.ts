@@ -8,7 +8,7 @@ import { gzipSync } from "node:zlib";
 import { type Browser, chromium } from "@playwright/test";
 
 import { JarlabPage } from "../support/jarlab-page.ts";
-import { DIST, launchOptions, serveSite, VIEWPORT } from "../support/site.ts";
+import { contextOptions, DIST, launchOptions, serveSite } from "../support/site.ts";
 import { median, peakMemory, rounded } from "./visit.ts";
 
 const ROUNDS = 3;
@@ -22,7 +22,7 @@ interface Report {
 async function inNewBrowser<T>(action: (jarlab: JarlabPage, browser: Browser) => Promise<T>): Promise<T> {
   const browser = await chromium.launch(launchOptions);
   try {
-    const jarlab = new JarlabPage(await browser.newPage({ viewport: VIEWPORT }), site.address);
+    const jarlab = new JarlabPage(await browser.newPage(contextOptions), site.address);
     await jarlab.visit();
     return await action(jarlab, browser);
   } finally {

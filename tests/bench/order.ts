@@ -41,6 +41,6 @@ for (const jar of process.argv.slice(2)) {
 }
 site.close();
 
-const [page, worker] = [/^(index\.html|page|icon)/, /^worker/].map((names) => gzippedKilobytes((name) => names.test(name)));
+const [page, worker] = [/^(index\.html|page)/, /^worker/].map((names) => gzippedKilobytes((name) => names.test(name)));
 console.log(`Gzipped: ${page} kB for the first paint, and ${worker} kB for the worker, which loads after it`);
 console.log(JSON.stringify(results));

@@ -8,7 +8,7 @@ import { promisify } from "node:util";
 import { type Browser, chromium } from "@playwright/test";
 
 import { JarlabPage } from "../support/jarlab-page.ts";
-import { launchOptions, type Site, VIEWPORT } from "../support/site.ts";
+import { contextOptions, launchOptions, type Site } from "../support/site.ts";
 
 const PATIENCE_SECONDS = 300;
 
@@ -40,7 +40,7 @@ declare global {
 export async function visit(site: Site, paths: string[], { watchMemory = false } = {}): Promise<Visit> {
   const browser = await chromium.launch(launchOptions);
   try {
-    const jarlab = new JarlabPage(await browser.newPage({ viewport: VIEWPORT }), site.address);
+    const jarlab = new JarlabPage(await browser.newPage(contextOptions), site.address);
     await jarlab.visit();
     // About the time that a person needs to find a file.
     await sleep(1000);

@@ -12,12 +12,6 @@ for (const [title, classes] of [["Eight classes", "8"], ["Lending library", "19"
   });
 }
 
-test("Commons CLI comes with its licence", async ({ jarlab, page }) => {
-  const link = await page.getByRole("link", { name: "Apache License" }).getAttribute("href");
-  const licence = await page.request.get(jarlab.address + link);
-  expect(await licence.text()).toContain("Version 2.0, January 2004");
-});
-
 test("a dropped JAR gives the worked example's figures", async ({ jarlab }) => {
   await jarlab.drop([samplePath("eight-classes")]);
   for (const [title, value] of Object.entries({ Classes: "8", Dependencies: "10", Cycles: "1", Stubs: "1", Cost: "0.7906" })) {
@@ -84,7 +78,7 @@ test("a damaged class is a located warning, and the rest loads", async ({ jarlab
 });
 
 test("opening can be cancelled", async ({ jarlab, page }) => {
-  await page.route("**/samples/commons-cli.jar", () => {});
+  await page.route(/samples\/commons-cli-\w+\.jar/, () => {});
   await page.getByRole("button", { name: "Apache Commons CLI" }).click();
   await jarlab.button("Cancel").click();
   await expect(page.getByText("Reading and analysing")).toBeHidden();

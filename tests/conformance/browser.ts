@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import { chromium } from "@playwright/test";
 
 import { JarlabPage } from "../support/jarlab-page.ts";
-import { launchOptions, serveSite, VIEWPORT } from "../support/site.ts";
+import { contextOptions, launchOptions, serveSite } from "../support/site.ts";
 import { type Report, runOnJarlab } from "./jarlab.ts";
 
 const PATIENCE_MILLISECONDS = 3_600_000;
@@ -20,7 +20,7 @@ function countDifferences(name: string, expected: Report, found: Report): number
 
 const [site, browser] = [await serveSite(), await chromium.launch(launchOptions)];
 for (const suite of process.argv.slice(2)) {
-  const jarlab = new JarlabPage(await browser.newPage({ viewport: VIEWPORT }), site.address);
+  const jarlab = new JarlabPage(await browser.newPage(contextOptions), site.address);
   await jarlab.visit();
   await jarlab.drop([suite]);
   await jarlab.runTests(PATIENCE_MILLISECONDS);

@@ -7,13 +7,14 @@ import { dirname, join } from "node:path";
 import { unzipSync, zipSync } from "fflate";
 
 import { type MadeFile, madeFile } from "./jarlab-page.ts";
-import { DIST } from "./site.ts";
+
+const PUBLIC = join(import.meta.dirname, "../../public");
 
 type Tree = Record<string, Uint8Array>;
 type Call = [from: string, to: string, methods: number];
 
 export function samplePath(name: string): string {
-  return join(DIST, "samples", `${name}.jar`);
+  return join(PUBLIC, "samples", `${name}.jar`);
 }
 
 export function sampleClasses(name: string): Tree {
@@ -55,7 +56,7 @@ export function thicket(): MadeFile {
 export function builtProject(name: string, folder: string): string {
   const project = join(folder, name);
   cpSync(join(import.meta.dirname, "../fixtures", name), project, { recursive: true });
-  const junit = writeFolder(join(folder, "junit"), unzipSync(readFileSync(join(DIST, "runtime/junit5.zip"))));
+  const junit = writeFolder(join(folder, "junit"), unzipSync(readFileSync(join(PUBLIC, "runtime/junit5.zip"))));
   for (const [sources, into] of [["main", "classes"], ["test", "test-classes"]]) {
     const files = globSync(`src/${sources}/java/**/*.java`, { cwd: project });
     execFileSync("javac", ["-g", "-cp", `target/classes:${junit}/*`, "-d", `target/${into}`, ...files], { cwd: project });

@@ -104,6 +104,16 @@ export class JarlabPage {
     return JSON.parse(await readFile(await download.path(), "utf8")) as Report;
   }
 
+  /** Follows the link, and gives the text. */
+  async licences(): Promise<string> {
+    const link = this.page.getByRole("link", { name: "Third-party licences" });
+    const [tab] = await Promise.all([this.page.context().waitForEvent("page"), link.click()]);
+    await tab.waitForLoadState();
+    const text = await tab.locator("pre").textContent();
+    await tab.close();
+    return text ?? "";
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
@@ -125,6 +135,10 @@ export class JarlabPage {
 
   get runStatus(): Locator {
     return this.page.locator(".run-status");
+  }
+
+  get offlineStatus(): Locator {
+    return this.page.locator(".offline-status");
   }
 
   get verdict(): Locator {

@@ -1,0 +1,26 @@
+// The page is the same in both editions. They differ in where its files come from.
+
+import init from "jarlab:page";
+
+export type Report = (status: string, isReady: boolean) => void;
+
+/** `src/state/edition.rs` is the other side. Errors are sentences for the user. */
+export interface Edition {
+  file(path: string): Promise<Blob>;
+  /** For a link to a text file. */
+  address(path: string): Promise<string>;
+  /** Makes the page work without a network, and reports how far that is. */
+  keepOffline(report: Report): void;
+  oneFileAddress(): string | undefined;
+}
+
+export async function start(edition: Edition, module: Promise<Response | ArrayBuffer>): Promise<void> {
+  Object.assign(globalThis, { edition });
+  try {
+    await init({ module_or_path: await module });
+  } catch (error) {
+    const notice = Object.assign(document.createElement("p"), { className: "notice", role: "alert" });
+    notice.append(error instanceof Error ? error.message : String(error));
+    document.body.append(notice);
+  }
+}

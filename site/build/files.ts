@@ -1,0 +1,23 @@
+// What both editions are made of.
+
+import { globSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+export const TRUNK_OUTPUT = join(ROOT, "target/trunk");
+
+/** Contents by the path that the page asks for. */
+export type Files = Map<string, Buffer>;
+
+export function filesIn(folder: string, patterns: string[]): [string, Buffer][] {
+  return globSync(patterns, { cwd: folder }).toSorted().map((path) => [path, readFileSync(join(folder, path))]);
+}
+
+export function siteFiles(): Files {
+  return new Map([
+    // The page's own script is part of the document.
+    ...filesIn(TRUNK_OUTPUT, ["*.wasm", "*.js"]).filter(([path]) => path !== "page.js"),
+    ...filesIn(join(ROOT, "public"), ["samples/**/*.jar", "runtime/*.zip"]),
+    ...filesIn(join(ROOT, "target"), ["licences.txt"]),
+  ]);
+}

@@ -1,0 +1,16 @@
+// Makes an edition out of Trunk's output and `public/`. Argument: `hosted`, or afterwards `one-file`.
+
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { ROOT, siteFiles } from "./files.ts";
+import { writeHosted } from "./hosted.ts";
+import { licences } from "./licences.ts";
+import { writeOneFile } from "./one-file.ts";
+
+if (process.argv[2] === "hosted") {
+  writeFileSync(join(ROOT, "target/licences.txt"), licences());
+  writeHosted(siteFiles(), join(ROOT, "dist"));
+} else {
+  writeOneFile(siteFiles(), join(ROOT, "dist/jarlab.html"));
+}

@@ -1,0 +1,15 @@
+// What the build, the page and the service worker agree on.
+
+export const SERVICE_WORKER = "service-worker.js";
+export const PAGE_MODULE = "page_bg.wasm";
+
+/** Hexadecimal digits of a file's SHA-256 that its name carries. */
+export const HASH_LENGTH = 16;
+
+/** Each file's address and size, by the path that the page knows it by. */
+export type Manifest = Record<string, { address: string; size: number }>;
+
+/** Sites under one origin share its storage, so each names its cache after its own folder. */
+export function cacheName(folder: string): string {
+  return `jarlab ${folder}`;
+}

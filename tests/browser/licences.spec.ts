@@ -1,0 +1,23 @@
+import { expect, test } from "../support/test.ts";
+
+test("the licences cover the class library, JUnit, the samples and the crates", async ({ jarlab }) => {
+  await jarlab.openSample("Eight classes");
+  await jarlab.button("Open").click();
+  const parts = (await jarlab.licences()).split(/^={100}$/m);
+  const textsOf = (name: string) => parts.filter((_, index) => index % 2 === 0 && parts[index - 1]?.includes(`\n${name}`)).join();
+  for (const [name, words] of [
+    ["OpenJDK", '"CLASSPATH" EXCEPTION'],
+    ["junit-4", "Eclipse Public License - v 1.0"],
+    ["junit-jupiter-api-6", "Eclipse Public License - v 2.0"],
+    ["hamcrest", "BSD"],
+    ["commons-cli.jar", "Apache Commons CLI"],
+    ["commons-cli.jar", "Version 2.0, January 2004"],
+    ["junit-pioneer.jar", "Eclipse Public License"],
+    ["leptos ", "MIT"],
+    ["lzma-rust2 ", "Apache License"],
+  ] as const) {
+    expect(textsOf(name), name).toContain(words);
+  }
+  // Only the command line has it.
+  expect(textsOf("clap ")).toBe("");
+});

@@ -1,0 +1,44 @@
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+
+import { expect, test } from "@playwright/test";
+
+import { decode, encode } from "../../site/dense-text.ts";
+import { JarlabPage } from "../support/jarlab-page.ts";
+import { runPipeline } from "../support/pipeline.ts";
+import { ONE_FILE } from "../support/site.ts";
+
+test.use({ offline: true });
+
+test("a copy of the one file does everything, alone in its folder", async ({ context, page }) => {
+  const copy = test.info().outputPath("my copy.html");
+  copyFileSync(new URL(ONE_FILE), copy);
+  const jarlab = new JarlabPage(page, pathToFileURL(copy).href);
+  const requests: string[] = [];
+  context.on("request", (request) => requests.push(request.url()));
+  await jarlab.visit();
+  await expect(jarlab.offlineStatus).toContainText("needs no network");
+  expect(await jarlab.licences()).toContain("CLASSPATH");
+  await runPipeline(jarlab);
+  expect(requests.filter((url) => !url.startsWith("blob:"))).toEqual([jarlab.address]);
+  expect(jarlab.faults).toEqual([]);
+});
+
+test("a copy that was cut short says so", async ({ page }) => {
+  const copy = test.info().outputPath("short.html");
+  const whole = readFileSync(new URL(ONE_FILE));
+  writeFileSync(copy, whole.subarray(0, whole.indexOf('data-path="samples/lending-library.jar"', 0, "utf16le") + 2000));
+  const jarlab = new JarlabPage(page, pathToFileURL(copy).href);
+  await jarlab.visit();
+  await page.getByRole("button", { name: "Lending library" }).click();
+  await expect(jarlab.notice).toContainText("This copy of Jarlab is incomplete");
+});
+
+test("every pair of bytes, and an odd one, survives the browser's parser", async ({ page }) => {
+  const bytes = Buffer.concat([Buffer.from(Uint16Array.from({ length: 0x10000 }, (_, unit) => unit).buffer), Buffer.from("</script>", "utf16le"), Buffer.of(7)]);
+  const file = test.info().outputPath("pairs.html");
+  writeFileSync(file, Buffer.concat([Buffer.from("\ufeff<script type=data>", "utf16le"), encode(bytes), Buffer.from("</script>", "utf16le")]));
+  await page.goto(pathToFileURL(file).href);
+  const text = await page.evaluate(() => document.scripts[0]?.text ?? "");
+  expect(Buffer.from(decode(text, bytes.length) ?? []).equals(bytes)).toBe(true);
+});

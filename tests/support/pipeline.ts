@@ -1,0 +1,24 @@
+// Everything that Jarlab does, on a sample. The offline tests and the comparison with Firefox share it.
+
+import { expect } from "@playwright/test";
+
+import type { JarlabPage } from "./jarlab-page.ts";
+
+export type Exports = Record<string, string>;
+
+/** Gives each exported result under its name. Equal inputs give equal texts. */
+export async function runPipeline(jarlab: JarlabPage, sample = "Lending library", timeout?: number): Promise<Exports> {
+  const exports: Exports = {};
+  await jarlab.openSample(sample);
+  await expect(jarlab.verdict).toContainText("proved optimal");
+  for (const title of ["Test plan as CSV", "Test plan as Markdown", "Graph as JSON", "Graph as SVG"]) {
+    exports[title] = (await jarlab.export(title)).buffer.toString();
+  }
+
+  await jarlab.runTests(timeout);
+  await expect(jarlab.runStatus).toContainText(/\d passed/);
+  await expect(jarlab.runStatus).not.toContainText("failed");
+  exports.Tests = JSON.stringify(await jarlab.testResults(), null, 1);
+
+  return exports;
+}
