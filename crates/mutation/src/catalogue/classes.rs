@@ -6,7 +6,9 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_program::bytecode::{ClassDefinition, MemberDefinition, MemberReference, Name, flags};
+use jarlab_program::bytecode::{
+    ClassDefinition, Constant, MemberDefinition, MemberReference, Name, flags,
+};
 use jarlab_program::{PartId, Program, Role, StoredClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -52,6 +54,29 @@ impl Class {
 
     pub fn is_synthetic(&self) -> bool {
         self.has(flags::SYNTHETIC) || self.attributes.get("Synthetic").is_some()
+    }
+
+    pub fn is_anonymous(&self) -> bool {
+        self.nesting()
+            .is_some_and(|it| it.simple_name.is_none_or(|name| name.is_empty()))
+    }
+
+    /// The name and the descriptor of the method around a local class. An initialiser has none.
+    pub fn enclosing_method(&self) -> Option<(Name, Name)> {
+        match self
+            .pool
+            .get(*self.attributes.words("EnclosingMethod").get(1)?)
+        {
+            Constant::NameAndType(name, descriptor) => Some((name.clone(), descriptor.clone())),
+            _ => None,
+        }
+    }
+
+    pub fn texts(&self) -> impl Iterator<Item = &Name> {
+        self.pool.iter().filter_map(|it| match it {
+            Constant::Text(text) => Some(text),
+            _ => None,
+        })
     }
 
     /// Whether the JVM lets the classes of its nest use its private members, as it does since Java 11.

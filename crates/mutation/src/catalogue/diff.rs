@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Catalogue;
 use super::code::{Access, Route};
+use super::source::SourceFile;
 use crate::MutantId;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,7 +37,24 @@ impl Diff {
 
 impl Catalogue {
     pub fn diff(&self, id: MutantId) -> Diff {
-        self.disassembly_diff(id)
+        self.source_diff(id)
+            .unwrap_or_else(|| self.disassembly_diff(id))
+    }
+
+    fn source_diff(&self, id: MutantId) -> Option<Diff> {
+        let (address, replacement) = self.swap(id);
+        let host = self.classes.outermost(&address.class);
+        let mut last = self.last_source.borrow_mut();
+        if last.as_ref().is_none_or(|it| it.host != host.name) {
+            let (path, text) = self
+                .sources
+                .read(&address.class.name, &address.class.source_file()?)?;
+            // Kotlin names its members by other rules.
+            *last = path
+                .ends_with(".java")
+                .then(|| SourceFile::new(path, text, host, &self.classes));
+        }
+        last.as_ref()?.diff(address, replacement, &self.classes)
     }
 
     /// In the words of the disassembly, with the member in the place of its accessor.

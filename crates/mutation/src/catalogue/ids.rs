@@ -5,7 +5,7 @@ use std::hash::Hasher;
 use std::rc::Rc;
 
 use fnv::FnvHasher;
-use jarlab_program::bytecode::{Constant, Name};
+use jarlab_program::bytecode::Name;
 
 use super::classes::{Class, Classes};
 use super::code::{Reference, Scope};
@@ -49,12 +49,9 @@ pub fn of_class(class: &Rc<Class>, classes: &Classes) -> u64 {
 
 /// The name and the descriptor of the method around a local class, and its own name. Each may be empty.
 fn local_place(class: &Class) -> Option<[Name; 3]> {
-    let method = *class.attributes.words("EnclosingMethod").get(1)?;
-    let own_name = class.nesting()?.simple_name.unwrap_or_default();
-    Some(match class.pool.get(method) {
-        Constant::NameAndType(name, descriptor) => [name.clone(), descriptor.clone(), own_name],
-        _ => [Name::default(), Name::default(), own_name],
-    })
+    let nesting = class.nesting().filter(|it| it.outer.is_none())?;
+    let (method, descriptor) = class.enclosing_method().unwrap_or_default();
+    Some([method, descriptor, nesting.simple_name.unwrap_or_default()])
 }
 
 pub fn of_reference(class_id: u64, class: &Class, reference: &Reference) -> u64 {

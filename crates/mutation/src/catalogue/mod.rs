@@ -12,9 +12,11 @@ mod operators;
 mod partitions;
 mod proposals;
 mod signature;
+mod source;
 mod substitution;
 mod targets;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use bytes::Bytes;
@@ -93,6 +95,8 @@ pub struct Catalogue {
     /// For each mutant, an index of its owner's fields or methods.
     replacements: Vec<u16>,
     sources: Sources,
+    /// Diffs are mostly asked for class by class.
+    last_source: RefCell<Option<source::SourceFile>>,
     resources: Vec<(String, StoredFile)>,
 }
 
@@ -143,6 +147,7 @@ impl Catalogue {
             classes,
             targets,
             sources: Sources::of(program),
+            last_source: RefCell::default(),
             resources: jar::resources(program),
         })
     }

@@ -7,7 +7,7 @@ use std::ops::{Range, RangeInclusive};
 use jarlab_program::bytecode::descriptor::MethodDescriptor;
 use jarlab_program::bytecode::{Instruction, MemberDefinition};
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::copies::is_alike;
 use super::{Access, MethodCode};
@@ -72,9 +72,7 @@ fn candidates(class: &Class, method: &MemberDefinition, code: &MethodCode) -> Op
     let parameters = 1..=MethodDescriptor::parse(&method.descriptor).ok()?.slots() as u16;
     let own_lines = own_lines(code, call);
     // An anonymous class has no constructor of its author's, and its parameters are captured variables.
-    let is_anonymous = class
-        .nesting()
-        .is_some_and(|it| it.simple_name.is_none_or(|name| name.is_empty()));
+    let is_anonymous = class.is_anonymous();
     let is_own = |&at: &u32| match (code.instruction(at), &own_lines) {
         (Instruction::Return(_), _) => true,
         _ if is_anonymous => false,
@@ -104,12 +102,27 @@ fn own_lines(code: &MethodCode, call: u32) -> Option<RangeInclusive<u16>> {
     (!ends_without_brace && lines.iter().any(|&it| it != first)).then_some(first..=last)
 }
 
-/// The writes that are, or may be, the `= value` of a field's declaration: the first to each field, outside any
-/// branch, loop or `try`. A plain assignment in an initialiser block compiles to the same.
-pub fn declarations(class: &Class, code: &MethodCode) -> Vec<u32> {
-    let (mut found, mut written) = (Vec::new(), FxHashSet::default());
-    let is_static = code.is_static;
-    let mut furthest_jump = 0;
+pub struct Declaration {
+    /// The statement's first instruction.
+    pub start: u32,
+    pub write: u32,
+    /// Among the class's fields.
+    pub field: usize,
+}
+
+/// The writes that are, or may be, the `= value` of a field's declaration: statements outside any branch or
+/// `try` that assign a field for the first time. Such a statement in an initialiser block compiles to the same.
+pub fn declarations(class: &Class, code: &MethodCode) -> Vec<Declaration> {
+    let mut unwritten: FxHashMap<_, _> = match code.initialisers.is_empty() {
+        true => FxHashMap::default(),
+        false => class
+            .fields
+            .iter()
+            .enumerate()
+            .map(|(index, field)| (&field.name, index))
+            .collect(),
+    };
+    let (mut found, mut furthest_jump) = (Vec::new(), 0);
     for at in code.initialisers.clone() {
         furthest_jump = code.instruction(at).targets().fold(furthest_jump, u32::max);
         let Some(write) = code
@@ -118,25 +131,31 @@ pub fn declarations(class: &Class, code: &MethodCode) -> Vec<u32> {
         else {
             continue;
         };
-        let is_own = if is_static {
+        let is_own = if code.is_static {
             !write.has_receiver
         } else {
             code.is_on_this(at)
         };
-        let is_guarded = || {
-            code.body
-                .handlers
-                .iter()
-                .any(|it| (it.start..it.end).contains(&at))
-        };
+        let is_guarded = code
+            .body
+            .handlers
+            .iter()
+            .any(|it| (it.start..it.end).contains(&at));
         let ends_statement = code.flow.operand(at + 1, 0).is_none();
         if is_own
             && ends_statement
             && furthest_jump <= at
-            && !is_guarded()
-            && written.insert(&write.member.name)
+            && !is_guarded
+            && let Some(field) = unwritten.remove(&write.member.name)
         {
-            found.push(at);
+            let start = code
+                .flow
+                .start_of_operands(&code.body, at, write.operand_slots);
+            found.push(Declaration {
+                start,
+                write: at,
+                field,
+            });
         }
     }
     found

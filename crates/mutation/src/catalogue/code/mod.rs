@@ -1,6 +1,7 @@
 //! Reads a class's code back into the references that its author wrote.
 
 mod accessor;
+mod assignment;
 mod call_site;
 mod copies;
 mod flow;
@@ -10,20 +11,25 @@ mod references;
 mod scaffolding;
 mod updates;
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
 use jarlab_program::bytecode::{
-    Body, Dispatch, Instruction, MemberDefinition, MemberReference, flags,
+    Body, Dispatch, Instruction, MemberDefinition, MemberReference, Name, flags,
 };
+
+use rustc_hash::FxHashMap;
 
 use super::classes::{Class, Classes};
 pub use accessor::{Accessor, parameters};
 pub use call_site::CallSite;
+pub use copies::Copies;
 pub use flow::{Flow, Value, on_stack};
-pub use references::{Reference, Scope, Site};
+pub use references::{Reference, Scope, Site, SourceOrder};
+pub use updates::is_box;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
     Read,
     Write,
@@ -73,6 +79,10 @@ pub struct MethodCode {
     is_static: bool,
     /// In a constructor, the instructions of field initialisers and initialiser blocks. All of `<clinit>`.
     pub initialisers: Range<u32>,
+    /// In the order of the code.
+    declarations: Vec<initialisers::Declaration>,
+    /// By field, for each instruction.
+    unassigned: RefCell<FxHashMap<Name, Vec<bool>>>,
 }
 
 impl MethodCode {
@@ -146,6 +156,9 @@ impl<'a> ClassCode<'a> {
             code.methods.push(read.flatten());
         }
         initialisers::mark(class, &mut code.methods);
+        for method in code.methods.iter_mut().flatten() {
+            method.declarations = initialisers::declarations(class, method);
+        }
         code
     }
 
@@ -167,6 +180,8 @@ impl<'a> ClassCode<'a> {
             body,
             is_static: method.is_static(),
             initialisers: 0..0,
+            declarations: Vec::new(),
+            unassigned: RefCell::default(),
         })
     }
 
@@ -181,6 +196,11 @@ impl<'a> ClassCode<'a> {
             I::Invoke(dispatch, index) => (index, Access::Call, dispatch != Dispatch::Static),
             I::InvokeDynamic(index) => {
                 let (call_site, member) = CallSite::read(self.class, index)?;
+                // ecj refers to an accessor where javac makes a lambda.
+                let accessor = self
+                    .accessor(&member)
+                    .filter(|it| it.access == Access::Call);
+                let member = accessor.map_or(member, |it| it.member);
                 let route = Route::Handle(call_site.into());
                 return Some(Use {
                     member,

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 
 use jarlab_program::bytecode::{MemberDefinition, MemberReference};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::copies::{self, Copies};
-use super::{Access, ClassCode, Route, Use, generated, initialisers, scaffolding, updates};
+use super::{Access, ClassCode, Route, Use, generated, scaffolding, updates};
 use crate::catalogue::classes;
 
 /// Lambdas within lambdas. It bounds the recursion.
@@ -141,9 +141,11 @@ impl<'a> Gatherer<'a> {
         copies::join_finally_blocks(code, &mut copies);
         updates::join_updates(class, code, &mut copies);
         let scaffolding = scaffolding::find(class, code);
-        let declarations: FxHashSet<u32> = initialisers::declarations(class, code)
-            .into_iter()
-            .collect();
+        let is_declaration = |at: u32| {
+            code.declarations
+                .binary_search_by_key(&at, |it| it.write)
+                .is_ok()
+        };
 
         for at in
             (0..code.len()).filter(|at| code.flow.is_reached(*at) && !scaffolding.contains(at))
@@ -185,7 +187,7 @@ impl<'a> Gatherer<'a> {
             };
             // A write's own line is where its value ends.
             let line = code.body.lines[if used.access.writes() { start } else { at } as usize];
-            self.add(used, site, place, line, declarations.contains(&at));
+            self.add(used, site, place, line, is_declaration(at));
         }
     }
 

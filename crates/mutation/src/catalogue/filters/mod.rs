@@ -1,7 +1,18 @@
 //! The rules of Java that a swap may break, one to a module. Where a class file does not tell enough, a filter
 //! rejects: a mutant too few is better than one that nobody could have written.
 
+pub mod constant_condition;
+pub mod dead_catch;
 pub mod final_write;
+pub mod forward_reference;
+pub mod full_class;
+pub mod out_of_reach;
+pub mod overload;
+pub mod serializable;
+mod throwables;
+pub mod unassigned_final;
+pub mod unhandled_exception;
+pub mod varargs;
 
 use std::rc::Rc;
 

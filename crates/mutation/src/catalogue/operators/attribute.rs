@@ -6,5 +6,12 @@ use crate::catalogue::filters;
 pub static OPERATOR: MemberOperator = MemberOperator {
     members: |class| &class.fields,
     is_declared: |_, _| true,
-    filters: &[&filters::final_write::FILTER],
+    filters: &[
+        &filters::final_write::FILTER,
+        &filters::forward_reference::FILTER,
+        &filters::unassigned_final::FILTER,
+        &filters::constant_condition::FILTER,
+        &filters::out_of_reach::FILTER,
+        &filters::full_class::FILTER,
+    ],
 };

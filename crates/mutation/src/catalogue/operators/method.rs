@@ -4,11 +4,20 @@ use jarlab_program::bytecode::{MemberDefinition, flags};
 
 use super::MemberOperator;
 use crate::catalogue::classes::Class;
+use crate::catalogue::filters;
 
 pub static OPERATOR: MemberOperator = MemberOperator {
     members: |class| &class.methods,
     is_declared,
-    filters: &[],
+    filters: &[
+        &filters::out_of_reach::FILTER,
+        &filters::unhandled_exception::FILTER,
+        &filters::dead_catch::FILTER,
+        &filters::varargs::FILTER,
+        &filters::overload::FILTER,
+        &filters::serializable::FILTER,
+        &filters::full_class::FILTER,
+    ],
 };
 
 fn is_declared(class: &Class, method: &MemberDefinition) -> bool {

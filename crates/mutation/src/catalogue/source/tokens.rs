@@ -1,0 +1,140 @@
+//! Cuts Java source into tokens (JLS 3), without its comments. Text that is not Java gives tokens all the same.
+
+use std::ops::Range;
+
+/// Longest first. A `>` stands alone unless it is part of a comparison or an assignment, for the sake of generics.
+const SIGNS: [&str; 23] = [
+    ">>>=", "<<=", ">>=", "...", "->", "::", "++", "--", "&&", "||", "==", "!=", "<=", ">=", "<<",
+    "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
+];
+
+/// Without the contextual ones, which may be names.
+const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else enum extends false final finally float for goto if implements import instanceof int interface long native new null package private protected public return short static strictfp super switch synchronized this throw throws transient true try void volatile while";
+
+pub struct Token {
+    pub span: Range<usize>,
+    /// From 1.
+    pub line: u32,
+    pub is_name: bool,
+    /// For a bracket, the other of its pair.
+    pub partner: Option<usize>,
+    /// The opening bracket of the nearest pair around it.
+    pub within: Option<usize>,
+}
+
+pub struct Tokens {
+    pub text: String,
+    pub all: Vec<Token>,
+}
+
+impl Tokens {
+    pub fn of(text: String) -> Tokens {
+        let (mut all, mut open): (Vec<Token>, Vec<usize>) = (Vec::new(), Vec::new());
+        let (mut start, mut line) = (0, 1);
+        while let Some(first) = text[start..].chars().next() {
+            let piece = &text[start..start + length_of_piece(&text[start..], first)];
+            if !(first.is_whitespace() || piece.starts_with("//") || piece.starts_with("/*")) {
+                let partner = matches!(piece, ")" | "]" | "}")
+                    .then(|| open.pop())
+                    .flatten();
+                if let Some(opening) = partner {
+                    all[opening].partner = Some(all.len());
+                }
+                let is_name = is_in_name(first)
+                    && !first.is_ascii_digit()
+                    && KEYWORDS.split(' ').all(|it| it != piece);
+                all.push(Token {
+                    span: start..start + piece.len(),
+                    line,
+                    is_name,
+                    partner,
+                    within: open.last().copied(),
+                });
+                if matches!(piece, "(" | "[" | "{") {
+                    open.push(all.len() - 1);
+                }
+            }
+            line += (piece.matches(['\n', '\r']).count() - piece.matches("\r\n").count()) as u32;
+            start += piece.len();
+        }
+        Tokens { text, all }
+    }
+
+    /// Empty outside the file, so that one may look at a neighbour with `wrapping_sub`.
+    pub fn word(&self, index: usize) -> &str {
+        self.all
+            .get(index)
+            .map_or("", |it| &self.text[it.span.clone()])
+    }
+
+    pub fn word_before(&self, index: usize) -> &str {
+        self.word(index.wrapping_sub(1))
+    }
+
+    pub fn is_name(&self, index: usize) -> bool {
+        self.all.get(index).is_some_and(|it| it.is_name)
+    }
+
+    pub fn partner(&self, index: usize) -> Option<usize> {
+        self.all.get(index)?.partner
+    }
+
+    /// The tokens before one, from the nearest, within its brackets. Of a pair in between, only the opening.
+    pub fn earlier(&self, index: usize) -> impl Iterator<Item = usize> {
+        let previous = move |&at: &usize| {
+            let before = at
+                .checked_sub(1)
+                .filter(|&it| Some(it) != self.all[index].within)?;
+            Some(self.partner(before).map_or(before, |it| it.min(before)))
+        };
+        std::iter::successors(Some(index), previous).skip(1)
+    }
+
+    /// The bytes of a token's line, without its end.
+    pub fn line_around(&self, index: usize) -> Range<usize> {
+        let Range { start, end } = self.all[index].span;
+        let first = self.text[..start]
+            .rfind(['\n', '\r'])
+            .map_or(0, |it| it + 1);
+        first
+            ..self.text[end..]
+                .find(['\n', '\r'])
+                .map_or(self.text.len(), |it| end + it)
+    }
+}
+
+fn is_in_name(character: char) -> bool {
+    character.is_ascii_alphanumeric()
+        || matches!(character, '_' | '$' | '\\')
+        || !(character.is_ascii() || character.is_whitespace())
+}
+
+fn length_of_piece(rest: &str, first: char) -> usize {
+    let until = |is_end: &dyn Fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
+    match first {
+        _ if first.is_whitespace() => until(&|it| !it.is_whitespace()),
+        '/' if rest.starts_with("//") => until(&|it| matches!(it, '\n' | '\r')),
+        '/' if rest.starts_with("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
+        '"' if rest.starts_with("\"\"\"") => length_of_literal(rest, "\"\"\""),
+        '"' | '\'' => length_of_literal(rest, &rest[..1]),
+        '0'..='9' => until(&|it| !is_in_name(it) && it != '.'),
+        _ if is_in_name(first) => until(&|it| !is_in_name(it)),
+        _ => SIGNS
+            .iter()
+            .find(|it| rest.starts_with(**it))
+            .map_or(first.len_utf8(), |it| it.len()),
+    }
+}
+
+fn length_of_literal(rest: &str, quote: &str) -> usize {
+    let mut characters = rest.char_indices().skip(quote.len());
+    while let Some((at, character)) = characters.next() {
+        if rest[at..].starts_with(quote) {
+            return at + quote.len();
+        }
+        if character == '\\' {
+            characters.next();
+        }
+    }
+    rest.len()
+}
