@@ -25,10 +25,10 @@ export function encode(bytes: Uint8Array): Uint8Array {
 /** Gives nothing if the text does not hold `size` bytes. */
 export function decode(text: string, size: number): Uint8Array<ArrayBuffer> | undefined {
   const units = new Uint16Array(Math.ceil(size / 2));
-  let length = 0;
-  for (let at = 0; at < text.length; at++) {
+  let [length, at] = [0, 0];
+  for (; at < text.length; at++) {
     const unit = text.charCodeAt(at);
     units[length++] = unit === ESCAPE ? text.charCodeAt(++at) ^ FLIP : unit;
   }
-  return length === units.length ? new Uint8Array(units.buffer, 0, size) : undefined;
+  return length === units.length && at === text.length ? new Uint8Array(units.buffer, 0, size) : undefined;
 }

@@ -1,7 +1,7 @@
 // The edition that a web server gives out. A file's address has the hash of its contents, so no version can get another's file.
 
 import { type Manifest, PAGE_MODULE } from "../names.ts";
-import { download } from "./download.ts";
+import { download, failure } from "./download.ts";
 import { start } from "./edition.ts";
 import { announceVersion, keepOffline, stored } from "./offline-copy.ts";
 
@@ -22,7 +22,7 @@ async function load(path: string): Promise<Response> {
 announceVersion();
 void start(
   {
-    file: async (path) => (await load(path)).blob(),
+    file: async (path) => (await load(path)).blob().catch((error: Error) => Promise.reject(failure(path, error.message))),
     address: async (path) => addressOf(path),
     keepOffline: (report) => keepOffline(manifest, report),
     oneFileAddress: () => "jarlab.html",

@@ -9,14 +9,19 @@ const parsed = new Promise((resolve) => {
   else resolve(undefined);
 });
 
-async function file(path: string): Promise<Blob> {
-  // An element is whole once another follows it.
-  const find = () => document.querySelector<HTMLElement>(`[data-path="${CSS.escape(path)}"]:has(+ *)`);
-  const element = find() ?? (await parsed.then(find));
+/** Gives nothing unless the browser has read all of the file. */
+function unpack(path: string): Blob | Promise<Blob> | undefined {
+  const element = document.querySelector<HTMLElement>(`[data-path="${CSS.escape(path)}"]`);
   const bytes = element && decode(element.textContent, Number(element.dataset.size));
-  if (!bytes) throw new Error(`This copy of Jarlab is incomplete: it lacks ${path}. Copy or download the file again.`);
+  if (!bytes) return undefined;
   const blob = new Blob([bytes]);
   return "gzip" in element.dataset ? new Response(blob.stream().pipeThrough(new DecompressionStream("gzip"))).blob() : blob;
+}
+
+async function file(path: string): Promise<Blob> {
+  const blob = await (unpack(path) ?? parsed.then(() => unpack(path)));
+  if (!blob) throw new Error(`This copy of Jarlab is incomplete: it lacks ${path}. Copy or download the file again.`);
+  return blob;
 }
 
 void start(
