@@ -14,23 +14,25 @@ export interface Verdict {
 }
 
 export const ROOT = resolve(import.meta.dirname, "../..");
-const WORK = join(ROOT, "target/conformance");
+export const WORK = join(ROOT, "target/conformance");
 const CLASS_SECONDS = 600;
 
 // Jarlab opens every package to the class path. These are the ones that the suites reach into.
 const OPENED = ["lang", "lang.reflect", "lang.invoke", "util", "util.concurrent", "util.concurrent.atomic", "time", "time.chrono", "io", "net", "nio", "text"];
-const OPTIONS = [
+export const OPTIONS = [
   "-ea",
   "-XX:+UseSerialGC",
   "-Duser.language=en",
   "-Duser.country=US",
   "-Duser.timezone=UTC",
   "-Djava.awt.headless=true",
+  // With a hosts file, no name is ever looked up on the network.
+  `-Djdk.net.hosts.file=${join(WORK, "hosts")}`,
   ...OPENED.map((name) => `--add-opens=java.base/java.${name}=ALL-UNNAMED`),
 ];
 
 /** The JARs of one of the runtime's packs. */
-function bundled(pack: string): string[] {
+export function bundled(pack: string): string[] {
   const jars = Object.entries(unzipSync(readFileSync(join(ROOT, "public/runtime", `${pack}.zip`))));
   mkdirSync(join(WORK, pack), { recursive: true });
   return jars.map(([name, bytes]) => {
@@ -39,7 +41,22 @@ function bundled(pack: string): string[] {
   });
 }
 
-function testClasses(suite: string): string[] {
+/** A fresh copy of a suite, for tests to run in with `OPTIONS`. */
+export function copyOf(suite: string): string {
+  const copy = join(WORK, basename(suite));
+  rmSync(copy, { recursive: true, force: true });
+  cpSync(suite, copy, { recursive: true });
+  writeFileSync(join(WORK, "hosts"), "127.0.0.1 localhost\n");
+  return copy;
+}
+
+/** The driver's name for a suite's JUnit, and its JARs. */
+export function frameworkOf(suite: string): { framework: string; jars: string[] } {
+  const isJUnit3 = globSync("target/dependency/junit-3*", { cwd: suite }).length > 0;
+  return isJUnit3 ? { framework: "junit4", jars: bundled("junit4") } : { framework: "platform", jars: bundled("junit5") };
+}
+
+export function testClasses(suite: string): string[] {
   const files = globSync("**/{Test*,*Test,*Tests,*TestCase}.class", { cwd: join(suite, "target/test-classes") });
   const isAbstract = (listing: string): boolean => /^(public )?(abstract class|interface) /m.test(listing);
   const named = files.filter((file) => !file.includes("$")).sort();
@@ -61,17 +78,13 @@ function parse(events: string, verdicts: Map<string, Verdict>): void {
 
 /** `leftOut` names methods as `class#method`. Without `options`, a class that has run before is not run again. */
 export async function runOnHotSpot(suite: string, leftOut: string[], options: string[] = []): Promise<Map<string, Verdict>> {
-  const [copy, logs] = [join(WORK, basename(suite)), `${suite}.hotspot`];
-  rmSync(copy, { recursive: true, force: true });
-  cpSync(suite, copy, { recursive: true });
+  const [copy, logs] = [copyOf(suite), `${suite}.hotspot`];
   mkdirSync(logs, { recursive: true });
-  // With a hosts file, no name is ever looked up on the network.
-  writeFileSync(join(WORK, "hosts"), "127.0.0.1 localhost\n");
   execFileSync("javac", ["-d", join(WORK, "host"), join(import.meta.dirname, "hotspot/jarlab/Host.java")]);
 
-  const isJUnit3 = globSync("target/dependency/junit-3*", { cwd: copy }).length > 0;
+  const { framework, jars } = frameworkOf(copy);
   const own = ["target/test-classes", "target/classes", "target/dependency/*"];
-  const classPath = [join(WORK, "host"), ...own, ...bundled(isJUnit3 ? "junit4" : "junit5"), ...bundled("runner")].join(":");
+  const classPath = [join(WORK, "host"), ...own, ...jars, ...bundled("runner")].join(":");
   const classes = testClasses(copy);
   const logOf = (name: string): string => {
     const bytes = readFileSync(join(copy, "target/test-classes", `${name.replaceAll(".", "/")}.class`));
@@ -83,8 +96,8 @@ export async function runOnHotSpot(suite: string, leftOut: string[], options: st
     for (let name = pending.shift(); name !== undefined; name = pending.shift()) {
       const job = join(copy, `${name}.job`);
       writeFileSync(job, [name, leftOut.join(" "), ...classes].join("\n"));
-      const files = [`-Djarlab.job=${job}`, `-Djarlab.events=${logOf(name)}`, `-Djdk.net.hosts.file=${join(WORK, "hosts")}`];
-      const command = [...OPTIONS, ...options, ...files, "-cp", classPath, "jarlab.Main", isJUnit3 ? "junit4" : "platform"];
+      const files = [`-Djarlab.job=${job}`, `-Djarlab.events=${logOf(name)}`];
+      const command = [...OPTIONS, ...options, ...files, "-cp", classPath, "jarlab.Main", framework];
       await promisify(execFile)("java", command, { cwd: copy, timeout: CLASS_SECONDS * 1000, maxBuffer: 1 << 30 });
     }
   };

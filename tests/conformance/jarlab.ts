@@ -26,8 +26,34 @@ export interface Report {
   classes: CoveredClass[];
 }
 
+export interface ReportedMutant {
+  id: string;
+  class: string;
+  method: string;
+  line: number | null;
+  original: string;
+  replacement: string;
+  verdict: string;
+  killed_by: string[];
+  covered_by?: string[];
+  failure?: string;
+}
+
+export interface MutationReport {
+  mutants: ReportedMutant[];
+  tests: { id: string; outcome: string }[];
+}
+
+function jarlab(command: string[]): unknown {
+  return JSON.parse(execFileSync(join(ROOT, "target/release/jarlab"), command, { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] }));
+}
+
 export function runOnJarlab(suite: string, options: string[] = []): Report {
-  const command = ["test", suite, "--json", ...options];
-  const output = execFileSync(join(ROOT, "target/release/jarlab"), command, { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] });
-  return JSON.parse(output) as Report;
+  return jarlab(["test", suite, "--json", ...options]) as Report;
+}
+
+/** With a folder, it exports the mutants' classes there and lists their covering tests, as `judgeOnHotSpot` needs. */
+export function mutateOnJarlab(suite: string, exported: string | undefined, options: string[] = []): MutationReport {
+  const exporting = exported === undefined ? [] : ["--covering-tests", "--export-classes", exported];
+  return jarlab(["mutate", suite, "--json", ...exporting, ...options]) as MutationReport;
 }

@@ -1,0 +1,159 @@
+// Judges exported mutants on HotSpot, much as PIT would: warm processes, a fresh class loader for each mutant and
+// test class, only what covers the mutant, and no further than the first kill.
+
+import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
+import { globSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import type { Readable, Writable } from "node:stream";
+
+import { bundled, copyOf, frameworkOf, OPTIONS, ROOT, testClasses, WORK } from "./hotspot.ts";
+import type { MutationReport, ReportedMutant } from "./jarlab.ts";
+
+export interface PeerSettings {
+  /** Runs only the methods that cover a mutant, or else the whole of their classes. */
+  coveringTestsOnly: boolean;
+  /** A test times out at this many times its class's clean run, plus `timeoutMilliseconds`. */
+  timeoutFactor: number;
+  timeoutMilliseconds: number;
+  processes: number;
+  javaOptions: string[];
+  /** Also links each mutant that no test covers. */
+  verifiesAll: boolean;
+  /** Changes the test classes of a mutant, or their order. */
+  route?: (mutant: ReportedMutant, covering: string[], all: string[]) => string[];
+}
+
+/** With PIT's timeouts. */
+export const LIKE_PIT: PeerSettings = { coveringTestsOnly: true, timeoutFactor: 1.25, timeoutMilliseconds: 4000, processes: 2, javaOptions: [], verifiesAll: false };
+
+export interface PeerVerdict {
+  verdict: "killed" | "timeout" | "survived" | "not_covered" | "not_loaded";
+  /** The killing test, and its failure. */
+  cause?: string;
+}
+
+export interface PeerResult {
+  verdicts: Map<string, PeerVerdict>;
+  /** Tests that pass on Jarlab and not here. They never kill here. */
+  failingHere: string[];
+  /** From the start of the first process, through the clean run, to the last verdict. */
+  seconds: number;
+}
+
+interface CleanRun {
+  milliseconds: number;
+  /** As `class#method`. */
+  methods: Set<string>;
+  failures: string[];
+}
+
+const CLEAN_MILLISECONDS = 600_000;
+
+/** A process that starts again after a mutant has ended it. */
+class Minion {
+  private readonly command: string[];
+  private readonly folder: string;
+  private running?: { child: ChildProcessByStdio<Writable, Readable, null>; lines: AsyncIterator<string> };
+
+  constructor(command: string[], folder: string) {
+    this.command = command;
+    this.folder = folder;
+  }
+
+  /** The job's replies. If the process ends, the last is `exit`. */
+  async run(mutant: string, testClass: string, milliseconds: number, leftOut: string[], ignored: string[]): Promise<string[][]> {
+    if (this.running === undefined) {
+      const child = spawn("java", this.command, { cwd: this.folder, stdio: ["pipe", "pipe", "ignore"] });
+      child.stdin.on("error", () => undefined);
+      this.running = { child, lines: createInterface(child.stdout)[Symbol.asyncIterator]() };
+    }
+    const { child, lines } = this.running;
+    const job = [mutant, testClass, String(Math.round(milliseconds)), leftOut.join("\n"), ignored.join("\n")];
+    child.stdin.write(`${job.map(encodeURIComponent).join("\t")}\n`);
+    const replies: string[][] = [];
+    for (let line = await lines.next(); !line.done; line = await lines.next()) {
+      if (line.value === "done") return replies;
+      replies.push(line.value.split("\t").map((field) => new URLSearchParams(`f=${field}`).get("f") ?? ""));
+    }
+    this.running = undefined;
+    return [...replies, ["exit"]];
+  }
+
+  close(): void {
+    this.running?.child.stdin.end();
+  }
+}
+
+const methodOf = (test: string): string => /^[^#]*#[^([ ]*/.exec(test)?.[0] ?? test;
+const topLevelClassOf = (test: string): string => test.split(/[#$]/)[0] ?? test;
+
+function prepare(suite: string, javaOptions: string[]): { folder: string; classes: string[]; command: string[] } {
+  const folder = copyOf(suite);
+  const sources = [...globSync(join(ROOT, "crates/runner/java/jarlab/*.java")).filter((file) => !file.endsWith("/Host.java")), ...globSync(join(import.meta.dirname, "peer/jarlab/*.java"))];
+  execFileSync("javac", ["-proc:none", "-d", join(WORK, "peer"), "-cp", [...bundled("junit4"), ...bundled("junit5")].join(":"), ...sources]);
+  const { framework, jars } = frameworkOf(folder);
+  const classPath = [join(WORK, "peer"), "target/dependency/*", ...jars].join(":");
+  const classes = testClasses(folder);
+  return { folder, classes, command: [...OPTIONS, "-Xmx512m", ...javaOptions, "-cp", classPath, "jarlab.Peer", framework, ...classes] };
+}
+
+async function inTurn<T>(minions: Minion[], items: T[], work: (minion: Minion, item: T) => Promise<void>): Promise<void> {
+  const waiting = items.values();
+  await Promise.all(minions.map(async (minion) => {
+    for (const item of waiting) await work(minion, item);
+  }));
+}
+
+/** `report` has covering tests, and `exported` holds a folder of class files for each of its mutants. */
+export async function judgeOnHotSpot(suite: string, report: MutationReport, exported: string, settings = LIKE_PIT): Promise<PeerResult> {
+  const { folder, classes, command } = prepare(suite, settings.javaOptions);
+  const notPassing = report.tests.filter((test) => test.outcome !== "passed");
+  const leftOut = [...new Set(notPassing.filter((test) => test.outcome === "over_budget" || test.outcome === "unsupported").map((test) => methodOf(test.id)))];
+  const started = performance.now();
+  const minions = Array.from({ length: settings.processes }, () => new Minion(command, folder));
+
+  const cleanRuns = new Map<string, CleanRun>();
+  const classesOfMethod = new Map<string, string[]>();
+  await inTurn(minions, classes, async (minion, name) => {
+    const before = performance.now();
+    const replies = await minion.run("", name, CLEAN_MILLISECONDS, leftOut, []);
+    if (replies.at(-1)?.[0] === "exit") throw new Error(`HotSpot ended in the clean run of ${name}.`);
+    const methods = new Set(replies.map(([, test = ""]) => methodOf(test)));
+    cleanRuns.set(name, { milliseconds: performance.now() - before, methods, failures: replies.filter(([event]) => event === "failed").map(([, test = ""]) => test) });
+    for (const method of methods) classesOfMethod.set(method, [...(classesOfMethod.get(method) ?? []), name]);
+  });
+
+  const judge = async (minion: Minion, mutant: ReportedMutant): Promise<PeerVerdict> => {
+    const classFiles = join(exported, mutant.id);
+    const [refusal] = settings.verifiesAll ? await minion.run(classFiles, "", CLEAN_MILLISECONDS, [], []) : [];
+    if (refusal !== undefined) return { verdict: "not_loaded", cause: refusal.join(" ") };
+
+    const methods = new Set(mutant.covered_by?.map(methodOf));
+    // What is no test, such as a method that sets its class up, takes the whole class.
+    const wholeClasses = new Set([...methods].filter((method) => !classesOfMethod.has(method)).map(topLevelClassOf));
+    const covering = new Set([...[...methods].flatMap((method) => classesOfMethod.get(method) ?? []), ...wholeClasses]);
+    const cost = (name: string): number => (name.includes(topLevelClassOf(mutant.class).replace(/.*\./, "")) ? 0 : CLEAN_MILLISECONDS) + (cleanRuns.get(name)?.milliseconds ?? 0);
+    const ordered = classes.filter((name) => covering.has(name)).sort((a, b) => cost(a) - cost(b));
+    for (const name of settings.route?.(mutant, ordered, classes) ?? ordered) {
+      const clean = cleanRuns.get(name);
+      if (clean === undefined) continue;
+      const others = settings.coveringTestsOnly && !wholeClasses.has(name) ? [...clean.methods].filter((method) => !methods.has(method)) : [];
+      const ignored = [...clean.failures, ...notPassing.map((test) => test.id).filter((test) => clean.methods.has(methodOf(test)))];
+      const patience = clean.milliseconds * settings.timeoutFactor + settings.timeoutMilliseconds;
+      const replies = await minion.run(classFiles, name, patience, [...leftOut, ...others], ignored);
+      const [event, ...cause] = replies.find(([kind]) => kind === "killed" || kind === "timeout" || kind === "exit") ?? [];
+      if (event !== undefined) return { verdict: event === "timeout" ? "timeout" : "killed", cause: cause.join(": ") || name };
+    }
+    return { verdict: covering.size > 0 ? "survived" : "not_covered" };
+  };
+  const verdicts = new Map<string, PeerVerdict>();
+  await inTurn(minions, report.mutants, async (minion, mutant) => {
+    verdicts.set(mutant.id, await judge(minion, mutant));
+  });
+  const seconds = (performance.now() - started) / 1000;
+  for (const minion of minions) minion.close();
+
+  const passing = new Set(report.tests.filter((test) => test.outcome === "passed").map((test) => test.id));
+  return { verdicts, failingHere: [...cleanRuns.values()].flatMap((run) => run.failures).filter((test) => passing.has(test)), seconds };
+}
