@@ -13,7 +13,7 @@ const OPTIONS: Record<string, string[]> = {
   csv: ["--step-budget", "20000000"],
   joda: ["--sample", "500"],
 };
-/** Small enough to run whole for each mutant that is alive, which checks the coverage, and again without shortcuts. */
+/** Small enough to run whole for each mutant that is not covered, and to judge again without shortcuts. */
 const SMALL = "cli";
 
 const isDead = (verdict = ""): boolean => verdict === "killed" || verdict === "timeout";
@@ -23,7 +23,7 @@ function settingsFor(name: string): PeerSettings {
   const route = (mutant: ReportedMutant, covering: string[], all: string[]): string[] => {
     // Only to save time: the order changes no verdict.
     const killing = all.filter((testClass) => mutant.killed_by.some((test) => test.startsWith(`${testClass}#`)));
-    return [...new Set([...killing, ...covering, ...(name === SMALL ? all : [])])];
+    return [...new Set([...killing, ...covering, ...(name === SMALL && covering.length === 0 ? all : [])])];
   };
   return { coveringTestsOnly: false, timeoutFactor: 10, timeoutMilliseconds: 4000, processes: 2, javaOptions: ["-XX:TieredStopAtLevel=1"], verifiesAll: true, route };
 }
