@@ -8,11 +8,12 @@ import java.util.function.Consumer;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.FilterResult;
 import org.junit.platform.engine.TestDescriptor;
 import org.junit.platform.engine.TestExecutionResult;
-import org.junit.platform.engine.UniqueId;
 import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.support.descriptor.ClassSource;
 import org.junit.platform.engine.support.descriptor.MethodSource;
@@ -28,6 +29,9 @@ import org.junit.platform.launcher.core.LauncherFactory;
 
 /** The JUnit Platform, for JUnit 5 and 6 and for any other engine on the class path. */
 final class Platform implements Framework {
+    private static final String SUITE_ENGINE = "junit-platform-suite";
+    private static final String INVOCATION = ":#";
+
     private final Launcher launcher = LauncherFactory.create();
 
     static final class WarmUp {
@@ -49,6 +53,18 @@ final class Platform implements Framework {
         @Test
         void compares() {
             Assertions.assertEquals("warm", "cold");
+        }
+
+        /** Without the JAR of these annotations, it is no test. */
+        @ParameterizedTest
+        @ValueSource(strings = "warm")
+        @org.junit.jupiter.params.provider.MethodSource("rows")
+        void takes(String text) {
+            Assertions.assertEquals("warm", text);
+        }
+
+        static List<String> rows() {
+            return List.of("cold");
         }
 
         @Test
@@ -105,13 +121,9 @@ final class Platform implements Framework {
     }
 
     private static boolean isMemberThatRunsAlone(TestDescriptor node) {
-        return isInSuite(node.getUniqueId())
+        return node.getUniqueId().getEngineId().orElse("").equals(SUITE_ENGINE)
                 && node.getSource().orElse(null) instanceof MethodSource method
                 && Host.call("runs-alone", method.getClassName().split("\\$")[0]).length > 0;
-    }
-
-    private static boolean isInSuite(UniqueId id) {
-        return id.getEngineId().orElse("").equals("junit-platform-suite");
     }
 
     private static final class Listener implements TestExecutionListener {
@@ -197,17 +209,17 @@ final class Platform implements Framework {
             if (parameters != null && !parameters.isEmpty()) {
                 variant.append('(').append(parameters).append(')');
             }
-            for (UniqueId.Segment segment : UniqueId.parse(node.getUniqueId()).getSegments()) {
-                if (Resumption.isInvocation(segment)) {
-                    variant.append('[').append(segment.getValue().substring(1)).append(']');
-                }
+            // Parsing the id would cost a third of what JUnit spends on a test. It reads [type:value]/…, with any colon of a value escaped.
+            String id = node.getUniqueId();
+            for (int at = id.indexOf(INVOCATION); at >= 0; at = id.indexOf(INVOCATION, at + 1)) {
+                variant.append('[').append(id, at + INVOCATION.length(), id.indexOf(']', at) + 1);
             }
             // A nested class that is inherited runs once within each heir.
-            if (!className.equals(root) && !className.startsWith(root.concat("$")) && !isInSuite(UniqueId.parse(node.getUniqueId()))) {
+            if (!className.equals(root) && !className.startsWith(root.concat("$")) && !id.startsWith("[engine:" + SUITE_ENGINE + "]")) {
                 variant.append(" in ").append(root);
             }
             String fallback = node.isTest() ? node.getDisplayName() : "";
-            String place = node.isTest() || method != null ? node.getUniqueId() : "";
+            String place = node.isTest() || method != null ? id : "";
             return new TestName(className, method == null ? fallback : method.getMethodName(), variant.toString(), node.getDisplayName(), place);
         }
     }
