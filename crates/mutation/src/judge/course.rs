@@ -4,12 +4,8 @@
 use jarlab_runner::{Event, Runner, TestId};
 use serde::{Deserialize, Serialize};
 
-/// A mutant times out at this many times the clean steps, plus [`TIMEOUT_CONSTANT`].
-pub const TIMEOUT_FACTOR: u64 = 10;
-/// Room for a stack overflow, or for starting a part of the class library that the original did not need.
-pub const TIMEOUT_CONSTANT: u64 = 10_000_000;
 /// What a test gets that was over its budget in the clean run, so that no later run waits for it.
-const CURBED_STEPS: u64 = 100_000;
+pub const CURBED_STEPS: u64 = 100_000;
 
 /// Counts the stretches of a class's run: `2k` lies before its test `k`, and `2k + 1` is that test.
 #[derive(
@@ -98,20 +94,6 @@ impl Course {
             test.is_some_and(|it| it.is_curbed),
         );
     }
-
-    /// The steps that a mutant may take in a phase.
-    pub fn limit(&self, phase: Phase) -> u64 {
-        match self.test_in(phase) {
-            Some(test) if test.is_curbed => CURBED_STEPS,
-            _ => timeout_after(self.steps_in(phase)),
-        }
-    }
-}
-
-pub fn timeout_after(clean_steps: u64) -> u64 {
-    clean_steps
-        .saturating_mul(TIMEOUT_FACTOR)
-        .saturating_add(TIMEOUT_CONSTANT)
 }
 
 pub fn prepare(runner: &mut Runner, collects: bool, is_curbed: bool) {

@@ -194,7 +194,9 @@ impl Forking {
         }
         bench.switch_on(catalogue, finding.mutant);
         let spent = bench.runner.steps().saturating_sub(self.round.steps);
-        bench.runner.set_budget(self.rules.limit(phase), spent);
+        bench
+            .runner
+            .set_budget(self.rules.limit(phase, &finding), spent);
         self.round.trial = Some(Trial {
             entrant: index,
             phase,

@@ -12,11 +12,11 @@ use bytes::Bytes;
 use jarlab_runner::{Event, Packs, Suite};
 
 pub(crate) use course::{Course, Phase};
-pub use course::{TIMEOUT_CONSTANT, TIMEOUT_FACTOR};
 pub(crate) use messages::Killer;
 pub use messages::{
     Batch, Failure, Finding, JudgingTest, MutationPlan, Report, RunSettings, Survey, Task,
 };
+pub use trial::{TIMEOUT_CONSTANT, TIMEOUT_FACTOR};
 
 use crate::Catalogue;
 use bench::Bench;

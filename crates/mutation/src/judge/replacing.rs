@@ -30,8 +30,11 @@ impl Work for Replacing {
         let Some((finding, phase)) = &mut self.trial else {
             let (mutant, first) = (self.waiting.pop()?, Phase::default());
             bench.start_replaced(self.class, catalogue, mutant);
-            bench.runner.set_budget(self.rules.limit(first), 0);
-            self.trial = Some((Finding::new(mutant), first));
+            let finding = Finding::new(mutant);
+            bench
+                .runner
+                .set_budget(self.rules.limit(first, &finding), 0);
+            self.trial = Some((finding, first));
             return Some(Report::Working);
         };
         let event = bench.runner.advance()?;

@@ -3,10 +3,16 @@
 use jarlab_runner::{Event, Outcome, Runner, TestId, TestResult};
 use rustc_hash::FxHashMap;
 
-use super::course::{Course, Phase, timeout_after};
+use super::course::{CURBED_STEPS, Course, Phase};
 use super::messages::Killer;
 use super::{Failure, Finding, JudgingTest};
 
+/// A mutant times out at this many times the clean steps, plus [`TIMEOUT_CONSTANT`].
+pub const TIMEOUT_FACTOR: u64 = 10;
+/// Room for a stack overflow, or for starting a part of the class library that the original did not need.
+pub const TIMEOUT_CONSTANT: u64 = 10_000_000;
+/// Its verdict is known by then, and it may hang in hundreds of tests.
+const CONSTANT_AFTER_TIMEOUT: u64 = 200_000;
 const MAX_MESSAGE_BYTES: usize = 600;
 const MAX_TRACE_LINES: usize = 8;
 
@@ -15,8 +21,9 @@ pub(super) struct Rules {
     pub course: Course,
     stops_at_kill: bool,
     indexes: FxHashMap<TestId, usize>,
-    /// For a test that the original does not have, and for what runs between two tests.
-    other_limits: [u64; 2],
+    /// In clean steps. The first stands for a test that the original does not have.
+    longest_test: u64,
+    longest_between_tests: u64,
 }
 
 impl Rules {
@@ -24,32 +31,36 @@ impl Rules {
         let longest = |is_in_test: bool| {
             let phases = (0..course.clock.len() as u32).map(Phase);
             let phases = phases.filter(|phase| phase.is_in_test() == is_in_test);
-            timeout_after(phases.map(|it| course.steps_in(it)).max().unwrap_or(0))
+            phases.map(|it| course.steps_in(it)).max().unwrap_or(0)
         };
         let ids = course.tests.iter().map(|test| test.id.clone());
         Rules {
-            other_limits: [longest(true), longest(false)],
+            longest_test: longest(true),
+            longest_between_tests: longest(false),
             indexes: ids.zip(0..).collect(),
             course,
             stops_at_kill,
         }
     }
 
-    /// While the mutant is still on the course.
-    pub fn limit(&self, phase: Phase) -> u64 {
-        match phase.is_in_test() {
-            true => self.course.limit(phase),
-            false => self.other_limits[1],
+    /// The steps that a mutant may take in a phase of the course.
+    pub fn limit(&self, phase: Phase, finding: &Finding) -> u64 {
+        match self.course.test_in(phase) {
+            Some(test) if test.is_curbed => CURBED_STEPS,
+            Some(_) => timeout_after(self.course.steps_in(phase), finding),
+            None => timeout_after(self.longest_between_tests, finding),
         }
     }
 
     /// A mutant can change which tests there are. Of namesakes, only the end tells which it was.
-    fn limit_of_test(&self, id: &TestId, phase: Phase) -> u64 {
+    fn limit_of_test(&self, id: &TestId, phase: Phase, finding: &Finding) -> u64 {
         let expected = self.course.test_in(phase);
         match self.indexes.get(id) {
-            Some(_) if expected.is_some_and(|it| it.id.0.starts_with(&id.0)) => self.limit(phase),
-            Some(&index) => self.limit(Phase(2 * index as u32 + 1)),
-            None => self.other_limits[0],
+            Some(_) if expected.is_some_and(|it| it.id.0.starts_with(&id.0)) => {
+                self.limit(phase, finding)
+            }
+            Some(&index) => self.limit(Phase(2 * index as u32 + 1), finding),
+            None => timeout_after(self.longest_test, finding),
         }
     }
 
@@ -65,11 +76,11 @@ impl Rules {
         match event {
             Event::Started(id) => {
                 self.course.enter(*phase, runner);
-                runner.set_budget(self.limit_of_test(id, *phase), 0);
+                runner.set_budget(self.limit_of_test(id, *phase, finding), 0);
             }
             Event::Ended(test) => {
-                runner.set_budget(self.limit(*phase), 0);
                 self.note_kill(test, finding);
+                runner.set_budget(self.limit(*phase, finding), 0);
             }
             Event::ClassEnded(_) => return false,
             _ => {}
@@ -112,6 +123,15 @@ impl Rules {
             .kills
             .push((killer, test.outcome == Outcome::OverBudget));
     }
+}
+
+fn timeout_after(clean_steps: u64, finding: &Finding) -> u64 {
+    let constant = match finding.kills.iter().any(|&(_, timed_out)| timed_out) {
+        true => CONSTANT_AFTER_TIMEOUT,
+        false => TIMEOUT_CONSTANT,
+    };
+    let steps = clean_steps.saturating_mul(TIMEOUT_FACTOR);
+    steps.saturating_add(constant)
 }
 
 fn first_difference(expected: &str, found: &str) -> String {
