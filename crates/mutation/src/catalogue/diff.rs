@@ -45,16 +45,19 @@ impl Catalogue {
         let (address, replacement) = self.swap(id);
         let host = self.classes.outermost(&address.class);
         let mut last = self.last_source.borrow_mut();
-        if last.as_ref().is_none_or(|it| it.host != host.name) {
-            let (path, text) = self
-                .sources
-                .read(&address.class.name, &address.class.source_file()?)?;
+        if last.as_ref().is_none_or(|(name, _)| *name != host.name) {
             // Kotlin names its members by other rules.
-            *last = path
-                .ends_with(".java")
-                .then(|| SourceFile::new(path, text, host, &self.classes));
+            let file = host.source_file().filter(|it| it.ends_with(".java"));
+            let source = file.and_then(|file| self.sources.read(&host.name, &file));
+            *last = Some((
+                host.name.clone(),
+                source.map(|(path, text)| SourceFile::new(path, text, host, &self.classes)),
+            ));
         }
-        last.as_ref()?.diff(address, replacement, &self.classes)
+        last.as_ref()?
+            .1
+            .as_ref()?
+            .diff(address, replacement, &self.classes)
     }
 
     /// In the words of the disassembly, with the member in the place of its accessor.

@@ -20,7 +20,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_program::bytecode::{MemberDefinition, MemberReference};
+use jarlab_program::bytecode::{MemberDefinition, MemberReference, Name};
 use jarlab_program::{Program, Sources, StoredFile};
 
 use crate::{Location, Mutant, MutantId, MutantList, MutantSettings, MutatedClass};
@@ -95,8 +95,8 @@ pub struct Catalogue {
     /// For each mutant, an index of its owner's fields or methods.
     replacements: Vec<u16>,
     sources: Sources,
-    /// Diffs are mostly asked for class by class.
-    last_source: RefCell<Option<source::SourceFile>>,
+    /// With its top-level class. Diffs are mostly asked for class by class.
+    last_source: RefCell<Option<(Name, Option<source::SourceFile>)>>,
     resources: Vec<(String, StoredFile)>,
 }
 

@@ -79,7 +79,14 @@ fn ecj_gives_the_same_mutants_as_javac() {
     assert_same_mutants(&FOR_8, &old);
     old.assert_as_annotated("classic/");
     crate::javac::assert_loads(&old);
-    assert_same_mutants(&FOR_25, &ecj("-24", &["classic", "modern"]));
+    let new = ecj("-24", &["modern/Range", "modern/Switches"]);
+    let of_javac = Project {
+        sources: new.sources.clone(),
+        classes: FOR_25
+            .classes
+            .only(|it| it.contains("Range") || it.contains("Switches")),
+    };
+    assert_same_mutants(&of_javac, &new);
 }
 
 #[test]

@@ -62,6 +62,11 @@ fn the_arms_of_exhaustive_switches_are_mutated() {
     FOR_25.assert_as_annotated("modern/Switches");
 }
 
+#[test]
+fn before_super_only_a_field_without_an_initialiser_is_assigned() {
+    FOR_25.assert_as_annotated("modern/Prologue");
+}
+
 fn swaps(catalogue: &Catalogue, class: &str, method: &str) -> String {
     let swaps: Vec<_> = mutants_in(catalogue, class, method)
         .into_iter()

@@ -3,8 +3,23 @@
 use jarlab_program::bytecode::MemberDefinition;
 
 use super::initialisers::chained_call;
-use super::{Access, MethodCode};
+use super::{Access, ClassCode, MethodCode};
 use crate::catalogue::classes::Class;
+
+impl ClassCode<'_> {
+    /// Whether an instruction uses `this` before its constructor has called another.
+    pub fn is_on_unfinished_this(&self, method: usize, at: u32) -> bool {
+        let code = self.method(method);
+        &*self.class.methods[method].name == "<init>"
+            && code.is_on_this(at)
+            && chained_call(code).is_some_and(|call| at < call)
+    }
+
+    pub fn has_initialiser(&self, field: usize) -> bool {
+        self.methods()
+            .any(|(_, _, code)| code.declarations.iter().any(|it| it.field == field))
+    }
+}
 
 impl MethodCode {
     /// Whether some path from the method's start gets to `at` without assigning a field of its own.

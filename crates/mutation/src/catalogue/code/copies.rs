@@ -102,7 +102,11 @@ fn finally_block(code: &MethodCode, handler: u32) -> Vec<u32> {
         *code.instruction(at) == Instruction::Load(Type::Reference, exception)
             && *code.instruction(at + 1) == Instruction::Throw
     };
-    let rethrow = (handler + 1..code.len()).find(is_rethrow).unwrap_or(0);
+    let is_in_scope = |&at: &u32| !matches!(*code.instruction(at), Instruction::Store(_, local) if local == exception);
+    let rethrow = (handler + 1..code.len())
+        .take_while(is_in_scope)
+        .find(is_rethrow)
+        .unwrap_or(0);
     let (mut block, mut furthest) = (Vec::new(), handler + 1);
     for at in handler + 1..code.len() {
         if at > furthest || at == rethrow {

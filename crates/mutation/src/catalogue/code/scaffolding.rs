@@ -9,8 +9,8 @@ use super::copies::{exits, guarded_ranges};
 use super::{Access, MethodCode};
 use crate::catalogue::classes::Class;
 
-/// How many instructions a handler of try-with-resources takes to get to `addSuppressed`, at most.
-const CLOSING_LENGTH: u32 = 24;
+/// How many instructions a handler of try-with-resources takes to get to its call, at most.
+const CLOSING_LENGTH: u32 = 16;
 
 pub fn find(class: &Class, code: &MethodCode) -> FxHashSet<u32> {
     let mut found = FxHashSet::default();
@@ -51,20 +51,25 @@ fn for_each_calls(code: &MethodCode, at: u32) -> Option<[u32; 3]> {
     (calls(has_next, "hasNext") && calls(next, "next")).then_some([at, has_next, next])
 }
 
-/// Every compiler closes a resource in a handler that goes on to `addSuppressed`, and at each way out of
-/// what that handler guards.
+/// Every compiler closes a resource in a handler, where a failure goes to `addSuppressed`, and at each way
+/// out of what that handler guards.
 fn resource_closings(code: &MethodCode, found: &mut FxHashSet<u32>) {
     for (handler, ranges) in guarded_ranges(code, |catches| {
         matches!(catches, None | Some("java/lang/Throwable"))
     }) {
-        let mut calls = (handler..handler + CLOSING_LENGTH).filter(|&at| code.use_at(at).is_some());
-        let (Some(close), Some(next)) = (calls.next(), calls.next()) else {
-            continue;
+        let first_use = |handler: u32| {
+            (handler..handler + CLOSING_LENGTH).find(|&at| code.use_at(at).is_some())
         };
-        let (true, Some(resource)) = (
-            code.calls(close, "close") && code.calls(next, "addSuppressed"),
-            code.receiver_local(close),
-        ) else {
+        let suppresses = |close: u32| {
+            let mut guards = code
+                .body
+                .handlers
+                .iter()
+                .filter(|it| (it.start..it.end).contains(&close));
+            guards.any(|it| first_use(it.target).is_some_and(|at| code.calls(at, "addSuppressed")))
+        };
+        let close = first_use(handler).filter(|&at| code.calls(at, "close") && suppresses(at));
+        let Some(resource) = close.and_then(|at| code.receiver_local(at)) else {
             continue;
         };
         let mut waiting: Vec<u32> = exits(code, &ranges).chain([handler + 1]).collect();

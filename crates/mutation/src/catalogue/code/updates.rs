@@ -1,7 +1,8 @@
 //! Joins the read and the write of `x++` or `x += y`.
 //!
-//! For an instance field the two share one receiver, which tells them from `x = x + y`. For a static field or a
-//! boxed number both forms compile alike, and both count as one reference.
+//! For an instance field the two share one receiver, which tells them from `x = x + y`. Both forms compile alike
+//! for a static field and for a boxed number, and with javac 8 for a field of another class. There, both count as
+//! one reference, whatever the compiler.
 
 use jarlab_program::bytecode::descriptor::class_name;
 use jarlab_program::bytecode::{ClassDefinition, Constant, Instruction, Type};
@@ -19,11 +20,12 @@ pub fn join_updates(class: &ClassDefinition, code: &MethodCode, copies: &mut Cop
             continue;
         };
         let is_boxed = is_box(class_name(&written.member.descriptor));
+        let is_spelled_out = is_boxed || written.member.owner != class.name;
         let is_own_read = |&read: &u32| {
             code.use_at(read)
                 .is_some_and(|it| it.access == Access::Read && it.member == written.member)
                 && (code.receiver(read) == code.receiver(write)
-                    || is_boxed && chain.has_same_receiver(read, write))
+                    || is_spelled_out && chain.has_same_receiver(read, write))
         };
         let Some(read) = chain.left_operand(write).filter(is_own_read) else {
             continue;

@@ -3,6 +3,7 @@
 
 pub mod constant_condition;
 pub mod dead_catch;
+pub mod early_write;
 pub mod final_write;
 pub mod forward_reference;
 pub mod full_class;

@@ -8,6 +8,7 @@ pub static OPERATOR: MemberOperator = MemberOperator {
     is_declared: |_, _| true,
     filters: &[
         &filters::final_write::FILTER,
+        &filters::early_write::FILTER,
         &filters::forward_reference::FILTER,
         &filters::unassigned_final::FILTER,
         &filters::constant_condition::FILTER,

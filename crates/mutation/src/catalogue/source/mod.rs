@@ -29,8 +29,6 @@ struct Mention {
 type Key = (u32, Name, Access);
 
 pub struct SourceFile {
-    /// The top-level class whose nest the mentions are of.
-    pub host: Name,
     path: String,
     tokens: Tokens,
     first_lines: Vec<u32>,
@@ -55,7 +53,6 @@ impl SourceFile {
     pub fn new(path: String, text: String, host: &Rc<Class>, classes: &Classes) -> SourceFile {
         let tokens = Tokens::of(text);
         let mut file = SourceFile {
-            host: host.name.clone(),
             path,
             first_lines: statements::first_lines(&tokens),
             tokens,
@@ -124,7 +121,7 @@ impl SourceFile {
         {
             return None;
         }
-        // Only `x = x + 1` on a static or boxed field has two names.
+        // An update that is spelled `x = x + 1` has two names.
         let start = tokens.all[first].span.start;
         let (mut text, mut end) = (String::new(), start);
         for index in found {

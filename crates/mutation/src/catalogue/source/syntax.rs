@@ -6,8 +6,8 @@ const PRIMITIVES: [&str; 9] = [
     "boolean", "byte", "char", "short", "int", "long", "float", "double", "void",
 ];
 
-/// Bounds the search for the start of `<…>`, and the walk out of nested array initialisers.
-const MAX_TYPE_TOKENS: usize = 200;
+/// In tokens. It keeps the time for a table of thousands of names linear.
+const MAX_LOOK_BACK: usize = 200;
 
 impl Tokens {
     /// Whether a name comes after `.` or `::`, with or without type arguments in between.
@@ -23,7 +23,7 @@ impl Tokens {
             return None;
         }
         let mut depth = 0;
-        for at in (0..=closing).rev().take(MAX_TYPE_TOKENS) {
+        for at in (0..=closing).rev().take(MAX_LOOK_BACK) {
             match self.word(at) {
                 ">" => depth += 1,
                 "<" if depth == 1 => return Some(at),
@@ -90,6 +90,7 @@ impl Tokens {
             self.word(at) == "{" && !self.partner(at).is_some_and(|it| self.continues_after(it))
         };
         self.earlier(index)
+            .take(MAX_LOOK_BACK)
             .take_while(move |&at| self.word(at) != ";" && !is_block(at))
     }
 
@@ -117,7 +118,7 @@ impl Tokens {
     }
 
     pub fn opens_array(&self, mut brace: usize) -> bool {
-        for _ in 0..MAX_TYPE_TOKENS {
+        for _ in 0..MAX_LOOK_BACK {
             match (self.word_before(brace), self.all[brace].within) {
                 ("{" | ",", Some(outer)) if self.word(outer) == "{" => brace = outer,
                 (word, _) => return matches!(word, "]" | "=" | "("),
