@@ -67,7 +67,7 @@ own_suite() {
 # need_suite NAME: sets SUITE to its folder.
 need_suite() {
   SUITE=$SUITES/$1
-  [ -d "$SUITE" ] && [ "$1" != mocks ] && return
+  [ -d "$SUITE" ] && [ ! -d "tests/fixtures/$1" ] && return
   say "Laying out the suite $1 in $SUITE"
   local PROJECT=$SUITE.partial io=commons-io:commons-io lang=org.apache.commons:commons-lang3 text=org.apache.commons:commons-text:1.14.0
   rm -rf "$PROJECT" "$SUITE"
@@ -80,7 +80,8 @@ need_suite() {
     lang) from_central "$lang:3.12.0" "$PIONEER" org.easymock:easymock:4.2 org.objenesis:objenesis:3.3 com.google.code.findbugs:jsr305:3.0.2 ;;
     joda) joda_time ;;
     mocks) own_suite mocks "${MOCKITO[@]}" "$ASSERTJ" ;;
-    *) fail "There is no suite $1. There are: cli, csv, codec, joda, lang and mocks." ;;
+    filters) own_suite filters "$JUNIT4" "$HAMCREST" ;;
+    *) fail "There is no suite $1. There are: cli, csv, codec, joda, lang, mocks and filters." ;;
   esac
   mv "$PROJECT" "$SUITE"
 }

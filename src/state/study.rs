@@ -317,7 +317,7 @@ impl Study {
                     .map(|(edge, answer)| (edge, Arc::new(answer))),
             ),
             Reply::Exported(download) => save_file(&download),
-            Reply::Analysed(..) | Reply::Refused(_) => {}
+            Reply::Analysed(..) | Reply::Refused(_) | Reply::Selecting(_) => {}
         }
     }
 }

@@ -5,6 +5,7 @@ mod mutate;
 mod mutation_run;
 mod order;
 mod runtime;
+mod select;
 mod status_line;
 mod test;
 mod test_options;
@@ -31,6 +32,8 @@ enum Command {
     Test(test::Arguments),
     /// Runs the tests on mutants of the application, and scores their adequacy
     Mutate(mutate::Arguments),
+    /// Chooses a part of the tests, by clustering their profiles
+    Select(select::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -38,6 +41,7 @@ fn main() -> ExitCode {
         Command::Order(arguments) => order::run(arguments).map(|()| ExitCode::SUCCESS),
         Command::Test(arguments) => test::run(arguments),
         Command::Mutate(arguments) => mutate::run(arguments),
+        Command::Select(arguments) => select::run(arguments).map(|()| ExitCode::SUCCESS),
     };
     match result {
         Ok(status) => status,

@@ -13,6 +13,7 @@ mod project;
 pub mod protocol;
 mod refusal;
 mod report;
+pub mod selecting;
 mod session;
 mod settings;
 mod source;

@@ -9,6 +9,7 @@ use jarlab_order::planning::{Conflict, Constraints, Problem, Search, Strategy, W
 use jarlab_program::InputFile;
 use serde::{Deserialize, Serialize};
 
+use crate::selecting::Profiles;
 use crate::source::{Reading, Source};
 use crate::{Inputs, Refusal, Rules, Settings};
 
@@ -17,6 +18,8 @@ use crate::{Inputs, Refusal, Rules, Settings};
 pub struct Analysis {
     pub title: String,
     pub inputs: Inputs,
+    /// The path of the table of test profiles, if there is one.
+    pub profile_table: Option<String>,
     pub weighting: Weighting,
     pub problem: Problem,
 }
@@ -24,6 +27,8 @@ pub struct Analysis {
 pub struct Project {
     title: String,
     source: Source,
+    profile_table: Option<String>,
+    profiles: Option<Profiles>,
     settings: Settings,
     derived: Derived,
 }
@@ -39,11 +44,14 @@ struct Derived {
 
 impl Project {
     pub fn open(files: &[InputFile], settings: Settings) -> Result<Project, Refusal> {
-        let mut source = Source::open(files)?;
+        let (mut source, table) = Source::open(files)?;
+        let (profile_table, profiles) = table.map(|it| (it.path, it.profiles)).unzip();
         let derived = derive(&mut source, &settings)?;
         Ok(Project {
             title: title(files),
             source,
+            profile_table,
+            profiles,
             settings,
             derived,
         })
@@ -78,9 +86,15 @@ impl Project {
         Analysis {
             title: self.title.clone(),
             inputs: self.inputs().clone(),
+            profile_table: self.profile_table.clone(),
             weighting: self.weighting(),
             problem: self.problem().clone(),
         }
+    }
+
+    /// Those of its table, if it has one.
+    pub(crate) fn take_profiles(&mut self) -> Option<Profiles> {
+        self.profiles.take()
     }
 
     pub fn title(&self) -> &str {

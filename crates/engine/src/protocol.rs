@@ -5,7 +5,7 @@ use jarlab_order::planning::{Constraints, Outcome, Strategy};
 use serde::{Deserialize, Serialize};
 
 use crate::diagram::{Diagram, Framing};
-use crate::{Analysis, Download, Explanation, Export, Rules, Settings};
+use crate::{Analysis, Download, Explanation, Export, Rules, Settings, selecting};
 
 /// Counts a session's analyses. Class and edge ids hold for one revision only.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -46,6 +46,7 @@ pub enum Reply {
     Drawn(Diagram),
     Explained(Vec<(EdgeId, Explanation)>),
     Exported(Download),
+    Selecting(selecting::Reply),
 }
 
 /// A fresh start of the search: earlier runs are void, and `optimal` has its first order.

@@ -15,6 +15,10 @@ pub enum Refusal {
     Suite(#[from] jarlab_runner::SuiteError),
     #[error(transparent)]
     Catalogue(#[from] jarlab_mutation::CatalogueError),
+    #[error(transparent)]
+    Selection(#[from] jarlab_selection::SelectionError),
+    #[error("{0} and {1} both hold test profiles. Open one at a time.")]
+    TwoProfileTables(String, String),
     #[error("{0}")]
     NoTests(&'static str),
     #[error("{0} Also, {1}")]

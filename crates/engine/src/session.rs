@@ -4,7 +4,7 @@ use jarlab_order::planning::{Plan, Search, Status, Strategy};
 use jarlab_program::InputFile;
 
 use crate::protocol::{Question, Reply, Request, Revision, Run, RunState, Solving};
-use crate::{Project, Refusal, Settings, diagram};
+use crate::{Project, Refusal, Settings, diagram, selecting};
 
 /// Most graphs are proved within this time, so their first order is also their last.
 const FIRST_ORDER_SECONDS: f64 = 0.25;
@@ -19,6 +19,7 @@ pub struct Session {
     revision: Revision,
     /// Rotates, so that the strategies take turns.
     jobs: Vec<Job>,
+    selecting: selecting::Service,
 }
 
 struct Job {
@@ -35,8 +36,9 @@ impl Session {
         settings: Settings,
         clock: Clock,
     ) -> Result<(Session, Reply), Refusal> {
-        let project = Project::open(files, settings)?;
+        let mut project = Project::open(files, settings)?;
         let mut session = Session {
+            selecting: selecting::Service::new(project.take_profiles()),
             project,
             clock,
             revision: Revision::default(),
@@ -51,12 +53,19 @@ impl Session {
             .unwrap_or_else(|refusal| Some(Reply::Refused(refusal.to_string())))
     }
 
+    pub fn select(&mut self, request: selecting::Request) -> Option<Reply> {
+        self.selecting.handle(request).map(Reply::Selecting)
+    }
+
     pub fn has_work(&self) -> bool {
-        self.jobs.iter().any(|job| job.state == RunState::Working)
+        self.selecting.has_work() || self.jobs.iter().any(|job| job.state == RunState::Working)
     }
 
     /// Does one slice of work, and reports if there is news.
     pub fn work(&mut self) -> Option<Reply> {
+        if let Some(reply) = self.selecting.work() {
+            return Some(Reply::Selecting(reply));
+        }
         let turn = self
             .jobs
             .iter()

@@ -9,6 +9,7 @@ use jarlab_order::planning::Weighting;
 use jarlab_program::{InputFile, Part, PartId, Program, Warning};
 use serde::{Deserialize, Serialize};
 
+use crate::selecting::{ProfileTable, find_profile_table};
 use crate::{Refusal, Settings};
 
 /// What was made of the dropped files.
@@ -29,6 +30,8 @@ pub enum Source {
         inferred: Vec<Part>,
     },
     Graph(GraphFile),
+    /// There is only a table of test profiles.
+    Nothing,
 }
 
 /// The graph that a source gives under some settings.
@@ -39,18 +42,23 @@ pub struct Reading {
 }
 
 impl Source {
-    pub fn open(files: &[InputFile]) -> Result<Source, Refusal> {
+    /// With any table of test profiles that is among the files.
+    pub fn open(files: &[InputFile]) -> Result<(Source, Option<ProfileTable>), Refusal> {
         let program = Program::open(files)?;
+        let table = find_profile_table(&program)?;
         if program.has_classes() {
             let inferred = program.parts().to_vec();
-            return Ok(Source::Classes { program, inferred });
+            return Ok((Source::Classes { program, inferred }, table));
         }
-        find_graph(&program).map(Source::Graph)
+        match find_graph(&program) {
+            Err(_) if table.is_some() => Ok((Source::Nothing, table)),
+            file => Ok((Source::Graph(file?), table)),
+        }
     }
 
     pub fn stated_weighting(&self) -> Option<Weighting> {
         match self {
-            Source::Classes { .. } => None,
+            Source::Classes { .. } | Source::Nothing => None,
             Source::Graph(file) => file.weighting,
         }
     }
@@ -84,6 +92,11 @@ impl Source {
                     extraction: Some(extraction),
                 }
             }
+            Source::Nothing => Reading {
+                graph: Graph::new(Vec::new(), Vec::new()),
+                inputs: Inputs::default(),
+                extraction: None,
+            },
             Source::Graph(file) => {
                 let inputs = Inputs {
                     parts: Vec::new(),

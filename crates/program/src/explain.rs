@@ -60,8 +60,7 @@ pub(crate) fn no_classes(program: &Program) -> String {
     }
 }
 
-const WHAT_TO_OPEN: &str =
-    "Open a JAR, a WAR, class files, a built project's folder or ZIP, or a graph file.";
+const WHAT_TO_OPEN: &str = "Open a JAR, a WAR, class files, a built project's folder or ZIP, a graph file, or a table of test profiles.";
 
 fn how_to_compile(has_file: impl Fn(&[&str]) -> bool) -> String {
     let command = if has_file(&["pom.xml"]) {

@@ -53,6 +53,8 @@ pub struct TestResult {
     pub method: String,
     /// The name that JUnit would show.
     pub title: String,
+    /// What the JUnit Platform knows it by, outside any suite. Empty for other frameworks.
+    pub unique_id: String,
     pub outcome: Outcome,
     /// The failure, or the reason for any other outcome but a pass.
     pub message: String,

@@ -4,7 +4,7 @@ mod cards;
 mod layout;
 mod links;
 mod subjects;
-mod svg;
+pub(crate) mod svg;
 
 use jarlab_order::graph::{ClassId, EdgeId, Kind};
 use jarlab_order::planning::{Plan, Problem};

@@ -27,6 +27,7 @@ impl MutationReport<'_> {
         let test = |(_, it): (_, &super::JudgingTest)| json!({ "id": it.id, "outcome": it.outcome, "steps": it.steps });
         let report = json!({
             "mutants": campaign.mutants().into_iter().map(|it| self.mutant(it)).collect::<Value>(),
+            "matrix": campaign.settings.matrix,
             "score": tally.score(),
             "counts": Value::from_iter(counts),
             "tests": campaign.tests().map(test).collect::<Value>(),

@@ -66,6 +66,7 @@ impl Results {
             class: owner.to_owned(),
             method: title.split(['(', '[', ' ']).next().unwrap_or_default().to_owned(),
             title: title.to_owned(),
+            unique_id: String::new(),
             outcome: Outcome::OverBudget,
             message: "Its worker stopped, most likely for lack of memory. The rest of its class did not run.".to_owned(),
             trace: String::new(),
@@ -109,6 +110,11 @@ impl Results {
 
     pub fn has_ended(&self, class: usize) -> bool {
         self.shared[class].is_some()
+    }
+
+    /// What ran in a class outside its tests.
+    pub fn set_up(&self, class: usize) -> Option<&Profile> {
+        self.shared[class].as_ref()
     }
 
     pub fn ended_classes(&self) -> usize {

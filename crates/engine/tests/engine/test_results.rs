@@ -15,6 +15,7 @@ fn member(outcome: Outcome) -> Event {
         id: TestId("Member#m".to_owned()),
         class: "Member".to_owned(),
         method: "m".to_owned(),
+        unique_id: String::new(),
         title: "m".to_owned(),
         outcome,
         message: String::new(),

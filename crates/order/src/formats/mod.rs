@@ -3,9 +3,12 @@
 mod read;
 mod write;
 
-pub use read::{DataFile, FormatError, GraphFile, may_be_graph_file, read};
+pub use read::{
+    DataFile, FormatError, GraphFile, Row, Sheet, keyword, may_be_graph_file, quoted, read,
+};
 pub use write::{
-    TestPlan, WorkbookError, graph_dot, graph_json, plan_csv, plan_markdown, plan_workbook,
+    CsvWriter, TestPlan, WorkbookError, graph_dot, graph_json, plan_csv, plan_markdown,
+    plan_workbook, unguarded,
 };
 
 /// The newest version of the graph JSON, stated in exports as `jarlab_format`.

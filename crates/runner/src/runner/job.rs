@@ -95,6 +95,11 @@ impl Runner {
             class: name.class,
             method: name.method,
             title: shortened(name.title),
+            unique_id: name
+                .place
+                .rfind("[engine:")
+                .map_or("", |at| &name.place[at..])
+                .to_owned(),
             outcome: ending.outcome,
             message: shortened(ending.message),
             trace: shortened(ending.trace.filter(|_| !is_pass).unwrap_or_default()),

@@ -7,7 +7,7 @@ mod lines;
 use super::Link;
 use super::cards::Card;
 use super::layout::Layout;
-use element::Element;
+pub use element::Element;
 
 const INK: &str = "#1c2430";
 const QUIET_INK: &str = "#465166";

@@ -7,15 +7,19 @@ use super::text::{Lines, tidy};
 
 /// The separator and layout that a file's first lines show.
 pub fn sniff(head: &str) -> Option<(u8, Layout)> {
+    separators(head).find_map(|separator| {
+        let (layout, _) = Table::recognise("", false, rows("", head, separator).ok()?)?;
+        Some((separator, layout))
+    })
+}
+
+/// Those to try, the likeliest first.
+pub fn separators(head: &str) -> impl Iterator<Item = u8> {
     let stated = match head.trim_start_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] => Some(*separator),
         _ => None,
     };
-    let mut separators = stated.filter(u8::is_ascii).into_iter().chain(*b",;\t|");
-    separators.find_map(|separator| {
-        let (layout, _) = Table::recognise("", false, rows("", head, separator).ok()?)?;
-        Some((separator, layout))
-    })
+    stated.filter(u8::is_ascii).into_iter().chain(*b",;\t|")
 }
 
 pub fn rows(path: &str, text: &str, separator: u8) -> Result<Vec<Row>, FormatError> {

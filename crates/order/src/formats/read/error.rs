@@ -29,7 +29,7 @@ impl fmt::Display for Place {
     }
 }
 
-/// Why graph files could not be read: the file, the place, and what to do about it.
+/// Why data files could not be read: the file, the place, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{path}{place}: {message}")]
 pub struct FormatError {
@@ -59,7 +59,7 @@ pub(super) fn warning(path: &str, place: Place, message: String) -> Warning {
 }
 
 /// A piece of the user's file, cut to a length that suits a message.
-pub(super) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     match text.char_indices().nth(120) {
         Some((end, _)) => format!("“{}…”", one_line(&text[..end])),
         None => format!("“{}”", one_line(text)),

@@ -9,6 +9,7 @@ mod found;
 mod json;
 mod limits;
 mod pair;
+mod sheet;
 mod table;
 mod text;
 mod workbook;
@@ -17,9 +18,12 @@ mod xml;
 use jarlab_program::Warning;
 use rustc_hash::FxHashSet;
 
-pub use self::error::FormatError;
+pub use self::error::{FormatError, quoted};
 use self::found::Found;
+pub use self::sheet::Sheet;
 use self::table::Layout;
+pub use self::table::Row;
+pub use self::text::keyword;
 use crate::graph::Graph;
 use crate::planning::Weighting;
 

@@ -33,13 +33,20 @@ impl Row {
         cell.map_or("", |cell| &cell.1)
     }
 
+    /// With their columns, counted from 0.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, &str)> {
+        self.cells
+            .iter()
+            .map(|(column, text)| (*column, text.as_str()))
+    }
+
     fn column_where(&self, test: impl Fn(&str) -> bool) -> Option<usize> {
         let cell = self.cells.iter().find(|cell| test(&cell.1));
         cell.map(|cell| cell.0)
     }
 
     /// Or a Markdown fence. The space tells a comment from a spreadsheet's error, such as `#REF!`.
-    fn is_comment(&self) -> bool {
+    pub(super) fn is_comment(&self) -> bool {
         let first = self.cells.first();
         first.is_some_and(|(_, text)| text.starts_with("# ") || text.starts_with("```"))
     }

@@ -29,8 +29,24 @@ pub fn sniff(head: &[u8]) -> bool {
 }
 
 pub fn table<'a>(path: &'a str, bytes: &[u8]) -> Result<Option<(Layout, Table<'a>)>, FormatError> {
-    first_table(path, bytes).map_err(|failure| {
-        let message = match failure {
+    first_table(path, bytes).map_err(|failure| failure.in_file(path))
+}
+
+/// The rows of the first sheet that is wanted.
+pub fn find_rows(
+    path: &str,
+    bytes: &[u8],
+    is_wanted: impl Fn(&[Row]) -> bool,
+) -> Result<Option<Vec<Row>>, FormatError> {
+    let is_found =
+        |sheet: &Result<Vec<Row>, Failure>| sheet.as_ref().map_or(true, |rows| is_wanted(rows));
+    let found = sheets(bytes).and_then(|mut sheets| sheets.find(is_found).transpose());
+    found.map_err(|failure| failure.in_file(path))
+}
+
+impl Failure {
+    fn in_file(self, path: &str) -> FormatError {
+        let message = match self {
             Failure::Limit(message) => message,
             Failure::Damage(cause) => {
                 format!(
@@ -39,7 +55,7 @@ pub fn table<'a>(path: &'a str, bytes: &[u8]) -> Result<Option<(Layout, Table<'a
             }
         };
         FormatError::new(path, Place::File, message)
-    })
+    }
 }
 
 enum Failure {
@@ -55,21 +71,28 @@ impl<E: Error> From<E> for Failure {
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
 
-fn first_table<'a>(path: &'a str, bytes: &[u8]) -> Result<Option<(Layout, Table<'a>)>, Failure> {
-    let Some(mut workbook) = open(bytes)? else {
-        return Ok(None);
+/// Each is read when it is asked for.
+fn sheets(bytes: &[u8]) -> Result<impl Iterator<Item = Result<Vec<Row>, Failure>>, Failure> {
+    let read = |mut workbook: Workbook| {
+        let sheets = workbook
+            .sheets_metadata()
+            .iter()
+            .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
+        let names: Vec<_> = sheets
+            .take(limits::SHEETS)
+            .map(|sheet| sheet.name.clone())
+            .collect();
+        names
+            .into_iter()
+            .map(move |name| rows(&mut workbook, &name))
     };
-    let sheets = workbook
-        .sheets_metadata()
-        .iter()
-        .filter(|sheet| sheet.typ == calamine::SheetType::WorkSheet);
-    let names: Vec<_> = sheets
-        .take(limits::SHEETS)
-        .map(|sheet| sheet.name.clone())
-        .collect();
+    Ok(open(bytes)?.into_iter().flat_map(read))
+}
+
+fn first_table<'a>(path: &'a str, bytes: &[u8]) -> Result<Option<(Layout, Table<'a>)>, Failure> {
     let mut lesser = None;
-    for name in names {
-        match Table::recognise(path, true, rows(&mut workbook, &name)?) {
+    for rows in sheets(bytes)? {
+        match Table::recognise(path, true, rows?) {
             table @ Some((Layout::Counts(_) | Layout::Kinds(_), _)) => return Ok(table),
             table => lesser = lesser.or(table),
         }

@@ -8,7 +8,7 @@ mod plan;
 mod rows;
 mod workbook;
 
-pub use self::csv::plan_csv;
+pub use self::csv::{CsvWriter, plan_csv, unguarded};
 pub use self::dot::graph_dot;
 pub use self::json::graph_json;
 pub use self::markdown::plan_markdown;

@@ -1,0 +1,220 @@
+//! `jarlab select`
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::num::NonZero;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use clap::Args;
+use jarlab_engine::selecting::{
+    Budget, Comparison, Export, Kills, Method, Profiles, SelectionReport, SelectionSettings, Tool,
+    Wishes, Workbench, kills_from_json, open_profile_table, profiles_of,
+};
+
+use crate::inputs::InputArguments;
+use crate::test_options::TestOptions;
+use crate::test_run::run_tests;
+use crate::{print, printable, warn};
+
+#[derive(Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    inputs: InputArguments,
+    /// Prints one JSON object
+    #[arg(long)]
+    json: bool,
+    /// A count, a share of the tests (30%), a share of the run's cost (30%cost), or as many as keep all coverage
+    #[arg(long, default_value_t = Budget::default())]
+    budget: Budget,
+    /// profile, three-features, greedy or random
+    #[arg(long, value_name = "NAME", default_value = Method::default().name(), value_parser = parse_method)]
+    method: Method,
+    /// The number of clusters [default: from the budget, or else from the data]
+    #[arg(long, value_name = "K")]
+    clusters: Option<NonZero<u32>>,
+    /// Always takes a test, a method's rows or a class's tests
+    #[arg(long, value_name = "TEST")]
+    pin: Vec<String>,
+    /// Never takes them, unless they are pinned too
+    #[arg(long, value_name = "TEST")]
+    exclude_test: Vec<String>,
+    /// Counts them as fault-revealing
+    #[arg(long, value_name = "TEST")]
+    mark: Vec<String>,
+    /// Puts first the tests that reach a class, a package or a source file
+    #[arg(long, value_name = "CLASS", value_delimiter = ',')]
+    changed: Vec<String>,
+    /// Scores the selection on the output of `jarlab mutate --matrix --json`
+    #[arg(long, value_name = "FILE")]
+    kills: Option<PathBuf>,
+    /// Selects with half of those kills, and scores on the other half
+    #[arg(long, requires = "kills")]
+    use_kills: bool,
+    /// Prints what each method is worth at these budgets, instead of a selection
+    #[arg(long, value_name = "BUDGETS", value_delimiter = ',', conflicts_with_all = ["budget", "method", "export_maven", "export_gradle", "export_junit", "export_csv"])]
+    compare: Vec<Budget>,
+    /// Averages the comparison over N seeds
+    #[arg(long, value_name = "N", default_value = "1", requires = "compare")]
+    seeds: NonZero<u32>,
+    /// Writes the selection as Maven's -Dtest= argument
+    #[arg(long, value_name = "FILE")]
+    export_maven: Option<PathBuf>,
+    /// Writes it as Gradle's --tests filters
+    #[arg(long, value_name = "FILE")]
+    export_gradle: Option<PathBuf>,
+    /// Writes it as an argument file for the JUnit console
+    #[arg(long, value_name = "FILE")]
+    export_junit: Option<PathBuf>,
+    /// Writes every test as CSV, with its reason or its stand-in
+    #[arg(long, value_name = "FILE")]
+    export_csv: Option<PathBuf>,
+    /// Writes the profiles as CSV, which can be the input of a later selection
+    #[arg(long, value_name = "FILE")]
+    export_profiles: Option<PathBuf>,
+    #[command(flatten)]
+    options: TestOptions,
+}
+
+pub fn run(arguments: Arguments) -> Result<()> {
+    let (settings, kills) = (arguments.settings(), arguments.read_kills()?);
+    let mut workbench = Workbench::new(arguments.profiles()?);
+    workbench.set_kills(kills);
+    let selector = workbench.selector(&settings.wishes)?;
+    // A misspelt name would otherwise change nothing, in silence.
+    if let Some(name) = selector.unknown_tests().first() {
+        bail!("no test is named {name}");
+    }
+    if arguments.compare.is_empty() {
+        workbench.select(settings)?;
+        arguments.write_exports(&workbench)?;
+        let choice = workbench.choice().context("nothing was selected")?;
+        choice.notes.iter().for_each(|note| warn(note));
+        let report = SelectionReport {
+            workbench: &workbench,
+            choice,
+        };
+        return Ok(print(&if arguments.json {
+            report.to_json()
+        } else {
+            printable(&report.to_string())
+        })?);
+    }
+    arguments.write_exports(&workbench)?;
+    let mut comparison =
+        Comparison::new(selector, settings, arguments.compare, arguments.seeds.get());
+    while !comparison.is_done() {
+        comparison.advance();
+    }
+    Ok(print(&if arguments.json {
+        comparison.to_json()
+    } else {
+        comparison.to_string()
+    })?)
+}
+
+impl Arguments {
+    fn settings(&self) -> SelectionSettings {
+        let names = |names: &[String]| {
+            names
+                .iter()
+                .map(|name| name.trim().to_owned())
+                .filter(|name| !name.is_empty())
+                .collect::<BTreeSet<_>>()
+        };
+        SelectionSettings {
+            method: self.method,
+            budget: self.budget,
+            clusters: self.clusters.map(NonZero::get),
+            seed: self.options.settings().seed,
+            wishes: Wishes {
+                pinned: names(&self.pin),
+                excluded: names(&self.exclude_test),
+                marked: names(&self.mark),
+                changed: names(&self.changed),
+                use_kills: self.use_kills,
+            },
+        }
+    }
+
+    fn exports(&self) -> impl Iterator<Item = (&Path, Export)> {
+        let exports = [
+            (&self.export_maven, Export::Filter(Tool::Maven)),
+            (&self.export_gradle, Export::Filter(Tool::Gradle)),
+            (&self.export_junit, Export::Filter(Tool::JUnit)),
+            (&self.export_csv, Export::Selection),
+            (&self.export_profiles, Export::Profiles),
+        ];
+        exports
+            .into_iter()
+            .filter_map(|(path, export)| Some((path.as_deref()?, export)))
+    }
+
+    /// An input may be in a folder that was named, and then only the end of its path is known.
+    fn protect(&self, input: &Path) -> Result<()> {
+        match self.exports().find(|(output, _)| {
+            output
+                .canonicalize()
+                .is_ok_and(|real| real.ends_with(input))
+        }) {
+            Some((output, _)) => bail!(
+                "{} is an input, and is not overwritten; choose another name",
+                output.display()
+            ),
+            None => Ok(()),
+        }
+    }
+
+    fn read_kills(&self) -> Result<Option<Kills>> {
+        let Some(path) = &self.kills else {
+            return Ok(None);
+        };
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        self.protect(&path.canonicalize()?)?;
+        let kills = kills_from_json(&bytes).with_context(|| {
+            format!(
+                "{} is not the output of `jarlab mutate --matrix --json`",
+                path.display()
+            )
+        })?;
+        Ok(Some(kills))
+    }
+
+    fn profiles(&self) -> Result<Profiles> {
+        let files = self
+            .inputs
+            .read(&self.exports().map(|(path, _)| path).collect::<Vec<_>>())?;
+        let Some(table) = open_profile_table(&files)? else {
+            return Ok(profiles_of(&run_tests(&files, &self.options)?));
+        };
+        if files.len() > 1 {
+            warn(&format!(
+                "The profiles are those of {}, and no test is run.",
+                table.path
+            ));
+        }
+        if table.path.contains('/') {
+            self.protect(Path::new(&table.path))?;
+        }
+        Ok(table.profiles)
+    }
+
+    fn write_exports(&self, workbench: &Workbench) -> Result<()> {
+        for (path, export) in self.exports() {
+            let download = workbench.export(export).context("nothing was selected")?;
+            fs::write(path, download.bytes)
+                .with_context(|| format!("cannot write {}", path.display()))?;
+            if let Export::Filter(tool) = export
+                && let Some(filter) = workbench.filter(tool)
+            {
+                eprintln!("{}", filter.summary());
+            }
+        }
+        Ok(())
+    }
+}
+
+fn parse_method(name: &str) -> Result<Method, String> {
+    Method::named(name)
+        .ok_or_else(|| format!("choose one of {}", Method::ALL.map(Method::name).join(", ")))
+}

@@ -1,0 +1,168 @@
+//! A selection as plain data, and the words for it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Explanation, Function, Pick, Place, Reason, SelectionSettings, Share, Status, Test, TestIndex,
+    Worth,
+};
+use crate::wording::{count, number, percent};
+
+pub const CAUTION: &str = "A subset can miss faults that the whole suite finds, even if it keeps all coverage. Run the whole suite too, if less often.";
+
+/// What a front end needs to know of the profiles.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Roster {
+    pub tests: Vec<Test>,
+    pub functions: Vec<Function>,
+    pub is_detailed: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct MissedMutant {
+    pub title: String,
+    /// The first of the dropped tests that kill it.
+    pub killer: TestIndex,
+    pub killers: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Choice {
+    /// With the method that was really used.
+    pub settings: SelectionSettings,
+    pub picks: Vec<Pick>,
+    /// By test: its index among the picks.
+    pub ranks: Vec<Option<u32>>,
+    pub explanation: Explanation,
+    pub worth: Worth,
+    pub missed: Vec<MissedMutant>,
+    /// How many pictures the step-through of K-means has. 0 for a method that does not cluster.
+    pub steps: u32,
+    pub notes: Vec<String>,
+}
+
+impl Choice {
+    pub fn place(&self, test: TestIndex) -> Option<Place> {
+        *self.explanation.places.get(test.index())?
+    }
+
+    pub fn pick(&self, test: TestIndex) -> Option<Pick> {
+        Some(self.picks[(*self.ranks.get(test.index())?)? as usize])
+    }
+
+    /// `30 of 100 tests (30%), at 12% of the cost. They keep 98% of the covered branches and blocks.`
+    pub fn summary(&self) -> String {
+        let Worth {
+            tests,
+            cost,
+            coverage,
+            mutants,
+        } = self.worth;
+        let share = |share: Share| percent(share.ratio().unwrap_or(1.0));
+        let mut text = format!(
+            "{} of {} ({})",
+            number(tests.kept as usize),
+            count(tests.of as usize, "test"),
+            share(tests)
+        );
+        if cost != tests {
+            text += &format!(", at {} of the cost", share(cost));
+        }
+        let kept = coverage.ratio().map(|_| {
+            format!(
+                "keep {} of the covered branches and blocks",
+                share(coverage)
+            )
+        });
+        let killed = mutants.filter(|it| it.of > 0.0).map(|it| {
+            let which = if self.settings.wishes.use_kills {
+                "killed mutants that were held back"
+            } else {
+                "mutants that the suite kills"
+            };
+            format!(
+                "kill {} of the {} {which} ({})",
+                number(it.kept as usize),
+                number(it.of as usize),
+                share(it)
+            )
+        });
+        let claims: Vec<_> = kept.into_iter().chain(killed).collect();
+        if claims.is_empty() {
+            text + "."
+        } else {
+            format!("{text}. They {}.", claims.join(", and "))
+        }
+    }
+
+    /// Why a test was taken, or else how well its stand-in replaces it.
+    pub fn why(&self, tests: &[Test], functions: &[Function], test: TestIndex) -> String {
+        match (self.pick(test), self.place(test)) {
+            (Some(pick), Some(place)) => self.why_taken(pick, place, functions),
+            (_, Some(place)) => {
+                let likeness = match (
+                    place.is_twin,
+                    self.place(place.stand_in).map(|it| it.cluster) == Some(place.cluster),
+                ) {
+                    (true, _) => "Its stand-in has the same features",
+                    (false, true) => "Its stand-in is the nearest selected test of its cluster",
+                    (false, false) => {
+                        "Its cluster has no selected test, so its stand-in is from another"
+                    }
+                };
+                match place.lost {
+                    0 => format!("{likeness}."),
+                    lost => format!(
+                        "{likeness}. No selected test covers {} of its branches and blocks.",
+                        number(lost as usize)
+                    ),
+                }
+            }
+            _ if tests[test.index()].status == Status::Unprofiled => {
+                "It has no profile, since it was skipped or did not run to its end.".to_owned()
+            }
+            _ => "It is excluded.".to_owned(),
+        }
+    }
+
+    fn why_taken(&self, pick: Pick, place: Place, functions: &[Function]) -> String {
+        let cluster = &self.explanation.clusters[place.cluster as usize];
+        let (name, size) = (place.cluster + 1, count(cluster.members.len(), "test"));
+        let mut text = match pick.reason {
+            Reason::Pinned => "It is pinned.".to_owned(),
+            Reason::RevealsFault => format!(
+                "It fails or is marked as fault-revealing, so it stands for cluster {name}, of {size}."
+            ),
+            Reason::Representative => format!("It stands for cluster {name}, of {size}."),
+            Reason::MeetsRequirements => "Requirements were still unmet.".to_owned(),
+            Reason::Room => "The budget has room for it.".to_owned(),
+            Reason::ReachesChange => String::new(),
+            Reason::Drawn => "It was drawn at random.".to_owned(),
+        };
+        if matches!(pick.reason, Reason::MeetsRequirements | Reason::Room) {
+            text += match (
+                cluster.favour.reveals_faults,
+                cluster.favour.has_unusual_size,
+            ) {
+                (true, _) => " Its cluster is favoured for a fault-revealing test.",
+                (false, true) => " Its cluster is favoured for its unusual size.",
+                (false, false) => "",
+            };
+        }
+        if pick.reaches_change {
+            text += " It reaches a changed class.";
+        }
+        match pick.adds {
+            0 => {}
+            1 => text += " It adds 1 branch or block.",
+            adds => text += &format!(" It adds {} branches and blocks.", number(adds as usize)),
+        }
+        if let Some(function) = pick.named_after {
+            text += &format!(
+                " It is the first to be named after {}.",
+                functions[function.0 as usize].signature
+            );
+        }
+        text.trim_start().to_owned()
+    }
+}

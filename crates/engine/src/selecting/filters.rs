@@ -1,0 +1,334 @@
+//! A selection as the arguments of build tools, and what each of them will really run.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use super::{Choice, Status, Test, TestIndex};
+use crate::wording::{count, number};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Tool {
+    Maven,
+    Gradle,
+    JUnit,
+}
+
+impl Tool {
+    pub const ALL: [Tool; 3] = [Tool::Maven, Tool::Gradle, Tool::JUnit];
+
+    pub fn name(self) -> &'static str {
+        ["maven", "gradle", "junit"][self as usize]
+    }
+
+    pub fn title(self) -> &'static str {
+        ["Maven", "Gradle", "The JUnit console"][self as usize]
+    }
+
+    pub fn file_name(self) -> &'static str {
+        ["maven-tests.txt", "gradle-tests.txt", "junit-tests.txt"][self as usize]
+    }
+
+    /// How to use the file.
+    pub fn command(self) -> &'static str {
+        [
+            "mvn test \"$(cat maven-tests.txt)\"",
+            "xargs gradle test < gradle-tests.txt",
+            "java -jar junit-platform-console-standalone.jar execute --class-path … @junit-tests.txt",
+        ][self as usize]
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Filter {
+    pub tool: Tool,
+    pub text: String,
+    /// Every test that the tool will run, or report as skipped.
+    pub runs: Vec<TestIndex>,
+    /// Those of them that are not selected.
+    pub extra: Vec<TestIndex>,
+    /// Selected tests that it cannot be told to run.
+    pub unreachable: Vec<TestIndex>,
+}
+
+/// Linux takes no longer argument.
+const LONGEST_ARGUMENT: usize = 131_071;
+/// Without any pattern, a tool would run every test.
+const NO_TEST: &str = "NoSelectedTestCanBeNamed";
+
+impl Filter {
+    pub(super) fn new(tool: Tool, tests: &[Test], choice: &Choice) -> Filter {
+        let all = (0..)
+            .map(TestIndex)
+            .zip(tests)
+            .filter(|(_, test)| test.status != Status::SetUp && has_name(test));
+        let all: Vec<_> = all.collect();
+        let picked = choice
+            .picks
+            .iter()
+            .map(|pick| (pick.test, &tests[pick.test.index()]));
+        let (named, unnamed): (Vec<_>, Vec<_>) = picked.partition(|(_, test)| has_name(test));
+        let (text, runs) = match tool {
+            Tool::Maven => maven(&all, &named),
+            Tool::Gradle => gradle(&all, &named),
+            Tool::JUnit => console(&all, &named),
+        };
+        Filter {
+            tool,
+            text,
+            extra: runs
+                .iter()
+                .copied()
+                .filter(|&test| choice.pick(test).is_none())
+                .collect(),
+            runs,
+            unreachable: unnamed.into_iter().map(|(index, _)| index).collect(),
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let mut text = format!(
+            "{} will run {}",
+            self.tool.title(),
+            count(self.runs.len(), "test")
+        );
+        text += &match (self.extra.len(), self.tool) {
+            (0, _) if self.unreachable.is_empty() => ": exactly the selected ones.".to_owned(),
+            (0, _) => ".".to_owned(),
+            (extra, Tool::JUnit) => format!(
+                ", {} of them not selected: it cannot pick single rows of JUnit 4, nor rows without a unique id.",
+                number(extra)
+            ),
+            (extra, _) => format!(
+                ", {} of them not selected: it picks methods by name, with all their rows and overloads.",
+                number(extra)
+            ),
+        };
+        if !self.unreachable.is_empty() {
+            text += &format!(
+                " It leaves out {} of the selection, for lack of a JUnit class and method.",
+                count(self.unreachable.len(), "test")
+            );
+        }
+        if self.tool == Tool::Maven && self.text.len() > LONGEST_ARGUMENT {
+            text +=
+                " The argument is too long for a command line, so put it into .mvn/maven.config.";
+        }
+        text
+    }
+}
+
+type Named<'a> = (TestIndex, &'a Test);
+
+fn has_name(test: &Test) -> bool {
+    !test.class.is_empty() && !test.method.is_empty()
+}
+
+/// A name with a wildcard for each character that the tool or a shell might read as something else.
+fn pattern(name: &str, wildcard: char, is_plain: fn(char) -> bool) -> String {
+    name.chars()
+        .map(|letter| {
+            if letter.is_alphanumeric() || is_plain(letter) {
+                letter
+            } else {
+                wildcard
+            }
+        })
+        .collect()
+}
+
+/// `?` is any one character, and `*` any number of them.
+fn fits(pattern: &str, name: &str) -> bool {
+    if !pattern.contains(['?', '*']) {
+        return pattern == name;
+    }
+    let letters: Vec<char> = name.chars().collect();
+    // Whether the pattern so far fits each beginning of the name.
+    let mut fitting: Vec<bool> = (0..=letters.len()).map(|length| length == 0).collect();
+    for wanted in pattern.chars() {
+        if wanted == '*' {
+            (1..fitting.len()).for_each(|length| fitting[length] |= fitting[length - 1]);
+        } else {
+            let steps = letters
+                .iter()
+                .zip(&fitting)
+                .map(|(&letter, &before)| before && (wanted == '?' || wanted == letter));
+            fitting = [false].into_iter().chain(steps).collect();
+        }
+    }
+    fitting[letters.len()]
+}
+
+/// A class's pattern and its methods', each once, in the order of their first tests.
+fn grouped(patterns: impl Iterator<Item = (String, String)>) -> Vec<(String, Vec<String>)> {
+    let (mut classes, mut indexes, mut seen) =
+        (Vec::new(), FxHashMap::default(), FxHashSet::default());
+    for (class, method) in patterns.filter(|pair| seen.insert(pair.clone())) {
+        let index = *indexes.entry(class).or_insert_with_key(|class| {
+            classes.push((class.clone(), Vec::new()));
+            classes.len() - 1
+        });
+        classes[index].1.push(method);
+    }
+    classes
+}
+
+fn matching(
+    all: &[Named],
+    patterns: &[(String, Vec<String>)],
+    takes_class: impl Fn(&str, &str) -> bool,
+) -> Vec<TestIndex> {
+    let mut methods: BTreeMap<&str, Vec<&String>> = all
+        .iter()
+        .map(|(_, test)| (test.class.as_str(), Vec::new()))
+        .collect();
+    for (class, wanted) in &mut methods {
+        wanted.extend(
+            patterns
+                .iter()
+                .filter(|(pattern, _)| takes_class(pattern, class))
+                .flat_map(|(_, methods)| methods),
+        );
+    }
+    let runs = |test: &Test| {
+        methods[test.class.as_str()]
+            .iter()
+            .any(|pattern| fits(pattern, &test.method))
+    };
+    all.iter()
+        .filter(|(_, test)| runs(test))
+        .map(|&(index, _)| index)
+        .collect()
+}
+
+fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
+
+/// What follows the method in its id: its parameter types, and then its row.
+fn variant(test: &Test) -> (&str, &str) {
+    let rest = test
+        .id
+        .split_once(&format!("#{}", test.method))
+        .map_or("", |(_, rest)| rest);
+    rest.split_at(
+        rest.strip_prefix('(')
+            .and_then(|_| rest.find(')'))
+            .map_or(0, |end| end + 1),
+    )
+}
+
+fn maven(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
+    let class_pattern = |test: &Test| pattern(&test.class, '?', |it| matches!(it, '_' | '.'));
+    let method_pattern = |test: &Test| pattern(&test.method, '?', |it| it == '_');
+    // Surefire's JUnit 4 provider knows a row as `method[row]`, and its JUnit Platform provider as `method`.
+    let in_rows = selected.iter().filter(|(_, test)| {
+        test.unique_id.is_empty() && variant(test).0.is_empty() && test.id.contains('[')
+    });
+    let rows = in_rows.map(|(_, test)| (class_pattern(test), method_pattern(test) + "[*]"));
+    let classes = grouped(
+        selected
+            .iter()
+            .map(|(_, test)| (class_pattern(test), method_pattern(test)))
+            .chain(rows),
+    );
+    let parts: Vec<_> = classes
+        .iter()
+        .map(|(class, methods)| format!("{class}#{}", methods.join("+")))
+        .collect();
+    // It looks for a class's path in every folder.
+    let takes_class = |pattern: &str, class: &str| {
+        let mut starts = [0]
+            .into_iter()
+            .chain(class.match_indices('.').map(|(dot, _)| dot + 1));
+        starts.any(|start| pattern.len() <= class.len() - start && fits(pattern, &class[start..]))
+    };
+    let argument = if parts.is_empty() {
+        NO_TEST.to_owned()
+    } else {
+        parts.join(",")
+    };
+    (
+        format!("-Dtest={argument}\n"),
+        matching(all, &classes, takes_class),
+    )
+}
+
+fn gradle(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
+    let patterns = selected.iter().map(|(_, test)| {
+        (
+            pattern(&test.class, '*', |it| matches!(it, '_' | '.' | '$')),
+            pattern(&test.method, '*', |it| matches!(it, '_' | '$' | ' ' | '-')),
+        )
+    });
+    let classes = grouped(patterns);
+    let lines = classes.iter().flat_map(|(class, methods)| {
+        methods
+            .iter()
+            .map(move |method| format!("--tests '{class}.{method}'\n"))
+    });
+    // A pattern that begins with a capital is for simple names.
+    let takes_class = |pattern: &str, class: &str| {
+        fits(
+            pattern,
+            if pattern.starts_with(char::is_uppercase) {
+                simple_name(class)
+            } else {
+                class
+            },
+        )
+    };
+    let text = if classes.is_empty() {
+        format!("--tests {NO_TEST}\n")
+    } else {
+        lines.collect()
+    };
+    (text, matching(all, &classes, takes_class))
+}
+
+fn console(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
+    let by_method = |test: &Test| {
+        format!(
+            "--select-method={}#{}{}",
+            test.class,
+            test.method,
+            variant(test).0
+        )
+    };
+    let by_id = |test: &Test| {
+        (!test.unique_id.is_empty()).then(|| format!("--select=uid:{}", test.unique_id))
+    };
+    let is_selected: FxHashSet<_> = selected.iter().map(|&(index, _)| index).collect();
+    // A nested class that is inherited has no name of its own within each heir.
+    let apart = all
+        .iter()
+        .filter(|(index, test)| !is_selected.contains(index) || variant(test).1.contains(" in "));
+    let in_part: FxHashSet<_> = apart.map(|(_, test)| by_method(test)).collect();
+    let (mut text, mut arguments) = (String::new(), FxHashSet::default());
+    for (_, test) in selected {
+        let argument = by_id(test)
+            .filter(|_| in_part.contains(&by_method(test)))
+            .unwrap_or_else(|| by_method(test));
+        let escaped = argument
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('\n', "\\n")
+            .replace('\r', "\\r");
+        // Without quotes, `#` would begin a comment.
+        if arguments.insert(argument) {
+            text += &format!("\"{escaped}\"\n");
+        }
+    }
+    let runs = |test: &Test| {
+        arguments.contains(&by_method(test))
+            || by_id(test).is_some_and(|it| arguments.contains(&it))
+    };
+    (
+        text,
+        all.iter()
+            .filter(|(_, test)| runs(test))
+            .map(|&(index, _)| index)
+            .collect(),
+    )
+}

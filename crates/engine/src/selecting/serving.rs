@@ -1,0 +1,122 @@
+//! Answers the page's questions about a selection, and works on the curves between them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Budget, Choice, Comparison, Curve, Export, Filter, Framing, Kills, Picture, Profiles, Roster,
+    SelectionSettings, Tool, Workbench,
+};
+use crate::Download;
+
+/// Percentages of the tests.
+const CURVE_BUDGETS: [f64; 11] = [
+    1.0, 3.0, 6.0, 10.0, 15.0, 20.0, 30.0, 40.0, 50.0, 70.0, 100.0,
+];
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// `None` asks for the table among the project's files. Any kills are forgotten.
+    Load(Option<Profiles>),
+    Kills(Option<Kills>),
+    Select(SelectionSettings),
+    Draw(Framing),
+    /// Starts the curves for these settings, or stops them.
+    Compare(Option<SelectionSettings>),
+    Filters,
+    Export(Export),
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    Loaded(Roster),
+    /// Every [`Request::Select`] gets one.
+    Selected(Result<Box<Choice>, String>),
+    /// Every [`Request::Draw`] gets one.
+    Drawn(Option<Picture>),
+    /// With whether they are whole.
+    Compared(Vec<Curve>, bool),
+    Filters(Vec<Filter>),
+    Exported(Download),
+}
+
+#[derive(Default)]
+pub struct Service {
+    table: Option<Workbench>,
+    /// It hides the table.
+    run: Option<Workbench>,
+    comparison: Option<Comparison>,
+}
+
+impl Service {
+    pub fn new(table: Option<Profiles>) -> Service {
+        Service {
+            table: table.map(Workbench::new),
+            ..Service::default()
+        }
+    }
+
+    pub fn handle(&mut self, mut request: Request) -> Option<Reply> {
+        if let Request::Load(profiles) = &mut request {
+            (self.comparison, self.run) = (None, profiles.take().map(Workbench::new));
+        }
+        let Some(workbench) = self.run.as_mut().or(self.table.as_mut()) else {
+            return match request {
+                Request::Select(_) => Some(Reply::Selected(Err(
+                    "There are no profiles yet.".to_owned()
+                ))),
+                Request::Draw(_) => Some(Reply::Drawn(None)),
+                _ => None,
+            };
+        };
+        match request {
+            Request::Load(_) => {
+                workbench.set_kills(None);
+                Some(Reply::Loaded(workbench.roster()))
+            }
+            Request::Kills(kills) => {
+                workbench.set_kills(kills);
+                None
+            }
+            Request::Select(settings) => {
+                let choice = workbench
+                    .select(settings)
+                    .map(|choice| Box::new(choice.clone()));
+                Some(Reply::Selected(
+                    choice.map_err(|refusal| refusal.to_string()),
+                ))
+            }
+            Request::Draw(framing) => Some(Reply::Drawn(workbench.draw(&framing))),
+            Request::Compare(settings) => {
+                self.comparison = settings.and_then(|settings| {
+                    let selector = workbench.selector(&settings.wishes).ok()?;
+                    Some(Comparison::new(
+                        selector,
+                        settings,
+                        CURVE_BUDGETS.map(Budget::Tests).into(),
+                        1,
+                    ))
+                });
+                None
+            }
+            Request::Filters => Some(Reply::Filters(
+                Tool::ALL
+                    .into_iter()
+                    .filter_map(|tool| workbench.filter(tool))
+                    .collect(),
+            )),
+            Request::Export(export) => workbench.export(export).map(Reply::Exported),
+        }
+    }
+
+    pub fn has_work(&self) -> bool {
+        self.comparison.is_some()
+    }
+
+    pub fn work(&mut self) -> Option<Reply> {
+        let comparison = self.comparison.as_mut()?;
+        comparison.advance();
+        let reply = Reply::Compared(comparison.curves.clone(), comparison.is_done());
+        self.comparison.take_if(|it| it.is_done());
+        Some(reply)
+    }
+}

@@ -1,0 +1,63 @@
+//! Profiles as a table. `docs/selection.md` describes it.
+
+mod columns;
+mod numbers;
+mod read;
+mod write;
+
+use jarlab_order::formats::Sheet;
+use jarlab_program::{InputFile, Program};
+
+pub use write::write;
+
+use super::{FeatureKind, Profiles, Status};
+use crate::Refusal;
+
+const STATUSES: [(Status, &str); 4] = [
+    (Status::Passed, "passed"),
+    (Status::Failed, "failed"),
+    (Status::Unprofiled, "no profile"),
+    (Status::SetUp, "set-up"),
+];
+/// What begins a word of a profile: a method, a block, or a way out of a branching.
+const LETTERS: [(FeatureKind, char); 3] = [
+    (FeatureKind::Calls, 'm'),
+    (FeatureKind::Block, 'b'),
+    (FeatureKind::Branch, 'w'),
+];
+
+pub struct ProfileTable {
+    pub path: String,
+    pub profiles: Profiles,
+}
+
+pub fn open_profile_table(files: &[InputFile]) -> Result<Option<ProfileTable>, Refusal> {
+    find_profile_table(&Program::open(files)?)
+}
+
+/// Beside classes, only a file that was chosen by itself counts: a project's own tables are its tests' business.
+pub(crate) fn find_profile_table(program: &Program) -> Result<Option<ProfileTable>, Refusal> {
+    let mut found: Option<ProfileTable> = None;
+    for document in program.documents() {
+        let path = document.path();
+        if path.contains("__MACOSX") || (program.has_classes() && path.contains('/')) {
+            continue;
+        }
+        // Whoever looks for a graph next reports a file that cannot be read.
+        let Ok(bytes) = document.read() else { continue };
+        let sheet = match Sheet::find(&path, &bytes, columns::likeness) {
+            Err(_) if bytes.starts_with(b"PK") => None,
+            sheet => sheet?,
+        };
+        if let Some(sheet) = sheet {
+            let profiles = read::read(&sheet)?;
+            match found {
+                Some(first) if first.profiles != profiles => {
+                    return Err(Refusal::TwoProfileTables(first.path, path));
+                }
+                _ => found = Some(ProfileTable { path, profiles }),
+            }
+        }
+    }
+    Ok(found)
+}

@@ -1,0 +1,272 @@
+//! One set of profiles, and the latest selection from them.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use jarlab_order::formats::CsvWriter;
+use serde::{Deserialize, Serialize};
+
+use super::picture::{self, Framing, Picture};
+use super::{
+    Budget, Choice, Filter, Kills, Method, MissedMutant, Profiles, Reason, Roster, Selection,
+    SelectionSettings, Selector, Status, TestIndex, Tool, Wishes, table,
+};
+use crate::wording::{count, number};
+use crate::{Download, Refusal};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Export {
+    Filter(Tool),
+    Selection,
+    Profiles,
+}
+
+pub struct Workbench {
+    profiles: Rc<Profiles>,
+    kills: Option<Kills>,
+    /// It lasts for as long as the wishes and the kills do.
+    selector: Option<Rc<Selector>>,
+    latest: Option<Latest>,
+}
+
+pub(super) struct Latest {
+    pub selector: Rc<Selector>,
+    pub selection: Selection,
+    pub choice: Choice,
+    pub projection: Rc<OnceCell<Vec<[f32; 2]>>>,
+}
+
+impl Workbench {
+    pub fn new(profiles: Profiles) -> Workbench {
+        Workbench {
+            profiles: Rc::new(profiles),
+            kills: None,
+            selector: None,
+            latest: None,
+        }
+    }
+
+    pub fn profiles(&self) -> &Profiles {
+        &self.profiles
+    }
+
+    pub fn roster(&self) -> Roster {
+        Roster {
+            tests: self.profiles.tests.clone(),
+            functions: self.profiles.functions.clone(),
+            is_detailed: self.profiles.is_detailed(),
+        }
+    }
+
+    /// They count from the next selection on.
+    pub fn set_kills(&mut self, kills: Option<Kills>) {
+        (self.kills, self.selector) = (kills, None);
+    }
+
+    pub fn selector(&mut self, wishes: &Wishes) -> Result<Rc<Selector>, Refusal> {
+        let selector = match self.selector.take().filter(|it| it.wishes() == wishes) {
+            Some(selector) => selector,
+            None => Rc::new(Selector::new(
+                self.profiles.clone(),
+                wishes.clone(),
+                self.kills.as_ref(),
+            )?),
+        };
+        Ok(self.selector.insert(selector).clone())
+    }
+
+    /// Where only the three features are known, `three-features` takes the place of `profile`.
+    pub fn select(&mut self, mut settings: SelectionSettings) -> Result<&Choice, Refusal> {
+        // It goes first, so that the new one can have its memory.
+        let earlier = self
+            .latest
+            .take()
+            .map(|it| (it.selector.candidates().to_vec(), it.projection));
+        if settings.method == Method::Profile && !self.profiles.is_detailed() {
+            settings.method = Method::ThreeFeatures;
+        }
+        let selector = self.selector(&settings.wishes)?;
+        let selection = selector.select(&settings)?;
+        let mut ranks = vec![None; self.profiles.tests.len()];
+        selection
+            .picks
+            .iter()
+            .zip(0..)
+            .for_each(|(pick, rank)| ranks[pick.test.index()] = Some(rank));
+        let missed = |(mutant, killers): (usize, &[TestIndex])| {
+            Some(MissedMutant {
+                title: self.kills.as_ref()?.mutants[mutant].title.clone(),
+                killer: killers[0],
+                killers: killers.len() as u32,
+            })
+        };
+        let choice = Choice {
+            picks: selection.picks.clone(),
+            ranks,
+            explanation: selector.explain(&selection),
+            worth: selector.worth(&selection),
+            missed: selector
+                .missed_mutants(&selection)
+                .into_iter()
+                .filter_map(missed)
+                .collect(),
+            steps: selection
+                .trace()
+                .map_or(0, |trace| 2 * trace.rounds.len() as u32 + 1),
+            notes: self.notes(&selector, &selection, &settings),
+            settings,
+        };
+        let projection = earlier
+            .filter(|it| it.0 == selector.candidates())
+            .map(|it| it.1)
+            .unwrap_or_default();
+        Ok(&self
+            .latest
+            .insert(Latest {
+                selector,
+                selection,
+                choice,
+                projection,
+            })
+            .choice)
+    }
+
+    fn notes(
+        &self,
+        selector: &Selector,
+        selection: &Selection,
+        settings: &SelectionSettings,
+    ) -> Vec<String> {
+        let mut notes = Vec::new();
+        if !self.profiles.is_detailed() {
+            notes.push("Only three features of each test are known, so the selection can neither keep nor measure coverage.".to_owned());
+        }
+        let unprofiled = self.profiles.indexed().filter(|(index, test)| {
+            test.status == Status::Unprofiled && !selection.is_selected[index.index()]
+        });
+        if let left_out @ 1.. = unprofiled.count() {
+            notes.push(format!(
+                "Left out for lack of a profile: {} (skipped, unsupported, over budget or never started). Pin any that must run.",
+                count(left_out, "test")
+            ));
+        }
+        notes.extend(
+            selector
+                .unknown_tests()
+                .iter()
+                .map(|name| format!("No test is named {name}.")),
+        );
+        notes.extend(
+            selector
+                .unreached_changes()
+                .iter()
+                .map(|name| format!("No profile shows a test reaching the changed class {name}.")),
+        );
+        let (reaching, taken) = (
+            selector.tests_reaching_changes(),
+            selection
+                .picks
+                .iter()
+                .filter(|it| it.reaches_change)
+                .count(),
+        );
+        if taken < reaching {
+            notes.push(format!(
+                "The budget has room for {} of the {} that reach a changed class.",
+                number(taken),
+                count(reaching, "test")
+            ));
+        }
+        if settings.budget != Budget::Coverage
+            && selection.picks.iter().all(|it| it.reason == Reason::Pinned)
+        {
+            notes.push(
+                "The pinned tests take up the whole budget, and are taken even beyond it."
+                    .to_owned(),
+            );
+        }
+        if let (Some(asked), Some(trace)) = (settings.clusters, selection.trace())
+            && trace.seeds.len() < asked as usize
+        {
+            notes.push(format!(
+                "There can be no more clusters than distinct profiles, which number {}.",
+                number(trace.seeds.len())
+            ));
+        }
+        match &self.kills {
+            None if settings.wishes.use_kills => {
+                notes.push("There is no kill matrix yet, so no kills were used.".to_owned())
+            }
+            Some(kills)
+                if !kills.mutants.is_empty()
+                    && selector
+                        .worth(selection)
+                        .mutants
+                        .is_some_and(|it| it.of == 0.0) =>
+            {
+                notes.push(
+                    "No mutant is left to score with. The kill matrix may be of other tests."
+                        .to_owned(),
+                );
+            }
+            _ => {}
+        }
+        notes
+    }
+
+    pub fn choice(&self) -> Option<&Choice> {
+        self.latest.as_ref().map(|it| &it.choice)
+    }
+
+    /// This and the following are `None` without a selection.
+    pub fn filter(&self, tool: Tool) -> Option<Filter> {
+        Some(Filter::new(tool, &self.profiles.tests, self.choice()?))
+    }
+
+    pub fn draw(&self, framing: &Framing) -> Option<Picture> {
+        Some(picture::draw(self.latest.as_ref()?, framing))
+    }
+
+    pub fn export(&self, export: Export) -> Option<Download> {
+        let (name, bytes) = match export {
+            Export::Filter(tool) => (tool.file_name(), self.filter(tool)?.text.into_bytes()),
+            Export::Selection => ("selection.csv", self.selection_csv(self.choice()?)),
+            Export::Profiles => ("profiles.csv", table::write(&self.profiles)),
+        };
+        Some(Download {
+            name: name.to_owned(),
+            bytes,
+        })
+    }
+
+    fn selection_csv(&self, choice: &Choice) -> Vec<u8> {
+        let mut writer =
+            CsvWriter::new(&["Rank", "Test", "Selected", "Cluster", "Stand-in", "Why"]);
+        let others = self
+            .profiles
+            .indexed()
+            .filter(|&(index, test)| test.status != Status::SetUp && choice.pick(index).is_none());
+        for test in choice
+            .picks
+            .iter()
+            .map(|pick| pick.test)
+            .chain(others.map(|(index, _)| index))
+        {
+            let (rank, place) = (choice.ranks[test.index()], choice.place(test));
+            let stand_in = place
+                .filter(|_| rank.is_none())
+                .map(|place| self.profiles.test(place.stand_in).id.clone());
+            writer.row([
+                rank.map(|rank| (rank + 1).to_string()).unwrap_or_default(),
+                self.profiles.test(test).id.clone(),
+                if rank.is_some() { "yes" } else { "no" }.to_owned(),
+                place
+                    .map(|place| (place.cluster + 1).to_string())
+                    .unwrap_or_default(),
+                stand_in.unwrap_or_default(),
+                choice.why(&self.profiles.tests, &self.profiles.functions, test),
+            ]);
+        }
+        writer.finish()
+    }
+}

@@ -1,0 +1,193 @@
+//! A selection's filters, pictures and curves. `scripts/conformance filters` gives such filters to the real tools.
+
+use jarlab_engine::selecting::{
+    Axes, Budget, Export, Filter, Framing, Reply, Request, SelectionSettings, Service, Tool,
+    Workbench,
+};
+
+use crate::profile_tables::profiles;
+
+const TESTS: [(&str, &str); 9] = [
+    ("a.BTest#plain", "[engine:e]/[plain]"),
+    ("a.BTest#plain(int)[1]", "[engine:e]/[rows]/[#1]"),
+    ("a.BTest#plain(int)[2]", "[engine:e]/[rows]/[#2]"),
+    ("a.BTest$Inner#plain", "[engine:e]/[inner]"),
+    ("x.a.BTest#plain", "[engine:e]/[namesake]"),
+    ("a.FourTest#sums[one]", ""),
+    ("a.FourTest#sums[two]", ""),
+    ("a.KotlinTest#it's $(odd", ""),
+    ("T1", ""),
+];
+
+fn pinning(tests: &[usize]) -> Workbench {
+    let rows: String = (0..)
+        .zip(TESTS)
+        .map(|(number, (id, unique_id))| {
+            format!("{id};{};{number};1;{unique_id}\n", number * number)
+        })
+        .collect();
+    let mut workbench = Workbench::new(profiles(format!(
+        "Test;Calls;Branches;Blocks;Unique id\n{rows}"
+    )));
+    let mut settings = SelectionSettings {
+        budget: Budget::Count(1),
+        clusters: Some(3),
+        ..SelectionSettings::default()
+    };
+    settings.wishes.pinned = tests.iter().map(|&test| TESTS[test].0.to_owned()).collect();
+    workbench.select(settings).unwrap();
+    workbench
+}
+
+fn filter(tool: Tool, tests: &[usize]) -> (String, Vec<u32>) {
+    let Filter { text, runs, .. } = pinning(tests).filter(tool).unwrap();
+    (
+        text.trim_end().to_owned(),
+        runs.iter().map(|it| it.0).collect(),
+    )
+}
+
+#[test]
+fn only_the_console_runs_one_row_and_only_of_the_platform() {
+    assert_eq!(
+        filter(Tool::Maven, &[2, 5]),
+        (
+            "-Dtest=a.BTest#plain,a.FourTest#sums+sums[*]".to_owned(),
+            vec![0, 1, 2, 4, 5, 6]
+        )
+    );
+    assert_eq!(
+        filter(Tool::Gradle, &[2, 5]),
+        (
+            "--tests 'a.BTest.plain'\n--tests 'a.FourTest.sums'".to_owned(),
+            vec![0, 1, 2, 5, 6]
+        )
+    );
+    assert_eq!(
+        filter(Tool::JUnit, &[2, 5]),
+        (
+            "\"--select=uid:[engine:e]/[rows]/[#2]\"\n\"--select-method=a.FourTest#sums\""
+                .to_owned(),
+            vec![2, 5, 6]
+        )
+    );
+    assert_eq!(
+        filter(Tool::JUnit, &[1, 2]),
+        (
+            "\"--select-method=a.BTest#plain(int)\"".to_owned(),
+            vec![1, 2]
+        )
+    );
+    assert!(
+        pinning(&[5])
+            .filter(Tool::Gradle)
+            .unwrap()
+            .summary()
+            .starts_with("Gradle will run 2 tests, 1 of them not selected")
+    );
+}
+
+#[test]
+fn no_name_can_act_in_a_shell() {
+    assert_eq!(
+        filter(Tool::Maven, &[3, 7]),
+        (
+            "-Dtest=a.BTest?Inner#plain,a.KotlinTest#it?s??".to_owned(),
+            vec![3, 7]
+        )
+    );
+    assert_eq!(
+        filter(Tool::Gradle, &[7]),
+        ("--tests 'a.KotlinTest.it*s $'".to_owned(), vec![7])
+    );
+}
+
+#[test]
+fn a_filter_that_can_name_no_test_does_not_run_them_all() {
+    let filter = pinning(&[8]).filter(Tool::Maven).unwrap();
+    assert_eq!(
+        (filter.text.as_str(), filter.runs.len()),
+        ("-Dtest=NoSelectedTestCanBeNamed\n", 0)
+    );
+    assert!(filter.summary().contains("It leaves out 1 test"));
+}
+
+#[test]
+fn the_csv_gives_each_test_its_reason_or_its_stand_in() {
+    let text = String::from_utf8(pinning(&[8]).export(Export::Selection).unwrap().bytes).unwrap();
+    let lines: Vec<_> = text.lines().collect();
+    assert!(
+        lines[1].starts_with("1,T1,yes,") && lines[1].ends_with(",,It is pinned."),
+        "{text}"
+    );
+    assert_eq!(
+        lines[2..]
+            .iter()
+            .filter(|line| line.contains(",no,") && line.contains(",T1,"))
+            .count(),
+        8
+    );
+}
+
+#[test]
+fn the_picture_has_real_axes_and_only_the_tests_in_view() {
+    let (workbench, whole) = (
+        pinning(&[0]),
+        Framing {
+            axes: Axes::Features(1, 0),
+            size: (800.0, 500.0),
+            zoom: 1.0,
+            ..Framing::default()
+        },
+    );
+    let picture = workbench.draw(&whole).unwrap();
+    assert!(picture.spots.len() == 9 && picture.spots.is_sorted_by(|a, b| a.x < b.x && a.y > b.y));
+    let tick = format!(
+        "x=\"{:.1}\" y=\"474.0\" text-anchor=\"middle\">8<",
+        picture.spots[8].x
+    );
+    assert!(
+        picture.svg.contains(&tick) && picture.svg.contains("Branches taken"),
+        "{}",
+        picture.svg
+    );
+    assert!(
+        workbench
+            .draw(&Framing {
+                zoom: 1.5,
+                ..whole.clone()
+            })
+            .unwrap()
+            .spots
+            .len()
+            < 9
+    );
+    let narration = |step| {
+        workbench
+            .draw(&Framing {
+                step: Some(step),
+                ..whole.clone()
+            })
+            .unwrap()
+            .narration
+    };
+    assert!(
+        narration(0).contains("3 seeds")
+            && narration(workbench.choice().unwrap().steps - 1).ends_with("K-means ends.")
+    );
+}
+
+#[test]
+fn the_curves_come_in_turns_and_end_with_the_whole_suite() {
+    let table = "Test,Calls,Branches,Blocks,Profile\na,1,0,1,m0 b0\nb,1,0,1,m0 b1\n,,,,m0";
+    let mut service = Service::new(Some(profiles(table)));
+    service.handle(Request::Compare(Some(SelectionSettings::default())));
+    let Some(Reply::Compared(curves, true)) = std::iter::from_fn(|| service.work()).last() else {
+        panic!("the curves did not end");
+    };
+    let ends: Vec<_> = curves
+        .iter()
+        .map(|it| [&it.points[0], &it.points[10]].map(|worth| worth.coverage.ratio()))
+        .collect();
+    assert_eq!(ends, [[Some(0.5), Some(1.0)]; 4]);
+}

@@ -1,0 +1,271 @@
+//! K-means: Lloyd's algorithm, from the seeds of Arthur and Vassilvitskii's K-means++.
+//!
+//! It finds a local optimum within each district. A round costs the products that the moved centres share with
+//! the points, and the rounds end on counted work.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg32;
+use serde::{Deserialize, Serialize};
+
+use crate::Sparse;
+use crate::columns::mix;
+use crate::districts::{District, divide};
+use crate::space::Space;
+
+const MOST_ROUNDS: usize = 30;
+/// A district goes on to another round while it has computed fewer products than this for each point.
+const WORK_PER_POINT: usize = 60_000;
+/// Two points count as this far apart at least, so that rounding keeps none from becoming a seed.
+const LEAST_DISTANCE: f64 = 1e-9;
+/// The search for k sows this often, or as often as makes this many points in all.
+const MOST_SOWINGS: usize = 10;
+const SOWN_POINTS: usize = 10_000;
+
+/// How K-means went. No cluster is ever empty.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Trace {
+    /// By cluster: the point that it started from.
+    pub seeds: Vec<u32>,
+    /// Each point's cluster after each round. The first round assigns them to the seeds.
+    pub rounds: Vec<Vec<u32>>,
+    /// Whether a further round would move no point.
+    pub has_settled: bool,
+}
+
+pub struct Clustering {
+    pub trace: Trace,
+    /// By point: the squared distance from its centre.
+    pub remoteness: Vec<f32>,
+}
+
+/// Why a cluster is preferred when more tests are taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Favour {
+    pub reveals_faults: bool,
+    /// Under half or over twice the median.
+    pub has_unusual_size: bool,
+}
+
+impl Clustering {
+    /// There are fewer than `k` clusters only if there are fewer points.
+    pub fn new(space: &Space, k: usize, seed: u64) -> Clustering {
+        if k >= space.size() {
+            let seeds: Vec<u32> = (0..space.size() as u32).collect();
+            return Clustering {
+                remoteness: vec![0.0; seeds.len()],
+                trace: Trace {
+                    rounds: vec![seeds.clone()],
+                    seeds,
+                    has_settled: true,
+                },
+            };
+        }
+        let (districts, _) = sow(space, divide(space, k), k, seed);
+        let mut clustering = Clustering {
+            trace: Trace {
+                seeds: Vec::new(),
+                rounds: vec![vec![0; space.size()]],
+                has_settled: true,
+            },
+            remoteness: vec![0.0; space.size()],
+        };
+        for sown in districts {
+            clustering.settle(space, sown);
+        }
+        clustering
+    }
+
+    pub fn count(&self) -> usize {
+        self.trace.seeds.len()
+    }
+
+    pub fn cluster_of(&self, point: u32) -> u32 {
+        self.trace.rounds[self.trace.rounds.len() - 1][point as usize]
+    }
+
+    fn settle(&mut self, space: &Space, sown: Sown) {
+        let Sown {
+            mut district,
+            seeds,
+            mut owners,
+            ..
+        } = sown;
+        let (size, first) = (district.points.len(), self.count() as u32);
+        self.trace
+            .seeds
+            .extend(seeds.iter().map(|&seed| district.points[seed]));
+        let mut distances = vec![0f32; seeds.len() * size];
+        let (mut has_changed, mut sums) = (vec![true; seeds.len()], vec![0.0; space.dimensions()]);
+        for round in 0.. {
+            self.record(
+                round,
+                &district.points,
+                owners.iter().map(|owner| first + owner),
+            );
+            let members = Sparse::grouped(
+                seeds.len(),
+                owners.iter().copied().zip(district.points.iter().copied()),
+            );
+            for (cluster, row) in distances
+                .chunks_mut(size)
+                .enumerate()
+                .filter(|(cluster, _)| has_changed[*cluster])
+            {
+                let centre = space.mean(members.row(cluster).iter().copied(), &mut sums);
+                row.iter_mut()
+                    .zip(district.distances(&centre))
+                    .for_each(|(cell, &distance)| *cell = distance as f32);
+            }
+            for (index, &point) in district.points.iter().enumerate() {
+                self.remoteness[point as usize] =
+                    distances[owners[index] as usize * size + index].max(0.0);
+            }
+            has_changed = reassign(
+                &mut owners,
+                &distances,
+                members.rows().map(<[u32]>::len).collect(),
+            );
+            let is_tired =
+                round + 1 == MOST_ROUNDS || (round > 0 && district.work / size > WORK_PER_POINT);
+            if is_tired || !has_changed.contains(&true) {
+                self.trace.has_settled &= !has_changed.contains(&true);
+                return;
+            }
+        }
+    }
+
+    /// It holds for the later rounds too, since other districts may need more of them.
+    fn record(
+        &mut self,
+        round: usize,
+        points: &[u32],
+        clusters: impl Iterator<Item = u32> + Clone,
+    ) {
+        let rounds = &mut self.trace.rounds;
+        if round == rounds.len() {
+            rounds.push(rounds[round - 1].clone());
+        }
+        for assignment in &mut rounds[round..] {
+            points
+                .iter()
+                .zip(clusters.clone())
+                .for_each(|(&point, cluster)| assignment[point as usize] = cluster);
+        }
+    }
+}
+
+/// Moves each point to its nearest centre, unless it is the last of its cluster. Says which clusters changed.
+fn reassign(owners: &mut [u32], distances: &[f32], mut sizes: Vec<usize>) -> Vec<bool> {
+    let size = owners.len();
+    let own = |(index, &owner): (usize, &u32)| (distances[owner as usize * size + index], owner);
+    let mut best: Vec<_> = owners.iter().enumerate().map(own).collect();
+    for (row, cluster) in distances.chunks(size).zip(0..) {
+        for (best, &distance) in best.iter_mut().zip(row) {
+            if distance < best.0 {
+                *best = (distance, cluster);
+            }
+        }
+    }
+    let mut has_changed = vec![false; sizes.len()];
+    for (owner, (_, nearest)) in owners.iter_mut().zip(best) {
+        let (from, to) = (*owner as usize, nearest as usize);
+        if from != to && sizes[from] > 1 {
+            (sizes[from], sizes[to]) = (sizes[from] - 1, sizes[to] + 1);
+            (has_changed[from], has_changed[to], *owner) = (true, true, nearest);
+        }
+    }
+    has_changed
+}
+
+/// A district with its seeds. Lists go by the district's points.
+struct Sown {
+    district: District,
+    seeds: Vec<usize>,
+    /// Indexes of `seeds`.
+    owners: Vec<u32>,
+    /// Squared, from the nearest seed.
+    distances: Vec<f64>,
+    total: f64,
+}
+
+impl Sown {
+    fn plant(&mut self, space: &Space, seed: usize) {
+        let cluster = self.seeds.len() as u32;
+        self.seeds.push(seed);
+        let fresh = self
+            .district
+            .distances(space.point(self.district.points[seed]));
+        for ((distance, owner), fresh) in self.distances.iter_mut().zip(&mut self.owners).zip(fresh)
+        {
+            if fresh.max(LEAST_DISTANCE) < *distance {
+                (*distance, *owner) = (fresh.max(LEAST_DISTANCE), cluster);
+            }
+        }
+        (self.distances[seed], self.owners[seed]) = (0.0, cluster);
+        self.total = self.distances.iter().sum();
+    }
+}
+
+/// Also gives the summed squared distance from the seeds, after each seed from the districts' first ones on.
+fn sow(space: &Space, districts: Vec<Vec<u32>>, k: usize, seed: u64) -> (Vec<Sown>, Vec<f64>) {
+    let mut random = Pcg32::seed_from_u64(seed);
+    let start = |points: Vec<u32>| {
+        let size = points.len();
+        let mut sown = Sown {
+            district: District::new(space, points),
+            seeds: Vec::new(),
+            owners: vec![0; size],
+            distances: vec![f64::INFINITY; size],
+            total: 0.0,
+        };
+        sown.plant(space, random.random_range(0..size as u32) as usize);
+        sown
+    };
+    let mut districts: Vec<Sown> = districts.into_iter().map(start).collect();
+    let spread = |districts: &[Sown]| districts.iter().map(|sown| sown.total).sum();
+    let mut spreads = vec![spread(&districts)];
+    for _ in districts.len()..k {
+        let chosen = draw(districts.iter().map(|sown| sown.total), &mut random);
+        let sown = &mut districts[chosen];
+        sown.plant(space, draw(sown.distances.iter().copied(), &mut random));
+        spreads.push(spread(&districts));
+    }
+    (districts, spreads)
+}
+
+/// An index, with a chance in proportion to its weight.
+fn draw(weights: impl Iterator<Item = f64> + Clone, random: &mut Pcg32) -> usize {
+    let (mut left, mut last) = (random.random::<f64>() * weights.clone().sum::<f64>(), 0);
+    for (index, weight) in weights.enumerate().filter(|(_, weight)| *weight > 0.0) {
+        (left, last) = (left - weight, index);
+        if left < 0.0 {
+            break;
+        }
+    }
+    last
+}
+
+/// The elbow of the seeds' spread: the k, up to twice the root of the points, that lies farthest under its chord.
+///
+/// One sowing is noisy, so the least spread of several counts. Also gives the seed of the one that is best at that k.
+pub fn natural_count(space: &Space, seed: u64) -> (usize, u64) {
+    let most = (2 * space.size().isqrt()).min(space.size());
+    let mut best = vec![(f64::INFINITY, seed); most];
+    for attempt in 0..(SOWN_POINTS / space.size()).clamp(1, MOST_SOWINGS) {
+        let seed = mix(seed).wrapping_add(attempt as u64);
+        let (_, spreads) = sow(space, vec![(0..space.size() as u32).collect()], most, seed);
+        for (best, spread) in best
+            .iter_mut()
+            .zip(spreads)
+            .filter(|(best, spread)| *spread < best.0)
+        {
+            *best = (spread, seed);
+        }
+    }
+    let fall = (best[0].0 - best[most - 1].0) / most.saturating_sub(1).max(1) as f64;
+    let height = |index: usize| best[index].0 + fall * index as f64;
+    let elbow = (0..most)
+        .min_by(|&a, &b| height(a).total_cmp(&height(b)))
+        .unwrap_or(0);
+    (elbow + 1, best[elbow].1)
+}

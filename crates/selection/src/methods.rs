@@ -1,0 +1,270 @@
+//! The four ways to choose. Tests are indexes of the candidates here.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg32;
+
+use crate::kmeans::{Clustering, Favour, natural_count};
+use crate::picking::{Phase, Picker, Reason, Room};
+use crate::{Method, Selector, Status};
+
+/// What the gain of a further test is multiplied by, in a favoured cluster.
+const FAULT_FAVOUR: f32 = 2.0;
+const SIZE_FAVOUR: f32 = 1.5;
+
+pub struct Clusters {
+    pub clustering: Clustering,
+    /// By candidate.
+    pub of_test: Vec<u32>,
+    pub favours: Vec<Favour>,
+}
+
+pub struct Chooser<'a> {
+    selector: &'a Selector,
+    room: Room,
+    seed: u64,
+    /// All the candidates. This order settles ties.
+    shuffled: Vec<u32>,
+}
+
+impl<'a> Chooser<'a> {
+    pub fn new(selector: &'a Selector, room: Room, seed: u64) -> Chooser<'a> {
+        let mut shuffled: Vec<u32> = (0..selector.candidates().len() as u32).collect();
+        shuffled.shuffle(&mut Pcg32::seed_from_u64(!seed));
+        Chooser {
+            selector,
+            room,
+            seed,
+            shuffled,
+        }
+    }
+
+    /// The tests, most valuable first.
+    pub fn choose(&self, method: Method, k: Option<u32>) -> (Vec<(u32, Reason)>, Option<Clusters>) {
+        match method {
+            Method::Random => (self.random(), None),
+            Method::Greedy => (self.greedy(), None),
+            Method::Profile | Method::ThreeFeatures => {
+                let clusters = self.cluster(method, k);
+                (
+                    self.by_value(self.through(&clusters, method), method),
+                    Some(clusters),
+                )
+            }
+        }
+    }
+
+    fn index(&self, test: u32) -> usize {
+        self.selector.candidates()[test as usize].index()
+    }
+
+    fn picker(&self, room: Room) -> Picker<'a> {
+        Picker::new(self.selector.profiles(), self.selector.candidates(), room)
+    }
+
+    fn after_pins(&self) -> Picker<'a> {
+        let mut picker = self.picker(self.room);
+        let pinned = (0..self.shuffled.len() as u32)
+            .filter(|&test| self.selector.resolved.pinned[self.index(test)]);
+        pinned.for_each(|test| picker.take(test, Reason::Pinned));
+        picker
+    }
+
+    /// The tests that reach a changed class, and then the others. Each says whether to stop at full coverage.
+    fn tiers(&self, tests: &[u32]) -> [(Vec<u32>, bool); 2] {
+        let (first, rest) = tests
+            .iter()
+            .partition(|&&test| self.selector.resolved.reaches_change[self.index(test)]);
+        [(first, false), (rest, matches!(self.room, Room::Unlimited))]
+    }
+
+    fn random(&self) -> Vec<(u32, Reason)> {
+        let (mut picker, requirements) = (self.after_pins(), self.selector.coverage());
+        let (mut is_met, mut unmet) = (
+            vec![false; requirements.weights.len()],
+            requirements.weights.len(),
+        );
+        let mut meet = |test: u32| {
+            let met = requirements.met_by.row(test as usize).iter();
+            met.filter(|&&met| !std::mem::replace(&mut is_met[met as usize], true))
+                .count()
+        };
+        picker
+            .taken
+            .iter()
+            .for_each(|&(test, _)| unmet -= meet(test));
+        for (pool, stops) in self.tiers(&self.shuffled) {
+            for test in pool {
+                if picker.can_take(test) && !(stops && unmet == 0) {
+                    picker.take(test, Reason::Drawn);
+                    unmet -= meet(test);
+                }
+            }
+        }
+        picker.taken
+    }
+
+    fn greedy(&self) -> Vec<(u32, Reason)> {
+        let mut picker = self.after_pins();
+        for (pool, takes_only_gains) in self.tiers(&self.shuffled) {
+            picker.run(
+                Phase {
+                    takes_only_gains,
+                    ..Phase::new(self.selector.coverage(), pool)
+                },
+                Reason::MeetsRequirements,
+            );
+        }
+        picker.taken
+    }
+
+    fn is_known_to_reveal(&self, test: u32) -> bool {
+        let index = self.index(test);
+        self.selector.resolved.marked[index]
+            || self.selector.profiles().tests[index].status == Status::Failed
+    }
+
+    fn cluster(&self, method: Method, stated: Option<u32>) -> Clusters {
+        let (selector, space) = (self.selector, self.selector.space(method));
+        // Half of a budget is left for topping up, where there are requirements to meet.
+        let tests_per_cluster = if selector.profiles().is_detailed() {
+            2
+        } else {
+            1
+        };
+        let (k, seed) = match (stated, self.room) {
+            (Some(k), _) => (k as usize, self.seed),
+            (None, Room::Unlimited) => natural_count(space, self.seed),
+            (None, Room::Tests(count)) => (count.div_ceil(tests_per_cluster), self.seed),
+            (None, Room::Cost(_)) => (self.greedy().len().div_ceil(tests_per_cluster), self.seed),
+        };
+        let clustering = Clustering::new(space, k.max(1), seed);
+        let of_test: Vec<u32> = space
+            .point_of
+            .iter()
+            .map(|&point| clustering.cluster_of(point))
+            .collect();
+        let (mut sizes, mut favours) = (
+            vec![0usize; clustering.count()],
+            vec![Favour::default(); clustering.count()],
+        );
+        for (&cluster, test) in of_test.iter().zip(0..) {
+            let kills = selector
+                .matrix
+                .as_ref()
+                .is_some_and(|it| !it.seen.row(self.index(test)).is_empty());
+            sizes[cluster as usize] += 1;
+            favours[cluster as usize].reveals_faults |= kills || self.is_known_to_reveal(test);
+        }
+        let mut sorted = sizes.clone();
+        sorted.sort_unstable();
+        let twice_median = sorted[(sorted.len() - 1) / 2] + sorted[sorted.len() / 2];
+        for (favour, size) in favours.iter_mut().zip(sizes) {
+            favour.has_unusual_size = 4 * size < twice_median || size > twice_median;
+        }
+        Clusters {
+            clustering,
+            of_test,
+            favours,
+        }
+    }
+
+    fn through(&self, clusters: &Clusters, method: Method) -> Vec<(u32, Reason)> {
+        let (mut picker, guide) = (self.after_pins(), self.selector.guide(method));
+        let remoteness = |test: &u32| {
+            clusters.clustering.remoteness
+                [self.selector.space(method).point_of[*test as usize] as usize]
+        };
+        let factor = |&cluster: &u32| {
+            let Favour {
+                reveals_faults,
+                has_unusual_size,
+            } = clusters.favours[cluster as usize];
+            (if reveals_faults { FAULT_FAVOUR } else { 1.0 })
+                * if has_unusual_size { SIZE_FAVOUR } else { 1.0 }
+        };
+        let favour: Vec<f32> = clusters.of_test.iter().map(factor).collect();
+        let one_each = |pool| Phase {
+            once_per: Some(&clusters.of_test),
+            ..Phase::new(guide, pool)
+        };
+        for (mut pool, takes_only_gains) in self.tiers(&self.shuffled) {
+            let revealing = pool
+                .iter()
+                .copied()
+                .filter(|&test| self.is_known_to_reveal(test));
+            picker.run(one_each(revealing.collect()), Reason::RevealsFault);
+            let mut central = pool.clone();
+            central.sort_by(|a, b| remoteness(a).total_cmp(&remoteness(b)));
+            if method == Method::ThreeFeatures {
+                let mut has_one = vec![false; clusters.favours.len()];
+                central.retain(|&test| {
+                    picker.can_take(test)
+                        && !std::mem::replace(
+                            &mut has_one[clusters.of_test[test as usize] as usize],
+                            true,
+                        )
+                });
+            }
+            picker.run(one_each(central), Reason::Representative);
+            let requirements = if takes_only_gains {
+                self.selector.essentials()
+            } else {
+                guide
+            };
+            spread(&mut pool, &clusters.of_test, &favour);
+            picker.run(
+                Phase {
+                    favour: Some(&favour),
+                    takes_only_gains,
+                    ..Phase::new(requirements, pool)
+                },
+                Reason::MeetsRequirements,
+            );
+        }
+        picker.taken
+    }
+
+    /// A further test can be worth more than the representative of some cluster.
+    fn by_value(&self, taken: Vec<(u32, Reason)>, method: Method) -> Vec<(u32, Reason)> {
+        let mut reasons = vec![Reason::Room; self.shuffled.len()];
+        taken
+            .iter()
+            .for_each(|&(test, reason)| reasons[test as usize] = reason);
+        let tests: Vec<u32> = taken.iter().map(|&(test, _)| test).collect();
+        let mut picker = self.picker(match self.room {
+            Room::Cost(_) => Room::Cost(f64::INFINITY),
+            _ => Room::Unlimited,
+        });
+        let pinned = taken.iter().filter(|(_, reason)| *reason == Reason::Pinned);
+        pinned.for_each(|&(test, reason)| picker.take(test, reason));
+        for (pool, _) in self.tiers(&tests) {
+            let revealing = pool
+                .iter()
+                .copied()
+                .filter(|&test| self.is_known_to_reveal(test))
+                .collect();
+            for pool in [revealing, pool] {
+                picker.run(Phase::new(self.selector.guide(method), pool), Reason::Room);
+            }
+        }
+        picker
+            .taken
+            .iter()
+            .map(|&(test, _)| (test, reasons[test as usize]))
+            .collect()
+    }
+}
+
+/// Orders tests so that the clusters take turns, and favoured ones get more turns. It matters where gains tie.
+fn spread(tests: &mut Vec<u32>, clusters: &[u32], favour: &[f32]) {
+    let mut turns = vec![0.0; clusters.len()];
+    let turn = |&test: &u32| {
+        let turn = &mut turns[clusters[test as usize] as usize];
+        *turn += favour[test as usize].recip();
+        (*turn, test)
+    };
+    let mut ordered: Vec<(f32, u32)> = tests.iter().map(turn).collect();
+    ordered.sort_by(|a, b| a.0.total_cmp(&b.0));
+    *tests = ordered.into_iter().map(|(_, test)| test).collect();
+}

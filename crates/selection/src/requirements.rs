@@ -1,0 +1,124 @@
+//! What a selection should cover, and what each part of it is worth.
+
+use crate::columns::Merger;
+use crate::kills::Matrix;
+use crate::{FeatureKind, FunctionId, Profiles, Sparse, TestIndex};
+
+/// Enough to put what a changed class requires before the rest.
+const CHANGED_WEIGHT: f64 = 1000.0;
+/// Beside the 1 that all of a function's branches and blocks weigh.
+const NAMESAKE_WEIGHT: f64 = 0.5;
+/// A shorter name is in too many others by chance.
+const SHORTEST_NAME: usize = 4;
+
+/// Requirements that the same tests meet are one, of their summed weight.
+pub struct Requirements {
+    /// By candidate.
+    pub met_by: Sparse<u32>,
+    pub weights: Vec<f32>,
+}
+
+/// The covered branches and blocks are always required. The rest is for the asking.
+pub struct Demands<'a> {
+    /// By function.
+    pub is_changed: &'a [bool],
+    /// Adds the mutants that may be seen.
+    pub kills: Option<&'a Matrix>,
+    /// By candidate, from [`namesakes`]. With them each function weighs the same however large it is, and also
+    /// wants a test that is named after it: a call in passing covers a function, and often checks nothing of it.
+    pub namesakes: Option<&'a Sparse<FunctionId>>,
+}
+
+impl Requirements {
+    pub fn new(profiles: &Profiles, candidates: &[TestIndex], demands: Demands) -> Requirements {
+        let Demands {
+            is_changed,
+            kills,
+            namesakes,
+        } = demands;
+        let first_name = profiles.features.len();
+        let first_mutant = first_name + profiles.functions.len();
+        let row = |(candidate, &test): (usize, &TestIndex)| {
+            let names = namesakes
+                .map_or(&[][..], |it| it.row(candidate))
+                .iter()
+                .map(move |function| first_name as u32 + function.0);
+            let mutants = kills
+                .map_or(&[][..], |it| it.seen.row(test.index()))
+                .iter()
+                .map(move |mutant| first_mutant as u32 + mutant);
+            profiles.covered(test).chain(names).chain(mutants)
+        };
+        let sizes = namesakes.map(|_| covered_sizes(profiles, candidates));
+        let urgency = |function: usize| {
+            if is_changed[function] {
+                CHANGED_WEIGHT
+            } else {
+                1.0
+            }
+        };
+        let weight = |column: u32| match column as usize {
+            feature if feature < first_name => {
+                let function = profiles.features[feature].function.0 as usize;
+                urgency(function) / sizes.as_ref().map_or(1.0, |sizes| sizes[function])
+            }
+            name if name < first_mutant => urgency(name - first_name) * NAMESAKE_WEIGHT,
+            _ => 1.0,
+        };
+        let (rows, columns) = (
+            candidates.iter().enumerate().map(row),
+            first_mutant + kills.map_or(0, |it| it.killers.rows().len()),
+        );
+        let merger = Merger::new(
+            columns,
+            rows.clone().map(|row| row.map(|column| (column, 1))),
+            weight,
+        );
+        let mut met_by = Sparse::with_capacity(merger.cells);
+        rows.for_each(|row| met_by.push(row.filter_map(|column| merger.heir(column))));
+        Requirements {
+            met_by,
+            weights: merger.weights.iter().map(|&weight| weight as f32).collect(),
+        }
+    }
+}
+
+/// By function: how many of its branches and blocks the candidates cover.
+fn covered_sizes(profiles: &Profiles, candidates: &[TestIndex]) -> Vec<f64> {
+    let mut is_covered = vec![false; profiles.features.len()];
+    let counts = candidates.iter().flat_map(|&test| profiles.row(test));
+    counts.for_each(|&(feature, _)| is_covered[feature as usize] = true);
+    let mut sizes = vec![0.0; profiles.functions.len()];
+    for (feature, is_covered) in profiles.features.iter().zip(is_covered) {
+        sizes[feature.function.0 as usize] +=
+            f64::from(is_covered && feature.kind != FeatureKind::Calls);
+    }
+    sizes
+}
+
+/// By candidate: the functions that it calls and whose names are in its own, in any letter case.
+pub fn namesakes(profiles: &Profiles, candidates: &[TestIndex]) -> Sparse<FunctionId> {
+    let bare = |signature: &str| {
+        signature
+            .split('(')
+            .next()
+            .unwrap_or(signature)
+            .to_lowercase()
+    };
+    let names: Vec<String> = profiles
+        .functions
+        .iter()
+        .map(|it| bare(&it.signature))
+        .collect();
+    let mut namesakes = Sparse::default();
+    for &test in candidates {
+        let own = profiles.test(test).method.to_lowercase();
+        let is_in_own = |name: &str| name.len() >= SHORTEST_NAME && own.contains(name);
+        namesakes.push(
+            profiles
+                .called(test)
+                .filter(|function| is_in_own(&names[function.0 as usize])),
+        );
+    }
+    namesakes
+}

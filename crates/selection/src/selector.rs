@@ -1,0 +1,353 @@
+//! Makes selections from one set of profiles, and keeps what they share.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::kills::Matrix;
+use crate::methods::{Chooser, Clusters};
+use crate::picking::Room;
+use crate::requirements::{Demands, Requirements, namesakes};
+use crate::space::Space;
+use crate::wishes::Resolved;
+use crate::{
+    Budget, FunctionId, Kills, Method, Pick, Profiles, Reason, SelectionSettings, Sparse, Status,
+    TestIndex, Trace, Wishes, projection,
+};
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum SelectionError {
+    #[error("There is no test to select from: none ran to its end, or all are excluded.")]
+    NoCandidates,
+    #[error("The method {} needs to know which branches and blocks each test covers, and these profiles do not say. Choose three-features or random.", .0.name())]
+    NeedsDetail(Method),
+    #[error(
+        "These profiles do not say which branches and blocks each test covers, so coverage cannot be kept. Choose a budget, such as 30%."
+    )]
+    NoCoverage,
+}
+
+pub struct Selection {
+    pub method: Method,
+    /// Most valuable first.
+    pub picks: Vec<Pick>,
+    /// By test.
+    pub is_selected: Vec<bool>,
+    /// In the order of `picks`: indexes of the candidates.
+    pub(crate) taken: Vec<u32>,
+    pub(crate) clusters: Option<Clusters>,
+}
+
+impl Selection {
+    /// `None` for a method that does not cluster.
+    pub fn trace(&self) -> Option<&Trace> {
+        self.clusters.as_ref().map(|it| &it.clustering.trace)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Share {
+    pub kept: f64,
+    pub of: f64,
+}
+
+impl Share {
+    fn new(kept: usize, of: usize) -> Share {
+        Share {
+            kept: kept as f64,
+            of: of as f64,
+        }
+    }
+
+    /// `None` if there is nothing to keep.
+    pub fn ratio(self) -> Option<f64> {
+        (self.of > 0.0).then(|| self.kept / self.of)
+    }
+}
+
+/// Tests and cost are out of the candidates'. Coverage and kills are out of the whole suite's, with excluded tests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Worth {
+    pub tests: Share,
+    pub cost: Share,
+    pub coverage: Share,
+    pub mutants: Option<Share>,
+}
+
+pub struct Selector {
+    profiles: Rc<Profiles>,
+    wishes: Wishes,
+    candidates: Vec<TestIndex>,
+    pub(crate) resolved: Resolved,
+    pub(crate) matrix: Option<Matrix>,
+    suite_coverage: usize,
+    spaces: [OnceCell<Space>; 2],
+    coverage: OnceCell<Requirements>,
+    with_kills: OnceCell<Requirements>,
+    by_function: OnceCell<Requirements>,
+    namesakes: OnceCell<Sparse<FunctionId>>,
+}
+
+impl Selector {
+    pub fn new(
+        profiles: Rc<Profiles>,
+        wishes: Wishes,
+        kills: Option<&Kills>,
+    ) -> Result<Selector, SelectionError> {
+        let resolved = Resolved::new(&profiles, &wishes);
+        let profiled = profiles
+            .indexed()
+            .filter(|(_, test)| matches!(test.status, Status::Passed | Status::Failed));
+        let mut is_candidate = resolved.pinned.clone();
+        let mut is_covered = vec![false; profiles.features.len()];
+        for (test, _) in profiled {
+            is_candidate[test.index()] |= !resolved.excluded[test.index()];
+            profiles
+                .covered(test)
+                .for_each(|feature| is_covered[feature as usize] = true);
+        }
+        let candidates: Vec<_> = profiles
+            .indexed()
+            .map(|(test, _)| test)
+            .filter(|test| is_candidate[test.index()])
+            .collect();
+        if candidates.is_empty() {
+            return Err(SelectionError::NoCandidates);
+        }
+        Ok(Selector {
+            matrix: kills.map(|kills| Matrix::new(&profiles, kills, wishes.use_kills)),
+            suite_coverage: is_covered.iter().filter(|&&it| it).count(),
+            profiles,
+            wishes,
+            candidates,
+            resolved,
+            spaces: Default::default(),
+            coverage: OnceCell::new(),
+            with_kills: OnceCell::new(),
+            by_function: OnceCell::new(),
+            namesakes: OnceCell::new(),
+        })
+    }
+
+    pub fn profiles(&self) -> &Profiles {
+        &self.profiles
+    }
+
+    pub fn wishes(&self) -> &Wishes {
+        &self.wishes
+    }
+
+    /// The tests that have a profile and are not excluded, and those that are pinned.
+    pub fn candidates(&self) -> &[TestIndex] {
+        &self.candidates
+    }
+
+    /// The names of pinned, excluded or marked tests that match none.
+    pub fn unknown_tests(&self) -> &[String] {
+        &self.resolved.unknown_tests
+    }
+
+    /// The names of changed classes that no test reaches.
+    pub fn unreached_changes(&self) -> &[String] {
+        &self.resolved.unreached_changes
+    }
+
+    pub fn tests_reaching_changes(&self) -> usize {
+        self.candidates
+            .iter()
+            .filter(|test| self.resolved.reaches_change[test.index()])
+            .count()
+    }
+
+    /// Follows the selector's wishes, and not those in `settings`.
+    pub fn select(&self, settings: &SelectionSettings) -> Result<Selection, SelectionError> {
+        let method = settings.method;
+        if method.needs_detail() && !self.profiles.is_detailed() {
+            return Err(SelectionError::NeedsDetail(method));
+        }
+        let has_budget = settings.budget != Budget::Coverage;
+        if !has_budget && !method.clusters() && !self.profiles.is_detailed() {
+            return Err(SelectionError::NoCoverage);
+        }
+        let (mut taken, clusters) = Chooser::new(self, self.room(settings.budget), settings.seed)
+            .choose(method, settings.clusters);
+        // There is nothing to cover, and an empty filter would make a build tool run everything.
+        if taken.is_empty() {
+            taken.push((0, Reason::Representative));
+        }
+        let mut is_selected = vec![false; self.profiles.tests.len()];
+        let mut is_covered = vec![false; self.profiles.features.len()];
+        let mut is_named = vec![false; self.profiles.functions.len()];
+        let pick = |&(candidate, reason): &(u32, Reason)| {
+            let test = self.candidates[candidate as usize];
+            is_selected[test.index()] = true;
+            let is_new =
+                |feature: &u32| !std::mem::replace(&mut is_covered[*feature as usize], true);
+            let adds = self.profiles.covered(test).filter(is_new).count() as u32;
+            let reaches_change = self.resolved.reaches_change[test.index()];
+            let names = if method == Method::Profile {
+                self.namesakes().row(candidate as usize)
+            } else {
+                &[]
+            };
+            let is_first = |function: &&FunctionId| {
+                !std::mem::replace(&mut is_named[function.0 as usize], true)
+            };
+            let named_after = names
+                .iter()
+                .filter(is_first)
+                .copied()
+                .max_by_key(|it| self.profiles.functions[it.0 as usize].signature.find('('));
+            let reason = match reason {
+                Reason::MeetsRequirements if named_after.is_some() => reason,
+                Reason::MeetsRequirements if adds == 0 && reaches_change => Reason::ReachesChange,
+                Reason::MeetsRequirements if adds == 0 && has_budget => Reason::Room,
+                reason => reason,
+            };
+            Pick {
+                test,
+                reason,
+                adds,
+                named_after,
+                reaches_change,
+            }
+        };
+        let picks = taken.iter().map(pick).collect();
+        let taken = taken.into_iter().map(|(candidate, _)| candidate).collect();
+        Ok(Selection {
+            method,
+            picks,
+            is_selected,
+            taken,
+            clusters,
+        })
+    }
+
+    /// A share is rounded down, but always has room for one test.
+    fn room(&self, budget: Budget) -> Room {
+        let costs = || {
+            self.candidates
+                .iter()
+                .map(|&test| self.profiles.test(test).cost)
+        };
+        let tests = |count: usize| Room::Tests(count.clamp(1, self.candidates.len()));
+        match budget {
+            Budget::Coverage => Room::Unlimited,
+            Budget::Count(count) => tests(count as usize),
+            Budget::Tests(percentage) => {
+                tests((self.candidates.len() as f64 * percentage / 100.0 + 1e-9) as usize)
+            }
+            Budget::Cost(percentage) => {
+                let share = costs().sum::<f64>() * percentage / 100.0 * (1.0 + 1e-9);
+                Room::Cost(share.max(costs().fold(f64::INFINITY, f64::min)))
+            }
+        }
+    }
+
+    pub fn worth(&self, selection: &Selection) -> Worth {
+        let cost = |test: TestIndex| self.profiles.test(test).cost;
+        let picks = &selection.picks;
+        let killed = |matrix: &Matrix| {
+            Share::new(
+                matrix.scoring.len() - matrix.missed(&selection.is_selected).count(),
+                matrix.scoring.len(),
+            )
+        };
+        Worth {
+            tests: Share::new(picks.len(), self.candidates.len()),
+            cost: Share {
+                kept: picks.iter().map(|pick| cost(pick.test)).sum(),
+                of: self.candidates.iter().copied().map(cost).sum(),
+            },
+            coverage: Share::new(
+                picks.iter().map(|pick| pick.adds as usize).sum(),
+                self.suite_coverage,
+            ),
+            mutants: self.matrix.as_ref().map(killed),
+        }
+    }
+
+    /// The scoring mutants that only dropped tests kill, as indexes of [`Kills::mutants`], with those tests.
+    pub fn missed_mutants(&self, selection: &Selection) -> Vec<(usize, &[TestIndex])> {
+        let missed = self.matrix.iter().flat_map(|matrix| {
+            let mutants = matrix.missed(&selection.is_selected);
+            mutants.map(|mutant| (mutant as usize, matrix.killers.row(mutant as usize)))
+        });
+        missed.collect()
+    }
+
+    /// Each candidate's point, in the terms of a method's [`Trace`].
+    pub fn points(&self, method: Method) -> &[u32] {
+        &self.space(method).point_of
+    }
+
+    /// Each candidate on the first two principal components of the fullest profiles that there are.
+    pub fn projection(&self) -> Vec<[f32; 2]> {
+        let space = self.space(Method::Profile);
+        let places = projection::plane(space);
+        space
+            .point_of
+            .iter()
+            .map(|&point| places[point as usize])
+            .collect()
+    }
+
+    pub(crate) fn space(&self, method: Method) -> &Space {
+        match method != Method::ThreeFeatures && self.profiles.is_detailed() {
+            true => {
+                self.spaces[0].get_or_init(|| Space::of_profiles(&self.profiles, &self.candidates))
+            }
+            false => {
+                self.spaces[1].get_or_init(|| Space::of_summaries(&self.profiles, &self.candidates))
+            }
+        }
+    }
+
+    fn requirements(
+        &self,
+        kills: Option<&Matrix>,
+        namesakes: Option<&Sparse<FunctionId>>,
+    ) -> Requirements {
+        let demands = Demands {
+            is_changed: &self.resolved.is_changed,
+            kills,
+            namesakes,
+        };
+        Requirements::new(&self.profiles, &self.candidates, demands)
+    }
+
+    fn visible_kills(&self) -> Option<&Matrix> {
+        self.matrix.as_ref().filter(|_| self.wishes.use_kills)
+    }
+
+    fn namesakes(&self) -> &Sparse<FunctionId> {
+        self.namesakes
+            .get_or_init(|| namesakes(&self.profiles, &self.candidates))
+    }
+
+    /// Branches and blocks alone.
+    pub(crate) fn coverage(&self) -> &Requirements {
+        self.coverage.get_or_init(|| self.requirements(None, None))
+    }
+
+    /// What a clustering method has to keep where there is no budget.
+    pub(crate) fn essentials(&self) -> &Requirements {
+        match self.visible_kills() {
+            Some(kills) => self
+                .with_kills
+                .get_or_init(|| self.requirements(Some(kills), None)),
+            None => self.coverage(),
+        }
+    }
+
+    /// What a clustering method values a test by.
+    pub(crate) fn guide(&self, method: Method) -> &Requirements {
+        match method {
+            Method::Profile => self
+                .by_function
+                .get_or_init(|| self.requirements(self.visible_kills(), Some(self.namesakes()))),
+            _ => self.essentials(),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Method {
+    #[default]
+    Profile,
+    ThreeFeatures,
+    Greedy,
+    Random,
+}
+
+impl Method {
+    pub const ALL: [Method; 4] = [
+        Method::Profile,
+        Method::ThreeFeatures,
+        Method::Greedy,
+        Method::Random,
+    ];
+
+    pub fn name(self) -> &'static str {
+        ["profile", "three-features", "greedy", "random"][self as usize]
+    }
+
+    pub fn named(name: &str) -> Option<Method> {
+        Method::ALL
+            .into_iter()
+            .find(|it| it.name().eq_ignore_ascii_case(name))
+    }
+
+    pub fn clusters(self) -> bool {
+        matches!(self, Method::Profile | Method::ThreeFeatures)
+    }
+
+    /// Whether the tests' summaries are not enough for it.
+    pub fn needs_detail(self) -> bool {
+        matches!(self, Method::Profile | Method::Greedy)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Budget {
+    /// As many tests as keep every branch and block that the suite covers.
+    #[default]
+    Coverage,
+    Count(u32),
+    /// A percentage of the tests.
+    Tests(f64),
+    /// A percentage of the run's cost.
+    Cost(f64),
+}
+
+impl FromStr for Budget {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Budget, String> {
+        let word = text.trim().to_lowercase();
+        let percentage = |number: &str| {
+            number
+                .trim()
+                .parse()
+                .ok()
+                .filter(|it| *it > 0.0 && *it <= 100.0)
+        };
+        let budget = match word
+            .split_once('%')
+            .map(|(number, unit)| (number, unit.trim()))
+        {
+            Some((number, "")) => percentage(number).map(Budget::Tests),
+            Some((number, "cost")) => percentage(number).map(Budget::Cost),
+            Some(_) => None,
+            None if word == "coverage" => Some(Budget::Coverage),
+            None => word
+                .parse()
+                .ok()
+                .filter(|&count| count > 0)
+                .map(Budget::Count),
+        };
+        budget.ok_or_else(|| "write a count such as 50, a share of the tests such as 30%, a share of the cost such as 30%cost, or coverage".to_owned())
+    }
+}
+
+impl fmt::Display for Budget {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Budget::Coverage => write!(out, "coverage"),
+            Budget::Count(count) => write!(out, "{count}"),
+            Budget::Tests(percentage) => write!(out, "{percentage}%"),
+            Budget::Cost(percentage) => write!(out, "{percentage}%cost"),
+        }
+    }
+}
+
+/// What the user says of single tests and classes. A test is named by its id, its method or its class.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Wishes {
+    /// Always taken, even if they are excluded too.
+    pub pinned: BTreeSet<String>,
+    pub excluded: BTreeSet<String>,
+    /// Known to reveal faults.
+    pub marked: BTreeSet<String>,
+    /// Classes or packages of the application, or the paths of their source files.
+    pub changed: BTreeSet<String>,
+    /// Lets the clustering methods see half of the killed mutants. The other half then scores them.
+    pub use_kills: bool,
+}
+
+/// Everything that a selection depends on, apart from the profiles and the kills.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct SelectionSettings {
+    pub method: Method,
+    pub budget: Budget,
+    /// `None` lets it follow from the budget or the data.
+    pub clusters: Option<u32>,
+    pub seed: u64,
+    pub wishes: Wishes,
+}

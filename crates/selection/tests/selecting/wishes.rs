@@ -1,0 +1,125 @@
+use super::*;
+
+fn wishing(method: Method, budget: Budget, wishes: Wishes) -> SelectionSettings {
+    SelectionSettings {
+        wishes,
+        ..with(method, budget)
+    }
+}
+
+#[test]
+fn pinned_tests_come_first_even_beyond_the_budget_and_even_if_excluded() {
+    let profiles = suite(&[&[0, 1, 2][..], &[0], &[1]]);
+    let wishes = Wishes {
+        pinned: names(&["SuiteTest#t1", "t.SuiteTest#t2"]),
+        excluded: names(&["t.SuiteTest#t2"]),
+        ..Wishes::default()
+    };
+    for method in Method::ALL {
+        assert_eq!(
+            picked(
+                &profiles,
+                &wishing(method, Budget::Count(1), wishes.clone())
+            ),
+            [1, 2]
+        );
+        assert_eq!(
+            picked(
+                &profiles,
+                &wishing(method, Budget::Coverage, wishes.clone())
+            ),
+            [1, 2, 0]
+        );
+    }
+}
+
+#[test]
+fn what_only_an_excluded_test_covers_counts_as_lost() {
+    let wishes = Wishes {
+        excluded: names(&["t.SuiteTest#t0", "Nothing"]),
+        ..Wishes::default()
+    };
+    let (selector, selection) = select(
+        &suite(&[[0], [1]]),
+        &wishing(Method::Profile, Budget::Coverage, wishes),
+    );
+    assert_eq!(taken(&selection), [1]);
+    assert_eq!(selector.worth(&selection).coverage.ratio(), Some(0.5));
+    assert_eq!(selector.unknown_tests(), ["Nothing"]);
+}
+
+#[test]
+fn excluding_every_test_is_refused() {
+    let wishes = Wishes {
+        excluded: names(&["SuiteTest"]),
+        ..Wishes::default()
+    };
+    assert_eq!(
+        Selector::new(Rc::new(suite(&[[0]])), wishes, None).err(),
+        Some(SelectionError::NoCandidates)
+    );
+}
+
+#[test]
+fn a_test_without_a_profile_is_taken_only_if_it_is_pinned() {
+    let mut profiles = suite(&[&[0][..], &[]]);
+    profiles.tests[1].status = Status::Unprofiled;
+    let mut settings = with(Method::Profile, Budget::Tests(100.0));
+    assert_eq!(picked(&profiles, &settings), [0]);
+    settings.wishes.pinned = names(&["t.SuiteTest#t1"]);
+    assert_eq!(picked(&profiles, &settings), [1, 0]);
+}
+
+#[test]
+fn a_failing_test_stands_for_its_cluster() {
+    let mut profiles = suite(&[[0]; 5]);
+    profiles.tests[3].status = Status::Failed;
+    let (_, selection) = select(&profiles, &SelectionSettings::default());
+    assert_eq!(
+        (taken(&selection), selection.picks[0].reason),
+        (vec![3], Reason::RevealsFault)
+    );
+}
+
+#[test]
+fn the_tests_that_reach_a_changed_class_come_first_however_it_is_named() {
+    let profiles = suite(&[&[0, 2, 3, 4, 11][..], &[1], &[5, 6, 7], &[1]]);
+    for name in [
+        "app.C1",
+        "C1",
+        "core/src/main/java/app/C1.java",
+        "app\\C1.java",
+    ] {
+        for method in Method::ALL {
+            let wishes = Wishes {
+                changed: names(&[name]),
+                ..Wishes::default()
+            };
+            for budget in [Budget::Count(2), Budget::Coverage] {
+                let first: BTreeSet<_> =
+                    picked(&profiles, &wishing(method, budget, wishes.clone()))
+                        .into_iter()
+                        .take(2)
+                        .collect();
+                assert_eq!(first, [1, 3].into(), "{name} {method:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_test_reaches_what_the_set_up_of_its_class_reaches() {
+    let mut profiles = suite(&[&[0, 2][..], &[3], &[1]]);
+    profiles.tests[1].class = "t.OtherTest$Nested".to_owned();
+    (profiles.tests[2].class, profiles.tests[2].status) = ("t.OtherTest".to_owned(), Status::SetUp);
+    let wishes = Wishes {
+        changed: names(&["app.C1", "app.Gone"]),
+        ..Wishes::default()
+    };
+    let (selector, selection) = select(
+        &profiles,
+        &wishing(Method::Profile, Budget::Count(2), wishes),
+    );
+    assert_eq!(taken(&selection), [1, 0]);
+    assert_eq!(selector.unreached_changes(), ["app.Gone"]);
+}
