@@ -28,14 +28,14 @@ pub fn read(sheet: &Sheet) -> Result<Profiles, FormatError> {
             "total" | "totals" | "grandtotal"
         )
     });
-    // Such a row is one of units.
+    // A row with neither is one of units, or a rule.
     let has_figures = |row: &Row| {
         reader
             .features
             .iter()
             .any(|&column| row.get(column).contains(|it: char| it.is_ascii_digit()))
     };
-    tests.retain(|row| !row.get(reader.name).is_empty() || has_figures(row));
+    tests.retain(|row| row.get(reader.name).contains(char::is_alphanumeric) || has_figures(row));
     if tests.is_empty() {
         return Err(sheet.file_error("The table has no test under its headings.".to_owned()));
     }
