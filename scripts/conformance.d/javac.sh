@@ -11,7 +11,7 @@ run_trial() {
 }
 
 run_suite() {
-  local version compilers=''
+  local version compilers='' annotations
   need_rust
   need_jdk
   build_runtime
@@ -23,5 +23,7 @@ run_suite() {
     JARLAB_OLD_COMPILERS=$compilers run_trial older_compilers
   fi
   need_suites "$@"
-  JARLAB_SUITES=$(IFS=: && echo "${SUITE_FOLDERS[*]}") run_trial real_projects
+  # Commons CSV's source needs them.
+  annotations=$(fetch_jar com.github.spotbugs:spotbugs-annotations:4.9.3)
+  COMPILE_ONLY=$annotations JARLAB_SUITES=$(IFS=: && echo "${SUITE_FOLDERS[*]}") run_trial real_projects
 }

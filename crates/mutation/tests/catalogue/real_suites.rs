@@ -30,10 +30,11 @@ fn print_some(title: &str, lines: &[String]) {
 
 /// Gives the number of failures.
 fn try_suite(folder: &Path, most: usize) -> usize {
-    let libraries: Vec<_> = fs::read_dir(folder.join("target/dependency"))
+    let mut libraries: Vec<_> = fs::read_dir(folder.join("target/dependency"))
         .unwrap()
         .map(|it| it.unwrap().path())
         .collect();
+    libraries.extend(paths_in("COMPILE_ONLY"));
     let published = Project {
         sources: Files::read(&folder.join("src/main/java")).only(|it| it.ends_with(".java")),
         classes: Files::read(&folder.join("target/classes")),

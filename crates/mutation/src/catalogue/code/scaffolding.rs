@@ -10,7 +10,7 @@ use super::{Access, MethodCode};
 use crate::catalogue::classes::Class;
 
 /// How many instructions a handler of try-with-resources takes to get to its call, at most.
-const CLOSING_LENGTH: u32 = 16;
+const CLOSING_LENGTH: u32 = 24;
 
 pub fn find(class: &Class, code: &MethodCode) -> FxHashSet<u32> {
     let mut found = FxHashSet::default();
@@ -57,21 +57,27 @@ fn resource_closings(code: &MethodCode, found: &mut FxHashSet<u32>) {
     for (handler, ranges) in guarded_ranges(code, |catches| {
         matches!(catches, None | Some("java/lang/Throwable"))
     }) {
-        let first_use = |handler: u32| {
-            (handler..handler + CLOSING_LENGTH).find(|&at| code.use_at(at).is_some())
+        let uses = |handler: u32| {
+            let before_throw = (handler..handler + CLOSING_LENGTH)
+                .take_while(|&at| *code.instruction(at) != Instruction::Throw);
+            before_throw.filter(|&at| code.use_at(at).is_some())
         };
-        let suppresses = |close: u32| {
+        let adds_suppressed = |at: u32| code.calls(at, "addSuppressed");
+        let is_guarded = |close: u32| {
             let mut guards = code
                 .body
                 .handlers
                 .iter()
                 .filter(|it| (it.start..it.end).contains(&close));
-            guards.any(|it| first_use(it.target).is_some_and(|at| code.calls(at, "addSuppressed")))
+            guards.any(|it| uses(it.target).next().is_some_and(adds_suppressed))
         };
-        let close = first_use(handler).filter(|&at| code.calls(at, "close") && suppresses(at));
+        // ecj first adds the failure of the resource that it closed before.
+        let close = uses(handler).find(|&at| !adds_suppressed(at));
+        let close = close.filter(|&at| code.calls(at, "close") && is_guarded(at));
         let Some(resource) = close.and_then(|at| code.receiver_local(at)) else {
             continue;
         };
+        found.extend(close);
         let mut waiting: Vec<u32> = exits(code, &ranges).chain([handler + 1]).collect();
         let mut seen = FxHashSet::default();
         while let Some(at) = waiting.pop() {
