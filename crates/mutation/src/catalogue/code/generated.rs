@@ -66,11 +66,7 @@ fn is_implicit_accessor(
     method: &MemberDefinition,
     body: &MethodCode,
 ) -> bool {
-    if body.len() != 3
-        || !body
-            .use_at(1)
-            .is_some_and(|it| it.access == Access::Read && it.member.name == method.name)
-    {
+    if !is_plain_accessor(method, body) {
         return false;
     }
     let is_of_object =
@@ -82,15 +78,28 @@ fn is_implicit_accessor(
                 Instruction::InvokeDynamic(_)
             )
     };
-    let mut of_object = code.methods().filter(|(_, method, _)| is_of_object(method));
+    let line = first_line(body);
+    let is_above_other_members = || {
+        let others = code
+            .methods()
+            .filter(|(_, method, body)| first_line(body) > 1 && !is_plain_accessor(method, body));
+        others.map(|it| first_line(it.2)).all(|other| line <= other)
+    };
     match code.methods().find(|(_, method, body)| {
         is_of_object(method) && method.has(flags::FINAL) && is_implicit(body)
     }) {
-        Some((other_index, _, other)) => {
-            index > other_index || first_line(body) != 0 && first_line(body) <= first_line(other)
-        }
-        None => of_object.all(|(_, _, other)| first_line(body) <= first_line(other)),
+        Some((other_index, _, _)) if index > other_index => true,
+        Some((_, _, other)) if first_line(other) != 1 => line != 0 && line <= first_line(other),
+        // ecj gives those three line 1, and an accessor the line of its component.
+        _ => is_above_other_members(),
     }
+}
+
+fn is_plain_accessor(method: &MemberDefinition, code: &MethodCode) -> bool {
+    code.len() == 3
+        && code
+            .use_at(1)
+            .is_some_and(|it| it.access == Access::Read && it.member.name == method.name)
 }
 
 /// Kotlin's default getter or setter does nothing but use its field, and check for null.

@@ -7,6 +7,7 @@ mod copies;
 mod flow;
 pub mod generated;
 mod initialisers;
+mod loops;
 mod references;
 mod scaffolding;
 mod updates;

@@ -6,7 +6,7 @@ use jarlab_program::bytecode::{MemberDefinition, MemberReference};
 use rustc_hash::FxHashMap;
 
 use super::copies::{self, Copies};
-use super::{Access, ClassCode, Route, Use, generated, scaffolding, updates};
+use super::{Access, ClassCode, Route, Use, generated, loops, scaffolding, updates};
 use crate::catalogue::classes;
 
 /// Lambdas within lambdas. It bounds the recursion.
@@ -141,6 +141,7 @@ impl<'a> Gatherer<'a> {
         copies::join_finally_blocks(code, &mut copies);
         updates::join_updates(class, code, &mut copies);
         let scaffolding = scaffolding::find(class, code);
+        let positions = loops::source_positions(code);
         let is_declaration = |at: u32| {
             code.declarations
                 .binary_search_by_key(&at, |it| it.write)
@@ -165,9 +166,8 @@ impl<'a> Gatherer<'a> {
                 .flow
                 .start_of_operands(&code.body, at, used.operand_slots);
             place.origin.push(copies.first(at).saturating_sub(base));
-            place
-                .order
-                .push((start.saturating_sub(base), Reverse(at - base)));
+            let position = |at: u32| positions[at as usize].saturating_sub(base);
+            place.order.push((position(start), Reverse(position(at))));
             if let Some(lambda) = self
                 .take_lambda(used)
                 .filter(|_| place.lambdas.len() < MAX_DEPTH)
@@ -185,8 +185,14 @@ impl<'a> Gatherer<'a> {
                 route: used.route.clone(),
                 lambdas: place.lambdas.clone(),
             };
-            // A write's own line is where its value ends.
-            let line = code.body.lines[if used.access.writes() { start } else { at } as usize];
+            // Unless the compiler marks it, a write has the line on which its value ends.
+            let lines = &code.body.lines;
+            let is_marked = lines[at as usize] != lines[at.saturating_sub(1) as usize];
+            let line = lines[if used.access.writes() && !is_marked {
+                start
+            } else {
+                at
+            } as usize];
             self.add(used, site, place, line, is_declaration(at));
         }
     }
@@ -204,8 +210,8 @@ impl<'a> Gatherer<'a> {
         let key = (place.scope, place.origin, used.member.clone());
         let index = *self.by_origin.entry(key).or_insert(self.references.len());
         if let Some(reference) = self.references.get_mut(index) {
-            if reference.access != site.access {
-                reference.access = Access::Update;
+            if reference.access != site.access && reference.access != Access::Update {
+                (reference.access, reference.line) = (Access::Update, line);
             }
             reference.sites.push(site);
             return;

@@ -215,7 +215,11 @@ impl SourceFile {
             return (after == "=" && tokens.is_in_class_body(index)).then_some(Access::Write);
         }
         Some(match after {
-            _ if matches!(before, "new" | "@" | "case" | "break" | "continue") => return None,
+            _ if matches!(before, "new" | "@" | "break" | "continue")
+                || self.is_case_label(index) =>
+            {
+                return None;
+            }
             "(" => Access::Call,
             _ if before == "::" => Access::Call,
             "=" => Access::Write,
@@ -224,6 +228,13 @@ impl SourceFile {
             _ if !matches!(after, "." | "[") && self.follows_increment(index) => Access::Update,
             _ => Access::Read,
         })
+    }
+
+    fn is_case_label(&self, mut index: usize) -> bool {
+        while index >= 2 && self.tokens.word_before(index) == "." {
+            index -= 2;
+        }
+        self.tokens.word_before(index) == "case"
     }
 
     /// As the `c` of `++a.b().c` does.
