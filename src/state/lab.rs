@@ -12,6 +12,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::connection::{Connection, Fetched, WorkerCode, fetch_sample};
+use super::pool::Supplies;
 use super::{Route, Study, Testing};
 
 const WARM_UP_SAMPLE: &str = "commons-cli.jar";
@@ -65,6 +66,7 @@ pub struct Lab {
 
 impl Lab {
     pub fn new() -> Lab {
+        let supplies = Supplies::new();
         let lab = Lab {
             opened: RwSignal::default(),
             settings: RwSignal::default(),
@@ -73,7 +75,7 @@ impl Lab {
             notice: RwSignal::default(),
             is_opening: RwSignal::default(),
             unanswered: RwSignal::default(),
-            testing: Testing::new(),
+            testing: Testing::new(supplies),
             study: StoredValue::default(),
             accepted: StoredValue::default(),
             code: StoredValue::new_local(Fetched::default()),

@@ -3,6 +3,7 @@
 mod connection;
 mod edition;
 mod lab;
+mod pool;
 mod route;
 mod study;
 mod testing;
@@ -10,6 +11,7 @@ mod testing;
 pub use connection::fetch_sample;
 pub use edition::{Edition, one_file_address};
 pub use lab::{Arrival, Lab, Opened};
+pub use pool::Phase;
 pub use route::{OrderSource, Place, Route, Tab};
 pub use study::{Selection, Shown, Study};
-pub use testing::{Phase, Testing};
+pub use testing::Testing;

@@ -118,7 +118,7 @@ fn Status() -> impl IntoView {
     };
     let tests = move || testing.results.read().summary();
     let text = move || match testing.phase.get() {
-        Phase::NotRun | Phase::Stopped(_) => String::new(),
+        Phase::NotRun | Phase::Paused | Phase::Stopped(_) => String::new(),
         _ if testing.downloads.get() > 0 && testing.phase.read().is_busy() => {
             "Loading the Java class library…".to_owned()
         }
