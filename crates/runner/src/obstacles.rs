@@ -25,7 +25,7 @@ impl Obstacle {
     pub fn of_stop(stop: &Stop, kind: &TestKind, budget: u64, can_raise: bool) -> Obstacle {
         match stop {
             Stop::OverBudget => {
-                let seconds = budget as f64 / STEPS_PER_MILLISECOND as f64 / 1000.0;
+                let seconds = (budget / STEPS_PER_MILLISECOND) as f64 / 1000.0;
                 let advice = if can_raise {
                     " Raise the step budget if it only needs longer."
                 } else {
