@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use jarlab_engine::mutating::{
-    Campaign, Catalogue, MutantId, MutantList, MutantSettings, MutationPlan, MutationReport,
-    Operator, RunSettings, open_catalogue, open_judge,
+    Campaign, Catalogue, Excerpts, MutantId, MutantList, MutantSettings, MutationExport,
+    MutationPlan, MutationReport, Operator, RunSettings, open_catalogue, open_judge,
 };
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -66,12 +66,22 @@ pub struct Arguments {
     /// Writes each mutant's changed class files under FOLDER/ID/
     #[arg(long, value_name = "FOLDER")]
     export_classes: Option<PathBuf>,
+    /// Writes a row for each mutant
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// Writes the verdicts as PIT's mutations.xml
+    #[arg(long, value_name = "FILE")]
+    pit_xml: Option<PathBuf>,
+    /// Writes the verdicts in mutation-testing-report-schema, for Stryker's report
+    #[arg(long, value_name = "FILE")]
+    report_json: Option<PathBuf>,
     #[command(flatten)]
     options: TestOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let (files, roles) = (arguments.inputs.read(&[])?, BTreeMap::new());
+    let outputs: Vec<_> = arguments.verdict_files().map(|(_, path)| path).collect();
+    let (files, roles) = (arguments.inputs.read(&outputs)?, BTreeMap::new());
     let (mutants, tests) = (arguments.mutant_settings()?, arguments.options.settings());
     let packs = (!arguments.list)
         .then(runtime::packs)
@@ -111,6 +121,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         true => report.to_json(),
         false => printable(&report.to_string()),
     })?;
+    for (format, path) in arguments.verdict_files() {
+        let excerpts = format.quotes_sources().then(|| Excerpts::of(&catalogue));
+        write(
+            path,
+            &format.write(&campaign, &excerpts.unwrap_or_default()),
+        )?;
+    }
     let score = arguments.threshold.zip(report.tally().score());
     Ok(match score.is_some_and(|(least, score)| score < least) {
         true => ExitCode::FAILURE,
@@ -156,6 +173,17 @@ impl Arguments {
                 .collect();
         }
         Ok(chosen)
+    }
+
+    fn verdict_files(&self) -> impl Iterator<Item = (MutationExport, &Path)> {
+        let files = [
+            (MutationExport::Csv, &self.csv),
+            (MutationExport::PitXml, &self.pit_xml),
+            (MutationExport::StrykerJson, &self.report_json),
+        ];
+        files
+            .into_iter()
+            .filter_map(|(format, path)| Some((format, path.as_deref()?)))
     }
 
     fn export_mutants(&self, catalogue: &Catalogue, mutants: &[MutantId]) -> Result<()> {

@@ -144,3 +144,30 @@ fn an_exported_jar_runs_the_mutant_on_a_real_jvm() {
         .unwrap();
     assert!(java.stdout.starts_with(b"start\n1\n"));
 }
+
+#[test]
+fn the_verdicts_are_written_in_three_formats_but_never_over_an_input() {
+    let folder = FILES.write();
+    let files = "--csv a.csv --pit-xml pit/b.xml --report-json c.json";
+    assert!(
+        mutate_in(&folder, &format!("{TWO} {files}"))
+            .status
+            .success()
+    );
+    let written = Files::read(folder.path());
+    for (path, verdict) in [
+        ("a.csv", ",killed,"),
+        ("pit/b.xml", "\"KILLED\""),
+        ("c.json", "\"Killed\""),
+    ] {
+        let text = String::from_utf8_lossy(written.get(path));
+        assert_eq!(text.matches(verdict).count(), 1, "{text}");
+    }
+
+    let run = mutate_in(&folder, "app.jar --list --csv app.jar");
+    assert_eq!(run.status.code(), Some(2));
+    assert_eq!(
+        Files::read(folder.path()).get("app.jar"),
+        FILES.get("app.jar")
+    );
+}

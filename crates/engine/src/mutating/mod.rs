@@ -1,5 +1,6 @@
 //! Mutation testing. Each worker opens the same files as a [`Judge`], and takes the tasks of one [`Campaign`].
 
+mod exports;
 mod report;
 
 use std::collections::BTreeMap;
@@ -7,6 +8,7 @@ use std::collections::BTreeMap;
 pub use jarlab_mutation::*;
 use jarlab_program::{InputFile, Role};
 
+pub use exports::{Excerpts, MutationExport};
 pub use report::{MutationReport, describe_survival, describe_tally};
 
 use crate::Refusal;

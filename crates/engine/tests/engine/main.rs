@@ -1,6 +1,7 @@
 //! The engine as a front end uses it.
 
 mod exports;
+mod mutation_exports;
 mod opening;
 mod own_order;
 mod pictures;

@@ -1,0 +1,61 @@
+//! A campaign in the formats that other tools read. `docs/formats.md` describes each.
+
+mod csv;
+mod excerpts;
+mod pit;
+mod stryker;
+
+pub use excerpts::Excerpts;
+
+use super::{Campaign, MutantId, MutantList, TestKey};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MutationExport {
+    Csv,
+    PitXml,
+    StrykerJson,
+}
+
+impl MutationExport {
+    pub const ALL: [MutationExport; 3] = [
+        MutationExport::Csv,
+        MutationExport::PitXml,
+        MutationExport::StrykerJson,
+    ];
+
+    /// The name under which the format's readers look for it.
+    pub fn file_name(self) -> &'static str {
+        ["mutants.csv", "mutations.xml", "mutation.json"][self as usize]
+    }
+
+    /// If not, empty excerpts will do.
+    pub fn quotes_sources(self) -> bool {
+        self == MutationExport::StrykerJson
+    }
+
+    /// `excerpts` are those of the catalogue that the campaign's list came from.
+    pub fn write(self, campaign: &Campaign, excerpts: &Excerpts) -> Vec<u8> {
+        match self {
+            MutationExport::Csv => csv::write(campaign),
+            MutationExport::PitXml => pit::write(campaign).into_bytes(),
+            MutationExport::StrykerJson => stryker::write(campaign, excerpts),
+        }
+    }
+}
+
+fn killers(campaign: &Campaign, mutant: MutantId) -> impl Iterator<Item = TestKey> {
+    campaign.kills(mutant).iter().map(|kill| kill.test)
+}
+
+fn test_ids(campaign: &Campaign, tests: impl IntoIterator<Item = TestKey>) -> Vec<&str> {
+    let tests = tests.into_iter();
+    tests.map(|key| campaign.test(key).id.0.as_str()).collect()
+}
+
+fn description(list: &MutantList, mutant: MutantId) -> String {
+    let original = &list.location(mutant).original;
+    format!(
+        "replaced {original} with {}",
+        list.mutant(mutant).replacement
+    )
+}

@@ -1,0 +1,89 @@
+//! `mutations.xml`, with the elements and the order of PIT 1.20's `XMLReportListener`.
+
+use rustc_hash::FxHashSet;
+
+use super::{description, killers, test_ids};
+use crate::diagram::svg::Element;
+use crate::mutating::{Campaign, MutantId, TestKey, Verdict};
+
+pub fn write(campaign: &Campaign) -> String {
+    let mut xml =
+        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<mutations partial=\"true\">\n".to_owned();
+    for mutant in campaign.mutants() {
+        let (is_detected, status) = match campaign.verdict(mutant) {
+            Some(Verdict::Killed) => (true, "KILLED"),
+            Some(Verdict::Timeout) => (true, "TIMED_OUT"),
+            Some(Verdict::Survived) => (false, "SURVIVED"),
+            Some(Verdict::NotCovered) => (false, "NO_COVERAGE"),
+            None => (false, "NOT_STARTED"),
+            // Readers divide by all the mutations, so this keeps their score the same as ours.
+            Some(Verdict::Equivalent) => continue,
+        };
+        let (tests, tests_run) = tests(campaign, mutant);
+        let element = Element::new("mutation")
+            .set("detected", is_detected)
+            .set("status", status)
+            .set("numberOfTestsRun", tests_run)
+            .with(place(campaign, mutant))
+            .with(tests)
+            .with([text(
+                "description",
+                &description(&campaign.plan.list, mutant),
+            )]);
+        xml += &element.to_xml();
+        xml.push('\n');
+    }
+    xml + "</mutations>\n"
+}
+
+fn text(name: &'static str, text: &str) -> Element {
+    Element::new(name).saying(text)
+}
+
+fn place(campaign: &Campaign, id: MutantId) -> [Element; 8] {
+    let list = &campaign.plan.list;
+    let (class, location) = (list.class(id), list.location(id));
+    let outermost = class.name.split('$').next().unwrap_or_default();
+    let likely_file = || format!("{}.java", outermost.rsplit('.').next().unwrap_or_default());
+    // PIT takes mutations of one method, mutator and index for the same, and a place has many of ours.
+    let index = id.0 - class.mutants.start;
+    [
+        text(
+            "sourceFile",
+            &class.source_file.clone().unwrap_or_else(likely_file),
+        ),
+        text("mutatedClass", &class.name),
+        text("mutatedMethod", &location.method),
+        text("methodDescription", &location.descriptor),
+        text("lineNumber", &location.line.unwrap_or(0).to_string()),
+        text(
+            "mutator",
+            &format!("jarlab.{:?}Mutator", list.mutant(id).operator),
+        ),
+        Element::new("indexes").with([text("index", &index.to_string())]),
+        Element::new("blocks").with([text("block", "0")]),
+    ]
+}
+
+/// With the number of tests whose outcome on the mutant is known.
+fn tests(campaign: &Campaign, mutant: MutantId) -> (Vec<Element>, usize) {
+    let names =
+        |name, tests: &[TestKey]| text(name, &test_ids(campaign, tests.iter().copied()).join("|"));
+    let killing: Vec<_> = killers(campaign, mutant).collect();
+    let covering = campaign.covering_tests(mutant);
+    let has_met_all =
+        campaign.survival(mutant).is_some() || campaign.settings.matrix && campaign.is_finished();
+    let failed: FxHashSet<_> = killing.iter().collect();
+    let mut succeeding = covering.clone();
+    succeeding.retain(|test| has_met_all && !failed.contains(test));
+    let elements = match (campaign.settings.matrix, killing.first()) {
+        (true, _) => vec![
+            names("killingTests", &killing),
+            names("succeedingTests", &succeeding),
+            names("coveringTests", &covering),
+        ],
+        (false, Some(&killer)) => vec![names("killingTest", &[killer])],
+        (false, None) => vec![Element::new("killingTest")],
+    };
+    (elements, killing.len() + succeeding.len())
+}

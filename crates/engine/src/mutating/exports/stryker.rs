@@ -1,0 +1,159 @@
+//! JSON in version 2 of `mutation-testing-report-schema`, which Stryker's report and dashboard read.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use super::{Excerpts, description, killers};
+use crate::mutating::{Campaign, MutantId, TestKey, Verdict, describe_survival};
+
+/// Stryker's own defaults, in percent. They only colour its report.
+const THRESHOLDS: Thresholds = Thresholds { high: 80, low: 60 };
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Report<'a> {
+    schema_version: &'a str,
+    thresholds: Thresholds,
+    framework: Framework<'a>,
+    files: BTreeMap<&'a str, File<'a>>,
+    test_files: BTreeMap<&'a str, TestFile<'a>>,
+}
+
+#[derive(Serialize)]
+struct Thresholds {
+    high: u8,
+    low: u8,
+}
+
+#[derive(Serialize)]
+struct Framework<'a> {
+    name: &'a str,
+    version: &'a str,
+}
+
+#[derive(Serialize)]
+struct File<'a> {
+    language: &'a str,
+    source: &'a str,
+    mutants: Vec<Mutant<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Mutant<'a> {
+    id: &'a str,
+    mutator_name: &'a str,
+    description: String,
+    location: Location,
+    replacement: &'a str,
+    status: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status_reason: Option<String>,
+    covered_by: Vec<TestNumber>,
+    killed_by: Vec<TestNumber>,
+}
+
+#[derive(Serialize)]
+struct Location {
+    start: Position,
+    end: Position,
+}
+
+#[derive(Serialize)]
+struct Position {
+    line: u32,
+    column: usize,
+}
+
+#[derive(Default, Serialize)]
+struct TestFile<'a> {
+    tests: Vec<Test<'a>>,
+}
+
+#[derive(Serialize)]
+struct Test<'a> {
+    id: TestNumber,
+    name: &'a str,
+}
+
+/// The schema wants a string. A test's own id would make the lists of covering tests ten times as long.
+struct TestNumber(TestKey);
+
+impl Serialize for TestNumber {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(&self.0.0)
+    }
+}
+
+pub fn write(campaign: &Campaign, excerpts: &Excerpts) -> Vec<u8> {
+    let (mutants, mut files) = (campaign.mutants(), BTreeMap::new());
+    for &id in &mutants {
+        let quoted = &excerpts.files[excerpts.edits[id.0 as usize].file];
+        let file = files.entry(quoted.path.as_str()).or_insert_with(|| File {
+            language: if quoted.is_source { "java" } else { "text" },
+            source: &quoted.text,
+            mutants: Vec::new(),
+        });
+        file.mutants.push(mutant(campaign, excerpts, id));
+    }
+    // Set-up and tear-down methods are no tests of their own, but can kill.
+    let killers = mutants.iter().flat_map(|&id| killers(campaign, id));
+    let mut tests: BTreeMap<_, _> = campaign.tests().collect();
+    tests.extend(killers.map(|key| (key, campaign.test(key))));
+    let mut test_files = BTreeMap::<_, TestFile>::new();
+    for (key, test) in tests {
+        let file = test_files.entry(test.class.as_str()).or_default();
+        file.tests.push(Test {
+            id: TestNumber(key),
+            name: &test.id.0,
+        });
+    }
+    let report = Report {
+        schema_version: "2",
+        thresholds: THRESHOLDS,
+        framework: Framework {
+            name: "Jarlab",
+            version: env!("CARGO_PKG_VERSION"),
+        },
+        files,
+        test_files,
+    };
+    serde_json::to_vec(&report).expect("a report is plain data")
+}
+
+fn mutant<'a>(campaign: &'a Campaign, excerpts: &'a Excerpts, id: MutantId) -> Mutant<'a> {
+    let (list, edit) = (&campaign.plan.list, &excerpts.edits[id.0 as usize]);
+    let failure = || campaign.failure(id).map(|it| it.message.clone());
+    let (status, status_reason) = match campaign.verdict(id) {
+        Some(Verdict::Killed) => ("Killed", failure()),
+        Some(Verdict::Timeout) => ("Timeout", failure()),
+        Some(Verdict::Survived) => ("Survived", describe_survival(campaign, id)),
+        Some(Verdict::NotCovered) => ("NoCoverage", None),
+        Some(Verdict::Equivalent) => {
+            let note = campaign.note(id).unwrap_or_default();
+            let reason = format!("Marked as equivalent. {note}");
+            ("Ignored", Some(reason.trim_end().to_owned()))
+        }
+        None => ("Pending", None),
+    };
+    let at = |column| Position {
+        line: edit.line,
+        column,
+    };
+    let covering = campaign.covering_tests(id).into_iter();
+    Mutant {
+        id: &list.mutant(id).id,
+        mutator_name: list.mutant(id).operator.name(),
+        description: description(list, id),
+        location: Location {
+            start: at(edit.columns.start),
+            end: at(edit.columns.end),
+        },
+        replacement: &edit.replacement,
+        status,
+        status_reason,
+        covered_by: covering.map(TestNumber).collect(),
+        killed_by: killers(campaign, id).map(TestNumber).collect(),
+    }
+}
