@@ -8,6 +8,9 @@ pub mod serving;
 
 use std::collections::BTreeMap;
 
+use jarlab_engine::mutating::{
+    Diff, Excerpts, MutantId, MutantList, MutantSettings, MutationPlan, Partitions, Report,
+};
 use jarlab_engine::protocol::Request;
 use jarlab_engine::testing::{Event, Listing, TestPlan, TestSettings};
 use jarlab_engine::{Role, Settings};
@@ -32,12 +35,16 @@ pub enum Message {
     Request(Request),
 }
 
-/// To a worker that runs tests.
+/// The roles that the user changed, by the names of their parts.
+pub type Roles = BTreeMap<String, Role>;
+
+/// To a worker that runs Java. Its first message is one of the three that open the files.
 #[derive(Serialize, Deserialize)]
 pub enum TestMessage {
-    /// The first message, with the roles that the user changed.
-    Open(Vec<Dropped>, BTreeMap<String, Role>, TestSettings),
-    /// Asks for [`TestReply::Planned`].
+    Open(Vec<Dropped>, Roles, TestSettings),
+    OpenCatalogue(Vec<Dropped>, Roles, MutantSettings),
+    OpenJudge(Vec<Dropped>, Roles, MutantSettings, TestSettings),
+    /// Asks what was found in the files.
     Plan,
     /// Runs a class of the plan.
     Run(usize),
@@ -45,6 +52,27 @@ pub enum TestMessage {
     Packs(Vec<Dropped>),
     /// Asks for the listing of a probed class.
     List(usize),
+    /// Starts a campaign's task, which comes as bytes since it can be large.
+    Judge(#[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array),
+    Ask(Question),
+}
+
+/// To a worker that has opened the catalogue of mutants.
+#[derive(Serialize, Deserialize)]
+pub enum Question {
+    Diff(MutantId),
+    /// Of a class of the list.
+    Partitions(u32),
+    Jar(MutantId),
+    Excerpts,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Diff(Diff),
+    Partitions(Partitions),
+    Jar(Vec<u8>),
+    Excerpts(Excerpts),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,6 +81,10 @@ pub enum TestReply {
     Planned(Box<TestPlan>),
     Events(Vec<Event>),
     Listed(usize, Option<Listing>),
+    Catalogued(MutantList),
+    Answered(Box<Answer>),
+    PlannedJudging(Box<MutationPlan>),
+    Reports(Vec<Report>),
 }
 
 pub fn encode_reply(reply: &impl Serialize) -> Uint8Array {

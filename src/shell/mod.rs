@@ -10,7 +10,7 @@ use leptos::context::Provider;
 use leptos::prelude::*;
 
 use crate::state::{Edition, Lab, Study, Tab};
-use crate::views::{InputsView, StudyView, TestsView};
+use crate::views::{InputsView, MutantsView, StudyView, TestsView};
 use crate::widgets::with_code;
 pub use choosing::FileButtons;
 use dropping::DropZones;
@@ -47,6 +47,9 @@ pub fn App() -> impl IntoView {
                 </Show>
                 <Show when=move || lab.route.read().tab == Tab::Tests>
                     <TestsView/>
+                </Show>
+                <Show when=move || lab.route.read().tab == Tab::Mutants>
+                    <MutantsView/>
                 </Show>
             </main>
         </Show>

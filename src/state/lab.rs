@@ -7,13 +7,13 @@ use std::sync::Arc;
 use futures::FutureExt;
 use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
 use jarlab_engine::{Analysis, Export, OwnOrder, Settings};
-use jarlab_web::{Dropped, Message};
+use jarlab_web::{Dropped, Message, Roles, TestMessage};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::connection::{Connection, Fetched, WorkerCode, fetch_sample};
 use super::pool::Supplies;
-use super::{Route, Study, Testing};
+use super::{ListState, Mutating, Phase, Route, Study, Testing};
 
 const WARM_UP_SAMPLE: &str = "commons-cli.jar";
 const BREAKDOWN: &str = "The analysis stopped, most likely for lack of memory. Close other tabs or choose fewer files, then open them again.";
@@ -55,6 +55,7 @@ pub struct Lab {
     /// Changes of settings that the worker has yet to answer.
     pub unanswered: RwSignal<u32>,
     pub testing: Testing,
+    pub mutating: Mutating,
     pub(super) study: StoredValue<Option<Study>>,
     accepted: StoredValue<Settings>,
     code: StoredValue<Fetched<WorkerCode>, LocalStorage>,
@@ -76,6 +77,7 @@ impl Lab {
             is_opening: RwSignal::default(),
             unanswered: RwSignal::default(),
             testing: Testing::new(supplies),
+            mutating: Mutating::new(supplies),
             study: StoredValue::default(),
             accepted: StoredValue::default(),
             code: StoredValue::new_local(Fetched::default()),
@@ -170,13 +172,50 @@ impl Lab {
         self.code.write_value().code("worker")
     }
 
-    /// Starts the tests of the open project, as its files and roles are now.
+    /// The open project's files and roles, as they are now.
+    fn inputs(self) -> Option<(Vec<Dropped>, Roles)> {
+        let files = self.current.read_value().as_ref()?.files.clone();
+        Some((files, self.accepted.read_value().roles.clone()))
+    }
+
     pub fn run_tests(self) {
-        if let Some(project) = &*self.current.read_value() {
-            self.testing.start(
-                project.files.clone(),
-                self.accepted.read_value().roles.clone(),
-            );
+        if let Some((files, roles)) = self.inputs() {
+            self.testing.start(files, roles);
+        }
+    }
+
+    /// Does nothing if they have been asked for already.
+    pub fn list_mutants(self) {
+        let browsing = self.mutating.browsing;
+        if *browsing.state.read_untracked() == ListState::Unasked
+            && let Some((files, roles)) = self.inputs()
+        {
+            let settings = self.mutating.settings.get_untracked();
+            browsing.open(TestMessage::OpenCatalogue(files, roles, settings));
+        }
+    }
+
+    /// Starts afresh. The tests run under the settings of the Tests view.
+    pub fn run_mutants(self) {
+        if let Some((files, roles)) = self.inputs() {
+            let mutants = self.mutating.settings.get_untracked();
+            let tests = self.testing.settings.get_untracked();
+            self.mutating
+                .start(TestMessage::OpenJudge(files, roles, mutants, tests));
+        }
+    }
+
+    /// Computes the full kill matrix, unless it is there or on its way.
+    pub fn need_kill_matrix(self) {
+        let mutating = self.mutating;
+        let is_full = mutating.campaign.read_untracked().settings.matrix;
+        mutating.wants_matrix.set(true);
+        match mutating.phase.get_untracked() {
+            Phase::Starting => {}
+            _ if untrack(|| mutating.has_matrix()) => {}
+            Phase::Running if is_full => {}
+            Phase::Paused if is_full => mutating.resume(),
+            _ => self.run_mutants(),
         }
     }
 
@@ -268,9 +307,11 @@ impl Lab {
         {
             self.own_order.set(None);
             self.testing.settings.set(Default::default());
+            self.mutating.reset_choices();
             self.navigate(|route| *route = Route::default());
         }
         self.testing.forget();
+        self.mutating.forget();
         self.current.set_value(project);
         self.unanswered.set(0);
         self.is_opening.set(false);
@@ -284,6 +325,7 @@ impl Lab {
         }
         if accepted.roles != self.accepted.read_value().roles {
             self.testing.forget();
+            self.mutating.forget();
         }
         self.accepted.set_value(accepted);
     }

@@ -1,17 +1,21 @@
 //! What the page knows, and how it learns it from the worker.
 
+mod browsing;
 mod connection;
 mod edition;
 mod lab;
+mod mutating;
 mod pool;
 mod route;
 mod study;
 mod testing;
 
+pub use browsing::ListState;
 pub use connection::fetch_sample;
 pub use edition::{Edition, one_file_address};
 pub use lab::{Arrival, Lab, Opened};
+pub use mutating::Mutating;
 pub use pool::Phase;
-pub use route::{OrderSource, Place, Route, Tab};
+pub use route::{MutantPane, OrderSource, Place, Route, Tab};
 pub use study::{Selection, Shown, Study};
 pub use testing::Testing;

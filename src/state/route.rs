@@ -19,12 +19,19 @@ pub enum Tab {
     Classes,
     Dependencies,
     Tests,
+    Mutants,
     Inputs,
 }
 
 impl Tab {
     /// The header's first row.
-    pub const SECTIONS: &[Tab] = &[Tab::Overview, Tab::Order, Tab::Tests, Tab::Inputs];
+    pub const SECTIONS: &[Tab] = &[
+        Tab::Overview,
+        Tab::Order,
+        Tab::Tests,
+        Tab::Mutants,
+        Tab::Inputs,
+    ];
     /// The second row, under Order.
     pub const ORDER_VIEWS: &[Tab] = &[
         Tab::Order,
@@ -57,6 +64,7 @@ impl Tab {
             Tab::Classes => "Classes",
             Tab::Dependencies => "Dependencies",
             Tab::Tests => "Tests",
+            Tab::Mutants => "Mutants",
             Tab::Inputs => "Inputs",
         }
     }
@@ -114,6 +122,28 @@ pub enum Place {
     Around(String),
 }
 
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum MutantPane {
+    #[default]
+    List,
+    Classes,
+    Matrix,
+    Settings,
+}
+
+impl MutantPane {
+    pub const ALL: [MutantPane; 4] = [
+        MutantPane::List,
+        MutantPane::Classes,
+        MutantPane::Matrix,
+        MutantPane::Settings,
+    ];
+
+    fn name(self) -> &'static str {
+        ["list", "classes", "matrix", "settings"][self as usize]
+    }
+}
+
 #[derive(Clone, Default, PartialEq, Eq)]
 pub struct Route {
     pub tab: Tab,
@@ -122,6 +152,9 @@ pub struct Route {
     pub class: Option<String>,
     /// With `class`, selects the dependency between the two.
     pub target: Option<String>,
+    pub pane: MutantPane,
+    /// By the id that outlives a run.
+    pub mutant: Option<String>,
 }
 
 impl Route {
@@ -158,10 +191,16 @@ impl Route {
         };
         let order =
             (self.order != OrderSource::default()).then(|| ("order", self.order.name().to_owned()));
-        let selection = [("class", &self.class), ("to", &self.target)]
-            .map(|(key, name)| Some((key, name.clone()?)));
+        let pane =
+            (self.pane != MutantPane::default()).then(|| ("pane", self.pane.name().to_owned()));
+        let selection = [
+            ("class", &self.class),
+            ("to", &self.target),
+            ("mutant", &self.mutant),
+        ]
+        .map(|(key, name)| Some((key, name.clone()?)));
         let query = UrlSearchParams::new().unwrap_throw();
-        for (key, value) in [order, place].into_iter().chain(selection).flatten() {
+        for (key, value) in [order, place, pane].into_iter().chain(selection).flatten() {
             query.append(key, &value);
         }
         let query = String::from(query.to_string());
@@ -207,6 +246,11 @@ impl Route {
                 .unwrap_or_default(),
             class: query.get("class"),
             target: query.get("to"),
+            pane: MutantPane::ALL
+                .into_iter()
+                .find(|pane| query.get("pane").as_deref() == Some(pane.name()))
+                .unwrap_or_default(),
+            mutant: query.get("mutant"),
         }
     }
 }

@@ -1,12 +1,11 @@
 //! A run of the project's tests, over a pool of workers that take its classes in turn.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jarlab_engine::Role;
 use jarlab_engine::testing::{Event, Listing, Results, TestId, TestPlan, TestSettings};
-use jarlab_web::{Dropped, TestMessage, TestReply};
+use jarlab_web::{Dropped, Roles, TestMessage, TestReply};
 use leptos::prelude::*;
 
 use super::connection::Connection;
@@ -76,7 +75,7 @@ impl Testing {
         self.listing_problem.set(None);
     }
 
-    pub(super) fn start(self, files: Vec<Dropped>, roles: BTreeMap<String, Role>) {
+    pub(super) fn start(self, files: Vec<Dropped>, roles: Roles) {
         self.forget();
         self.phase.set(Phase::Starting);
         self.run.set_value(Run {

@@ -8,6 +8,7 @@ mod inputs;
 mod inspector;
 mod labels;
 mod matrix;
+mod mutants;
 mod order;
 mod overview;
 mod tests;
@@ -17,6 +18,7 @@ use leptos::prelude::*;
 
 use crate::state::{Route, Study, Tab};
 pub use inputs::InputsView;
+pub use mutants::MutantsView;
 pub use tests::TestsView;
 
 #[component]

@@ -1,15 +1,26 @@
-//! A worker that runs the test classes that the page hands it, on a virtual machine of its own.
+//! A worker that runs Java on a virtual machine of its own: test classes, or the tests on mutants.
+//! Opened without tests, it answers questions about the mutants.
 
+use jarlab_engine::mutating::{Catalogue, Excerpts, Judge, Report, open_catalogue, open_judge};
 use jarlab_engine::testing::{Event, Packs, Runner, TestPlan, open_suite};
 use jarlab_web::serving::{Service, read_all, seconds, serve};
-use jarlab_web::{TestMessage, TestReply};
+use jarlab_web::{Answer, Question, TestMessage, TestReply, decode_reply};
 
 /// The events of one turn go to the page together.
 const TURN_SECONDS: f64 = 0.05;
 
 #[derive(Default)]
+enum Opened {
+    #[default]
+    Nothing,
+    Suite(Box<Runner>),
+    Catalogue(Box<Catalogue>),
+    Judge(Box<Judge>),
+}
+
+#[derive(Default)]
 struct Tester {
-    runner: Option<Runner>,
+    opened: Opened,
     is_running: bool,
 }
 
@@ -18,33 +29,90 @@ fn main() {
 }
 
 impl Tester {
-    fn try_receive(&mut self, message: TestMessage) -> Result<Option<TestReply>, String> {
-        match (message, &mut self.runner) {
-            (TestMessage::Open(files, roles, settings), runner) => {
-                let suite = open_suite(&read_all(files)?, &roles, settings)
-                    .map_err(|refusal| refusal.to_string())?;
-                *runner = Some(Runner::new(suite, Packs::default()));
+    fn try_receive(
+        &mut self,
+        message: TestMessage,
+    ) -> Result<Option<TestReply>, Box<dyn std::error::Error>> {
+        match (message, &mut self.opened) {
+            (TestMessage::Open(files, roles, settings), opened) => {
+                let suite = open_suite(&read_all(files)?, &roles, settings)?;
+                *opened = Opened::Suite(Runner::new(suite, Packs::default()).into());
             }
-            (_, None) => {}
-            (TestMessage::Plan, Some(runner)) => {
-                return Ok(Some(TestReply::Planned(TestPlan::of(&runner.suite).into())));
+            (TestMessage::OpenCatalogue(files, roles, settings), opened) => {
+                let catalogue = open_catalogue(&read_all(files)?, &roles, &settings)?;
+                *opened = Opened::Catalogue(catalogue.into());
             }
-            (TestMessage::List(class), Some(runner)) => {
+            (TestMessage::OpenJudge(files, roles, mutants, tests), opened) => {
+                let files = read_all(files)?;
+                let judge = open_judge(&files, &roles, &mutants, tests, Packs::default())?;
+                *opened = Opened::Judge(judge.into());
+            }
+            (TestMessage::Plan, opened) => return Ok(opened.plan()),
+            (TestMessage::List(class), Opened::Suite(runner)) => {
                 return Ok(Some(TestReply::Listed(class, runner.suite.listing(class))));
             }
-            (TestMessage::Run(class), Some(runner)) => {
+            (TestMessage::Ask(question), Opened::Catalogue(catalogue)) => {
+                let answer = answer(catalogue, question);
+                return Ok(Some(TestReply::Answered(answer.into())));
+            }
+            (TestMessage::Run(class), Opened::Suite(runner)) => {
                 runner.start(class);
                 self.is_running = true;
             }
-            (TestMessage::Packs(packs), Some(runner)) => {
-                read_all(packs)?
-                    .into_iter()
-                    .for_each(|pack| runner.supply(&pack.path, pack.bytes));
+            (TestMessage::Judge(task), Opened::Judge(judge)) => {
+                judge.start(decode_reply(&task)?);
                 self.is_running = true;
             }
+            (TestMessage::Packs(packs), opened) => {
+                for pack in read_all(packs)? {
+                    match opened {
+                        Opened::Suite(runner) => runner.supply(&pack.path, pack.bytes),
+                        Opened::Judge(judge) => judge.supply(&pack.path, pack.bytes),
+                        Opened::Nothing | Opened::Catalogue(_) => {}
+                    }
+                }
+                self.is_running = true;
+            }
+            // The opening was refused, and the page has been told.
+            _ => {}
         }
         Ok(None)
     }
+}
+
+impl Opened {
+    fn plan(&self) -> Option<TestReply> {
+        Some(match self {
+            Opened::Nothing => return None,
+            Opened::Suite(runner) => TestReply::Planned(TestPlan::of(&runner.suite).into()),
+            Opened::Catalogue(catalogue) => TestReply::Catalogued(catalogue.list.clone()),
+            Opened::Judge(judge) => TestReply::PlannedJudging(judge.plan().into()),
+        })
+    }
+}
+
+fn answer(catalogue: &Catalogue, question: Question) -> Answer {
+    match question {
+        Question::Diff(mutant) => Answer::Diff(catalogue.diff(mutant)),
+        Question::Partitions(class) => Answer::Partitions(catalogue.partitions(class)),
+        Question::Jar(mutant) => Answer::Jar(catalogue.jar(mutant)),
+        Question::Excerpts => Answer::Excerpts(Excerpts::of(catalogue)),
+    }
+}
+
+/// What one turn has to tell, and whether there is more to do after it.
+fn gather<T>(
+    mut advance: impl FnMut() -> Option<T>,
+    is_news: impl Fn(&T) -> bool,
+    is_last: impl Fn(&T) -> bool,
+) -> (Option<Vec<T>>, bool) {
+    let (until, mut news, mut goes_on) = (seconds() + TURN_SECONDS, Vec::new(), true);
+    while goes_on && seconds() < until {
+        let step = advance();
+        goes_on = step.as_ref().is_some_and(|step| !is_last(step));
+        news.extend(step.filter(&is_news));
+    }
+    ((!news.is_empty()).then_some(news), goes_on)
 }
 
 impl Service for Tester {
@@ -53,7 +121,7 @@ impl Service for Tester {
 
     fn receive(&mut self, message: TestMessage) -> Option<TestReply> {
         self.try_receive(message)
-            .unwrap_or_else(|refusal| Some(TestReply::Refused(refusal)))
+            .unwrap_or_else(|refusal| Some(TestReply::Refused(refusal.to_string())))
     }
 
     fn has_work(&self) -> bool {
@@ -61,16 +129,31 @@ impl Service for Tester {
     }
 
     fn take_turn(&mut self) -> Option<TestReply> {
-        let (runner, until) = (self.runner.as_mut()?, seconds() + TURN_SECONDS);
-        let mut events = Vec::new();
-        while self.is_running && seconds() < until {
-            let event = runner.advance();
-            self.is_running = !matches!(
-                event,
-                None | Some(Event::NeedsPacks(_) | Event::ClassEnded(_))
-            );
-            events.extend(event.filter(|event| *event != Event::Working));
-        }
-        (!events.is_empty()).then_some(TestReply::Events(events))
+        let (reply, goes_on) = match &mut self.opened {
+            Opened::Suite(runner) => {
+                let (events, goes_on) = gather(
+                    || runner.advance(),
+                    |event| *event != Event::Working,
+                    |event| matches!(event, Event::NeedsPacks(_) | Event::ClassEnded(_)),
+                );
+                (events.map(TestReply::Events), goes_on)
+            }
+            Opened::Judge(judge) => {
+                let (reports, goes_on) = gather(
+                    || judge.advance(),
+                    |report| !matches!(report, Report::Working),
+                    |it| {
+                        matches!(
+                            it,
+                            Report::NeedsPacks(_) | Report::Refused(_) | Report::Done
+                        )
+                    },
+                );
+                (reports.map(TestReply::Reports), goes_on)
+            }
+            Opened::Nothing | Opened::Catalogue(_) => (None, false),
+        };
+        self.is_running = goes_on;
+        reply
     }
 }

@@ -3,6 +3,7 @@
 import { readFile } from "node:fs/promises";
 
 import type { Locator, Page } from "@playwright/test";
+import type { MutationTestResult } from "mutation-testing-report-schema";
 
 export interface MadeFile {
   name: string;
@@ -87,6 +88,11 @@ export class JarlabPage {
 
   async export(title: string): Promise<MadeFile> {
     await this.page.getByRole("button", { name: "Export" }).click();
+    return this.download(title);
+  }
+
+  /** The file that a button saves. */
+  async download(title: string): Promise<MadeFile> {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(title).click()]);
     return madeFile(download.suggestedFilename(), await readFile(await download.path()));
   }
@@ -100,8 +106,32 @@ export class JarlabPage {
 
   /** The results of the last run, as the page saves them. */
   async testResults<Report>(): Promise<Report> {
-    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button("Save as JSON").click()]);
-    return JSON.parse(await readFile(await download.path(), "utf8")) as Report;
+    return JSON.parse((await this.download("Save as JSON")).buffer.toString()) as Report;
+  }
+
+  /** Has the next run take so many workers, up to four, as it would with so many processors. */
+  async useWorkers(count: number): Promise<void> {
+    await this.page.evaluate((value) => void Object.defineProperty(navigator, "hardwareConcurrency", { value, configurable: true }), count);
+  }
+
+  /** Judges the mutants, and gives the seconds that the page took from the click to the last verdict. */
+  async judgeMutants(timeout?: number): Promise<number> {
+    await this.show("Mutants");
+    await this.button("Judge the mutants").click();
+    return this.lastVerdict(timeout);
+  }
+
+  /** Waits for the end of the judging, and gives its seconds. It throws if the run stops short. */
+  async lastVerdict(timeout?: number): Promise<number> {
+    const finished = this.page.locator(".run-status[data-seconds]");
+    await finished.or(this.notice).first().waitFor({ timeout });
+    if (!(await finished.isVisible())) throw new Error(await this.notice.innerText());
+    return Number(await finished.getAttribute("data-seconds"));
+  }
+
+  /** The verdicts of the last run, as Stryker's report has them. */
+  async mutationReport(): Promise<MutationTestResult> {
+    return JSON.parse((await this.export("Verdicts as a Stryker report")).buffer.toString()) as MutationTestResult;
   }
 
   /** Follows the link, and gives the text. */
@@ -139,6 +169,10 @@ export class JarlabPage {
 
   get offlineStatus(): Locator {
     return this.page.locator(".offline-status");
+  }
+
+  get score(): Locator {
+    return this.page.getByRole("region", { name: "Score", exact: true });
   }
 
   get verdict(): Locator {

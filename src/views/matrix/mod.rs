@@ -11,7 +11,7 @@ use web_sys::MouseEvent;
 use super::labels::edge_counts;
 use super::verdict::OrderSummary;
 use crate::state::{Selection, Study};
-use crate::widgets::{Camera, Fitting, Viewport};
+use crate::widgets::{Camera, Fitting, Viewport, theme_changes};
 use painting::{GUTTER, Scene};
 
 /// Scales are in pixels per cell.
@@ -27,16 +27,7 @@ pub fn MatrixView() -> impl IntoView {
     let side = study.analysis().problem.graph.classes().len() as f64;
     let camera = Camera::new(Signal::stored((side, side)), FITTING);
     let canvas = NodeRef::<Canvas>::new();
-    let theme = Trigger::new();
-    let dark = window()
-        .match_media("(prefers-color-scheme: dark)")
-        .ok()
-        .flatten();
-    StoredValue::new_local(
-        dark.map(|query| {
-            gloo::events::EventListener::new(&query, "change", move |_| theme.notify())
-        }),
-    );
+    let theme = theme_changes();
     Effect::new(move || {
         theme.track();
         if let Some(canvas) = canvas.get() {

@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use jarlab_engine::graph::{ClassId, Graph};
-use leptos::prelude::window;
 use wasm_bindgen::prelude::*;
 use web_sys::{CanvasRenderingContext2d as Pen, HtmlCanvasElement};
 
 use crate::state::{Selection, Shown};
-use crate::widgets::Lens;
+use crate::widgets::{Easel, Lens};
 
 /// Room for the names, at the top and the left.
 pub const GUTTER: f64 = 130.0;
@@ -42,16 +41,9 @@ fn place(shown: &Shown, class: ClassId) -> f64 {
 
 impl Scene<'_> {
     pub fn paint(&self, canvas: &HtmlCanvasElement) -> Option<()> {
-        let density = window().device_pixel_ratio();
-        canvas.set_width((self.size.0 * density) as u32);
-        canvas.set_height((self.size.1 * density) as u32);
-        let pen: Pen = canvas.get_context("2d").ok()??.unchecked_into();
-        pen.scale(density, density).ok()?;
-        let style = window().get_computed_style(canvas).ok()??;
-        let dip = |colour: &str| {
-            pen.set_fill_style_str(&style.get_property_value(colour).unwrap_or_default())
-        };
-        self.paint_ground(&pen, &dip);
+        let easel = Easel::new(canvas, self.size)?;
+        let (pen, dip) = (&easel.pen, |colour: &str| easel.dip(colour));
+        self.paint_ground(pen, &dip);
         for (colour, marks) in ["--line", "--accent", "--stub"]
             .into_iter()
             .zip(self.marks())
@@ -70,7 +62,7 @@ impl Scene<'_> {
         pen.clear_rect(0.0, 0.0, self.size.0, GUTTER);
         pen.clear_rect(0.0, 0.0, GUTTER, self.size.1);
         dip("--ink");
-        self.paint_names(&pen).ok()
+        self.paint_names(pen).ok()
     }
 
     fn x(&self, column: f64) -> f64 {

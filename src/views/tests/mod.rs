@@ -13,6 +13,7 @@ use leptos::prelude::*;
 
 use crate::state::{Lab, Phase};
 use crate::widgets::{save_file, with_code};
+pub(super) use settings::comma_list;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Pane {
@@ -179,13 +180,13 @@ fn Notes() -> impl IntoView {
 }
 
 /// A sign beside the colour, for those who cannot tell the colours apart.
-fn outcome_badge(outcome: Outcome, text: String) -> impl IntoView {
+pub(super) fn outcome_badge(outcome: Outcome, text: String) -> impl IntoView {
     let sign = ["✗", "!", "⊘", "–", "✓"][outcome as usize];
     let class = format!("badge outcome {}", outcome.name().replace(' ', "-"));
     view! { <span class=class title=outcome.name()><span aria-hidden="true">{sign}" "</span>{text}</span> }
 }
 
 /// `Outer$Inner` for `a.b.Outer$Inner`.
-fn simple_name(class: &str) -> String {
+pub(super) fn simple_name(class: &str) -> String {
     class.rsplit('.').next().unwrap_or_default().to_owned()
 }

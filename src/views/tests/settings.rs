@@ -55,11 +55,11 @@ pub(super) fn RunSettings() -> impl IntoView {
         <div class="columns scrolls run-settings">
             <div>
                 <h2>"Which tests"</h2>
-                {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default Test*, *Test, *Tests and *TestCase.", now.includes.join(", "), |it, text| set(&mut it.includes, list(text)))}
-                {line("Exclude classes", "Patterns, with commas.", now.excludes.join(", "), |it, text| set(&mut it.excludes, list(text)))}
-                {line("Include tags", "Tags, tag expressions or JUnit 4 categories, with commas.", now.included_tags.join(", "), |it, text| set(&mut it.included_tags, list(text)))}
-                {line("Exclude tags", "Likewise.", now.excluded_tags.join(", "), |it, text| set(&mut it.excluded_tags, list(text)))}
-                {line("Test programs", "Classes whose main method is a test, by their full names.", now.programs.join(", "), |it, text| set(&mut it.programs, list(text)))}
+                {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default Test*, *Test, *Tests and *TestCase.", now.includes.join(", "), |it, text| set(&mut it.includes, comma_list(text)))}
+                {line("Exclude classes", "Patterns, with commas.", now.excludes.join(", "), |it, text| set(&mut it.excludes, comma_list(text)))}
+                {line("Include tags", "Tags, tag expressions or JUnit 4 categories, with commas.", now.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}
+                {line("Exclude tags", "Likewise.", now.excluded_tags.join(", "), |it, text| set(&mut it.excluded_tags, comma_list(text)))}
+                {line("Test programs", "Classes whose main method is a test, by their full names.", now.programs.join(", "), |it, text| set(&mut it.programs, comma_list(text)))}
                 {line("Step budget for each test, in millions", &budget_hint, (now.step_budget as f64 / MILLION as f64).to_string(), |it, text| set(&mut it.step_budget, steps(text)?))}
             </div>
             <div>
@@ -79,7 +79,7 @@ fn set<T>(setting: &mut T, value: T) -> Result<(), String> {
     Ok(())
 }
 
-fn list(text: &str) -> Vec<String> {
+pub fn comma_list(text: &str) -> Vec<String> {
     text.split([',', ';', '\n'])
         .map(str::trim)
         .filter(|it| !it.is_empty())

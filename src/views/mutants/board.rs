@@ -1,0 +1,168 @@
+//! One list of mutants as the user explores it, and how its parts are written.
+
+use std::sync::Arc;
+
+use jarlab_engine::mutating::{
+    Campaign, JudgingTest, MutantId, MutantList, Operator, Tally, Verdict,
+};
+use leptos::prelude::*;
+
+use crate::state::{Lab, MutantPane, Mutating};
+use crate::views::tests::simple_name;
+
+/// Mutants that have a score of their own.
+#[derive(Clone, PartialEq)]
+pub enum Group {
+    Class(u32),
+    Package(String),
+    Operator(Operator),
+}
+
+impl Group {
+    pub fn title(&self, list: &MutantList) -> String {
+        match self {
+            Group::Class(class) => simple_name(&list.classes[*class as usize].name),
+            Group::Package(name) if name.is_empty() => "(unnamed package)".to_owned(),
+            Group::Package(name) => name.clone(),
+            Group::Operator(operator) => format!("{} mutation", operator.name()),
+        }
+    }
+
+    pub fn members(&self, list: &MutantList) -> Vec<u32> {
+        match self {
+            Group::Class(class) => list.classes[*class as usize].mutants.clone().collect(),
+            Group::Package(name) => {
+                let classes = list.classes.iter();
+                classes
+                    .filter(|class| package_of(&class.name) == name)
+                    .flat_map(|class| class.mutants.clone())
+                    .collect()
+            }
+            Group::Operator(operator) => {
+                let ids = list.ids();
+                ids.filter(|&id| list.mutant(id).operator == *operator)
+                    .map(|id| id.0)
+                    .collect()
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Board {
+    pub lab: Lab,
+    pub mutating: Mutating,
+    list: StoredValue<Arc<MutantList>>,
+    /// By mutant.
+    pub verdicts: Memo<Vec<Option<Verdict>>>,
+    pub tally: Memo<Tally>,
+    pub has_campaign: Memo<bool>,
+    pub selected: Memo<Option<MutantId>>,
+    pub query: RwSignal<String>,
+    pub only_verdict: RwSignal<Option<Verdict>>,
+    pub only_group: RwSignal<Option<Group>>,
+}
+
+impl Board {
+    pub fn new(lab: Lab, list: Arc<MutantList>) -> Board {
+        let (mutating, list) = (lab.mutating, StoredValue::new(list));
+        let verdicts = Memo::new(move |_| mutating.verdicts(&list.read_value()));
+        let wanted = Memo::new(move |_| lab.route.read().mutant.clone());
+        let selected = Memo::new(move |_| {
+            let (wanted, list) = (wanted.get()?, list.read_value());
+            list.ids().find(|&id| list.mutant(id).id == wanted)
+        });
+        Board {
+            lab,
+            mutating,
+            list,
+            verdicts,
+            tally: Memo::new(move |_| verdicts.read().iter().copied().collect()),
+            has_campaign: Memo::new(move |_| mutating.has_campaign(&list.read_value())),
+            selected,
+            query: RwSignal::default(),
+            only_verdict: RwSignal::default(),
+            only_group: RwSignal::default(),
+        }
+    }
+
+    pub fn list(self) -> Arc<MutantList> {
+        self.list.get_value()
+    }
+
+    /// Whether the worker can be asked about these mutants.
+    pub fn is_current(self) -> bool {
+        self.mutating.browsing.is_current(&self.list())
+    }
+
+    /// `None` before a run.
+    pub fn campaign<T>(self, read: impl FnOnce(&Campaign) -> T) -> Option<T> {
+        let is_about_these = self.mutating.has_campaign(&self.list());
+        is_about_these.then(|| read(&self.mutating.campaign.read()))
+    }
+
+    pub fn verdict(self, mutant: MutantId) -> Option<Verdict> {
+        self.verdicts.read()[mutant.0 as usize]
+    }
+
+    pub fn select(self, mutant: MutantId) {
+        let id = self.list().mutant(mutant).id.clone();
+        self.lab
+            .navigate(|route| (route.pane, route.mutant) = (MutantPane::List, Some(id)));
+    }
+
+    /// Selects it in the other views too.
+    pub fn select_class(self, class: u32) {
+        let name = self.list().classes[class as usize].name.clone();
+        self.lab.navigate(|route| {
+            (route.pane, route.class, route.target) = (MutantPane::Classes, Some(name), None)
+        });
+    }
+
+    pub fn show_list(self) {
+        self.lab.navigate(|route| route.pane = MutantPane::List);
+    }
+
+    /// `Loan.renew:42`, or the offset where the class has no lines.
+    pub fn place(self, mutant: MutantId) -> String {
+        let list = self.list();
+        let (class, location) = (simple_name(&list.class(mutant).name), list.location(mutant));
+        match location.line {
+            Some(line) => format!("{class}.{}:{line}", location.method),
+            None => format!("{class}.{} +{}", location.method, location.offset),
+        }
+    }
+
+    /// `due → lent`
+    pub fn change(self, mutant: MutantId) -> String {
+        let list = self.list();
+        let (original, replacement) = (
+            &list.location(mutant).original,
+            &list.mutant(mutant).replacement,
+        );
+        format!("{original} → {replacement}")
+    }
+}
+
+pub fn package_of(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
+}
+
+/// Its id without the package.
+pub fn test_name(test: &JudgingTest) -> String {
+    match test.id.0.split_once('#') {
+        Some((class, rest)) => format!("{}.{rest}", simple_name(class).replace('$', ".")),
+        None => simple_name(&test.id.0),
+    }
+}
+
+pub fn verdict_class(verdict: Verdict) -> String {
+    verdict.name().replace(' ', "-")
+}
+
+/// A sign beside the colour, for those who cannot tell the colours apart.
+pub fn verdict_badge(verdict: Verdict, text: String) -> impl IntoView {
+    let sign = ["✗", "○", "∞", "✓", "="][verdict as usize];
+    let class = format!("badge fate {}", verdict_class(verdict));
+    view! { <span class=class><span aria-hidden="true">{sign}" "</span>{text}</span> }
+}

@@ -1,0 +1,93 @@
+//! One mutant: its change, its fate, and what the user can do with it.
+
+use jarlab_engine::Download;
+use jarlab_engine::mutating::{Diff, MutantId, Verdict};
+use leptos::prelude::*;
+
+use super::board::{Board, verdict_badge};
+use super::fate::{CoveringTests, FateCard};
+use crate::widgets::save_file;
+
+#[component]
+pub fn Details(board: Board, shown: Memo<Option<MutantId>>) -> impl IntoView {
+    let content = move || {
+        match shown.get() {
+        Some(mutant) => view! { <OneMutant board mutant/> }.into_any(),
+        None => view! { <p class="muted">"Choose a mutant to see its change, and why it lives or which test killed it."</p> }.into_any(),
+    }
+    };
+    view! { <div class="pane details" role="region" aria-label="Details of the mutant" tabindex="0">{content}</div> }
+}
+
+#[component]
+fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
+    let (list, browsing) = (board.list(), board.mutating.browsing);
+    let class = list.location(mutant).class;
+    let verdict = Memo::new(move |_| board.verdict(mutant));
+    let diff = Memo::new(move |_| board.is_current().then(|| browsing.diff(mutant))?);
+    let save_jar = move |_| {
+        let name = format!("mutant-{}.jar", board.list().mutant(mutant).id);
+        browsing.with_jar(mutant, move |bytes| save_file(&Download { name, bytes }));
+    };
+    view! {
+        <div class="summary">
+            <h2 class="name" title=list.class(mutant).name.clone()>{board.place(mutant)}</h2>
+            {move || verdict.get().map(|it| verdict_badge(it, it.name().to_owned()))}
+        </div>
+        <div class="diff">{move || diff.get().map(|diff| diff_lines(&diff))}</div>
+        <FateCard board mutant/>
+        <Show when=move || !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
+            <Marking board mutant/>
+        </Show>
+        <p class="links">
+            <button class="link" on:click=move |_| board.select_class(class)>"Show its class’s partitions"</button>
+            <button class="link" disabled=move || !board.is_current() on:click=save_jar>"Save it as a JAR"</button>
+        </p>
+        <CoveringTests board mutant/>
+    }
+}
+
+fn diff_lines(diff: &Diff) -> impl IntoView + use<> {
+    let (start, end) = (
+        diff.before[..diff.span.start].trim_start(),
+        &diff.before[diff.span.end..],
+    );
+    let line = |class: &'static str, sign: &'static str, changed: &str| {
+        view! { <p class=class><span class="sign">{sign}</span><code>{start.to_owned()}<mark>{changed.to_owned()}</mark>{end.to_owned()}</code></p> }
+    };
+    view! {
+        {line("before", "−", &diff.before[diff.span.clone()])}
+        {line("after", "+", &diff.replacement)}
+        {diff.source.is_none().then(|| view! { <small>"Disassembly, as its source line was not found. Sources can be added under Inputs."</small> })}
+    }
+}
+
+#[component]
+fn Marking(board: Board, mutant: MutantId) -> impl IntoView {
+    let id = StoredValue::new(board.list().mutant(mutant).id.clone());
+    let saved = Memo::new(move |_| board.mutating.marks.read().get(&*id.read_value()).cloned());
+    let note = RwSignal::new(saved.get_untracked().unwrap_or_default());
+    let mark = move |note: Option<String>| {
+        // It is about to move in the table, and should stay in view here.
+        board.select(mutant);
+        let note = note.map(|note| note.trim().to_owned());
+        board.mutating.mark(&board.list(), mutant, note);
+    };
+    let submit = move |event: web_sys::SubmitEvent| {
+        event.prevent_default();
+        mark(Some(note.get_untracked()));
+    };
+    let reword = move |_| {
+        if saved.read_untracked().is_some() {
+            mark(Some(note.get_untracked()));
+        }
+    };
+    view! {
+        <form class="marking" on:submit=submit>
+            <input type="text" aria-label="Why it is equivalent" placeholder="Why no test could ever tell it apart" autocomplete="off" bind:value=note on:change=reword/>
+            <Show when=move || saved.read().is_some() fallback=|| view! { <button title="It then leaves the denominator">"Mark as equivalent"</button> }>
+                <button type="button" on:click=move |_| mark(None)>"Remove the mark"</button>
+            </Show>
+        </form>
+    }
+}

@@ -1,0 +1,152 @@
+//! Why a mutant lives or which test killed it, and the tests that reach it.
+
+use jarlab_engine::mutating::{Campaign, Example, MutantId, Operator, Survival, Verdict};
+use jarlab_engine::wording::count;
+use leptos::prelude::*;
+
+use super::board::{Board, test_name};
+use crate::widgets::growing_list;
+
+/// Compared at each refresh, so that the text stays as it is while other verdicts stream in.
+#[derive(Clone, PartialEq)]
+enum Fate {
+    /// With the test in which it first strayed.
+    Lives(Survival, Option<String>),
+    Killed {
+        test: String,
+        timed_out: bool,
+        message: String,
+        trace: String,
+    },
+}
+
+fn fate_of(campaign: &Campaign, mutant: MutantId) -> Option<Fate> {
+    let name = |key| test_name(campaign.test(key));
+    if let Some(kill) = campaign.kills(mutant).first() {
+        let failure = campaign.failure(mutant);
+        return Some(Fate::Killed {
+            test: name(kill.test),
+            timed_out: kill.timed_out,
+            message: failure.map(|it| it.message.clone()).unwrap_or_default(),
+            trace: failure.map(|it| it.trace.clone()).unwrap_or_default(),
+        });
+    }
+    let survival = campaign.survival(mutant)?;
+    let test = match &survival {
+        Survival::Unnoticed { test, .. } => test.map(name),
+        _ => None,
+    };
+    Some(Fate::Lives(survival, test))
+}
+
+#[component]
+pub fn FateCard(board: Board, mutant: MutantId) -> impl IntoView {
+    let fate = Memo::new(move |_| board.campaign(|campaign| fate_of(campaign, mutant))?);
+    move || {
+        Some(match fate.get()? {
+            Fate::Lives(survival, test) => why_it_lives(board, mutant, survival, test).into_any(),
+            Fate::Killed { test, timed_out, message, trace } => view! {
+                <div class="fate-card killed">
+                    <h3 class="name">{if timed_out { "It timed out in " } else { "Killed by " }}{test}</h3>
+                    <p class="message">{message}</p>
+                    {(!trace.is_empty()).then(|| view! { <details><summary>"Trace"</summary><pre>{trace}</pre></details> })}
+                </div>
+            }
+            .into_any(),
+        })
+    }
+}
+
+fn code(text: &str) -> impl IntoView + use<> {
+    view! { <code>{text.to_owned()}</code> }
+}
+
+fn why_it_lives(
+    board: Board,
+    mutant: MutantId,
+    survival: Survival,
+    test: Option<String>,
+) -> impl IntoView {
+    let list = board.list();
+    let location = list.location(mutant);
+    let original = || code(&location.original);
+    let replacement = || code(&list.mutant(mutant).replacement);
+    let (reason, evidence, advice) = match survival {
+        Survival::NeverReached => (
+            "No test reaches it",
+            ().into_any(),
+            view! { "Write a test that runs this part of "{code(&location.method)}"." }.into_any(),
+        ),
+        Survival::SameValues => (
+            "Both members always held the same value",
+            view! { "Whenever a test came here, "{original()}" was the same as "{replacement()}"." }.into_any(),
+            "Write a test in which they differ.".into_any(),
+        ),
+        Survival::Unnoticed { example, .. } => {
+            let opening = test.map_or("Here, ".to_owned(), |test| format!("In {test}, "));
+            let what = match example {
+                Some(Example::Read { original: right, replacement: wrong }) => {
+                    view! { {original()}" was "{code(&right)}" and "{replacement()}" was "{code(&wrong)}"." }.into_any()
+                }
+                Some(Example::Write { value, original: kept, replacement: lost }) => {
+                    view! { {code(&value)}" was written to "{replacement()}", which held "{code(&lost)}", so "{original()}" stayed "{code(&kept)}"." }.into_any()
+                }
+                None if list.mutant(mutant).operator == Operator::Method => {
+                    view! { "it called "{replacement()}" in place of "{original()}"." }.into_any()
+                }
+                None => view! { "it used "{replacement()}" in place of "{original()}"." }.into_any(),
+            };
+            (
+                "It behaved differently, and no test noticed",
+                view! { {opening}{what} }.into_any(),
+                view! { "Add an assertion on what "{code(&location.method)}" returns or changes." }.into_any(),
+            )
+        }
+        Survival::NotJudged => (
+            "Not every test could judge it",
+            "Workers broke down on it, most likely for lack of memory.".into_any(),
+            "Close other tabs, and judge the mutants again.".into_any(),
+        ),
+    };
+    let is_marked = move || board.verdict(mutant) == Some(Verdict::Equivalent);
+    view! {
+        <div class="fate-card" class:marked=is_marked>
+            <h3>{reason}</h3>
+            <p class="name">{evidence}</p>
+            <p class="advice" hidden=is_marked>{advice}</p>
+        </div>
+    }
+}
+
+#[component]
+pub fn CoveringTests(board: Board, mutant: MutantId) -> impl IntoView {
+    let tests = Memo::new(move |_| {
+        let tests = board.campaign(|campaign| {
+            let kills = campaign.kills(mutant);
+            // A test can also kill through what an earlier one left behind, without reaching the mutant.
+            let killers = kills.iter().map(|kill| {
+                let how = if kill.timed_out {
+                    "timeout"
+                } else {
+                    "kills it"
+                };
+                (kill.test, how)
+            });
+            let covering = campaign.covering_tests(mutant);
+            let others = (covering.iter())
+                .filter(|&&key| kills.iter().all(|kill| kill.test != key))
+                .map(|&key| (key, ""));
+            let all = killers.chain(others);
+            let named = all.map(|(key, how)| (test_name(campaign.test(key)), how));
+            (covering.len(), named.collect::<Vec<_>>())
+        });
+        tests.unwrap_or_default()
+    });
+    let item = |(name, how): &(String, &'static str)| view! { <li><span class="name">{name.clone()}</span><small>{*how}</small></li> };
+    move || {
+        let (covering, tests) = Some(tests.get()).filter(|it| !it.1.is_empty())?;
+        Some(
+            view! { <h3>{format!("Reached by {}", count(covering, "test"))}</h3>{growing_list("edges covering", tests, item)} },
+        )
+    }
+}

@@ -1,0 +1,60 @@
+//! Mutation testing: the score, the mutants and their verdicts, and where they come from.
+
+mod board;
+mod classes;
+mod details;
+mod fate;
+mod matrix;
+mod partitions;
+mod score;
+mod settings;
+mod table;
+mod toolbar;
+
+use std::sync::Arc;
+
+use jarlab_engine::mutating::MutantList;
+use leptos::prelude::*;
+
+use crate::state::{Lab, ListState, MutantPane, Phase};
+use crate::widgets::with_code;
+use board::Board;
+
+#[component]
+pub fn MutantsView() -> impl IntoView {
+    let lab = Lab::get();
+    let (mutating, browsing) = (lab.mutating, lab.mutating.browsing);
+    Effect::new(move || {
+        browsing.state.track();
+        lab.list_mutants();
+    });
+    let pane = Memo::new(move |_| lab.route.read().pane);
+    let problem = move || match (browsing.state.get(), mutating.phase.get()) {
+        (ListState::Refused(reason), _) | (_, Phase::Stopped(reason)) => {
+            Some(view! { <div class="notice" role="alert"><p>{with_code(&reason)}</p></div> })
+        }
+        _ => None,
+    };
+    let one_list = move |list: Arc<MutantList>| {
+        let board = Board::new(lab, list);
+        let content = move || match pane.get() {
+            MutantPane::List => view! { <table::ListPane board/> }.into_any(),
+            MutantPane::Classes => view! { <classes::ClassesPane board/> }.into_any(),
+            MutantPane::Matrix => view! { <matrix::MatrixPane board/> }.into_any(),
+            // They outlive the list, which each change to them replaces.
+            MutantPane::Settings => ().into_any(),
+        };
+        view! { <score::Score board/>{content} }
+    };
+    view! {
+        <section class="view mutants">
+            <toolbar::Toolbar/>
+            {problem}
+            {move || browsing.list.get().map(one_list)}
+            <Show when=move || browsing.list.read().is_none() && *browsing.state.read() == ListState::Awaited>
+                <p class="empty">"Making the mutants…"</p>
+            </Show>
+            <Show when=move || pane.get() == MutantPane::Settings><settings::MutantChoices/></Show>
+        </section>
+    }
+}

@@ -1,0 +1,149 @@
+//! Which mutants to make, and how to judge them.
+
+use std::collections::BTreeMap;
+
+use jarlab_engine::mutating::{MutantList, MutantSettings, Operator};
+use jarlab_engine::wording::count;
+use leptos::prelude::*;
+
+use super::board::package_of;
+use crate::state::{Lab, Mutating, Phase};
+use crate::views::tests::comma_list;
+use crate::widgets::{Check, SearchBox, growing_list, matches_query};
+
+#[component]
+pub fn MutantChoices() -> impl IntoView {
+    let mutating = Lab::get().mutating;
+    let settings = mutating.settings;
+    // One stray click should not cost the verdicts of a long run.
+    let is_locked = Memo::new(move |_| match *mutating.phase.read() {
+        Phase::Starting => true,
+        _ => !mutating.campaign.read().plan.list.mutants.is_empty(),
+    });
+    let operator = move |operator: Operator| {
+        let checked = Signal::derive(move || settings.read().operators.contains(&operator));
+        let set = move |is_on: bool| {
+            mutating.configure(|settings| {
+                settings.operators.retain(|&it| it != operator);
+                settings.operators.extend(is_on.then_some(operator));
+                settings.operators.sort();
+            })
+        };
+        view! { <Check label=operator_title(operator) checked set/> }
+    };
+    let patterns = move |title: &'static str,
+                         hint: &'static str,
+                         part: fn(&mut MutantSettings) -> &mut Vec<String>| {
+        let change = move |event| {
+            mutating.configure(|settings| *part(settings) = comma_list(&event_target_value(&event)))
+        };
+        view! {
+            <label class="field">
+                <strong>{title}</strong>
+                <textarea rows=1 spellcheck="false" prop:value=move || part(&mut settings.get()).join(", ") on:change=change></textarea>
+                <small>{hint}</small>
+            </label>
+        }
+    };
+    view! {
+        <Show when=move || is_locked.get()>
+            <p class="warnings summary">
+                "The verdicts belong to these mutants. To make others:"
+                <button on:click=move |_| mutating.discard_verdicts()>"Discard the verdicts"</button>
+            </p>
+        </Show>
+        <div class="columns scrolls choices">
+            <div>
+                <fieldset disabled=is_locked>
+                    <h2>"Which mutants"</h2>
+                    {Operator::ALL.map(operator)}
+                    <Check
+                        label="Swap all members that a class declares, not only private ones"
+                        checked=Signal::derive(move || settings.read().all_members)
+                        set=move |is_on| mutating.configure(|settings| settings.all_members = is_on)
+                    />
+                    {patterns("Mutate only", "Packages, classes or patterns such as *Parser, with commas. By default, the whole application.", |it| &mut it.targets)}
+                    {patterns("Leave out", "Likewise.", |it| &mut it.excluded_targets)}
+                </fieldset>
+                <h2>"The next run"</h2>
+                <Check label="Full kill matrix: go on after the first kill, which takes longer" checked=mutating.wants_matrix set=move |is_on| mutating.wants_matrix.set(is_on)/>
+                <small>"The settings under Tests say which tests run, and what they see."</small>
+            </div>
+            <fieldset disabled=is_locked><Targets mutating/></fieldset>
+        </div>
+    }
+}
+
+fn operator_title(operator: Operator) -> &'static str {
+    match operator {
+        Operator::Attribute => "Attribute mutation: another field of the same type",
+        Operator::Method => "Method mutation: another method of the same signature",
+    }
+}
+
+/// A package or a class.
+#[derive(Clone, PartialEq)]
+struct Target {
+    name: String,
+    is_package: bool,
+    /// `None` if it is left out.
+    mutants: Option<usize>,
+}
+
+/// Those that have mutants and those left out, each package followed by its classes.
+fn targets(list: &MutantList, left_out: &[String]) -> Vec<Target> {
+    let mut found = BTreeMap::<(&str, &str), Option<usize>>::new();
+    for class in list.classes.iter().filter(|it| !it.mutants.is_empty()) {
+        let package = package_of(&class.name);
+        for key in [(package, ""), (package, class.name.as_str())] {
+            *found.entry(key).or_default().get_or_insert(0) += class.mutants.len();
+        }
+    }
+    for name in left_out {
+        let simple = name.rsplit('.').next().unwrap_or_default();
+        match simple.starts_with(char::is_uppercase) {
+            true => found.insert((package_of(name), name), None),
+            false => found.insert((name, ""), None),
+        };
+    }
+    // The unnamed package has no name to be chosen by.
+    found.remove(&("", ""));
+    let target = |((package, class), mutants): ((&str, &str), _)| Target {
+        name: if class.is_empty() { package } else { class }.to_owned(),
+        is_package: class.is_empty(),
+        mutants,
+    };
+    found.into_iter().map(target).collect()
+}
+
+#[component]
+fn Targets(mutating: Mutating) -> impl IntoView {
+    let query = RwSignal::<String>::default();
+    let listed = Memo::new(move |_| {
+        let list = mutating.browsing.list.get().unwrap_or_default();
+        let mut targets = targets(&list, &mutating.settings.read_untracked().excluded_targets);
+        let matches = matches_query(&query.read());
+        targets.retain(|target| matches(&target.name));
+        targets
+    });
+    let item = move |target: &Target| {
+        let name = StoredValue::new(target.name.clone());
+        let set = move |is_on: bool| {
+            mutating.configure(|settings| {
+                let left_out = &mut settings.excluded_targets;
+                left_out.retain(|it| *it != *name.read_value());
+                left_out.extend((!is_on).then(|| name.get_value()));
+            })
+        };
+        let only =
+            move |_| mutating.configure(|settings| settings.targets = vec![name.get_value()]);
+        let size = target.mutants.map(|mutants| {
+            view! { <small>{count(mutants, "mutant")}</small><button class="link" aria-label=format!("Only {}", target.name) on:click=only>"only"</button> }
+        });
+        view! { <li class:package=target.is_package><Check label=target.name.clone() checked=target.mutants.is_some() set/>{size}</li> }
+    };
+    view! {
+        <div class="toolbar"><h2>"Packages and classes"</h2><SearchBox label="Filter by name" query/></div>
+        <div class="bounded">{move || growing_list("edges targets", listed.get(), item)}</div>
+    }
+}

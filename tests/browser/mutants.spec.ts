@@ -1,0 +1,225 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import type { Page } from "@playwright/test";
+import { Ajv } from "ajv";
+import { unzipSync } from "fflate";
+import { schema } from "mutation-testing-report-schema";
+
+import { builtProject, samplePath, writeFolder } from "../support/inputs.ts";
+import type { JarlabPage } from "../support/jarlab-page.ts";
+import { expect, test } from "../support/test.ts";
+
+const SCORE = "S = killed / (mutants − equivalent) = 7 / (11 − 0) = 63.6%";
+
+const details = (page: Page) => page.getByRole("region", { name: /^Details of/ });
+const row = (jarlab: JarlabPage, text: string) => jarlab.rows.filter({ hasText: text });
+const formula = (jarlab: JarlabPage) => jarlab.score.locator(".formula");
+
+async function openBasket(jarlab: JarlabPage, change: (project: string) => void = () => undefined): Promise<string> {
+  const project = builtProject("verdicts", test.info().outputPath());
+  change(project);
+  await jarlab.drop([project]);
+  await jarlab.show("Mutants");
+  await expect(jarlab.rows).toHaveCount(11);
+  return project;
+}
+
+/** From now on, the worker that is handed a task dies or hangs, after `skip` tasks and `times` times. The first task is the clean run. */
+async function sabotage(page: Page, how: "die" | "hang", skip: number, times: number): Promise<void> {
+  await page.evaluate(
+    ({ how, skip, times }) => {
+      const post = Reflect.get(Worker.prototype, "postMessage") as (this: Worker, message: object) => void;
+      let tasks = 0;
+      Worker.prototype.postMessage = function (this: Worker, message: object) {
+        const isTask = typeof message === "object" && "Judge" in message;
+        if (!isTask || ++tasks <= skip || tasks > skip + times) return post.call(this, message);
+        document.body.dataset.sabotaged = String(tasks - skip);
+        this.terminate();
+        if (how === "die") setTimeout(() => this.dispatchEvent(new ErrorEvent("error")));
+      };
+    },
+    { how, skip, times },
+  );
+}
+
+test("from a drop to the score, each survivor's reason, and the exports", async ({ jarlab, page }) => {
+  const project = await openBasket(jarlab);
+  await jarlab.judgeMutants();
+  await expect(formula(jarlab)).toHaveText(SCORE);
+  await expect(jarlab.rows.locator(".fate")).toContainText([/survived/, /survived/, /not covered/, /not covered/, /timeout/, /timeout/, /killed/]);
+  await jarlab.button("1 test left out").click();
+  await expect(jarlab.score.getByRole("listitem")).toContainText(["BasketTest.failsAnyway"]);
+  await page.keyboard.press("Escape");
+
+  for (const [place, text] of [
+    ["hasPears", "No test reaches it"],
+    ["hasApples", "Both members always held the same value"],
+    ["countPears", "In BasketTest.counts, pears was 5 and apples was 3."],
+    ["eatApples:30", "It timed out in BasketTest.eats"],
+    ["countApples", /Killed by BasketTest\.counts.*expected: <3> but was: <5>.*Reached by 1 test/s],
+  ] as const) {
+    await row(jarlab, place).click();
+    await expect(details(page)).toContainText(text);
+  }
+  await expect(details(page).locator(".diff code")).toHaveText(["return apples;", "return pears;"]);
+  const jar = unzipSync((await jarlab.download("Save it as a JAR")).buffer);
+  const isChanged = (path: string) => !readFileSync(join(project, "target/classes", path)).equals(jar[path] ?? Buffer.of());
+  expect(["shop/Basket.class", "shop/Price.class", "signs/Sign.class"].filter(isChanged)).toEqual(["shop/Basket.class"]);
+  await page.goBack();
+  await expect(details(page)).toContainText("It timed out");
+
+  await jarlab.score.getByRole("button", { name: "2 not covered" }).click();
+  await expect(jarlab.rows).toContainText(["Basket.hasPears:26", "Sign.back:17"]);
+  await page.getByLabel("Search the mutants").fill("SIGN calc");
+  await expect(jarlab.rows).toHaveCount(1);
+
+  expect((await jarlab.export("Verdicts as CSV")).buffer.toString()).toContain(",shop.Basket,countApples,14,1,apples,pears,killed,");
+  const xml = await jarlab.export("Verdicts as PIT’s XML");
+  expect([xml.name, xml.buffer.toString().match(/detected="true"/g)?.length]).toEqual(["mutations.xml", 7]);
+  const report = await jarlab.mutationReport();
+  const validate = new Ajv({ formats: { uri: true } }).compile(schema);
+  expect(validate(report), JSON.stringify(validate.errors)).toBe(true);
+  const tests = new Map(Object.values(report.testFiles ?? {}).flatMap((file) => file.tests.map(({ id, name }) => [id, name])));
+  const killed = Object.values(report.files).flatMap((file) => file.mutants).find(({ location }) => location.start.line === 14);
+  expect(killed?.killedBy?.map((id) => tests.get(id))).toEqual(["shop.BasketTest#counts"]);
+});
+
+test("an equivalent mutant leaves the denominator, and its mark outlives a run for the kill matrix", async ({ jarlab, page }) => {
+  await openBasket(jarlab);
+  await jarlab.judgeMutants();
+  await row(jarlab, "hasApples").click();
+  await page.getByLabel("Why it is equivalent").fill("We sell them in pairs");
+  await jarlab.button("Mark as equivalent").click();
+  await expect(formula(jarlab)).toContainText("7 / (11 − 1) = 70%");
+
+  await jarlab.button("Scores and partitions").click();
+  await expect(jarlab.rows).toContainText([/Basket.*71\.4%/, /Sign.*66\.6%/, /Price/]);
+  await jarlab.button("Operator").click();
+  await row(jarlab, "method mutation").click();
+  await expect(details(page).locator(".formula")).toContainText("1 / (1 − 0) = 100%");
+
+  await jarlab.button("Kill matrix").click();
+  await jarlab.button("Compute the full matrix").click();
+  await expect(jarlab.button("Compute the full matrix")).toHaveCount(0);
+  await jarlab.lastVerdict();
+  await expect(formula(jarlab)).toContainText("7 / (11 − 1) = 70%");
+  expect((await jarlab.export("Verdicts as CSV")).buffer.toString()).toMatch(/,equivalent,.*We sell them in pairs/);
+  const [test, column] = [await page.locator(".names.down").getByTitle("counts").boundingBox(), await page.locator(".names.across").getByTitle("Basket").boundingBox()];
+  await page.mouse.move((column?.x ?? 0) + 5, (test?.y ?? 0) + 5);
+  await expect(page.locator(".caption")).toHaveText("BasketTest.counts kills Basket.<init>:9, apples → pears");
+  await page.mouse.down();
+  await page.mouse.up();
+  await expect(details(page)).toContainText("Killed by BasketTest.counts");
+
+  await row(jarlab, "hasApples").click();
+  await expect(page.getByLabel("Why it is equivalent")).toHaveValue("We sell them in pairs");
+  await jarlab.button("Remove the mark").click();
+  await expect(formula(jarlab)).toHaveText(SCORE);
+});
+
+test("partitions say where mutants come from, and the settings choose among them", async ({ jarlab, page }) => {
+  await openBasket(jarlab);
+  await jarlab.button("Scores and partitions").click();
+  await expect(details(page).locator(".partition")).toContainText([/int.*8 references × 1 other = 8 mutants.*apples.*pears/]);
+  await row(jarlab, "Price").click();
+  await expect(details(page)).toContainText("no two of its private members have the same type");
+
+  const answer = jarlab.score.getByRole("heading");
+  await jarlab.button("Settings").click();
+  await page.getByLabel("Method mutation").uncheck();
+  await expect(answer).toHaveText("There are 10 mutants, in 2 of 3 classes.");
+  await page.getByRole("checkbox", { name: "shop.Basket" }).uncheck();
+  await expect(answer).toHaveText("There are 2 mutants, in 1 of 2 classes.");
+  await page.getByLabel("Mutate only").fill("Trolley");
+  await page.keyboard.press("Tab");
+  await expect(jarlab.notice).toContainText('No class of the application matches the target "Trolley"');
+  await page.getByLabel("Mutate only").fill("Price");
+  await page.keyboard.press("Tab");
+  await expect(answer).toHaveText("There are no mutants, and so no score.");
+  await expect(jarlab.button("Judge the mutants")).toBeDisabled();
+});
+
+test("the list needs neither tests nor the Java runtime, and a run without tests says what to add", async ({ jarlab, page }) => {
+  const requests: string[] = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await jarlab.choose([samplePath("lending-library")]);
+  await jarlab.show("Mutants");
+  await expect(details(page).locator(".diff")).toContainText("Disassembly");
+  expect(requests.filter((url) => url.includes("runtime"))).toEqual([]);
+  await expect(jarlab.judgeMutants()).rejects.toThrow("There are no compiled tests");
+  await expect(jarlab.rows.first()).toContainText("not judged yet");
+});
+
+test("125,000 mutants keep only their visible rows in the document", async ({ jarlab, page }) => {
+  const range = (length: number, text: (index: number) => string) => Array.from({ length }, (_, index) => text(index)).join("\n");
+  const source = `class Wide { ${range(101, (index) => `private int f${index};`)} ${range(1250, (index) => `int m${index}() { return f${index % 101}; }`)} }`;
+  const folder = writeFolder(test.info().outputPath("wide"), { "Wide.java": Buffer.from(source) });
+  execFileSync("javac", ["Wide.java"], { cwd: folder });
+  await jarlab.drop([folder]);
+  await jarlab.show("Mutants");
+  await expect(page.getByRole("table")).toHaveAttribute("aria-rowcount", "125001");
+  expect(await jarlab.rows.count()).toBeLessThan(25);
+  await page.getByRole("region", { name: "Mutants", exact: true }).evaluate((frame) => frame.scrollTo(0, frame.scrollHeight));
+  await expect(jarlab.rows.last()).toContainText(/Wide\.m1249:\d+f37 → f100/);
+  await page.getByLabel("Search the mutants").fill("m777: f100");
+  await expect(jarlab.rows).toHaveText([/Wide\.m777:\d+f70 → f100/]);
+});
+
+test("hostile names stay text in every pane and export", async ({ jarlab, page }) => {
+  const markup = "x><img src onerror=alert(1)>";
+  await openBasket(jarlab, (project) => {
+    const path = join(project, "target/classes/signs/Sign.class");
+    writeFileSync(path, readFileSync(path, "latin1").replace("fieldNamedAsAnImageWithError", markup).replace("calc", "=1+1"), "latin1");
+    rmSync(join(project, "src/main/java/signs"), { recursive: true });
+  });
+  await jarlab.judgeMutants();
+  const elements = page.locator("main img, main b, main li i");
+  await row(jarlab, "Sign.front").click();
+  await expect(details(page)).toContainText(`read Sign.${markup}`);
+  await expect(details(page)).toContainText("expected: <<b>open</b>> but was: <=2+2>");
+  await expect(jarlab.score).toContainText("<i>no pears</i>");
+  await expect(elements).toHaveCount(0);
+  await jarlab.button("Show its class’s partitions").click();
+  await expect(details(page).locator(".members code")).toContainText([markup, "=1+1"]);
+  await expect(elements).toHaveCount(0);
+  expect((await jarlab.export("Verdicts as CSV")).buffer.toString()).not.toMatch(/(^|,)"?=/m);
+  expect((await jarlab.export("Verdicts as PIT’s XML")).buffer.toString()).not.toContain("<img");
+});
+
+test("a worker that dies is replaced, and a mutant on which they keep dying is not killed", async ({ jarlab, page }) => {
+  await openBasket(jarlab);
+  await jarlab.useWorkers(1);
+  await sabotage(page, "die", 1, 1);
+  await jarlab.judgeMutants();
+  await expect(page.locator("body")).toHaveAttribute("data-sabotaged", "1");
+  await expect(formula(jarlab)).toHaveText(SCORE);
+
+  await sabotage(page, "die", 1, Infinity);
+  await jarlab.judgeMutants();
+  await expect(formula(jarlab)).toContainText("0 / (11 − 0) = 0%");
+  await expect(jarlab.score).toContainText("8 not fully judged");
+});
+
+test("a run can be paused and resumed, or cancelled with what it has", async ({ jarlab, page }) => {
+  await openBasket(jarlab);
+  await jarlab.useWorkers(1);
+  for (const [action, status] of [["Cancel", "Cancelled"], ["Pause", "Paused"]] as const) {
+    await sabotage(page, "hang", 1, 1);
+    await jarlab.button("Judge the mutants").click();
+    await expect(jarlab.runStatus).toHaveText("Judged 3 of 11 mutants.");
+    await jarlab.button(action).click();
+    await expect(jarlab.runStatus).toHaveText(`${status} after 3 of 11 mutants.`);
+    await expect(jarlab.score).toContainText("So far the tests kill 0 of 3 mutants.");
+  }
+  await jarlab.button("Resume").click();
+  await jarlab.lastVerdict();
+  await expect(formula(jarlab)).toHaveText(SCORE);
+
+  await jarlab.button("Settings").click();
+  await expect(page.getByLabel("Method mutation")).toBeDisabled();
+  await jarlab.button("Discard the verdicts").click();
+  await expect(page.getByLabel("Method mutation")).toBeEnabled();
+  await expect(jarlab.score).toContainText("There are 11 mutants");
+});
