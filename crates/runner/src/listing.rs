@@ -68,7 +68,7 @@ impl Suite {
         lines
             .iter()
             .any(|line| !line.blocks.is_empty())
-            .then(|| Listing {
+            .then_some(Listing {
                 source: Some(path),
                 lines,
             })
