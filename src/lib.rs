@@ -33,6 +33,8 @@ pub enum Message {
     /// The first message to a worker, which then serves that one project.
     Open(Vec<Dropped>, Settings),
     Request(Request),
+    /// A request about test selection, which comes as bytes since it can be large.
+    Select(#[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array),
 }
 
 /// The roles that the user changed, by the names of their parts.

@@ -10,7 +10,7 @@ use leptos::context::Provider;
 use leptos::prelude::*;
 
 use crate::state::{Edition, Lab, Study, Tab};
-use crate::views::{InputsView, MutantsView, StudyView, TestsView};
+use crate::views::{InputsView, MutantsView, SelectionView, StudyView, TestsView};
 use crate::widgets::with_code;
 pub use choosing::FileButtons;
 use dropping::DropZones;
@@ -50,6 +50,9 @@ pub fn App() -> impl IntoView {
                 </Show>
                 <Show when=move || lab.route.read().tab == Tab::Mutants>
                     <MutantsView/>
+                </Show>
+                <Show when=move || lab.route.read().tab == Tab::Selection>
+                    <SelectionView/>
                 </Show>
             </main>
         </Show>

@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
-use jarlab_engine::{Analysis, Export, OwnOrder, Settings};
-use jarlab_web::{Dropped, Message, Roles, TestMessage};
+use jarlab_engine::{Analysis, Export, OwnOrder, Settings, selecting};
+use jarlab_web::{Dropped, Message, Roles, TestMessage, encode_reply};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 use super::connection::{Connection, Fetched, WorkerCode, fetch_sample};
 use super::pool::Supplies;
-use super::{ListState, Mutating, Phase, Route, Study, Testing};
+use super::{ListState, Mutating, Phase, Route, Selecting, Study, Tab, Testing};
 
 const WARM_UP_SAMPLE: &str = "commons-cli.jar";
 const BREAKDOWN: &str = "The analysis stopped, most likely for lack of memory. Close other tabs or choose fewer files, then open them again.";
@@ -56,6 +56,7 @@ pub struct Lab {
     pub unanswered: RwSignal<u32>,
     pub testing: Testing,
     pub mutating: Mutating,
+    pub selecting: Selecting,
     pub(super) study: StoredValue<Option<Study>>,
     accepted: StoredValue<Settings>,
     code: StoredValue<Fetched<WorkerCode>, LocalStorage>,
@@ -78,6 +79,7 @@ impl Lab {
             unanswered: RwSignal::default(),
             testing: Testing::new(supplies),
             mutating: Mutating::new(supplies),
+            selecting: Selecting::new(),
             study: StoredValue::default(),
             accepted: StoredValue::default(),
             code: StoredValue::new_local(Fetched::default()),
@@ -86,6 +88,7 @@ impl Lab {
             candidate: StoredValue::new_local(None),
             rehearsal: StoredValue::new_local(None),
         };
+        lab.keep_selection_current();
         request_animation_frame(move || spawn_local(lab.warm_up().map(drop)));
         lab
     }
@@ -152,6 +155,14 @@ impl Lab {
     pub(super) fn send(self, request: Request) {
         if let Some(project) = &*self.current.read_value() {
             project.connection.send(&Message::Request(request));
+        }
+    }
+
+    pub(super) fn ask_selector(self, request: &selecting::Request) {
+        if let Some(project) = &*self.current.read_value() {
+            project
+                .connection
+                .send(&Message::Select(encode_reply(request)));
         }
     }
 
@@ -268,6 +279,7 @@ impl Lab {
             None if is_candidate => self.give_up(BREAKDOWN.to_owned()),
             Some(Reply::Refused(message)) if is_candidate => self.give_up(message),
             None => {
+                self.selecting.forget();
                 self.unanswered.set(0);
                 self.notice.set(Some(BREAKDOWN.to_owned()));
             }
@@ -277,7 +289,7 @@ impl Lab {
             }
             Some(Reply::Analysed(revision, analysis, solving)) => {
                 if is_candidate {
-                    self.promote_candidate();
+                    self.promote_candidate(&analysis);
                 }
                 self.settle(solving.settings.clone());
                 let opened = Opened {
@@ -288,6 +300,7 @@ impl Lab {
                 };
                 self.opened.set(Some(Arc::new(opened)));
             }
+            Some(Reply::Selecting(reply)) => self.hear_selector(reply),
             Some(reply) => {
                 if let Reply::Constrained(solving) = &reply {
                     self.settle(solving.settings.clone());
@@ -299,7 +312,7 @@ impl Lab {
         }
     }
 
-    fn promote_candidate(self) {
+    fn promote_candidate(self, analysis: &Analysis) {
         let project = self.candidate.write_value().take();
         if project
             .as_ref()
@@ -308,8 +321,22 @@ impl Lab {
             self.own_order.set(None);
             self.testing.settings.set(Default::default());
             self.mutating.reset_choices();
-            self.navigate(|route| *route = Route::default());
+            self.selecting.settings.set(Default::default());
+            let has_only_profiles =
+                analysis.profile_table.is_some() && analysis.inputs.packages.is_empty();
+            let tab = if has_only_profiles {
+                Tab::Selection
+            } else {
+                Tab::default()
+            };
+            self.navigate(|route| {
+                *route = Route {
+                    tab,
+                    ..Route::default()
+                }
+            });
         }
+        self.selecting.forget();
         self.testing.forget();
         self.mutating.forget();
         self.current.set_value(project);

@@ -7,6 +7,7 @@ mod lab;
 mod mutating;
 mod pool;
 mod route;
+mod selecting;
 mod study;
 mod testing;
 
@@ -17,5 +18,6 @@ pub use lab::{Arrival, Lab, Opened};
 pub use mutating::Mutating;
 pub use pool::Phase;
 pub use route::{MutantPane, OrderSource, Place, Route, Tab};
+pub use selecting::Selecting;
 pub use study::{Selection, Shown, Study};
 pub use testing::Testing;

@@ -20,6 +20,7 @@ pub enum Tab {
     Dependencies,
     Tests,
     Mutants,
+    Selection,
     Inputs,
 }
 
@@ -30,6 +31,7 @@ impl Tab {
         Tab::Order,
         Tab::Tests,
         Tab::Mutants,
+        Tab::Selection,
         Tab::Inputs,
     ];
     /// The second row, under Order.
@@ -65,6 +67,7 @@ impl Tab {
             Tab::Dependencies => "Dependencies",
             Tab::Tests => "Tests",
             Tab::Mutants => "Mutants",
+            Tab::Selection => "Selection",
             Tab::Inputs => "Inputs",
         }
     }

@@ -11,6 +11,7 @@ mod matrix;
 mod mutants;
 mod order;
 mod overview;
+mod selection;
 mod tests;
 mod verdict;
 
@@ -19,6 +20,7 @@ use leptos::prelude::*;
 use crate::state::{Route, Study, Tab};
 pub use inputs::InputsView;
 pub use mutants::MutantsView;
+pub use selection::SelectionView;
 pub use tests::TestsView;
 
 #[component]
@@ -47,12 +49,22 @@ pub fn StudyView() -> impl IntoView {
 
 #[component]
 fn NoClasses() -> impl IntoView {
+    let analysis = Study::get().analysis();
+    let (advice, tab) = match analysis.profile_table.is_some()
+        && analysis.inputs.packages.is_empty()
+    {
+        true => (
+            "These files hold test profiles, and no classes. The tests are under ",
+            Tab::Selection,
+        ),
+        false => (
+            "No class is left in the application. Mark a part as the application, or include a package, under ",
+            Tab::Inputs,
+        ),
+    };
     view! {
         <section class="view scrolls">
-            <p class="empty">
-                "No class is left in the application. Mark a part as the application, or include a package, under "
-                <a href=Route { tab: Tab::Inputs, ..Route::default() }.hash()>"Inputs"</a>"."
-            </p>
+            <p class="empty">{advice}<a href=Route { tab, ..Route::default() }.hash()>{tab.title()}</a>"."</p>
         </section>
     }
 }

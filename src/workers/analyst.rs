@@ -1,9 +1,10 @@
-//! The worker that holds one project, and finds its graph and its orders.
+//! The worker that holds one project, and finds its graph, its orders and its selections of tests.
 
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::{Session, Settings};
 use jarlab_web::serving::{Service, read_all, seconds, serve};
-use jarlab_web::{Dropped, Message};
+use jarlab_web::{Dropped, Message, decode_reply};
+use wasm_bindgen::UnwrapThrowExt;
 
 struct Analyst(Option<Session>);
 
@@ -30,6 +31,10 @@ impl Service for Analyst {
                 Some(self.open(files, settings).unwrap_or_else(Reply::Refused))
             }
             Message::Request(request) => self.0.as_mut()?.handle(request),
+            Message::Select(request) => self
+                .0
+                .as_mut()?
+                .select(decode_reply(&request).unwrap_throw()),
         }
     }
 

@@ -42,6 +42,7 @@ pub fn InputsView() -> impl IntoView {
             {warning_list}
             <div class="toolbar"><h2>"Files"</h2><FileButtons arrival=Arrival::Addition/></div>
             {graph_file}
+            {move || analysis.get().profile_table.clone().map(|path| view! { <p>{format!("{path} holds test profiles, for Selection.")}</p> })}
             <parts::Parts analysis/>
             <div class="columns">
                 <settings::AnalysisSettings analysis/>

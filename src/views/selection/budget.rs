@@ -1,0 +1,104 @@
+//! The method, and the budget with its slider.
+
+use jarlab_engine::selecting::{Budget, Method, Share, Worth};
+use leptos::prelude::*;
+
+use super::Focus;
+
+const UNITS: [&str; 4] = [
+    "Keep all coverage",
+    "Share of the tests",
+    "Number of tests",
+    "Share of the cost",
+];
+
+fn unit_of(budget: Budget) -> usize {
+    match budget {
+        Budget::Coverage => 0,
+        Budget::Tests(_) => 1,
+        Budget::Count(_) => 2,
+        Budget::Cost(_) => 3,
+    }
+}
+
+fn percentage(share: Share) -> f64 {
+    (100.0 * share.ratio().unwrap_or(1.0))
+        .ceil()
+        .clamp(1.0, 100.0)
+}
+
+#[component]
+pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
+    let settings = focus.lab.selecting.settings;
+    let is_detailed = focus.roster.read_value().is_detailed;
+    let budget = Memo::new(move |_| settings.read().budget);
+    let worth = move || {
+        focus
+            .choice()
+            .map_or(Worth::default(), |choice| choice.worth)
+    };
+    let amount = move || match budget.get() {
+        Budget::Coverage => percentage(worth().tests),
+        Budget::Count(count) => count.into(),
+        Budget::Tests(percentage) | Budget::Cost(percentage) => percentage,
+    };
+    let most = Memo::new(move |_| {
+        if unit_of(budget.get()) == 2 {
+            worth().tests.of.max(1.0)
+        } else {
+            100.0
+        }
+    });
+    // The new budget starts at the size of the selection.
+    let choose_unit = move |event| {
+        let worth = untrack(worth);
+        let budgets = [
+            Budget::Coverage,
+            Budget::Tests(percentage(worth.tests)),
+            Budget::Count((worth.tests.kept as u32).max(1)),
+            Budget::Cost(percentage(worth.cost)),
+        ];
+        settings.write().budget = budgets[event_target_value(&event).parse::<usize>().unwrap_or(0)];
+    };
+    let choose_amount = move |event: web_sys::Event| {
+        let Some(amount) = event_target_value(&event)
+            .parse()
+            .ok()
+            .filter(|&amount: &f64| amount > 0.0)
+        else {
+            return;
+        };
+        settings.write().budget = match budget.get_untracked() {
+            Budget::Count(_) => Budget::Count((amount as u32).max(1)),
+            Budget::Cost(_) => Budget::Cost(amount.min(100.0)),
+            Budget::Coverage | Budget::Tests(_) => Budget::Tests(amount.min(100.0)),
+        };
+    };
+    let unit_option = move |unit: usize| {
+        let title = if unit == 0 && !is_detailed {
+            "One test from each cluster"
+        } else {
+            UNITS[unit]
+        };
+        view! { <option value=unit prop:selected=move || unit_of(budget.get()) == unit>{title}</option> }
+    };
+    let method_option = move |method: Method| {
+        let is_chosen = move || match settings.read().method {
+            Method::Profile if !is_detailed => method == Method::ThreeFeatures,
+            chosen => method == chosen,
+        };
+        view! { <option value=method.name() prop:selected=is_chosen disabled=method.needs_detail() && !is_detailed>{method.name()}</option> }
+    };
+    let choose_method = move |event| {
+        settings.write().method = Method::named(&event_target_value(&event)).unwrap_or_default()
+    };
+    view! {
+        <label>"Method "<select on:change=choose_method>{Method::ALL.map(method_option)}</select></label>
+        <select aria-label="Kind of budget" on:change=choose_unit>{[0, 1, 2, 3].map(unit_option)}</select>
+        <input type="range" aria-label="Budget" min="1" max=most prop:value=move || (most.track(), amount()).1 on:input=choose_amount/>
+        <span class="amount">
+            <input type="number" aria-label="Budget as a number" min="0" max=most step="any" prop:value=amount on:change=choose_amount/>
+            {move || if unit_of(budget.get()) == 2 { " tests" } else { " %" }}
+        </span>
+    }
+}

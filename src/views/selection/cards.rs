@@ -1,0 +1,68 @@
+//! A card for each cluster, the largest first.
+
+use std::cmp::Reverse;
+
+use jarlab_engine::selecting::{Choice, FunctionId, HUES, TestIndex};
+use jarlab_engine::wording::{count, number};
+use leptos::prelude::*;
+
+use super::Focus;
+use crate::widgets::growing_list;
+
+#[component]
+pub(super) fn Cards(focus: Focus) -> impl IntoView {
+    move || {
+        let choice = focus.choice()?;
+        let clusters = &choice.explanation.clusters;
+        let mut order: Vec<u32> = (0..clusters.len() as u32).collect();
+        order.sort_by_key(|&index| Reverse(clusters[index as usize].members.len()));
+        let title = count(clusters.len(), "cluster");
+        let remark = (!choice.settings.method.clusters()).then(|| view! { <small>"This method does not cluster. These are its selected tests, each with those nearest to it."</small> });
+        let shown = choice.clone();
+        Some(view! {
+            <h2>{title}</h2>
+            {remark}
+            {growing_list("cluster-cards", order, move |&index| card(focus, &shown, index))}
+        })
+    }
+}
+
+fn card(focus: Focus, choice: &Choice, index: u32) -> impl IntoView + use<> {
+    let cluster = &choice.explanation.clusters[index as usize];
+    let (mut members, dropped): (Vec<TestIndex>, Vec<TestIndex>) = cluster
+        .members
+        .iter()
+        .partition(|&&test| choice.pick(test).is_some());
+    let selected = members.len();
+    members.extend(dropped);
+    let is_open = Memo::new(move |_| focus.cluster.get() == Some(index));
+    let function = |function: &FunctionId| {
+        let function = &focus.roster.read_value().functions[function.0 as usize];
+        let class = function.class.rsplit('.').next().unwrap_or_default();
+        view! { <li><code title=function.class.clone()>{format!("{class}.{}", function.signature)}</code></li> }
+    };
+    let member = move |&(place, test): &(usize, TestIndex)| view! { <li>{focus.link(test)}{(place < selected).then(|| view! { <span class="badge">"selected"</span> })}</li> };
+    let members = move || {
+        is_open.get().then(|| {
+            growing_list(
+                "members",
+                members.iter().copied().enumerate().collect(),
+                member,
+            )
+        })
+    };
+    view! {
+        <li class=format!("hue-{}", index % HUES)>
+            <p class="summary">
+                <button class="link" aria-expanded=move || is_open.get().to_string() on:click=move |_| focus.cluster.set((!is_open.get_untracked()).then_some(index))>
+                    {format!("Cluster {}", index + 1)}
+                </button>
+                <small>{format!("{}, {} selected", count(cluster.members.len(), "test"), number(selected))}</small>
+                {cluster.favour.reveals_faults.then(|| view! { <span class="badge warning">"reveals faults"</span> })}
+                {cluster.favour.has_unusual_size.then(|| view! { <span class="badge">"unusual size"</span> })}
+            </p>
+            <ul aria-label="Typical methods">{cluster.typical.iter().map(function).collect_view()}</ul>
+            {members}
+        </li>
+    }
+}

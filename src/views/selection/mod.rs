@@ -1,0 +1,185 @@
+//! Choosing a part of the tests: the answer, the clusters, what it is worth, and how to run it.
+
+mod budget;
+mod cards;
+mod details;
+mod exports;
+mod listing;
+mod scatter;
+mod settings;
+mod worth;
+
+use std::sync::Arc;
+
+use jarlab_engine::selecting::{CAUTION, Choice, Roster, Test, TestIndex};
+use jarlab_engine::wording::count;
+use leptos::prelude::*;
+
+use crate::state::{Lab, Phase};
+use crate::widgets::with_code;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Pane {
+    Clusters,
+    Tests,
+    Curves,
+    Export,
+    Settings,
+}
+
+/// One set of profiles, and what the user is looking at in it.
+#[derive(Clone, Copy)]
+struct Focus {
+    lab: Lab,
+    roster: StoredValue<Arc<Roster>>,
+    test: RwSignal<Option<TestIndex>>,
+    cluster: RwSignal<Option<u32>>,
+}
+
+impl Focus {
+    fn choice(self) -> Option<Arc<Choice>> {
+        self.lab.selecting.choice.get()
+    }
+
+    fn with_test<T>(self, test: TestIndex, action: impl FnOnce(&Test) -> T) -> T {
+        action(&self.roster.read_value().tests[test.index()])
+    }
+
+    fn id(self, test: TestIndex) -> String {
+        self.with_test(test, |test| test.id.clone())
+    }
+
+    /// Without its package.
+    fn name(self, test: TestIndex) -> String {
+        self.with_test(test, |Test { id, class, .. }| {
+            let package = class.rfind('.').map_or("", |dot| &class[..=dot]);
+            id.strip_prefix(package).unwrap_or(id).to_owned()
+        })
+    }
+
+    fn why(self, choice: &Choice, test: TestIndex) -> String {
+        let roster = self.roster.read_value();
+        choice.why(&roster.tests, &roster.functions, test)
+    }
+
+    fn link(self, test: TestIndex) -> impl IntoView {
+        let show = move |event: leptos::ev::MouseEvent| {
+            event.stop_propagation();
+            self.test.set(Some(test));
+        };
+        view! { <button class="link name" title=self.id(test) on:click=show>{self.name(test)}</button> }
+    }
+}
+
+#[component]
+pub fn SelectionView() -> impl IntoView {
+    let lab = Lab::get();
+    lab.selecting.is_wanted.set(true);
+    let pane = RwSignal::new(Pane::Clusters);
+    let content = move || match lab.selecting.roster.get() {
+        Some(roster) => {
+            let focus = Focus {
+                lab,
+                roster: StoredValue::new(roster),
+                test: RwSignal::default(),
+                cluster: RwSignal::default(),
+            };
+            view! { <Selected focus pane/> }.into_any()
+        }
+        None => view! { <NoProfiles/> }.into_any(),
+    };
+    view! { <section class="view selection" aria-busy=move || lab.selecting.is_working.get().to_string()>{content}</section> }
+}
+
+#[component]
+fn Selected(focus: Focus, pane: RwSignal<Pane>) -> impl IntoView {
+    let selecting = focus.lab.selecting;
+    // Clusters are numbered anew in each choice.
+    Effect::watch(
+        move || selecting.choice.track(),
+        move |(), _, _| focus.cluster.set(None),
+        false,
+    );
+    let pane_button = move |(title, shown): (&'static str, Pane)| {
+        view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| pane.set(shown)>{title}</button> }
+    };
+    let panes = [
+        ("Clusters", Pane::Clusters),
+        ("Tests", Pane::Tests),
+        ("Curves", Pane::Curves),
+        ("Export", Pane::Export),
+        ("Settings", Pane::Settings),
+    ];
+    let notes = Memo::new(move |_| {
+        focus
+            .choice()
+            .map(|choice| choice.notes.clone())
+            .unwrap_or_default()
+    });
+    let notes = move || {
+        let notes = Some(notes.get()).filter(|notes| !notes.is_empty())?;
+        let items = notes
+            .iter()
+            .map(|note| view! { <li>{note.clone()}</li> })
+            .collect_view();
+        Some(match notes.len() {
+            ..=2 => view! { <ul class="warnings">{items}</ul> }.into_any(),
+            many => view! { <details class="warnings"><summary>{count(many, "note")}</summary><ul>{items}</ul></details> }.into_any(),
+        })
+    };
+    let content = move || {
+        match pane.get() {
+        Pane::Clusters => view! { <scatter::Scatter focus/><div class="beside"><details::Details focus/><cards::Cards focus/></div> }.into_any(),
+        Pane::Tests => view! { <listing::Listing focus/><div class="beside"><details::Details focus/></div> }.into_any(),
+        Pane::Curves => view! { <worth::Curves focus/><div class="beside"><details::Details focus/><worth::Missed focus/></div> }.into_any(),
+        Pane::Export => view! { <exports::Exports focus/> }.into_any(),
+        Pane::Settings => view! { <settings::Choices/> }.into_any(),
+    }
+    };
+    view! {
+        <div class="toolbar">
+            <budget::BudgetControls focus/>
+            <div class="segments" role="group" aria-label="Show">{panes.map(pane_button)}</div>
+        </div>
+        {move || selecting.problem.get().map(|problem| view! { <div class="notice" role="alert"><p>{problem}</p></div> })}
+        <div class="chosen">
+            <p aria-live="polite">{move || focus.choice().map(|choice| choice.summary())}</p>
+            <Show when=move || selecting.is_working.get()><progress aria-label="Selecting"></progress></Show>
+            <small>{CAUTION}</small>
+        </div>
+        {notes}
+        <div class="with-side">{content}</div>
+    }
+}
+
+#[component]
+fn NoProfiles() -> impl IntoView {
+    let lab = Lab::get();
+    let phase = lab.testing.phase;
+    let stopped = move || match phase.get() {
+        Phase::Stopped(reason) => {
+            Some(view! { <div class="notice" role="alert"><p>{with_code(&reason)}</p></div> })
+        }
+        _ => None,
+    };
+    let action = move || {
+        match phase.read().is_busy() {
+        _ if lab.selecting.is_working.get() => view! { <progress aria-label="Reading the profiles"></progress> }.into_any(),
+        true => view! {
+            <progress aria-label="Running the tests"></progress>
+            <p>{move || lab.testing.results.read().summary()}</p>
+            <button on:click=move |_| lab.testing.cancel()>"Cancel"</button>
+        }
+        .into_any(),
+        false => view! { <button class="primary" on:click=move |_| lab.run_tests()>"Run tests and select"</button> }.into_any(),
+    }
+    };
+    view! {
+        {stopped}
+        <div class="empty invitation">
+            <p>"Tests that run the same code in the same way tend to find the same faults. Jarlab clusters the tests by what they run, and takes one from each cluster."</p>
+            {action}
+            <p>"If the tests cannot run here, open a table instead: exported profiles, or the columns Test, Function frequency, Branches taken and Block percentage."</p>
+        </div>
+    }
+}
