@@ -43,9 +43,12 @@ function writeBuilds(project: string, usesPlatform: boolean): void {
       ${usesPlatform ? "useJUnitPlatform()" : "useJUnit()"}
       testClassesDirs = files('target/test-classes')
       classpath = files(${classPath.map((path) => `'${path}'`).join(", ")})
-      reports.junitXml.outputLocation = file('reports')
+      reports.junitXml.required = false
       reports.html.required = false
       outputs.upToDateWhen { false }
+      // Its own report has a row's title instead of its method.
+      def report = new File(mkdir('reports'), 'TEST-gradle.xml')
+      afterTest { test, result -> report << '<testcase name="' + test.name + '" classname="' + test.className + '"/>' }
     }`;
   writeFileSync(join(project, "build.gradle"), build);
 }
@@ -57,9 +60,9 @@ const COMMANDS: Record<Tool, string> = {
   junit: `java -jar '${consoleJar}' execute --class-path "$(cat class-path)" --reports-dir reports @junit-tests.txt`,
 };
 
-/** The reports spell rows in three ways, so tests are compared as how many rows each method ran. */
-function method(id: string): string {
-  return id.replace(/[([ ].*/s, "");
+/** The reports spell parameters in several ways, so they are left out. Only the console picks rows, so only there are their numbers compared. */
+function comparable(id: string, tool: Tool): string {
+  return id.replace(/[([ ].*/s, "") + (tool === "junit" ? (/(\[\d+\])+$/.exec(id)?.[0] ?? "") : "");
 }
 
 function reported(project: string, tool: Tool): string[] {
@@ -73,9 +76,8 @@ function reported(project: string, tool: Tool): string[] {
 }
 
 function difference(these: string[], those: string[]): string[] {
-  const left = new Map<string, number>();
-  for (const name of those) left.set(name, (left.get(name) ?? 0) + 1);
-  return these.filter((name) => left.set(name, (left.get(name) ?? 0) - 1) && (left.get(name) ?? 0) < 0);
+  const left = Map.groupBy(those, (name) => name);
+  return these.filter((name) => left.get(name)?.pop() === undefined);
 }
 
 let differences = 0;
@@ -91,7 +93,7 @@ for (const suite of suites) {
     const { selected, filters } = select(project, ["profiles.csv", ...options]);
     for (const tool of ["maven", "gradle", "junit"] as const) {
       writeFileSync(join(project, `${tool}-tests.txt`), filters[tool].text);
-      const [said, ran] = [filters[tool].runs.map(method), reported(project, tool).map(method)];
+      const [said = [], ran = []] = [filters[tool].runs, reported(project, tool)].map((ids) => ids.map((id) => comparable(id, tool)));
       const wrong = [...difference(said, ran).map((name) => `did not run: ${name}`), ...difference(ran, said).map((name) => `also ran: ${name}`)];
       console.log(`${basename(suite)}, ${tool}: ${selected.length} selected, ${said.length} announced, ${ran.length} ran, ${wrong.length} differ`);
       for (const line of wrong.slice(0, 20)) console.log(`  ${line}`);

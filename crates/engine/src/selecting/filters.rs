@@ -268,16 +268,18 @@ fn gradle(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
             .iter()
             .map(move |method| format!("--tests '{class}.{method}'\n"))
     });
-    // A pattern that begins with a capital is for simple names.
+    // A pattern that begins with a capital is for simple names. A class's pattern is for its nested classes too.
     let takes_class = |pattern: &str, class: &str| {
-        fits(
-            pattern,
-            if pattern.starts_with(char::is_uppercase) {
-                simple_name(class)
-            } else {
-                class
-            },
-        )
+        let name = if pattern.starts_with(char::is_uppercase) {
+            simple_name(class)
+        } else {
+            class
+        };
+        let mut ends = name
+            .match_indices('$')
+            .map(|(end, _)| end)
+            .chain([name.len()]);
+        ends.any(|end| fits(pattern, &name[..end]))
     };
     let text = if classes.is_empty() {
         format!("--tests {NO_TEST}\n")

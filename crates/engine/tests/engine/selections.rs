@@ -60,7 +60,7 @@ fn only_the_console_runs_one_row_and_only_of_the_platform() {
         filter(Tool::Gradle, &[2, 5]),
         (
             "--tests 'a.BTest.plain'\n--tests 'a.FourTest.sums'".to_owned(),
-            vec![0, 1, 2, 5, 6]
+            vec![0, 1, 2, 3, 5, 6]
         )
     );
     assert_eq!(
