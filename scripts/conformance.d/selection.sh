@@ -12,6 +12,11 @@ measure() {
   local tests=(--step-budget "$STEP_BUDGET") mutants=(--matrix --json) stem=$MEASURED/$1
   case $1 in
     csv) mutants+=(--sample 300) ;;
+    codec)
+      # These tests hash megabytes, and each mutant of that class meets 16,577 tests.
+      tests+=(--exclude 'MessageDigestAlgorithmsTest,DigestUtilsTest,HmacAlgorithmsTest,Sha*CryptTest')
+      mutants+=(--exclude-targets org.apache.commons.codec.language.DaitchMokotoffSoundex)
+      ;;
     joda)
       tests+=(--include 'org.joda.time.format.*')
       mutants+=(--targets org.joda.time.format --sample 300)

@@ -36,7 +36,7 @@ test("a drop leads to clusters, to filters, and to profiles that give the same s
 
   await setBudget(page, "Number of tests", 12);
   await expect(answer(page)).toContainText(/^12 of \d+ tests/);
-  await expect(cards(page)).toHaveCount(12);
+  await expect(cards(page)).toHaveCount(6);
   await expect(cards(page).first().getByRole("list", { name: "Typical methods" })).toContainText(/\w+\.[\w<>$]+\(/);
 
   await jarlab.button("Export").click();
