@@ -97,7 +97,7 @@ fn the_csv_has_a_row_for_each_mutant_and_no_formula() {
     assert!(row(",countPears,").contains("survived,1,,,\"It read 3 instead of 5"));
     assert!(row(",hasApples,").contains(",equivalent,"));
     assert!(row(",hasApples,").ends_with(r#","'=SUM(A1), ""so""""#));
-    assert!(row(",back,").contains(&format!(",'=1+1,{MARKUP},not covered,0,")));
+    assert!(row("Sign,back,").contains(&format!(",'=1+1,{MARKUP},not covered,0,")));
 }
 
 #[test]
