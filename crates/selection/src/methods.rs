@@ -186,7 +186,7 @@ impl<'a> Chooser<'a> {
         let favour: Vec<f32> = clusters.of_test.iter().map(factor).collect();
         let one_each = |pool| Phase {
             once_per: Some(&clusters.of_test),
-            ..Phase::new(guide, pool)
+            ..Phase::new(self.selector.essentials(), pool)
         };
         for (mut pool, takes_only_gains) in self.tiers(&self.shuffled) {
             let revealing = pool

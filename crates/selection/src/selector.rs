@@ -331,7 +331,7 @@ impl Selector {
         self.coverage.get_or_init(|| self.requirements(None, None))
     }
 
-    /// What a clustering method has to keep where there is no budget.
+    /// What a clustering method picks representatives by, and has to keep where there is no budget.
     pub(crate) fn essentials(&self) -> &Requirements {
         match self.visible_kills() {
             Some(kills) => self
@@ -341,7 +341,7 @@ impl Selector {
         }
     }
 
-    /// What a clustering method values a test by.
+    /// What a clustering method values further tests by.
     pub(crate) fn guide(&self, method: Method) -> &Requirements {
         match method {
             Method::Profile => self

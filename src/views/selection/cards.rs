@@ -1,7 +1,5 @@
 //! A card for each cluster, the largest first.
 
-use std::cmp::Reverse;
-
 use jarlab_engine::selecting::{Choice, FunctionId, HUES, TestIndex};
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
@@ -13,21 +11,23 @@ use crate::widgets::growing_list;
 pub(super) fn Cards(focus: Focus) -> impl IntoView {
     move || {
         let choice = focus.choice()?;
-        let clusters = &choice.explanation.clusters;
-        let mut order: Vec<u32> = (0..clusters.len() as u32).collect();
-        order.sort_by_key(|&index| Reverse(clusters[index as usize].members.len()));
-        let title = count(clusters.len(), "cluster");
+        let order: Vec<_> = choice
+            .by_size()
+            .into_iter()
+            .zip((0..HUES).cycle())
+            .collect();
+        let title = count(order.len(), "cluster");
         let remark = (!choice.settings.method.clusters()).then(|| view! { <small>"This method does not cluster. These are its selected tests, each with those nearest to it."</small> });
         let shown = choice.clone();
         Some(view! {
             <h2>{title}</h2>
             {remark}
-            {growing_list("cluster-cards", order, move |&index| card(focus, &shown, index))}
+            {growing_list("cluster-cards", order, move |&(index, hue)| card(focus, &shown, index, hue))}
         })
     }
 }
 
-fn card(focus: Focus, choice: &Choice, index: u32) -> impl IntoView + use<> {
+fn card(focus: Focus, choice: &Choice, index: u32, hue: u32) -> impl IntoView + use<> {
     let cluster = &choice.explanation.clusters[index as usize];
     let (mut members, dropped): (Vec<TestIndex>, Vec<TestIndex>) = cluster
         .members
@@ -45,14 +45,14 @@ fn card(focus: Focus, choice: &Choice, index: u32) -> impl IntoView + use<> {
     let members = move || {
         is_open.get().then(|| {
             growing_list(
-                "members",
+                "cluster-tests",
                 members.iter().copied().enumerate().collect(),
                 member,
             )
         })
     };
     view! {
-        <li class=format!("hue-{}", index % HUES)>
+        <li class=format!("hue-{hue}")>
             <p class="summary">
                 <button class="link" aria-expanded=move || is_open.get().to_string() on:click=move |_| focus.cluster.set((!is_open.get_untracked()).then_some(index))>
                     {format!("Cluster {}", index + 1)}

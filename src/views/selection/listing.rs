@@ -46,7 +46,7 @@ pub(super) fn Listing(focus: Focus) -> impl IntoView {
         Some(
             match choice.place(test).filter(|_| choice.pick(test).is_none()) {
                 Some(place) => {
-                    view! { <span class="muted">"Stand-in: "</span>{focus.link(place.stand_in)} }
+                    view! { <span class="muted">"Stand-in: "</span>{focus.name(place.stand_in)} }
                         .into_any()
                 }
                 None => {

@@ -1,5 +1,7 @@
 //! A selection as plain data, and the words for it.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -44,6 +46,14 @@ pub struct Choice {
 impl Choice {
     pub fn place(&self, test: TestIndex) -> Option<Place> {
         *self.explanation.places.get(test.index())?
+    }
+
+    /// The clusters' indexes, the largest first.
+    pub fn by_size(&self) -> Vec<u32> {
+        let clusters = &self.explanation.clusters;
+        let mut order: Vec<u32> = (0..clusters.len() as u32).collect();
+        order.sort_by_key(|&index| Reverse(clusters[index as usize].members.len()));
+        order
     }
 
     pub fn pick(&self, test: TestIndex) -> Option<Pick> {

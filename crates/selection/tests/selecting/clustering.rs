@@ -169,24 +169,24 @@ fn a_test_unlike_all_others_is_an_outlier() {
 }
 
 #[test]
-fn profile_values_a_small_function_as_much_as_a_large_one_and_wants_a_test_named_after_it() {
-    let mut profiles = suite(&[&[0, 1, 2][..], &[3, 4], &[3]]);
+fn profile_tops_up_with_small_functions_and_with_tests_named_after_them() {
+    let mut profiles = suite(&[&[5, 6, 7, 8][..], &[0, 1, 2], &[3, 4], &[3]]);
     profiles.features[..9]
         .iter_mut()
         .for_each(|feature| feature.function = FunctionId(0));
     profiles.functions[3].signature = "parse(String)".to_owned();
-    profiles.tests[2].method = "testParseEmpty".to_owned();
+    profiles.tests[3].method = "testParseEmpty".to_owned();
     assert_eq!(
-        picked(&profiles, &with(Method::Greedy, Budget::Count(1))),
-        [0]
+        picked(&profiles, &with(Method::Greedy, Budget::Count(2))),
+        [0, 1]
     );
     assert_eq!(
-        picked(&profiles, &with(Method::Profile, Budget::Count(1))),
-        [1]
+        picked(&profiles, &with(Method::Profile, Budget::Count(2))),
+        [0, 2]
     );
-    let (_, selection) = select(&profiles, &with(Method::Profile, Budget::Count(3)));
+    let (_, selection) = select(&profiles, &with(Method::Profile, Budget::Count(4)));
     assert_eq!(
-        (taken(&selection), selection.picks[2].named_after),
-        (vec![1, 0, 2], Some(FunctionId(3)))
+        (taken(&selection), selection.picks[3].named_after),
+        (vec![0, 2, 1, 3], Some(FunctionId(3)))
     );
 }

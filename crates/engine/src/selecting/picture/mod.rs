@@ -17,7 +17,7 @@ use crate::diagram::svg::Element;
 use axis::Axis;
 use stages::Stage;
 
-/// The clusters share so many colours.
+/// The clusters take so many colours in turn, the largest first.
 pub const HUES: u32 = 8;
 /// With more tests in view, the lines to their centres would hide them.
 const MOST_SPOKES: usize = 2500;
@@ -199,10 +199,17 @@ pub(super) fn draw(latest: &Latest, framing: &Framing) -> Picture {
         framing.cluster.is_none() || step.is_some() || framing.cluster == cluster
     };
     let (mut layers, mut spots, mut selected) = (Layers::default(), Vec::new(), 0);
+    let mut hues = vec![0; stage.centres.len()];
+    for (cluster, hue) in choice.by_size().into_iter().zip((0..HUES).cycle()) {
+        hues[cluster as usize] = hue;
+    }
     for &candidate in &in_view {
         let (test, at) = (selector.candidates()[candidate], pixel(places[candidate]));
         let cluster = stage.clusters.as_ref().map(|clusters| clusters[candidate]);
-        let (is_near, hue) = (is_near(cluster), cluster.map(|cluster| cluster % HUES));
+        let (is_near, hue) = (
+            is_near(cluster),
+            cluster.map(|cluster| hues[cluster as usize]),
+        );
         if let Some(cluster) =
             cluster.filter(|_| in_view.len() <= MOST_SPOKES || cluster == framing.cluster)
         {
