@@ -30,7 +30,7 @@ function generate(tests: number): { path: string; features: number; cells: numbe
     let [calls, branches, blocks, profile] = [0, 0, 0, ""];
     for (const method of methods) {
       const count = 1 + skewed(40, 6);
-      const ways = [0, 1, 2, 3].filter((way) => random() < [0.9, 0.7, 0.5, 0.3][way]!);
+      const ways = [0, 1, 2, 3].filter((way) => random() < 0.9 - 0.2 * way);
       const parts = ["b0", ...ways.flatMap((way) => [`b${way + 1}`, `w${way}`])];
       profile += ` m${method}x${count} ${parts.join(" ")}`;
       for (const part of ["", ...parts]) seen.add(`${method}${part}`);

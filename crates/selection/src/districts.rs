@@ -18,7 +18,7 @@ pub struct District {
     lengths: Vec<f64>,
     distances: Vec<f64>,
     /// The products computed so far.
-    pub work: usize,
+    pub work: u64,
 }
 
 /// The points of each district.
@@ -72,7 +72,7 @@ impl District {
                 self.postings.row(dimension as usize),
                 -2.0 * f64::from(value),
             );
-            self.work += postings.len();
+            self.work += postings.len() as u64;
             for &(index, own) in postings {
                 self.distances[index as usize] += factor * f64::from(own);
             }

@@ -14,7 +14,7 @@ use crate::space::Space;
 
 const MOST_ROUNDS: usize = 30;
 /// A district goes on to another round while it has computed fewer products than this for each point.
-const WORK_PER_POINT: usize = 60_000;
+const WORK_PER_POINT: u64 = 60_000;
 /// Two points count as this far apart at least, so that rounding keeps none from becoming a seed.
 const LEAST_DISTANCE: f64 = 1e-9;
 /// The search for k sows this often, or as often as makes this many points in all.
@@ -125,8 +125,8 @@ impl Clustering {
                 &distances,
                 members.rows().map(<[u32]>::len).collect(),
             );
-            let is_tired =
-                round + 1 == MOST_ROUNDS || (round > 0 && district.work / size > WORK_PER_POINT);
+            let is_tired = round + 1 == MOST_ROUNDS
+                || (round > 0 && district.work / size as u64 > WORK_PER_POINT);
             if is_tired || !has_changed.contains(&true) {
                 self.trace.has_settled &= !has_changed.contains(&true);
                 return;
