@@ -81,11 +81,13 @@ fn random_suite(random: &mut Pcg32, tests: usize) -> Profiles {
             1 | 2 if !rows.is_empty() => rows[random.random_range(0..rows.len())].clone(),
             _ => (0..)
                 .zip(&chances)
-                .filter_map(|(feature, &chance)| {
-                    random
-                        .random_bool(chance)
-                        .then(|| (feature, random.random_range(1..4)))
+                .map(|(feature, &chance)| {
+                    (
+                        feature,
+                        random.random_range(1..4) * u32::from(random.random_bool(chance)),
+                    )
                 })
+                .filter(|&(_, count)| count > 0)
                 .collect(),
         });
     }
