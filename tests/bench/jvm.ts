@@ -5,11 +5,11 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { type Browser, chromium } from "@playwright/test";
+import type { Browser } from "@playwright/test";
 
-import { JarlabPage } from "../support/jarlab-page.ts";
-import { contextOptions, DIST, launchOptions, serveSite } from "../support/site.ts";
-import { median, peakMemory, rounded } from "./visit.ts";
+import type { JarlabPage } from "../support/jarlab-page.ts";
+import { DIST, serveSite } from "../support/site.ts";
+import { inNewBrowser, median, peakMemory, rounded } from "./visit.ts";
 
 const ROUNDS = 3;
 const [folder = ""] = process.argv.slice(2);
@@ -17,17 +17,6 @@ const site = await serveSite();
 
 interface Report {
   tests: { outcome: string; output?: string }[];
-}
-
-async function inNewBrowser<T>(action: (jarlab: JarlabPage, browser: Browser) => Promise<T>): Promise<T> {
-  const browser = await chromium.launch(launchOptions);
-  try {
-    const jarlab = new JarlabPage(await browser.newPage(contextOptions), site.address);
-    await jarlab.visit();
-    return await action(jarlab, browser);
-  } finally {
-    await browser.close();
-  }
 }
 
 /** From the click to the last result, by the page's own clock. It includes the start of the worker and of Java. */
@@ -99,8 +88,8 @@ async function memory(jarlab: JarlabPage, browser: Browser): Promise<void> {
   console.log(`With one worker whose heap is full, the whole tab takes ${megabytes} MB`);
 }
 
-const results = await inNewBrowser(race);
-await inNewBrowser(firstResult);
-await inNewBrowser(memory);
+const results = await inNewBrowser(site, race);
+await inNewBrowser(site, firstResult);
+await inNewBrowser(site, memory);
 site.close();
 console.log(JSON.stringify(results));

@@ -37,11 +37,19 @@ declare global {
   }
 }
 
-export async function visit(site: Site, paths: string[], { watchMemory = false } = {}): Promise<Visit> {
+export async function inNewBrowser<T>(site: Site, action: (jarlab: JarlabPage, browser: Browser) => Promise<T>): Promise<T> {
   const browser = await chromium.launch(launchOptions);
   try {
     const jarlab = new JarlabPage(await browser.newPage(contextOptions), site.address);
     await jarlab.visit();
+    return await action(jarlab, browser);
+  } finally {
+    await browser.close();
+  }
+}
+
+export function visit(site: Site, paths: string[], { watchMemory = false } = {}): Promise<Visit> {
+  return inNewBrowser(site, async (jarlab, browser) => {
     // About the time that a person needs to find a file.
     await sleep(1000);
     await jarlab.page.evaluate(startStopwatch, PATIENCE_SECONDS);
@@ -52,9 +60,7 @@ export async function visit(site: Site, paths: string[], { watchMemory = false }
     const figures = { classes: await figure("Classes"), dependencies: await figure("Dependencies"), cost: await figure("Cost") };
     if (jarlab.faults.length > 0) throw new Error(jarlab.faults.join("\n"));
     return { ...times, ...figures, verdict: await jarlab.verdict.innerText(), megabytes };
-  } finally {
-    await browser.close();
-  }
+  });
 }
 
 /** Runs in the page. It names no inner function, since tsx would wrap that in a call which the page lacks. */
