@@ -202,14 +202,7 @@ impl<'a, R: FnMut(&Found<'_, 'a>)> Walk<'_, 'a, R> {
         } else if let Some(file) = self.index.find(name)
             && let Some(to) = self.target(file)
         {
-            let subject = Subject::Class(file);
-            (self.report)(&Found {
-                to,
-                how,
-                site,
-                subject,
-                used: None,
-            });
+            self.mention(to, how, site, Subject::Class(file));
         }
     }
 
@@ -225,16 +218,19 @@ impl<'a, R: FnMut(&Found<'_, 'a>)> Walk<'_, 'a, R> {
         targets.sort_unstable();
         targets.dedup_by_key(|&mut (to, _)| to);
         for (to, file) in targets.drain(..) {
-            let subject = subject.unwrap_or(Subject::Class(file));
-            (self.report)(&Found {
-                to,
-                how,
-                site,
-                subject,
-                used: None,
-            });
+            self.mention(to, how, site, subject.unwrap_or(Subject::Class(file)));
         }
         self.targets = targets;
+    }
+
+    fn mention(&mut self, to: ClassId, how: How, site: Site<'_, 'a>, subject: Subject) {
+        (self.report)(&Found {
+            to,
+            how,
+            site,
+            subject,
+            used: None,
+        });
     }
 
     /// The class of the graph that a file belongs to, unless that is the one being walked.
