@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -50,7 +51,7 @@ pub struct Arguments {
     only: Vec<String>,
     /// Takes N mutants at random, by `--seed`
     #[arg(long, value_name = "N")]
-    sample: Option<usize>,
+    sample: Option<NonZero<usize>>,
     /// Goes on after a mutant's first kill, to find every test that kills it
     #[arg(long)]
     matrix: bool,
@@ -129,6 +130,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         )?;
     }
     let score = arguments.threshold.zip(report.tally().score());
+    if arguments.threshold.is_some() && score.is_none() {
+        warn(&"There are no mutants, and so no score to hold against the threshold.");
+    }
     Ok(match score.is_some_and(|(least, score)| score < least) {
         true => ExitCode::FAILURE,
         false => ExitCode::SUCCESS,
@@ -162,7 +166,11 @@ impl Arguments {
             true => list.ids().collect(),
             false => self.only.iter().map(find).collect::<Result<_>>()?,
         };
-        if let Some(size) = self.sample.filter(|&size| size < chosen.len()) {
+        if let Some(size) = self
+            .sample
+            .map(NonZero::get)
+            .filter(|&size| size < chosen.len())
+        {
             warn(&format_args!(
                 "The results are those of {size} of {} mutants, taken at random.",
                 chosen.len()

@@ -98,6 +98,7 @@ fn no_mutants_give_no_score() {
     let run = mutate(&format!("{TWO} --operators attribute --json --threshold 1"));
     assert_eq!(run.status.code(), Some(0), "{run:?}");
     assert_eq!(report(&run)["score"], Value::Null);
+    assert!(String::from_utf8_lossy(&run.stderr).contains("no score"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Open files.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -30,7 +31,7 @@ const MAX_OPEN: usize = 16_384;
 const MAX_READABLE_BYTES: u64 = 128 << 20;
 const MAX_OUTPUT_BYTES: usize = 64 * 1024;
 
-/// Standard output and error, together and in order. Only the start is kept, and a checksum of the rest.
+/// Standard output and error, together and in order. Only the start is kept, and a checksum, so that outputs can be compared.
 #[derive(Clone, Default)]
 pub(crate) struct Output {
     bytes: Vec<u8>,
@@ -43,7 +44,7 @@ impl Output {
         let (kept, dropped) = bytes.split_at(bytes.len().min(MAX_OUTPUT_BYTES - self.bytes.len()));
         self.bytes.extend_from_slice(kept);
         self.dropped += dropped.len() as u64;
-        self.checksum.update(dropped);
+        self.checksum.update(bytes);
     }
 
     pub fn take(&mut self) -> String {
@@ -53,13 +54,15 @@ impl Output {
             checksum,
         } = std::mem::take(self);
         let text = String::from_utf8_lossy(&bytes);
-        match dropped {
-            0 => text.into_owned(),
-            _ => format!(
-                "{text}\n[{dropped} more bytes are not shown; their CRC-32 is {:08x}]",
-                checksum.finalize()
-            ),
-        }
+        let loss = match (dropped, &text) {
+            (0, Cow::Borrowed(_)) => return text.into_owned(),
+            (0, Cow::Owned(_)) => "Some bytes are not UTF-8".to_owned(),
+            _ => format!("{dropped} more bytes are not shown"),
+        };
+        format!(
+            "{text}\n[{loss}. The CRC-32 of all is {:08x}]",
+            checksum.finalize()
+        )
     }
 }
 

@@ -1,7 +1,7 @@
 //! A guest's value in a few words, made without running any of its code.
 
 use jarlab_program::bytecode::Type;
-use jarlab_program::bytecode::descriptor::source_name;
+use jarlab_program::bytecode::descriptor::simple_name;
 
 use crate::Vm;
 use crate::memory::{Field, Ref};
@@ -43,18 +43,14 @@ impl Vm {
             let rest = if shown.len() < text.len() { "…" } else { "" };
             return format!("{shown:?}{rest}");
         }
-        let simple = |descriptor: &str| {
-            let name = source_name(descriptor);
-            name.rsplit('.').next().unwrap_or_default().to_owned()
-        };
         let is_enum = |id| &*self.classes[id].name == ENUM;
         let mut lineage = self.classes.lineage(class.id);
         if let Some(declaring) = lineage.find(|it| it.superclass.is_some_and(is_enum)) {
             let name = self.text(self.get(object, Field::new(ENUM, "name")));
-            let owner = simple(&declaring.descriptor());
+            let owner = simple_name(&declaring.descriptor());
             return format!("{owner}.{}", name.unwrap_or_default());
         }
-        let name = simple(&class.descriptor());
+        let name = simple_name(&class.descriptor());
         let is_vowel = name.starts_with(|letter: char| "AEIOUaeiou".contains(letter));
         let article = if is_vowel { "an" } else { "a" };
         match class.element {

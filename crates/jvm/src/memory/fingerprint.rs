@@ -1,8 +1,8 @@
 //! A hash of all that the guest can still observe, whatever the addresses of its objects.
 //!
 //! Objects are numbered in the order of a breadth-first walk from the statics and the threads. It costs about
-//! as much as a collection. Left out is what any two runs on a real JVM differ in, which is the clock and the
-//! identity hashes, and caches that refill unseen: a string's hash, reflection data, and the built-in loaders' tables.
+//! as much as a collection. Left out is what any two runs on a real JVM differ in, which is the time that steps
+//! take and the identity hashes, and caches that refill unseen: a string's hash, reflection data, and the built-in loaders' tables.
 
 use std::hash::{Hash, Hasher};
 
@@ -65,6 +65,7 @@ impl Vm {
             walk.add(self.rooted(root));
         }
         self.add_objects(&mut walk);
+        self.state.clock.skipped_nanos.hash(&mut walk.hasher);
         self.state.files.hash(&mut walk.hasher);
         self.state.zip_streams.hash(&mut walk.hasher);
         for block in self.state.off_heap.blocks() {

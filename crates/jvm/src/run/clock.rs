@@ -23,7 +23,7 @@ pub(crate) struct Clock {
     /// The step at which the fuel is used up.
     quantum_end: u64,
     /// Time that passed without steps.
-    skipped_nanos: u64,
+    pub skipped_nanos: u64,
 }
 
 impl Clock {

@@ -4,7 +4,7 @@ use jarlab_runner::{Outcome, TestId};
 
 use super::Campaign;
 use crate::MutantId;
-use crate::judge::{Batch, JudgingTest, Survey, Task};
+use crate::judge::{Batch, Course, CourseTest, JudgingTest, Survey, Task};
 
 /// A batch is worth about this many clean runs of its class, or this many steps if that is more.
 const CLEAN_RUNS_PER_BATCH: u64 = 4;
@@ -148,7 +148,18 @@ fn broken_survey(class: &str) -> Survey {
         steps: 0,
         is_fixture: false,
     };
+    let tests = vec![CourseTest {
+        id: whole.id.clone(),
+        passes: false,
+        is_curbed: false,
+        collects: false,
+        output: None,
+    }];
     Survey {
+        course: Course {
+            tests,
+            clock: Vec::new(),
+        },
         tests: vec![whole],
         ..Survey::default()
     }

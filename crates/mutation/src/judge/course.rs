@@ -53,8 +53,9 @@ pub struct Course {
 }
 
 impl Course {
+    /// A class without tests may have a factory that checks, and yields none.
     pub fn can_kill(&self) -> bool {
-        self.tests.iter().any(|test| test.passes)
+        self.tests.is_empty() || self.tests.iter().any(|test| test.passes)
     }
 
     pub fn total_steps(&self) -> u64 {

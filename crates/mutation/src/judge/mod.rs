@@ -11,7 +11,7 @@ mod trial;
 use bytes::Bytes;
 use jarlab_runner::{Event, Packs, Suite};
 
-pub(crate) use course::{Course, Phase};
+pub(crate) use course::{Course, CourseTest, Phase};
 pub(crate) use messages::Killer;
 pub use messages::{
     Batch, Failure, Finding, JudgingTest, MutationPlan, Report, RunSettings, Survey, Task,

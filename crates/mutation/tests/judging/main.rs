@@ -48,7 +48,10 @@ fn judge(tests: &str) -> Judge {
     ];
     let program = Program::open(&files).unwrap();
     let settings = TestSettings {
-        programs: Vec::from_iter((tests == "checks/").then(|| "checks.Demo".to_owned())),
+        programs: match tests {
+            "checks/" => vec!["checks.Demo".to_owned(), "checks.Relay".to_owned()],
+            _ => Vec::new(),
+        },
         step_budget: if tests == "trouble/" {
             20_000_000
         } else {

@@ -11,6 +11,7 @@ fn a_fault_that_outlives_its_test_is_found_by_one_that_never_reaches_it() {
         "Property",
         "File",
         "Thread",
+        "Clock",
         "ClassValue",
         "Identity",
     ] {

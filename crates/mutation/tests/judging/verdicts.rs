@@ -79,6 +79,7 @@ fn a_check_outside_every_test_kills_under_its_own_name() {
     assert_eq!(killers(&PLAIN, "InSetUp")[0], "PlainTest#open");
     assert_eq!(killers(&PLAIN, "InTearDown"), ["PlainTest#close"]);
     assert_eq!(killers(&PLAIN, "InFactory"), ["PlainTest#made"]);
+    assert_eq!(killers(&PLAIN, "InEmptyFactory"), ["EmptyFactoryTest#none"]);
     assert!(PLAIN.tests().all(|(_, test)| test.method != "open"));
 }
 
@@ -113,6 +114,17 @@ fn a_test_program_kills_by_its_output_however_late_that_differs() {
         "Its output differs in line 2: the original prints <9>, and the mutant <1>."
     );
     assert_eq!(killers(&PLAIN, "PrintedLate"), ["Demo#main"]);
+}
+
+#[test]
+fn a_test_program_is_judged_by_its_very_bytes_up_to_its_last_thread() {
+    assert_eq!(killers(&PLAIN, "AsByte"), ["Relay#main"]);
+    assert_eq!(killers(&PLAIN, "InLateThread"), ["Relay#main"]);
+}
+
+#[test]
+fn a_set_up_that_hangs_kills_even_if_junit_never_hears_of_it() {
+    assert_eq!(killers(&WILD, "Unseen"), ["WildTest#* timeout"]);
 }
 
 #[test]

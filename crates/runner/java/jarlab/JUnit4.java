@@ -126,8 +126,13 @@ final class JUnit4 implements Framework {
         boolean takes(Description test) {
             return runsHere.computeIfAbsent(test.getClassName(), name -> Host.call("runs-alone", name).length == 0)
                     && !choice.isDone(Listener.name(test))
-                    && (choice.included().isEmpty() || hasCategory(test, choice.included()))
+                    && (choice.included().isEmpty() || hasCategory(test, choice.included()) || standsForUnknownTests(test))
                     && (choice.excluded().isEmpty() || !hasCategory(test, choice.excluded()));
+        }
+
+        /** JUnit could not list the class's tests, so any of them may have had the category. */
+        private static boolean standsForUnknownTests(Description test) {
+            return "initializationError".equals(test.getMethodName());
         }
 
         private static boolean hasCategory(Description test, List<String> names) {

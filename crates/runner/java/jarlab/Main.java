@@ -95,10 +95,14 @@ public final class Main {
 
     /** A program ends with its last thread that is no daemon. */
     private static void awaitOtherThreads() throws InterruptedException {
-        Thread[] threads = new Thread[Thread.activeCount()];
-        for (Thread thread : Arrays.copyOf(threads, Thread.enumerate(threads))) {
-            if (thread != Thread.currentThread() && !thread.isDaemon()) {
-                thread.join();
+        for (boolean mayHaveStartedMore = true; mayHaveStartedMore; ) {
+            mayHaveStartedMore = false;
+            Thread[] threads = new Thread[Thread.activeCount()];
+            for (Thread thread : Arrays.copyOf(threads, Thread.enumerate(threads))) {
+                if (thread != Thread.currentThread() && !thread.isDaemon()) {
+                    thread.join();
+                    mayHaveStartedMore = true;
+                }
             }
         }
     }

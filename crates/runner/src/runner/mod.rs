@@ -240,7 +240,10 @@ impl Runner {
         let (event, name, details) = match message {
             [word] if word == "done" => {
                 job.share(vm);
-                return false;
+                return job
+                    .unreported
+                    .take()
+                    .is_some_and(|it| self.give_up(job, it));
             }
             [word, class] if word == "runs-alone" => {
                 vm.reply(self.names.get(class).cloned().into_iter().collect());
@@ -299,8 +302,9 @@ impl Runner {
             .obstacle
             .clone()
             .filter(|_| applies)
-            .or_else(|| job.aborted_for.clone().filter(|_| cause == "abort"))
-            .or_else(|| Obstacle::of_failure(cause));
+            .or_else(|| job.aborted_for.clone().filter(|_| cause == "abort"));
+        job.unreported.take_if(|_| obstacle.is_some());
+        let obstacle = obstacle.or_else(|| Obstacle::of_failure(cause));
         let mut ending = obstacle.unwrap_or_else(|| Obstacle::new(outcome, message));
         ending.trace.get_or_insert_with(|| trace.clone());
         // A timeout fails a test and lets its thread run on, at the cost of those after it.
@@ -340,6 +344,9 @@ impl Runner {
             .clone();
         job.aborted_for = Some(obstacle.clone());
         job.aborts += 1;
+        if job.running.is_none() {
+            job.unreported = Some(obstacle.clone());
+        }
         if job.aborts <= MAX_ABORTS
             && *kind == TestKind::JUnit
             && !matches!(stop, Stop::Crashed(_) | Stop::Finished)

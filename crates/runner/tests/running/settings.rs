@@ -58,6 +58,18 @@ fn tags_and_categories_choose_tests() {
     );
 }
 
+#[test]
+fn a_category_does_not_hide_a_class_whose_tests_cannot_be_listed() {
+    let settings = TestSettings {
+        included_tags: texts(&["Slow"]),
+        ..TestSettings::default()
+    };
+    assert_eq!(
+        run(&project("tagged/"), settings).outcomes("tagged."),
+        ["BrokenRowsTest#initializationError: failed"]
+    );
+}
+
 fn run_programs(names: &[&str], settings: TestSettings) -> Run {
     let programs = names.iter().map(|it| format!("programs.{it}")).collect();
     let settings = TestSettings {
