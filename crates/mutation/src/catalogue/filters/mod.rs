@@ -9,6 +9,7 @@ pub mod forward_reference;
 pub mod full_class;
 pub mod out_of_reach;
 pub mod overload;
+pub mod resource;
 pub mod serializable;
 mod throwables;
 pub mod unassigned_final;

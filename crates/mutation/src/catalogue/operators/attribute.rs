@@ -12,6 +12,7 @@ pub static OPERATOR: MemberOperator = MemberOperator {
         &filters::forward_reference::FILTER,
         &filters::unassigned_final::FILTER,
         &filters::constant_condition::FILTER,
+        &filters::resource::FILTER,
         &filters::out_of_reach::FILTER,
         &filters::full_class::FILTER,
     ],
