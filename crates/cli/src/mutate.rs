@@ -84,10 +84,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let outputs: Vec<_> = arguments.verdict_files().map(|(_, path)| path).collect();
     let (files, roles) = (arguments.inputs.read(&outputs)?, BTreeMap::new());
     let (mutants, tests) = (arguments.mutant_settings()?, arguments.options.settings());
-    let packs = (!arguments.list)
-        .then(runtime::packs)
-        .transpose()?
-        .unwrap_or_default();
+    let packs = runtime::packs();
     let open = || open_judge(&files, &roles, &mutants, tests.clone(), packs.clone());
     let (catalogue, plan) = if arguments.list {
         let catalogue = open_catalogue(&files, &roles, &mutants)?;

@@ -14,7 +14,7 @@ use crate::test_options::TestOptions;
 use crate::{runtime, warn};
 
 pub fn run_tests(files: &[InputFile], options: &TestOptions) -> Result<Results> {
-    let packs = runtime::packs()?;
+    let packs = runtime::packs();
     let suite = open_suite(files, &BTreeMap::new(), options.settings())?;
     suite.notes.iter().for_each(|note| warn(note));
     run_all(files, TestPlan::of(&suite), &packs, options.jobs())
