@@ -20,5 +20,9 @@ export async function runPipeline(jarlab: JarlabPage, sample = "Lending library"
   await expect(jarlab.runStatus).not.toContainText("failed");
   exports.Tests = JSON.stringify(await jarlab.testResults(), null, 1);
 
+  await jarlab.judgeMutants(timeout);
+  await expect(jarlab.score).toContainText(/The tests kill \d+ of \d+ mutants/);
+  exports.Verdicts = (await jarlab.export("Verdicts as CSV")).buffer.toString();
+
   return exports;
 }
