@@ -6,6 +6,7 @@
 //! nothing that the mutant did has outlived the test, and it rides along again. Otherwise it reruns in another round.
 
 use std::collections::BTreeMap;
+use std::collections::hash_map::Entry;
 
 use jarlab_runner::{Event, Fingerprint, Fork, Runner, Trip};
 use rustc_hash::FxHashMap;
@@ -165,11 +166,10 @@ impl Forking {
     }
 
     fn clean_fingerprint(&mut self, runner: &mut Runner) -> Option<Fingerprint> {
-        let phase = self.round.phase;
-        if !self.fingerprints.contains_key(&phase) {
-            self.fingerprints.insert(phase, runner.fingerprint()?);
-        }
-        self.fingerprints.get(&phase).copied()
+        Some(match self.fingerprints.entry(self.round.phase) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(place) => *place.insert(runner.fingerprint()?),
+        })
     }
 
     fn settle(&mut self, trial: Trial, is_in_clean_state: bool) {
