@@ -303,7 +303,9 @@ impl Runner {
             .clone()
             .filter(|_| applies)
             .or_else(|| job.aborted_for.clone().filter(|_| cause == "abort"));
-        job.unreported.take_if(|_| obstacle.is_some());
+        let is_tests_own = job.running.is_some() && job.obstacle.is_some();
+        job.unreported
+            .take_if(|_| obstacle.is_some() && !is_tests_own);
         let obstacle = obstacle.or_else(|| Obstacle::of_failure(cause));
         let mut ending = obstacle.unwrap_or_else(|| Obstacle::new(outcome, message));
         ending.trace.get_or_insert_with(|| trace.clone());
