@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use futures::FutureExt;
 use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
+use jarlab_engine::testing::TestSettings;
 use jarlab_engine::{Analysis, Export, OwnOrder, Settings, selecting};
 use jarlab_web::{Dropped, Message, Roles, TestMessage, encode_reply};
 use leptos::prelude::*;
@@ -208,12 +209,27 @@ impl Lab {
 
     /// Starts afresh. The tests run under the settings of the Tests view.
     pub fn run_mutants(self) {
+        self.run_mutants_under(self.testing.settings.get_untracked());
+    }
+
+    fn run_mutants_under(self, tests: TestSettings) {
         if let Some((files, roles)) = self.inputs() {
             let mutants = self.mutating.settings.get_untracked();
-            let tests = self.testing.settings.get_untracked();
+            self.mutating.test_settings.set_value(tests.clone());
             self.mutating
                 .start(TestMessage::OpenJudge(files, roles, mutants, tests));
         }
+    }
+
+    /// Those of the finished test run, if the campaign has others: its kills then say nothing of those profiles.
+    fn unmatched_test_settings(self) -> Option<TestSettings> {
+        let has_run = matches!(*self.testing.phase.read(), Phase::Finished(_));
+        let settings = has_run.then(|| self.testing.results.read_untracked().plan.settings.clone());
+        settings.filter(|it| *it != *self.mutating.test_settings.read_value())
+    }
+
+    pub fn has_kill_matrix(self) -> bool {
+        self.mutating.has_matrix() && self.unmatched_test_settings().is_none()
     }
 
     /// Computes the full kill matrix, unless it is there or on its way.
@@ -221,6 +237,9 @@ impl Lab {
         let mutating = self.mutating;
         let is_full = mutating.campaign.read_untracked().settings.matrix;
         mutating.wants_matrix.set(true);
+        if let Some(settings) = untrack(|| self.unmatched_test_settings()) {
+            return self.run_mutants_under(settings);
+        }
         match mutating.phase.get_untracked() {
             Phase::Starting => {}
             _ if untrack(|| mutating.has_matrix()) => {}

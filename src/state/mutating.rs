@@ -6,6 +6,7 @@ use std::time::Duration;
 use jarlab_engine::mutating::{
     Campaign, MutantId, MutantList, MutantSettings, MutationPlan, Report, RunSettings, Verdict,
 };
+use jarlab_engine::testing::TestSettings;
 use jarlab_web::{TestMessage, TestReply, encode_reply};
 use leptos::prelude::*;
 
@@ -41,6 +42,8 @@ pub struct Mutating {
     pub phase: RwSignal<Phase>,
     /// Empty until a run has its plan.
     pub campaign: RwSignal<Campaign>,
+    /// Those under which the campaign runs its tests.
+    pub(super) test_settings: StoredValue<TestSettings>,
     pub downloads: RwSignal<u32>,
     pub browsing: Browsing,
     pool: Pool,
@@ -56,6 +59,7 @@ impl Mutating {
             marks: RwSignal::default(),
             phase: RwSignal::default(),
             campaign: RwSignal::default(),
+            test_settings: StoredValue::default(),
             downloads: pool.downloads,
             browsing: Browsing::new(supplies),
             pool,
@@ -120,7 +124,7 @@ impl Mutating {
     }
 
     /// Whether the campaign has ended, with every test's word on every mutant.
-    pub fn has_matrix(self) -> bool {
+    pub(super) fn has_matrix(self) -> bool {
         matches!(*self.phase.read(), Phase::Finished(_)) && self.campaign.read().settings.matrix
     }
 

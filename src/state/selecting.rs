@@ -108,7 +108,8 @@ impl Lab {
             }
         });
         // A mutant that is marked as equivalent no longer counts.
-        let matrix = Memo::new(move |_| mutating.has_matrix().then(|| mutating.marks.read().len()));
+        let matrix =
+            Memo::new(move |_| self.has_kill_matrix().then(|| mutating.marks.read().len()));
         Effect::new(move |earlier_matrix: Option<Option<usize>>| {
             let (origin, matrix, settings) = (origin.get(), matrix.get(), selecting.settings.get());
             let is_new = std::mem::replace(&mut *selecting.origin.write_value(), origin) != origin;

@@ -27,7 +27,7 @@ pub struct InputArguments {
 }
 
 impl InputArguments {
-    /// Refuses an input that is named among `outputs` too.
+    /// Refuses an input that is named among `outputs` too, and an output that is named twice.
     pub fn read(&self, outputs: &[&Path]) -> Result<Vec<InputFile>> {
         let groups = [
             (&self.app, Some(Role::Application)),
@@ -51,6 +51,15 @@ impl InputArguments {
             bail!(
                 "{} is an input, and is not overwritten; choose another name",
                 output.display()
+            );
+        }
+        let places: Vec<_> = outputs.iter().map(|it| path::absolute(it).ok()).collect();
+        if let Some(twice) =
+            (0..places.len()).find(|&index| places[..index].contains(&places[index]))
+        {
+            bail!(
+                "{} is named for two exports; give each its own file",
+                outputs[twice].display()
             );
         }
         // Folder names tell roles apart, so those above all the inputs must not count: a drop has none either.

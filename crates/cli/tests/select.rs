@@ -71,7 +71,9 @@ fn table_and_kills() -> Files {
         mutant(1, "killed", &["T#a", "T#b"]),
         mutant(2, "timeout", &["T#b"]),
         mutant(3, "survived", &[]),
+        mutant(4, "killed", &["T#gone"]),
     ];
+    let tests = ["T#a", "T#b", "T#gone"].map(|id| json!({ "id": id }));
     Files::new()
         .with(
             "p.csv",
@@ -80,11 +82,11 @@ fn table_and_kills() -> Files {
         .with("plain.csv", "Test,Calls,Branches,Blocks\nT#a,1,0,2")
         .with(
             "matrix.json",
-            json!({ "matrix": true, "mutants": mutants }).to_string(),
+            json!({ "matrix": true, "mutants": mutants, "tests": tests }).to_string(),
         )
         .with(
             "first.json",
-            json!({ "matrix": false, "mutants": mutants }).to_string(),
+            json!({ "matrix": false, "mutants": mutants, "tests": tests }).to_string(),
         )
 }
 
@@ -121,6 +123,7 @@ fn unusable_input_has_the_status_2_and_a_reason() {
         ("plain.csv --method greedy", "which branches and blocks"),
         ("p.csv --kills first.json", "only the first test"),
         ("p.csv --export-csv p.csv", "is an input"),
+        ("p.csv --export-maven x --export-junit ./x", "two exports"),
         (
             "p.csv --kills matrix.json --export-csv matrix.json",
             "is an input",

@@ -59,7 +59,7 @@ impl Selector {
         let covered = selection
             .picks
             .iter()
-            .flat_map(|pick| profiles.covered(pick.test));
+            .flat_map(|pick| self.set_ups.covered(profiles, pick.test));
         covered.for_each(|feature| is_covered[feature as usize] = true);
         let (outliers, mut places) = (outliers(space), vec![None; profiles.tests.len()]);
         for (candidate, &test) in candidates.iter().enumerate() {
@@ -71,8 +71,9 @@ impl Selector {
                 cluster: of_test[candidate],
                 stand_in: candidates[stand_in],
                 is_twin: space.point_of[stand_in] == point,
-                lost: profiles
-                    .covered(test)
+                lost: self
+                    .set_ups
+                    .covered(profiles, test)
                     .filter(|&feature| !is_covered[feature as usize])
                     .count() as u32,
                 is_outlier: outliers[point as usize],

@@ -14,6 +14,8 @@ use crate::{Profiles, Sparse, Status, Test, TestIndex};
 pub struct Kills {
     /// Their ids.
     pub tests: Vec<String>,
+    /// The indexes of those that are no tests of the suite, but its set-ups and the like. Sorted.
+    pub fixtures: Vec<u32>,
     pub mutants: Vec<KilledMutant>,
 }
 
@@ -39,7 +41,7 @@ pub struct Matrix {
 
 impl Matrix {
     pub fn new(profiles: &Profiles, kills: &Kills, shows_half: bool) -> Matrix {
-        let meanings = meanings(profiles, &kills.tests);
+        let meanings = meanings(profiles, kills);
         let (mut killers, mut scoring, mut seen) = (Sparse::default(), Vec::new(), Vec::new());
         for (mutant, index) in kills.mutants.iter().zip(0u32..) {
             let tests = mutant
@@ -86,14 +88,16 @@ impl Matrix {
 }
 
 /// A mutant can also die where rows are made, or in a class's set-up. Any test of that method or class then kills it.
-fn meanings(profiles: &Profiles, ids: &[String]) -> Vec<Vec<TestIndex>> {
+/// A test that the profiles lack stands for no other.
+fn meanings(profiles: &Profiles, kills: &Kills) -> Vec<Vec<TestIndex>> {
     let by_id = index(profiles, |test| test.id.as_str());
     let by_method = index(profiles, |test| (test.class.as_str(), test.method.as_str()));
     let by_class = index(profiles, |test| outermost(&test.class));
-    let meaning = |id: &String| {
+    let meaning = |(id, index): (&String, u32)| {
         let (class, rest) = id.split_once('#').unwrap_or((id, ""));
         let method = rest.split(['(', '[']).next().unwrap_or(rest);
         let group = || match by_method.get(&(class, method)) {
+            _ if kills.fixtures.binary_search(&index).is_err() => None,
             Some(rows) => Some(rows).filter(|_| !rest.contains(']') || rest.ends_with(')')),
             None => by_class.get(outermost(class)),
         };
@@ -103,7 +107,7 @@ fn meanings(profiles: &Profiles, ids: &[String]) -> Vec<Vec<TestIndex>> {
             .cloned()
             .unwrap_or_default()
     };
-    ids.iter().map(meaning).collect()
+    kills.tests.iter().zip(0..).map(meaning).collect()
 }
 
 fn index<'a, Key: Hash + Eq>(

@@ -14,6 +14,7 @@ mod profiles;
 mod projection;
 mod requirements;
 mod selector;
+mod set_ups;
 mod settings;
 mod space;
 mod sparse;

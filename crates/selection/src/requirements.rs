@@ -2,7 +2,8 @@
 
 use crate::columns::Merger;
 use crate::kills::Matrix;
-use crate::{FeatureKind, FunctionId, Profiles, Sparse, TestIndex};
+use crate::set_ups::SetUps;
+use crate::{FunctionId, Profiles, Sparse, TestIndex};
 
 /// Enough to put what a changed class requires before the rest.
 const CHANGED_WEIGHT: f64 = 1000.0;
@@ -22,6 +23,7 @@ pub struct Requirements {
 pub struct Demands<'a> {
     /// By function.
     pub is_changed: &'a [bool],
+    pub set_ups: &'a SetUps,
     /// Adds the mutants that may be seen.
     pub kills: Option<&'a Matrix>,
     /// By candidate, from [`namesakes`]. With them each function weighs the same however large it is, and also
@@ -33,6 +35,7 @@ impl Requirements {
     pub fn new(profiles: &Profiles, candidates: &[TestIndex], demands: Demands) -> Requirements {
         let Demands {
             is_changed,
+            set_ups,
             kills,
             namesakes,
         } = demands;
@@ -47,9 +50,9 @@ impl Requirements {
                 .map_or(&[][..], |it| it.seen.row(test.index()))
                 .iter()
                 .map(move |mutant| first_mutant as u32 + mutant);
-            profiles.covered(test).chain(names).chain(mutants)
+            set_ups.covered(profiles, test).chain(names).chain(mutants)
         };
-        let sizes = namesakes.map(|_| covered_sizes(profiles, candidates));
+        let sizes = namesakes.map(|_| covered_sizes(profiles, set_ups, candidates));
         let urgency = |function: usize| {
             if is_changed[function] {
                 CHANGED_WEIGHT
@@ -84,14 +87,15 @@ impl Requirements {
 }
 
 /// By function: how many of its branches and blocks the candidates cover.
-fn covered_sizes(profiles: &Profiles, candidates: &[TestIndex]) -> Vec<f64> {
+fn covered_sizes(profiles: &Profiles, set_ups: &SetUps, candidates: &[TestIndex]) -> Vec<f64> {
     let mut is_covered = vec![false; profiles.features.len()];
-    let counts = candidates.iter().flat_map(|&test| profiles.row(test));
-    counts.for_each(|&(feature, _)| is_covered[feature as usize] = true);
+    let covered = candidates
+        .iter()
+        .flat_map(|&test| set_ups.covered(profiles, test));
+    covered.for_each(|feature| is_covered[feature as usize] = true);
     let mut sizes = vec![0.0; profiles.functions.len()];
     for (feature, is_covered) in profiles.features.iter().zip(is_covered) {
-        sizes[feature.function.0 as usize] +=
-            f64::from(is_covered && feature.kind != FeatureKind::Calls);
+        sizes[feature.function.0 as usize] += f64::from(is_covered);
     }
     sizes
 }

@@ -9,6 +9,7 @@ use crate::kills::Matrix;
 use crate::methods::{Chooser, Clusters};
 use crate::picking::Room;
 use crate::requirements::{Demands, Requirements, namesakes};
+use crate::set_ups::SetUps;
 use crate::space::Space;
 use crate::wishes::Resolved;
 use crate::{
@@ -80,6 +81,7 @@ pub struct Selector {
     wishes: Wishes,
     candidates: Vec<TestIndex>,
     pub(crate) resolved: Resolved,
+    pub(crate) set_ups: SetUps,
     pub(crate) matrix: Option<Matrix>,
     suite_coverage: usize,
     spaces: [OnceCell<Space>; 2],
@@ -96,6 +98,7 @@ impl Selector {
         kills: Option<&Kills>,
     ) -> Result<Selector, SelectionError> {
         let resolved = Resolved::new(&profiles, &wishes);
+        let set_ups = SetUps::new(&profiles);
         let profiled = profiles
             .indexed()
             .filter(|(_, test)| matches!(test.status, Status::Passed | Status::Failed));
@@ -103,8 +106,8 @@ impl Selector {
         let mut is_covered = vec![false; profiles.features.len()];
         for (test, _) in profiled {
             is_candidate[test.index()] |= !resolved.excluded[test.index()];
-            profiles
-                .covered(test)
+            set_ups
+                .covered(&profiles, test)
                 .for_each(|feature| is_covered[feature as usize] = true);
         }
         let candidates: Vec<_> = profiles
@@ -122,6 +125,7 @@ impl Selector {
             wishes,
             candidates,
             resolved,
+            set_ups,
             spaces: Default::default(),
             coverage: OnceCell::new(),
             with_kills: OnceCell::new(),
@@ -184,7 +188,11 @@ impl Selector {
             is_selected[test.index()] = true;
             let is_new =
                 |feature: &u32| !std::mem::replace(&mut is_covered[*feature as usize], true);
-            let adds = self.profiles.covered(test).filter(is_new).count() as u32;
+            let adds = self
+                .set_ups
+                .covered(&self.profiles, test)
+                .filter(is_new)
+                .count() as u32;
             let reaches_change = self.resolved.reaches_change[test.index()];
             let names = if method == Method::Profile {
                 self.namesakes().row(candidate as usize)
@@ -311,6 +319,7 @@ impl Selector {
     ) -> Requirements {
         let demands = Demands {
             is_changed: &self.resolved.is_changed,
+            set_ups: &self.set_ups,
             kills,
             namesakes,
         };

@@ -135,7 +135,11 @@ impl Change {
             .iter()
             .find_map(|ending| name.strip_suffix(ending))
             .unwrap_or(name);
-        Change(stem.replace(['/', '\\'], "."))
+        Change(
+            stem.replace(['/', '\\'], ".")
+                .trim_end_matches('.')
+                .to_owned(),
+        )
     }
 
     fn includes(&self, class: &str) -> bool {
@@ -144,9 +148,9 @@ impl Change {
                 .strip_suffix(end)
                 .is_some_and(|rest| rest.is_empty() || rest.ends_with('.'))
         };
-        let is_in_package = class
-            .strip_prefix(&self.0)
-            .is_some_and(|rest| rest.starts_with('.'));
+        // A folder's path ends in the package, or in one above it.
+        let mut packages = class.match_indices('.').map(|(dot, _)| &class[..dot]);
+        let is_in_package = packages.any(|package| ends_in(&self.0, package));
         is_in_package
             || [class, outermost(class)]
                 .iter()

@@ -68,7 +68,7 @@ fn KillMatrix(focus: Focus) -> impl IntoView {
             .as_ref()
             .is_some_and(|opened| !opened.analysis.inputs.parts.is_empty())
     };
-    let has_matrix = Memo::new(move |_| mutating.has_matrix());
+    let has_matrix = Memo::new(move |_| lab.has_kill_matrix());
     move || {
         match mutating.phase.get() {
         _ if has_matrix.get() => ().into_any(),

@@ -208,10 +208,18 @@ fn simple_name(class: &str) -> &str {
 
 /// What follows the method in its id: its parameter types, and then its row.
 fn variant(test: &Test) -> (&str, &str) {
-    let rest = test
-        .id
-        .split_once(&format!("#{}", test.method))
-        .map_or("", |(_, rest)| rest);
+    let after = |mark| {
+        let name = format!("{mark}{}", test.method);
+        let mut ends = test.id.match_indices(&name).map(|(at, _)| at + name.len());
+        ends.find(|&end| {
+            !test.id[end..]
+                .starts_with(|it: char| it.is_alphanumeric() || matches!(it, '.' | '_' | '$'))
+        })
+    };
+    let rest = ["#", "::", "."]
+        .into_iter()
+        .find_map(after)
+        .map_or("", |end| &test.id[end..]);
     rest.split_at(
         rest.strip_prefix('(')
             .and_then(|_| rest.find(')'))
@@ -321,6 +329,9 @@ fn console(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
         if arguments.insert(argument) {
             text += &format!("\"{escaped}\"\n");
         }
+    }
+    if text.is_empty() {
+        text = format!("--select-class={NO_TEST}\n");
     }
     let runs = |test: &Test| {
         arguments.contains(&by_method(test))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jarlab_program::bytecode::descriptor::short_signature;
 use jarlab_runner::{Outcome, ProbeMap, Profile, TestKind, TestResult};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::{
@@ -172,8 +172,11 @@ impl KillList {
         });
     }
 
-    fn number(&mut self, test: &str) -> u32 {
+    fn number(&mut self, test: &str, is_fixture: bool) -> u32 {
         self.numbers.get(test).copied().unwrap_or_else(|| {
+            self.kills
+                .fixtures
+                .extend(is_fixture.then_some(self.kills.tests.len() as u32));
             self.numbers
                 .insert(test.to_owned(), self.kills.tests.len() as u32);
             self.kills.tests.push(test.to_owned());
@@ -197,7 +200,8 @@ pub fn kills_of(campaign: &Campaign) -> Option<Kills> {
             let killers = campaign
                 .kills(mutant)
                 .iter()
-                .map(|kill| kills.number(&campaign.test(kill.test).id.0))
+                .map(|kill| campaign.test(kill.test))
+                .map(|test| kills.number(&test.id.0, test.is_fixture))
                 .collect();
             kills.add(
                 [
@@ -218,6 +222,12 @@ pub fn kills_of(campaign: &Campaign) -> Option<Kills> {
 struct MutationJson {
     matrix: bool,
     mutants: Vec<MutantJson>,
+    tests: Vec<TestJson>,
+}
+
+#[derive(Deserialize)]
+struct TestJson {
+    id: String,
 }
 
 #[derive(Deserialize)]
@@ -240,6 +250,7 @@ pub fn kills_from_json(bytes: &[u8]) -> Result<Kills, serde_json::Error> {
         ));
     }
     let mut kills = KillList::default();
+    let tests: FxHashSet<_> = report.tests.iter().map(|test| &test.id).collect();
     for mutant in report
         .mutants
         .iter()
@@ -248,7 +259,7 @@ pub fn kills_from_json(bytes: &[u8]) -> Result<Kills, serde_json::Error> {
         let killers = mutant
             .killed_by
             .iter()
-            .map(|test| kills.number(test))
+            .map(|test| kills.number(test, !tests.contains(test)))
             .collect();
         kills.add(
             [

@@ -50,6 +50,26 @@ fn a_plain_table_loads_however_a_spreadsheet_saved_it() {
 }
 
 #[test]
+fn names_are_whole_and_only_the_last_rows_are_footers() {
+    let names = |text: &str| -> Vec<String> {
+        let tests = profiles(text).tests.into_iter();
+        tests
+            .map(|it| format!("{} {} {}", it.id, it.class, it.method))
+            .collect()
+    };
+    assert_eq!(
+        names("Class,Method,Calls,Branches,Blocks\na.A,t,1,1,1\na.B,t,2,2,2"),
+        ["a.A#t a.A t", "a.B#t a.B t"]
+    );
+    assert_eq!(
+        names(
+            "Test,Calls,Branches,Blocks\nTotal,1,1,1\na.BTest.Adds,2,2,2\nSum,3,3,3\nAverage:,2,2,2"
+        ),
+        ["Total  ", "a.BTest.Adds a.BTest Adds"]
+    );
+}
+
+#[test]
 fn what_cannot_be_read_is_refused_with_its_place_and_cause() {
     let header = "Test,Calls,Branches,Blocks\n";
     for (rows, expected) in [

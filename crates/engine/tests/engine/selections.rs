@@ -191,3 +191,25 @@ fn the_curves_come_in_turns_and_end_with_the_whole_suite() {
         .collect();
     assert_eq!(ends, [[Some(0.5), Some(1.0)]; 4]);
 }
+
+#[test]
+fn the_console_gets_parameter_types_however_a_name_is_spelt_and_never_an_empty_file() {
+    let text_for = |id: &str| {
+        let mut workbench =
+            Workbench::new(profiles(format!("Test;Calls;Branches;Blocks\n{id};1;1;1")));
+        let settings = SelectionSettings {
+            budget: Budget::Count(1),
+            ..SelectionSettings::default()
+        };
+        workbench.select(settings).unwrap();
+        workbench.filter(Tool::JUnit).unwrap().text
+    };
+    for id in [
+        "a.add.BTest#add(int)",
+        "a.add.BTest::add(int)",
+        "a.add.BTest.add(int)",
+    ] {
+        assert_eq!(text_for(id), "\"--select-method=a.add.BTest#add(int)\"\n");
+    }
+    assert!(text_for("T1").starts_with("--select-class="));
+}

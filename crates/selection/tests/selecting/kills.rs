@@ -10,6 +10,11 @@ fn one_each(ids: impl Iterator<Item = String>) -> Kills {
     });
     Kills {
         mutants: mutants.collect(),
+        fixtures: (0..)
+            .zip(&tests)
+            .filter(|(_, id)| id.ends_with("#setUpAll"))
+            .map(|it| it.0)
+            .collect(),
         tests,
     }
 }
@@ -89,6 +94,7 @@ fn a_kill_in_a_set_up_belongs_to_every_test_of_its_class() {
             "t.SuiteTest#setUpAll",
             "t.OtherTest#setUpAll",
             "t.GoneTest#t1",
+            "t.SuiteTest#gone",
         ]
         .map(str::to_owned)
         .into_iter(),

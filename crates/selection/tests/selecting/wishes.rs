@@ -108,6 +108,32 @@ fn the_tests_that_reach_a_changed_class_come_first_however_it_is_named() {
 }
 
 #[test]
+fn a_changed_folder_stands_for_its_package() {
+    let wishes = Wishes {
+        changed: names(&["app", "src/main/java/app/", "src/main/java/shop/"]),
+        ..Wishes::default()
+    };
+    let settings = wishing(Method::Greedy, Budget::Count(1), wishes);
+    let (selector, _) = select(&suite(&[&[0]]), &settings);
+    assert_eq!(selector.unreached_changes(), ["src/main/java/shop/"]);
+}
+
+#[test]
+fn keeping_all_coverage_keeps_what_only_a_set_up_covers() {
+    let mut profiles = suite(&[&[0, 2][..], &[0], &[0, 1]]);
+    profiles.tests[1].class = "t.OtherTest$Nested".to_owned();
+    (profiles.tests[2].class, profiles.tests[2].status) = ("t.OtherTest".to_owned(), Status::SetUp);
+    for method in Method::ALL {
+        let kept: BTreeSet<_> = picked(&profiles, &with(method, Budget::Coverage))
+            .into_iter()
+            .collect();
+        assert_eq!(kept, [0, 1].into(), "{method:?}");
+    }
+    let (selector, one) = select(&profiles, &with(Method::Greedy, Budget::Count(1)));
+    assert_eq!(selector.worth(&one).coverage, Share { kept: 4.0, of: 6.0 });
+}
+
+#[test]
 fn a_test_reaches_what_the_set_up_of_its_class_reaches() {
     let mut profiles = suite(&[&[0, 2][..], &[3], &[1]]);
     profiles.tests[1].class = "t.OtherTest$Nested".to_owned();

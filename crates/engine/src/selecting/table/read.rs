@@ -9,6 +9,17 @@ use crate::selecting::{
     Feature, FeatureKind, Function, FunctionId, Profiles, Sparse, Status, Test,
 };
 
+const FOOTERS: [&str; 8] = [
+    "total",
+    "totals",
+    "grandtotal",
+    "sum",
+    "average",
+    "avg",
+    "mean",
+    "median",
+];
+
 struct Reader<'a> {
     sheet: &'a Sheet<'a>,
     columns: Columns,
@@ -22,12 +33,6 @@ pub fn read(sheet: &Sheet) -> Result<Profiles, FormatError> {
     let is_function =
         |row: &&Row| row.get(reader.name).is_empty() && reader.words(row).next().is_some();
     let (functions, mut tests): (Vec<&Row>, Vec<&Row>) = sheet.rows().iter().partition(is_function);
-    tests.retain(|row| {
-        !matches!(
-            keyword(row.get(reader.name)).trim_end_matches(':'),
-            "total" | "totals" | "grandtotal"
-        )
-    });
     // A row with neither is one of units, or a rule.
     let has_figures = |row: &Row| {
         reader
@@ -36,6 +41,10 @@ pub fn read(sheet: &Sheet) -> Result<Profiles, FormatError> {
             .any(|&column| row.get(column).contains(|it: char| it.is_ascii_digit()))
     };
     tests.retain(|row| row.get(reader.name).contains(char::is_alphanumeric) || has_figures(row));
+    // Further up, such a word is a test's name.
+    let is_footer =
+        |row: &mut &Row| FOOTERS.contains(&keyword(row.get(reader.name)).trim_end_matches(':'));
+    while tests.pop_if(is_footer).is_some() {}
     if tests.is_empty() {
         return Err(sheet.file_error("The table has no test under its headings.".to_owned()));
     }
@@ -50,7 +59,7 @@ pub fn read(sheet: &Sheet) -> Result<Profiles, FormatError> {
     for row in tests {
         let test = reader.test(row)?;
         if test.status != Status::SetUp
-            && let Some(earlier) = named.insert(row.get(reader.name), row.number)
+            && let Some(earlier) = named.insert(test.id.clone(), row.number)
         {
             let message = format!(
                 "The test {} is in row {earlier} too. Give each test one row, and a name of its own.",
@@ -196,6 +205,13 @@ impl<'a> Reader<'a> {
             ),
             (class, method) => (class, self.text(row, method)),
         };
+        let has_own_column =
+            self.columns.name.is_some() || self.text(row, self.columns.class).is_empty();
+        let id = if has_own_column {
+            id
+        } else {
+            format!("{class}#{id}")
+        };
         Ok(Test {
             summary: [feature(0)?, feature(1)?, feature(2)?],
             cost: self
@@ -281,8 +297,10 @@ fn parse(word: &str) -> Option<(FeatureKind, u32, u32)> {
 fn split_name(id: &str) -> (String, String) {
     let (head, tail) = id.split_at(id.find(['(', '[']).unwrap_or(id.len()));
     let with_dot = || {
-        head.rsplit_once('.')
-            .filter(|(_, method)| !method.starts_with(char::is_uppercase))
+        head.rsplit_once('.').filter(|(class, method)| {
+            let simple = class.rsplit('.').next().unwrap_or(class);
+            !method.starts_with(char::is_uppercase) || simple.starts_with(char::is_uppercase)
+        })
     };
     let as_junit4 = || {
         let class = tail.strip_suffix(')')?.rsplit_once('(')?.1;
