@@ -43,7 +43,7 @@ fn a_class_is_taken_with_its_nested_classes_however_it_is_typed() {
 fn a_package_is_taken_less_what_is_excluded() {
     for target in ["modern", "modern.", "modern.*", "modern/**"] {
         assert_eq!(
-            classes(&[target], &["Switches", "Prologue"]).unwrap(),
+            classes(&[target], &["Switches", "Prologue", "Folding"]).unwrap(),
             "modern.Range",
             "{target}"
         );
