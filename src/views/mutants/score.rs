@@ -7,7 +7,7 @@ use leptos::prelude::*;
 
 use super::board::{Board, test_name, verdict_badge, verdict_class};
 use crate::views::tests::outcome_badge;
-use crate::widgets::growing_list;
+use crate::widgets::{growing_list, with_code};
 
 /// The bar fills from the left with what counts towards the score.
 const BAR_ORDER: [Verdict; 5] = [
@@ -140,7 +140,12 @@ fn Caveats(board: Board) -> impl IntoView {
         total.unwrap_or(0)
     });
     let test = |(outcome, name, message): &(Outcome, String, String)| {
-        view! { <li>{outcome_badge(*outcome, outcome.name().to_owned())}" "{name.clone()}<small>{message.clone()}</small></li> }
+        // Our own messages mark their commands. The others are the user's, and stay as they are.
+        let message = match outcome {
+            Outcome::Failed | Outcome::Skipped => message.clone().into_any(),
+            _ => with_code(message).into_any(),
+        };
+        view! { <li>{outcome_badge(*outcome, outcome.name().to_owned())}" "{name.clone()}<small>{message}</small></li> }
     };
     view! {
         <Show when=move || !left_out.read().is_empty()>

@@ -126,11 +126,17 @@ fn columns(board: Board) -> Vec<Column> {
     };
     let place = move |row| {
         let place = board.place(MutantId(row));
-        view! { <span title=place.clone()>{place.clone()}</span> }
+        // A long name gives way, so that the line stays in view.
+        let (name, line) = place.split_at(place.rfind([':', '+']).unwrap_or(place.len()));
+        view! { <span class="parts" title=place.clone()><span>{name.to_owned()}</span>{line.to_owned()}</span> }
     };
     let change = move |row| {
-        let change = board.change(MutantId(row));
-        view! { <code title=change.clone()>{change.clone()}</code> }
+        let (list, id) = (board.list(), MutantId(row));
+        let (original, replacement) = (
+            list.location(id).original.clone(),
+            list.mutant(id).replacement.clone(),
+        );
+        view! { <code class="parts" title=board.change(id)><span>{original}</span>" → "<span>{replacement}</span></code> }
     };
     vec![
         Column::new("Verdict", verdict).width(14),
