@@ -1,5 +1,3 @@
-import { readFile } from "node:fs/promises";
-
 import type { Page } from "@playwright/test";
 
 import { samplePath } from "../support/inputs.ts";
@@ -11,8 +9,7 @@ const details = (page: Page) => page.getByRole("region", { name: "Details of the
 const cards = (page: Page) => page.locator(".cluster-cards > li");
 
 async function save(jarlab: JarlabPage, name: string): Promise<string> {
-  const [download] = await Promise.all([jarlab.page.waitForEvent("download"), jarlab.button(`Save ${name}`).click()]);
-  return readFile(await download.path(), "utf8");
+  return (await jarlab.download(`Save ${name}`)).buffer.toString();
 }
 
 async function setBudget(page: Page, kind: string, amount: number): Promise<void> {

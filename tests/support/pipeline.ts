@@ -24,5 +24,10 @@ export async function runPipeline(jarlab: JarlabPage, sample = "Lending library"
   await expect(jarlab.score).toContainText(/The tests kill \d+ of \d+ mutants/);
   exports.Verdicts = (await jarlab.export("Verdicts as CSV")).buffer.toString();
 
+  await jarlab.show("Selection");
+  await expect(jarlab.page.locator(".chosen p")).toContainText("keep 100%");
+  await jarlab.button("Export").click();
+  exports.Selection = (await jarlab.download("Save selection.csv")).buffer.toString();
+
   return exports;
 }
