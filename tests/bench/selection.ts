@@ -4,11 +4,10 @@ import { mkdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
-import { chromium, type Page } from "@playwright/test";
+import type { Page } from "@playwright/test";
 
-import { JarlabPage } from "../support/jarlab-page.ts";
-import { launchOptions, serveSite, VIEWPORT } from "../support/site.ts";
-import { median, peakMemory } from "./visit.ts";
+import { serveSite } from "../support/site.ts";
+import { inNewBrowser, median, peakMemory } from "./visit.ts";
 
 const FOLDER = join(import.meta.dirname, "../../target/bench");
 /** Each has a call count, five blocks and four branches. */
@@ -54,12 +53,9 @@ async function seconds(page: Page, action: () => Promise<unknown>, answer: strin
   return (performance.now() - start) / 1000;
 }
 
-async function visit(path: string): Promise<{ drop: number; budget: number; pan: number; megabytes: number }> {
-  const browser = await chromium.launch(launchOptions);
-  try {
-    const page = await browser.newPage({ viewport: VIEWPORT });
-    const jarlab = new JarlabPage(page, site.address);
-    await jarlab.visit();
+function visit(path: string): Promise<{ drop: number; budget: number; pan: number; megabytes: number }> {
+  return inNewBrowser(site, async (jarlab, browser) => {
+    const { page } = jarlab;
     await sleep(1000);
     const timing = (async () => ({
       drop: await seconds(page, () => jarlab.drop([path]), "keep 100%"),
@@ -69,9 +65,7 @@ async function visit(path: string): Promise<{ drop: number; budget: number; pan:
     const [times, megabytes] = await Promise.all([timing, peakMemory(browser, timing)]);
     if (jarlab.faults.length > 0) throw new Error(jarlab.faults.join("\n"));
     return { ...times, megabytes };
-  } finally {
-    await browser.close();
-  }
+  });
 }
 
 const site = await serveSite();
