@@ -18,7 +18,7 @@ const result = await inNewBrowser(site, async (jarlab, browser) => {
   await jarlab.useWorkers(2);
   const judging = jarlab.judgeMutants(0);
   const ended = judging.then(() => true);
-  const samples = [];
+  const samples: number[] = [];
   for (let isLast = false; !isLast; ) {
     const interval = Promise.race([ended, sleep(SAMPLE_MILLISECONDS, false)]);
     samples.push(await peakMemory(browser, interval));
