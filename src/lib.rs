@@ -2,16 +2,18 @@
 //!
 //! Messages to the worker are JavaScript values, because they carry file handles: a dropped file is
 //! read there and never passes through the page. Replies are bytes, because a large graph crosses
-//! as one buffer much faster than as a tree of objects.
+//! as one buffer much faster than as a tree of objects. A reply that is a file is for the user to save.
 
 pub mod serving;
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
+use jarlab_engine::keeping::{Documents, Succession};
 use jarlab_engine::mutating::{
-    Diff, Excerpts, MutantId, MutantList, MutantSettings, MutationPlan, Partitions, Report,
+    Diff, MutantId, MutantList, MutantSettings, MutationPlan, Partitions, Report,
 };
-use jarlab_engine::protocol::Request;
+use jarlab_engine::protocol::{Reply, Request};
 use jarlab_engine::testing::{Event, Listing, TestPlan, TestSettings};
 use jarlab_engine::{Role, Settings};
 use js_sys::Uint8Array;
@@ -28,20 +30,67 @@ pub struct Dropped {
     pub contents: Blob,
 }
 
+/// A kept project.
+#[derive(Serialize, Deserialize)]
+pub struct Contents {
+    pub title: String,
+    pub fingerprint: String,
+    pub files: Vec<Dropped>,
+    pub documents: Vec<Dropped>,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Message {
-    /// The first message to a worker, which then serves that one project.
-    Open(Vec<Dropped>, Settings),
+    /// The first message to a worker, which then serves that one project. With what may be its earlier build.
+    Open(Vec<Dropped>, Settings, Option<Contents>),
+    /// A [`jarlab_engine::ReportRequest`] as bytes, and the documents to report on.
+    Report(
+        #[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array,
+        Vec<Dropped>,
+    ),
+    /// Asks for a project as one file. The worker need not have opened it.
+    Pack(Contents),
     Request(Request),
     /// A request about test selection, which comes as bytes since it can be large.
     Select(#[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum AnalystReply {
+    Opened {
+        analysed: Reply,
+        fingerprint: String,
+        kinship: Kinship,
+        /// What the user should know of how it was opened.
+        remark: Option<String>,
+    },
+    /// The one file that was to be opened is a whole project. These are its documents and its files.
+    Unpacked(Documents, Vec<(String, Piece)>),
+    Session(Reply),
+    /// Ends a report or a packing, with the reason if it gave no file.
+    Offered(Result<(), String>),
+}
+
+/// How the opened files stand to the project that came with them.
+#[derive(Serialize, Deserialize)]
+pub enum Kinship {
+    Stranger,
+    Same,
+    Successor(Succession),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Piece {
+    /// Of the project's file.
+    Range(Range<u64>),
+    Bytes(Vec<u8>),
 }
 
 /// The roles that the user changed, by the names of their parts.
 pub type Roles = BTreeMap<String, Role>;
 
 /// To a worker that runs Java. Its first message is one of the three that open the files.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum TestMessage {
     Open(Vec<Dropped>, Roles, TestSettings),
     OpenCatalogue(Vec<Dropped>, Roles, MutantSettings),
@@ -60,13 +109,14 @@ pub enum TestMessage {
 }
 
 /// To a worker that has opened the catalogue of mutants.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub enum Question {
     Diff(MutantId),
     /// Of a class of the list.
     Partitions(u32),
     Jar(MutantId),
-    Excerpts,
+    /// The verdicts among a project's documents, in a format by its place among all.
+    Export(usize, Vec<Dropped>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,7 +124,8 @@ pub enum Answer {
     Diff(Diff),
     Partitions(Partitions),
     Jar(Vec<u8>),
-    Excerpts(Excerpts),
+    /// With the reason if it gave no file.
+    Offered(Result<(), String>),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -4,14 +4,15 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use gloo::events::EventListener;
-use jarlab_engine::{InputFile, check_total_size};
+use jarlab_engine::keeping::Documents;
+use jarlab_engine::{Download, InputFile, check_total_size};
 use js_sys::{Array, Uint8Array};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
-use web_sys::{DedicatedWorkerGlobalScope, FileReaderSync, MessageChannel, MessageEvent};
+use web_sys::{DedicatedWorkerGlobalScope, File, FileReaderSync, MessageChannel, MessageEvent};
 
-use crate::{Dropped, encode_reply};
+use crate::{Dropped, encode_reply, thrown_message};
 
 pub trait Service: 'static {
     type Message: DeserializeOwned;
@@ -78,6 +79,20 @@ pub fn read_all(files: Vec<Dropped>) -> Result<Vec<InputFile>, String> {
     check_total_size(files.iter().map(|file| file.contents.size() as u64).sum())
         .map_err(|refusal| refusal.to_string())?;
     files.into_iter().map(read).collect()
+}
+
+pub fn read_documents(documents: Vec<Dropped>) -> Result<Documents, String> {
+    let read = documents.into_iter().map(read);
+    read.map(|it| it.map(|it| (it.path, it.bytes.into())))
+        .collect()
+}
+
+/// Has the page save a file, which never enters the page's own memory.
+pub fn offer(download: Download) -> Result<(), String> {
+    let parts = Array::of1(&Uint8Array::from(&download.bytes[..]));
+    let file = File::new_with_u8_array_sequence(&parts, &download.name);
+    let sent = file.and_then(|file| scope().post_message(&file));
+    sent.map_err(|thrown| thrown_message(&thrown))
 }
 
 fn read(file: Dropped) -> Result<InputFile, String> {

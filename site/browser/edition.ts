@@ -2,6 +2,8 @@
 
 import init from "jarlab:page";
 
+import { shelf } from "./shelf.ts";
+
 export type Report = (status: string, isReady: boolean) => void;
 
 /** `src/state/edition.rs` is the other side. Errors are sentences for the user. */
@@ -15,7 +17,7 @@ export interface Edition {
 }
 
 export async function start(edition: Edition, module: Promise<Response | ArrayBuffer>): Promise<void> {
-  Object.assign(globalThis, { edition });
+  Object.assign(globalThis, { edition, shelf });
   try {
     await init({ module_or_path: await module });
   } catch (error) {

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use super::FileButtons;
 use super::about::About;
 use super::start::{Logo, SAMPLES, Sample};
+use super::tour::start_tour;
 use crate::state::{Arrival, Lab, OrderSource, Route, Tab};
 use crate::widgets::Menu;
 
@@ -59,6 +60,14 @@ pub fn Header() -> impl IntoView {
     };
     let export_button = move |export: Export| view! { <button on:click=move |_| lab.export(export)>{export_title(export)}</button> };
     let sample_button = move |sample: &'static Sample| view! { <button on:click=move |_| sample.open(lab)>{sample.title}</button> };
+    let kept = move || {
+        let shelf = lab.keeper.shelf.read();
+        match shelf.projects.iter().any(|it| it.is_open && it.is_saved) {
+            _ if shelf.is_saving || lab.keeper.is_writing.get() => "Saving…",
+            true => "Kept in this browser.",
+            false => "Not saved.",
+        }
+    };
     view! {
         <header>
             <span class="brand"><Logo/>"Jarlab"</span>
@@ -68,10 +77,17 @@ pub fn Header() -> impl IntoView {
                     <label>"Strategy "<select on:change=choose_order>{OrderSource::all().map(order_option).collect_view()}</select></label>
                     <Menu title="Export">{Export::ALL.map(export_button)}</Menu>
                 </Show>
+                <Menu title="Project">
+                    <button on:click=move |_| lab.export_report()>"Save the report as HTML"</button>
+                    <button on:click=move |_| lab.export_project(None)>"Save the project as a file"</button>
+                    <a href=move || address(Tab::Projects)>"All projects"</a>
+                    <p class="kept">{kept}</p>
+                </Menu>
                 <Menu title="Open">
                     <FileButtons arrival=Arrival::NewProject/>
                     <h2>"Samples"</h2>
                     {SAMPLES.iter().map(sample_button).collect_view()}
+                    <button on:click=move |_| start_tour(lab)>"Take the tour"</button>
                     <About/>
                 </Menu>
             </div>

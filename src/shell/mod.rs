@@ -4,17 +4,20 @@ mod about;
 mod choosing;
 mod dropping;
 mod header;
+mod messages;
+mod projects;
 mod start;
+mod tour;
 
 use leptos::context::Provider;
 use leptos::prelude::*;
 
 use crate::state::{Edition, Lab, Study, Tab};
 use crate::views::{InputsView, MutantsView, SelectionView, StudyView, TestsView};
-use crate::widgets::with_code;
 pub use choosing::FileButtons;
 use dropping::DropZones;
 use header::Header;
+use messages::Messages;
 use start::Start;
 
 #[component]
@@ -35,6 +38,7 @@ pub fn App() -> impl IntoView {
         <Show when=move || is_open.get() fallback=|| view! { <Messages/> <Start/> }>
             <Header/>
             <Messages/>
+            <tour::Tour/>
             <main>
                 <For each=move || lab.opened.get() key=|opened| opened.key let:opened>
                     <Provider value=Study::new(lab, &opened)>
@@ -54,33 +58,11 @@ pub fn App() -> impl IntoView {
                 <Show when=move || lab.route.read().tab == Tab::Selection>
                     <SelectionView/>
                 </Show>
+                <Show when=move || lab.route.read().tab == Tab::Projects>
+                    <projects::ProjectsView/>
+                </Show>
             </main>
         </Show>
         <DropZones/>
-    }
-}
-
-#[component]
-fn Messages() -> impl IntoView {
-    let lab = Lab::get();
-    let notice = move |message: String| {
-        view! {
-            <div class="notice" role="alert">
-                <p>{with_code(&message)}</p>
-                <button on:click=move |_| lab.notice.set(None)>"Dismiss"</button>
-            </div>
-        }
-    };
-    view! {
-        {move || lab.notice.get().map(notice)}
-        <Show when=move || lab.is_opening.get() || lab.unanswered.get() != 0>
-            <div class="activity" role="status">
-                <progress aria-label="Working"></progress>
-                {move || if lab.is_opening.get() { "Reading and analysing…" } else { "Analysing again…" }}
-                <Show when=move || lab.is_opening.get()>
-                    <button on:click=move |_| lab.cancel_opening()>"Cancel"</button>
-                </Show>
-            </div>
-        </Show>
     }
 }

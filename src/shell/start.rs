@@ -4,6 +4,8 @@ use leptos::prelude::*;
 
 use super::FileButtons;
 use super::about::About;
+use super::projects::ProjectList;
+use super::tour::start_tour;
 use crate::state::{Arrival, Lab, fetch_sample};
 
 pub struct Sample {
@@ -42,6 +44,8 @@ pub static SAMPLES: [Sample; 3] = [
     },
 ];
 
+pub static TOUR_SAMPLE: &Sample = &SAMPLES[1];
+
 impl Sample {
     pub fn open(&'static self, lab: Lab) {
         lab.open(Arrival::NewProject, fetch_sample(self.files));
@@ -68,10 +72,14 @@ pub fn Start() -> impl IntoView {
             <section class="target">
                 <h2>"Drop a JAR, WAR, ZIP or folder anywhere on this page"</h2>
                 <FileButtons arrival=Arrival::NewProject/>
-                <p><strong>"Nothing is uploaded."</strong>" Your files are analysed in this browser."</p>
-                <p class="muted">"Class graphs open too: JSON, an XML file with its workbook, or a CSV export."</p>
+                <p><strong>"Nothing is uploaded."</strong>" Your files are analysed and kept in this browser."</p>
+                <p class="muted">"A saved .jarlab project opens too, and so does a class graph as JSON, XML or CSV."</p>
             </section>
-            <h2>"Or try a sample"</h2>
+            <Show when=move || !lab.keeper.shelf.read().projects.is_empty()>
+                <h2>"Your projects"</h2>
+                <ProjectList/>
+            </Show>
+            <h2>"Try a sample, or "<button class="link" on:click=move |_| start_tour(lab)>"take the tour"</button></h2>
             <div class="samples">{SAMPLES.iter().map(card).collect_view()}</div>
             <About/>
         </main>

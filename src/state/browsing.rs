@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use jarlab_engine::mutating::{Diff, Excerpts, MutantId, MutantList, Partitions};
-use jarlab_web::{Answer, Question, TestMessage, TestReply};
+use jarlab_engine::mutating::{Diff, MutantId, MutantList, MutationExport, Partitions};
+use jarlab_web::{Answer, Dropped, Question, TestMessage, TestReply};
 use leptos::prelude::*;
 
 use super::pool::{Job, Pool, Supplies};
@@ -102,10 +102,16 @@ impl Browsing {
         });
     }
 
-    pub fn with_excerpts(self, then: impl FnOnce(Excerpts) + 'static) {
-        self.ask(Question::Excerpts, |answer| {
-            if let Answer::Excerpts(excerpts) = answer {
-                then(excerpts);
+    /// `then` is called once the worker has offered the file, or failed to.
+    pub(super) fn export(
+        self,
+        format: MutationExport,
+        documents: Vec<Dropped>,
+        then: impl FnOnce(Result<(), String>) + 'static,
+    ) {
+        self.ask(Question::Export(format as usize, documents), |answer| {
+            if let Answer::Offered(outcome) = answer {
+                then(outcome);
             }
         });
     }

@@ -10,9 +10,10 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, MessageEvent, Worker};
+use web_sys::{Blob, BlobPropertyBag, File, MessageEvent, Worker};
 
 use super::edition::site_file;
+use crate::widgets::save_blob;
 
 /// Waits for the compiled module, then hands over to the worker's `main`.
 const BOOTSTRAP: &str = "\nonmessage = (event) => { onmessage = null; wasm_bindgen.initSync({ module: event.data }); };";
@@ -114,7 +115,14 @@ impl Connection {
             .post_message(&code.module)
             .map_err(|thrown| thrown_message(&thrown))?;
         let replies = EventListener::new(&worker, "message", move |event| {
-            receive(decode_reply(&event.unchecked_ref::<MessageEvent>().data()).ok());
+            match event
+                .unchecked_ref::<MessageEvent>()
+                .data()
+                .dyn_into::<File>()
+            {
+                Ok(file) => save_blob(&file.name(), &file),
+                Err(bytes) => receive(decode_reply(&bytes).ok()),
+            }
         });
         let errors = EventListener::new(&worker, "error", move |_| receive(None));
         Ok(Connection {

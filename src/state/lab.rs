@@ -1,29 +1,19 @@
-//! The open project and the one being opened. Each has its own worker, so that a refusal, a
-//! cancellation or a lack of memory while opening leaves the open project untouched.
+//! The open project: what the user has chosen for it, its worker, and its runs.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use futures::FutureExt;
+use jarlab_engine::keeping::{Choices, Conditions};
 use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
 use jarlab_engine::testing::TestSettings;
-use jarlab_engine::{Analysis, Export, OwnOrder, Settings, selecting};
+use jarlab_engine::{Analysis, Export, OwnOrder, Role, Settings, selecting};
 use jarlab_web::{Dropped, Message, Roles, TestMessage, encode_reply};
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 
-use super::connection::{Connection, Fetched, WorkerCode, fetch_sample};
+use super::connection::{Connection, Fetched, WorkerCode};
+use super::opening::Opening;
 use super::pool::Supplies;
-use super::{ListState, Mutating, Phase, Route, Selecting, Study, Tab, Testing};
-
-const WARM_UP_SAMPLE: &str = "commons-cli.jar";
-const BREAKDOWN: &str = "The analysis stopped, most likely for lack of memory. Close other tabs or choose fewer files, then open them again.";
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Arrival {
-    NewProject,
-    Addition,
-}
+use super::shelf::KeptProject;
+use super::{Keeper, ListState, Mutating, Phase, Pipeline, Route, Selecting, Study, Testing};
 
 /// One analysis of the open project.
 pub struct Opened {
@@ -35,13 +25,11 @@ pub struct Opened {
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Ticket(u32);
+pub struct Ticket(pub(super) u32);
 
-struct Project {
-    ticket: Ticket,
-    arrival: Arrival,
-    files: Vec<Dropped>,
-    connection: Connection,
+pub(super) struct Project {
+    pub kept: KeptProject,
+    pub connection: Connection,
 }
 
 #[derive(Clone, Copy)]
@@ -52,19 +40,20 @@ pub struct Lab {
     pub own_order: RwSignal<Option<OwnOrder>>,
     pub route: RwSignal<Route>,
     pub notice: RwSignal<Option<String>>,
-    pub is_opening: RwSignal<bool>,
+    pub opening: Opening,
     /// Changes of settings that the worker has yet to answer.
     pub unanswered: RwSignal<u32>,
     pub testing: Testing,
     pub mutating: Mutating,
     pub selecting: Selecting,
+    pub pipeline: Pipeline,
+    pub keeper: Keeper,
+    /// The stop that the guided tour has reached.
+    pub tour: RwSignal<Option<usize>>,
     pub(super) study: StoredValue<Option<Study>>,
-    accepted: StoredValue<Settings>,
+    pub(super) accepted: RwSignal<Settings>,
     code: StoredValue<Fetched<WorkerCode>, LocalStorage>,
-    latest: StoredValue<Ticket>,
-    current: StoredValue<Option<Project>, LocalStorage>,
-    candidate: StoredValue<Option<Project>, LocalStorage>,
-    rehearsal: StoredValue<Option<Connection>, LocalStorage>,
+    pub(super) current: StoredValue<Option<Project>, LocalStorage>,
 }
 
 impl Lab {
@@ -76,53 +65,28 @@ impl Lab {
             own_order: RwSignal::default(),
             route: Route::follow_address(),
             notice: RwSignal::default(),
-            is_opening: RwSignal::default(),
+            opening: Opening::new(),
             unanswered: RwSignal::default(),
             testing: Testing::new(supplies),
             mutating: Mutating::new(supplies),
             selecting: Selecting::new(),
+            pipeline: Pipeline::new(),
+            keeper: Keeper::new(),
+            tour: RwSignal::default(),
             study: StoredValue::default(),
-            accepted: StoredValue::default(),
+            accepted: RwSignal::default(),
             code: StoredValue::new_local(Fetched::default()),
-            latest: StoredValue::default(),
             current: StoredValue::new_local(None),
-            candidate: StoredValue::new_local(None),
-            rehearsal: StoredValue::new_local(None),
         };
         lab.keep_selection_current();
-        request_animation_frame(move || spawn_local(lab.warm_up().map(drop)));
+        lab.arrive();
+        lab.keep_project_saved();
+        lab.keep_pipeline_going();
         lab
     }
 
     pub fn get() -> Lab {
         expect_context()
-    }
-
-    pub fn open(
-        self,
-        arrival: Arrival,
-        files: impl Future<Output = Result<Vec<Dropped>, String>> + 'static,
-    ) {
-        self.cancel_opening();
-        self.rehearsal.set_value(None);
-        self.notice.set(None);
-        self.is_opening.set(true);
-        let ticket = self.latest.get_value();
-        spawn_local(async move {
-            let gathered = futures::try_join!(files, self.worker_code());
-            if ticket == self.latest.get_value()
-                && let Err(message) =
-                    gathered.and_then(|(files, code)| self.start(ticket, arrival, files, &code))
-            {
-                self.give_up(message);
-            }
-        });
-    }
-
-    pub fn cancel_opening(self) {
-        self.latest.update_value(|ticket| ticket.0 += 1);
-        self.candidate.set_value(None);
-        self.is_opening.set(false);
     }
 
     pub fn configure(self, change: impl FnOnce(&mut Settings)) {
@@ -154,40 +118,65 @@ impl Lab {
     }
 
     pub(super) fn send(self, request: Request) {
-        if let Some(project) = &*self.current.read_value() {
-            project.connection.send(&Message::Request(request));
-        }
+        self.tell_analyst(&Message::Request(request));
     }
 
     pub(super) fn ask_selector(self, request: &selecting::Request) {
+        self.tell_analyst(&Message::Select(encode_reply(request)));
+    }
+
+    pub(super) fn tell_analyst(self, message: &Message) {
         if let Some(project) = &*self.current.read_value() {
-            project
-                .connection
-                .send(&Message::Select(encode_reply(request)));
+            project.connection.send(message);
         }
     }
 
-    /// Browsers compile WebAssembly as it runs, and workers share the result. So analysing a sample
-    /// while the user looks for their file makes that one quicker. A failure here is of no consequence.
-    async fn warm_up(self) -> Result<(), String> {
-        let code = self.worker_code().await?;
-        let sample = fetch_sample(&[WARM_UP_SAMPLE]).await?;
-        if self.latest.get_value() == Ticket::default() {
-            let connection = Connection::start(&code, |_: Option<Reply>| {})?;
-            connection.send(&Message::Open(sample, Settings::default()));
-            self.rehearsal.set_value(Some(connection));
-        }
-        Ok(())
+    pub(super) fn kept(self) -> Option<KeptProject> {
+        Some(self.current.read_value().as_ref()?.kept.clone())
     }
 
-    fn worker_code(self) -> impl Future<Output = Result<WorkerCode, String>> {
+    pub(super) fn choices(self) -> Choices {
+        Choices {
+            order: self.accepted.get(),
+            own_order: self.own_order.get(),
+            tests: self.testing.settings.get(),
+            mutants: self.mutating.settings.get(),
+            full_matrix: self.mutating.wants_matrix.get(),
+            selection: self.selecting.settings.get(),
+            marks: self.mutating.marks.get(),
+        }
+    }
+
+    pub(super) fn take_choices(self, choices: Choices) {
+        self.settings.set(choices.order.clone());
+        self.accepted.set(choices.order);
+        self.own_order.set(choices.own_order);
+        self.testing.settings.set(choices.tests);
+        self.mutating.settings.set(choices.mutants);
+        self.mutating.wants_matrix.set(choices.full_matrix);
+        self.selecting.settings.set(choices.selection);
+        self.mutating.marks.set(choices.marks);
+    }
+
+    /// Whether there is anything to run.
+    pub fn has_tests(self) -> bool {
+        let (opened, settings) = (self.opened.read(), self.accepted.read());
+        let mut parts = opened.iter().flat_map(|it| &it.analysis.inputs.parts);
+        let has_programs = !self.testing.settings.read().programs.is_empty();
+        parts.any(|part| {
+            let role = *settings.roles.get(&part.name).unwrap_or(&part.role);
+            part.classes > 0 && (role == Role::Tests || has_programs)
+        })
+    }
+
+    pub(super) fn worker_code(self) -> impl Future<Output = Result<WorkerCode, String>> {
         self.code.write_value().code("worker")
     }
 
     /// The open project's files and roles, as they are now.
-    fn inputs(self) -> Option<(Vec<Dropped>, Roles)> {
-        let files = self.current.read_value().as_ref()?.files.clone();
-        Some((files, self.accepted.read_value().roles.clone()))
+    pub(super) fn inputs(self) -> Option<(Vec<Dropped>, Roles)> {
+        let roles = self.accepted.read_untracked().roles.clone();
+        Some((self.kept()?.files(), roles))
     }
 
     pub fn run_tests(self) {
@@ -215,9 +204,14 @@ impl Lab {
     fn run_mutants_under(self, tests: TestSettings) {
         if let Some((files, roles)) = self.inputs() {
             let mutants = self.mutating.settings.get_untracked();
-            self.mutating.test_settings.set_value(tests.clone());
-            self.mutating
-                .start(TestMessage::OpenJudge(files, roles, mutants, tests));
+            self.mutating.start(
+                files,
+                Conditions {
+                    roles,
+                    tests,
+                    mutants,
+                },
+            );
         }
     }
 
@@ -225,7 +219,7 @@ impl Lab {
     fn unmatched_test_settings(self) -> Option<TestSettings> {
         let has_run = matches!(*self.testing.phase.read(), Phase::Finished(_));
         let settings = has_run.then(|| self.testing.results.read_untracked().plan.settings.clone());
-        settings.filter(|it| *it != *self.mutating.test_settings.read_value())
+        settings.filter(|it| *it != self.mutating.conditions.read_value().tests)
     }
 
     pub fn has_kill_matrix(self) -> bool {
@@ -241,75 +235,22 @@ impl Lab {
             return self.run_mutants_under(settings);
         }
         match mutating.phase.get_untracked() {
-            Phase::Starting => {}
+            Phase::Starting if is_full || !untrack(|| mutating.has_verdicts()) => {}
             _ if untrack(|| mutating.has_matrix()) => {}
             Phase::Running if is_full => {}
-            Phase::Paused if is_full => mutating.resume(),
+            _ if is_full && untrack(|| mutating.can_resume()) => mutating.resume(),
             _ => self.run_mutants(),
         }
     }
 
-    fn start(
-        self,
-        ticket: Ticket,
-        arrival: Arrival,
-        mut files: Vec<Dropped>,
-        code: &WorkerCode,
-    ) -> Result<(), String> {
-        if files.is_empty() {
-            return Err("There are no files in what you chose.".to_owned());
-        }
-        let mut settings = Settings::default();
-        if let (Arrival::Addition, Some(project)) = (arrival, &*self.current.read_value()) {
-            let renewed: HashSet<_> = files.iter().map(|file| file.path.clone()).collect();
-            files.splice(
-                ..0,
-                project
-                    .files
-                    .iter()
-                    .filter(|file| !renewed.contains(&file.path))
-                    .cloned(),
-            );
-            settings = self.accepted.get_value();
-        }
-        let connection = Connection::start(code, move |reply| self.receive(ticket, reply))?;
-        connection.send(&Message::Open(files.clone(), settings));
-        self.candidate.set_value(Some(Project {
-            ticket,
-            arrival,
-            files,
-            connection,
-        }));
-        Ok(())
-    }
-
-    fn give_up(self, message: String) {
-        self.cancel_opening();
-        self.notice.set(Some(message));
-    }
-
-    fn receive(self, ticket: Ticket, reply: Option<Reply>) {
-        let is_candidate = self.candidate.with_value(|project| {
-            project
-                .as_ref()
-                .is_some_and(|project| project.ticket == ticket)
-        });
+    /// From the open project's worker.
+    pub(super) fn hear(self, ticket: Ticket, reply: Reply) {
         match reply {
-            None if is_candidate => self.give_up(BREAKDOWN.to_owned()),
-            Some(Reply::Refused(message)) if is_candidate => self.give_up(message),
-            None => {
-                self.selecting.forget();
-                self.unanswered.set(0);
-                self.notice.set(Some(BREAKDOWN.to_owned()));
-            }
-            Some(Reply::Refused(message)) => {
-                self.settle(self.accepted.get_value());
+            Reply::Refused(message) => {
+                self.settle(self.accepted.get_untracked());
                 self.notice.set(Some(message));
             }
-            Some(Reply::Analysed(revision, analysis, solving)) => {
-                if is_candidate {
-                    self.promote_candidate(&analysis);
-                }
+            Reply::Analysed(revision, analysis, solving) => {
                 self.settle(solving.settings.clone());
                 let opened = Opened {
                     key: (ticket, revision.0),
@@ -319,8 +260,8 @@ impl Lab {
                 };
                 self.opened.set(Some(Arc::new(opened)));
             }
-            Some(Reply::Selecting(reply)) => self.hear_selector(reply),
-            Some(reply) => {
+            Reply::Selecting(reply) => self.hear_selector(reply),
+            reply => {
                 if let Reply::Constrained(solving) = &reply {
                     self.settle(solving.settings.clone());
                 }
@@ -331,36 +272,12 @@ impl Lab {
         }
     }
 
-    fn promote_candidate(self, analysis: &Analysis) {
-        let project = self.candidate.write_value().take();
-        if project
-            .as_ref()
-            .is_some_and(|project| project.arrival == Arrival::NewProject)
-        {
-            self.own_order.set(None);
-            self.testing.settings.set(Default::default());
-            self.mutating.reset_choices();
-            self.selecting.settings.set(Default::default());
-            let has_only_profiles =
-                analysis.profile_table.is_some() && analysis.inputs.packages.is_empty();
-            let tab = if has_only_profiles {
-                Tab::Selection
-            } else {
-                Tab::default()
-            };
-            self.navigate(|route| {
-                *route = Route {
-                    tab,
-                    ..Route::default()
-                }
-            });
-        }
-        self.selecting.forget();
+    /// The results on the page no longer describe the project. It still holds them.
+    pub(super) fn forget_results(self) {
+        self.write_out();
+        self.pipeline.stage.set(None);
         self.testing.forget();
         self.mutating.forget();
-        self.current.set_value(project);
-        self.unanswered.set(0);
-        self.is_opening.set(false);
     }
 
     fn settle(self, accepted: Settings) {
@@ -369,10 +286,13 @@ impl Lab {
         if self.unanswered.get_untracked() == 0 {
             self.settings.set(accepted.clone());
         }
-        if accepted.roles != self.accepted.read_value().roles {
-            self.testing.forget();
-            self.mutating.forget();
+        let has_new_roles = accepted.roles != self.accepted.read_untracked().roles;
+        if has_new_roles {
+            self.forget_results();
         }
-        self.accepted.set_value(accepted);
+        self.accepted.set(accepted);
+        if has_new_roles {
+            self.restore_results(None);
+        }
     }
 }

@@ -1,13 +1,13 @@
 //! A run of the tests on the mutants. The campaign says what to do, and a pool of workers does it.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 use std::time::Duration;
 
+use jarlab_engine::keeping::{Conditions, Mark, Marks, Verdicts};
 use jarlab_engine::mutating::{
     Campaign, MutantId, MutantList, MutantSettings, MutationPlan, Report, RunSettings, Verdict,
 };
-use jarlab_engine::testing::TestSettings;
-use jarlab_web::{TestMessage, TestReply, encode_reply};
+use jarlab_web::{Dropped, TestMessage, TestReply, encode_reply};
 use leptos::prelude::*;
 
 use super::browsing::{Browsing, ListState};
@@ -16,8 +16,10 @@ use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies, now};
 /// After so many breakdowns with no task ended between them, no one mutant is to blame.
 const MOST_BREAKDOWNS: u32 = 20;
 /// Before this, a guess at the time left is a wild one.
-const LEAST_SHARE: f64 = 0.01;
-const LEAST_SECONDS: f64 = 2.0;
+const LEAST_SHARE: f64 = 0.05;
+const LEAST_SECONDS: f64 = 3.0;
+/// A long run cannot wait for that share.
+const MOST_SECONDS: f64 = 30.0;
 
 #[derive(Default)]
 struct Run {
@@ -31,19 +33,34 @@ struct Run {
     surveyed_at: Option<(f64, f64)>,
 }
 
+/// How the campaign differs from the verdicts that the project holds.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum News {
+    #[default]
+    Nothing,
+    Progress,
+    Discarded,
+}
+
 #[derive(Clone, Copy)]
 pub struct Mutating {
     /// Those of the list and of the campaign. [`Mutating::configure`] changes them.
     pub settings: RwSignal<MutantSettings>,
     /// For the next run.
     pub wants_matrix: RwSignal<bool>,
-    /// The notes of the mutants marked as equivalent, by the ids that outlive a run.
-    pub marks: RwSignal<BTreeMap<String, String>>,
+    pub marks: RwSignal<Marks>,
     pub phase: RwSignal<Phase>,
     /// Empty until a run has its plan.
     pub campaign: RwSignal<Campaign>,
-    /// Those under which the campaign runs its tests.
-    pub(super) test_settings: StoredValue<TestSettings>,
+    /// Kept verdicts that wait for the list of mutants.
+    pub awaited: RwSignal<Option<Arc<Verdicts>>>,
+    /// Those of the campaign.
+    pub(super) conditions: StoredValue<Conditions>,
+    /// Counts the campaigns.
+    pub(super) serial: StoredValue<u32>,
+    pub(super) news: StoredValue<News>,
+    /// While the campaign only shows kept verdicts: those, and how to open a judge that goes on from them.
+    kept: StoredValue<Option<(Arc<Verdicts>, TestMessage)>, LocalStorage>,
     pub downloads: RwSignal<u32>,
     pub browsing: Browsing,
     pool: Pool,
@@ -59,7 +76,11 @@ impl Mutating {
             marks: RwSignal::default(),
             phase: RwSignal::default(),
             campaign: RwSignal::default(),
-            test_settings: StoredValue::default(),
+            awaited: RwSignal::default(),
+            conditions: StoredValue::default(),
+            serial: StoredValue::default(),
+            news: StoredValue::default(),
+            kept: StoredValue::new_local(None),
             downloads: pool.downloads,
             browsing: Browsing::new(supplies),
             pool,
@@ -67,35 +88,77 @@ impl Mutating {
         }
     }
 
-    /// For a new project.
-    pub(super) fn reset_choices(self) {
-        self.settings.set(MutantSettings::default());
-        self.wants_matrix.set(false);
-        self.marks.set(BTreeMap::new());
-    }
-
     /// The list and the verdicts no longer describe the project.
     pub(super) fn forget(self) {
-        self.discard_verdicts();
+        self.clear();
+        self.awaited.set(None);
         self.browsing.close(ListState::Unasked);
         self.browsing.list.set(None);
     }
 
+    /// From the project too.
     pub fn discard_verdicts(self) {
+        self.clear();
+        self.news.set_value(News::Discarded);
+    }
+
+    fn clear(self) {
         self.end(Phase::NotRun);
         self.pool.close();
-        self.campaign.set(Campaign::default());
+        self.kept.set_value(None);
+        self.replace_campaign(Campaign::default(), News::Nothing);
+    }
+
+    fn replace_campaign(self, campaign: Campaign, news: News) {
+        self.serial.update_value(|serial| *serial += 1);
+        self.news.set_value(news);
+        self.campaign.set(campaign);
     }
 
     /// Other settings make other mutants, so the verdicts go.
     pub fn configure(self, change: impl FnOnce(&mut MutantSettings)) {
-        self.discard_verdicts();
+        self.clear();
         self.browsing.close(ListState::Unasked);
         self.settings.update(change);
     }
 
-    pub(super) fn start(self, opening: TestMessage) {
-        self.discard_verdicts();
+    /// Gives what opens a judge under these conditions.
+    fn adopt(self, files: Vec<Dropped>, conditions: Conditions) -> TestMessage {
+        self.clear();
+        self.awaited.set(None);
+        self.conditions.set_value(conditions.clone());
+        TestMessage::OpenJudge(
+            files,
+            conditions.roles,
+            conditions.mutants,
+            conditions.tests,
+        )
+    }
+
+    /// Shows kept verdicts on the list. Whatever they leave unjudged can be resumed.
+    pub(super) fn restore(self, verdicts: Arc<Verdicts>, list: &MutantList, files: Vec<Dropped>) {
+        let conditions = Conditions {
+            mutants: self.settings.get_untracked(),
+            ..verdicts.conditions().clone()
+        };
+        let opening = self.adopt(files, conditions);
+        let campaign = verdicts.review(list.clone(), &self.marks.read_untracked());
+        let paused_at = now();
+        self.run.set_value(Run {
+            started_at: paused_at - verdicts.seconds(),
+            paused_at,
+            ..Run::default()
+        });
+        self.phase.set(match campaign.has_judged_all() {
+            true => Phase::Finished(verdicts.seconds()),
+            false => Phase::Paused,
+        });
+        self.replace_campaign(campaign, News::Nothing);
+        self.kept.set_value(Some((verdicts, opening)));
+    }
+
+    pub(super) fn start(self, files: Vec<Dropped>, conditions: Conditions) {
+        let opening = self.adopt(files, conditions);
         self.phase.set(Phase::Starting);
         self.run.set_value(Run {
             started_at: now(),
@@ -105,17 +168,42 @@ impl Mutating {
     }
 
     pub fn pause(self) {
-        if *self.phase.read_untracked() == Phase::Running {
-            self.run.write_value().paused_at = now();
-            self.end(Phase::Paused);
+        if self.phase.read_untracked().is_busy() {
+            self.end(if untrack(|| self.has_verdicts()) {
+                Phase::Paused
+            } else {
+                Phase::Cancelled
+            });
         }
     }
 
+    /// Whether there is a campaign, however far it has come.
+    pub fn has_verdicts(self) -> bool {
+        !self.campaign.read().plan.list.mutants.is_empty()
+    }
+
+    pub fn can_resume(self) -> bool {
+        let has_broken_off = matches!(
+            *self.phase.read(),
+            Phase::Paused | Phase::Cancelled | Phase::Stopped(_)
+        );
+        has_broken_off && untrack(|| self.has_verdicts())
+    }
+
     pub fn resume(self) {
-        if *self.phase.read_untracked() == Phase::Paused {
-            self.run
-                .update_value(|run| run.started_at += now() - run.paused_at);
-            self.work();
+        if !untrack(|| self.can_resume()) {
+            return;
+        }
+        self.run.update_value(|run| {
+            run.started_at += now() - run.paused_at;
+            run.breakdowns = 0;
+        });
+        match self.kept.get_value() {
+            Some((_, opening)) => {
+                self.phase.set(Phase::Starting);
+                self.pool.open(self, opening);
+            }
+            None => self.work(),
         }
     }
 
@@ -154,7 +242,10 @@ impl Mutating {
         }
         let id = &list.mutant(mutant).id;
         match note {
-            Some(note) => self.marks.write().insert(id.clone(), note),
+            Some(note) => self
+                .marks
+                .write()
+                .insert(id.clone(), Mark::of(list, mutant, note)),
             None => self.marks.write().remove(id),
         };
     }
@@ -164,11 +255,19 @@ impl Mutating {
         let share = self.campaign.read().progress().share;
         let (seconds_before, share_before) = self.run.read_value().surveyed_at?;
         let (spent, done) = (self.seconds() - seconds_before, share - share_before);
-        (done >= LEAST_SHARE && spent >= LEAST_SECONDS).then(|| spent * (1.0 - share) / done)
+        let can_tell =
+            done >= LEAST_SHARE && spent >= LEAST_SECONDS || done > 0.0 && spent >= MOST_SECONDS;
+        can_tell.then(|| spent * (1.0 - share) / done)
     }
 
-    fn seconds(self) -> f64 {
-        now() - self.run.read_value().started_at
+    /// Without the pauses.
+    pub(super) fn seconds(self) -> f64 {
+        let run = self.run.read_value();
+        match *self.phase.read_untracked() {
+            Phase::Finished(seconds) => seconds,
+            Phase::Starting | Phase::Running => now() - run.started_at,
+            _ => run.paused_at - run.started_at,
+        }
     }
 
     fn begin(self, plan: MutationPlan) {
@@ -176,14 +275,16 @@ impl Mutating {
             matrix: self.wants_matrix.get_untracked(),
             ..RunSettings::default()
         };
-        let mut campaign = Campaign::new(plan, settings);
-        let marks = self.marks.read_untracked();
-        for id in campaign.plan.list.ids() {
-            if let Some(note) = marks.get(&campaign.plan.list.mutant(id).id) {
-                campaign.mark(id, Some(note.clone()));
+        let (marks, kept) = (self.marks.get_untracked(), self.kept.write_value().take());
+        let campaign = match kept {
+            Some((verdicts, _)) => verdicts.campaign(plan, &marks),
+            None => {
+                let mut campaign = Campaign::new(plan, settings);
+                Mark::apply_all(&marks, &mut campaign);
+                campaign
             }
-        }
-        self.campaign.set(campaign);
+        };
+        self.replace_campaign(campaign, News::Progress);
         self.work();
     }
 
@@ -197,6 +298,9 @@ impl Mutating {
 
     fn end(self, phase: Phase) {
         self.pool.dismiss();
+        if self.phase.read_untracked().is_busy() {
+            self.run.write_value().paused_at = now();
+        }
         let seats = std::mem::take(&mut self.run.write_value().is_working);
         let mut campaign = self.campaign.write();
         (0..seats.len())
@@ -215,6 +319,8 @@ impl Mutating {
         if !self.is_running() {
             return;
         }
+        self.campaign.write_untracked().take_up_recollection();
+        self.news.set_value(News::Progress);
         for (seat, is_working) in self.run.write_value().is_working.iter_mut().enumerate() {
             if !*is_working && let Some(task) = self.campaign.write_untracked().next_task(seat) {
                 *is_working = true;
@@ -238,7 +344,10 @@ impl Mutating {
                     .update_value(|run| (run.is_working[seat], run.breakdowns) = (false, 0));
                 self.hand_out();
             }
-            report => self.campaign.write_untracked().add(seat, report),
+            report => {
+                self.campaign.write_untracked().add(seat, report);
+                self.news.set_value(News::Progress);
+            }
         }
     }
 
@@ -276,7 +385,9 @@ impl Job for Mutating {
 
     fn refresh(self) {
         let progress = self.campaign.read_untracked().progress();
-        if self.is_running() && progress.surveyed == progress.test_classes {
+        let is_judging = progress.surveyed == progress.test_classes
+            && !self.campaign.read_untracked().is_recollecting();
+        if self.is_running() && is_judging {
             let moment = (self.seconds(), progress.share);
             self.run.write_value().surveyed_at.get_or_insert(moment);
         }

@@ -108,6 +108,21 @@ impl Pool {
         });
     }
 
+    /// Seats nobody, but lets [`Pool::connect`] work once `then` is called.
+    pub fn prepare(self, opening: TestMessage, then: impl FnOnce(Result<(), String>) + 'static) {
+        self.close();
+        let (code, shift) = (
+            self.supplies.code.write_value().code("tester"),
+            self.shift.get_value(),
+        );
+        spawn_local(async move {
+            let code = code.await;
+            if shift == self.shift.get_value() {
+                then(code.map(|code| self.recipe.set_value(Some((code, opening)))));
+            }
+        });
+    }
+
     /// Seats a worker for each processor, but no more than there is work for.
     pub fn fill(self, job: impl Job, tasks: usize) {
         let processors = window().navigator().hardware_concurrency() as usize;

@@ -1,11 +1,12 @@
 //! The view, as it stands in the address after `#`. Classes are there by name.
 
+use jarlab_engine::assessment::Measure;
 use jarlab_engine::diagram::PackageScope;
 use jarlab_engine::planning::Strategy;
 use jarlab_engine::wording::strategy_title;
 use leptos::ev;
 use leptos::prelude::*;
-use wasm_bindgen::UnwrapThrowExt;
+use wasm_bindgen::{JsValue, UnwrapThrowExt};
 use web_sys::UrlSearchParams;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -21,7 +22,9 @@ pub enum Tab {
     Tests,
     Mutants,
     Selection,
+    Class,
     Inputs,
+    Projects,
 }
 
 impl Tab {
@@ -32,6 +35,7 @@ impl Tab {
         Tab::Tests,
         Tab::Mutants,
         Tab::Selection,
+        Tab::Class,
         Tab::Inputs,
     ];
     /// The second row, under Order.
@@ -53,7 +57,7 @@ impl Tab {
 
     /// Whether it shows the graph or its order.
     pub fn is_of_study(self) -> bool {
-        matches!(self.section(), Tab::Overview | Tab::Order)
+        matches!(self.section(), Tab::Overview | Tab::Order | Tab::Class)
     }
 
     pub fn title(self) -> &'static str {
@@ -68,7 +72,9 @@ impl Tab {
             Tab::Tests => "Tests",
             Tab::Mutants => "Mutants",
             Tab::Selection => "Selection",
+            Tab::Class => "Class",
             Tab::Inputs => "Inputs",
+            Tab::Projects => "Projects",
         }
     }
 }
@@ -141,9 +147,82 @@ impl MutantPane {
         MutantPane::Matrix,
         MutantPane::Settings,
     ];
+}
 
-    fn name(self) -> &'static str {
-        ["list", "classes", "matrix", "settings"][self as usize]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum TestPane {
+    #[default]
+    Results,
+    Coverage,
+    Settings,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum SelectionPane {
+    #[default]
+    Clusters,
+    Tests,
+    Curves,
+    Export,
+    Settings,
+}
+
+/// What the graph's boxes show.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Colouring {
+    /// The most telling measure that has results.
+    #[default]
+    Latest,
+    Importance,
+    By(Measure),
+}
+
+/// A choice in the address: its key, and a word for each value but the default.
+struct Words<T: 'static>(&'static str, &'static [(T, &'static str)]);
+
+const MUTANT_PANE: Words<MutantPane> = Words(
+    "pane",
+    &[
+        (MutantPane::Classes, "classes"),
+        (MutantPane::Matrix, "matrix"),
+        (MutantPane::Settings, "settings"),
+    ],
+);
+const TEST_PANE: Words<TestPane> = Words(
+    "tests",
+    &[
+        (TestPane::Coverage, "coverage"),
+        (TestPane::Settings, "settings"),
+    ],
+);
+const SELECTION_PANE: Words<SelectionPane> = Words(
+    "selection",
+    &[
+        (SelectionPane::Tests, "tests"),
+        (SelectionPane::Curves, "curves"),
+        (SelectionPane::Export, "export"),
+        (SelectionPane::Settings, "settings"),
+    ],
+);
+const COLOURING: Words<Colouring> = Words(
+    "colour",
+    &[
+        (Colouring::Importance, "importance"),
+        (Colouring::By(Measure::Coverage), "coverage"),
+        (Colouring::By(Measure::Adequacy), "adequacy"),
+    ],
+);
+
+impl<T: Copy + Default + PartialEq> Words<T> {
+    fn write(&self, value: T) -> Option<(&'static str, String)> {
+        let found = self.1.iter().find(|it| it.0 == value)?;
+        Some((self.0, found.1.to_owned()))
+    }
+
+    fn read(&self, query: &UrlSearchParams) -> T {
+        let word = query.get(self.0).unwrap_or_default();
+        let found = self.1.iter().find(|it| it.1 == word);
+        found.map(|it| it.0).unwrap_or_default()
     }
 }
 
@@ -155,7 +234,10 @@ pub struct Route {
     pub class: Option<String>,
     /// With `class`, selects the dependency between the two.
     pub target: Option<String>,
+    pub colouring: Colouring,
     pub pane: MutantPane,
+    pub test_pane: TestPane,
+    pub selection_pane: SelectionPane,
     /// By the id that outlives a run.
     pub mutant: Option<String>,
 }
@@ -172,8 +254,16 @@ impl Route {
         route
     }
 
+    /// Only an address with a view in it goes back to the tab's project.
+    pub(super) fn is_in_address() -> bool {
+        !location().hash().unwrap_throw().is_empty()
+    }
+
     pub(super) fn show_in_address(&self) {
-        if *self != Route::from_address() {
+        if !Route::is_in_address() {
+            let history = window().history().unwrap_throw();
+            _ = history.replace_state_with_url(&JsValue::NULL, "", Some(&self.hash()));
+        } else if *self != Route::from_address() {
             location().set_hash(&self.hash()).unwrap_throw();
         }
     }
@@ -194,8 +284,12 @@ impl Route {
         };
         let order =
             (self.order != OrderSource::default()).then(|| ("order", self.order.name().to_owned()));
-        let pane =
-            (self.pane != MutantPane::default()).then(|| ("pane", self.pane.name().to_owned()));
+        let choices = [
+            COLOURING.write(self.colouring),
+            MUTANT_PANE.write(self.pane),
+            TEST_PANE.write(self.test_pane),
+            SELECTION_PANE.write(self.selection_pane),
+        ];
         let selection = [
             ("class", &self.class),
             ("to", &self.target),
@@ -203,7 +297,12 @@ impl Route {
         ]
         .map(|(key, name)| Some((key, name.clone()?)));
         let query = UrlSearchParams::new().unwrap_throw();
-        for (key, value) in [order, place, pane].into_iter().chain(selection).flatten() {
+        for (key, value) in [order, place]
+            .into_iter()
+            .chain(choices)
+            .chain(selection)
+            .flatten()
+        {
             query.append(key, &value);
         }
         let query = String::from(query.to_string());
@@ -236,7 +335,7 @@ impl Route {
                 .map(Place::Cycle)
         };
         Route {
-            tab: [Tab::SECTIONS, Tab::ORDER_VIEWS]
+            tab: [Tab::SECTIONS, Tab::ORDER_VIEWS, &[Tab::Projects]]
                 .concat()
                 .into_iter()
                 .find(|known| known.title().eq_ignore_ascii_case(tab))
@@ -249,10 +348,10 @@ impl Route {
                 .unwrap_or_default(),
             class: query.get("class"),
             target: query.get("to"),
-            pane: MutantPane::ALL
-                .into_iter()
-                .find(|pane| query.get("pane").as_deref() == Some(pane.name()))
-                .unwrap_or_default(),
+            colouring: COLOURING.read(&query),
+            pane: MUTANT_PANE.read(&query),
+            test_pane: TEST_PANE.read(&query),
+            selection_pane: SELECTION_PANE.read(&query),
             mutant: query.get("mutant"),
         }
     }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
+use jarlab_engine::assessment::{Assessment, Measure, Owners};
 use jarlab_engine::diagram::{DEFAULT_BOXES, Diagram, Focus, Framing};
 use jarlab_engine::graph::{ClassId, Edge, EdgeId};
 use jarlab_engine::planning::{Constraints, Plan, Strategy};
@@ -10,7 +11,7 @@ use jarlab_engine::protocol::{Question, Reply, Request, Revision, Run, Solving};
 use jarlab_engine::{Analysis, Explanation, Export, Standing};
 use leptos::prelude::*;
 
-use super::{Lab, Opened, OrderSource, Place};
+use super::{Colouring, Lab, Opened, OrderSource, Phase, Place};
 use crate::widgets::save_file;
 
 /// By the name of their strategy.
@@ -69,9 +70,13 @@ pub struct Study {
     /// The class that a step-through has reached, and whether the picture shows its neighbours.
     pub played: RwSignal<Option<ClassId>>,
     pub follows: RwSignal<bool>,
+    /// Of the runs that have finished.
+    pub assessment: Memo<Arc<Assessment>>,
+    /// What the graph's boxes show in place of importance.
+    pub measure: Memo<Option<Measure>>,
     pub framing: Memo<Framing>,
     pub diagram: RwSignal<Option<Arc<Diagram>>>,
-    revision: Revision,
+    pub(super) revision: Revision,
     analysis: StoredValue<Arc<Analysis>>,
     runs: RwSignal<Runs>,
     explanations: RwSignal<HashMap<EdgeId, Arc<Explanation>>>,
@@ -106,12 +111,33 @@ impl Study {
         });
         let selection = Memo::new(move |_| {
             let (route, graph) = (lab.route.read(), &analysis.read_value().problem.graph);
-            let class = graph.find_class(route.class.as_ref()?)?;
+            // Coverage and mutants name nested classes too.
+            let name = route.class.as_ref()?;
+            let class = graph
+                .find_class(name)
+                .or_else(|| Owners::of(graph).find(name))?;
             match &route.target {
                 Some(target) => graph
                     .find_edge(class, graph.find_class(target)?)
                     .map(Selection::Edge),
                 None => Some(Selection::Class(class)),
+            }
+        });
+        let assessment = Memo::new(move |_| {
+            let has_finished = |phase: RwSignal<Phase>| matches!(*phase.read(), Phase::Finished(_));
+            let (testing, mutating) = (lab.testing, lab.mutating);
+            mutating.marks.track();
+            let tests = has_finished(testing.phase).then(|| testing.results.read_untracked());
+            let campaign = has_finished(mutating.phase).then(|| mutating.campaign.read_untracked());
+            let graph = &analysis.read_value().problem.graph;
+            Arc::new(Assessment::of(graph, tests.as_deref(), campaign.as_deref()))
+        });
+        let measure = Memo::new(move |_| {
+            let measures = &assessment.read().measures;
+            match lab.route.read().colouring {
+                Colouring::Latest => measures.last().copied(),
+                Colouring::Importance => None,
+                Colouring::By(measure) => measures.contains(&measure).then_some(measure),
             }
         });
         let framing = Memo::new(move |_| {
@@ -142,6 +168,7 @@ impl Study {
                     .filter(|_| follows.get())
                     .map_or(focus, Focus::Neighbours),
                 boxes: boxes.get(),
+                shading: measure.get().and_then(|it| assessment.read().shading(it)),
             }
         });
         let study = Study {
@@ -154,6 +181,8 @@ impl Study {
             boxes,
             played,
             follows,
+            assessment,
+            measure,
             framing,
             diagram: RwSignal::default(),
             revision: opened.revision,
@@ -286,16 +315,21 @@ impl Study {
         self.explanations.read().get(&edge).cloned()
     }
 
-    pub fn export(self, export: Export) {
+    /// The shown order, and where it came from in a few words.
+    pub(super) fn order_to_export(self) -> (Vec<ClassId>, String) {
         let shown = self.shown.get_untracked();
-        let method = format!(
-            "{} order, {}",
-            shown.source.title(),
-            untrack(|| self.standing(&shown.plan))
-        );
+        let standing = untrack(|| self.standing(&shown.plan));
+        (
+            shown.plan.order.clone(),
+            format!("{} order, {standing}", shown.source.title()),
+        )
+    }
+
+    pub fn export(self, export: Export) {
+        let (order, method) = self.order_to_export();
         self.ask(Question::Export {
             export,
-            order: shown.plan.order.clone(),
+            order,
             method,
             framing: self.framing.get_untracked(),
         });

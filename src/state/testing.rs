@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use jarlab_engine::keeping::TestRun;
 use jarlab_engine::testing::{Event, Listing, Results, TestId, TestPlan, TestSettings};
 use jarlab_web::{Dropped, Roles, TestMessage, TestReply};
 use leptos::prelude::*;
 
 use super::connection::Connection;
 use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies, now};
+
+const OTHER_PROBES: &str = "These results come from a version of Jarlab that divided the code otherwise. Run the tests again to see them line by line.";
 
 #[derive(Clone, Default)]
 struct Seat {
@@ -34,6 +37,8 @@ pub struct Testing {
     pub results: RwSignal<Results>,
     /// Counts the runs. Indexes into the results hold for one.
     pub serial: RwSignal<u32>,
+    /// Whether a run has finished that the project does not hold yet.
+    pub(super) has_news: StoredValue<bool>,
     /// The classes that are running, each with its current test.
     pub under_way: RwSignal<Vec<(usize, Option<TestId>)>>,
     pub downloads: RwSignal<u32>,
@@ -54,6 +59,7 @@ impl Testing {
             phase: RwSignal::default(),
             results: RwSignal::default(),
             serial: RwSignal::default(),
+            has_news: StoredValue::default(),
             under_way: RwSignal::default(),
             downloads: pool.downloads,
             listing_problem: RwSignal::default(),
@@ -69,6 +75,7 @@ impl Testing {
         self.end(Phase::NotRun);
         self.pool.close();
         self.reader.set_value(None);
+        self.has_news.set_value(false);
         self.serial.update(|serial| *serial += 1);
         self.results.set(Results::default());
         self.listings.set(HashMap::new());
@@ -87,6 +94,23 @@ impl Testing {
             .open(self, TestMessage::Open(files, roles, settings));
     }
 
+    pub(super) fn restore(self, run: TestRun, files: Vec<Dropped>) {
+        self.forget();
+        let opening = TestMessage::Open(files, run.roles, run.results.plan.settings.clone());
+        self.results.set(run.results);
+        self.phase.set(Phase::Finished(run.seconds));
+        self.pool.prepare(opening, move |outcome| {
+            self.listing_problem.set(outcome.err());
+            self.listings.notify();
+        });
+    }
+
+    /// Whether the results are whole, and those that the settings would give.
+    pub fn is_up_to_date(self) -> bool {
+        let has_finished = matches!(*self.phase.read(), Phase::Finished(_));
+        has_finished && self.results.read_untracked().plan.settings == *self.settings.read()
+    }
+
     pub fn cancel(self) {
         self.end(Phase::Cancelled);
     }
@@ -95,6 +119,13 @@ impl Testing {
     pub fn listing(self, class: usize) -> Option<Arc<Listing>> {
         if !self.listings.read().contains_key(&class) {
             let receive = move |reply| match reply {
+                // Kept results have their own numbers for the probes, and a listing has this version's.
+                Some(TestReply::Planned(plan)) => {
+                    let is_other = plan.probes != self.results.read_untracked().plan.probes;
+                    self.listing_problem
+                        .set(is_other.then(|| OTHER_PROBES.to_owned()));
+                }
+                Some(TestReply::Listed(..)) if self.listing_problem.read_untracked().is_some() => {}
                 Some(TestReply::Listed(class, listing)) => {
                     _ = self.listings.write().insert(class, listing.map(Arc::new))
                 }
@@ -104,6 +135,7 @@ impl Testing {
             let mut reader = self.reader.write_value();
             if reader.is_none() {
                 *reader = self.pool.connect(receive).ok();
+                reader.as_ref()?.send(&TestMessage::Plan);
             }
             reader.as_ref()?.send(&TestMessage::List(class));
         }
@@ -165,6 +197,7 @@ impl Testing {
             is_idle.then(|| now() - run.started_at)
         });
         if let Some(seconds) = finished {
+            self.has_news.set_value(true);
             self.end(Phase::Finished(seconds));
         }
     }

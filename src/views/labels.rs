@@ -1,11 +1,11 @@
-//! How classes and dependencies are written, wherever they appear.
+//! How classes, dependencies, tests and mutants are written, wherever they appear.
 
 use jarlab_engine::Evidence;
 use jarlab_engine::graph::{ClassId, Edge, EdgeId};
-use jarlab_engine::wording::count;
+use jarlab_engine::wording::{count, simple_name};
 use leptos::prelude::*;
 
-use crate::state::{Selection, Study};
+use crate::state::{Lab, MutantPane, Route, Selection, Study, Tab};
 
 /// The simple name, then the package in a quieter tone.
 pub fn class_name(study: Study, class: ClassId) -> impl IntoView {
@@ -22,6 +22,25 @@ pub fn class_name(study: Study, class: ClassId) -> impl IntoView {
 pub fn class_link(study: Study, class: ClassId) -> impl IntoView {
     let select = move |_| study.select(Some(Selection::Class(class)));
     view! { <button class="link name" title=study.name(class) on:click=select>{study.simple_name(class)}</button> }
+}
+
+/// A test's id without the package.
+pub fn short_test_name(id: &str) -> String {
+    match id.split_once('#') {
+        Some((class, rest)) => format!("{}.{rest}", simple_name(class).replace('$', ".")),
+        None => simple_name(id).to_owned(),
+    }
+}
+
+pub fn mutant_address(lab: Lab, id: &str) -> String {
+    let (tab, pane, mutant) = (Tab::Mutants, MutantPane::List, Some(id.to_owned()));
+    Route {
+        tab,
+        pane,
+        mutant,
+        ..lab.route.get_untracked()
+    }
+    .hash()
 }
 
 pub fn edge_link(study: Study, edge: EdgeId, text: String) -> impl IntoView {

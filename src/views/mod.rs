@@ -1,5 +1,6 @@
 //! One module per tab, and the inspector that sits beside them.
 
+mod class_page;
 mod classes;
 mod compare;
 mod dependencies;
@@ -17,7 +18,7 @@ mod verdict;
 
 use leptos::prelude::*;
 
-use crate::state::{Route, Study, Tab};
+use crate::state::{Route, Selection, Study, Tab};
 pub use inputs::InputsView;
 pub use mutants::MutantsView;
 pub use selection::SelectionView;
@@ -38,12 +39,18 @@ pub fn StudyView() -> impl IntoView {
         Tab::Compare => view! { <compare::CompareView/> }.into_any(),
         Tab::Classes => view! { <classes::ClassesView/> }.into_any(),
         Tab::Dependencies => view! { <dependencies::DependenciesView/> }.into_any(),
+        Tab::Class => view! { <class_page::ClassPage/> }.into_any(),
         // The shell shows the others, which outlive a study.
         _ => ().into_any(),
     };
+    // A class's own page says more of it than the inspector would.
+    let has_inspector = move || match tab.get() {
+        Tab::Class => matches!(study.selection.get(), Some(Selection::Edge(_))),
+        tab => tab.is_of_study(),
+    };
     view! {
         {content}
-        <Show when=move || tab.get().is_of_study()><inspector::Inspector/></Show>
+        <Show when=has_inspector><inspector::Inspector/></Show>
     }
 }
 

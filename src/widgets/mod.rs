@@ -12,7 +12,7 @@ mod table;
 pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
 pub use controls::{Check, Menu, SearchBox, matches_query, with_code};
-pub use download::save_file;
+pub use download::{save_blob, save_file};
 pub use easel::{Easel, theme_changes};
 pub use list::growing_list;
 pub use measure::size_of;

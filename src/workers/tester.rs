@@ -1,9 +1,12 @@
 //! A worker that runs Java on a virtual machine of its own: test classes, or the tests on mutants.
 //! Opened without tests, it answers questions about the mutants.
 
-use jarlab_engine::mutating::{Catalogue, Excerpts, Judge, Report, open_catalogue, open_judge};
+use jarlab_engine::keeping::export_verdicts;
+use jarlab_engine::mutating::{
+    Catalogue, Judge, MutationExport, Report, open_catalogue, open_judge,
+};
 use jarlab_engine::testing::{Event, Packs, Runner, TestPlan, open_suite};
-use jarlab_web::serving::{Service, read_all, seconds, serve};
+use jarlab_web::serving::{Service, offer, read_all, read_documents, seconds, serve};
 use jarlab_web::{Answer, Question, TestMessage, TestReply, decode_reply};
 
 /// The events of one turn go to the page together.
@@ -96,7 +99,12 @@ fn answer(catalogue: &Catalogue, question: Question) -> Answer {
         Question::Diff(mutant) => Answer::Diff(catalogue.diff(mutant)),
         Question::Partitions(class) => Answer::Partitions(catalogue.partitions(class)),
         Question::Jar(mutant) => Answer::Jar(catalogue.jar(mutant)),
-        Question::Excerpts => Answer::Excerpts(Excerpts::of(catalogue)),
+        Question::Export(format, documents) => {
+            Answer::Offered(read_documents(documents).and_then(|documents| {
+                let file = export_verdicts(MutationExport::ALL[format], catalogue, &documents);
+                offer(file.map_err(|error| error.to_string())?)
+            }))
+        }
     }
 }
 

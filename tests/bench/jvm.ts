@@ -69,6 +69,7 @@ async function firstResult(jarlab: JarlabPage): Promise<void> {
   const times = [];
   for (let round = 0; round < ROUNDS; round++) {
     await jarlab.visit();
+    await jarlab.deleteProject();
     await jarlab.openSample("Lending library");
     await jarlab.show("Tests");
     const start = performance.now();

@@ -16,6 +16,11 @@ test("blocked storage is said, and breaks nothing", async () => {
     await expect(jarlab.offlineStatus).toContainText("this browser blocks storage");
     await jarlab.openSample("Eight classes");
     await expect(jarlab.verdict).toContainText("proved optimal");
+    await expect(jarlab.remark).toContainText("This project is not saved: this browser blocks storage");
+    await jarlab.choose([await jarlab.download("Save it as a file")]);
+    await jarlab.button("Project").click();
+    await jarlab.page.getByRole("link", { name: "All projects" }).click();
+    await expect(jarlab.projects).toContainText([/eight-classes.*only in this tab/, /eight-classes.*only in this tab/]);
     expect(jarlab.faults).toEqual([]);
   } finally {
     await context.close();

@@ -1,6 +1,6 @@
-import { strFromU8, strToU8, unzipSync } from "fflate";
+import { strToU8, unzipSync } from "fflate";
 
-import { archive, graphFile } from "../support/inputs.ts";
+import { archive, sheetText } from "../support/inputs.ts";
 import { type MadeFile, madeFile } from "../support/jarlab-page.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -8,11 +8,6 @@ const RELATIONS = `<org><classes><class id="1">Till</class><class id="2">Cart</c
   <relation><from>1</from><to>2</to><type>association</type></relation>
   <relation><from>2</from><to>1</to><type>Association</type></relation>
 </relations></org>`;
-
-function sheetText(workbook: MadeFile): string {
-  const parts = Object.entries(unzipSync(workbook.buffer)).filter(([path]) => /sharedStrings|worksheets/.test(path));
-  return parts.map(([, bytes]) => strFromU8(bytes)).join();
-}
 
 /** `workbook`, with other cells in its first sheet. */
 function refilled(workbook: MadeFile, rows: string[][]): MadeFile {
@@ -63,20 +58,4 @@ test("an XML file opens with its workbook, and alone it asks for it", async ({ j
   await expect(jarlab.notice).toContainText(/shop\.txt.*workbook/);
   await jarlab.open(xml, workbook);
   await expect(jarlab.figure("Cost")).toHaveText("0.1768");
-});
-
-test("hostile names stay text in every view and export", async ({ jarlab, page }) => {
-  const markup = "<img src=x onerror=alert(1)>";
-  await jarlab.open(graphFile([[markup, "=1+1", 1], ["=1+1", markup, 2]]));
-  await jarlab.node(markup).click();
-  for (const view of ["Overview", "Graph", "Order", "Matrix", "Classes", "Dependencies"]) {
-    await jarlab.show(view);
-    await expect(jarlab.inspector.getByRole("heading", { level: 2 })).toHaveText(markup);
-    await expect(page.locator("img")).toHaveCount(0);
-  }
-  expect((await jarlab.export("Graph as SVG")).buffer.toString()).not.toContain("<img");
-  expect((await jarlab.export("Test plan as CSV")).buffer.toString()).not.toMatch(/(^|,)"?=/m);
-  const cells = sheetText(await jarlab.export("Test plan as a workbook"));
-  expect(cells).toContain("<t>=1+1</t>");
-  expect(cells).not.toContain("<f>");
 });

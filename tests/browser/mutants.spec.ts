@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 
 import type { Page } from "@playwright/test";
@@ -9,6 +9,7 @@ import { schema } from "mutation-testing-report-schema";
 
 import { builtProject, samplePath, writeFolder } from "../support/inputs.ts";
 import type { JarlabPage } from "../support/jarlab-page.ts";
+import { sabotage } from "../support/sabotage.ts";
 import { expect, test } from "../support/test.ts";
 
 const SCORE = "S = killed / (mutants − equivalent) = 7 / (11 − 0) = 63.6%";
@@ -17,31 +18,12 @@ const details = (page: Page) => page.getByRole("region", { name: /^Details of/ }
 const row = (jarlab: JarlabPage, text: string) => jarlab.rows.filter({ hasText: text });
 const formula = (jarlab: JarlabPage) => jarlab.score.locator(".formula");
 
-async function openBasket(jarlab: JarlabPage, change: (project: string) => void = () => undefined): Promise<string> {
+async function openBasket(jarlab: JarlabPage): Promise<string> {
   const project = builtProject("verdicts", test.info().outputPath());
-  change(project);
   await jarlab.drop([project]);
   await jarlab.show("Mutants");
   await expect(jarlab.rows).toHaveCount(11);
   return project;
-}
-
-/** From now on, the worker that is handed a task dies or hangs, after `skip` tasks and `times` times. The first task is the clean run. */
-async function sabotage(page: Page, how: "die" | "hang", skip: number, times: number): Promise<void> {
-  await page.evaluate(
-    ({ how, skip, times }) => {
-      const post = Reflect.get(Worker.prototype, "postMessage") as (this: Worker, message: object) => void;
-      let tasks = 0;
-      Worker.prototype.postMessage = function (this: Worker, message: object) {
-        const isTask = typeof message === "object" && "Judge" in message;
-        if (!isTask || ++tasks <= skip || tasks > skip + times) return post.call(this, message);
-        document.body.dataset.sabotaged = String(tasks - skip);
-        this.terminate();
-        if (how === "die") setTimeout(() => this.dispatchEvent(new ErrorEvent("error")));
-      };
-    },
-    { how, skip, times },
-  );
 }
 
 test("from a drop to the score, each survivor's reason, and the exports", async ({ jarlab, page }) => {
@@ -165,27 +147,6 @@ test("125,000 mutants keep only their visible rows in the document", async ({ ja
   await expect(jarlab.rows.last()).toContainText(/Wide\.m1249:\d+f37 → f100/);
   await page.getByLabel("Search the mutants").fill("m777: f100");
   await expect(jarlab.rows).toHaveText([/Wide\.m777:\d+f70 → f100/]);
-});
-
-test("hostile names stay text in every pane and export", async ({ jarlab, page }) => {
-  const markup = "x><img src onerror=alert(1)>";
-  await openBasket(jarlab, (project) => {
-    const path = join(project, "target/classes/signs/Sign.class");
-    writeFileSync(path, readFileSync(path, "latin1").replace("fieldNamedAsAnImageWithError", markup).replace("calc", "=1+1"), "latin1");
-    rmSync(join(project, "src/main/java/signs"), { recursive: true });
-  });
-  await jarlab.judgeMutants();
-  const elements = page.locator("main img, main b, main li i");
-  await row(jarlab, "Sign.front").click();
-  await expect(details(page)).toContainText(`read Sign.${markup}`);
-  await expect(details(page)).toContainText("expected: <<b>open</b>> but was: <=2+2>");
-  await expect(jarlab.score).toContainText("<i>no pears</i>");
-  await expect(elements).toHaveCount(0);
-  await jarlab.button("Show its class’s partitions").click();
-  await expect(details(page).locator(".members code")).toContainText([markup, "=1+1"]);
-  await expect(elements).toHaveCount(0);
-  expect((await jarlab.export("Verdicts as CSV")).buffer.toString()).not.toMatch(/(^|,)"?=/m);
-  expect((await jarlab.export("Verdicts as PIT’s XML")).buffer.toString()).not.toContain("<img");
 });
 
 test("a worker that dies is replaced, and a mutant on which they keep dying is not killed", async ({ jarlab, page }) => {

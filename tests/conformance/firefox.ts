@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { type BrowserContext, chromium, expect, firefox } from "@playwright/test";
 
 import { JarlabPage } from "../support/jarlab-page.ts";
-import { type Exports, runPipeline } from "../support/pipeline.ts";
+import { allExports, type Exports, runPipeline } from "../support/pipeline.ts";
 import { contextOptions, DIST, launchOptions, ONE_FILE, serveSite, VIEWPORT } from "../support/site.ts";
 
 const SAMPLES = process.argv.length > 2 ? process.argv.slice(2) : ["Lending library", "Apache Commons CLI"];
@@ -25,7 +25,15 @@ async function inNewTab<T>(context: BrowserContext, address: string, action: (ja
 async function exportsAt(context: BrowserContext, address: string): Promise<Exports> {
   const all: Exports = {};
   for (const sample of SAMPLES) {
-    const exports = await inNewTab(context, address, (jarlab) => runPipeline(jarlab, sample, PATIENCE_MILLISECONDS));
+    const exports = await inNewTab(context, address, async (jarlab) => {
+      const exports = await runPipeline(jarlab, sample, PATIENCE_MILLISECONDS);
+      await jarlab.kept();
+      await jarlab.page.reload();
+      expect(await allExports(jarlab), "after a reload").toEqual(exports);
+      await jarlab.visit();
+      await jarlab.deleteProject();
+      return exports;
+    });
     for (const [name, text] of Object.entries(exports)) all[`${sample}, ${name}`] = text;
   }
   return all;

@@ -4,12 +4,14 @@ import { execFileSync } from "node:child_process";
 import { cpSync, globSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-import { unzipSync, zipSync } from "fflate";
+import { strFromU8, unzipSync, zipSync } from "fflate";
 
 import { type MadeFile, madeFile } from "./jarlab-page.ts";
 
 const PUBLIC = join(import.meta.dirname, "../../public");
+export const FIXTURES = join(import.meta.dirname, "../fixtures");
 
+type Edit = [path: string, old: string, text: string];
 type Tree = Record<string, Uint8Array>;
 type Call = [from: string, to: string, methods: number];
 
@@ -23,6 +25,11 @@ export function sampleClasses(name: string): Tree {
 
 export function archive(name: string, tree: Tree): MadeFile {
   return madeFile(name, zipSync(tree));
+}
+
+export function sheetText(workbook: MadeFile): string {
+  const parts = Object.entries(unzipSync(workbook.buffer)).filter(([path]) => /sharedStrings|worksheets/.test(path));
+  return parts.map(([, bytes]) => strFromU8(bytes)).join();
 }
 
 export function writeFolder(folder: string, tree: Tree): string {
@@ -53,10 +60,11 @@ export function thicket(): MadeFile {
 }
 
 /** Builds a project of `tests/fixtures` into `folder`, as Maven would, and gives the project's folder. */
-export function builtProject(name: string, folder: string): string {
+export function builtProject(name: string, folder: string, { framework = "junit5", edits = [] as Edit[] } = {}): string {
   const project = join(folder, name);
-  cpSync(join(import.meta.dirname, "../fixtures", name), project, { recursive: true });
-  const junit = writeFolder(join(folder, "junit"), unzipSync(readFileSync(join(PUBLIC, "runtime/junit5.zip"))));
+  cpSync(join(FIXTURES, name), project, { recursive: true });
+  for (const [path, old, text] of edits) writeFileSync(join(project, path), readFileSync(join(project, path), "utf8").replace(old, text));
+  const junit = writeFolder(join(folder, "junit"), unzipSync(readFileSync(join(PUBLIC, `runtime/${framework}.zip`))));
   for (const [sources, into] of [["main", "classes"], ["test", "test-classes"]]) {
     const files = globSync(`src/${sources}/java/**/*.java`, { cwd: project });
     execFileSync("javac", ["-g", "-cp", `target/classes:${junit}/*`, "-d", `target/${into}`, ...files], { cwd: project });

@@ -76,7 +76,7 @@ export class JarlabPage {
   }
 
   async show(view: string): Promise<void> {
-    const link = this.page.getByRole("navigation").getByRole("link", { name: view });
+    const link = this.page.getByRole("navigation").getByRole("link", { name: new RegExp(`^${view}\\b`) });
     if (ORDER_VIEWS.includes(view) && !(await link.isVisible())) await this.show("Order");
     await link.click();
     await link.and(this.page.locator("[aria-current]")).waitFor();
@@ -95,6 +95,30 @@ export class JarlabPage {
   async download(title: string): Promise<MadeFile> {
     const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(title).click()]);
     return madeFile(download.suggestedFilename(), await readFile(await download.path()));
+  }
+
+  /** The one click, and the wait for its last stage. */
+  async runEverything(timeout?: number): Promise<void> {
+    await this.button("Run everything").click();
+    await this.button("Save the report").waitFor({ timeout });
+  }
+
+  /** The file that an entry of the Project menu saves. */
+  async saveProject(title = "Save the project as a file"): Promise<MadeFile> {
+    await this.button("Project").click();
+    return this.download(title);
+  }
+
+  /** Waits until the browser's store holds all that the page shows. */
+  async kept(): Promise<void> {
+    await this.page.locator(".kept", { hasText: "Kept in this browser" }).waitFor({ state: "attached" });
+  }
+
+  /** From a list that shows only this project. Opening its files again would otherwise bring its results back. */
+  async deleteProject(): Promise<void> {
+    await this.button("Delete").click();
+    await this.button("Delete for good").click();
+    await this.projects.waitFor({ state: "detached" });
   }
 
   /** Runs the tests, and waits for the last. */
@@ -161,6 +185,14 @@ export class JarlabPage {
   /** The cells of one row of the comparison, by strategy. */
   compared(measure: string): Locator {
     return this.page.locator(".comparison tr", { has: this.page.getByRole("rowheader", { name: measure, exact: true }) }).locator("td");
+  }
+
+  get projects(): Locator {
+    return this.page.getByRole("list", { name: "Your projects" }).getByRole("listitem");
+  }
+
+  get remark(): Locator {
+    return this.page.locator(".remark");
   }
 
   get runStatus(): Locator {

@@ -1,4 +1,4 @@
-// Everything that Jarlab does, on a sample. The offline tests and the comparison with Firefox share it.
+// Everything that Jarlab does, on a sample. The browser tests and the comparison with Firefox share it.
 
 import { expect } from "@playwright/test";
 
@@ -6,28 +6,32 @@ import type { JarlabPage } from "./jarlab-page.ts";
 
 export type Exports = Record<string, string>;
 
-/** Gives each exported result under its name. Equal inputs give equal texts. */
 export async function runPipeline(jarlab: JarlabPage, sample = "Lending library", timeout?: number): Promise<Exports> {
-  const exports: Exports = {};
   await jarlab.openSample(sample);
-  await expect(jarlab.verdict).toContainText("proved optimal");
+  await jarlab.runEverything(timeout);
+  await expect(jarlab.page.getByRole("region", { name: "What to do next" })).toContainText(/Test \w+ better/);
+  const exports = await allExports(jarlab);
+  expect(exports.Tests).not.toContain('"failed"');
+  expect(exports.Report).toMatch(/proved optimal.*\d passed.*The adequacy is \d.*Selected: .*keep 100%/s);
+  return exports;
+}
+
+/** Each result as it is exported, under its name, once everything has run. Equal inputs give equal texts. */
+export async function allExports(jarlab: JarlabPage): Promise<Exports> {
+  const exports: Exports = {};
+  await jarlab.show("Overview");
+  exports.Report = (await jarlab.download("Save the report")).buffer.toString();
   for (const title of ["Test plan as CSV", "Test plan as Markdown", "Graph as JSON", "Graph as SVG"]) {
     exports[title] = (await jarlab.export(title)).buffer.toString();
   }
-
-  await jarlab.runTests(timeout);
-  await expect(jarlab.runStatus).toContainText(/\d passed/);
-  await expect(jarlab.runStatus).not.toContainText("failed");
+  await jarlab.show("Tests");
   exports.Tests = JSON.stringify(await jarlab.testResults(), null, 1);
-
-  await jarlab.judgeMutants(timeout);
-  await expect(jarlab.score).toContainText(/The tests kill \d+ of \d+ mutants/);
-  exports.Verdicts = (await jarlab.export("Verdicts as CSV")).buffer.toString();
-
+  await jarlab.show("Mutants");
+  for (const title of ["Verdicts as CSV", "Verdicts as PIT’s XML", "Verdicts as a Stryker report"]) {
+    exports[title] = (await jarlab.export(title)).buffer.toString();
+  }
   await jarlab.show("Selection");
-  await expect(jarlab.page.locator(".chosen p")).toContainText("keep 100%");
   await jarlab.button("Export").click();
-  exports.Selection = (await jarlab.download("Save selection.csv")).buffer.toString();
-
+  for (const name of ["selection.csv", "profiles.csv"]) exports[name] = (await jarlab.download(`Save ${name}`)).buffer.toString();
   return exports;
 }

@@ -6,6 +6,10 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use jarlab_engine::keeping::{
+    Choices, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
+};
+use jarlab_engine::wording::count;
 use jarlab_engine::{InputFile, Role, check_total_size, is_skipped_folder};
 use walkdir::{DirEntry, WalkDir};
 
@@ -24,11 +28,51 @@ pub struct InputArguments {
     /// Takes PATH, which may be a folder of JARs, as libraries
     #[arg(long, value_name = "PATH")]
     lib: Vec<PathBuf>,
+    /// Takes the settings and marks of a project that the page saved, and its files if no others are named
+    #[arg(long, value_name = "FILE")]
+    project: Option<PathBuf>,
+}
+
+pub struct Inputs {
+    pub files: Vec<InputFile>,
+    /// The project's, or else the defaults. Options go before them.
+    pub choices: Choices,
 }
 
 impl InputArguments {
     /// Refuses an input that is named among `outputs` too, and an output that is named twice.
-    pub fn read(&self, outputs: &[&Path]) -> Result<Vec<InputFile>> {
+    pub fn read(&self, outputs: &[&Path]) -> Result<Inputs> {
+        let files = self.read_files(outputs)?;
+        let Some(path) = &self.project else {
+            return Ok(match ProjectFile::among(&files)? {
+                Some(project) => Inputs {
+                    files: project.inputs(),
+                    choices: project.choices,
+                },
+                None => Inputs {
+                    files,
+                    choices: Choices::default(),
+                },
+            });
+        };
+        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let (path, bytes) = (path.display().to_string(), bytes.into());
+        let project = ProjectFile::read(&InputFile {
+            path,
+            bytes,
+            role: None,
+        })?;
+        let own = project.inputs();
+        match files.is_empty() {
+            true => Ok(Inputs {
+                files: own,
+                choices: project.choices,
+            }),
+            false => next_build(&own, project.choices, files),
+        }
+    }
+
+    fn read_files(&self, outputs: &[&Path]) -> Result<Vec<InputFile>> {
         let groups = [
             (&self.app, Some(Role::Application)),
             (&self.inferred, None),
@@ -45,7 +89,8 @@ impl InputArguments {
         }
         let is_named = |output: &Path| {
             let real = |path: &Path| path.canonicalize().ok();
-            roots.iter().any(|(root, _)| real(root) == real(output))
+            let mut inputs = roots.iter().map(|it| &it.0).chain(&self.project);
+            output.exists() && inputs.any(|input| real(input) == real(output))
         };
         if let Some(output) = outputs.iter().find(|output| is_named(output)) {
             bail!(
@@ -94,6 +139,54 @@ impl InputArguments {
             })
         };
         found.into_iter().map(read).collect()
+    }
+}
+
+/// What a project's choices come to on other files.
+fn next_build(
+    earlier: &[InputFile],
+    mut choices: Choices,
+    files: Vec<InputFile>,
+) -> Result<Inputs> {
+    let stated = roots_of(
+        files
+            .iter()
+            .filter(|it| it.role.is_some())
+            .map(|it| it.path.as_str()),
+    );
+    let mut roles = carry_roles(
+        &choices.order.roles,
+        files.iter().map(|it| it.path.as_str()),
+    );
+    roles.retain(|part, _| !is_renewed_by(part, &stated));
+    if !choices.marks.is_empty() {
+        let (kept, lapsed) = sort_marks(
+            &choices.marks,
+            [(earlier, &choices.order.roles), (&files, &roles)],
+        )?;
+        if !lapsed.is_empty() {
+            let places: Vec<_> = lapsed
+                .values()
+                .map(|it| format!("{}.{} ({})", it.class, it.method, it.change))
+                .collect();
+            let marks = count(lapsed.len(), "mark");
+            crate::warn(&format!(
+                "Left out, in methods that have changed: {marks}. {}",
+                places.join(", ")
+            ));
+        }
+        choices.marks = kept;
+    }
+    choices.order.roles = roles;
+    Ok(Inputs { files, choices })
+}
+
+/// An option that was given, in place of the project's setting.
+pub fn prefer<T: Clone, C: FromIterator<T>>(given: &[T], kept: C) -> C {
+    if given.is_empty() {
+        kept
+    } else {
+        given.iter().cloned().collect()
     }
 }
 

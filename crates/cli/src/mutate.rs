@@ -8,6 +8,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use jarlab_engine::keeping::Mark;
 use jarlab_engine::mutating::{
     Campaign, Catalogue, Excerpts, MutantId, MutantList, MutantSettings, MutationExport,
     MutationPlan, MutationReport, Operator, RunSettings, open_catalogue, open_judge,
@@ -16,7 +17,7 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg32;
 
-use crate::inputs::InputArguments;
+use crate::inputs::{InputArguments, Inputs, prefer};
 use crate::mutation_run::run_campaign;
 use crate::test_options::TestOptions;
 use crate::{print, printable, runtime, warn};
@@ -82,8 +83,12 @@ pub struct Arguments {
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let outputs: Vec<_> = arguments.verdict_files().map(|(_, path)| path).collect();
-    let (files, roles) = (arguments.inputs.read(&outputs)?, BTreeMap::new());
-    let (mutants, tests) = (arguments.mutant_settings()?, arguments.options.settings());
+    let Inputs { files, choices } = arguments.inputs.read(&outputs)?;
+    let (roles, mutants) = (
+        choices.order.roles,
+        arguments.mutant_settings(choices.mutants)?,
+    );
+    let tests = arguments.options.settings(choices.tests);
     let packs = runtime::packs();
     let open = || open_judge(&files, &roles, &mutants, tests.clone(), packs.clone());
     let (catalogue, plan) = if arguments.list {
@@ -104,10 +109,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     arguments.export_mutants(&catalogue, &chosen)?;
 
     let settings = RunSettings {
-        matrix: arguments.matrix,
+        matrix: arguments.matrix || choices.full_matrix,
         shortcuts: !arguments.no_shortcuts,
     };
     let mut campaign = Campaign::of_some(plan, settings, Some(chosen));
+    Mark::apply_all(&choices.marks, &mut campaign);
     if !arguments.list {
         run_campaign(&mut campaign, arguments.options.jobs(), open)?;
     }
@@ -137,17 +143,17 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
 }
 
 impl Arguments {
-    fn mutant_settings(&self) -> Result<MutantSettings> {
+    fn mutant_settings(&self, kept: MutantSettings) -> Result<MutantSettings> {
         let operators = self
             .operators
             .as_deref()
             .map(Operator::parse_list)
             .transpose()?;
         Ok(MutantSettings {
-            operators: operators.unwrap_or(MutantSettings::default().operators),
-            all_members: self.all_members,
-            targets: self.targets.clone(),
-            excluded_targets: self.exclude_targets.clone(),
+            operators: operators.unwrap_or(kept.operators),
+            all_members: self.all_members || kept.all_members,
+            targets: prefer(&self.targets, kept.targets),
+            excluded_targets: prefer(&self.exclude_targets, kept.excluded_targets),
         })
     }
 

@@ -10,7 +10,7 @@ use jarlab_engine::diagram::Framing;
 use jarlab_engine::planning::{Outcome, Status, Strategy, Weighting};
 use jarlab_engine::{Export, OrderReport, Project, Rules, Settings};
 
-use crate::inputs::InputArguments;
+use crate::inputs::{InputArguments, Inputs, prefer};
 use crate::{print, printable, warn};
 
 #[derive(Args)]
@@ -23,9 +23,9 @@ pub struct Arguments {
     /// How the order is found
     #[arg(long, default_value = "optimal", ignore_case = true, value_parser = strategy_parser())]
     strategy: Strategy,
-    /// Seeds the strategies that draw random numbers
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// Seeds the strategies that draw random numbers [default: 0]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// `equal`, `entropy`, or the weight of attributes from 0 to 1
     #[arg(long, value_parser = parse_weighting)]
     weights: Option<Weighting>,
@@ -58,11 +58,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
         .iter()
         .map(|(path, _)| path.as_path())
         .collect();
-    let project = Project::open(&arguments.inputs.read(&outputs)?, arguments.settings())?;
+    let Inputs { files, choices } = arguments.inputs.read(&outputs)?;
+    let project = Project::open(&files, arguments.settings(choices.order))?;
     for warning in &project.inputs().warnings {
         warn(warning);
     }
-    check_names(&project)?;
+    check_names(&project, &arguments.settings(Settings::default()))?;
     check_outputs(&project, &outputs)?;
     let optimal = solve(&project, Strategy::Optimal, arguments.keep_searching)?;
     let plan = match arguments.strategy {
@@ -89,29 +90,29 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 impl Arguments {
-    fn settings(&self) -> Settings {
+    fn settings(&self, kept: Settings) -> Settings {
+        let pairs = self.never_stub.chunks(2);
+        let never_stub: Vec<_> = pairs
+            .map(|pair| (pair[0].clone(), pair[1].clone()))
+            .collect();
         Settings {
-            excluded_packages: self.exclude_package.iter().cloned().collect(),
-            keep_nested: self.keep_nested,
-            dynamic: self.dynamic,
-            weighting: self.weights,
+            roles: kept.roles,
+            excluded_packages: prefer(&self.exclude_package, kept.excluded_packages),
+            keep_nested: self.keep_nested || kept.keep_nested,
+            dynamic: self.dynamic || kept.dynamic,
+            weighting: self.weights.or(kept.weighting),
             rules: Rules {
-                tested: self.tested.iter().cloned().collect(),
-                never_stub: self
-                    .never_stub
-                    .chunks(2)
-                    .map(|pair| (pair[0].clone(), pair[1].clone()))
-                    .collect(),
+                tested: prefer(&self.tested, kept.rules.tested),
+                never_stub: prefer(&never_stub, kept.rules.never_stub),
             },
-            seed: self.seed,
-            ..Settings::default()
+            seed: self.seed.unwrap_or(kept.seed),
         }
     }
 }
 
-/// A misspelt name would otherwise change nothing, in silence.
-fn check_names(project: &Project) -> Result<()> {
-    let (settings, graph) = (project.settings(), &project.problem().graph);
+/// A misspelt name would otherwise change nothing, in silence. A project's own may be of an earlier build.
+fn check_names(project: &Project, settings: &Settings) -> Result<()> {
+    let graph = &project.problem().graph;
     let is_known = |name: &&String| {
         project
             .inputs()

@@ -1,6 +1,5 @@
 //! `jarlab select`
 
-use std::collections::BTreeSet;
 use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -12,7 +11,7 @@ use jarlab_engine::selecting::{
     Wishes, Workbench, kills_from_json, open_profile_table, profiles_of,
 };
 
-use crate::inputs::InputArguments;
+use crate::inputs::{InputArguments, Inputs, prefer};
 use crate::test_options::TestOptions;
 use crate::test_run::run_tests;
 use crate::{print, printable, warn};
@@ -24,12 +23,12 @@ pub struct Arguments {
     /// Prints one JSON object
     #[arg(long)]
     json: bool,
-    /// A count, a share of the tests (30%), a share of the run's cost (30%cost), or as many as keep all coverage
-    #[arg(long, default_value_t = Budget::default())]
-    budget: Budget,
-    /// profile, three-features, greedy or random
-    #[arg(long, value_name = "NAME", default_value = Method::default().name(), value_parser = parse_method)]
-    method: Method,
+    /// A count, a share of the tests (30%), a share of the run's cost (30%cost), or as many as keep all coverage [default: coverage]
+    #[arg(long)]
+    budget: Option<Budget>,
+    /// profile, three-features, greedy or random [default: profile]
+    #[arg(long, value_name = "NAME", value_parser = parse_method)]
+    method: Option<Method>,
     /// The number of clusters [default: from the budget, or else from the data]
     #[arg(long, value_name = "K")]
     clusters: Option<NonZero<u32>>,
@@ -77,12 +76,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let (settings, kills) = (arguments.settings(), arguments.read_kills()?);
-    let mut workbench = Workbench::new(arguments.profiles()?);
+    let outputs: Vec<_> = arguments.exports().map(|(path, _)| path).collect();
+    let (kills, inputs) = (arguments.read_kills()?, arguments.inputs.read(&outputs)?);
+    let settings = arguments.settings(inputs.choices.selection.clone());
+    let mut workbench = Workbench::new(arguments.profiles(&inputs)?);
     workbench.set_kills(kills);
     let selector = workbench.selector(&settings.wishes)?;
-    // A misspelt name would otherwise change nothing, in silence.
-    if let Some(name) = selector.unknown_tests().first() {
+    // A misspelt name would otherwise change nothing, in silence. A project's own only get a note.
+    let given = [&arguments.pin, &arguments.exclude_test, &arguments.mark];
+    let is_given = |name: &&String| given.into_iter().flatten().any(|it| it.trim() == *name);
+    if let Some(name) = selector.unknown_tests().iter().find(is_given) {
         bail!("no test is named {name}");
     }
     if arguments.compare.is_empty() {
@@ -114,25 +117,22 @@ pub fn run(arguments: Arguments) -> Result<()> {
 }
 
 impl Arguments {
-    fn settings(&self) -> SelectionSettings {
+    fn settings(&self, kept: SelectionSettings) -> SelectionSettings {
         let names = |names: &[String]| {
-            names
-                .iter()
-                .map(|name| name.trim().to_owned())
-                .filter(|name| !name.is_empty())
-                .collect::<BTreeSet<_>>()
+            let names = names.iter().map(|name| name.trim().to_owned());
+            Vec::from_iter(names.filter(|name| !name.is_empty()))
         };
         SelectionSettings {
-            method: self.method,
-            budget: self.budget,
-            clusters: self.clusters.map(NonZero::get),
-            seed: self.options.settings().seed,
+            method: self.method.unwrap_or(kept.method),
+            budget: self.budget.unwrap_or(kept.budget),
+            clusters: self.clusters.map(NonZero::get).or(kept.clusters),
+            seed: self.options.seed.unwrap_or(kept.seed),
             wishes: Wishes {
-                pinned: names(&self.pin),
-                excluded: names(&self.exclude_test),
-                marked: names(&self.mark),
-                changed: names(&self.changed),
-                use_kills: self.use_kills,
+                pinned: prefer(&names(&self.pin), kept.wishes.pinned),
+                excluded: prefer(&names(&self.exclude_test), kept.wishes.excluded),
+                marked: prefer(&names(&self.mark), kept.wishes.marked),
+                changed: prefer(&names(&self.changed), kept.wishes.changed),
+                use_kills: self.use_kills || kept.wishes.use_kills,
             },
         }
     }
@@ -180,14 +180,11 @@ impl Arguments {
         Ok(Some(kills))
     }
 
-    fn profiles(&self) -> Result<Profiles> {
-        let files = self
-            .inputs
-            .read(&self.exports().map(|(path, _)| path).collect::<Vec<_>>())?;
-        let Some(table) = open_profile_table(&files)? else {
-            return Ok(profiles_of(&run_tests(&files, &self.options)?));
+    fn profiles(&self, inputs: &Inputs) -> Result<Profiles> {
+        let Some(table) = open_profile_table(&inputs.files)? else {
+            return Ok(profiles_of(&run_tests(inputs, &self.options)?));
         };
-        if files.len() > 1 {
+        if inputs.files.len() > 1 {
             warn(&format!(
                 "The profiles are those of {}, and no test is run.",
                 table.path

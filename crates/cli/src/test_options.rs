@@ -1,10 +1,13 @@
 //! The options of every command that runs tests.
 
+use std::collections::BTreeMap;
 use std::num::NonZero;
 use std::thread;
 
 use clap::Args;
-use jarlab_engine::testing::{DEFAULT_STEP_BUDGET, TestSettings, parse_start};
+use jarlab_engine::testing::{TestSettings, parse_start};
+
+use crate::inputs::prefer;
 
 /// Each worker may take 512 MB.
 const MOST_JOBS_BY_DEFAULT: usize = 8;
@@ -35,21 +38,21 @@ pub struct TestOptions {
     /// Sets an environment variable; the tests see none of this shell's
     #[arg(long, value_name = "KEY=VALUE")]
     env: Vec<String>,
-    /// The default locale
-    #[arg(long, default_value_t = TestSettings::default().locale)]
-    locale: String,
-    /// The default time zone
-    #[arg(long, value_name = "ZONE", default_value_t = TestSettings::default().time_zone)]
-    time_zone: String,
+    /// The default locale [default: en-US]
+    #[arg(long)]
+    locale: Option<String>,
+    /// The default time zone [default: UTC]
+    #[arg(long, value_name = "ZONE")]
+    time_zone: Option<String>,
     /// When the tests' clock starts, in UTC [default: 2026-01-14T10:00]
     #[arg(long, value_name = "DATE", value_parser = parse_start)]
     start: Option<i64>,
-    /// The steps that one test may take
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_STEP_BUDGET)]
-    step_budget: u64,
-    /// Seeds identity hashes and random devices
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    /// The steps that one test may take [default: 1000000000]
+    #[arg(long, value_name = "N")]
+    step_budget: Option<u64>,
+    /// Seeds identity hashes and random devices [default: 0]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
 }
 
 impl TestOptions {
@@ -59,28 +62,28 @@ impl TestOptions {
             .map_or(processors.min(MOST_JOBS_BY_DEFAULT), NonZero::get)
     }
 
-    pub fn settings(&self) -> TestSettings {
-        let pairs = |texts: &[String]| {
+    /// `kept` are the project's.
+    pub fn settings(&self, kept: TestSettings) -> TestSettings {
+        let pairs = |texts: &[String], kept: BTreeMap<String, String>| {
             let pairs = texts
                 .iter()
                 .map(|text| text.split_once('=').unwrap_or((text, "")));
-            pairs
-                .map(|(key, value)| (key.to_owned(), value.to_owned()))
-                .collect()
+            let given = pairs.map(|(key, value)| (key.to_owned(), value.to_owned()));
+            kept.into_iter().chain(given).collect()
         };
         TestSettings {
-            includes: self.include.clone(),
-            excludes: self.exclude.clone(),
-            programs: self.program.clone(),
-            included_tags: self.tag.clone(),
-            excluded_tags: self.exclude_tag.clone(),
-            properties: pairs(&self.properties),
-            environment: pairs(&self.env),
-            locale: self.locale.clone(),
-            time_zone: self.time_zone.clone(),
-            start_millis: self.start.unwrap_or(TestSettings::default().start_millis),
-            step_budget: self.step_budget,
-            seed: self.seed,
+            includes: prefer(&self.include, kept.includes),
+            excludes: prefer(&self.exclude, kept.excludes),
+            programs: prefer(&self.program, kept.programs),
+            included_tags: prefer(&self.tag, kept.included_tags),
+            excluded_tags: prefer(&self.exclude_tag, kept.excluded_tags),
+            properties: pairs(&self.properties, kept.properties),
+            environment: pairs(&self.env, kept.environment),
+            locale: self.locale.clone().unwrap_or(kept.locale),
+            time_zone: self.time_zone.clone().unwrap_or(kept.time_zone),
+            start_millis: self.start.unwrap_or(kept.start_millis),
+            step_budget: self.step_budget.unwrap_or(kept.step_budget),
+            seed: self.seed.unwrap_or(kept.seed),
         }
     }
 }

@@ -1,23 +1,23 @@
 //! Runs a project's tests on a pool of threads.
 
-use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::{self, Sender};
 use std::thread;
 
 use anyhow::{Result, bail};
-use jarlab_engine::InputFile;
 use jarlab_engine::testing::{Event, Packs, Results, Runner, TestPlan, TestSettings, open_suite};
 
+use crate::inputs::Inputs;
 use crate::status_line::StatusLine;
 use crate::test_options::TestOptions;
 use crate::{runtime, warn};
 
-pub fn run_tests(files: &[InputFile], options: &TestOptions) -> Result<Results> {
+pub fn run_tests(inputs: &Inputs, options: &TestOptions) -> Result<Results> {
     let packs = runtime::packs();
-    let suite = open_suite(files, &BTreeMap::new(), options.settings())?;
+    let settings = options.settings(inputs.choices.tests.clone());
+    let suite = open_suite(&inputs.files, &inputs.choices.order.roles, settings)?;
     suite.notes.iter().for_each(|note| warn(note));
-    run_all(files, TestPlan::of(&suite), &packs, options.jobs())
+    run_all(inputs, TestPlan::of(&suite), &packs, options.jobs())
 }
 
 pub fn lacking(packs: &[String]) -> String {
@@ -27,7 +27,7 @@ pub fn lacking(packs: &[String]) -> String {
     )
 }
 
-fn run_all(files: &[InputFile], plan: TestPlan, packs: &Packs, jobs: usize) -> Result<Results> {
+fn run_all(inputs: &Inputs, plan: TestPlan, packs: &Packs, jobs: usize) -> Result<Results> {
     let (settings, classes, next) = (
         plan.settings.clone(),
         plan.classes.len(),
@@ -36,7 +36,7 @@ fn run_all(files: &[InputFile], plan: TestPlan, packs: &Packs, jobs: usize) -> R
     let mut results = Results::new(plan);
     let (sender, events) = mpsc::channel();
     thread::scope(|scope| {
-        let spawn = |sender| scope.spawn(|| work(files, &settings, packs, &next, sender));
+        let spawn = |sender| scope.spawn(|| work(inputs, &settings, packs, &next, sender));
         let workers: Vec<_> = std::iter::repeat_n(sender, jobs.min(classes))
             .map(spawn)
             .collect();
@@ -64,14 +64,14 @@ fn run_all(files: &[InputFile], plan: TestPlan, packs: &Packs, jobs: usize) -> R
 }
 
 fn work(
-    files: &[InputFile],
+    inputs: &Inputs,
     settings: &TestSettings,
     packs: &Packs,
     next: &AtomicUsize,
     sender: Sender<(usize, Event)>,
 ) -> Result<()> {
     let mut runner = Runner::new(
-        open_suite(files, &BTreeMap::new(), settings.clone())?,
+        open_suite(&inputs.files, &inputs.choices.order.roles, settings.clone())?,
         packs.clone(),
     );
     loop {

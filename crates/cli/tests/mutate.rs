@@ -172,3 +172,52 @@ fn the_verdicts_are_written_in_three_formats_but_never_over_an_input() {
         FILES.get("app.jar")
     );
 }
+
+#[test]
+fn a_project_gives_its_files_settings_and_marks_to_every_command_and_options_go_first() {
+    let project = jarlab_fixtures::kept_project(1);
+    let tank = "files/tank/target/classes/depot/Tank.class";
+    let source = Files::fixture("projects/format-1").only(|path| path.ends_with("Tank.java"));
+    let source = String::from_utf8_lossy(&source.0[0].1).replace(">= limit", "== limit");
+    let rebuilt = Files::new().with("Tank.java", source).compile(&[]);
+    let folder = (Files::new().with("tank.jarlab", project.zip()))
+        .with("same/depot/Tank.class", project.get(tank))
+        .with_tree("rebuilt/", &rebuilt)
+        .write();
+    let run = |arguments: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+        command
+            .current_dir(&folder)
+            .args(arguments.split(' '))
+            .arg("--json")
+            .output()
+            .unwrap()
+    };
+    let equivalent = |run: &Output| report(run)["counts"]["equivalent"].clone();
+    assert_eq!(equivalent(&run("mutate --list tank.jarlab")), 1);
+    assert_eq!(
+        equivalent(&run("mutate --list same --project tank.jarlab")),
+        1
+    );
+    let changed = run("mutate --list rebuilt --project tank.jarlab");
+    assert_eq!(equivalent(&changed), 0);
+    assert!(String::from_utf8_lossy(&changed.stderr).contains("1 mark. depot.Tank.isFull"));
+
+    assert_eq!(
+        report(&run("order --project tank.jarlab"))["weights"]["attributes"],
+        0.25
+    );
+    assert_eq!(report(&run("select --project tank.jarlab"))["budget"], "1");
+    let conditions =
+        &report(&run("test --project tank.jarlab --time-zone Europe/Paris"))["conditions"];
+    assert_eq!(
+        [&conditions["locale"], &conditions["time_zone"]],
+        ["de-DE", "Europe/Paris"]
+    );
+    assert_eq!(
+        run("mutate --list --project tank.jarlab --csv tank.jarlab")
+            .status
+            .code(),
+        Some(2)
+    );
+}

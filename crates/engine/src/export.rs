@@ -79,10 +79,7 @@ impl Project {
             Export::GraphDot => formats::graph_dot(problem, plan).into(),
             Export::GraphJson => formats::graph_json(&problem.graph, self.weighting()).into(),
         };
-        let stem = self
-            .title()
-            .rsplit_once('.')
-            .map_or(self.title(), |(stem, _)| stem);
+        let stem = self.stem();
         Ok(Download {
             name: format!("{stem}-{}.{}", export.subject(), export.extension()),
             bytes,

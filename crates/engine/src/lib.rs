@@ -3,10 +3,13 @@
 //! The command line drives a [`Project`] directly. The page sends [`protocol::Request`]s to a
 //! [`Session`] in a worker, which interleaves them with slices of long work.
 
+pub mod assessment;
 pub mod diagram;
 mod explanation;
 mod export;
+mod html_report;
 mod intake;
+pub mod keeping;
 pub mod mutating;
 mod own_order;
 mod project;
@@ -23,6 +26,7 @@ pub mod wording;
 
 pub use explanation::{Explanation, cycle_closed_by};
 pub use export::{Download, Export};
+pub use html_report::ReportRequest;
 pub use intake::{check_total_size, is_skipped_folder};
 pub use jarlab_order::extraction::{Evidence, Mention};
 pub use jarlab_order::{graph, planning};

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use jarlab_order::extraction::{self, Evidence, Extraction};
 use jarlab_order::graph::{Edge, Graph};
 use jarlab_order::planning::{Conflict, Constraints, Problem, Search, Strategy, Weighting};
-use jarlab_program::InputFile;
+use jarlab_program::{InputFile, Program};
 use serde::{Deserialize, Serialize};
 
 use crate::selecting::Profiles;
@@ -119,6 +119,19 @@ impl Project {
 
     pub fn constraints(&self) -> &Constraints {
         &self.derived.constraints
+    }
+
+    /// `None` without compiled classes.
+    pub(crate) fn program(&self) -> Option<&Program> {
+        match &self.source {
+            Source::Classes { program, .. } => Some(program),
+            Source::Graph(_) | Source::Nothing => None,
+        }
+    }
+
+    /// The project's title without an extension, for the names of exports.
+    pub(crate) fn stem(&self) -> &str {
+        crate::wording::stem(&self.title)
     }
 
     /// `None` for a graph file, which has counts only.

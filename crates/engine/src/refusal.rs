@@ -17,6 +17,8 @@ pub enum Refusal {
     Catalogue(#[from] jarlab_mutation::CatalogueError),
     #[error(transparent)]
     Selection(#[from] jarlab_selection::SelectionError),
+    #[error(transparent)]
+    Kept(#[from] crate::keeping::KeptError),
     #[error("{0} and {1} both hold test profiles. Open one at a time.")]
     TwoProfileTables(String, String),
     #[error("{0}")]

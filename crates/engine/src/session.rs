@@ -3,8 +3,9 @@
 use jarlab_order::planning::{Plan, Search, Status, Strategy};
 use jarlab_program::InputFile;
 
+use crate::keeping::Documents;
 use crate::protocol::{Question, Reply, Request, Revision, Run, RunState, Solving};
-use crate::{Project, Refusal, Settings, diagram, selecting};
+use crate::{Download, Project, Refusal, ReportRequest, Settings, diagram, html_report, selecting};
 
 /// Most graphs are proved within this time, so their first order is also their last.
 const FIRST_ORDER_SECONDS: f64 = 0.25;
@@ -36,7 +37,10 @@ impl Session {
         settings: Settings,
         clock: Clock,
     ) -> Result<(Session, Reply), Refusal> {
-        let mut project = Project::open(files, settings)?;
+        Session::of(Project::open(files, settings)?, clock)
+    }
+
+    pub fn of(mut project: Project, clock: Clock) -> Result<(Session, Reply), Refusal> {
         let mut session = Session {
             selecting: selecting::Service::new(project.take_profiles()),
             project,
@@ -55,6 +59,18 @@ impl Session {
 
     pub fn select(&mut self, request: selecting::Request) -> Option<Reply> {
         self.selecting.handle(request).map(Reply::Selecting)
+    }
+
+    /// `None` if the analysis has changed since the request was made.
+    pub fn report(
+        &self,
+        request: ReportRequest,
+        documents: &Documents,
+    ) -> Result<Option<Download>, Refusal> {
+        let workbench = self.selecting.workbench().filter(|_| request.has_selection);
+        (request.revision == self.revision)
+            .then(|| html_report::write(&self.project, request, documents, workbench))
+            .transpose()
     }
 
     pub fn has_work(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use jarlab_order::planning::Strategy;
 
+use crate::mutating::{MutantId, MutantList};
+
 /// `1,234`
 pub fn number(value: usize) -> String {
     let digits = value.to_string();
@@ -25,6 +27,44 @@ pub fn count(value: usize, noun: &str) -> String {
             if noun.ends_with('s') { "es" } else { "s" }
         ),
     }
+}
+
+/// `shop` for the title `shop.jar and 2 more`.
+pub fn stem(title: &str) -> &str {
+    let is_extension = |it: &(&str, &str)| it.1.starts_with(|letter: char| letter.is_alphabetic());
+    let split = title.rsplit_once('.').filter(is_extension);
+    split.map_or(title, |(stem, _)| stem)
+}
+
+/// `Outer$Inner` for `a.b.Outer$Inner`.
+pub fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
+}
+
+/// `A, B, C and 4 more`, of classes by their full names.
+pub fn some_classes<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    const NAMED: usize = 5;
+    let more = names.len().saturating_sub(NAMED);
+    let named: Vec<_> = names.take(NAMED).map(|name| simple_name(name)).collect();
+    match more {
+        0 => named.join(", "),
+        _ => format!("{} and {} more", named.join(", "), number(more)),
+    }
+}
+
+/// `Loan.renew:42`, or the offset where the class has no lines.
+pub fn place(list: &MutantList, mutant: MutantId) -> String {
+    let (class, location) = (simple_name(&list.class(mutant).name), list.location(mutant));
+    match location.line {
+        Some(line) => format!("{class}.{}:{line}", location.method),
+        None => format!("{class}.{} +{}", location.method, location.offset),
+    }
+}
+
+/// `due → lent`
+pub fn change(list: &MutantList, mutant: MutantId) -> String {
+    let (location, mutant) = (list.location(mutant), list.mutant(mutant));
+    format!("{} → {}", location.original, mutant.replacement)
 }
 
 pub fn strategy_title(strategy: Strategy) -> &'static str {

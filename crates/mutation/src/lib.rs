@@ -7,7 +7,7 @@ mod judge;
 mod list;
 mod verdicts;
 
-pub use campaign::{Campaign, Findings, Progress};
+pub use campaign::{Campaign, Findings, Progress, Recollected, Recollection};
 pub use catalogue::*;
 pub use judge::*;
 pub use list::*;

@@ -1,3 +1,4 @@
+use jarlab_engine::assessment::Grade;
 use leptos::prelude::*;
 
 use super::player::Moment;
@@ -18,6 +19,13 @@ pub fn Legend(moment: RwSignal<Option<Moment>>) -> impl IntoView {
         view! { <li><span class=class></span>{title}</li> }.into_any()
     };
     let hint = |text: &'static str| view! { <li>{text}</li> }.into_any();
+    let tints = move || match study.measure.get() {
+        None => sign("importance", "bar"),
+        Some(measure) => {
+            let grade = |grade: Grade| view! { <span class=format!("state graded {}", grade.name())></span>{grade.range()} };
+            view! { <li>{measure.name()}":"{Grade::ALL.map(grade)}</li> }.into_any()
+        }
+    };
     let keys = move || match *moment.read() {
         Some(Moment::Integrated(_)) => vec![
             sign("under test", "state current"),
@@ -34,7 +42,7 @@ pub fn Legend(moment: RwSignal<Option<Moment>>) -> impl IntoView {
         None if study.shows_packages() => vec![
             line("depends on", "key dashed", ARROW),
             line("includes stubs", "key dashed stub", ARROW),
-            sign("importance", "bar"),
+            tints(),
             hint("Click a package to open it."),
         ],
         None => vec![
@@ -47,8 +55,8 @@ pub fn Legend(moment: RwSignal<Option<Moment>>) -> impl IntoView {
             line("inheritance", "key hollow", "M23 1L33 6L23 11Z"),
             line("dynamic", "key dashed", ARROW),
             line("stub", "key stub", ARROW),
-            sign("importance", "bar"),
-            hint("Numbers are steps."),
+            tints(),
+            hint("The first number is the step."),
         ],
     };
     view! { <ul class="legend">{keys}</ul> }

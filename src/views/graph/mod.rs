@@ -18,6 +18,7 @@ use crate::state::{Place, Selection, Study};
 use crate::widgets::{Camera, Fitting, Viewport};
 use legend::Legend;
 use player::{Moment, Player};
+pub(super) use toolbar::ClassFinder;
 use toolbar::Toolbar;
 
 const FITTING: Fitting = Fitting {
@@ -63,7 +64,7 @@ pub fn Picture(
         diagram
             .read()
             .as_ref()
-            .map(|diagram| diagram.framing.clone())
+            .map(|diagram| (diagram.framing.focus.clone(), diagram.framing.boxes))
     });
     Effect::watch(
         move || drawn_framing.track(),

@@ -1,12 +1,13 @@
 //! Chooses what the graph shows.
 
+use jarlab_engine::assessment::Measure;
 use jarlab_engine::diagram::{DEFAULT_BOXES, Focus, MOST_BOXES};
 use jarlab_engine::graph::ClassId;
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use crate::state::{Place, Study};
+use crate::state::{Colouring, Place, Study};
 use crate::views::labels::class_name;
 use crate::widgets::{Check, SearchBox, matches_query};
 
@@ -68,6 +69,7 @@ pub fn Toolbar(shows_all: RwSignal<bool>) -> impl IntoView {
             </select>
             <Show when=move || focus.get() != Focus::Whole><button on:click=move |_| go(Place::Whole)>"Show all"</button></Show>
             <ClassFinder/>
+            <Show when=move || !study.assessment.read().measures.is_empty()><ColourChoice/></Show>
             <span class="muted">{left_out}</span>
             <Show when=move || left_out.read().is_some() && study.boxes.get() < MOST_BOXES>
                 <button on:click=move |_| *study.boxes.write() *= 2>"More"</button>
@@ -81,9 +83,32 @@ pub fn Toolbar(shows_all: RwSignal<bool>) -> impl IntoView {
     }
 }
 
+#[component]
+fn ColourChoice() -> impl IntoView {
+    let study = Study::get();
+    let choices = [None, Some(Measure::Coverage), Some(Measure::Adequacy)];
+    let name = |measure: Option<Measure>| measure.map_or("importance", Measure::name);
+    let option = move |measure: Option<Measure>| {
+        let lacks_results =
+            move || measure.is_some_and(|it| !study.assessment.read().measures.contains(&it));
+        view! { <option prop:selected=move || study.measure.get() == measure disabled=lacks_results>{name(measure)}</option> }
+    };
+    let choose = move |event| {
+        let chosen = choices
+            .into_iter()
+            .find(|&it| name(it) == event_target_value(&event));
+        study.lab.navigate(|route| {
+            route.colouring = chosen
+                .flatten()
+                .map_or(Colouring::Importance, Colouring::By)
+        });
+    };
+    view! { <label>"Colour by "<select on:change=choose>{choices.map(option)}</select></label> }
+}
+
 /// Selects a class, and moves to its neighbours unless it is in the picture already.
 #[component]
-fn ClassFinder() -> impl IntoView {
+pub fn ClassFinder() -> impl IntoView {
     let study = Study::get();
     let query = RwSignal::new(String::new());
     let is_searching = move || !query.read().trim().is_empty();

@@ -6,6 +6,15 @@ use leptos::prelude::*;
 
 use crate::state::Lab;
 
+/// `shop-1.0/core/target/classes` for `shop-1.0.zip!/shop-1.0/core/target/classes`: a zipped folder would be named twice.
+fn shortened(text: &str) -> String {
+    let repeated = text.split_once(".zip!/").and_then(|(before, inside)| {
+        let (folder, _) = inside.split_once('/')?;
+        Some(format!("{}{inside}", before.strip_suffix(folder)?))
+    });
+    repeated.unwrap_or_else(|| text.to_owned())
+}
+
 /// The parts of the input, each with the role that it plays.
 #[component]
 pub fn Parts(analysis: Signal<Arc<Analysis>>) -> impl IntoView {
@@ -36,9 +45,9 @@ pub fn Parts(analysis: Signal<Arc<Analysis>>) -> impl IntoView {
         let option = move |choice: Role| view! { <option prop:selected=move || role() == choice>{choice.name()}</option> };
         view! {
             <tr>
-                <td class="name">{part.name.clone()}</td>
+                <td class="name" title=part.name.clone()>{shortened(&part.name)}</td>
                 <td><select aria-label=format!("Role of {}", part.name) on:change=choose>{Role::ALL.map(option)}</select></td>
-                <td class="muted">{move || if role() == inferred { part.reason.clone() } else { "your choice".to_owned() }}</td>
+                <td class="muted">{move || if role() == inferred { shortened(&part.reason) } else { "your choice".to_owned() }}</td>
                 <td class="number">{number(part.classes as usize)}</td>
                 <td class="number">{number(part.sources as usize)}</td>
             </tr>

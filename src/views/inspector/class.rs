@@ -1,3 +1,4 @@
+use jarlab_engine::assessment::importance_rank;
 use jarlab_engine::graph::{ClassId, EdgeId};
 use jarlab_engine::wording::number;
 use leptos::prelude::*;
@@ -14,12 +15,7 @@ pub fn ClassDetails(class: ClassId) -> impl IntoView {
         &analysis.problem.graph,
         &analysis.problem.importance[class.index()],
     );
-    let rank = 1 + analysis
-        .problem
-        .importance
-        .iter()
-        .filter(|other| other.value > importance.value)
-        .count();
+    let rank = importance_rank(&analysis.problem, class);
     let total = number(graph.classes().len());
     let in_graph = move |place: Place| {
         move || {
@@ -50,6 +46,7 @@ pub fn ClassDetails(class: ClassId) -> impl IntoView {
         <h2 class="name">{study.simple_name(class)}</h2>
         <p class="muted name">{graph.class(class).package().to_owned()}</p>
         <p class="links">
+            <a href=move || Route { tab: Tab::Class, ..lab.route.get() }.hash()>"Its page"</a>
             <a href=in_graph(Place::Around(study.name(class)))>"Neighbours"</a>
             {cycle.map(|index| view! { <a href=in_graph(Place::Cycle(index as u32))>"Its cycle"</a> })}
             <a href=move || Route { tab: Tab::Order, ..lab.route.get() }.hash()>"In the order"</a>

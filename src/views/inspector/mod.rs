@@ -9,7 +9,7 @@ use leptos::ev;
 use leptos::prelude::*;
 
 use super::labels::{edge_link, edge_title, stub_badge};
-use crate::state::{Selection, Study};
+use crate::state::{Selection, Study, Tab};
 use crate::widgets::growing_list;
 pub use edge::place_of;
 
@@ -17,9 +17,13 @@ pub use edge::place_of;
 pub fn Inspector() -> impl IntoView {
     let study = Study::get();
     let is_open = move || study.bundle.read().is_some() || study.selection.get().is_some();
+    let close = move || match study.lab.route.with_untracked(|route| route.tab) {
+        Tab::Class => study.lab.navigate(|route| route.target = None),
+        _ => study.select(None),
+    };
     let escape = window_event_listener(ev::keydown, move |event| {
         if event.key() == "Escape" && untrack(is_open) {
-            study.select(None);
+            close();
         }
     });
     on_cleanup(move || escape.remove());
@@ -36,7 +40,7 @@ pub fn Inspector() -> impl IntoView {
     view! {
         <Show when=is_open>
             <aside class="inspector" aria-label="Details">
-                <button class="close" aria-label="Close details" on:click=move |_| study.select(None)>"×"</button>
+                <button class="close" aria-label="Close details" on:click=move |_| close()>"×"</button>
                 {content}
             </aside>
         </Show>

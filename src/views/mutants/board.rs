@@ -5,9 +5,11 @@ use std::sync::Arc;
 use jarlab_engine::mutating::{
     Campaign, JudgingTest, MutantId, MutantList, Operator, Tally, Verdict,
 };
+use jarlab_engine::wording;
 use leptos::prelude::*;
 
 use crate::state::{Lab, MutantPane, Mutating};
+use crate::views::labels::short_test_name;
 use crate::views::tests::simple_name;
 
 /// Mutants that have a score of their own.
@@ -123,24 +125,12 @@ impl Board {
         self.lab.navigate(|route| route.pane = MutantPane::List);
     }
 
-    /// `Loan.renew:42`, or the offset where the class has no lines.
     pub fn place(self, mutant: MutantId) -> String {
-        let list = self.list();
-        let (class, location) = (simple_name(&list.class(mutant).name), list.location(mutant));
-        match location.line {
-            Some(line) => format!("{class}.{}:{line}", location.method),
-            None => format!("{class}.{} +{}", location.method, location.offset),
-        }
+        wording::place(&self.list(), mutant)
     }
 
-    /// `due → lent`
     pub fn change(self, mutant: MutantId) -> String {
-        let list = self.list();
-        let (original, replacement) = (
-            &list.location(mutant).original,
-            &list.mutant(mutant).replacement,
-        );
-        format!("{original} → {replacement}")
+        wording::change(&self.list(), mutant)
     }
 }
 
@@ -150,10 +140,7 @@ pub fn package_of(class: &str) -> &str {
 
 /// Its id without the package.
 pub fn test_name(test: &JudgingTest) -> String {
-    match test.id.0.split_once('#') {
-        Some((class, rest)) => format!("{}.{rest}", simple_name(class).replace('$', ".")),
-        None => simple_name(&test.id.0),
-    }
+    short_test_name(&test.id.0)
 }
 
 pub fn verdict_class(verdict: Verdict) -> String {

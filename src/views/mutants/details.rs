@@ -65,7 +65,14 @@ fn diff_lines(diff: &Diff) -> impl IntoView + use<> {
 #[component]
 fn Marking(board: Board, mutant: MutantId) -> impl IntoView {
     let id = StoredValue::new(board.list().mutant(mutant).id.clone());
-    let saved = Memo::new(move |_| board.mutating.marks.read().get(&*id.read_value()).cloned());
+    let saved = Memo::new(move |_| {
+        board
+            .mutating
+            .marks
+            .read()
+            .get(&*id.read_value())
+            .map(|it| it.note.clone())
+    });
     let note = RwSignal::new(saved.get_untracked().unwrap_or_default());
     let mark = move |note: Option<String>| {
         // It is about to move in the table, and should stay in view here.

@@ -19,6 +19,8 @@ use leptos::prelude::*;
 use crate::state::{Lab, ListState, MutantPane, Phase};
 use crate::widgets::with_code;
 use board::Board;
+pub(super) use board::verdict_badge;
+pub(super) use toolbar::{describe_judging, judging_share};
 
 #[component]
 pub fn MutantsView() -> impl IntoView {

@@ -1,12 +1,11 @@
 //! Starting and steering a run, the choice of pane, and the exports.
 
-use jarlab_engine::Download;
-use jarlab_engine::mutating::{Excerpts, MutationExport};
+use jarlab_engine::mutating::MutationExport;
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 
-use crate::state::{Lab, ListState, MutantPane, Phase};
-use crate::widgets::{Menu, save_file};
+use crate::state::{Lab, ListState, MutantPane, Mutating, Phase};
+use crate::widgets::Menu;
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
@@ -18,17 +17,17 @@ pub fn Toolbar() -> impl IntoView {
         }
         lab.run_mutants();
     };
-    let has_none = move || {
+    let cannot_run = move || {
         let list = mutating.browsing.list.read();
-        list.as_ref().is_some_and(|list| list.mutants.is_empty())
+        lab.is_restoring() || list.as_ref().is_some_and(|list| list.mutants.is_empty())
     };
     let cancel = move || view! { <button on:click=move |_| mutating.cancel()>"Cancel"</button> };
     let controls = move || {
         match mutating.phase.get() {
         Phase::Starting => cancel().into_any(),
         Phase::Running => view! { <button on:click=move |_| mutating.pause()>"Pause"</button>{cancel()} }.into_any(),
-        Phase::Paused => view! { <button class="primary" on:click=move |_| mutating.resume()>"Resume"</button>{cancel()} }.into_any(),
-        _ => view! { <button class="primary" disabled=has_none on:click=run>"Judge the mutants"</button> }.into_any(),
+        Phase::Paused | Phase::Stopped(_) if mutating.can_resume() => view! { <button class="primary" on:click=move |_| mutating.resume()>"Resume"</button>{cancel()} }.into_any(),
+        _ => view! { <button class="primary" disabled=cannot_run on:click=run>"Judge the mutants"</button> }.into_any(),
     }
     };
     let pane_button = move |pane: MutantPane| {
@@ -42,7 +41,7 @@ pub fn Toolbar() -> impl IntoView {
             || *mutating.browsing.state.read() != ListState::Current
     });
     let export_button = move |format: MutationExport| {
-        view! { <button disabled=cannot_export on:click=move |_| export(lab, format)>{export_title(format)}</button> }
+        view! { <button disabled=cannot_export on:click=move |_| lab.export_verdicts(format)>{export_title(format)}</button> }
     };
     view! {
         <div class="toolbar">
@@ -62,39 +61,25 @@ fn export_title(format: MutationExport) -> &'static str {
     }
 }
 
-fn export(lab: Lab, format: MutationExport) {
-    let save = move |excerpts: Excerpts| {
-        save_file(&Download {
-            name: format.file_name().to_owned(),
-            bytes: format.write(&lab.mutating.campaign.read_untracked(), &excerpts),
-        })
-    };
-    match format.quotes_sources() {
-        true => lab.mutating.browsing.with_excerpts(save),
-        false => save(Excerpts::default()),
-    }
-}
-
-#[component]
-fn Status() -> impl IntoView {
-    let mutating = Lab::get().mutating;
-    let progress = move || mutating.campaign.read().progress();
-    let judged = move || {
-        let campaign = mutating.campaign.read();
+/// Empty while there is no run.
+pub fn describe_judging(mutating: Mutating) -> String {
+    let campaign = mutating.campaign.read();
+    let progress = campaign.progress();
+    let judged = || {
         let tally = campaign.tally(campaign.plan.list.ids());
         let all = count(tally.judged() + tally.pending, "mutant");
         format!("{} of {all}", number(tally.judged()))
     };
-    let text = move || match mutating.phase.get() {
+    match mutating.phase.get() {
         Phase::NotRun | Phase::Stopped(_) => String::new(),
         phase if phase.is_busy() && mutating.downloads.get() > 0 => {
             "Loading the Java class library…".to_owned()
         }
         Phase::Starting => "Finding the tests…".to_owned(),
-        Phase::Running if progress().surveyed < progress().test_classes => format!(
+        Phase::Running if progress.surveyed < progress.test_classes => format!(
             "Running the tests unmutated: {} of {}.",
-            number(progress().surveyed),
-            count(progress().test_classes, "class")
+            number(progress.surveyed),
+            count(progress.test_classes, "class")
         ),
         Phase::Running => {
             let left = mutating.seconds_left().map(time_left);
@@ -103,21 +88,32 @@ fn Status() -> impl IntoView {
         Phase::Paused => format!("Paused after {}.", judged()),
         Phase::Cancelled => format!("Cancelled after {}.", judged()),
         Phase::Finished(seconds) => {
-            let campaign = mutating.campaign.read();
-            let tests = campaign.tests().count() - campaign.left_out().count();
+            let tests = campaign
+                .tests()
+                .count()
+                .saturating_sub(campaign.left_out().count());
             format!("Judged by {}, in {seconds:.1} s.", count(tests, "test"))
         }
-    };
+    }
+}
+
+/// `None` until the judging has begun.
+pub fn judging_share(mutating: Mutating) -> Option<f64> {
+    Some(mutating.campaign.read().progress().share).filter(|&share| share > 0.0)
+}
+
+#[component]
+fn Status() -> impl IntoView {
+    let mutating = Lab::get().mutating;
     let seconds = move || match mutating.phase.get() {
         Phase::Finished(seconds) => Some(seconds),
         _ => None,
     };
-    let share = move || Some(progress().share).filter(|&share| share > 0.0);
     view! {
         <Show when=move || mutating.phase.read().is_busy()>
-            <progress aria-label="Mutants judged" value=share></progress>
+            <progress aria-label="Mutants judged" value=move || judging_share(mutating)></progress>
         </Show>
-        <p class="run-status" data-seconds=seconds>{text}</p>
+        <p class="run-status" data-seconds=seconds>{move || describe_judging(mutating)}</p>
     }
 }
 

@@ -11,6 +11,7 @@ use super::verdict::OrderSummary;
 use crate::state::{OrderSource, Selection, Study};
 use crate::widgets::{Check, SearchBox, matches_query};
 use step::Step;
+pub(super) use step::Stub;
 
 const PAGE: usize = 100;
 

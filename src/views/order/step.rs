@@ -106,7 +106,7 @@ pub fn Step(
 }
 
 #[component]
-fn Stub(stub: EdgeId) -> impl IntoView {
+pub fn Stub(stub: EdgeId) -> impl IntoView {
     let study = Study::get();
     let edge @ Edge { to, kind, .. } = study.edge(stub);
     let warning = move || {

@@ -15,17 +15,8 @@ use jarlab_engine::selecting::{CAUTION, Choice, Roster, Test, TestIndex};
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
-use crate::state::{Lab, Phase};
+use crate::state::{Lab, Phase, SelectionPane as Pane};
 use crate::widgets::with_code;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Pane {
-    Clusters,
-    Tests,
-    Curves,
-    Export,
-    Settings,
-}
 
 /// One set of profiles, and what the user is looking at in it.
 #[derive(Clone, Copy)]
@@ -74,8 +65,13 @@ impl Focus {
 #[component]
 pub fn SelectionView() -> impl IntoView {
     let lab = Lab::get();
-    lab.selecting.is_wanted.set(true);
-    let pane = RwSignal::new(Pane::Clusters);
+    // Another project can open under this view.
+    Effect::new(move || {
+        if !lab.selecting.is_wanted.get() {
+            lab.selecting.is_wanted.set(true);
+        }
+    });
+    let pane = Memo::new(move |_| lab.route.read().selection_pane);
     let content = move || match lab.selecting.roster.get() {
         Some(roster) => {
             let focus = Focus {
@@ -92,7 +88,7 @@ pub fn SelectionView() -> impl IntoView {
 }
 
 #[component]
-fn Selected(focus: Focus, pane: RwSignal<Pane>) -> impl IntoView {
+fn Selected(focus: Focus, pane: Memo<Pane>) -> impl IntoView {
     let selecting = focus.lab.selecting;
     // Clusters are numbered anew in each choice.
     Effect::watch(
@@ -101,7 +97,7 @@ fn Selected(focus: Focus, pane: RwSignal<Pane>) -> impl IntoView {
         false,
     );
     let pane_button = move |(title, shown): (&'static str, Pane)| {
-        view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| pane.set(shown)>{title}</button> }
+        view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| focus.lab.navigate(|route| route.selection_pane = shown)>{title}</button> }
     };
     let panes = [
         ("Clusters", Pane::Clusters),

@@ -33,9 +33,10 @@ pub(super) fn Details(focus: Focus) -> impl IntoView {
 }
 
 fn details(test: &TestResult, focus: Focus) -> impl IntoView + use<> {
+    let lab = Lab::get();
     let show_coverage = move |_| {
         focus.covers_one.set(true);
-        focus.pane.set(Pane::Coverage);
+        lab.navigate(|route| route.test_pane = Pane::Coverage);
     };
     let block = |title: &'static str, text: &str| {
         (!text.is_empty()).then(|| view! { <h3>{title}</h3><pre>{text.to_owned()}</pre> })

@@ -11,21 +11,14 @@ use jarlab_engine::testing::{Outcome, TestReport, format_start};
 use jarlab_engine::wording::{count, number, percent};
 use leptos::prelude::*;
 
-use crate::state::{Lab, Phase};
+use crate::state::{Lab, Phase, TestPane as Pane};
 use crate::widgets::{save_file, with_code};
 pub(super) use settings::comma_list;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Pane {
-    Results,
-    Coverage,
-    Settings,
-}
 
 /// What the user is looking at in one run.
 #[derive(Clone, Copy)]
 struct Focus {
-    pane: RwSignal<Pane>,
+    pane: Memo<Pane>,
     /// By its index in the results.
     test: RwSignal<Option<usize>>,
     /// Whether coverage is that of the selected test alone.
@@ -36,21 +29,18 @@ struct Focus {
 pub fn TestsView() -> impl IntoView {
     let lab = Lab::get();
     let testing = lab.testing;
-    let pane = RwSignal::new(Pane::Results);
+    let pane = Memo::new(move |_| lab.route.read().test_pane);
+    let show = move |pane| lab.navigate(|route| route.test_pane = pane);
     let is_busy = Memo::new(move |_| testing.phase.read().is_busy());
     let has_plan = Memo::new(move |_| !testing.results.read().plan.classes.is_empty());
     let run = move |_| {
-        pane.update(|pane| {
-            *pane = if *pane == Pane::Settings {
-                Pane::Results
-            } else {
-                *pane
-            }
-        });
+        if pane.get_untracked() == Pane::Settings {
+            show(Pane::Results);
+        }
         lab.run_tests();
     };
     let pane_button = move |title: &'static str, shown: Pane| {
-        view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| pane.set(shown)>{title}</button> }
+        view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| show(shown)>{title}</button> }
     };
     let export = move |_| {
         let json = TestReport {
@@ -186,7 +176,6 @@ pub(super) fn outcome_badge(outcome: Outcome, text: String) -> impl IntoView {
     view! { <span class=class title=outcome.name()><span aria-hidden="true">{sign}" "</span>{text}</span> }
 }
 
-/// `Outer$Inner` for `a.b.Outer$Inner`.
 pub(super) fn simple_name(class: &str) -> String {
-    class.rsplit('.').next().unwrap_or_default().to_owned()
+    jarlab_engine::wording::simple_name(class).to_owned()
 }

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 
 use super::Node;
 use super::layout::Size;
-use crate::wording::count;
+use crate::assessment::Shading;
+use crate::wording::{count, percent};
 
 /// Labels are set in a monospaced font, whose advance is known without measuring it.
 const ADVANCE: f64 = 0.61;
@@ -13,6 +14,8 @@ const LONGEST_LABEL: usize = 28;
 pub const LABEL_SIZE: f64 = 14.0;
 pub const NOTE_SIZE: f64 = 11.5;
 pub const PADDING: f64 = 8.0;
+/// The room for `100%`.
+pub const SHARE_WIDTH: f64 = 36.0;
 
 pub struct Card {
     pub label: String,
@@ -22,6 +25,8 @@ pub struct Card {
     /// The greatest of its classes', from 0 to 1.
     pub importance: f64,
     pub is_package: bool,
+    /// In a shaded picture. It is `None` inside where there is nothing to measure.
+    pub share: Option<Option<f64>>,
 }
 
 impl Card {
@@ -33,20 +38,27 @@ impl Card {
                 * size
         };
         let (label, note) = (width(&self.label, LABEL_SIZE), width(&self.note, NOTE_SIZE));
+        let share = self.share.map_or(0.0, |_| SHARE_WIDTH);
         match self.is_package {
             true => Size {
-                width: label.max(note) + 2.0 * PADDING,
+                width: (label + share).max(note) + 2.0 * PADDING,
                 height: 37.0,
             },
             false => Size {
-                width: (note + label + 2.6 * PADDING).max(56.0),
+                width: (note + label + 2.6 * PADDING).max(56.0) + share,
                 height: 26.0,
             },
         }
     }
 }
 
-pub fn fill_in(problem: &Problem, plan: &Plan, nodes: &[Node], steps: &[usize]) -> Vec<Card> {
+pub fn fill_in(
+    problem: &Problem,
+    plan: &Plan,
+    nodes: &[Node],
+    steps: &[usize],
+    shading: Option<&Shading>,
+) -> Vec<Card> {
     let mut stubs_of = FxHashMap::default();
     for &stub in &plan.stubs {
         *stubs_of.entry(problem.graph.edge(stub).from).or_insert(0) += 1;
@@ -62,7 +74,7 @@ pub fn fill_in(problem: &Problem, plan: &Plan, nodes: &[Node], steps: &[usize]) 
             .iter()
             .filter_map(|class| stubs_of.get(class))
             .sum();
-        let (note, tooltip) = match &node.package {
+        let (note, mut tooltip) = match &node.package {
             Some(scope) => {
                 let classes = count(node.classes.len(), "class");
                 let note = if stubs == 0 {
@@ -86,7 +98,14 @@ pub fn fill_in(problem: &Problem, plan: &Plan, nodes: &[Node], steps: &[usize]) 
                 )
             }
         };
+        let share = shading.map(|shading| {
+            let share = shading.share_of(&node.classes);
+            let figure = share.map_or("not measured".to_owned(), percent);
+            tooltip += &format!(", {} {figure}", shading.measure.name());
+            share
+        });
         Card {
+            share,
             label: shorten(&node.label),
             note,
             tooltip,

@@ -10,6 +10,8 @@ use jarlab_order::graph::{ClassId, EdgeId, Kind};
 use jarlab_order::planning::{Plan, Problem};
 use serde::{Deserialize, Serialize};
 
+use crate::assessment::Shading;
+
 /// More boxes than this make a hairball, so a picture starts with about this many at most.
 pub const DEFAULT_BOXES: u32 = 30;
 /// The most that a user can ask for. Past it, the matrix is the better picture.
@@ -35,6 +37,8 @@ pub struct PackageScope {
 pub struct Framing {
     pub focus: Focus,
     pub boxes: u32,
+    /// What the boxes show in place of importance.
+    pub shading: Option<Shading>,
 }
 
 impl Default for Framing {
@@ -42,6 +46,7 @@ impl Default for Framing {
         Framing {
             focus: Focus::Whole,
             boxes: DEFAULT_BOXES,
+            shading: None,
         }
     }
 }
@@ -97,7 +102,7 @@ pub fn draw(problem: &Problem, plan: &Plan, framing: &Framing) -> Diagram {
         _ => None,
     };
     links::mark_minor(problem, &mut links, &ranks, centre);
-    let cards = cards::fill_in(problem, plan, &nodes, &steps);
+    let cards = cards::fill_in(problem, plan, &nodes, &steps, framing.shading.as_ref());
     let sizes: Vec<_> = cards.iter().map(cards::Card::size).collect();
     let layout = layout::arrange(&sizes, &links, &ranks);
     let svg = svg::write(&cards, &links, &layout);

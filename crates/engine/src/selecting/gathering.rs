@@ -187,7 +187,7 @@ impl KillList {
 
 /// `None` unless the campaign has finished a full matrix.
 pub fn kills_of(campaign: &Campaign) -> Option<Kills> {
-    if !(campaign.settings.matrix && campaign.is_finished()) {
+    if !(campaign.settings.matrix && campaign.has_judged_all()) {
         return None;
     }
     let (list, mut kills) = (&campaign.plan.list, KillList::default());

@@ -108,6 +108,10 @@ impl Service {
         }
     }
 
+    pub fn workbench(&self) -> Option<&Workbench> {
+        self.run.as_ref().or(self.table.as_ref())
+    }
+
     pub fn has_work(&self) -> bool {
         self.comparison.is_some()
     }

@@ -87,6 +87,11 @@ impl Results {
         tests.filter(move |(_, test)| !self.has_repeats() || self.owners[&test.id].0 == class)
     }
 
+    /// Also those that count under another suite class.
+    pub(crate) fn all_tests_of(&self, class: usize) -> impl Iterator<Item = &TestResult> {
+        self.by_class[class].iter().map(|&index| &self.all[index])
+    }
+
     fn has_repeats(&self) -> bool {
         self.owners.len() < self.all.len()
     }

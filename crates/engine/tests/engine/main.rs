@@ -1,11 +1,15 @@
 //! The engine as a front end uses it.
 
+mod advice;
 mod exports;
+mod judging;
+mod kept_results;
 mod mutation_exports;
 mod opening;
 mod own_order;
 mod pictures;
 mod profile_tables;
+mod project_files;
 mod rules;
 mod selections;
 mod session;

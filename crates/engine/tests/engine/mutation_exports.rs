@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use jarlab_engine::mutating::{
-    Campaign, Excerpts, MutantSettings, MutationExport, MutationPlan, Report, RunSettings,
-    open_catalogue, open_judge,
+    Campaign, Excerpts, MutantSettings, MutationExport, MutationPlan, RunSettings, open_catalogue,
+    open_judge,
 };
 use jarlab_engine::testing::{Packs, TestSettings};
 use jarlab_engine::{InputFile, Role};
-use jarlab_fixtures::{Files, bundled_jars, patched, runtime_pack};
+use jarlab_fixtures::{Files, bundled_jars, patched};
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
@@ -57,17 +57,7 @@ fn judged(matrix: bool) -> (Campaign, Excerpts) {
         ..RunSettings::default()
     };
     let mut campaign = Campaign::new(judge.plan(), settings);
-    while let Some(task) = campaign.next_task(0) {
-        judge.start(task);
-        while let Some(report) = judge.advance() {
-            match report {
-                Report::NeedsPacks(names) => {
-                    (names.iter()).for_each(|name| judge.supply(name, runtime_pack(name).into()))
-                }
-                report => campaign.add(0, report),
-            }
-        }
-    }
+    crate::judging::judge_all(&mut campaign, &mut judge, |_| {});
     let list = &campaign.plan.list;
     let marked = list
         .ids()

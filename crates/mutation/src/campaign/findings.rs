@@ -1,6 +1,7 @@
 //! All that a campaign has learnt, and what it says of each mutant.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jarlab_runner::Outcome;
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,31 @@ pub struct Findings {
     pub(super) fixtures: Vec<JudgingTest>,
     /// The notes on those that the user calls equivalent.
     pub(super) marks: BTreeMap<MutantId, String>,
+    /// Until it is [taken up](Campaign::take_up_recollection), it answers in place of the surveys and the records.
+    #[serde(skip)]
+    pub(super) recollection: Option<Recollection>,
+}
+
+/// What an earlier campaign found on the same files. It holds no survey, so it outlives a change to how mutants are judged.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recollection {
+    /// Its keys are indexes of these.
+    pub tests: Vec<JudgingTest>,
+    /// One for each mutant of the plan.
+    pub mutants: Vec<Recollected>,
+    /// Whether nothing was left to judge.
+    pub is_whole: bool,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Recollected {
+    pub kills: Vec<Kill>,
+    pub failure: Option<Failure>,
+    pub example: Option<Example>,
+    pub survival: Option<Survival>,
+    pub covering: Arc<[TestKey]>,
+    /// The names of the test classes that have judged it.
+    pub met: Vec<Arc<str>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,6 +64,77 @@ impl Campaign {
         &self.findings.records[mutant.0 as usize]
     }
 
+    fn recollected(&self, mutant: MutantId) -> Option<&Recollected> {
+        Some(&self.findings.recollection.as_ref()?.mutants[mutant.0 as usize])
+    }
+
+    /// For a campaign that has not begun.
+    pub fn recollect(&mut self, recollection: Recollection) {
+        self.findings.recollection = Some(recollection);
+    }
+
+    pub fn is_recollecting(&self) -> bool {
+        self.findings.recollection.is_some()
+    }
+
+    /// Call it before each [task](Campaign::next_task). Once the surveys are in, each mutant goes on from where it was.
+    pub fn take_up_recollection(&mut self) {
+        let is_surveyed = self.is_surveyed();
+        let Some(earlier) = self.findings.recollection.take_if(|_| is_surveyed) else {
+            return;
+        };
+        for (mutant, it) in self.plan.list.ids().zip(earlier.mutants) {
+            let rekey = |kill: &Kill| {
+                let test = &earlier.tests[kill.test.0 as usize];
+                let test = match self.roster.key(&test.id) {
+                    None if test.is_fixture => {
+                        self.findings.fixtures.push(test.clone());
+                        self.roster.enrol(test)
+                    }
+                    key => key.filter(|&key| self.test(key).outcome == Outcome::Passed)?,
+                };
+                Some(Kill { test, ..*kill })
+            };
+            // If a killer no longer passes on the original, the mutant starts afresh.
+            let Some(kills) = it.kills.iter().map(rekey).collect() else {
+                continue;
+            };
+            let has_met = |class: u32| {
+                let name = &self.plan.classes[class as usize].name;
+                it.met.iter().any(|met| **met == **name)
+            };
+            let route = self.routes.of(mutant).iter();
+            self.findings.records[mutant.0 as usize] = Record {
+                legs: route.take_while(|leg| has_met(leg.class)).count() as u32,
+                kills,
+                failure: it.failure.map(Box::new),
+                example: it.example.map(Box::new),
+                has_gap: false,
+            };
+        }
+        let whole = std::mem::take(self);
+        *self = Campaign::start(whole.plan, whole.settings, whole.findings, whole.chosen);
+    }
+
+    /// Whether every mutant has met every test that it is to meet, here or in a recollection.
+    pub fn has_judged_all(&self) -> bool {
+        let recollection = self.findings.recollection.as_ref();
+        recollection.map_or(self.is_finished(), |it| it.is_whole)
+    }
+
+    /// The test classes of the plan that have judged it. None, if workers broke down on it.
+    pub fn classes_met(&self, mutant: MutantId) -> impl Iterator<Item = u32> {
+        let record = self.record(mutant);
+        let legs = if record.has_gap { 0 } else { record.legs };
+        let route = self.routes.of(mutant).iter();
+        route.take(legs as usize).map(|leg| leg.class)
+    }
+
+    /// Of a mutant that is alive, also while it has tests left to meet.
+    pub fn example(&self, mutant: MutantId) -> Option<&Example> {
+        self.record(mutant).example.as_deref()
+    }
+
     /// `None` until it is known.
     pub fn verdict(&self, mutant: MutantId) -> Option<Verdict> {
         let is_covered = || self.covered[self.plan.list.mutant(mutant).location as usize];
@@ -45,6 +142,11 @@ impl Campaign {
             Some(kill) if kill.timed_out => Verdict::Timeout,
             Some(_) => Verdict::Killed,
             None if self.findings.marks.contains_key(&mutant) => Verdict::Equivalent,
+            None if let Some(it) = self.recollected(mutant) => match it.survival {
+                None => return None,
+                Some(_) if it.covering.is_empty() => Verdict::NotCovered,
+                Some(_) => Verdict::Survived,
+            },
             None if !self.is_surveyed() || self.next_leg(mutant).is_some() => return None,
             None if is_covered() => Verdict::Survived,
             None => Verdict::NotCovered,
@@ -57,15 +159,22 @@ impl Campaign {
 
     /// The first is its killer. The rest are there only with the full matrix.
     pub fn kills(&self, mutant: MutantId) -> &[Kill] {
-        &self.record(mutant).kills
+        let recollected = self.recollected(mutant);
+        recollected.map_or(&self.record(mutant).kills, |it| &it.kills)
     }
 
     pub fn failure(&self, mutant: MutantId) -> Option<&Failure> {
-        self.record(mutant).failure.as_deref()
+        match self.recollected(mutant) {
+            Some(it) => it.failure.as_ref(),
+            None => self.record(mutant).failure.as_deref(),
+        }
     }
 
     /// `None` if it was killed, or has tests left to meet.
     pub fn survival(&self, mutant: MutantId) -> Option<Survival> {
+        if let Some(it) = self.recollected(mutant) {
+            return it.survival.clone();
+        }
         let record = self.record(mutant);
         if !self.is_surveyed() || !record.kills.is_empty() || self.next_leg(mutant).is_some() {
             return None;
@@ -87,6 +196,9 @@ impl Campaign {
 
     /// The passing tests that reach its location, in the order of [`Campaign::tests`].
     pub fn covering_tests(&self, mutant: MutantId) -> Vec<TestKey> {
+        if let Some(it) = self.recollected(mutant) {
+            return it.covering.to_vec();
+        }
         let location = self.plan.list.mutant(mutant).location;
         let in_class = |class| {
             let Survey { reached, sets, .. } = self.survey(class);
@@ -109,19 +221,25 @@ impl Campaign {
         tests.map(move |index| self.roster.by_class[class][index])
     }
 
+    /// By key, fixtures too.
+    pub fn all_tests(&self) -> &[JudgingTest] {
+        let recollection = self.findings.recollection.as_ref();
+        recollection.map_or(&self.roster.tests, |it| &it.tests)
+    }
+
     pub fn test(&self, key: TestKey) -> &JudgingTest {
-        &self.roster.tests[key.0 as usize]
+        &self.all_tests()[key.0 as usize]
     }
 
     /// In the order of the plan, without fixtures. There are none until every class has been surveyed.
     pub fn tests(&self) -> impl Iterator<Item = (TestKey, &JudgingTest)> {
-        let tests = (0..).map(TestKey).zip(&self.roster.tests);
+        let tests = (0..).map(TestKey).zip(self.all_tests());
         tests.filter(|(_, test)| !test.is_fixture)
     }
 
     /// The tests that never kill, since they did not pass on the original.
     pub fn left_out(&self) -> impl Iterator<Item = &JudgingTest> {
-        let tests = self.roster.tests.iter();
+        let tests = self.all_tests().iter();
         tests.filter(|test| test.outcome != Outcome::Passed)
     }
 

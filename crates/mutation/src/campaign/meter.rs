@@ -1,7 +1,9 @@
 //! Estimates how much of the judging is done, in clean steps.
 
 /// A mutant that dies in a class has run about this part of the tests in which it strays there.
-const KILL_DIVISOR: u64 = 4;
+const KILL_DIVISOR: u64 = 2;
+/// What a leg costs beside its tests. The light legs come first, and would otherwise seem to take their time for nothing.
+pub(super) const STEPS_PER_LEG: u64 = 30_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Meter {
@@ -26,7 +28,8 @@ impl Meter {
             self.ahead += steps + rest;
         }
         self.ahead -= steps + if ends_route { rest } else { 0 };
-        self.spent += steps / if ends_route { KILL_DIVISOR } else { 1 };
+        let divisor = if ends_route { KILL_DIVISOR } else { 1 };
+        self.spent += STEPS_PER_LEG + (steps - STEPS_PER_LEG) / divisor;
     }
 
     /// The fresh mutants are taken to fare as the others have.

@@ -12,11 +12,11 @@ mod tasks;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use findings::Findings;
+pub use findings::{Findings, Recollected, Recollection};
 
 use crate::judge::{Finding, Killer, MutationPlan, Report, RunSettings, Survey};
 use crate::{Kill, MutantId};
-use meter::Meter;
+use meter::{Meter, STEPS_PER_LEG};
 use queue::{Queue, Stop};
 use roster::Roster;
 use routes::{Leg, Routes};
@@ -200,7 +200,8 @@ impl Campaign {
 
     fn steps_from(&self, mutant: MutantId, leg: u32) -> u64 {
         let legs = self.routes.of(mutant).iter().skip(leg as usize);
-        legs.map(|&leg| self.routes.steps(leg)).sum()
+        legs.map(|&leg| STEPS_PER_LEG + self.routes.steps(leg))
+            .sum()
     }
 
     /// Tells the meter of a leg that has ended.

@@ -108,7 +108,7 @@ fn Matrix(board: Board) -> impl IntoView {
             let verb = match kill {
                 Some(kill) if kill.timed_out => "times out on",
                 Some(_) => "kills",
-                None if campaign.settings.matrix && campaign.is_finished() => "does not kill",
+                None if campaign.settings.matrix && campaign.has_judged_all() => "does not kill",
                 None => "and",
             };
             let test = test_name(campaign.test(key));

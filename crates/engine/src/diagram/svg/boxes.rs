@@ -1,8 +1,9 @@
-//! A class's or a package's box. Importance shows twice: as a tint, and as the length of a bar.
+//! A class's or a package's box. Importance or a share shows as a tint and as the length of a bar, and a share as a number too.
 
 use super::element::Element;
-use super::{ACCENT, INK, LINE, PAPER, QUIET_INK};
-use crate::diagram::cards::{Card, LABEL_SIZE, NOTE_SIZE, PADDING};
+use super::{ACCENT, FAIR, INK, LINE, PAPER, QUIET_INK, STRONG, STUB};
+use crate::assessment::Grade;
+use crate::diagram::cards::{Card, LABEL_SIZE, NOTE_SIZE, PADDING, SHARE_WIDTH};
 use crate::diagram::layout::{Point, Size};
 
 const BAR_HEIGHT: f64 = 3.0;
@@ -22,17 +23,22 @@ pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
             .set("stroke", LINE)
     };
 
-    let tint = whole().set("class", "tint").set("fill", ACCENT).set(
-        "fill-opacity",
-        format!("{:.2}", 0.04 + card.importance * 0.3),
-    );
+    let (colour, opacity, length) = match card.share {
+        None => (ACCENT, 0.04 + card.importance * 0.3, card.importance),
+        Some(None) => (LINE, 0.0, 0.0),
+        Some(Some(share)) => ([STUB, FAIR, STRONG][Grade::of(share) as usize], 0.22, share),
+    };
+    let tint = whole()
+        .set("class", "tint")
+        .set("fill", colour)
+        .set("fill-opacity", format!("{opacity:.2}"));
     let bar = Element::new("rect")
         .set("class", "importance")
-        .set("fill", ACCENT)
+        .set("fill", colour)
         .measure("y", height - BAR_HEIGHT)
-        .measure("width", width * card.importance)
+        .measure("width", width * length)
         .set("height", BAR_HEIGHT);
-    let text = |class, size: f64, colour, words| {
+    let text = |class, size: f64, colour, words: &str| {
         Element::new("text")
             .set("class", class)
             .set("font-size", size)
@@ -44,10 +50,22 @@ pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
         text("note", NOTE_SIZE, QUIET_INK, &card.note),
     );
     let at = |text: Element, x, y| text.measure("x", x).measure("y", y);
+    let share = card.share.map(|share| {
+        let figure = share.map_or("–".to_owned(), |it| {
+            format!("{}%", (100.0 * it + 1e-9).floor())
+        });
+        let figure = text("measured", NOTE_SIZE, INK, &figure).set("text-anchor", "end");
+        at(
+            figure,
+            width - 6.0,
+            if card.is_package { 15.0 } else { 16.0 },
+        )
+    });
+    let label_end = width - PADDING - card.share.map_or(0.0, |_| SHARE_WIDTH);
     let words = match card.is_package {
         true => [at(label, PADDING, 15.0), at(note, PADDING, 29.0)],
         false => [
-            at(label, width - PADDING, 16.5).set("text-anchor", "end"),
+            at(label, label_end, 16.5).set("text-anchor", "end"),
             at(note, 6.0, 16.0),
         ],
     };
@@ -56,14 +74,12 @@ pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
         centre.x - width / 2.0,
         centre.y - height / 2.0
     );
+    let grade = card.share.flatten().map(|share| Grade::of(share).name());
+    let classes = [Some("node"), card.is_package.then_some("package"), grade];
     Element::new("g")
         .set(
             "class",
-            if card.is_package {
-                "node package"
-            } else {
-                "node"
-            },
+            Vec::from_iter(classes.into_iter().flatten()).join(" "),
         )
         .set("data-node", index)
         .set("transform", corner)
@@ -76,4 +92,5 @@ pub fn draw(index: usize, card: &Card, centre: Point) -> Element {
         )
         .with([frame(whole()), tint, bar])
         .with(words)
+        .with(share)
 }

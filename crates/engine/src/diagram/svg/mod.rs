@@ -14,6 +14,8 @@ const QUIET_INK: &str = "#465166";
 const LINE: &str = "#66738a";
 const STUB: &str = "#c2281d";
 const ACCENT: &str = "#2456c9";
+const FAIR: &str = "#c98400";
+const STRONG: &str = "#12803f";
 const PAPER: &str = "#ffffff";
 const FONT: &str = "ui-monospace, Menlo, Consolas, 'Liberation Mono', monospace";
 

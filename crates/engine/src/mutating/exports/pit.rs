@@ -71,8 +71,8 @@ fn tests(campaign: &Campaign, mutant: MutantId) -> (Vec<Element>, usize) {
         |name, tests: &[TestKey]| text(name, &test_ids(campaign, tests.iter().copied()).join("|"));
     let killing: Vec<_> = killers(campaign, mutant).collect();
     let covering = campaign.covering_tests(mutant);
-    let has_met_all =
-        campaign.survival(mutant).is_some() || campaign.settings.matrix && campaign.is_finished();
+    let has_met_all = campaign.survival(mutant).is_some()
+        || campaign.settings.matrix && campaign.has_judged_all();
     let failed: FxHashSet<_> = killing.iter().collect();
     let mut succeeding = covering.clone();
     succeeding.retain(|test| has_met_all && !failed.contains(test));

@@ -1,4 +1,7 @@
-//! The answer in a sentence and a few numbers, then the picture, then the costliest stubs.
+//! The answer in a sentence and a few numbers, then the picture with what to do next, then the costliest stubs.
+
+mod advice;
+mod stages;
 
 use jarlab_engine::graph::EdgeId;
 use jarlab_engine::wording::{count, number};
@@ -85,6 +88,7 @@ pub fn Overview() -> impl IntoView {
         .map_or("none to break".to_owned(), |tangle| {
             format!("the largest has {}", count(tangle.len(), "class"))
         });
+    let (lab, has_code) = (study.lab, analysis.inputs.graph_file.is_none());
     let warnings = analysis.inputs.warnings.len();
     let forced = move || {
         let forced = (score.read().inheritance_stubs + score.read().aggregation_stubs) as usize;
@@ -100,6 +104,7 @@ pub fn Overview() -> impl IntoView {
                     {forced}
                     {(warnings > 0).then(|| view! { <a class="badge warning" href=address(Tab::Inputs)>{count(warnings, "warning")}</a> })}
                 </p>
+                <stages::RunButton/>
             </div>
             <div class="figures">
                 {figure(Tab::Classes, "Classes", number(graph.classes().len()).into(), format!("in {}", count(packages, "package")).into())}
@@ -118,7 +123,17 @@ pub fn Overview() -> impl IntoView {
                     Signal::derive(move || format!("{}, {}", count(score.read().attributes as usize, "attribute"), count(score.read().methods as usize, "method"))),
                 )}
             </div>
-            <Picture page_scrolls=true/>
+            <Show when=move || lab.has_tests()><stages::Stages/></Show>
+            <Show when=move || has_code && !lab.has_tests()>
+                <p class="muted">"For coverage, mutants and a selection, "<a href=address(Tab::Inputs)>"add its compiled tests"</a>"."</p>
+            </Show>
+            <div class="outlook">
+                <Picture page_scrolls=true/>
+                <div class="side">
+                    {move || lab.keeper.changes.get().map(|changes| view! { <advice::WhatChanged changes/> })}
+                    <Show when=move || !study.assessment.read().measures.is_empty()><advice::NextSteps/></Show>
+                </div>
+            </div>
             <CostliestStubs/>
         </section>
     }

@@ -1,0 +1,137 @@
+//! All the results as one HTML file, with no script and nothing to fetch. The same results give the same bytes.
+
+mod markup;
+mod sections;
+
+use jarlab_order::graph::ClassId;
+use jarlab_order::planning::Plan;
+use serde::{Deserialize, Serialize};
+
+use crate::assessment::Assessment;
+use crate::keeping::{
+    CHANGES, CHOICES, Changes, Choices, Documents, TESTS, TestRun, VERDICTS, Verdicts,
+};
+use crate::mutating::{Campaign, MutantList, describe_tally};
+use crate::protocol::Revision;
+use crate::selecting::Workbench;
+use crate::testing::{Results, describe_coverage};
+use crate::wording::{count, percent};
+use crate::{Download, Project, Refusal};
+use markup::Markup;
+
+/// The results themselves come as the project's documents.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ReportRequest {
+    pub revision: Revision,
+    pub order: Vec<ClassId>,
+    /// Where the order came from, in a few words.
+    pub method: String,
+    pub mutants: MutantList,
+    pub has_selection: bool,
+}
+
+struct Findings<'a> {
+    project: &'a Project,
+    plan: Plan,
+    method: String,
+    choices: Choices,
+    tests: Option<Results>,
+    campaign: Option<Campaign>,
+    workbench: Option<&'a Workbench>,
+    assessment: Assessment,
+}
+
+const HEAD: &str = concat!(
+    "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n",
+    "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<style>\n",
+    include_str!("report.css"),
+    "</style>\n"
+);
+const CONTENTS: &str = r##"<nav><a href="#order">Order</a><a href="#classes">Classes</a><a href="#tests">Tests</a><a href="#mutants">Mutants</a><a href="#selection">Selection</a></nav>"##;
+
+pub(crate) fn write(
+    project: &Project,
+    request: ReportRequest,
+    documents: &Documents,
+    workbench: Option<&Workbench>,
+) -> Result<Download, Refusal> {
+    let document = |name| documents.get(name).map(Vec::as_slice);
+    let choices = document(CHOICES)
+        .map(Choices::read)
+        .transpose()?
+        .unwrap_or_default();
+    let tests = document(TESTS)
+        .map(TestRun::read)
+        .transpose()?
+        .map(|it| it.results);
+    let verdicts = document(VERDICTS).map(Verdicts::read).transpose()?;
+    let campaign = verdicts.map(|it| it.review(request.mutants, &choices.marks));
+    let judged = campaign.as_ref().filter(|it| it.has_judged_all());
+    let findings = Findings {
+        assessment: Assessment::of(&project.problem().graph, tests.as_ref(), judged),
+        plan: Plan::of(project.problem(), project.constraints(), request.order),
+        method: request.method,
+        project,
+        choices,
+        tests,
+        campaign,
+        workbench,
+    };
+
+    let mut html = Markup::default();
+    html.tags(HEAD)
+        .element("title", &format!("{} – Jarlab report", project.title()));
+    html.tags("</head><body><main>\n")
+        .element("h1", project.title())
+        .tags(CONTENTS);
+    html.list(findings.headlines());
+    findings.advice(&mut html);
+    if let Some(changes) = document(CHANGES).map(Changes::read).transpose()? {
+        findings.changes(&mut html, &changes);
+    }
+    findings.order(html.tags("<h2 id=\"order\">The integration test order</h2>\n"));
+    findings.classes(html.tags("<h2 id=\"classes\">Classes</h2>\n"));
+    findings.tests(html.tags("<h2 id=\"tests\">Tests</h2>\n"));
+    findings.mutants(html.tags("<h2 id=\"mutants\">Mutants</h2>\n"));
+    findings.selection(html.tags("<h2 id=\"selection\">Selection</h2>\n"));
+    html.tags("</main></body></html>\n");
+    Ok(Download {
+        name: format!("{}-report.html", project.stem()),
+        bytes: html.0.into_bytes(),
+    })
+}
+
+impl Findings<'_> {
+    fn headlines(&self) -> Vec<String> {
+        let problem = self.project.problem();
+        let mut lines = vec![format!(
+            "{}, {} and {}. {}, at a cost of {:.4}: {}.",
+            count(problem.graph.classes().len(), "class"),
+            count(problem.graph.edges().len(), "dependency"),
+            count(problem.tangles.len(), "cycle"),
+            count(self.plan.stubs.len(), "stub"),
+            self.plan.score.cost,
+            self.method
+        )];
+        lines.extend(self.tests.as_ref().map(|results| {
+            match describe_coverage(results.coverage()).as_str() {
+                "" => format!("{}.", results.summary()),
+                shares => format!("{}. They cover {shares}.", results.summary()),
+            }
+        }));
+        lines.extend(self.campaign.as_ref().map(|campaign| {
+            let tally = campaign.tally(campaign.plan.list.ids());
+            let so_far = if tally.pending > 0 { " so far" } else { "" };
+            let score = tally
+                .score()
+                .map(|it| format!(" The adequacy{so_far} is {}.", percent(it)));
+            format!("{}.{}", describe_tally(tally), score.unwrap_or_default())
+        }));
+        let choice = self.workbench.and_then(Workbench::choice);
+        lines.extend(choice.map(|it| format!("Selected: {}", it.summary())));
+        let warnings = self.project.inputs().warnings.iter();
+        lines.extend(warnings.map(|it| format!("Warning: {it}")));
+        lines
+    }
+}

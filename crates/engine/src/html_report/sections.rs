@@ -1,0 +1,289 @@
+//! The report's sections, each with its problems first.
+
+use jarlab_order::graph::ClassId;
+
+use super::Findings;
+use super::markup::Markup;
+use crate::diagram::{self, Framing};
+use crate::keeping::Changes;
+use crate::mutating::{Campaign, MutantId, Verdict, describe_survival, describe_tally};
+use crate::selecting::{CAUTION, Status, Workbench};
+use crate::testing::{Outcome, Ratio, TestResult, format_start};
+use crate::wording::{count, number, percent};
+
+impl Findings<'_> {
+    pub fn advice(&self, html: &mut Markup) {
+        let choice = self.workbench.and_then(Workbench::choice);
+        let (problem, tests) = (self.project.problem(), self.tests.as_ref());
+        let advice = self.assessment.advise(problem, &self.plan, tests, choice);
+        if !advice.is_empty() {
+            html.element("h2", "What to do next").tags("<ol>");
+            for item in advice {
+                html.tags("<li><strong>")
+                    .text(&item.action)
+                    .tags(".</strong> ");
+                html.text(&item.reason).tags("</li>\n");
+            }
+            html.tags("</ol>\n");
+        }
+    }
+
+    pub fn changes(&self, html: &mut Markup, changes: &Changes) {
+        let unjudged = Campaign::default();
+        let (campaign, settings) = (
+            self.campaign.as_ref().unwrap_or(&unjudged),
+            &self.choices.mutants,
+        );
+        html.element("h2", "Since the earlier build");
+        html.list(changes.describe(campaign, settings));
+        let survivors = changes.new_survivors(campaign, settings);
+        if !survivors.is_empty() {
+            html.element("h3", &count(survivors.len(), "new survivor"));
+            mutant_table(html, campaign, survivors);
+        }
+    }
+
+    pub fn order(&self, html: &mut Markup) {
+        let problem = self.project.problem();
+        let (graph, assessment) = (&problem.graph, &self.assessment);
+        if graph.classes().is_empty() {
+            html.element("p", "There are no classes.");
+            return;
+        }
+        let measure = assessment.measures.last();
+        let framing = Framing {
+            shading: measure.and_then(|&it| assessment.shading(it)),
+            ..Framing::default()
+        };
+        html.diagram(&diagram::draw(problem, &self.plan, &framing));
+        let shares = measure.map(|it| format!(" Each box has its {}.", it.name()));
+        let legend = "Dependencies point up, and stubs are the thick lines that point down.";
+        html.element("p", &format!("{legend}{}", shares.unwrap_or_default()));
+        if self.plan.stubs.is_empty() {
+            html.element("p", "The order needs no stub.");
+            return;
+        }
+        let steps = self.steps();
+        let rows = self.plan.stubs.iter().map(|&stub| {
+            let (edge, evidence) = (graph.edge(stub), self.project.explain(stub).evidence);
+            let members = evidence.map(|it| [it.fields, it.methods].concat().join("\n"));
+            [
+                number(steps[edge.from.index()]),
+                graph.class(edge.from).name.clone(),
+                graph.class(edge.to).name.clone(),
+                edge.kind.name().to_owned(),
+                members.unwrap_or_default(),
+                format!("{:.4}", problem.costs[stub.index()]),
+                number(steps[edge.to.index()]),
+            ]
+        });
+        let headings = [
+            "Step",
+            "To test",
+            "Stub",
+            "Kind",
+            "To fake",
+            "Cost",
+            "Replaced at step",
+        ];
+        html.table(headings, rows);
+    }
+
+    /// By class, from 1.
+    fn steps(&self) -> Vec<usize> {
+        let mut steps = vec![0; self.plan.order.len()];
+        (1..)
+            .zip(&self.plan.order)
+            .for_each(|(step, class)| steps[class.index()] = step);
+        steps
+    }
+
+    pub fn classes(&self, html: &mut Markup) {
+        let problem = self.project.problem();
+        let share = |ratio: Ratio| {
+            let figure =
+                |share| format!("{} ({} of {})", percent(share), ratio.covered, ratio.total);
+            ratio.share().map_or("–".to_owned(), figure)
+        };
+        let row = |(step, &class): (usize, &ClassId)| {
+            let figures = &self.assessment.classes[class.index()];
+            [
+                number(step),
+                problem.graph.class(class).name.clone(),
+                format!("{:.3}", problem.importance[class.index()].value),
+                share(figures.coverage.lines),
+                share(figures.coverage.branches),
+                share(figures.ratio(crate::assessment::Measure::Adequacy)),
+            ]
+        };
+        let headings = [
+            "Step",
+            "Class",
+            "Importance",
+            "Lines",
+            "Branches",
+            "Adequacy",
+        ];
+        html.table(headings, (1..).zip(&self.plan.order).map(row));
+    }
+
+    pub fn tests(&self, html: &mut Markup) {
+        let Some(results) = &self.tests else {
+            html.element("p", "The tests were not run.");
+            return;
+        };
+        let settings = &results.plan.settings;
+        let (start, locale, zone) = (
+            format_start(settings.start_millis),
+            &settings.locale,
+            &settings.time_zone,
+        );
+        let conditions = format!(
+            "The clock started at {start}, in the locale {locale} and the time zone {zone}."
+        );
+        html.element("p", &format!("{}. {conditions}", results.summary()));
+        html.list(results.plan.notes.iter().cloned());
+        let row = |test: &TestResult| {
+            [
+                test.id.to_string(),
+                test.outcome.name().to_owned(),
+                test.message.clone(),
+            ]
+        };
+        let headings = ["Test", "Outcome", "Message"];
+        let problems: Vec<_> = results
+            .tests()
+            .filter(|it| it.outcome < Outcome::Skipped)
+            .collect();
+        if !problems.is_empty() {
+            html.table(headings, problems.into_iter().map(row));
+        }
+        for (index, class) in results.plan.classes.iter().enumerate() {
+            let rows: Vec<_> = results.tests_of(index).map(|it| row(it.1)).collect();
+            if !rows.is_empty() {
+                let summary = format!("{}: {}", class.name, count(rows.len(), "test"));
+                html.folded(&summary, |html| html.table(headings, rows));
+            }
+        }
+    }
+
+    pub fn mutants(&self, html: &mut Markup) {
+        let Some(campaign) = &self.campaign else {
+            html.element("p", "The mutants were not judged.");
+            return;
+        };
+        let operators: Vec<_> = self
+            .choices
+            .mutants
+            .operators
+            .iter()
+            .map(|it| it.name())
+            .collect();
+        html.element(
+            "p",
+            &format!(
+                "Operators: {}. Adequacy is killed / (mutants − equivalent).",
+                operators.join(", ")
+            ),
+        );
+        if let left_out @ 1.. = campaign.left_out().count() {
+            html.element(
+                "p",
+                &format!(
+                    "Left out, for not passing on the original: {}.",
+                    count(left_out, "test")
+                ),
+            );
+        }
+        let classes = campaign
+            .plan
+            .list
+            .classes
+            .iter()
+            .filter(|it| !it.mutants.is_empty());
+        let mut classes: Vec<_> = classes
+            .map(|class| (class, campaign.tally(class.mutants.clone().map(MutantId))))
+            .collect();
+        classes.sort_by_key(|(_, it)| {
+            std::cmp::Reverse((it.count(Verdict::Survived), it.count(Verdict::NotCovered)))
+        });
+        for (class, tally) in classes {
+            html.folded(
+                &format!("{}, {}", class.name, describe_tally(tally)),
+                |html| {
+                    mutant_table(
+                        html,
+                        campaign,
+                        class.mutants.clone().map(MutantId).collect(),
+                    )
+                },
+            );
+        }
+    }
+
+    pub fn selection(&self, html: &mut Markup) {
+        let Some((profiles, choice)) = self
+            .workbench
+            .and_then(|it| Some((it.profiles(), it.choice()?)))
+        else {
+            html.element("p", "No tests were selected.");
+            return;
+        };
+        let (method, budget) = (choice.settings.method.name(), choice.settings.budget);
+        html.element(
+            "p",
+            &format!(
+                "{} The method is {method}, and the budget {budget}. {CAUTION}",
+                choice.summary()
+            ),
+        );
+        html.list(choice.notes.iter().cloned());
+        let why = |test| choice.why(&profiles.tests, &profiles.functions, test);
+        let picks = (1..).zip(&choice.picks);
+        let rows = picks.map(|(rank, pick)| {
+            [
+                number(rank),
+                profiles.test(pick.test).id.clone(),
+                why(pick.test),
+            ]
+        });
+        html.table(["Rank", "Test", "Why"], rows);
+        let dropped = profiles
+            .indexed()
+            .filter(|it| it.1.status != Status::SetUp && choice.pick(it.0).is_none());
+        let rows: Vec<_> = dropped
+            .map(|(index, test)| {
+                let stand_in = choice
+                    .place(index)
+                    .map(|it| profiles.test(it.stand_in).id.clone());
+                [test.id.clone(), stand_in.unwrap_or_default(), why(index)]
+            })
+            .collect();
+        html.folded(&count(rows.len(), "dropped test"), |html| {
+            html.table(["Test", "Stand-in", "Why"], rows)
+        });
+    }
+}
+
+fn mutant_table(html: &mut Markup, campaign: &Campaign, mut mutants: Vec<MutantId>) {
+    let list = &campaign.plan.list;
+    mutants.sort_by_key(|&id| (campaign.verdict(id).is_none(), campaign.verdict(id)));
+    let row = |id| {
+        let verdict = campaign.verdict(id);
+        let why = match (verdict, campaign.kills(id).first()) {
+            (_, Some(kill)) => Some(campaign.test(kill.test).id.to_string()),
+            (Some(Verdict::Equivalent), _) => campaign.note(id).map(str::to_owned),
+            _ => describe_survival(campaign, id),
+        };
+        [
+            verdict.map_or("not judged", Verdict::name).to_owned(),
+            crate::wording::place(list, id),
+            crate::wording::change(list, id),
+            why.unwrap_or_default(),
+        ]
+    };
+    html.table(
+        ["Verdict", "Where", "Change", "Killer, or why it lives"],
+        mutants.into_iter().map(row),
+    );
+}

@@ -1,0 +1,90 @@
+//! Tells a new build of a project from another project. A root is a file or folder that the user chose.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::Hasher;
+
+use twox_hash::XxHash64;
+
+use crate::{InputFile, Role};
+
+/// Differs for any other files, and not for the same ones in another order.
+pub fn fingerprint(files: &[InputFile]) -> String {
+    let hash = |file: &InputFile| {
+        let mut hasher = XxHash64::with_seed(file.path.len() as u64);
+        hasher.write(file.path.as_bytes());
+        hasher.write(&file.bytes);
+        hasher.finish()
+    };
+    format!("{:016x}", files.iter().map(hash).fold(0, u64::wrapping_add))
+}
+
+/// Of a file's path or a part's name.
+fn root_of(path: &str) -> &str {
+    let root = path.split('/').next().unwrap_or(path);
+    root.trim_end_matches('!')
+}
+
+/// `shop-tests.jar` for `shop-1.2-SNAPSHOT-tests.jar`. A version has a dot, so `task-1` and `task-2` stay apart.
+fn without_version(root: &str) -> String {
+    let is_extension = |it: &(&str, &str)| it.1.chars().all(|letter| letter.is_ascii_alphabetic());
+    let (stem, extension) = root
+        .rsplit_once('.')
+        .filter(is_extension)
+        .unwrap_or((root, ""));
+    let is_version = |word: &str| {
+        word == "SNAPSHOT" || word.starts_with(|it: char| it.is_ascii_digit()) && word.contains('.')
+    };
+    let words = stem.split('-').enumerate();
+    let kept = words.filter(|&(place, word)| place == 0 || !is_version(word));
+    let words: Vec<_> = kept.map(|it| it.1).collect();
+    format!("{}.{extension}", words.join("-"))
+}
+
+/// Without their versions.
+pub fn roots_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
+    let roots: BTreeSet<_> = paths.map(root_of).collect();
+    roots.into_iter().map(without_version).collect()
+}
+
+pub fn is_renewed_by(path: &str, roots: &BTreeSet<String>) -> bool {
+    roots.contains(&without_version(root_of(path)))
+}
+
+/// How dropped roots stand to those of a kept project.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Likeness {
+    Unlike,
+    /// They are its application and nothing new, so its other files still belong with them.
+    Part,
+    /// They are its application and other things.
+    Whole,
+}
+
+impl Likeness {
+    pub fn of(dropped: &BTreeSet<String>, all: &[String], application: &[String]) -> Likeness {
+        if application.is_empty() || !application.iter().all(|root| dropped.contains(root)) {
+            Likeness::Unlike
+        } else if dropped.iter().all(|root| all.contains(root)) {
+            Likeness::Part
+        } else {
+            Likeness::Whole
+        }
+    }
+}
+
+/// Roles go by the names of parts, which may have had another version in them.
+pub fn carry_roles<'a>(
+    roles: &BTreeMap<String, Role>,
+    paths: impl Iterator<Item = &'a str>,
+) -> BTreeMap<String, Role> {
+    let roots: BTreeSet<_> = paths.map(root_of).collect();
+    let renamed = |part: &str| {
+        let old = Some(root_of(part)).filter(|old| !roots.contains(old))?;
+        let new = roots
+            .iter()
+            .find(|it| without_version(it) == without_version(old))?;
+        Some(part.replacen(old, new, 1))
+    };
+    let carry = |(part, &role): (&String, &Role)| (renamed(part).unwrap_or(part.clone()), role);
+    roles.iter().map(carry).collect()
+}

@@ -1,0 +1,274 @@
+//! Results as a project keeps them: the fixture of each format, and what this release writes.
+
+use std::sync::LazyLock;
+
+use jarlab_engine::InputFile;
+use jarlab_engine::keeping::{
+    CHANGES, Changes, Conditions, FORMAT, KeptError, Mark, Marks, ProjectFile, TESTS, TestRun,
+    TestRunWriter, VERDICTS, Verdicts, VerdictsWriter,
+};
+use jarlab_engine::mutating::{
+    Campaign, Excerpts, Judge, MutantList, MutantSettings, MutationExport, RunSettings, Verdict,
+    open_catalogue, open_judge,
+};
+use jarlab_engine::selecting::{Budget, profiles_of};
+use jarlab_engine::testing::{Packs, TestReport, describe_coverage};
+use jarlab_engine::wording::{change, place};
+use jarlab_fixtures::{Files, kept_project};
+
+use crate::file;
+use crate::judging::judge_all;
+
+pub static FIRST: LazyLock<Files> = LazyLock::new(|| kept_project(1));
+
+pub fn first() -> ProjectFile {
+    ProjectFile::read(&file("tank.jarlab", FIRST.zip())).unwrap()
+}
+
+fn list(files: &[InputFile], settings: &MutantSettings) -> MutantList {
+    open_catalogue(files, &Default::default(), settings)
+        .unwrap()
+        .list
+}
+
+fn judge(project: &ProjectFile) -> Judge {
+    let choices = project.choices.clone();
+    open_judge(
+        &project.inputs(),
+        &choices.order.roles,
+        &choices.mutants,
+        choices.tests,
+        Packs::default(),
+    )
+    .unwrap()
+}
+
+fn written(campaign: &Campaign) -> String {
+    let mut writer = VerdictsWriter::new(campaign, Conditions::default(), 1.0);
+    std::iter::from_fn(|| writer.next_piece(campaign)).collect()
+}
+
+fn table(campaign: &Campaign) -> Vec<String> {
+    let list = &campaign.plan.list;
+    let row = |id| {
+        let verdict = campaign.verdict(id).map_or("not judged", Verdict::name);
+        let killer = campaign
+            .kills(id)
+            .first()
+            .map(|it| campaign.test(it.test).id.to_string());
+        let survival = campaign
+            .survival(id)
+            .map(|it| serde_json::to_string(&it).unwrap());
+        let why = killer.or(survival).unwrap_or_default();
+        format!("{} {}: {verdict}. {why}", place(list, id), change(list, id))
+    };
+    list.ids().map(row).collect()
+}
+
+const VERDICTS_OF_FIRST: [&str; 9] = [
+    "Tank.<init>:9 limit → level: killed. depot.RoomTest#hasRoomUntilFilled",
+    "Tank.fill:13 level → limit: killed. depot.FillTest#fillsUp",
+    "Tank.fill:13 limit → level: killed. depot.FillTest#fillsUp",
+    "Tank.fill:14 level → limit: timeout. depot.FillTest#fillsUp",
+    r#"Tank.isFull:19 level → limit: equivalent. "SameValues""#,
+    r#"Tank.isFull:19 limit → level: survived. "SameValues""#,
+    r#"Tank.room:23 limit → level: survived. {"Unnoticed":{"test":2,"example":{"Read":{"original":"5","replacement":"0"}}}}"#,
+    r#"Tank.room:23 level → limit: survived. {"Unnoticed":{"test":2,"example":{"Read":{"original":"0","replacement":"5"}}}}"#,
+    r#"Tank.drain:27 level → limit: not covered. "NeverReached""#,
+];
+
+#[test]
+fn there_is_a_fixture_of_every_format() {
+    assert_eq!(
+        FORMAT, 1,
+        "keep a project of the new format, and test it as the first is"
+    );
+}
+
+#[test]
+fn format_1_opens_whole() {
+    let project = first();
+    let (choices, document) = (&project.choices, |name: &str| &project.documents[name]);
+    assert_eq!(
+        (&*choices.tests.locale, &*choices.tests.properties["size"]),
+        ("de-DE", "large")
+    );
+    assert_eq!(choices.selection.budget, Budget::Count(1));
+    assert!(choices.order.keep_nested && choices.order.rules.tested.contains("depot.Tank"));
+
+    let results = TestRun::read(document(TESTS)).unwrap().results;
+    assert_eq!(results.summary(), "3 tests: 1 failed, 2 passed");
+    assert_eq!(
+        describe_coverage(results.coverage()),
+        "66.6% of methods, 88.8% of lines, 75% of branches"
+    );
+    assert_eq!(profiles_of(&results).tests.len(), 3);
+
+    let verdicts = Verdicts::read(document(VERDICTS)).unwrap();
+    let campaign = verdicts.review(list(&project.inputs(), &choices.mutants), &choices.marks);
+    assert_eq!(table(&campaign), VERDICTS_OF_FIRST);
+    assert!(campaign.has_judged_all());
+
+    let changes = Changes::read(document(CHANGES)).unwrap();
+    assert_eq!(
+        changes.describe(&campaign, &choices.mutants),
+        [
+            "The adequacy went from 66.6% to 50%.",
+            "No longer one cycle: Pump, Tank.",
+            "1 changed class: Tank.",
+            "1 removed class: Pump.",
+            "Kept, in unchanged methods: 1 mark."
+        ]
+    );
+    assert_eq!(changes.new_survivors(&campaign, &choices.mutants).len(), 1);
+}
+
+#[test]
+fn a_run_that_format_1_left_unfinished_goes_on() {
+    let project = first();
+    let unfinished = Files::fixture("projects")
+        .get("format-1-unfinished-verdicts.json")
+        .to_vec();
+    let mut judge = judge(&project);
+    let mut campaign = Verdicts::read(&unfinished)
+        .unwrap()
+        .campaign(judge.plan(), &project.choices.marks);
+    let before = campaign.tally(campaign.plan.list.ids());
+    assert!(before.killed() > 0 && before.pending > 0 && !campaign.has_judged_all());
+    judge_all(&mut campaign, &mut judge, |_| {});
+    assert_eq!(table(&campaign), VERDICTS_OF_FIRST);
+}
+
+#[test]
+fn a_campaign_goes_on_from_any_moment_to_the_same_exports_and_judges_nothing_twice() {
+    let project = first();
+    let (mut judge, marks) = (judge(&project), &project.choices.marks);
+    let excerpts = Excerpts::of(&judge.catalogue);
+    let exports = |campaign: &Campaign| {
+        MutationExport::ALL.map(|it| String::from_utf8(it.write(campaign, &excerpts)).unwrap())
+    };
+    let legs = |campaign: &Campaign| -> usize {
+        campaign
+            .plan
+            .list
+            .ids()
+            .map(|id| campaign.classes_met(id).count())
+            .sum()
+    };
+    for matrix in [false, true] {
+        let settings = RunSettings {
+            matrix,
+            ..RunSettings::default()
+        };
+        let (mut unbroken, mut moments) = (Campaign::new(judge.plan(), settings), Vec::new());
+        Mark::apply_all(marks, &mut unbroken);
+        judge_all(&mut unbroken, &mut judge, |it| {
+            moments.push((written(it), legs(it)))
+        });
+        let last = Verdicts::read(written(&unbroken).as_bytes()).unwrap();
+        assert_eq!(
+            exports(&last.review(judge.plan().list, marks)),
+            exports(&unbroken)
+        );
+        for (document, done) in moments.iter().step_by(4) {
+            let mut resumed = Verdicts::read(document.as_bytes())
+                .unwrap()
+                .campaign(judge.plan(), marks);
+            let mut least = usize::MAX;
+            judge_all(&mut resumed, &mut judge, |it| {
+                least = if it.is_recollecting() {
+                    least
+                } else {
+                    least.min(legs(it))
+                }
+            });
+            assert_eq!(exports(&resumed), exports(&unbroken));
+            assert!(least >= *done);
+        }
+    }
+}
+
+#[test]
+fn verdicts_find_their_own_mutants_in_another_list_and_no_others() {
+    let project = first();
+    let verdicts = Verdicts::read(&project.documents[VERDICTS]).unwrap();
+    let original = list(&project.inputs(), &project.choices.mutants);
+    let expected = table(&verdicts.review(original.clone(), &Marks::new()));
+
+    let mut other = original.clone();
+    other.mutants.reverse();
+    other.mutants[0].id = "anewcomer0000".to_owned();
+    other.locations[other.mutants[1].location as usize].offset += 1;
+    assert_eq!(verdicts.unlisted(&other), 2);
+    let campaign = verdicts.review(other, &Marks::new());
+    let found = table(&campaign);
+    assert!(
+        found[..2].iter().all(|row| row.ends_with("not judged. ")),
+        "{found:#?}"
+    );
+    assert!(
+        found[2..].iter().eq(expected.iter().rev().skip(2)),
+        "{found:#?}"
+    );
+    assert!(!campaign.has_judged_all());
+}
+
+#[test]
+fn a_kill_by_a_test_that_no_longer_passes_is_judged_again() {
+    let project = first();
+    let text = String::from_utf8(project.documents[VERDICTS].clone()).unwrap();
+    let verdicts = Verdicts::read(text.replace("#fillsUp", "#gone").as_bytes()).unwrap();
+    let mut judge = judge(&project);
+    let mut campaign = verdicts.campaign(judge.plan(), &project.choices.marks);
+    judge_all(&mut campaign, &mut judge, |_| {});
+    let killers =
+        |rows: Vec<String>| Vec::from_iter(rows.into_iter().filter(|it| it.contains(". depot.")));
+    assert_eq!(
+        killers(table(&campaign)),
+        killers(VERDICTS_OF_FIRST.map(String::from).into())
+    );
+}
+
+#[test]
+fn a_test_run_is_written_as_it_is_read() {
+    let run = TestRun::read(&first().documents[TESTS]).unwrap();
+    let mut writer = TestRunWriter::new(run.roles, run.seconds);
+    let text: String = std::iter::from_fn(|| writer.next_piece(&run.results)).collect();
+    let again = TestRun::read(text.as_bytes()).unwrap().results;
+    let report = |results| {
+        TestReport {
+            results,
+            with_profiles: true,
+        }
+        .to_json()
+    };
+    assert_eq!(report(&again), report(&run.results));
+}
+
+#[test]
+fn results_that_point_at_nothing_are_refused() {
+    let documents = first().documents;
+    let spoilt = |name: &str, old: &str, new: &str| {
+        let text = String::from_utf8(documents[name].clone()).unwrap();
+        assert!(text.contains(old));
+        text.replacen(old, new, 1).into_bytes()
+    };
+    let errors = [
+        Verdicts::read(&spoilt(VERDICTS, "\"killed_by\":[", "\"killed_by\":[9,")).err(),
+        Verdicts::read(&spoilt(
+            VERDICTS,
+            "\"covered_by\":\"",
+            "\"covered_by\":\"0-4000000000,",
+        ))
+        .err(),
+        Verdicts::read(&spoilt(VERDICTS, "\"met\":\"", "\"met\":\"7,")).err(),
+        TestRun::read(&spoilt(TESTS, "\"profile\":[", "\"profile\":[[900,1],")).err(),
+        TestRun::read(&spoilt(TESTS, "\"calls\":0", "\"calls\":4000000000")).err(),
+    ];
+    assert!(
+        errors
+            .iter()
+            .all(|it| matches!(it, Some(KeptError::Damaged(..)))),
+        "{errors:?}"
+    );
+}

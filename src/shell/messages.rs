@@ -1,0 +1,86 @@
+//! What the page has to say, above whatever it shows.
+
+use leptos::prelude::*;
+
+use crate::state::Lab;
+use crate::widgets::with_code;
+
+#[component]
+pub fn Messages() -> impl IntoView {
+    let lab = Lab::get();
+    let opening = lab.opening;
+    let notice = move |message: String| {
+        view! {
+            <div class="notice" role="alert">
+                <p>{with_code(&message)}</p>
+                <button on:click=move |_| lab.notice.set(None)>"Dismiss"</button>
+            </div>
+        }
+    };
+    let remark = move |text: String| {
+        view! {
+            <div class="remark" role="status">
+                <p>{text}</p>
+                <Show when=move || opening.dropped.read().is_some()>
+                    <button on:click=move |_| lab.open_separately()>"Start a separate project"</button>
+                </Show>
+                <button on:click=move |_| opening.tell(None, None)>"OK"</button>
+            </div>
+        }
+    };
+    let activity = Memo::new(move |_| match opening.is_under_way.get() {
+        true => Some("Reading and analysing…"),
+        false if lab.unanswered.get() != 0 => Some("Analysing again…"),
+        false => (lab.keeper.exports.get() != 0).then_some("Making the file…"),
+    });
+    view! {
+        {move || lab.notice.get().map(notice)}
+        <NotSaved/>
+        {move || opening.remark.get().filter(|_| lab.tour.read().is_none()).map(remark)}
+        <Show when=move || activity.read().is_some()>
+            <div class="activity" role="status">
+                <progress aria-label="Working"></progress>
+                {activity}
+                <Show when=move || opening.is_under_way.get()>
+                    <button on:click=move |_| lab.cancel_opening()>"Cancel"</button>
+                </Show>
+            </div>
+        </Show>
+    }
+}
+
+/// It stays for as long as it is true.
+#[component]
+fn NotSaved() -> impl IntoView {
+    let lab = Lab::get();
+    let problem = Memo::new(move |_| lab.keeper.shelf.read().problem.clone());
+    let is_at_risk = Memo::new(move |_| {
+        lab.keeper
+            .shelf
+            .read()
+            .projects
+            .iter()
+            .any(|it| it.is_open && !it.is_saved)
+    });
+    let is_open = Memo::new(move |_| lab.opened.read().is_some());
+    move || {
+        let cause = problem.get()?;
+        let text = match (is_at_risk.get(), is_open.get()) {
+            (true, _) => format!(
+                "This project is not saved: {cause}. Your work lasts until this tab closes."
+            ),
+            (_, true) => format!(
+                "Another project of this tab is not saved: {cause}. It is under Project, All projects."
+            ),
+            (_, false) => format!(
+                "Projects cannot be kept: {cause}. Everything else works, and a project can be saved as a file."
+            ),
+        };
+        Some(view! {
+            <div class="remark not-saved" role="status">
+                <p>{text}</p>
+                {is_at_risk.get().then(|| view! { <button on:click=move |_| lab.export_project(None)>"Save it as a file"</button> })}
+            </div>
+        })
+    }
+}

@@ -1,0 +1,127 @@
+//! What to do next, and what a new build has changed.
+
+use std::sync::Arc;
+
+use jarlab_engine::assessment::{Advice, Subject};
+use jarlab_engine::keeping::{Changes, Mark};
+use jarlab_engine::wording::{change, count, place, simple_name};
+use leptos::prelude::*;
+
+use crate::state::{Lab, Phase, Route, Study, Tab};
+use crate::views::labels::mutant_address;
+use crate::widgets::growing_list;
+
+#[component]
+pub fn NextSteps() -> impl IntoView {
+    let study = Study::get();
+    let lab = study.lab;
+    let advice = Memo::new(move |_| {
+        let has_run = matches!(*lab.testing.phase.read(), Phase::Finished(_));
+        let (tests, choice) = (
+            has_run.then(|| lab.testing.results.read_untracked()),
+            lab.selecting.choice.get(),
+        );
+        let (analysis, shown) = (study.analysis(), study.shown.get());
+        study.assessment.read().advise(
+            &analysis.problem,
+            &shown.plan,
+            tests.as_deref(),
+            choice.as_deref(),
+        )
+    });
+    let item = move |Advice {
+                         subject,
+                         action,
+                         reason,
+                     }| {
+        let (tab, class) = match subject {
+            Subject::Tests => (Tab::Tests, None),
+            Subject::Class(class) => (Tab::Class, Some(study.name(class))),
+            Subject::Order => (Tab::Order, None),
+            Subject::Selection => (Tab::Selection, None),
+        };
+        let address = move || {
+            let Route {
+                order, colouring, ..
+            } = lab.route.get();
+            Route {
+                tab,
+                class: class.clone(),
+                order,
+                colouring,
+                ..Route::default()
+            }
+            .hash()
+        };
+        view! { <li><a href=address>{action}</a><small>{reason}</small></li> }
+    };
+    view! {
+        <section class="card next-steps" aria-label="What to do next">
+            <h2>"What to do next"</h2>
+            <ol>{move || advice.get().into_iter().map(item).collect_view()}</ol>
+            <Show when=move || advice.read().is_empty()><p class="muted">"Nothing: every test passes, and no gap was found."</p></Show>
+        </section>
+    }
+}
+
+#[component]
+pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
+    let lab = Lab::get();
+    let (mutating, changes) = (lab.mutating, StoredValue::new(changes));
+    // Only a finished campaign counts, so there is no need to follow a running one.
+    let told = Memo::new(move |_| {
+        mutating.phase.track();
+        mutating.marks.track();
+        let (campaign, settings, changes) = (
+            mutating.campaign.read_untracked(),
+            mutating.settings.read(),
+            changes.get_value(),
+        );
+        let list = &campaign.plan.list;
+        let survivors = changes.new_survivors(&campaign, &settings).into_iter();
+        let survivors = survivors.map(|id| {
+            (
+                list.mutant(id).id.clone(),
+                place(list, id),
+                change(list, id),
+            )
+        });
+        (
+            changes.describe(&campaign, &settings),
+            survivors.collect::<Vec<_>>(),
+        )
+    });
+    let survivor = move |(id, place, change): &(String, String, String)| {
+        view! { <li><a href=mutant_address(lab, id)>{place.clone()}</a>" "<code>{change.clone()}</code></li> }
+    };
+    let survivors = move || {
+        let survivors = Some(told.get().1).filter(|it| !it.is_empty())?;
+        Some(
+            view! { <h3>{count(survivors.len(), "new survivor")}</h3>{growing_list("mentions", survivors, survivor)} },
+        )
+    };
+    let mark = move |(id, mark): &(String, Mark)| {
+        let place = format!("{}.{}", simple_name(&mark.class), mark.method);
+        view! { <li><a href=mutant_address(lab, id)>{place}</a>" "<code>{mark.change.clone()}</code><small>{mark.note.clone()}</small></li> }
+    };
+    let lapsed =
+        move || {
+            let mut lapsed = Vec::from_iter(changes.read_value().lapsed_marks.clone());
+            lapsed.retain(|(id, _)| !mutating.marks.read().contains_key(id));
+            let title = format!("{} to look at again", count(lapsed.len(), "mark"));
+            (!lapsed.is_empty()).then(|| view! {
+            <h3>{title}</h3>
+            <small>"The method has changed, so the mutant may no longer be equivalent."</small>
+            {growing_list("mentions", lapsed, mark)}
+        })
+        };
+    view! {
+        <section class="card changes" aria-label="Since the earlier build">
+            <h2>"Since the earlier build"</h2>
+            <button class="close" aria-label="Forget these changes" on:click=move |_| lab.dismiss_changes()>"×"</button>
+            <div>{move || growing_list("mentions", told.get().0, |line| view! { <li>{line.clone()}</li> })}</div>
+            {survivors}
+            {lapsed}
+        </section>
+    }
+}

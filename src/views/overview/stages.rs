@@ -1,0 +1,218 @@
+//! The one click, and a figure for each method that fills in as its results arrive.
+
+use jarlab_engine::testing::Outcome;
+use jarlab_engine::wording::{count, number, percent};
+use leptos::prelude::*;
+
+use crate::state::{Lab, ListState, Phase, Route, Stage, Tab, TestPane};
+use crate::views::mutants::{describe_judging, judging_share};
+use crate::widgets::with_code;
+
+/// One button throughout, so that it keeps the keyboard's focus.
+#[component]
+pub fn RunButton() -> impl IntoView {
+    let lab = Lab::get();
+    let is_busy = Memo::new(move |_| {
+        lab.pipeline.stage.read().is_some()
+            || lab.testing.phase.read().is_busy()
+            || lab.mutating.phase.read().is_busy()
+    });
+    let is_done = Memo::new(move |_| !lab.has_tests() || lab.has_run_everything());
+    let title = move || match (is_busy.get(), is_done.get()) {
+        (true, _) => "Cancel",
+        (_, true) => "Save the report",
+        _ => "Run everything",
+    };
+    let act = move |_| match (is_busy.get_untracked(), is_done.get_untracked()) {
+        (true, _) => lab.cancel_everything(),
+        (_, true) => lab.export_report(),
+        _ => lab.run_everything(),
+    };
+    let hint = move || {
+        (!is_busy.get() && !is_done.get())
+            .then_some("Runs the tests, judges the mutants and selects tests")
+    };
+    view! { <button class="run" class:primary=move || !is_busy.get() && !is_done.get() title=hint on:click=act>{title}</button> }
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Card {
+    value: Option<String>,
+    note: String,
+    /// While it is under way: how far, if that is known.
+    progress: Option<Option<f64>>,
+}
+
+impl Card {
+    fn saying(note: &str) -> Card {
+        Card {
+            note: note.to_owned(),
+            ..Card::default()
+        }
+    }
+
+    fn working(note: &str) -> Card {
+        Card {
+            progress: Some(None),
+            ..Card::saying(note)
+        }
+    }
+
+    fn idle(lab: Lab, purpose: &str) -> Card {
+        Card::saying(match lab.pipeline.stage.get() {
+            _ if lab.is_restoring() => "reading kept results…",
+            Some(_) => "waiting…",
+            None => purpose,
+        })
+    }
+}
+
+fn tests(lab: Lab) -> Card {
+    let (phase, results) = (lab.testing.phase.get(), lab.testing.results.read());
+    let ended = Outcome::ALL.into_iter().filter(|&it| results.count(it) > 0);
+    let outcomes: Vec<_> = ended
+        .map(|it| format!("{} {}", number(results.count(it)), it.name()))
+        .collect();
+    let share = results.ended_classes() as f64 / results.plan.classes.len().max(1) as f64;
+    match phase {
+        Phase::NotRun => Card::idle(lab, "not run yet"),
+        Phase::Stopped(_) => Card::saying("could not run"),
+        Phase::Starting | Phase::Running if outcomes.is_empty() => Card::working("starting Java…"),
+        _ => Card {
+            value: Some(number(results.total())),
+            note: if phase == Phase::Cancelled {
+                "cancelled".to_owned()
+            } else {
+                outcomes.join(", ")
+            },
+            progress: phase.is_busy().then_some(Some(share)),
+        },
+    }
+}
+
+fn coverage(lab: Lab) -> Card {
+    if !matches!(*lab.testing.phase.read(), Phase::Finished(_)) {
+        return Card::idle(lab, "the lines that the tests run");
+    }
+    let coverage = lab.testing.results.read().coverage();
+    let (covered, unit) = match coverage.lines.total {
+        0 => (coverage.blocks, "blocks"),
+        _ => (coverage.lines, "lines"),
+    };
+    let branches = coverage
+        .branches
+        .share()
+        .map(|it| format!("; {} of branches", percent(it)));
+    Card {
+        value: covered.share().map(percent),
+        ..Card::saying(&format!("of {unit}{}", branches.unwrap_or_default()))
+    }
+}
+
+fn adequacy(lab: Lab) -> Card {
+    let (mutating, phase) = (lab.mutating, lab.mutating.phase.get());
+    let tally = mutating.campaign.with(|it| it.tally(it.plan.list.ids()));
+    let value = tally.score().map(percent);
+    match phase {
+        _ if lab.has_no_mutants() => Card::saying("there are no mutants"),
+        Phase::NotRun if lab.pipeline.stage.get() == Some(Stage::Mutants) => {
+            Card::working("making the mutants…")
+        }
+        Phase::NotRun => Card::idle(lab, "the mutants that the tests kill"),
+        Phase::Stopped(_) => Card::saying("could not be judged"),
+        Phase::Finished(_) => Card {
+            value,
+            ..Card::saying(&format!(
+                "{} of {} killed",
+                number(tally.killed()),
+                count(tally.judged(), "mutant")
+            ))
+        },
+        _ => Card {
+            value,
+            note: describe_judging(mutating),
+            progress: phase.is_busy().then(|| judging_share(mutating)),
+        },
+    }
+}
+
+fn selection(lab: Lab) -> Card {
+    let selecting = lab.selecting;
+    match selecting.choice.get().map(|it| it.worth) {
+        Some(worth) => {
+            let kept = worth
+                .coverage
+                .ratio()
+                .map(|it| format!(" keep {} of the coverage", percent(it)));
+            Card {
+                value: Some(number(worth.tests.kept as usize)),
+                ..Card::saying(&format!(
+                    "of {}{}",
+                    count(worth.tests.of as usize, "test"),
+                    kept.unwrap_or_default()
+                ))
+            }
+        }
+        None if selecting.is_working.get() => Card::working("clustering the tests…"),
+        None if selecting.problem.read().is_some() => Card::saying("nothing could be selected"),
+        None => Card::idle(lab, "a part that stands for all tests"),
+    }
+}
+
+#[component]
+pub fn Stages() -> impl IntoView {
+    let lab = Lab::get();
+    let card = move |title: &'static str, tab: Tab, test_pane: TestPane, fill: fn(Lab) -> Card| {
+        let card = Memo::new(move |_| fill(lab));
+        let address = move || {
+            Route {
+                tab,
+                test_pane,
+                ..lab.route.get()
+            }
+            .hash()
+        };
+        view! {
+            <a class="figure" class:pending=move || card.read().value.is_none() href=address>
+                <span>{title}</span>
+                <strong>{move || card.get().value.unwrap_or("–".to_owned())}</strong>
+                <small>{move || card.get().note}</small>
+                <Show when=move || card.read().progress.is_some()>
+                    <progress aria-label=title value=move || card.read().progress.flatten()></progress>
+                </Show>
+            </a>
+        }
+    };
+    let problem = move || {
+        let reason = match (
+            lab.testing.phase.get(),
+            lab.mutating.phase.get(),
+            lab.mutating.browsing.state.get(),
+        ) {
+            (Phase::Stopped(reason), ..)
+            | (_, Phase::Stopped(reason), _)
+            | (.., ListState::Refused(reason)) => reason,
+            _ => return None,
+        };
+        Some(view! { <div class="notice" role="alert"><p>{with_code(&reason)}</p></div> })
+    };
+    let announcement = move || match lab.pipeline.stage.get() {
+        Some(stage) => [
+            "Running the tests.",
+            "Judging the mutants.",
+            "Selecting tests.",
+        ][stage as usize],
+        None if lab.has_run_everything() => "Everything has run.",
+        None => "",
+    };
+    view! {
+        <div class="stages">
+            {card("Tests", Tab::Tests, TestPane::Results, tests)}
+            {card("Coverage", Tab::Tests, TestPane::Coverage, coverage)}
+            {card("Adequacy", Tab::Mutants, TestPane::Results, adequacy)}
+            {card("Selection", Tab::Selection, TestPane::Results, selection)}
+            <p class="unseen" aria-live="polite">{announcement}</p>
+        </div>
+        {problem}
+    }
+}
