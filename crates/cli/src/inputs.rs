@@ -7,7 +7,7 @@ use std::{fs, io};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use jarlab_engine::keeping::{
-    Choices, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
+    Choices, EXTENSION, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
 };
 use jarlab_engine::wording::count;
 use jarlab_engine::{InputFile, Role, check_total_size, is_skipped_folder};
@@ -43,6 +43,21 @@ impl InputArguments {
     /// Refuses an input that is named among `outputs` too, and an output that is named twice.
     pub fn read(&self, outputs: &[&Path]) -> Result<Inputs> {
         let files = self.read_files(outputs)?;
+        let is_project = |path: &&PathBuf| {
+            path.extension()
+                .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
+        };
+        if let Some(path) = self
+            .inferred
+            .iter()
+            .find(is_project)
+            .filter(|_| files.len() > 1)
+        {
+            bail!(
+                "{0} is a whole project; beside other inputs, write --project {0}",
+                path.display()
+            );
+        }
         let Some(path) = &self.project else {
             return Ok(match ProjectFile::among(&files)? {
                 Some(project) => Inputs {
@@ -159,6 +174,13 @@ fn next_build(
         files.iter().map(|it| it.path.as_str()),
     );
     roles.retain(|part, _| !is_renewed_by(part, &stated));
+    let roots = roots_of(files.iter().map(|it| it.path.as_str()));
+    for (part, role) in roles.iter().filter(|it| !is_renewed_by(it.0, &roots)) {
+        crate::warn(&format!(
+            "The project takes {part} as {}, and no input has that name.",
+            role.name()
+        ));
+    }
     if !choices.marks.is_empty() {
         let (kept, lapsed) = sort_marks(
             &choices.marks,

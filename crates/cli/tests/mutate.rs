@@ -199,7 +199,12 @@ fn a_project_gives_its_files_settings_and_marks_to_every_command_and_options_go_
         equivalent(&run("mutate --list same --project tank.jarlab")),
         1
     );
+    let beside = run("mutate --list . tank.jarlab");
+    assert!(String::from_utf8_lossy(&beside.stderr).contains("write --project tank.jarlab"));
     let changed = run("mutate --list rebuilt --project tank.jarlab");
+    assert!(
+        String::from_utf8_lossy(&changed.stderr).contains("test-classes as tests, and no input")
+    );
     assert_eq!(equivalent(&changed), 0);
     assert!(String::from_utf8_lossy(&changed.stderr).contains("1 mark. depot.Tank.isFull"));
 

@@ -144,6 +144,6 @@ fn Targets(mutating: Mutating) -> impl IntoView {
     };
     view! {
         <div class="toolbar"><h2>"Packages and classes"</h2><SearchBox label="Filter by name" query/></div>
-        <div class="bounded" tabindex="0" role="group" aria-label="Packages and classes">{move || growing_list("edges targets", listed.get(), item)}</div>
+        <div class="bounded">{move || growing_list("edges targets", listed.get(), item)}</div>
     }
 }

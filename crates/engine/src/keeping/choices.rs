@@ -73,7 +73,9 @@ impl Choices {
             _ => {
                 return Err(damaged(
                     CHOICES,
-                    format!("it lacks \"{FORMAT_KEY}\": {FORMAT}"),
+                    format!(
+                        "\"{FORMAT_KEY}\" has to be its format, a whole number such as {FORMAT}"
+                    ),
                 ));
             }
         }

@@ -101,7 +101,7 @@ fn missing_settings_have_their_defaults_and_wrong_ones_are_named() {
             r#"2, "anything": []"#,
             "a newer version of Jarlab, in format 2",
         ),
-        (r#""one""#, "lacks \"jarlab_project\""),
+        (r#""one""#, "\"jarlab_project\" has to be"),
         (r#"1, "tests": {"Locale": "fr"}"#, "\"tests.Locale\""),
         (r#"1, "tests": {"seed": "7"}"#, "tests.seed"),
         (
