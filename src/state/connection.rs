@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Blob, BlobPropertyBag, File, MessageEvent, Worker};
+use web_sys::{Blob, BlobPropertyBag, File, MessageEvent, Worker, WorkerOptions};
 
 use super::edition::site_file;
 use crate::widgets::save_blob;
@@ -110,7 +110,16 @@ impl Connection {
         code: &WorkerCode,
         receive: impl Fn(Option<Reply>) + Copy + 'static,
     ) -> Result<Connection, String> {
-        let worker = Worker::new(&code.script).map_err(|thrown| thrown_message(&thrown))?;
+        // A worker that starts from a blob has no other way to see the page's query.
+        let options = WorkerOptions::new();
+        options.set_name(
+            &gloo::utils::window()
+                .location()
+                .search()
+                .unwrap_or_default(),
+        );
+        let worker = Worker::new_with_options(&code.script, &options)
+            .map_err(|thrown| thrown_message(&thrown))?;
         worker
             .post_message(&code.module)
             .map_err(|thrown| thrown_message(&thrown))?;

@@ -1,6 +1,10 @@
 //! A worker that runs Java on a virtual machine of its own: test classes, or the tests on mutants.
 //! Opened without tests, it answers questions about the mutants.
 
+#[cfg(target_arch = "wasm32")]
+mod allocator;
+mod function_table;
+
 use jarlab_engine::keeping::export_verdicts;
 use jarlab_engine::mutating::{
     Catalogue, Judge, MutationExport, Report, open_catalogue, open_judge,
@@ -8,6 +12,7 @@ use jarlab_engine::mutating::{
 use jarlab_engine::testing::{Event, Packs, Runner, TestPlan, open_suite};
 use jarlab_web::serving::{Service, offer, read_all, read_documents, seconds, serve};
 use jarlab_web::{Answer, Question, TestMessage, TestReply, decode_reply};
+use wasm_bindgen::UnwrapThrowExt;
 
 /// The events of one turn go to the page together.
 const TURN_SECONDS: f64 = 0.05;
@@ -28,6 +33,7 @@ struct Tester {
 }
 
 fn main() {
+    function_table::install_compiler().unwrap_throw();
     serve(Tester::default());
 }
 

@@ -1,4 +1,4 @@
-// Our virtual machine in Chromium, beside HotSpot's interpreter. Argument: the folder of the compiled workloads.
+// Our virtual machine in Chromium, beside HotSpot's interpreter and its compiler. Argument: the folder of the compiled workloads.
 
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
@@ -39,20 +39,24 @@ async function race(jarlab: JarlabPage): Promise<Record<string, { jarlab: number
   const results: Record<string, { jarlab: number; peer: number }> = {};
   await jarlab.drop([folder]);
   const workloads = readdirSync(join(import.meta.dirname, "workloads")).map((file) => file.replace(".java", ""));
+  const ratios: [toInterpreter: number[], toCompiler: number[]] = [[], []];
   for (const name of workloads) {
-    const [ours, theirs]: [number[], number[]] = [[], []];
+    const [ours, interpreted, compiled]: [number[], number[], number[]] = [[], [], []];
     for (let round = 0; round < ROUNDS; round++) {
       const [here, there] = [await runProgram(jarlab, name), onHotSpot(name, ["-Xint"])];
       if (here.output !== there.output) throw new Error(`${name} printed ${here.output} here, and ${there.output} on HotSpot`);
       ours.push(here.seconds);
-      theirs.push(there.seconds);
+      interpreted.push(there.seconds);
+      compiled.push(onHotSpot(name, []).seconds);
     }
-    const result = { jarlab: median(ours), peer: median(theirs) };
-    results[name.toLowerCase()] = result;
-    console.log(`${name}: Jarlab ${result.jarlab} s, java -Xint ${result.peer} s, ratio ${(result.jarlab / result.peer).toFixed(2)}`);
+    const [own, peer, plain] = [median(ours), median(interpreted), median(compiled)];
+    results[name.toLowerCase()] = { jarlab: own, peer };
+    ratios[0].push(own / peer);
+    ratios[1].push(own / plain);
+    console.log(`${name}: Jarlab ${own} s; java -Xint ${peer} s, ratio ${(own / peer).toFixed(2)}; java ${plain} s, ratio ${(own / plain).toFixed(2)}`);
   }
-  const ratios = Object.values(results).map(({ jarlab, peer }) => Math.log(jarlab / peer));
-  console.log(`Geometric mean of the ratios: ${Math.exp(ratios.reduce((a, b) => a + b) / ratios.length).toFixed(2)} (medians of ${ROUNDS})`);
+  const [toInterpreter, toCompiler] = ratios.map((all) => (all.reduce((a, b) => a * b) ** (1 / all.length)).toFixed(2));
+  console.log(`Geometric means of the ratios: ${toInterpreter} to java -Xint, and ${toCompiler} to java (medians of ${ROUNDS})`);
   return results;
 }
 

@@ -7,6 +7,7 @@ import { decode, encode } from "../../site/dense-text.ts";
 import { JarlabPage } from "../support/jarlab-page.ts";
 import { runPipeline } from "../support/pipeline.ts";
 import { ONE_FILE } from "../support/site.ts";
+import { watchCompiler } from "../support/tiers.ts";
 
 test.use({ offline: true });
 
@@ -16,10 +17,12 @@ test("a copy of the one file does everything, alone in its folder", async ({ con
   const jarlab = new JarlabPage(page, pathToFileURL(copy).href);
   const requests: string[] = [];
   context.on("request", (request) => requests.push(request.url()));
+  const hasCompiled = watchCompiler(page);
   await jarlab.visit();
   await expect(jarlab.offlineStatus).toContainText("needs no network");
   expect(await jarlab.licences()).toContain("CLASSPATH");
   await runPipeline(jarlab);
+  expect(hasCompiled()).toBe(true);
   expect(requests.filter((url) => !url.startsWith("blob:"))).toEqual([jarlab.address]);
   expect(jarlab.faults).toEqual([]);
 });

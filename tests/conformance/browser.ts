@@ -1,22 +1,14 @@
 // Checks that the page gives the command line's results, to the step and the probe. Arguments: laid-out suites.
 
 import { basename } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 
 import { chromium } from "@playwright/test";
 
 import { JarlabPage } from "../support/jarlab-page.ts";
 import { contextOptions, launchOptions, serveSite } from "../support/site.ts";
-import { type Report, runOnJarlab } from "./jarlab.ts";
+import { countDifferences, type Report, runOnJarlab } from "./jarlab.ts";
 
 const PATIENCE_MILLISECONDS = 3_600_000;
-
-function countDifferences(name: string, expected: Report, found: Report): number {
-  const others = new Map(found.tests.map((test) => [test.id, test]));
-  const differing = expected.tests.filter((test) => !isDeepStrictEqual(test, others.get(test.id)));
-  for (const test of differing.slice(0, 5)) console.log(`  ${name} differs at ${test.id}: ${test.outcome}, and ${others.get(test.id)?.outcome}`);
-  return differing.length + Math.abs(expected.tests.length - found.tests.length);
-}
 
 const [site, browser] = [await serveSite(), await chromium.launch(launchOptions)];
 for (const suite of process.argv.slice(2)) {

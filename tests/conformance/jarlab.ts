@@ -2,6 +2,7 @@
 
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 
 import { ROOT } from "./hotspot.ts";
 
@@ -46,6 +47,14 @@ export interface MutationReport {
 
 function jarlab(command: string[]): unknown {
   return JSON.parse(execFileSync(join(ROOT, "target/release/jarlab"), command, { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] }));
+}
+
+/** Prints the first few. */
+export function countDifferences(name: string, expected: Report, found: Report): number {
+  const others = new Map(found.tests.map((test) => [test.id, test]));
+  const differing = expected.tests.filter((test) => !isDeepStrictEqual(test, others.get(test.id)));
+  for (const test of differing.slice(0, 5)) console.log(`  ${name} differs at ${test.id}: ${test.outcome}, and ${others.get(test.id)?.outcome}`);
+  return differing.length + Math.abs(expected.tests.length - found.tests.length);
 }
 
 export function runOnJarlab(suite: string, options: string[] = []): Report {

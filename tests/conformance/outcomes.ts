@@ -8,6 +8,8 @@ import { runOnJarlab, type Test } from "./jarlab.ts";
 
 /** Of the tests that pass on HotSpot and stay within the budget, the share that has to pass here. */
 const REQUIRED: Record<string, number> = { cli: 1, mocks: 1, csv: 0.99, codec: 0.99, joda: 0.99, lang: 0.97 };
+/** Lang's tests over every locale would take far too long with the default budget. */
+const OPTIONS: Record<string, string[]> = { lang: ["--step-budget", "1000000000"] };
 const MOST_OVER_BUDGET = 0.02;
 const EXAMPLES = 3;
 
@@ -22,7 +24,7 @@ function printGroups(title: string, differences: [cause: string, id: string][]):
 
 async function compare(suite: string): Promise<boolean> {
   const started = performance.now();
-  const report = runOnJarlab(suite);
+  const report = runOnJarlab(suite, OPTIONS[basename(suite)]);
   const seconds = (performance.now() - started) / 1000;
   writeFileSync(`${suite}.jarlab.json`, JSON.stringify(report));
   const ours = new Map(report.tests.map((test) => [test.id, test]));

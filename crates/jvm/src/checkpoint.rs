@@ -13,6 +13,7 @@ use crate::Vm;
 use crate::classes::{ClassId, LoaderId};
 use crate::code::{CodeMark, Provisional};
 use crate::files::{FileState, Output};
+use crate::link::Floor;
 use crate::memory::{self, Heap, OffHeap, Ref, Root};
 use crate::natives::ZipStreams;
 use crate::run::{Budget, Clock, Threads};
@@ -100,6 +101,9 @@ impl Checkpoint {
 impl Vm {
     /// Costs a copy of the heap, so [collect garbage](Vm::collect_garbage) first.
     pub fn checkpoint(&mut self) -> Checkpoint {
+        if self.floor.is_none() {
+            self.floor = Some(Floor::of(self));
+        }
         let statics = memory::STATICS.start..self.classes.statics_end();
         let [roots, objects] = self.state.heap.used();
         let copy = |range: Range<u32>| (range.start, self.arena.bytes(range).to_vec());
@@ -145,8 +149,11 @@ impl Vm {
         self.journal.linked.truncate(linked);
         self.journal.loaders.truncate(loaders);
         self.code.return_to(checkpoint.code);
+        if let Some(compiler) = &mut self.compiler {
+            compiler.forget_detours();
+        }
 
         self.host_reply = None;
-        self.take_counts();
+        self.counters.drain(|_, _| {});
     }
 }

@@ -3,7 +3,7 @@
 //! It keeps three kinds of data apart:
 //! - Guest state: the arena and [`checkpoint::State`]. A checkpoint copies it.
 //! - Tables that only grow while the guest runs ([`checkpoint::Journal`]). A rollback truncates them.
-//! - Parsed classes and translated code. They outlive a rollback, and no guest can tell whether they exist.
+//! - Parsed classes, and translated and compiled code. They outlive a rollback, and no guest can tell whether they exist.
 //!
 //! Rust never calls Java and waits. What needs Java code to run first ends in a [`flow::Trap`], and is
 //! tried again afterwards, so nothing of the guest is ever on the Rust stack.
@@ -11,6 +11,7 @@
 mod checkpoint;
 mod classes;
 mod code;
+mod compiler;
 mod files;
 mod flow;
 mod hooks;
@@ -21,8 +22,10 @@ mod natives;
 mod options;
 mod probes;
 mod run;
+mod words;
 
 pub use checkpoint::Checkpoint;
+pub use compiler::{FunctionTable, Zeal, compile_hot_code};
 pub use files::MAX_WRITTEN_BYTES;
 pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, Trip, Value};
@@ -42,6 +45,9 @@ pub struct Vm {
     journal: checkpoint::Journal,
     classes: classes::Classes,
     code: code::Code,
+    compiler: Option<Box<compiler::Compiler>>,
+    /// `None` until the first checkpoint.
+    floor: Option<link::Floor>,
     mounts: files::Mounts,
     natives: natives::Registry,
     counters: probes::Counters,
@@ -52,13 +58,16 @@ pub struct Vm {
 impl Vm {
     /// A machine that is about to start the class library, and then [`Options::main_class`].
     pub fn new(core_pack: &Bytes, options: Options) -> Result<Vm, LibraryError> {
+        let compiler = compiler::Compiler::for_this_thread();
         let mut vm = Vm {
             hooks: Hooks::default(),
             arena: memory::OwnedArena::new(),
             state: checkpoint::State::new(options.seed),
             journal: checkpoint::Journal::default(),
             classes: classes::Classes::default(),
-            code: code::Code::default(),
+            code: code::Code::new(compiler.as_ref().map(|it| it.first_passes())),
+            compiler,
+            floor: None,
             mounts: files::Mounts::new(options.start_millis),
             natives: natives::Registry::standard(),
             counters: probes::Counters::default(),

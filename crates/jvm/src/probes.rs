@@ -1,5 +1,6 @@
 //! Counters that the host places in chosen classes.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -23,37 +24,65 @@ pub struct MethodProbes {
 /// Given a class's name and bytes, the probes of each of its methods, in their order in the file.
 pub type ProbeSource = Box<dyn Fn(&str, &[u8]) -> Option<Rc<[Option<MethodProbes>]>>>;
 
-#[derive(Default)]
-pub(crate) struct Counters {
-    counts: Vec<u64>,
-    /// The counters that are not zero, so that reading them costs nothing for the rest.
-    touched: Vec<u32>,
+const GROUP: usize = 32;
+
+/// Reading the counters costs little for the groups that no guest has touched.
+struct Group {
+    counts: [Cell<u64>; GROUP],
+    is_touched: Cell<bool>,
 }
+
+/// Each stays at its address, for compiled code to count there.
+#[derive(Default)]
+pub(crate) struct Counters(Vec<Option<Box<Group>>>);
 
 impl Counters {
     #[inline]
     pub fn count(&mut self, probe: u32) {
-        match self.counts.get_mut(probe as usize) {
-            Some(count) if *count != 0 => *count += 1,
-            _ => self.count_first(probe),
-        }
+        let (count, is_touched) = self.cells(probe);
+        count.set(count.get() + 1);
+        is_touched.set(true);
     }
 
-    #[cold]
-    fn count_first(&mut self, probe: u32) {
-        let index = probe as usize;
-        self.counts.resize(self.counts.len().max(index + 1), 0);
-        self.counts[index] = 1;
-        self.touched.push(probe);
+    /// The count, and the flag to set with it.
+    #[inline]
+    pub fn cells(&mut self, probe: u32) -> (&Cell<u64>, &Cell<bool>) {
+        let index = probe as usize / GROUP;
+        if index >= self.0.len() {
+            std::hint::cold_path();
+            self.0.resize_with(index + 1, || None);
+        }
+        let group = self.0[index].get_or_insert_with(new_group);
+        (&group.counts[probe as usize % GROUP], &group.is_touched)
     }
+
+    /// Reports the counters that are not zero, in ascending order, and clears them.
+    pub fn drain(&mut self, mut report: impl FnMut(u32, u64)) {
+        for (group, first) in self.0.iter().zip((0..).step_by(GROUP)) {
+            let touched = group.iter().filter(|it| it.is_touched.take());
+            for (count, probe) in touched.flat_map(|it| &it.counts).zip(first..) {
+                if let count @ 1.. = count.take() {
+                    report(probe, count);
+                }
+            }
+        }
+    }
+}
+
+#[cold]
+fn new_group() -> Box<Group> {
+    Box::new(Group {
+        counts: Default::default(),
+        is_touched: Cell::new(false),
+    })
 }
 
 impl Vm {
     /// The counters that moved since the last call, in ascending order, with their counts.
     pub fn take_counts(&mut self) -> Vec<(u32, u64)> {
-        let Counters { counts, touched } = &mut self.counters;
-        touched.sort_unstable();
-        let take = |probe: u32| (probe, std::mem::take(&mut counts[probe as usize]));
-        touched.drain(..).map(take).collect()
+        let mut counts = Vec::new();
+        self.counters
+            .drain(|probe, count| counts.push((probe, count)));
+        counts
     }
 }

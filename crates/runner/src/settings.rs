@@ -2,8 +2,8 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-/// Ten seconds of the guest's clock.
-pub const DEFAULT_STEP_BUDGET: u64 = 1_000_000_000;
+/// Five minutes of the guest's clock. Real suites have performance tests of nearly that many.
+pub const DEFAULT_STEP_BUDGET: u64 = 30_000_000_000;
 
 /// 2026-01-14, 10:00 UTC: a Wednesday morning, far from the end of a day, a month or summer time.
 const DEFAULT_START_MILLIS: i64 = 1_768_384_800_000;

@@ -15,7 +15,7 @@ public class Allocation {
     public static void main(String[] arguments) {
         Allocation lasting = new Allocation(17);
         long sum = 0;
-        for (int i = 0; i < 4_000; i++) {
+        for (int i = 0; i < 32_000; i++) {
             sum += new Allocation(10).size();
         }
         System.out.println(sum + lasting.size());

@@ -1,6 +1,14 @@
 /** Loops over arrays: a sieve, a matrix product and a sort. */
 public class Arrays {
     public static void main(String[] arguments) {
+        long sum = 0;
+        for (int round = 0; round < 8; round++) {
+            sum += round(round);
+        }
+        System.out.println(sum);
+    }
+
+    static long round(int seed) {
         boolean[] composite = new boolean[8_000_000];
         long sum = 0;
         for (int i = 2; i < composite.length; i++) {
@@ -25,8 +33,8 @@ public class Arrays {
                 }
             }
         }
-        int[] numbers = new java.util.Random(1).ints(500_000).toArray();
+        int[] numbers = new java.util.Random(seed).ints(500_000).toArray();
         java.util.Arrays.sort(numbers);
-        System.out.println(sum + numbers[1000]);
+        return sum + numbers[1000];
     }
 }

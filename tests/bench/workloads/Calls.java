@@ -28,8 +28,8 @@ public class Calls {
 
     public static void main(String[] arguments) {
         Shape[] shapes = {new Square(3), new Oblong(2, 5), new Triangle(4, 6)};
-        long sum = fibonacci(34);
-        for (int i = 0; i < 10_000_000; i++) {
+        long sum = fibonacci(38);
+        for (int i = 0; i < 80_000_000; i++) {
             sum += shapes[i % 3].area();
         }
         System.out.println(sum);

@@ -8,7 +8,7 @@ import java.util.TreeMap;
 public class Collections {
     public static void main(String[] arguments) {
         long sum = 0;
-        for (int round = 0; round < 10; round++) {
+        for (int round = 0; round < 80; round++) {
             Map<Integer, Integer> counts = new HashMap<>();
             TreeMap<Integer, Integer> sorted = new TreeMap<>();
             List<Integer> keys = new ArrayList<>();

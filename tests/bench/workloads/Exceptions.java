@@ -15,7 +15,7 @@ public class Exceptions {
 
     public static void main(String[] arguments) {
         long sum = 0;
-        for (int i = 0; i < 300_000; i++) {
+        for (int i = 0; i < 2_400_000; i++) {
             try {
                 sum += descend(5, i);
             } catch (IllegalStateException expected) {

@@ -12,7 +12,7 @@ public class Fields {
             bodies[i].x = i * 7 % 11;
             bodies[i].y = i * 5 % 13;
         }
-        for (int step = 0; step < 20_000; step++) {
+        for (int step = 0; step < 160_000; step++) {
             for (Fields body : bodies) {
                 for (Fields other : bodies) {
                     double dx = other.x - body.x;

@@ -5,7 +5,7 @@ public class Strings {
     public static void main(String[] arguments) {
         Pattern number = Pattern.compile("[a-z]+=(\\d+)");
         long sum = 0;
-        for (int i = 0; i < 40_000; i++) {
+        for (int i = 0; i < 320_000; i++) {
             StringBuilder line = new StringBuilder();
             for (int field = 0; field < 5; field++) {
                 line.append("key=").append(i * field).append(',');

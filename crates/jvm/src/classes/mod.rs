@@ -218,7 +218,7 @@ pub(crate) struct Classes {
     made: FxHashMap<layout::Identity, Vec<ClassId>>,
     /// Classes that the linker made, by call site, supertypes and the method that they call.
     pub synthesized: FxHashMap<(u32, Vec<ClassId>, Option<MemberReference>), ClassId>,
-    offsets: RefCell<FxHashMap<(&'static str, &'static str), u32>>,
+    offsets: RefCell<FxHashMap<(*const str, *const str), u32>>,
 }
 
 impl Index<ClassId> for Classes {
@@ -280,10 +280,13 @@ impl Classes {
     /// Whether an object may be stored in an array.
     #[inline]
     pub fn can_hold(&self, arena: &Arena, array: Ref, object: Ref) -> bool {
-        let (element, class) = (
-            self.of(arena, array).element.unwrap_or_default(),
-            arena.read(object.0),
-        );
+        self.fits(arena.read(object.0), arena.read(array.0))
+    }
+
+    /// Whether an instance of a class may be stored in an array of another.
+    #[inline]
+    pub fn fits(&self, class: ClassId, array: ClassId) -> bool {
+        let element = self[array].element.unwrap_or_default();
         element == self.known.object || element == class || self.is_subtype(class, element)
     }
 
@@ -303,7 +306,9 @@ impl Classes {
 
     /// Of an instance field of a loaded class of the library.
     pub fn offset_of(&self, class: &'static str, name: &'static str) -> u32 {
-        if let Some(&offset) = self.offsets.borrow().get(&(class, name)) {
+        // Hashing the texts would take longer than most natives do.
+        let key = (std::ptr::from_ref(class), std::ptr::from_ref(name));
+        if let Some(&offset) = self.offsets.borrow().get(&key) {
             return offset;
         }
         // Only unverified code can pass off an object as one of a class that is not loaded.
@@ -317,7 +322,7 @@ impl Classes {
             .position(|it| &*it.name == name);
         debug_assert!(index.is_some(), "{class} has no field {name}");
         let offset = index.map_or(HEADER_BYTES, |index| owner.field_places[index]);
-        self.offsets.borrow_mut().insert((class, name), offset);
+        self.offsets.borrow_mut().insert(key, offset);
         offset
     }
 }

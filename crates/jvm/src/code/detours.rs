@@ -21,6 +21,8 @@ pub(crate) struct Detour {
     pub substitute: Substitute,
     /// The op from which it starts.
     pub hook: u32,
+    /// That op as it was.
+    pub replaced: Op,
 }
 
 /// The places that detours have had: each one's routine, and its number of ops.
@@ -32,6 +34,12 @@ pub(super) struct Places {
 }
 
 impl Code {
+    /// Those that have been taken since the last rollback, or before its checkpoint.
+    pub fn detours(&self) -> impl Iterator<Item = &Detour> {
+        let in_use = self.detours.all[..self.detours.in_use].iter();
+        in_use.filter_map(|&(routine, _)| self.routines[routine].detour.as_deref())
+    }
+
     /// The index that the detour's routine will have, and its first op.
     fn place_detour(&mut self, ops: usize) -> (usize, u32) {
         let Places { all, in_use } = &mut self.detours;
@@ -41,6 +49,8 @@ impl Code {
             all.push((self.routines.len(), ops.max(LEAST_OPS)));
             self.ops
                 .resize(self.ops.len() + ops.max(LEAST_OPS), Op::Nop);
+            self.owners
+                .resize(self.ops.len(), self.routines.len() as u32);
             all.len() - 1
         });
         all.swap(*in_use, free);
@@ -67,6 +77,7 @@ impl Vm {
                 with,
             },
             hook,
+            replaced: self.code.ops[hook as usize],
         };
         let (method, host_start, hidden) = (host.method, host.start, host.hidden);
         let (known, extras) = (&self.classes.known, host.shape.extras);
@@ -82,6 +93,10 @@ impl Vm {
                 *by = by.wrapping_add_unsigned(shift);
             }
             self.code.ops[start as usize + at as usize] = op;
+            self.code.premises.forget_link(start + at as u32);
+            if let Some(compiler) = &mut self.compiler {
+                compiler.forget_receivers(start + at as u32);
+            }
         }
         for catch in &mut translation.shape.catches {
             catch.target = (host_start + catch.target).wrapping_sub(start);

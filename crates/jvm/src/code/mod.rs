@@ -2,14 +2,18 @@
 
 mod detours;
 mod op;
+mod premises;
 mod translate;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use jarlab_program::bytecode::{Name, flags};
+use rustc_hash::FxHashMap;
 
 pub(crate) use op::*;
-pub(crate) use translate::Holding;
+pub(crate) use premises::{Premise, PremiseId, Premises, RevocableLink};
+pub(crate) use translate::{Holding, Variable};
 
 use crate::Vm;
 use crate::classes::{Class, ClassId, Classes, Method, MethodId};
@@ -41,12 +45,32 @@ pub(crate) struct Routine {
     pub shape: translate::Shape,
     /// Left out of stack traces.
     pub hidden: bool,
-    /// By [`Holding`] and by op, the live registers before it runs. Made when they are first needed.
-    maps: [Option<Vec<Box<[Reg]>>>; 2],
+    /// By [`Holding`]. Made when they are first needed.
+    maps: [OnceCell<Vec<Box<[Reg]>>>; 3],
     pub detour: Option<Box<detours::Detour>>,
 }
 
 impl Routine {
+    /// By op, the live registers before it runs.
+    pub fn make_maps(&self, classes: &Classes, holding: Holding) -> Vec<Box<[Reg]>> {
+        let extras = Extras {
+            maps: Some(holding),
+            ..self.shape.extras
+        };
+        let (method, substitute) = match &self.detour {
+            Some(detour) => (detour.method.clone(), Some(&detour.substitute)),
+            None => (classes.method(self.method), None),
+        };
+        let again = translate::translate(&method, &classes.known, extras, substitute);
+        again.map_or(Vec::new(), |it| it.maps)
+    }
+
+    /// Its fast path, and where to enter if that declines.
+    pub fn fast_path(&self) -> Option<(u16, u32)> {
+        let path = self.shape.extras.fast_path?;
+        Some((path, self.start + 2))
+    }
+
     /// The class whose constants its ops name.
     pub fn class(&self, classes: &Classes) -> Rc<Class> {
         match &self.detour {
@@ -84,6 +108,7 @@ pub(crate) struct Provisional {
     pub class: ClassId,
     pub pc: u32,
     pub site: Site,
+    pub premise: PremiseId,
 }
 
 #[derive(Clone, Copy)]
@@ -114,8 +139,14 @@ pub(crate) struct Code {
     pub dispatch: Box<DispatchCache>,
     /// No routine has more registers.
     pub largest_frame: usize,
-    /// In the order of their ops.
+    pub premises: Premises,
+    /// How often an op is passed before the compiler hears of it. `None` without a compiler.
+    pub first_passes: Option<u32>,
+    /// What the cache of dispatch has ever held.
+    selected: FxHashMap<(ClassId, MethodId), u32>,
     routines: Vec<Routine>,
+    /// By op, the index of its routine.
+    owners: Vec<u32>,
     /// By method; 0 until it is translated.
     entries: Vec<u32>,
     /// What a rollback has to put back.
@@ -127,11 +158,12 @@ pub(crate) struct Code {
 #[derive(Clone, Copy)]
 pub(crate) struct CodeMark {
     patches: usize,
+    premises: usize,
     detours: usize,
 }
 
-impl Default for Code {
-    fn default() -> Code {
+impl Code {
+    pub fn new(first_passes: Option<u32>) -> Code {
         let empty = Dispatched {
             class: NO_CLASS,
             method: MethodId(u32::MAX),
@@ -141,25 +173,26 @@ impl Default for Code {
             ops: vec![Op::Nop, Op::Retry, Op::Nop, Op::EndThread],
             dispatch: Box::new(DispatchCache([empty; DISPATCH_CACHE_SIZE])),
             largest_frame: 0,
+            premises: Premises::default(),
+            first_passes,
+            selected: FxHashMap::default(),
             routines: Vec::new(),
+            owners: vec![u32::MAX; 4],
             entries: Vec::new(),
             patches: Vec::new(),
             detours: detours::Places::default(),
         }
     }
-}
-
-impl Code {
-    fn routine_index(&self, pc: u32) -> Option<usize> {
-        let after = self.routines.partition_point(|it| it.start <= pc);
-        after
-            .checked_sub(1)
-            .filter(|_| (pc as usize) < self.ops.len())
-    }
 
     /// None for the ops that belong to no method.
+    #[inline]
     pub fn routine(&self, pc: u32) -> Option<&Routine> {
-        self.routine_index(pc).map(|index| &self.routines[index])
+        self.routines.get(*self.owners.get(pc as usize)? as usize)
+    }
+
+    /// The first op from an entry on that does more than count.
+    pub fn past_counter(&self, entry: u32) -> u32 {
+        entry + u32::from(matches!(self.ops[entry as usize], Op::Enter(_)))
     }
 
     /// For a link that depends on the guest's state.
@@ -171,6 +204,7 @@ impl Code {
     pub fn mark(&self) -> CodeMark {
         CodeMark {
             patches: self.patches.len(),
+            premises: self.premises.mark(),
             detours: self.detours.in_use,
         }
     }
@@ -180,33 +214,25 @@ impl Code {
         for (pc, op) in self.patches.drain(kept..).rev() {
             self.ops[pc as usize] = op;
         }
+        self.premises.return_to(mark.premises);
         self.detours.in_use = mark.detours;
     }
 
     /// The registers that may still be read when an op is about to run.
-    pub fn live_at(&mut self, pc: u32, classes: &Classes, holding: Holding) -> &[Reg] {
-        let Some(index) = self.routine_index(pc) else {
+    pub fn live_at(&self, pc: u32, classes: &Classes, holding: Holding) -> &[Reg] {
+        let Some(routine) = self.routine(pc) else {
             return &[];
         };
-        let routine = &mut self.routines[index];
-        let maps = routine.maps[holding as usize].get_or_insert_with(|| {
-            let extras = Extras {
-                maps: Some(holding),
-                ..routine.shape.extras
-            };
-            let (method, substitute) = match &routine.detour {
-                Some(detour) => (detour.method.clone(), Some(&detour.substitute)),
-                None => (classes.method(routine.method), None),
-            };
-            let again = translate::translate(&method, &classes.known, extras, substitute);
-            again.map_or(Vec::new(), |it| it.maps)
-        });
+        let maps =
+            routine.maps[holding as usize].get_or_init(|| routine.make_maps(classes, holding));
         maps.get((pc - routine.start) as usize).map_or(&[], |it| it)
     }
 
     fn add(&mut self, method: MethodId, translation: Translation, hidden: bool) -> u32 {
         let (start, shape) = (self.ops.len() as u32, translation.shape);
         self.ops.extend(translation.ops);
+        self.owners
+            .resize(self.ops.len(), self.routines.len() as u32);
         self.largest_frame = self.largest_frame.max(shape.frame_size.into());
         self.routines.push(Routine {
             method,
@@ -216,15 +242,12 @@ impl Code {
             maps: Default::default(),
             detour: None,
         });
-        let index = method.0 as usize;
-        self.entries.resize(self.entries.len().max(index + 1), 0);
-        self.entries[index] = start;
         start
     }
 }
 
 impl Vm {
-    /// Where a method's ops start.
+    /// Where a call of the method starts. Without a compiler, that is past the op that counts calls.
     pub(crate) fn entry(&mut self, id: MethodId) -> Flow<u32> {
         if let Some(&entry @ 1..) = self.code.entries.get(id.0 as usize) {
             return Ok(entry);
@@ -234,6 +257,10 @@ impl Vm {
             fast_path: self.fast_path_of(&method),
             replacement: self.replacement_of(&method),
             maps: None,
+            heat: Heat {
+                passes_left: self.code.first_passes.unwrap_or(u32::MAX),
+                place: 0,
+            },
         };
         let translation = translate::translate(&method, &self.classes.known, extras, None)
             .map_err(|why| {
@@ -245,7 +272,11 @@ impl Vm {
                 );
                 raise("java/lang/VerifyError", format!("{} in {place}", why.0))
             })?;
-        Ok(self.code.add(method.id(), translation, method.is_hidden()))
+        let start = self.code.add(method.id(), translation, method.is_hidden());
+        let (entries, index) = (&mut self.code.entries, method.id().0 as usize);
+        entries.resize(entries.len().max(index + 1), 0);
+        entries[index] = start + u32::from(self.code.first_passes.is_none());
+        Ok(entries[index])
     }
 
     /// The entry of the method that runs when `method` is called on an instance of `class`.
@@ -253,10 +284,16 @@ impl Vm {
         if let Some(entry) = self.code.dispatch.get(class, method) {
             return Ok(entry);
         }
-        let selected = self.classes.select(class, &self.classes.method(method))?;
-        let entry = self.entry(selected.id())?;
+        let entry = match self.code.selected.get(&(class, method)) {
+            Some(&entry) => entry,
+            None => {
+                let selected = self.classes.select(class, &self.classes.method(method))?;
+                self.entry(selected.id())?
+            }
+        };
         // A forged id may come to name another class.
         if self.classes[class].id == class {
+            self.code.selected.insert((class, method), entry);
             self.code.dispatch.0[DispatchCache::slot(class, method)] = Dispatched {
                 class,
                 method,

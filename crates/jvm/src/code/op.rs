@@ -92,6 +92,15 @@ pub(crate) enum SiteKind {
     InstanceOf,
 }
 
+/// Counts the passes through an op, at which compiled code can take over.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Heat {
+    /// At 0 the interpreter stops here.
+    pub passes_left: u32,
+    /// The compiler's number for the place, or 0 while it has none.
+    pub place: u32,
+}
+
 /// No class has this id, so it is an empty cache.
 pub(crate) const NO_CLASS: ClassId = ClassId(u32::MAX);
 
@@ -163,6 +172,7 @@ pub(crate) enum Op {
     IntToByte(Unary),
     IntToChar(Unary),
     IntToShort(Unary),
+    LongToInt(Unary),
     LongToFloat(Unary),
     LongToDouble(Unary),
     FloatToInt(Unary),
@@ -182,6 +192,7 @@ pub(crate) enum Op {
     /// Every jump backwards is one of these, and costs a step.
     Loop {
         by: i32,
+        heat: Heat,
     },
     IfEqual(Jump),
     IfNotEqual(Jump),
@@ -292,6 +303,8 @@ pub(crate) enum Op {
         entry: u32,
     },
     CallVirtual {
+        /// How many more changes of the receiver's class the compiler wants to hear of.
+        curiosity: u8,
         base: Reg,
         method: MethodId,
         seen: ClassId,
@@ -329,6 +342,8 @@ pub(crate) enum Op {
         from: Reg,
     },
 
+    /// Starts a routine, and what follows its fast path.
+    Enter(Heat),
     /// Starts a method that has a fast path, and returns if that succeeds.
     TryFast {
         path: u16,
@@ -356,10 +371,17 @@ pub(crate) enum Op {
 const _: () = assert!(size_of::<Op>() == 16);
 
 impl Op {
+    pub fn heat_mut(&mut self) -> Option<&mut Heat> {
+        match self {
+            Op::Enter(heat) | Op::Loop { heat, .. } => Some(heat),
+            _ => None,
+        }
+    }
+
     pub fn jump_mut(&mut self) -> Option<&mut i32> {
         use Op::*;
         match self {
-            Goto { by } | Loop { by } | Case { by, .. } => Some(by),
+            Goto { by } | Loop { by, .. } | Case { by, .. } => Some(by),
             IfEqual(it) | IfNotEqual(it) | IfLess(it) | IfNotLess(it) | IfLongEqual(it)
             | IfLongNotEqual(it) | IfLongLess(it) | IfLongNotLess(it) => Some(&mut it.by),
             IfEqualConst(it)

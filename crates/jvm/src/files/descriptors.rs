@@ -7,6 +7,7 @@ use std::rc::Rc;
 use rand::Rng;
 
 use super::tree::{READABLE, WRITABLE};
+use super::written::{Written, copy_most};
 use super::{Content, Errno, FileResult, Inode, MAX_WRITTEN_BYTES, OpenFile};
 use crate::Vm;
 
@@ -202,22 +203,23 @@ impl Vm {
             file.ok_or(Errno::BadDescriptor)?,
             self.arena.bytes_mut(into),
         );
-        let bytes: &[u8] = match &content {
-            Content::Mounted(stored) => match &mut file.inflated {
-                Some(bytes) => bytes,
-                none => none.insert(inflate(stored)?),
-            },
-            Content::Written(bytes) => bytes,
+        let start = at.unwrap_or(file.position);
+        let count = match &content {
+            Content::Mounted(stored) => {
+                let bytes = match &mut file.inflated {
+                    Some(bytes) => bytes,
+                    none => none.insert(inflate(stored)?),
+                };
+                copy_most(&bytes[start.min(bytes.len() as u64) as usize..], room)
+            }
+            Content::Written(bytes) => bytes.read(start, room),
             Content::Folder(..) => return Err(Errno::IsFolder.into()),
-            Content::Link(_) | Content::Null => &[],
+            Content::Link(_) | Content::Null => 0,
             Content::Random => {
                 self.state.random.fill_bytes(room);
                 return Ok(room.len() as u32);
             }
         };
-        let rest = &bytes[at.unwrap_or(file.position).min(bytes.len() as u64) as usize..];
-        let count = rest.len().min(room.len());
-        room[..count].copy_from_slice(&rest[..count]);
         file.position += if at.is_none() { count as u64 } else { 0 };
         self.state.clock.charge_bytes(count as u64);
         Ok(count as u32)
@@ -243,7 +245,7 @@ impl Vm {
         };
         let end = start.saturating_add(bytes.len() as u64);
         if let Some(content) = self.resize(descriptor, size.max(end))? {
-            content[start as usize..end as usize].copy_from_slice(bytes);
+            content.write(start as usize, bytes);
         }
         if at.is_none() {
             self.opened(descriptor)?.position = end;
@@ -256,15 +258,15 @@ impl Vm {
     }
 
     /// Gives the bytes to write to, unless it is a device.
-    fn resize(&mut self, descriptor: i32, size: u64) -> FileResult<Option<&mut Vec<u8>>> {
+    fn resize(&mut self, descriptor: i32, size: u64) -> FileResult<Option<&mut Written>> {
         let file = self.opened(descriptor)?;
         let inode = Some(file.inode)
             .filter(|_| file.flags & ACCESS != READ_ONLY)
             .ok_or(Errno::BadDescriptor)?;
         let (counted, copy) = match &self.node(inode).content {
-            Content::Written(bytes) => (bytes.len() as u64, None),
-            Content::Mounted(_) if size == 0 => (0, Some(Vec::new())),
-            Content::Mounted(stored) => (0, Some(inflate(stored)?.to_vec())),
+            Content::Written(bytes) => (bytes.size(), None),
+            Content::Mounted(_) if size == 0 => (0, Some(Written::default())),
+            Content::Mounted(stored) => (0, Some(inflate(stored)?[..].into())),
             _ => return Ok(None),
         };
         let total = (self.state.files.written_bytes - counted).saturating_add(size);
@@ -281,7 +283,7 @@ impl Vm {
             return Ok(None);
         };
         let bytes = Rc::make_mut(bytes);
-        bytes.resize(size as usize, 0);
+        bytes.resize(size as usize);
         Ok(Some(bytes))
     }
 }

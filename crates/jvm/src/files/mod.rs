@@ -5,6 +5,7 @@
 mod descriptors;
 mod mounts;
 mod tree;
+mod written;
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
@@ -19,9 +20,10 @@ pub(crate) use mounts::Mounts;
 pub(crate) use tree::Status;
 
 use crate::flow::{Stop, Trap};
+use written::Written;
 
 /// All that the guest may write, in all its files together.
-pub const MAX_WRITTEN_BYTES: u64 = 96 << 20;
+pub const MAX_WRITTEN_BYTES: u64 = 160 << 20;
 
 /// Linux's error numbers, which the library knows.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,7 +109,7 @@ impl Inode {
 #[derive(Clone)]
 enum Content {
     Mounted(Rc<StoredFile>),
-    Written(Rc<Vec<u8>>),
+    Written(Rc<Written>),
     /// With the pack that holds its files, until that is supplied.
     Folder(Rc<BTreeMap<Box<str>, Inode>>, Option<Rc<str>>),
     Link(Rc<str>),

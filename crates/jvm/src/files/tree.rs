@@ -171,7 +171,7 @@ impl Vm {
         let node = self.node(inode);
         let (kind, size) = match &node.content {
             Content::Mounted(file) => (Status::FILE, file.size()),
-            Content::Written(bytes) => (Status::FILE, bytes.len() as u64),
+            Content::Written(bytes) => (Status::FILE, bytes.size()),
             Content::Folder(..) => (Status::FOLDER, 4096),
             Content::Link(target) => (Status::LINK, target.len() as u64),
             Content::Null | Content::Random => (Status::DEVICE, 0),
@@ -362,7 +362,7 @@ impl Vm {
                 ..
             }) = files.changed.remove(&inode)
         {
-            files.written_bytes -= bytes.len() as u64;
+            files.written_bytes -= bytes.size();
         }
     }
 }

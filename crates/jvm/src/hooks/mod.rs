@@ -133,15 +133,32 @@ impl Hooks {
     }
 
     #[inline]
-    pub(crate) fn is_idle(&self, hook: u32) -> bool {
-        let heeded = if self.diversion.is_some() {
+    fn heeded(&self) -> u8 {
+        if self.diversion.is_some() {
             DIVERTED
         } else {
             WATCHED
-        };
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_idle(&self, hook: u32) -> bool {
         self.flags
             .get(hook as usize)
-            .is_none_or(|flags| flags & heeded == 0)
+            .is_none_or(|flags| flags & self.heeded() == 0)
+    }
+
+    /// A byte for each of at least `count` hooks, and the bits of it that say that the hook is not idle.
+    #[inline]
+    pub(crate) fn flags(&mut self, count: usize) -> (&[u8], u8) {
+        if self.flags.len() < count {
+            self.flags.resize(count, 0);
+        }
+        (&self.flags, self.heeded())
+    }
+
+    pub(crate) fn diverts(&self, hook: u32) -> bool {
+        self.diversion.is_some() && !self.is_idle(hook)
     }
 
     pub(crate) fn replacement_of(&self, class: &str) -> Option<Bytes> {

@@ -3,8 +3,8 @@
 use jarlab_program::bytecode::{Constant, Dispatch, flags};
 use jarlab_program::classfile::Damage;
 
-use super::Validity;
 use super::constants::Key;
+use super::validity::Validity;
 use crate::Vm;
 use crate::classes::{Class, ClassId, Method};
 use crate::code::{NO_CLASS, Op, Site};
@@ -54,6 +54,7 @@ impl Vm {
         if !is_bound && !self.classes[owner].definition.has(flags::FINAL) {
             return Ok((
                 Op::CallVirtual {
+                    curiosity: self.curiosity(),
                     base,
                     method: method.id(),
                     seen: NO_CLASS,
@@ -63,12 +64,12 @@ impl Vm {
             ));
         }
         let entry = self.entry(method.id())?;
-        let op = match self.code.ops[entry as usize] {
-            Op::TryFast { path } => Op::CallFast {
+        let op = match self.code.routine(entry).and_then(|it| it.fast_path()) {
+            Some((path, entry)) => Op::CallFast {
                 has_receiver,
                 base,
                 path,
-                entry: entry + 1,
+                entry,
             },
             _ if method.class.id == self.classes.known.object && &*method.name == "<init>" => {
                 Op::Nop

@@ -4,8 +4,9 @@ use jarlab_program::bytecode::descriptor::MethodDescriptor;
 use jarlab_program::bytecode::{Bootstrap, Constant, Type};
 use jarlab_program::classfile::Damage;
 
+use super::validity::Validity;
 use crate::Vm;
-use crate::classes::{Class, ClassId};
+use crate::classes::{Class, ClassId, block};
 use crate::code::{Global, Op, Reg};
 use crate::flow::{Flow, LINKER, Trap, null_pointer};
 use crate::memory::Ref;
@@ -67,27 +68,45 @@ impl Vm {
         Ok(())
     }
 
-    pub(super) fn link_constant(&mut self, from: &Class, index: u16, to: Reg) -> Flow<Op> {
+    pub(super) fn link_constant(
+        &mut self,
+        from: &Class,
+        index: u16,
+        to: Reg,
+    ) -> Flow<(Op, Validity)> {
         let pool = &from.definition.pool;
-        let address = match pool.get(index) {
-            Constant::String(text) => self.intern_units(pool.units(*text)?, None)?.0,
+        let (address, validity) = match pool.get(index) {
+            Constant::String(text) => {
+                let root = self.intern_units(pool.units(*text)?, None)?;
+                (root.0, Validity::WithRoot(root))
+            }
+            Constant::Class(name) => {
+                let class = self.resolve_class(from, name)?;
+                self.mirror(class)?;
+                let address = self.classes[class].block + block::MIRROR;
+                (address, Validity::WithMirror(class))
+            }
             Constant::Dynamic { descriptor, .. } if Type::of(descriptor) != Type::Reference => {
                 let boxed = self.constant(from, index, 0)?;
                 let (_, bits) = self.unbox(boxed).ok_or_else(null_pointer)?;
-                return Ok(match Type::of(descriptor).slots() {
+                let op = match Type::of(descriptor).slots() {
                     2 => Op::ConstWide { to, bits },
                     _ => Op::Const {
                         to,
                         bits: bits as u32,
                     },
-                });
+                };
+                return Ok((op, Validity::UntilRollback));
             }
             _ => {
                 let object = self.constant(from, index, 0)?;
-                self.new_root(object, from.loader)?.0
+                (
+                    self.new_root(object, from.loader)?.0,
+                    Validity::UntilRollback,
+                )
             }
         };
-        Ok(Op::GetStatic(Global { value: to, address }))
+        Ok((Op::GetStatic(Global { value: to, address }), validity))
     }
 
     /// Numbers come boxed.

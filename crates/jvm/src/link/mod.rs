@@ -6,29 +6,26 @@ mod concatenation;
 mod constants;
 mod handles;
 mod lambdas;
+mod validity;
 
 use jarlab_program::bytecode::{Type, flags};
 
 pub(crate) use handles::{MEMBER_NAME, RESOLVED_METHOD};
+pub(crate) use validity::Floor;
+use validity::Validity;
 
 use crate::Vm;
 use crate::classes::{Class, ClassId, FieldSlot, Readiness, block};
-use crate::code::{Access, Global, NO_CLASS, Op, Provisional, Site, SiteKind};
+use crate::code::{Access, Global, NO_CLASS, Op, Site, SiteKind};
 use crate::flow::{Flow, incompatible, raise};
-
-/// For how long an op is right.
-#[derive(Clone, Copy)]
-enum Validity {
-    /// As long as its class's names stand for the same classes.
-    WithNames,
-    /// It relies on the guest's state: on a class being initialised, or on an object.
-    UntilRollback,
-    WhileInitializing(ClassId),
-}
 
 impl Vm {
     pub(crate) fn link(&mut self, site: Site) -> Flow<()> {
         let pc = self.state.threads.running.pc;
+        if let Some(op) = self.code.premises.link_that_still_holds(pc) {
+            self.code.patch(pc, op);
+            return Ok(());
+        }
         let Some(routine) = self.code.routine(pc) else {
             return Ok(());
         };
@@ -37,30 +34,12 @@ impl Vm {
             return Ok(());
         }
         let (op, validity) = self.linked_op(&class, site, pc)?;
-        match validity {
-            // The library's names never change, so most of its code stays linked through a rollback.
-            Validity::WithNames if class.loader.is_boot() && self.serial(&class) == 0 => {
-                self.code.ops[pc as usize] = op
-            }
-            Validity::WhileInitializing(class) => {
-                self.state.provisional.push(Provisional { class, pc, site });
-                self.code.patch(pc, op);
-            }
-            _ => self.code.patch(pc, op),
-        }
-        Ok(())
-    }
-
-    /// Before another thread runs, which has to wait for the classes that this one is initialising.
-    pub(crate) fn withdraw_provisional_links(&mut self) {
-        for Provisional { pc, site, .. } in self.state.provisional.drain(..) {
-            self.code.patch(pc, Op::Link(site));
-        }
+        self.install_link(&class, site, op, validity)
     }
 
     fn initialize_for_link(&mut self, class: ClassId) -> Flow<Validity> {
         Ok(match self.initialize(class)? {
-            Readiness::Initialized => Validity::UntilRollback,
+            Readiness::Initialized => Validity::Initialized(class),
             Readiness::UnderWayHere => Validity::WhileInitializing(class),
         })
     }
@@ -76,12 +55,7 @@ impl Vm {
         let op = match site.kind {
             SiteKind::Invoke(dispatch) => return self.link_call(from, site, dispatch),
             SiteKind::InvokeDynamic => return self.link_dynamic_call(from, site, pc),
-            SiteKind::Constant => {
-                return Ok((
-                    self.link_constant(from, constant, value)?,
-                    Validity::UntilRollback,
-                ));
-            }
+            SiteKind::Constant => return self.link_constant(from, constant, value),
             SiteKind::OwnClass => {
                 self.mirror(from.id)?;
                 return Ok((
@@ -89,7 +63,7 @@ impl Vm {
                         value,
                         address: from.block + block::MIRROR,
                     }),
-                    Validity::UntilRollback,
+                    Validity::WithMirror(from.id),
                 ));
             }
             SiteKind::GetStatic | SiteKind::PutStatic => {

@@ -3,7 +3,9 @@
 use std::ops::{Deref, DerefMut, Range};
 
 pub(super) const ARENA_BYTES: u32 = 1 << 28;
-const MASK: u32 = ARENA_BYTES - 1;
+pub(crate) const MASK: u32 = ARENA_BYTES - 1;
+/// Compiled code may add an offset below this to an address after masking it.
+pub(crate) const MAX_UNMASKED_OFFSET: u32 = 4096;
 
 /// An object's address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -23,7 +25,7 @@ impl Ref {
     }
 }
 
-/// A value of at most 8 bytes that memory holds in little-endian order.
+/// A value of at most 16 bytes that memory holds in little-endian order.
 pub(crate) trait Plain: Copy {
     const BYTES: usize;
     fn from_bytes(bytes: &[u8]) -> Self;
@@ -49,7 +51,7 @@ macro_rules! plain_numbers {
         }
     )*};
 }
-plain_numbers!(i8, u8, i16, u16, i32, u32, i64, u64, f32, f64);
+plain_numbers!(i8, u8, i16, u16, i32, u32, i64, u64, u128, f32, f64);
 
 impl Plain for Ref {
     const BYTES: usize = 4;
@@ -79,7 +81,7 @@ impl Plain for bool {
 
 /// The spare bytes let a value start at the last address. The compiler drops the bounds checks.
 #[repr(C, align(8))]
-pub(crate) struct Arena([u8; ARENA_BYTES as usize + 8]);
+pub(crate) struct Arena([u8; (ARENA_BYTES + MAX_UNMASKED_OFFSET) as usize + 16]);
 
 impl Arena {
     #[inline(always)]
@@ -122,10 +124,28 @@ impl Arena {
     /// The ranges may overlap. Does nothing if either leaves the arena.
     #[inline]
     pub fn copy(&mut self, from: u32, to: u32, length: u32) {
-        if from.max(to).saturating_add(length) <= ARENA_BYTES {
-            self.0
-                .copy_within(from as usize..(from + length) as usize, to as usize);
+        if from.max(to).saturating_add(length) > ARENA_BYTES {
+            return;
         }
+        // WebAssembly's own copy is a call out of the module, which costs more than a few bytes do.
+        match length {
+            0 => {}
+            1 => self.copy_ends::<u8>(from, to, length),
+            2..4 => self.copy_ends::<u16>(from, to, length),
+            4..8 => self.copy_ends::<u32>(from, to, length),
+            8..16 => self.copy_ends::<u64>(from, to, length),
+            16..=32 => self.copy_ends::<u128>(from, to, length),
+            _ => (self.0).copy_within(from as usize..(from + length) as usize, to as usize),
+        }
+    }
+
+    /// For a length that a first and a last value cover between them.
+    #[inline(always)]
+    fn copy_ends<T: Plain>(&mut self, from: u32, to: u32, length: u32) {
+        let last = length - T::BYTES as u32;
+        let ends: (T, T) = (self.read(from), self.read(from + last));
+        self.write(to, ends.0);
+        self.write(to + last, ends.1);
     }
 }
 

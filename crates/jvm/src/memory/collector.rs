@@ -108,7 +108,7 @@ impl Vm {
     fn visit_threads(&mut self, visit: &mut dyn FnMut(Ref) -> Ref) {
         self.state.pending_references = visit(self.state.pending_references);
         for thread in self.state.threads.all_mut() {
-            thread.visit_roots(&mut self.code, &self.classes, visit);
+            thread.visit_roots(&self.code, &self.classes, visit);
         }
     }
 }

@@ -78,11 +78,11 @@ impl Vm {
         let mut threads: Vec<_> = self.state.threads.all_mut().collect();
         threads.sort_by_key(|thread| thread.id);
         for thread in threads {
-            thread.visit_roots(&mut self.code, &self.classes, &mut |root| {
+            thread.visit_roots(&self.code, &self.classes, &mut |root| {
                 walk.add(root);
                 root
             });
-            for place in thread.live_registers(&mut self.code, &self.classes, Holding::Numbers) {
+            for place in thread.live_registers(&self.code, &self.classes, Holding::Numbers) {
                 walk.hasher.write_u32(thread.registers[place]);
             }
             thread.stack().for_each(|it| walk.hasher.write_u32(it.pc));

@@ -12,7 +12,7 @@ use crate::flow::{Flow, Trap, out_of_memory};
 
 const CAPACITY_END: u32 = OBJECTS.start + MAX_HEAP_BYTES;
 /// Memory is zeroed a little ahead of its use, so that it is still in the processor's cache.
-const ZEROED_AHEAD: u32 = 64 * 1024;
+const ZEROED_AHEAD: u32 = 192 * 1024;
 const LEAST_BETWEEN_COLLECTIONS: u32 = 32 * MEGABYTE;
 /// With less than this free after a collection, the next would come at once.
 const LEAST_FREE: u32 = 4 * MEGABYTE;

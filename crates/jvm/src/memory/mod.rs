@@ -12,7 +12,7 @@ mod strings;
 
 use std::ops::Range;
 
-pub(crate) use arena::{Arena, OwnedArena, Plain, Ref};
+pub(crate) use arena::{Arena, MASK, MAX_UNMASKED_OFFSET, OwnedArena, Plain, Ref};
 pub use fingerprint::Fingerprint;
 pub(crate) use heap::{Heap, Root};
 pub(crate) use objects::{

@@ -18,7 +18,7 @@ use std::rc::Rc;
 use jarlab_program::bytecode::flags;
 use rustc_hash::FxHashMap;
 
-pub(crate) use fast::{FAST_PATHS, FastCall};
+pub(crate) use fast::{CANONICAL_NANS, FAST_PATHS, FastCall};
 pub(crate) use zip::ZipStreams;
 
 use crate::Vm;
@@ -42,6 +42,8 @@ pub(crate) struct Registry {
     /// By class: the start of a method's name and descriptor, and its native.
     by_class: FxHashMap<&'static str, Vec<(&'static str, u32)>>,
     class: &'static str,
+    /// Compiled code keeps no frames, so it leaves these to the interpreter.
+    needing_frames: Vec<u32>,
 }
 
 impl Registry {
@@ -73,6 +75,20 @@ impl Registry {
             signature,
             Rc::new(move |vm, mut slots| native(vm, A::take(&mut slots)).map(R::bits)),
         );
+    }
+
+    /// For one that looks at the running thread's frames, collects garbage, or takes links back.
+    fn add_with_frames<A: Argument + 'static, R: Outcome + 'static>(
+        &mut self,
+        signature: &'static str,
+        native: fn(&mut Vm, A) -> Flow<R>,
+    ) {
+        self.needing_frames.push(self.natives.len() as u32);
+        self.add(signature, native);
+    }
+
+    pub fn needs_frames(&self, native: u32) -> bool {
+        self.needing_frames.contains(&native)
     }
 
     fn constant(&mut self, signature: &'static str, value: impl Outcome) {
@@ -132,14 +148,18 @@ impl Vm {
             .or_else(|| is_set_up().then_some(DO_NOTHING))
     }
 
-    pub(crate) fn call_native(&mut self, native: u32) -> Flow<()> {
+    pub(crate) fn native_result(&mut self, native: u32, arguments: &[u32]) -> Flow<u64> {
         if self.state.heap.is_due(0) {
             return Err(Trap::NoRoom(0));
         }
+        self.natives.natives[native as usize].clone()(self, arguments)
+    }
+
+    pub(crate) fn call_native(&mut self, native: u32) -> Flow<()> {
         let thread = &self.state.threads.running;
         let mut slots = [0; FRAME_SLACK];
         slots.copy_from_slice(&thread.registers[thread.base as usize..][..FRAME_SLACK]);
-        let bits = self.natives.natives[native as usize].clone()(self, &slots)?;
+        let bits = self.native_result(native, &slots)?;
         let thread = &mut self.state.threads.running;
         thread.set_register(0, bits as u32);
         thread.set_register(1, (bits >> 32) as u32);

@@ -55,7 +55,7 @@ pub(super) fn register(natives: &mut Registry) {
             None => Ok(()),
         }
     });
-    natives.add("endInitialization", |vm, (class, failure): (Ref, Ref)| {
+    natives.add_with_frames("endInitialization", |vm, (class, failure): (Ref, Ref)| {
         vm.end_initialization(&*vm.mirrored(class)?, failure);
         Ok(())
     });

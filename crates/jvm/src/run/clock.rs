@@ -8,9 +8,11 @@ const NANOS_PER_STEP: u64 = 1_000_000 / STEPS_PER_MILLISECOND;
 /// How long a thread runs before the next has its turn.
 const QUANTUM: i32 = 20_000;
 
+pub(crate) const BYTES_PER_STEP: u64 = 256;
+
 #[inline(always)]
-pub(super) fn steps_for_bytes(bytes: u64) -> i32 {
-    (bytes >> 8) as i32
+pub(crate) fn steps_for_bytes(bytes: u64) -> i32 {
+    (bytes / BYTES_PER_STEP) as i32
 }
 
 #[derive(Clone, Default)]

@@ -11,7 +11,7 @@
 use std::cmp::Ordering;
 
 use super::registers::Registers;
-use super::threads::Frame;
+use super::threads::{Frame, MAX_REGISTERS};
 use crate::Vm;
 use crate::classes::ClassId;
 use crate::code::{Code, FRAME_SLACK, Op};
@@ -39,7 +39,7 @@ impl Vm {
         let (heap, thread) = (&mut self.state.heap, &mut self.state.threads.running);
         let headroom = *largest_frame + FRAME_SLACK;
         thread.reserve(thread.base as usize + headroom);
-        let last_base = thread.registers.len() - headroom;
+        let last_base = (thread.registers.len() - headroom).min(MAX_REGISTERS as usize);
         let depth_limit = thread.frames.capacity().min(thread.depth_limit());
 
         let (first_op, first_register) = (ops.as_mut_ptr(), thread.registers.as_mut_ptr());
@@ -187,7 +187,7 @@ impl Vm {
                         bytes: 0,
                     };
                     let done = (fast_paths[$path as usize].attempt)(&mut call).is_some();
-                    fuel -= super::clock::steps_for_bytes(call.bytes.into());
+                    fuel -= i32::from(done) * super::clock::steps_for_bytes(call.bytes.into());
                     done
                 }};
             }
@@ -269,6 +269,7 @@ impl Vm {
                 Op::IntToByte(op) => unary!(op, |it: i32| i32::from(it as i8)),
                 Op::IntToChar(op) => unary!(op, |it: i32| i32::from(it as u16)),
                 Op::IntToShort(op) => unary!(op, |it: i32| i32::from(it as i16)),
+                Op::LongToInt(op) => unary!(op, |it: i64| it as i32),
                 Op::LongToFloat(op) => unary!(op, |it: i64| it as f32),
                 Op::LongToDouble(op) => unary!(op, |it: i64| it as f64),
                 Op::FloatToInt(op) => unary!(op, |it: f32| it as i32),
@@ -282,10 +283,14 @@ impl Vm {
                 Op::CompareDouble(op, nan) => binary!(op, |a: f64, b: f64| compare(a, b, nan)),
 
                 Op::Goto { by } | Op::Case { by, .. } => jump!(by),
-                Op::Loop { by } => {
-                    require!(fuel > 0);
-                    fuel -= 1;
+                Op::Loop { by, ref mut heat } => {
+                    require!(fuel > 0 && heat.passes_left > 0);
+                    (fuel, heat.passes_left) = (fuel - 1, heat.passes_left - 1);
                     jump!(by)
+                }
+                Op::Enter(ref mut heat) => {
+                    require!(heat.passes_left > 0);
+                    heat.passes_left -= 1;
                 }
                 Op::IfEqual(op) => branch!(op, i32, ==),
                 Op::IfNotEqual(op) => branch!(op, i32, !=),
@@ -396,6 +401,7 @@ impl Vm {
                     call!(base, entry)
                 }
                 Op::CallVirtual {
+                    curiosity,
                     base,
                     method,
                     ref mut seen,
@@ -404,6 +410,7 @@ impl Vm {
                     let receiver = object!(base);
                     let class: ClassId = arena.read(receiver.0);
                     if class != *seen {
+                        require!(curiosity == 0);
                         let Some(found) = dispatch.get(class, method) else {
                             break;
                         };

@@ -11,9 +11,9 @@ mod threads;
 mod unwind;
 
 pub use abort::ThreadMark;
-pub(crate) use clock::Clock;
 pub use clock::STEPS_PER_MILLISECOND;
-pub(crate) use threads::{Resumption, Thread, Threads, Wait};
+pub(crate) use clock::{BYTES_PER_STEP, Clock, steps_for_bytes};
+pub(crate) use threads::{MAX_REGISTERS, Resumption, Thread, Threads, Wait};
 
 use crate::Vm;
 use crate::flow::{Detail, Flow, RUNTIME, Stop, Trap};
@@ -45,6 +45,7 @@ impl Vm {
     /// Runs for about this many steps. Where the host chooses to pause has no effect on the guest.
     pub fn run(&mut self, steps: u64) -> Stop {
         let pause_at = self.steps().saturating_add(steps);
+        self.check_detours();
         loop {
             if self.state.clock.turn_is_over || self.state.threads.running.wait.is_some() {
                 match self.steps() {

@@ -67,7 +67,8 @@ impl Vm {
             object,
             DEFAULT_DEPTH.max(asked as usize),
         );
-        thread.enter(entry, &[object.0]);
+        // An abort that meets it before its first turn has to find the method's handlers.
+        thread.enter(self.code.past_counter(entry), &[object.0]);
         self.set(object, ALIVE, 1);
         self.publish_status(object, status(&thread));
         self.state.threads.others.push_back(thread);

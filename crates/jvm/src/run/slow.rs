@@ -2,14 +2,12 @@
 
 use jarlab_program::bytecode::Dispatch;
 
+use super::threads::MAX_REGISTERS;
 use crate::Vm;
 use crate::classes::ClassId;
 use crate::code::{Element, FRAME_SLACK, Op, Reg};
 use crate::flow::{Detail, Flow, Trap, null_pointer, out_of_bounds, raise};
 use crate::memory::{Ref, array_bytes};
-
-/// 32 MB of registers. Only frames of hundreds of variables get here before the limit on depth.
-const MAX_REGISTERS: u32 = 8 << 20;
 
 impl Vm {
     fn register(&self, register: Reg) -> u32 {
@@ -39,10 +37,16 @@ impl Vm {
             Native { native } => self.call_native(native),
             NoBody => Err(self.missing_body()),
             Throw { exception } => Err(Trap::Throw(self.object(exception)?)),
-            Loop { .. } => {
-                self.state.clock.end_turn_if_spent();
-                Ok(())
+            Loop { by, heat } => {
+                if self.state.clock.end_turn_if_spent() {
+                    return Ok(());
+                }
+                self.state.clock.charge(1);
+                let pc = &mut self.state.threads.running.pc;
+                let counter = std::mem::replace(pc, pc.wrapping_add_signed(by));
+                self.arrive_hot(counter, heat)
             }
+            Enter(heat) => self.arrive_hot(self.state.threads.running.pc, heat),
             CallStatic { .. }
             | CallDirect { .. }
             | CallVirtual { .. }
@@ -127,10 +131,12 @@ impl Vm {
             Op::CallStatic { base, entry }
             | Op::CallFast { base, entry, .. }
             | Op::CallWithAppendix { base, entry, .. } => (base, entry),
-            Op::CallVirtual { base, method, .. } => (
-                base,
-                self.dispatch(self.arena.read(self.object(base)?.0), method)?,
-            ),
+            Op::CallVirtual { base, method, .. } => {
+                let class = self.arena.read(self.object(base)?.0);
+                let entry = self.dispatch(class, method)?;
+                self.note_receiver(class, entry);
+                (base, entry)
+            }
             Op::CallHandle { base } => (
                 base,
                 self.entry(self.target_of_handle(self.object(base)?)?)?,
@@ -154,7 +160,7 @@ impl Vm {
         };
         let thread = &mut self.state.threads.running;
         if thread.frames.len() >= thread.depth_limit()
-            || thread.base > MAX_REGISTERS && !thread.overflowing
+            || thread.base + u32::from(base) > MAX_REGISTERS && !thread.overflowing
         {
             return Err(match std::mem::replace(&mut thread.overflowing, true) {
                 false => Trap::Raise("java/lang/StackOverflowError", Detail::None),

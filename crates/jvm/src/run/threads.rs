@@ -9,6 +9,8 @@ use crate::memory::Ref;
 
 /// More than HotSpot's default stack holds of most methods.
 pub(crate) const DEFAULT_DEPTH: usize = 20_000;
+/// 32 MB of registers. Only frames of hundreds of variables get here before the limit on depth.
+pub(crate) const MAX_REGISTERS: u32 = 8 << 20;
 /// Frames beyond the limit, in which to construct the `StackOverflowError`.
 const OVERFLOW_RESERVE: usize = 400;
 
@@ -149,12 +151,7 @@ impl Thread {
     }
 
     /// The indexes of the registers, in all frames, that may still be read.
-    pub fn live_registers(
-        &self,
-        code: &mut Code,
-        classes: &Classes,
-        holding: Holding,
-    ) -> Vec<usize> {
+    pub fn live_registers(&self, code: &Code, classes: &Classes, holding: Holding) -> Vec<usize> {
         // A call's arguments belong to the callee, which may have overwritten them.
         let (mut live, mut callee_base) = (Vec::new(), self.registers.len());
         for frame in self.stack() {
@@ -170,7 +167,7 @@ impl Thread {
 
     pub fn visit_roots(
         &mut self,
-        code: &mut Code,
+        code: &Code,
         classes: &Classes,
         visit: &mut dyn FnMut(Ref) -> Ref,
     ) {

@@ -2,7 +2,7 @@
 
 use jarlab_program::bytecode::{Operator, Type};
 
-use super::stack::{Source, Width};
+use super::stack::Source;
 use super::{Checked, Invalid, Translator};
 use crate::code::{Binary, Op, Unary, WithInt};
 
@@ -42,17 +42,13 @@ impl Translator<'_> {
     pub(super) fn convert(&mut self, source: Type, target: Type) -> Checked {
         use Type::*;
         let op = match (source, target) {
-            // The low half of a long is its first register.
-            (Long, Int) => {
-                let entry = self.pop(Long)?;
-                return self.push(Width::Narrow, entry.source);
-            }
             (Int, Long) => Op::IntToLong,
             (Int, Float) => Op::IntToFloat,
             (Int, Double) => Op::IntToDouble,
             (Int, Byte) => Op::IntToByte,
             (Int, Char) => Op::IntToChar,
             (Int, Short) => Op::IntToShort,
+            (Long, Int) => Op::LongToInt,
             (Long, Float) => Op::LongToFloat,
             (Long, Double) => Op::LongToDouble,
             (Float, Int) => Op::FloatToInt,

@@ -67,7 +67,8 @@ impl Translator<'_> {
             self.taken.clear();
             self.instruction(&instruction)?;
             if let Instruction::Store(value, local) = instruction {
-                self.spare.retain(|&it| it != local);
+                let ended = self.held.overwritten(value, local);
+                self.spare.retain(|it| !ended.contains(it));
                 self.spare.extend(self.held.registers(value, local));
             }
         }
@@ -86,6 +87,8 @@ impl Translator<'_> {
     }
 
     fn rejoin(&mut self, expected: &[Entry], landing: u32) -> Checked {
+        // The last instruction's operands are no longer live.
+        self.taken.clear();
         let has_landing = self.body.instructions[self.at as usize].falls_through();
         if !has_landing || !expected.iter().map(|it| it.width).eq(self.widths()) {
             return Err(Invalid("A stack of another shape"));

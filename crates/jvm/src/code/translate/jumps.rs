@@ -102,7 +102,10 @@ impl Translator<'_> {
         self.flush();
         self.arrive(target, self.widths())?;
         let op = if target <= self.at {
-            Op::Loop { by: 0 }
+            Op::Loop {
+                by: 0,
+                heat: self.out.shape.extras.heat,
+            }
         } else {
             Op::Goto { by: 0 }
         };

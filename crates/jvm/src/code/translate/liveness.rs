@@ -15,13 +15,41 @@ use crate::code::Reg;
 pub(crate) enum Holding {
     References,
     Numbers,
+    /// Both, as the numbers that [`Variable::from_map`] takes. Only for frames of fewer than 32,768 registers.
+    Variables,
+}
+
+/// A value in one register, or in two.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Variable {
+    pub register: Reg,
+    pub is_wide: bool,
+}
+
+impl Variable {
+    pub fn from_map(number: Reg) -> Variable {
+        Variable {
+            register: number / 2,
+            is_wide: number % 2 == 1,
+        }
+    }
 }
 
 impl Holding {
     /// Those of a value that starts at `first`. None if it is of the other kind.
     pub(super) fn registers(self, value: Type, first: Reg) -> Range<Reg> {
+        if self == Holding::Variables {
+            let number = first.saturating_mul(2) | Reg::from(value.slots() == 2);
+            return number..number.saturating_add(1);
+        }
         let is_wanted = (value == Type::Reference) == (self == Holding::References);
         first..first.saturating_add(if is_wanted { value.slots() } else { 0 })
+    }
+
+    /// Those that end when a value is stored at `first`.
+    pub(super) fn overwritten(self, value: Type, first: Reg) -> Range<Reg> {
+        let scale = 1 + Reg::from(self == Holding::Variables);
+        first.saturating_mul(scale)..first.saturating_add(value.slots()).saturating_mul(scale)
     }
 }
 
@@ -30,15 +58,14 @@ pub(super) struct Liveness(Vec<FixedBitSet>);
 
 impl Liveness {
     pub fn of(body: &Body, holding: Holding) -> Liveness {
+        let locals_end = holding.overwritten(Type::Void, body.max_locals).start;
         let read_by = |instruction: &Instruction| {
             let registers = match *instruction {
                 Instruction::Load(value, local) => holding.registers(value, local),
                 Instruction::Increment(local, _) => holding.registers(Type::Int, local),
                 _ => 0..0,
             };
-            registers
-                .filter(|&it| it < body.max_locals)
-                .map(usize::from)
+            registers.filter(|&it| it < locals_end).map(usize::from)
         };
         let last_read = body.instructions.iter().flat_map(read_by).max();
         let mut live = FixedBitSet::with_capacity(last_read.map_or(0, |it| it + 1));
@@ -57,8 +84,9 @@ impl Liveness {
                     .filter_map(|it| before.get(it))
                     .for_each(|it| live.union_with(it));
                 if let Instruction::Store(value, local) = *instruction {
-                    let end = (usize::from(local) + usize::from(value.slots())).min(live.len());
-                    (local.into()..end).for_each(|it| live.remove(it));
+                    let ended = holding.overwritten(value, local);
+                    let end = usize::from(ended.end).min(live.len());
+                    (ended.start.into()..end).for_each(|it| live.remove(it));
                 }
                 live.extend(read_by(instruction));
                 for handler in body

@@ -19,12 +19,12 @@ use jarlab_program::bytecode::{
 };
 use jarlab_program::classfile::Damage;
 
-use super::{Catch, Op, Reg, Site, SiteKind, Unary};
+use super::{Catch, Heat, Op, Reg, Site, SiteKind, Unary};
 use crate::MethodProbes;
 use crate::classes::{Known, Method};
 pub(crate) use hooks::Substitute;
 use jumps::{Edge, Label};
-pub(crate) use liveness::Holding;
+pub(crate) use liveness::{Holding, Variable};
 use stack::{Entry, Width};
 
 /// Why a method is refused, as the start of a sentence.
@@ -43,6 +43,7 @@ pub(crate) struct Extras {
     pub fast_path: Option<u16>,
     pub replacement: Option<Op>,
     pub maps: Option<Holding>,
+    pub heat: Heat,
 }
 
 /// Everything about a translation but its ops.
@@ -54,6 +55,8 @@ pub(crate) struct Shape {
     /// For a synchronized method: the register of its lock, and the first op at which it is held.
     pub lock: Option<(Reg, u32)>,
     pub catches: Vec<Catch>,
+    /// A bit for each of the first registers that holds the same argument throughout.
+    pub fixed_arguments: u32,
     /// By op.
     pub origins: Vec<u32>,
     /// By instruction.
@@ -172,6 +175,7 @@ pub(super) fn translate(
                 stack_base: stack_base as Reg,
                 lock: None,
                 catches: Vec::new(),
+                fixed_arguments: fixed_arguments(&body, parameter_slots),
                 origins: Vec::with_capacity(count),
                 offsets: Vec::new(),
                 lines: Vec::new(),
@@ -196,8 +200,10 @@ pub(super) fn translate(
         junction: None,
         settled: 0,
     };
+    translator.emit(Op::Enter(extras.heat));
     if let Some(path) = extras.fast_path {
         translator.emit(Op::TryFast { path });
+        translator.emit(Op::Enter(extras.heat));
     }
     match extras.replacement {
         Some(op) => translator.emit(op),
@@ -212,6 +218,19 @@ pub(super) fn translate(
     let mut translation = translator.out;
     (translation.shape.offsets, translation.shape.lines) = (body.offsets, body.lines);
     Ok(translation)
+}
+
+fn fixed_arguments(body: &Body, slots: usize) -> u32 {
+    let bits = |first: Reg, count: usize| {
+        let run = (1u64 << count.min(32)) - 1;
+        run.checked_shl(first.into()).unwrap_or(0) as u32
+    };
+    let written = body.instructions.iter().map(|it| match *it {
+        Instruction::Store(value, local) => bits(local, value.slots().into()),
+        Instruction::Increment(local, _) => bits(local, 1),
+        _ => 0,
+    });
+    written.fold(bits(0, slots), |fixed, it| fixed & !it)
 }
 
 fn parameter_registers(types: &[Type], held: Holding) -> Vec<Reg> {

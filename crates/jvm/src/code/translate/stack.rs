@@ -113,6 +113,9 @@ impl Translator<'_> {
             Source::Register(register) => register,
             Source::Bits(_) => {
                 self.copy(entry, entry.place);
+                let source = Source::Register(entry.place);
+                self.taken
+                    .extend(Entry { source, ..entry }.registers(self.held));
                 entry.place
             }
         }
@@ -232,17 +235,14 @@ impl Translator<'_> {
                 self.flush();
                 // The moves come first, so that the collector's map of the first shows the stack as it still is.
                 let floor = self.top().checked_sub(top + under).ok_or(WRONG_OPERAND)?;
-                for from in (floor..self.top()).rev() {
-                    self.emit(Op::Move(Unary {
-                        to: from.saturating_add(top),
-                        from,
-                    }));
+                let first = self.stack.partition_point(|entry| entry.place < floor);
+                let moved = self.stack[first..].to_vec();
+                for &entry in moved.iter().rev() {
+                    self.copy(entry, entry.place.saturating_add(top));
                 }
-                for to in floor..floor + top {
-                    self.emit(Op::Move(Unary {
-                        to,
-                        from: to.saturating_add(under + top),
-                    }));
+                for &entry in moved.iter().filter(|it| it.place >= floor + under) {
+                    let source = Source::Register(entry.place.saturating_add(top));
+                    self.copy(Entry { source, ..entry }, entry.place - under);
                 }
                 let (upper, lower) = (self.take_slots(top)?, self.take_slots(under)?);
                 upper

@@ -9,6 +9,8 @@ mod strings;
 
 use std::sync::LazyLock;
 
+pub(crate) use numbers::CANONICAL_NANS;
+
 use super::values::{Argument, Outcome};
 use crate::Vm;
 use crate::classes::{Classes, Method};
@@ -59,8 +61,8 @@ impl FastCall<'_> {
 type Attempt = fn(&mut FastCall) -> Option<()>;
 
 pub(crate) struct FastPath {
-    class: &'static str,
-    signature: &'static str,
+    pub class: &'static str,
+    pub signature: &'static str,
     pub attempt: Attempt,
 }
 

@@ -8,29 +8,24 @@ fn apply<A: Argument, R: Outcome>(call: &mut FastCall, function: impl Fn(A) -> R
     call.give(function(call.arguments()))
 }
 
+/// Which NaN an operation makes differs between processors, so the first of each pair reads as the second.
+pub(crate) const CANONICAL_NANS: ([u32; 2], [u64; 2]) =
+    ([0xFFC0_0000, 0x7FC0_0000], [0xFFF8 << 48, 0x7FF8 << 48]);
+
+fn canonical<T: Copy + PartialEq>(bits: T, [made, canonical]: [T; 2]) -> T {
+    if bits == made { canonical } else { bits }
+}
+
 pub(super) fn register(paths: &mut Paths) {
-    // Which NaN an operation makes differs between processors, so they all read as one.
     paths.class("java/lang/Float");
     paths.add("intBitsToFloat", |_| Some(()));
     paths.add("floatToRawIntBits", |call| {
-        apply(call, |bits: u32| {
-            if bits == 0xFFC0_0000 {
-                0x7FC0_0000
-            } else {
-                bits
-            }
-        })
+        apply(call, |bits| canonical(bits, CANONICAL_NANS.0))
     });
     paths.class("java/lang/Double");
     paths.add("longBitsToDouble", |_| Some(()));
     paths.add("doubleToRawLongBits", |call| {
-        apply(call, |bits: u64| {
-            if bits == 0xFFF8 << 48 {
-                0x7FF8 << 48
-            } else {
-                bits
-            }
-        })
+        apply(call, |bits| canonical(bits, CANONICAL_NANS.1))
     });
 
     paths.class("java/lang/Integer");

@@ -20,7 +20,7 @@ const UNKNOWN_LINE: i32 = -1;
 
 pub(super) fn register(natives: &mut Registry) {
     natives.class("java/lang/Throwable");
-    natives.add("fillInStackTrace(I", fill_in);
+    natives.add_with_frames("fillInStackTrace(I", fill_in);
     natives.class(ELEMENT);
     natives.add(
         "initStackTraceElements",
@@ -37,8 +37,8 @@ pub(super) fn register(natives: &mut Registry) {
     );
 
     natives.class("java/lang/Thread");
-    natives.add("getStackTrace0", trace_of);
-    natives.add("dumpThreads", |vm, threads: Ref| {
+    natives.add_with_frames("getStackTrace0", trace_of);
+    natives.add_with_frames("dumpThreads", |vm, threads: Ref| {
         let traces = vm
             .elements(threads)
             .into_iter()
@@ -48,13 +48,13 @@ pub(super) fn register(natives: &mut Registry) {
     });
 
     natives.class("jdk/internal/reflect/Reflection");
-    natives.add("getCallerClass", |vm, ()| {
+    natives.add_with_frames("getCallerClass", |vm, ()| {
         // Past this native, and the method that asks.
         let caller = vm.methods_on_stack().skip(2).find(|it| !only_forwards(it));
         caller.map_or(Ok(Ref::NULL), |method| vm.mirror(method.class.id))
     });
     natives.class("jdk/internal/misc/VM");
-    natives.add("latestUserDefinedLoader0", |vm, ()| {
+    natives.add_with_frames("latestUserDefinedLoader0", |vm, ()| {
         let mut loaders = vm
             .methods_on_stack()
             .map(|method| vm.loader_object(method.class.loader));
@@ -115,11 +115,10 @@ fn fill_in(vm: &mut Vm, this: Ref) -> Flow<Ref> {
             matches!(&*it.name, "fillInStackTrace" | "<init>") && vm.is_instance(this, it.class.id)
         })
     };
-    let ops: Vec<u32> = vm
-        .visible_ops(&vm.state.threads.running)
-        .skip_while(builds_this)
-        .take(MAX_TRACE_DEPTH)
-        .collect();
+    let thread = &vm.state.threads.running;
+    let mut ops = Vec::with_capacity(MAX_TRACE_DEPTH.min(thread.frames.len()));
+    let callers = vm.visible_ops(thread).skip_while(builds_this);
+    ops.extend(callers.take(MAX_TRACE_DEPTH));
     let backtrace = vm.new_primitives(Type::Int, &ops)?;
     vm.set(this, BACKTRACE, backtrace);
     vm.set(this, DEPTH, ops.len() as u32);

@@ -29,7 +29,7 @@ pub(super) fn register(natives: &mut Registry) {
     natives.class("java/lang/StackStreamFactory");
     natives.constant("checkStackWalkModes", true);
     natives.class(WALKER);
-    natives.add(
+    natives.add_with_frames(
         "callStackWalk",
         |vm, (this, mode, _, _, _, buffer): (Ref, i32, Unused, Unused, Unused, Buffer)| {
             let thread = &vm.state.threads.running;
@@ -61,7 +61,7 @@ pub(super) fn register(natives: &mut Registry) {
             )
         },
     );
-    natives.add(
+    natives.add_with_frames(
         "fetchStackFrames(I",
         |vm, (this, mode, anchor, _, buffer): (Ref, i32, u64, Unused, Buffer)| {
             let mut unseen = (anchor as usize).saturating_sub(1);

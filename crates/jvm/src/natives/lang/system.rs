@@ -105,7 +105,7 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add("freeMemory", |vm, ()| {
         Ok(MAX_HEAP_BYTES.saturating_sub(vm.state.heap.used_bytes()))
     });
-    natives.add("gc", |vm, ()| {
+    natives.add_with_frames("gc", |vm, ()| {
         vm.collect_garbage();
         // The reference handler gets its turn at once, as it would on another processor.
         vm.state.clock.charge(vm.state.clock.fuel.max(0) as u32);

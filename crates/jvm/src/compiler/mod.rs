@@ -1,0 +1,173 @@
+//! The second tier: hot methods and loops become WebAssembly functions in the machine's own memory and table.
+//!
+//! Compiled code keeps its values in WebAssembly locals, and no frames. It does only what cannot fail. Before
+//! anything else (an exception, a collection, a link, the end of a turn) it **exits**: each compiled function on
+//! the host's stack writes down its live values and returns, [`frames`] rebuilds the interpreter's frames from
+//! them, and the interpreter does the op. An exit is always right, so it may be taken early.
+
+mod context;
+mod emit;
+mod frames;
+mod layout;
+mod module;
+mod services;
+mod table;
+mod tiering;
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+pub use table::{FunctionTable, compile_hot_code};
+pub use tiering::Zeal;
+
+use crate::classes::ClassId;
+use crate::code::Reg;
+use crate::words::{Words, address_of};
+use context::Context;
+use table::{Host, Slot};
+
+/// Routines with more registers or ops stay with the interpreter.
+const MAX_FRAME: u16 = 256;
+const MAX_OPS: usize = 12_000;
+
+pub(crate) struct Compiler {
+    host: Rc<Host>,
+    context: Box<Context>,
+    /// The first stands for code that is never compiled.
+    places: Vec<Place>,
+    place_ids: FxHashMap<u32, u32>,
+    /// By place, the function that callers call.
+    functions: Words,
+    /// Places that are compiled with the next that gets hot, since every module has a fixed cost.
+    waiting: Vec<u32>,
+    /// Places that have met a detour since the last rollback.
+    detoured: Vec<u32>,
+    /// False while the code has a detour that compiled code would not notice.
+    is_usable: bool,
+    /// By virtual call, the first few classes of its receivers.
+    receivers: FxHashMap<u32, Vec<ClassId>>,
+    /// By the start of a routine, its live variables at each op.
+    maps: FxHashMap<u32, Rc<[Box<[Reg]>]>>,
+    /// Compiled code reads the flags of no more hooks.
+    hooks: usize,
+    /// Of the functions in use.
+    code_bytes: usize,
+}
+
+/// The start of a method or of a loop.
+#[derive(Default)]
+struct Place {
+    pc: u32,
+    stage: Stage,
+    lasting: Option<Unit>,
+    /// Has today's detours compiled into it, and ends with the next rollback.
+    with_detours: Option<Unit>,
+    surprises: u32,
+    /// How often it has been compiled, for good and with today's detours.
+    versions: [u32; 2],
+    exits_to_detours: u32,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Stage {
+    #[default]
+    Cold,
+    Waiting,
+    Compiled,
+    Refused,
+}
+
+/// One compiled function.
+struct Unit {
+    slot: Slot,
+    plan: Plan,
+}
+
+/// What it takes to rebuild frames when a function exits.
+struct Plan {
+    /// Of its image: its registers, and then its place and the number of its exit.
+    image_bytes: u32,
+    exits: Vec<Exit>,
+    /// The routine itself, and then those that were inlined.
+    scopes: Vec<Scope>,
+    code_bytes: usize,
+}
+
+#[derive(Clone, Copy)]
+struct Scope {
+    /// The scope that calls it, and the call.
+    caller: Option<(u16, u32)>,
+    /// Its first register, among the unit's.
+    base: Reg,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Exit {
+    pc: u32,
+    scope: u16,
+    reason: Reason,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Reason {
+    Ordinary,
+    /// Something that had never happened here when the function was compiled.
+    Surprise,
+    Premise,
+    Hook,
+    /// The callee, whose frame starts at this register of the scope, has exited or declined.
+    Call(Reg),
+}
+
+impl Place {
+    fn unit(&self) -> Option<&Unit> {
+        self.with_detours.as_ref().or(self.lasting.as_ref())
+    }
+}
+
+impl Compiler {
+    pub fn for_this_thread() -> Option<Box<Compiler>> {
+        let mut compiler = Compiler {
+            host: Host::of_this_thread()?,
+            context: Box::default(),
+            places: Vec::new(),
+            place_ids: FxHashMap::default(),
+            functions: Words::default(),
+            waiting: Vec::new(),
+            detoured: Vec::new(),
+            is_usable: true,
+            receivers: FxHashMap::default(),
+            maps: FxHashMap::default(),
+            hooks: 0,
+            code_bytes: 0,
+        };
+        compiler.place_at(0);
+        Some(compiler.into())
+    }
+
+    fn place_at(&mut self, pc: u32) -> u32 {
+        *self.place_ids.entry(pc).or_insert_with(|| {
+            self.places.push(Place {
+                pc,
+                ..Place::default()
+            });
+            let place = self.functions.add();
+            self.functions.at(place).set(services::declining());
+            place
+        })
+    }
+
+    /// The address of the word that names the function for an entry.
+    fn word_for(&mut self, entry: u32) -> u32 {
+        let place = self.place_at(entry);
+        address_of(self.functions.at(place))
+    }
+
+    /// After a change of the place's units.
+    fn publish(&mut self, place: u32) {
+        let unit = self.places[place as usize].unit();
+        let function = unit.map_or(services::declining(), |it| it.slot.index);
+        self.functions.at(place).set(function);
+    }
+}

@@ -1,0 +1,65 @@
+// Checks that no result depends on the compiler. Arguments: laid-out suites, `generated`, or `mutants` and then a suite.
+
+import { rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+
+import { inNewBrowser } from "../bench/visit.ts";
+import type { JarlabPage } from "../support/jarlab-page.ts";
+import { serveSite } from "../support/site.ts";
+import { generatedProject, TIERS, visitWithCompiler } from "../support/tiers.ts";
+import { WORK } from "./hotspot.ts";
+import { countDifferences, type Report } from "./jarlab.ts";
+
+const PROGRAMS = 200;
+const PATIENCE_MILLISECONDS = 7_200_000;
+const site = await serveSite();
+
+/** The interpreter comes first. `check` says whether all is well. */
+async function inEachTier(suite: string, check: (jarlab: JarlabPage, title: string) => Promise<boolean>): Promise<void> {
+  for (const tier of TIERS) {
+    await inNewBrowser(site, async (jarlab) => {
+      await visitWithCompiler(jarlab, tier);
+      await jarlab.drop([suite]);
+      if (!(await check(jarlab, `${basename(suite)}, compiling ${tier}`))) process.exitCode = 1;
+      if (jarlab.faults.length > 0) throw new Error(jarlab.faults.join("\n"));
+    });
+  }
+}
+
+async function compareTests(suite: string, isRight: (report: Report) => boolean): Promise<void> {
+  let interpreted: Report | undefined;
+  await inEachTier(suite, async (jarlab, title) => {
+    await jarlab.runTests(PATIENCE_MILLISECONDS);
+    const report = await jarlab.testResults<Report>();
+    interpreted ??= report;
+    const differences = countDifferences(title, interpreted, report);
+    console.log(`${title}: ${await jarlab.runStatus.innerText()} ${differences} tests differ.`);
+    return differences === 0 && isRight(report);
+  });
+}
+
+async function compareVerdicts(suite: string): Promise<void> {
+  let interpreted: unknown[] | undefined;
+  await inEachTier(suite, async (jarlab, title) => {
+    const seconds = await jarlab.judgeMutants(PATIENCE_MILLISECONDS);
+    const mutants = Object.values((await jarlab.mutationReport()).files).flatMap((file) => file.mutants);
+    interpreted ??= mutants;
+    const differences = interpreted.filter((mutant, index) => !isDeepStrictEqual(mutant, mutants[index])).length;
+    console.log(`${title}: ${mutants.length} mutants in ${seconds.toFixed(1)} s. ${differences} differ in their verdict, tests or failure.`);
+    return differences === 0;
+  });
+}
+
+const pending = process.argv.slice(2);
+for (let suite = pending.shift(); suite !== undefined; suite = pending.shift()) {
+  if (suite === "mutants") {
+    await compareVerdicts(pending.shift() ?? "");
+  } else if (suite === "generated") {
+    rmSync(join(WORK, suite), { recursive: true, force: true });
+    await compareTests(generatedProject(PROGRAMS, join(WORK, suite)), (report) => report.tests.every((test) => test.outcome === "passed"));
+  } else {
+    await compareTests(suite, () => true);
+  }
+}
+site.close();
