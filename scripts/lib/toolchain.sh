@@ -44,13 +44,13 @@ from_conda() {
   PATH=$PREFIX/bin:$PATH
 }
 
-# from_cargo CRATE VERSION PROGRAM
+# from_cargo CRATE VERSION PROGRAM [PACKAGE...]: only the packages named are optimised, which takes long.
 from_cargo() {
-  local prefix=$CACHE/$1-$2
+  local prefix=$CACHE/$1-$2 package options=(--quiet --locked --root "$CACHE/$1-$2" --version "$2" --bin "$3")
+  for package in "${@:4}"; do options+=(--config "profile.release.package.$package.opt-level=1"); done
   if [ ! -x "$prefix/bin/$3" ]; then
     say "Compiling $1 $2 into $prefix (a few minutes, once)"
-    CARGO_PROFILE_RELEASE_OPT_LEVEL=1 CARGO_PROFILE_RELEASE_LTO=off \
-      cargo install --quiet --locked --root "$prefix" --version "$2" --bin "$3" "$1"
+    CARGO_PROFILE_RELEASE_OPT_LEVEL=0 CARGO_PROFILE_RELEASE_LTO=off cargo install "${options[@]}" "$1"
   fi
   PATH=$prefix/bin:$PATH
 }
@@ -76,7 +76,7 @@ need_rust() {
 need_trunk() {
   if [ -n "$CONDA" ]; then from_conda trunk "$TRUNK_VERSION"; else from_cargo trunk "$TRUNK_VERSION" trunk; fi
   # The generator and the library must be of one version.
-  from_cargo wasm-bindgen-cli "$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)" wasm-bindgen
+  from_cargo wasm-bindgen-cli "$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)" wasm-bindgen walrus wasmparser
 }
 
 machine_jdk() {

@@ -87,10 +87,11 @@ async function firstResult(jarlab: JarlabPage): Promise<void> {
 
 async function memory(jarlab: JarlabPage, browser: Browser): Promise<void> {
   await jarlab.drop([folder]);
+  const before = await peakMemory(browser, jarlab.verdict.waitFor());
   const running = runProgram(jarlab, "Hog");
   const megabytes = await peakMemory(browser, running);
   if ((await running).outcome !== "over_budget") throw new Error("the heap did not fill up");
-  console.log(`With one worker whose heap is full, the whole tab takes ${megabytes} MB`);
+  console.log(`A worker whose heap and files are full takes ${megabytes - before} MB, and the whole tab ${megabytes} MB`);
 }
 
 const results = await inNewBrowser(site, race);

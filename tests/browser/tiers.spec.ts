@@ -12,6 +12,8 @@ test("generated programs give HotSpot's sums, and the same steps, profiles and o
   const [reports, hasCompiled]: [Report[], () => boolean] = [[], watchCompiler(jarlab.page)];
   for (const tier of TIERS) {
     await visitWithCompiler(jarlab, tier);
+    // The same files would bring the last run's results back.
+    if (reports.length > 0) await jarlab.deleteProject();
     await jarlab.drop([project]);
     await jarlab.runTests();
     reports.push(await jarlab.testResults<Report>());
