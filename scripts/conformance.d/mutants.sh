@@ -1,12 +1,18 @@
-# mutants [SUITE...]: compares verdicts with HotSpot's, mutant by mutant, on cli, csv and a sample of joda.
+# mutants [members|object] [SUITE...]: compares verdicts with HotSpot's, mutant by mutant, on cli, csv and a sample of joda.
 
 source scripts/lib/site.sh
 source scripts/lib/suites.sh
 
 run_suite() {
+  local family families=(members object)
+  case ${1:-} in
+    members | object) families=("$1") && shift ;;
+  esac
   [ $# -gt 0 ] || set -- cli csv joda
   need_node
   build_command_line
   need_suites "$@"
-  tsx tests/conformance/mutants.ts "${SUITE_FOLDERS[@]}"
+  for family in "${families[@]}"; do
+    tsx tests/conformance/mutants.ts "$family" "${SUITE_FOLDERS[@]}"
+  done
 }

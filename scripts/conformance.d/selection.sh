@@ -9,7 +9,7 @@ MEASURED=$CACHE/selection
 
 # measure SUITE: its profiles and its kill matrix. They take minutes, so they are kept until they are deleted.
 measure() {
-  local tests=(--step-budget "$STEP_BUDGET") mutants=(--matrix --json) stem=$MEASURED/$1
+  local tests=(--step-budget "$STEP_BUDGET") mutants=(--operators members --matrix --json) stem=$MEASURED/$1
   case $1 in
     csv) mutants+=(--sample 300) ;;
     codec)

@@ -1,4 +1,4 @@
-// The tab's memory while two workers judge all the mutants of Joda-Time. Arguments: its suite's folder, and a pattern of the tests to run.
+// The tab's memory while two workers judge all the member swaps of Joda-Time. Arguments: its suite's folder, and a pattern of the tests to run.
 
 import { setTimeout as sleep } from "node:timers/promises";
 
@@ -15,6 +15,7 @@ const result = await inNewBrowser(site, async (jarlab, browser) => {
   await jarlab.show("Tests");
   await jarlab.button("Settings").click();
   await jarlab.page.getByLabel("Include classes").fill(tests);
+  await jarlab.chooseFamilies("Member swaps");
   await jarlab.useWorkers(2);
   const judging = jarlab.judgeMutants(0);
   const ended = judging.then(() => true);

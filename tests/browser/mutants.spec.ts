@@ -21,7 +21,8 @@ const formula = (jarlab: JarlabPage) => jarlab.score.locator(".formula");
 async function openBasket(jarlab: JarlabPage): Promise<string> {
   const project = builtProject("verdicts", test.info().outputPath());
   await jarlab.drop([project]);
-  await jarlab.show("Mutants");
+  await jarlab.chooseFamilies("Member swaps");
+  await jarlab.button("List").click();
   await expect(jarlab.rows).toHaveCount(11);
   return project;
 }
@@ -79,7 +80,7 @@ test("an equivalent mutant leaves the denominator, and its mark outlives a run f
   await jarlab.button("Scores and partitions").click();
   await expect(jarlab.rows).toContainText([/Basket.*71\.4%/, /Sign.*66\.6%/, /Price/]);
   await jarlab.button("Operator").click();
-  await row(jarlab, "method mutation").click();
+  await row(jarlab, "Method mutation").click();
   await expect(details(page).locator(".formula")).toContainText("1 / (1 − 0) = 100%");
 
   await jarlab.button("Kill matrix").click();
@@ -121,6 +122,28 @@ test("partitions say where mutants come from, and the settings choose among them
   await page.keyboard.press("Tab");
   await expect(answer).toHaveText("There are no mutants, and so no score.");
   await expect(jarlab.button("Judge the mutants")).toBeDisabled();
+});
+
+test("each family has its score, and each operator its sentence and its reasons", async ({ jarlab, page }) => {
+  await jarlab.drop([builtProject("verdicts", test.info().outputPath())]);
+  await jarlab.show("Mutants");
+  await expect(jarlab.score).toContainText("There are 16 mutants");
+  await jarlab.button("Settings").click();
+  await page.getByText("13 of 13 operators").click();
+  await expect(page.getByRole("listitem").filter({ hasText: "(JID)" })).toContainText("Leaves a field at 0, false or null. int limit = 10; → int limit;");
+  await page.getByRole("checkbox", { name: "Classic" }).check();
+  await expect(jarlab.score).toContainText("There are 33 mutants");
+  await jarlab.judgeMutants();
+  await expect(jarlab.score.locator(".families button")).toHaveText([/Member swaps 63\.6%/, /Object-oriented \d/, /Classic \d/]);
+
+  await jarlab.score.getByRole("button", { name: "Object-oriented" }).click();
+  await expect(jarlab.rows).toHaveCount(5);
+  await row(jarlab, "pears → made static").click();
+  await expect(details(page).locator(".diff code")).toHaveText(["private int pears;", "private static int pears;"]);
+  await expect(details(page)).toContainText(/Has all instances share a private field.*Write a test with two instances/s);
+  await jarlab.score.getByRole("button", { name: "Classic" }).click();
+  await row(jarlab, "hasApples").filter({ hasText: "other boundary" }).click();
+  await expect(details(page)).toContainText("Whenever a test reached it, the two values differed.");
 });
 
 test("the list needs neither tests nor the Java runtime, and a run without tests says what to add", async ({ jarlab, page }) => {

@@ -90,7 +90,8 @@ test("a new build keeps the marks of unchanged methods, and says what has change
     await expect(changes).toContainText(text);
   }
   await jarlab.show("Mutants");
-  await expect(jarlab.rows.filter({ hasText: "equivalent" })).toContainText(["countPears"]);
+  await jarlab.score.getByRole("button", { name: "1 equivalent" }).click();
+  await expect(jarlab.rows).toContainText(["countPears"]);
   await jarlab.kept();
   await jarlab.visit();
   await expect(jarlab.projects).toContainText([/1 mark/, /2 marks/]);

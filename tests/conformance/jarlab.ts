@@ -29,9 +29,12 @@ export interface Report {
 
 export interface ReportedMutant {
   id: string;
+  operator: string;
   class: string;
   method: string;
+  lambda?: string;
   line: number | null;
+  offset: number;
   original: string;
   replacement: string;
   verdict: string;
@@ -44,6 +47,9 @@ export interface MutationReport {
   mutants: ReportedMutant[];
   tests: { id: string; outcome: string }[];
 }
+
+export const isDead = (verdict = ""): boolean => verdict === "killed" || verdict === "timeout";
+export const describe = (mutant: ReportedMutant): string => `${mutant.id} ${mutant.class}.${mutant.method}:${mutant.line} ${mutant.original} → ${mutant.replacement}`;
 
 function jarlab(command: string[]): unknown {
   return JSON.parse(execFileSync(join(ROOT, "target/release/jarlab"), command, { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] }));

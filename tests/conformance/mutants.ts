@@ -1,40 +1,34 @@
-// Compares Jarlab's verdicts with HotSpot's, mutant by mutant. Arguments: the folders of laid-out suites.
+// Compares Jarlab's verdicts with HotSpot's, mutant by mutant. Arguments: a family of operators, and the folders of laid-out suites.
 
 import { rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 import { WORK } from "./hotspot.ts";
-import { mutateOnJarlab, type ReportedMutant } from "./jarlab.ts";
-import { judgeOnHotSpot, type PeerSettings } from "./peer.ts";
+import { describe, isDead, mutateOnJarlab, type ReportedMutant } from "./jarlab.ts";
+import { judgeOnHotSpot } from "./peer.ts";
+import { sameScope } from "./pit-run.ts";
 
 const REQUIRED = 0.99;
-const OPTIONS: Record<string, string[]> = {
-  // A few of its tests take most of its time. This leaves them out on both sides.
-  csv: ["--step-budget", "20000000"],
-  joda: ["--sample", "500"],
-};
+const [family = "", ...suites] = process.argv.slice(2);
 /** Small enough to run whole for each mutant that is not covered, and to judge again without shortcuts. */
 const SMALL = "cli";
 
-const isDead = (verdict = ""): boolean => verdict === "killed" || verdict === "timeout";
-const describe = (mutant: ReportedMutant): string => `${mutant.id} ${mutant.class}.${mutant.method}:${mutant.line} ${mutant.original} → ${mutant.replacement}`;
-
-function settingsFor(name: string): PeerSettings {
-  const route = (mutant: ReportedMutant, covering: string[], all: string[]): string[] => {
-    // Only to save time: the order changes no verdict.
-    const killing = all.filter((testClass) => mutant.killed_by.some((test) => test.startsWith(`${testClass}#`)));
-    return [...new Set([...killing, ...covering, ...(name === SMALL && covering.length === 0 ? all : [])])];
+function optionsFor(suite: string): string[] {
+  const own: Record<string, string[]> = {
+    // A few of its tests take most of its time. This leaves them out on both sides.
+    csv: ["--step-budget", "20000000"],
+    joda: family === "members" ? ["--sample", "500"] : sameScope(suite),
   };
-  return { coveringTestsOnly: false, timeoutFactor: 10, timeoutMilliseconds: 4000, processes: 2, javaOptions: ["-XX:TieredStopAtLevel=1"], verifiesAll: true, route };
+  return ["--operators", family, ...(own[basename(suite)] ?? [])];
 }
 
 async function compare(suite: string): Promise<boolean> {
   const name = basename(suite);
-  const exported = join(WORK, `${name}-mutants`);
+  const exported = join(WORK, `${name}-${family}`);
   rmSync(exported, { recursive: true, force: true });
-  const report = mutateOnJarlab(suite, exported, OPTIONS[name]);
+  const report = mutateOnJarlab(suite, exported, optionsFor(suite));
   writeFileSync(`${exported}.json`, JSON.stringify(report));
-  const { verdicts, failingHere } = await judgeOnHotSpot(suite, report, exported, settingsFor(name));
+  const { verdicts, failingHere } = await judgeOnHotSpot(suite, report, exported, (mutant) => name === SMALL && mutant.covered_by?.length === 0);
 
   const { mutants } = report;
   const unloaded = mutants.filter((mutant) => verdicts.get(mutant.id)?.verdict === "not_loaded");
@@ -42,7 +36,7 @@ async function compare(suite: string): Promise<boolean> {
   const share = 1 - differing.length / mutants.length;
   const overBudget = report.tests.filter((test) => test.outcome === "over_budget").length;
   console.log(
-    `${name}: ${mutants.length} mutants, ${mutants.length - unloaded.length} load; ${mutants.filter((mutant) => isDead(mutant.verdict)).length} are killed here; ` +
+    `${name}, ${family}: ${mutants.length} mutants, ${mutants.length - unloaded.length} load; ${mutants.filter((mutant) => isDead(mutant.verdict)).length} are killed here; ` +
       `${differing.length} verdicts differ (${(share * 100).toFixed(2)}% agree). ${overBudget} tests are over budget, and ${failingHere.length} fail only on HotSpot.`,
   );
   for (const mutant of new Set([...unloaded, ...differing])) {
@@ -54,13 +48,15 @@ async function compare(suite: string): Promise<boolean> {
 }
 
 function shortcutsChangeNothing(suite: string, mutants: ReportedMutant[]): boolean {
-  const plain = new Map(mutateOnJarlab(suite, undefined, ["--no-shortcuts"]).mutants.map((mutant) => [mutant.id, mutant.verdict]));
-  const changed = mutants.filter((mutant) => plain.get(mutant.id) !== mutant.verdict);
-  console.log(`  Without shortcuts, ${changed.length} verdicts change.`);
+  // Each survivor runs the whole suite, and the family `object` has many.
+  const sample = family === "members" ? [] : ["--sample", "100"];
+  const plain = new Map(mutateOnJarlab(suite, undefined, [...optionsFor(suite), ...sample, "--no-shortcuts"]).mutants.map((mutant) => [mutant.id, mutant.verdict]));
+  const changed = mutants.filter((mutant) => plain.has(mutant.id) && plain.get(mutant.id) !== mutant.verdict);
+  console.log(`  Without shortcuts, ${changed.length} of ${plain.size} verdicts change.`);
   for (const mutant of changed) console.log(`    ${describe(mutant)}: ${mutant.verdict}, and without them ${plain.get(mutant.id)}`);
   return changed.length === 0;
 }
 
-for (const suite of process.argv.slice(2)) {
+for (const suite of suites) {
   if (!(await compare(suite))) process.exitCode = 1;
 }

@@ -1,5 +1,5 @@
-// Judges exported mutants on HotSpot, much as PIT would: warm processes, a fresh class loader for each mutant and
-// test class, only what covers the mutant, and no further than the first kill.
+// Judges exported mutants on HotSpot: it verifies each, and runs the test classes that cover it, each in a fresh
+// class loader, up to the first kill.
 
 import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
 import { globSync } from "node:fs";
@@ -9,23 +9,6 @@ import type { Readable, Writable } from "node:stream";
 
 import { bundled, copyOf, frameworkOf, OPTIONS, ROOT, testClasses, WORK } from "./hotspot.ts";
 import type { MutationReport, ReportedMutant } from "./jarlab.ts";
-
-export interface PeerSettings {
-  /** Runs only the methods that cover a mutant, or else the whole of their classes. */
-  coveringTestsOnly: boolean;
-  /** A test times out at this many times its class's clean run, plus `timeoutMilliseconds`. */
-  timeoutFactor: number;
-  timeoutMilliseconds: number;
-  processes: number;
-  javaOptions: string[];
-  /** Also links each mutant that no test covers. */
-  verifiesAll: boolean;
-  /** Changes the test classes of a mutant, or their order. */
-  route?: (mutant: ReportedMutant, covering: string[], all: string[]) => string[];
-}
-
-/** With PIT's timeouts. */
-export const LIKE_PIT: PeerSettings = { coveringTestsOnly: true, timeoutFactor: 1.25, timeoutMilliseconds: 4000, processes: 2, javaOptions: [], verifiesAll: false };
 
 export interface PeerVerdict {
   verdict: "killed" | "timeout" | "survived" | "not_covered" | "not_loaded";
@@ -37,8 +20,6 @@ export interface PeerResult {
   verdicts: Map<string, PeerVerdict>;
   /** Tests that pass on Jarlab and not here. They never kill here. */
   failingHere: string[];
-  /** From the start of the first process, through the clean run, to the last verdict. */
-  seconds: number;
 }
 
 interface CleanRun {
@@ -48,7 +29,11 @@ interface CleanRun {
   failures: string[];
 }
 
+const PROCESSES = 2;
 const CLEAN_MILLISECONDS = 600_000;
+/** A test times out at this many times its class's clean run, plus the constant. */
+const TIMEOUT_FACTOR = 10;
+const TIMEOUT_MILLISECONDS = 4000;
 
 /** A process that starts again after a mutant has ended it. */
 class Minion {
@@ -88,14 +73,14 @@ class Minion {
 const methodOf = (test: string): string => /^[^#]*#[^([ ]*/.exec(test)?.[0] ?? test;
 const topLevelClassOf = (test: string): string => test.split(/[#$]/)[0] ?? test;
 
-function prepare(suite: string, javaOptions: string[]): { folder: string; classes: string[]; command: string[] } {
+function prepare(suite: string, takes: (testClass: string) => boolean): { folder: string; classes: string[]; command: string[] } {
   const folder = copyOf(suite);
   const sources = [...globSync(join(ROOT, "crates/runner/java/jarlab/*.java")).filter((file) => !file.endsWith("/Host.java")), ...globSync(join(import.meta.dirname, "peer/jarlab/*.java"))];
   execFileSync("javac", ["-proc:none", "-d", join(WORK, "peer"), "-cp", [...bundled("junit4"), ...bundled("junit5")].join(":"), ...sources]);
   const { framework, jars } = frameworkOf(folder);
   const classPath = [join(WORK, "peer"), "target/dependency/*", ...jars].join(":");
-  const classes = testClasses(folder);
-  return { folder, classes, command: [...OPTIONS, "-Xmx512m", ...javaOptions, "-cp", classPath, "jarlab.Peer", framework, ...classes] };
+  const classes = testClasses(folder).filter(takes);
+  return { folder, classes, command: [...OPTIONS, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp", classPath, "jarlab.Peer", framework, ...classes] };
 }
 
 async function inTurn<T>(minions: Minion[], items: T[], work: (minion: Minion, item: T) => Promise<void>): Promise<void> {
@@ -105,13 +90,16 @@ async function inTurn<T>(minions: Minion[], items: T[], work: (minion: Minion, i
   }));
 }
 
-/** `report` has covering tests, and `exported` holds a folder of class files for each of its mutants. */
-export async function judgeOnHotSpot(suite: string, report: MutationReport, exported: string, settings = LIKE_PIT): Promise<PeerResult> {
-  const { folder, classes, command } = prepare(suite, settings.javaOptions);
+/**
+ * `report` has covering tests, and `exported` holds a folder of class files for each of its mutants.
+ * A mutant that `meetsAll` runs the test classes that do not cover it too.
+ */
+export async function judgeOnHotSpot(suite: string, report: MutationReport, exported: string, meetsAll: (mutant: ReportedMutant) => boolean): Promise<PeerResult> {
+  const tested = new Set(report.tests.map((test) => topLevelClassOf(test.id)));
+  const { folder, classes, command } = prepare(suite, (name) => tested.has(name));
   const notPassing = report.tests.filter((test) => test.outcome !== "passed");
   const leftOut = [...new Set(notPassing.filter((test) => test.outcome === "over_budget" || test.outcome === "unsupported").map((test) => methodOf(test.id)))];
-  const started = performance.now();
-  const minions = Array.from({ length: settings.processes }, () => new Minion(command, folder));
+  const minions = Array.from({ length: PROCESSES }, () => new Minion(command, folder));
 
   const cleanRuns = new Map<string, CleanRun>();
   const classesOfMethod = new Map<string, string[]>();
@@ -126,7 +114,7 @@ export async function judgeOnHotSpot(suite: string, report: MutationReport, expo
 
   const judge = async (minion: Minion, mutant: ReportedMutant): Promise<PeerVerdict> => {
     const classFiles = join(exported, mutant.id);
-    const [refusal] = settings.verifiesAll ? await minion.run(classFiles, "", CLEAN_MILLISECONDS, [], []) : [];
+    const [refusal] = await minion.run(classFiles, "", CLEAN_MILLISECONDS, [], []);
     if (refusal !== undefined) return { verdict: "not_loaded", cause: refusal.join(" ") };
 
     const methods = new Set(mutant.covered_by?.map(methodOf));
@@ -134,14 +122,14 @@ export async function judgeOnHotSpot(suite: string, report: MutationReport, expo
     const wholeClasses = new Set([...methods].filter((method) => !classesOfMethod.has(method)).map(topLevelClassOf));
     const covering = new Set([...[...methods].flatMap((method) => classesOfMethod.get(method) ?? []), ...wholeClasses]);
     const cost = (name: string): number => (name.includes(topLevelClassOf(mutant.class).replace(/.*\./, "")) ? 0 : CLEAN_MILLISECONDS) + (cleanRuns.get(name)?.milliseconds ?? 0);
-    const ordered = classes.filter((name) => covering.has(name)).sort((a, b) => cost(a) - cost(b));
-    for (const name of settings.route?.(mutant, ordered, classes) ?? ordered) {
+    const ordered = classes.filter((name) => covering.has(name) || meetsAll(mutant)).sort((a, b) => cost(a) - cost(b));
+    // Only to save time: the order changes no verdict.
+    for (const name of new Set([...mutant.killed_by.map(topLevelClassOf), ...ordered])) {
       const clean = cleanRuns.get(name);
       if (clean === undefined) continue;
-      const others = settings.coveringTestsOnly && !wholeClasses.has(name) ? [...clean.methods].filter((method) => !methods.has(method)) : [];
       const ignored = [...clean.failures, ...notPassing.map((test) => test.id).filter((test) => clean.methods.has(methodOf(test)))];
-      const patience = clean.milliseconds * settings.timeoutFactor + settings.timeoutMilliseconds;
-      const replies = await minion.run(classFiles, name, patience, [...leftOut, ...others], ignored);
+      const patience = clean.milliseconds * TIMEOUT_FACTOR + TIMEOUT_MILLISECONDS;
+      const replies = await minion.run(classFiles, name, patience, leftOut, ignored);
       const [event, ...cause] = replies.find(([kind]) => kind === "killed" || kind === "timeout" || kind === "exit") ?? [];
       if (event !== undefined) return { verdict: event === "timeout" ? "timeout" : "killed", cause: cause.join(": ") || name };
     }
@@ -151,9 +139,8 @@ export async function judgeOnHotSpot(suite: string, report: MutationReport, expo
   await inTurn(minions, report.mutants, async (minion, mutant) => {
     verdicts.set(mutant.id, await judge(minion, mutant));
   });
-  const seconds = (performance.now() - started) / 1000;
   for (const minion of minions) minion.close();
 
   const passing = new Set(report.tests.filter((test) => test.outcome === "passed").map((test) => test.id));
-  return { verdicts, failingHere: [...cleanRuns.values()].flatMap((run) => run.failures).filter((test) => passing.has(test)), seconds };
+  return { verdicts, failingHere: [...cleanRuns.values()].flatMap((run) => run.failures).filter((test) => passing.has(test)) };
 }

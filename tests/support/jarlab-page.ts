@@ -138,6 +138,15 @@ export class JarlabPage {
     await this.page.evaluate((value) => void Object.defineProperty(navigator, "hardwareConcurrency", { value, configurable: true }), count);
   }
 
+  /** Has the mutants be those of these families alone, and leaves their settings open. */
+  async chooseFamilies(...titles: string[]): Promise<void> {
+    await this.show("Mutants");
+    await this.button("Settings").click();
+    for (const title of ["Classic", "Object-oriented", "Member swaps"]) {
+      await this.page.getByRole("checkbox", { name: title, exact: true }).setChecked(titles.includes(title));
+    }
+  }
+
   /** Judges the mutants, and gives the seconds that the page took from the click to the last verdict. */
   async judgeMutants(timeout?: number): Promise<number> {
     await this.show("Mutants");

@@ -11,7 +11,7 @@ use clap::Args;
 use jarlab_engine::keeping::Mark;
 use jarlab_engine::mutating::{
     Campaign, Catalogue, Excerpts, MutantId, MutantList, MutantSettings, MutationExport,
-    MutationPlan, MutationReport, Operator, RunSettings, open_catalogue, open_judge,
+    MutationPlan, MutationReport, Operator, RunSettings, open_catalogue, open_judge, open_plan,
 };
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
@@ -35,7 +35,7 @@ pub struct Arguments {
     /// Exits with 1 if the adequacy is below this, such as `80%` or `0.8`
     #[arg(long, value_name = "SCORE", value_parser = parse_threshold)]
     threshold: Option<f64>,
-    /// Operators or families: `attribute`, `method`, `members` [default: members]
+    /// Families (`members`, `object`, `classic`) or single operators, such as `attribute,iod,math` [default: members,object]
     #[arg(long, value_name = "LIST")]
     operators: Option<String>,
     /// Swaps every member that a class declares, and not only its private ones
@@ -96,9 +96,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         let plan = MutationPlan::without_tests(catalogue.list.clone());
         (catalogue, plan)
     } else {
-        let judge = open()?;
-        let plan = judge.plan();
-        (judge.catalogue, plan)
+        open_plan(&files, &roles, &mutants, tests.clone())?
     };
     plan.list
         .notes

@@ -5,10 +5,12 @@ mod campaign;
 mod catalogue;
 mod judge;
 mod list;
+mod operator;
 mod verdicts;
 
 pub use campaign::{Campaign, Findings, Progress, Recollected, Recollection};
 pub use catalogue::*;
 pub use judge::*;
 pub use list::*;
+pub use operator::*;
 pub use verdicts::*;

@@ -4,56 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Family, Operator};
+
 /// An index of [`MutantList::mutants`]. Only [`Mutant::id`] outlives a change to the files or the settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MutantId(pub u32);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Operator {
-    Attribute,
-    Method,
-}
-
-impl Operator {
-    pub const ALL: [Operator; 2] = [Operator::Attribute, Operator::Method];
-
-    pub fn name(self) -> &'static str {
-        ["attribute", "method"][self as usize]
-    }
-
-    pub fn family(self) -> &'static str {
-        "members"
-    }
-
-    /// Operators and families between commas or spaces, in either case: `attribute,method` or `members`.
-    pub fn parse_list(text: &str) -> Result<Vec<Operator>, UnknownOperator> {
-        let mut operators = Vec::new();
-        for word in text.split([',', ';', ' ']).filter(|it| !it.is_empty()) {
-            let is_named = |it: &Operator| {
-                [it.name(), it.family()]
-                    .iter()
-                    .any(|name| name.eq_ignore_ascii_case(word))
-            };
-            if !Operator::ALL.iter().any(is_named) {
-                return Err(UnknownOperator(word.to_owned()));
-            }
-            operators.extend(Operator::ALL.into_iter().filter(is_named));
-        }
-        operators.sort();
-        operators.dedup();
-        match operators.is_empty() {
-            true => Err(UnknownOperator(text.to_owned())),
-            false => Ok(operators),
-        }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "There is no operator \"{0}\". There are attribute and method, which make up the family members."
-)]
-pub struct UnknownOperator(pub String);
 
 /// Which mutants to make.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -69,7 +24,10 @@ pub struct MutantSettings {
 impl Default for MutantSettings {
     fn default() -> MutantSettings {
         MutantSettings {
-            operators: Operator::ALL.into(),
+            operators: Family::DEFAULT
+                .iter()
+                .flat_map(|it| it.operators())
+                .collect(),
             all_members: false,
             targets: Vec::new(),
             excluded_targets: Vec::new(),
@@ -94,11 +52,13 @@ pub struct Location {
     /// The name of the method in which it is written. For a lambda's body, that of the method around it.
     pub method: String,
     pub descriptor: String,
+    /// For a lambda's body, the name of the method that the compiler made of it.
+    pub lambda: Option<String>,
     /// `None` if the class was compiled without lines.
     pub line: Option<u16>,
     /// Of its first copy, in that method's code. For a lambda's body, of where the lambda is made.
     pub offset: u16,
-    /// For a member swap, the member's bare name.
+    /// For a member swap, the member's bare name. Otherwise a few words or signs.
     pub original: String,
 }
 
@@ -134,6 +94,10 @@ impl MutantList {
 
     pub fn location(&self, id: MutantId) -> &Location {
         &self.locations[self.mutant(id).location as usize]
+    }
+
+    pub fn family(&self, id: MutantId) -> Family {
+        self.mutant(id).operator.family()
     }
 
     pub fn class(&self, id: MutantId) -> &MutatedClass {

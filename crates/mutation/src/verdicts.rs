@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Family, MutantId, MutantList};
+
 /// From the most in need of attention to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,7 +41,7 @@ pub struct Kill {
     pub timed_out: bool,
 }
 
-/// Two values, as Java would write them, at a moment when a mutant strayed from the original.
+/// Values, as Java would write them, at a moment when a mutant strayed from the original.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Example {
     /// What the two attributes held when the original was read.
@@ -53,17 +55,21 @@ pub enum Example {
         original: String,
         replacement: String,
     },
+    /// Those of a sign that was replaced.
+    Operands([String; 2]),
+    /// What the original returned, or negated.
+    Value(String),
 }
 
 /// Why no test killed a mutant.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Survival {
     NeverReached,
-    /// Whenever it was reached, both members held the same value.
+    /// Whenever it was reached, it gave the same value as the original.
     SameValues,
-    /// It did something else than the original, first in this test if in any, and no test noticed.
+    /// It did something else than the original, first in this test, and no test noticed.
     Unnoticed {
-        test: Option<TestKey>,
+        test: TestKey,
         example: Option<Example>,
     },
     /// Workers broke down on it, so some of the tests that reach it never judged it.
@@ -78,6 +84,21 @@ pub struct Tally {
 }
 
 impl Tally {
+    /// Without the families that have none of them.
+    pub fn by_family(
+        list: &MutantList,
+        verdicts: impl Iterator<Item = (MutantId, Option<Verdict>)>,
+    ) -> Vec<(Family, Tally)> {
+        let mut tallies = Family::ALL.map(|it| (it, Tally::default()));
+        for (mutant, verdict) in verdicts {
+            tallies[list.family(mutant) as usize].1.extend([verdict]);
+        }
+        tallies
+            .into_iter()
+            .filter(|it| it.1 != Tally::default())
+            .collect()
+    }
+
     pub fn count(&self, verdict: Verdict) -> usize {
         self.counts[verdict as usize]
     }

@@ -17,12 +17,14 @@ mod suite;
 
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};
-pub use jarlab_jvm::{Condition, FieldPair, Fingerprint, STEPS_PER_MILLISECOND, Trip, Value};
+pub use jarlab_jvm::{
+    Condition, FieldPair, Fingerprint, OperandTest, STEPS_PER_MILLISECOND, Trip, Value,
+};
 pub use jarlab_jvm::{FunctionTable, Zeal, compile_hot_code};
 pub use listing::{Listing, ListingLine};
 pub use machine::Packs;
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};
-pub use results::{Outcome, Profile, TestId, TestResult};
+pub use results::{Outcome, Profile, TestId, TestResult, shortened};
 pub use runner::{Event, Fork, HookMap, Runner};
 pub use settings::{DEFAULT_STEP_BUDGET, TestSettings};
 pub use suite::{Suite, SuiteError};

@@ -63,3 +63,13 @@ pub struct TestResult {
     pub steps: u64,
     pub profile: Profile,
 }
+
+/// With an ellipsis in the place of all that is beyond so many bytes.
+pub fn shortened(mut text: String, most_bytes: usize) -> String {
+    if text.len() > most_bytes {
+        text.truncate(text.floor_char_boundary(most_bytes));
+        text.push('…');
+        text.shrink_to_fit();
+    }
+    text
+}

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use jarlab_engine::mutating::{
-    Campaign, JudgingTest, MutantId, MutantList, Operator, Tally, Verdict,
+    Campaign, Family, JudgingTest, MutantId, MutantList, Operator, Tally, Verdict,
 };
 use jarlab_engine::wording;
 use leptos::prelude::*;
@@ -17,6 +17,7 @@ use crate::views::tests::simple_name;
 pub enum Group {
     Class(u32),
     Package(String),
+    Family(Family),
     Operator(Operator),
 }
 
@@ -26,7 +27,8 @@ impl Group {
             Group::Class(class) => simple_name(&list.classes[*class as usize].name),
             Group::Package(name) if name.is_empty() => "(unnamed package)".to_owned(),
             Group::Package(name) => name.clone(),
-            Group::Operator(operator) => format!("{} mutation", operator.name()),
+            Group::Family(family) => family.title().to_owned(),
+            Group::Operator(operator) => operator.title(),
         }
     }
 
@@ -39,6 +41,10 @@ impl Group {
                     .filter(|class| package_of(&class.name) == name)
                     .flat_map(|class| class.mutants.clone())
                     .collect()
+            }
+            Group::Family(family) => {
+                let ids = list.ids().filter(|&id| list.family(id) == *family);
+                ids.map(|id| id.0).collect()
             }
             Group::Operator(operator) => {
                 let ids = list.ids();

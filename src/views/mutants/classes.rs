@@ -1,12 +1,13 @@
-//! The score of each class, package or operator, beside the partitions of the selected class.
+//! The score of each class, package, family or operator, beside the partitions of the selected class.
 
 use std::collections::BTreeMap;
 
-use jarlab_engine::mutating::{MutantList, Operator, Tally, Verdict};
+use jarlab_engine::mutating::{Family, MutantList, Operator, Tally, Verdict};
 use jarlab_engine::wording::{count, percent};
 use leptos::prelude::*;
 
 use super::board::{Board, Group, package_of};
+use super::operators::explanation;
 use super::partitions::ClassPartitions;
 use super::score::{formula, verdict_bar};
 use crate::widgets::{Column, SearchBox, Table, matches_query};
@@ -15,12 +16,13 @@ use crate::widgets::{Column, SearchBox, Table, matches_query};
 enum Grouping {
     Class,
     Package,
+    Family,
     Operator,
 }
 
 impl Grouping {
     fn title(self) -> &'static str {
-        ["Class", "Package", "Operator"][self as usize]
+        ["Class", "Package", "Family", "Operator"][self as usize]
     }
 
     /// Each with its mutants.
@@ -29,13 +31,16 @@ impl Grouping {
             let members = group.members(list);
             (group, members)
         };
+        let inhabited = |groups: &[Group]| {
+            let groups = groups.iter().cloned().map(with_members);
+            groups.filter(|it| !it.1.is_empty()).collect()
+        };
         match self {
             Grouping::Class => (0..list.classes.len() as u32)
                 .map(|class| with_members(Group::Class(class)))
                 .collect(),
-            Grouping::Operator => (Operator::ALL.into_iter())
-                .map(|operator| with_members(Group::Operator(operator)))
-                .collect(),
+            Grouping::Family => inhabited(&Family::ALL.map(Group::Family)),
+            Grouping::Operator => inhabited(&Operator::ALL.map(Group::Operator)),
             Grouping::Package => {
                 let mut packages = BTreeMap::<&str, Vec<u32>>::new();
                 for class in &list.classes {
@@ -60,7 +65,7 @@ pub fn ClassesPane(board: Board) -> impl IntoView {
     view! {
         <div class="panes groups">
             <div class="toolbar">
-                <div class="segments" role="group" aria-label="Score by">{[Grouping::Class, Grouping::Package, Grouping::Operator].map(button)}</div>
+                <div class="segments" role="group" aria-label="Score by">{[Grouping::Class, Grouping::Package, Grouping::Family, Grouping::Operator].map(button)}</div>
                 <SearchBox label="Filter by name" query/>
             </div>
             {move || view! { <Groups board grouping=grouping.get() query/> }}
@@ -140,9 +145,10 @@ fn Groups(board: Board, grouping: Grouping, query: RwSignal<String>) -> impl Int
             board.query.set(String::new());
             (board.lab).navigate(|route| (route.pane, route.mutant) = Default::default());
         };
-        let partitions = match group(row) {
-            Group::Class(class) => Some(view! { <ClassPartitions board class/> }),
-            _ => None,
+        let origin = match group(row) {
+            Group::Class(class) => view! { <ClassPartitions board class/> }.into_any(),
+            Group::Operator(operator) => explanation(operator).into_any(),
+            Group::Package(_) | Group::Family(_) => ().into_any(),
         };
         let tally = Memo::new(move |_| tally(row));
         let list_title = format!("List its {}", count(size(row), "mutant"));
@@ -152,7 +158,7 @@ fn Groups(board: Board, grouping: Grouping, query: RwSignal<String>) -> impl Int
                 {(size(row) > 0).then(|| view! { <button class="link" on:click=show>{list_title}</button> })}
             </div>
             {move || tally.get().score().map(|_| formula(tally.get()))}
-            {partitions}
+            {origin}
         })
     };
     view! {

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::board::{Board, verdict_badge};
 use super::fate::{CoveringTests, FateCard};
+use super::operators::explanation;
 use crate::widgets::save_file;
 
 #[component]
@@ -22,7 +23,7 @@ pub fn Details(board: Board, shown: Memo<Option<MutantId>>) -> impl IntoView {
 #[component]
 fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
     let (list, browsing) = (board.list(), board.mutating.browsing);
-    let class = list.location(mutant).class;
+    let (class, operator) = (list.location(mutant).class, list.mutant(mutant).operator);
     let verdict = Memo::new(move |_| board.verdict(mutant));
     let diff = Memo::new(move |_| board.is_current().then(|| browsing.diff(mutant))?);
     let save_jar = move |_| {
@@ -35,6 +36,7 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
             {move || verdict.get().map(|it| verdict_badge(it, it.name().to_owned()))}
         </div>
         <div class="diff">{move || diff.get().map(|diff| diff_lines(&diff))}</div>
+        <p class="operator"><strong>{operator.title()}</strong>" "{explanation(operator)}</p>
         <FateCard board mutant/>
         <Show when=move || !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
             <Marking board mutant/>
@@ -53,7 +55,7 @@ fn diff_lines(diff: &Diff) -> impl IntoView + use<> {
         &diff.before[diff.span.end..],
     );
     let line = |class: &'static str, sign: &'static str, changed: &str| {
-        view! { <p class=class><span class="sign">{sign}</span><code>{start.to_owned()}<mark>{changed.to_owned()}</mark>{end.to_owned()}</code></p> }
+        view! { <p class=class><span class="sign">{sign}</span><code>{start.to_owned()}<mark hidden=changed.is_empty()>{changed.to_owned()}</mark>{end.to_owned()}</code></p> }
     };
     view! {
         {line("before", "−", &diff.before[diff.span.clone()])}

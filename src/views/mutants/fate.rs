@@ -1,6 +1,9 @@
 //! Why a mutant lives or which test killed it, and the tests that reach it.
 
-use jarlab_engine::mutating::{Campaign, Example, MutantId, Operator, Survival, Verdict};
+use jarlab_engine::mutating::{
+    Campaign, Example, MutantId, Operator, Survival, Verdict, advice_for, describe_difference,
+    describe_sameness,
+};
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
@@ -33,7 +36,7 @@ fn fate_of(campaign: &Campaign, mutant: MutantId) -> Option<Fate> {
     }
     let survival = campaign.survival(mutant)?;
     let test = match &survival {
-        Survival::Unnoticed { test, .. } => test.map(name),
+        Survival::Unnoticed { test, .. } => Some(name(*test)),
         _ => None,
     };
     Some(Fate::Lives(survival, test))
@@ -69,6 +72,7 @@ fn why_it_lives(
 ) -> impl IntoView {
     let list = board.list();
     let location = list.location(mutant);
+    let operator = list.mutant(mutant).operator;
     let original = || code(&location.original);
     let replacement = || code(&list.mutant(mutant).replacement);
     let (reason, evidence, advice) = match survival {
@@ -77,11 +81,14 @@ fn why_it_lives(
             ().into_any(),
             view! { "Write a test that runs this part of "{code(&location.method)}"." }.into_any(),
         ),
-        Survival::SameValues => (
-            "Both members always held the same value",
-            view! { "Whenever a test came here, "{original()}" was the same as "{replacement()}"." }.into_any(),
-            "Write a test in which they differ.".into_any(),
-        ),
+        Survival::SameValues => {
+            let (fact, advice) = describe_sameness(&list, mutant);
+            let reason = match operator {
+                Operator::Attribute => "Both members always held the same value",
+                _ => "It always did the same as the original",
+            };
+            (reason, fact.into_any(), advice.into_any())
+        }
         Survival::Unnoticed { example, .. } => {
             let opening = test.map_or("Here, ".to_owned(), |test| format!("In {test}, "));
             let what = match example {
@@ -91,15 +98,16 @@ fn why_it_lives(
                 Some(Example::Write { value, original: kept, replacement: lost }) => {
                     view! { {code(&value)}" was written to "{replacement()}", which held "{code(&lost)}", so "{original()}" stayed "{code(&kept)}"." }.into_any()
                 }
-                None if list.mutant(mutant).operator == Operator::Method => {
-                    view! { "it called "{replacement()}" in place of "{original()}"." }.into_any()
-                }
-                None => view! { "it used "{replacement()}" in place of "{original()}"." }.into_any(),
+                other => format!("it {}.", describe_difference(&list, mutant, other.as_ref())).into_any(),
+            };
+            let advice = match advice_for(operator) {
+                Some(advice) => advice.into_any(),
+                None => view! { "Add an assertion on what "{code(&location.method)}" returns or changes." }.into_any(),
             };
             (
                 "It behaved differently, and no test noticed",
                 view! { {opening}{what} }.into_any(),
-                view! { "Add an assertion on what "{code(&location.method)}" returns or changes." }.into_any(),
+                advice,
             )
         }
         Survival::NotJudged => (

@@ -5,6 +5,7 @@ mod classes;
 mod details;
 mod fate;
 mod matrix;
+mod operators;
 mod partitions;
 mod score;
 mod settings;

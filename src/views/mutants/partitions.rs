@@ -1,6 +1,6 @@
 //! Where a class's mutants come from, or why it has none.
 
-use jarlab_engine::mutating::{Operator, Partition, PartitionMember, Partitions};
+use jarlab_engine::mutating::{Family, MutantId, Operator, Partition, PartitionMember, Partitions};
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 
@@ -11,9 +11,19 @@ use crate::widgets::growing_list;
 pub fn ClassPartitions(board: Board, class: u32) -> impl IntoView {
     let browsing = board.mutating.browsing;
     let known = Memo::new(move |_| board.is_current().then(|| browsing.partitions(class))?);
-    let has_mutants = !board.list().classes[class as usize].mutants.is_empty();
+    let is_swap = |it: &Operator| it.family() == Family::Members;
+    let list = board.list();
+    let mut mutants = list.classes[class as usize].mutants.clone();
+    let has_swaps = mutants.any(|it| is_swap(&list.mutant(MutantId(it)).operator));
+    let are_swaps_chosen = board
+        .mutating
+        .settings
+        .read_untracked()
+        .operators
+        .iter()
+        .any(is_swap);
     move || {
-        let known = known.get()?;
+        let known = known.get().filter(|_| are_swaps_chosen)?;
         let Partitions { partitions, alone } = &*known;
         let members = match board.mutating.settings.read_untracked().all_members {
             true => "members",
@@ -23,12 +33,15 @@ pub fn ClassPartitions(board: Board, class: u32) -> impl IntoView {
             (false, _) => format!(
                 "Its {members} fall into partitions by type. At each reference to one, each of the others takes its place."
             ),
-            _ if has_mutants => {
-                "Its mutants swap members of another class, which has the partitions.".to_owned()
+            _ if has_swaps => {
+                "Its swaps are of the members of another class, which has the partitions."
+                    .to_owned()
             }
-            (true, true) => format!("It has no mutants, because it has no {members} to swap."),
+            (true, true) => format!("It has no member swaps, because it has no {members}."),
             (true, false) => {
-                format!("It has no mutants, because no two of its {members} have the same type.")
+                format!(
+                    "It has no member swaps, because no two of its {members} have the same type."
+                )
             }
         };
         let lone = |partition: &Partition| {
@@ -46,7 +59,7 @@ pub fn ClassPartitions(board: Board, class: u32) -> impl IntoView {
 fn partition(partition: &Partition) -> impl IntoView + use<> {
     let kind = match partition.operator {
         Operator::Attribute => "Attributes ",
-        Operator::Method => "Methods ",
+        _ => "Methods ",
     };
     let removed: u32 = partition.removed.iter().map(|it| it.swaps).sum();
     let sum = format!(

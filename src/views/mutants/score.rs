@@ -1,11 +1,11 @@
 //! The answer: the adequacy with its formula filled in, and the verdicts as a bar.
 
-use jarlab_engine::mutating::{Survival, Tally, Verdict};
+use jarlab_engine::mutating::{Family, Survival, Tally, Verdict};
 use jarlab_engine::testing::Outcome;
 use jarlab_engine::wording::{count, number, percent};
 use leptos::prelude::*;
 
-use super::board::{Board, test_name, verdict_badge, verdict_class};
+use super::board::{Board, Group, test_name, verdict_badge, verdict_class};
 use crate::views::tests::outcome_badge;
 use crate::widgets::{growing_list, with_code};
 
@@ -64,12 +64,44 @@ pub fn Score(board: Board) -> impl IntoView {
                 <div class="summary"><h1>{sentence}</h1><Caveats board/></div>
                 <Show when=has_verdicts fallback=|| view! { <p class="muted">"A mutant is the program with one small slip in it, such as the wrong member of the right type. A test kills it by failing."</p> }>
                     {move || verdict_bar(board.tally.get())}
-                    <div class="filters" role="group" aria-label="Show only">{BAR_ORDER.map(chip)}</div>
+                    <div class="filters" role="group" aria-label="Show only">{BAR_ORDER.map(chip)}<FamilyScores board/></div>
                 </Show>
             </div>
             {move || formula(board.tally.get())}
         </div>
     }
+}
+
+/// Nothing, unless there are several.
+#[component]
+fn FamilyScores(board: Board) -> impl IntoView {
+    let tallies = Memo::new(move |_| {
+        let list = board.list();
+        let verdicts = board.verdicts.read();
+        Tally::by_family(&list, list.ids().zip(verdicts.iter().copied()))
+    });
+    let chip = move |family: Family| {
+        let score = move || {
+            let tallies = tallies.read();
+            let own = tallies
+                .iter()
+                .find(|it| it.0 == family && tallies.len() > 1);
+            own?.1.score().map(percent)
+        };
+        let is_chosen = move || *board.only_group.read() == Some(Group::Family(family));
+        let toggle = move |_| {
+            board
+                .only_group
+                .set((!is_chosen()).then_some(Group::Family(family)));
+            board.show_list();
+        };
+        view! {
+            <button class="filter" hidden=move || score().is_none() aria-pressed=move || is_chosen().to_string() on:click=toggle>
+                <span class="badge">{family.title()}" "<strong>{score}</strong></span>
+            </button>
+        }
+    };
+    view! { <span class="families">{Family::ALL.map(chip)}</span> }
 }
 
 /// `S = killed / (mutants − equivalent)`, and then the same in numbers.

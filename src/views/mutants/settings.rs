@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use jarlab_engine::mutating::{MutantList, MutantSettings, Operator};
+use jarlab_engine::mutating::{Family, MutantList, MutantSettings};
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
 use super::board::package_of;
+use super::operators::FamilyChoice;
 use crate::state::{Lab, Mutating, Phase};
 use crate::views::tests::comma_list;
 use crate::widgets::{Check, SearchBox, growing_list, matches_query};
@@ -20,17 +21,6 @@ pub fn MutantChoices() -> impl IntoView {
         Phase::Starting => true,
         _ => !mutating.campaign.read().plan.list.mutants.is_empty(),
     });
-    let operator = move |operator: Operator| {
-        let checked = Signal::derive(move || settings.read().operators.contains(&operator));
-        let set = move |is_on: bool| {
-            mutating.configure(|settings| {
-                settings.operators.retain(|&it| it != operator);
-                settings.operators.extend(is_on.then_some(operator));
-                settings.operators.sort();
-            })
-        };
-        view! { <Check label=operator_title(operator) checked set/> }
-    };
     let patterns = move |title: &'static str,
                          hint: &'static str,
                          part: fn(&mut MutantSettings) -> &mut Vec<String>| {
@@ -56,7 +46,7 @@ pub fn MutantChoices() -> impl IntoView {
             <div>
                 <fieldset disabled=is_locked>
                     <h2>"Which mutants"</h2>
-                    {Operator::ALL.map(operator)}
+                    {Family::ALL.map(|family| view! { <FamilyChoice mutating family/> })}
                     <Check
                         label="Swap all members that a class declares, not only private ones"
                         checked=Signal::derive(move || settings.read().all_members)
@@ -71,13 +61,6 @@ pub fn MutantChoices() -> impl IntoView {
             </div>
             <fieldset disabled=is_locked><Targets mutating/></fieldset>
         </div>
-    }
-}
-
-fn operator_title(operator: Operator) -> &'static str {
-    match operator {
-        Operator::Attribute => "Attribute mutation: another field of the same type",
-        Operator::Method => "Method mutation: another method of the same signature",
     }
 }
 

@@ -87,7 +87,7 @@ pub fn ListPane(board: Board) -> impl IntoView {
     };
     let operator_option = move |operator: Operator| {
         let total = Group::Operator(operator).members(&board.list()).len();
-        let title = format!("{} ({})", operator.name(), number(total));
+        let title = format!("{} ({})", operator.title(), number(total));
         (total > 0).then(|| view! { <option value=operator.name()>{title}</option> })
     };
     let choose_operator = move |event| {
@@ -154,7 +154,7 @@ fn NoMutants(board: Board) -> impl IntoView {
             "No class of the application is chosen. See Settings here, and the roles under Inputs."
         }
         false => {
-            "A mutant needs two members of a class that can stand for each other. Scores and partitions shows why each class has none."
+            "The chosen operators find nothing to change. Settings has others, and Scores and partitions shows which members could stand for each other."
         }
     };
     view! {

@@ -1,5 +1,8 @@
+import java.io.ByteArrayOutputStream;
 import java.io.File;
+import java.io.PrintStream;
 import java.io.StringWriter;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
@@ -16,7 +19,8 @@ import javax.tools.ToolProvider;
 /**
  * Compiles mutated sources, and has HotSpot verify exported classes. It prints a line for each failure.
  *
- * <p>Arguments: a folder, the class path, and the Java version to compile for. The folder holds rounds, and a round
+ * <p>Arguments: a folder, the class path, the Java version to compile for, and optionally a program that has to print
+ * the same when exported and when recompiled. The folder holds rounds, and a round
  * holds mutants of different files, which one run of javac can take together. A mutant's folder holds its {@code source}
  * and its {@code exported} classes. What a round compiles to goes into its folder {@code recompiled}.
  */
@@ -35,6 +39,11 @@ public class Recompile {
             boolean allCompile = errors(mutants, options).isEmpty();
             for (Path mutant : mutants) {
                 String problem = (allCompile ? "" : errors(List.of(mutant), options)) + verificationErrors(mutant.resolve("exported"), classPath);
+                if (problem.isEmpty() && arguments.length > 3) {
+                    String exported = output(arguments[3], mutant.resolve("exported"), classPath);
+                    String recompiled = output(arguments[3], round.resolve("recompiled"), classPath);
+                    problem = exported.equals(recompiled) ? "" : "prints " + exported + " and not " + recompiled;
+                }
                 if (!problem.isEmpty()) {
                     System.out.println(mutant.getFileName() + " " + problem.replaceAll("\\s+", " "));
                 }
@@ -52,12 +61,32 @@ public class Recompile {
         return compiles ? "" : "does not compile: " + output;
     }
 
-    private static String verificationErrors(Path exported, List<Path> classPath) throws Exception {
-        List<URL> urls = new ArrayList<>(List.of(exported.toUri().toURL()));
+    private static URLClassLoader loader(Path changed, List<Path> classPath) throws Exception {
+        List<URL> urls = new ArrayList<>(List.of(changed.toUri().toURL()));
         for (Path entry : classPath) {
             urls.add(entry.toUri().toURL());
         }
-        try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        return new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+    }
+
+    /** Without identity hashes, and with the class of what it throws. */
+    private static String output(String program, Path changed, List<Path> classPath) throws Exception {
+        PrintStream own = System.out;
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        System.setOut(new PrintStream(printed, true));
+        try (URLClassLoader loader = loader(changed, classPath)) {
+            loader.setDefaultAssertionStatus(true);
+            loader.loadClass(program).getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+        } catch (InvocationTargetException thrown) {
+            System.out.println(thrown.getCause().getClass());
+        } finally {
+            System.setOut(own);
+        }
+        return printed.toString().replaceAll("@\\p{XDigit}+", "");
+    }
+
+    private static String verificationErrors(Path exported, List<Path> classPath) throws Exception {
+        try (URLClassLoader loader = loader(exported, classPath)) {
             for (Path file : files(exported)) {
                 String name = exported.relativize(file).toString().replace(".class", "").replace(File.separatorChar, '.');
                 // Reflection links the class, and so verifies it, but runs none of it.

@@ -90,7 +90,7 @@ impl Verdicts {
         let (tests, classes) = (verdicts.run.tests.len(), verdicts.run.test_classes.len());
         let is_sound = |fate: &Fate| {
             let strays_in = match fate.survival {
-                Some(Survival::Unnoticed { test, .. }) => test,
+                Some(Survival::Unnoticed { test, .. }) => Some(test),
                 _ => None,
             };
             let mut keys = fate.killed_by.iter().chain(&strays_in);

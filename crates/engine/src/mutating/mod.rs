@@ -2,6 +2,7 @@
 
 mod exports;
 mod report;
+mod survival;
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,8 @@ pub use jarlab_mutation::*;
 use jarlab_program::{InputFile, Role};
 
 pub use exports::{Excerpts, MutationExport};
-pub use report::{MutationReport, describe_survival, describe_tally};
+pub use report::{MutationReport, describe_tally};
+pub use survival::{advice_for, describe_difference, describe_sameness, describe_survival};
 
 use crate::Refusal;
 use crate::testing::{Packs, TestSettings, open_program, suite_of};
@@ -21,6 +23,19 @@ pub fn open_catalogue(
     settings: &MutantSettings,
 ) -> Result<Catalogue, Refusal> {
     Ok(Catalogue::new(&open_program(files, roles)?, settings)?)
+}
+
+/// What a campaign needs, without a machine to run it on.
+pub fn open_plan(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+    mutants: &MutantSettings,
+    tests: TestSettings,
+) -> Result<(Catalogue, MutationPlan), Refusal> {
+    let program = open_program(files, roles)?;
+    let catalogue = Catalogue::new(&program, mutants)?;
+    let plan = MutationPlan::new(catalogue.list.clone(), &suite_of(&program, tests)?);
+    Ok((catalogue, plan))
 }
 
 pub fn open_judge(

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{Campaign, Example, MutantId, MutantList, Survival, Tally, TestKey, Verdict};
+use super::{Campaign, MutantId, MutantList, Tally, TestKey, Verdict, describe_survival};
 use crate::wording::{count, number, percent};
 
 /// How many survivors a terminal gets.
@@ -23,13 +23,25 @@ impl MutationReport<'_> {
 
     pub fn to_json(&self) -> String {
         let (campaign, tally) = (self.campaign, self.tally());
-        let counts = Verdict::ALL.map(|it| (it.name().replace(' ', "_"), tally.count(it)));
+        let counts = |tally: Tally| {
+            Value::from_iter(Verdict::ALL.map(|it| (it.name().replace(' ', "_"), tally.count(it))))
+        };
+        let families = campaign
+            .family_tallies()
+            .into_iter()
+            .map(|(family, tally)| {
+                (
+                    family.name(),
+                    json!({ "score": tally.score(), "counts": counts(tally) }),
+                )
+            });
         let test = |(_, it): (_, &super::JudgingTest)| json!({ "id": it.id, "outcome": it.outcome, "steps": it.steps });
         let report = json!({
             "mutants": campaign.mutants().into_iter().map(|it| self.mutant(it)).collect::<Value>(),
             "matrix": campaign.settings.matrix,
             "score": tally.score(),
-            "counts": Value::from_iter(counts),
+            "counts": counts(tally),
+            "families": Value::from_iter(families),
             "tests": campaign.tests().map(test).collect::<Value>(),
             "notes": campaign.plan.list.notes.iter().chain(&campaign.plan.notes).collect::<Vec<_>>(),
         });
@@ -49,6 +61,7 @@ impl MutationReport<'_> {
         let mut value = json!({
             "id": mutant.id,
             "operator": mutant.operator,
+            "family": mutant.operator.family(),
             "class": list.class(id).name,
             "method": location.method,
             "line": location.line,
@@ -59,6 +72,9 @@ impl MutationReport<'_> {
             "killed_by": ids(kills.clone().map(|it| it.test).collect()),
             "timed_out_in": ids(kills.filter(|it| it.timed_out).map(|it| it.test).collect()),
         });
+        if let Some(lambda) = &location.lambda {
+            value["lambda"] = json!(lambda);
+        }
         if let Some(failure) = campaign.failure(id) {
             value["failure"] = json!(failure.message);
         }
@@ -105,6 +121,16 @@ impl fmt::Display for MutationReport<'_> {
                 percent(score)
             )?;
         }
+        let families = campaign.family_tallies();
+        for (family, tally) in families.iter().filter(|_| families.len() > 1) {
+            let score = tally.score().map_or("no score".to_owned(), percent);
+            write!(
+                out,
+                "\n    {}: {score} of {}",
+                family.name(),
+                count(tally.judged(), "mutant")
+            )?;
+        }
         match campaign.left_out().count() {
             0 => Ok(()),
             tests => write!(
@@ -142,29 +168,4 @@ pub fn describe_tally(tally: Tally) -> String {
         true => mutants,
         false => format!("{mutants}: {}", parts.join(", ")),
     }
-}
-
-/// Why a mutant is alive, in a sentence or two.
-pub fn describe_survival(campaign: &Campaign, mutant: MutantId) -> Option<String> {
-    let list = &campaign.plan.list;
-    let (used, other) = (
-        &list.location(mutant).original,
-        &list.mutant(mutant).replacement,
-    );
-    Some(match campaign.survival(mutant)? {
-        Survival::NeverReached => "No passing test reaches it.".to_owned(),
-        Survival::SameValues => format!("Whenever a test reached it, {used} and {other} held the same value."),
-        Survival::NotJudged => "Workers stopped on it, most likely for lack of memory, so not every test that reaches it has judged it.".to_owned(),
-        Survival::Unnoticed { test, example } => {
-            let what = match example {
-                Some(Example::Read { original, replacement }) => format!("It read {replacement} instead of {original}"),
-                Some(Example::Write { value, original, replacement }) => {
-                    format!("It put {value} into {other}, which held {replacement}, and left {used} at {original}")
-                }
-                None => format!("It used {other} instead of {used}"),
-            };
-            let place = test.map(|it| format!(" in {}", campaign.test(it).id));
-            format!("{what}{}, and no test noticed.", place.unwrap_or_default())
-        }
-    })
 }

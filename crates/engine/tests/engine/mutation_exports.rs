@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use jarlab_engine::mutating::{
-    Campaign, Excerpts, MutantSettings, MutationExport, MutationPlan, RunSettings, open_catalogue,
-    open_judge,
+    Campaign, Excerpts, Family, MutantSettings, MutationExport, MutationPlan, RunSettings,
+    open_catalogue, open_judge,
 };
 use jarlab_engine::testing::{Packs, TestSettings};
 use jarlab_engine::{InputFile, Role};
@@ -44,13 +44,16 @@ static FILES: LazyLock<[InputFile; 3]> = LazyLock::new(|| {
 
 static FIRST_KILL: LazyLock<(Campaign, Excerpts)> = LazyLock::new(|| judged(false));
 
+fn member_swaps() -> MutantSettings {
+    MutantSettings {
+        operators: Family::Members.operators().collect(),
+        ..MutantSettings::default()
+    }
+}
+
 /// The survivor in `hasApples` is marked as equivalent.
 fn judged(matrix: bool) -> (Campaign, Excerpts) {
-    let (roles, mutants, tests) = (
-        BTreeMap::new(),
-        MutantSettings::default(),
-        TestSettings::default(),
-    );
+    let (roles, mutants, tests) = (BTreeMap::new(), member_swaps(), TestSettings::default());
     let mut judge = open_judge(&*FILES, &roles, &mutants, tests, Packs::default()).unwrap();
     let settings = RunSettings {
         matrix,
@@ -82,11 +85,11 @@ fn the_csv_has_a_row_for_each_mutant_and_no_formula() {
     let row = |method| line_with(&csv, method).split_once(',').unwrap().1;
     assert_eq!(
         row(",countApples,"),
-        "attribute,shop.Basket,countApples,14,1,apples,pears,killed,1,shop.BasketTest#counts,org.opentest4j.AssertionFailedError: expected: <3> but was: <5>,,"
+        "attribute,shop.Basket,countApples,14,1,apples,pears,killed,1,shop.BasketTest#counts,org.opentest4j.AssertionFailedError: expected: <3> but was: <5>,,,members"
     );
     assert!(row(",countPears,").contains("survived,1,,,\"It read 3 instead of 5"));
     assert!(row(",hasApples,").contains(",equivalent,"));
-    assert!(row(",hasApples,").ends_with(r#","'=SUM(A1), ""so""""#));
+    assert!(row(",hasApples,").ends_with(r#","'=SUM(A1), ""so""",members"#));
     assert!(row("Sign,back,").contains(&format!(",'=1+1,{MARKUP},not covered,0,")));
 }
 
@@ -193,8 +196,7 @@ fn each_location_of_the_json_spans_the_original_member_with_or_without_a_source(
 
 #[test]
 fn mutants_without_a_verdict_are_exported_as_such() {
-    let catalogue =
-        open_catalogue(&FILES[..1], &BTreeMap::new(), &MutantSettings::default()).unwrap();
+    let catalogue = open_catalogue(&FILES[..1], &BTreeMap::new(), &member_swaps()).unwrap();
     let plan = MutationPlan::without_tests(catalogue.list.clone());
     let unjudged = (
         Campaign::new(plan, RunSettings::default()),

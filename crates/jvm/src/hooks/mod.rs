@@ -3,13 +3,14 @@
 //! [`MethodProbes::hooks`](crate::MethodProbes::hooks) numbers them. A hook costs no step, and a guest
 //! cannot tell that one is watched.
 
+mod inspection;
 mod values;
 mod watching;
 
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_program::bytecode::{ClassDefinition, Instruction, MemberReference};
+use jarlab_program::bytecode::{ClassDefinition, Instruction, MemberReference, Type};
 use rustc_hash::FxHashMap;
 
 pub use values::Value;
@@ -30,9 +31,18 @@ pub struct FieldPair {
     pub is_static: bool,
 }
 
-#[derive(Clone, Debug)]
+/// A question about the two values on top of the stack.
+pub struct OperandTest {
+    /// Of the lower value and of the upper one. `Void` stands for one that is not read.
+    pub types: [Type; 2],
+    /// It gets their bits. Those of a reference are zero if it is null.
+    pub holds: Box<dyn Fn(u64, u64) -> bool>,
+}
+
+#[derive(Clone)]
 pub enum Condition {
     Reached,
+    Operands(Rc<OperandTest>),
     /// The other field holds another value: references by identity, floats by bits.
     ReadDiffers(Rc<FieldPair>),
     /// The value is new to either field.
@@ -43,7 +53,7 @@ pub enum Condition {
 #[derive(Clone, Copy, Debug)]
 pub struct Trip {
     pub key: u32,
-    /// What the used field and the other held.
+    /// What the used field and the other held, or else the two operands.
     pub held: Option<[Value; 2]>,
     pub written: Option<Value>,
 }
@@ -51,6 +61,8 @@ pub struct Trip {
 struct Watch {
     key: u32,
     condition: Condition,
+    /// How many more times it is checked, before it trips anyway.
+    patience: u64,
     /// The two fields, for the op that came here last.
     resolved: Option<(u32, [FieldSlot; 2])>,
 }
@@ -63,8 +75,11 @@ struct Diversion {
 /// The host's own state: a rollback leaves it alone.
 #[derive(Default)]
 pub struct Hooks {
+    /// A check is far slower than its instruction. A watch that is set from now on trips after so many, whatever its condition.
+    pub patience: Option<u64>,
     flags: Vec<u8>,
-    watches: FxHashMap<u32, Vec<Watch>>,
+    /// By hook.
+    watches: Vec<Vec<Watch>>,
     trips: Vec<Trip>,
     diversion: Option<Diversion>,
     replaced: FxHashMap<String, Bytes>,
@@ -74,15 +89,17 @@ impl Hooks {
     /// The guest stops with [`Stop::Tripped`](crate::Stop::Tripped), before the instruction, once the condition holds there.
     pub fn watch(&mut self, hook: u32, key: u32, condition: Condition) {
         *self.flags_of(hook) |= WATCHED;
-        self.watches.entry(hook).or_default().push(Watch {
+        self.watches.resize_with(self.flags.len(), Vec::new);
+        self.watches[hook as usize].push(Watch {
             key,
             condition,
+            patience: self.patience.unwrap_or(u64::MAX),
             resolved: None,
         });
     }
 
     pub fn unwatch(&mut self, hook: u32, has_key: impl Fn(u32) -> bool) {
-        if let Some(watches) = self.watches.get_mut(&hook) {
+        if let Some(watches) = self.watches.get_mut(hook as usize) {
             watches.retain(|watch| !has_key(watch.key));
         }
     }

@@ -1,5 +1,7 @@
 //! Checks the conditions of a hook's watches.
 
+use jarlab_program::bytecode::Type;
+
 use super::{Condition, FieldPair, Trip, Value, WATCHED, Watch};
 use crate::Vm;
 use crate::classes::FieldSlot;
@@ -9,16 +11,12 @@ use crate::memory::Ref;
 
 impl Vm {
     pub(super) fn check_watches(&mut self, hook: u32, top: Reg, under: Reg) -> Flow<()> {
-        let mut watches = self
-            .hooks
-            .watches
-            .get_mut(&hook)
-            .map(std::mem::take)
-            .unwrap_or_default();
+        let mut watches = std::mem::take(&mut self.hooks.watches[hook as usize]);
         let resolution = watches.iter_mut().try_for_each(|it| self.resolve_watch(it));
         let trips = self.hooks.trips.len();
         if resolution.is_ok() {
-            watches.retain(|watch| {
+            watches.retain_mut(|watch| {
+                watch.patience = watch.patience.saturating_sub(1);
                 let trip = self.trip_of(watch, top, under);
                 self.hooks.trips.extend(trip);
                 trip.is_none()
@@ -27,7 +25,7 @@ impl Vm {
         if watches.is_empty() {
             *self.hooks.flags_of(hook) &= !WATCHED;
         }
-        self.hooks.watches.insert(hook, watches);
+        self.hooks.watches[hook as usize] = watches;
         resolution?;
         if self.hooks.trips.len() > trips {
             return Err(Trap::Stop(Stop::Tripped));
@@ -75,7 +73,19 @@ impl Vm {
             written: None,
         };
         let (pair, receiver, is_write) = match &watch.condition {
+            _ if watch.patience == 0 => return Some(bare),
             Condition::Reached => return Some(bare),
+            Condition::Operands(test) => {
+                let held = [
+                    self.operand(under, test.types[0]),
+                    self.operand(top, test.types[1]),
+                ];
+                let trip = Trip {
+                    held: Some(held),
+                    ..bare
+                };
+                return (test.holds)(held[0].bits, held[1].bits).then_some(trip);
+            }
             Condition::ReadDiffers(pair) => (pair, top, false),
             Condition::WriteDiffers(pair) => (pair, under, true),
         };
@@ -94,19 +104,17 @@ impl Vm {
             kind,
             bits: self.read_bits(object.unwrap_or_default().at(field.place()), kind),
         });
-        let written = is_write.then(|| {
-            let high = if kind.slots() == 2 {
-                thread.register(top + 1)
-            } else {
-                0
-            };
-            let bits = u64::from(high) << 32 | u64::from(thread.register(top));
-            Value { kind, bits }
-        });
+        let written = is_write.then(|| self.operand(top, kind));
         (held[0] != held[1] || written.is_some_and(|it| it != held[0])).then_some(Trip {
             held: Some(held),
             written,
             ..bare
         })
+    }
+
+    fn operand(&self, register: Reg, kind: Type) -> Value {
+        let half = |nth: Reg| u64::from(self.state.threads.running.register(register + nth));
+        let bits = (0..kind.slots()).fold(0, |bits, nth| bits | half(nth) << (32 * nth));
+        Value { kind, bits }
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Campaign;
 use crate::judge::{Failure, JudgingTest, Phase, Survey};
-use crate::{Example, Kill, MutantId, Survival, Tally, TestKey, Verdict};
+use crate::{Example, Family, Kill, MutantId, Survival, Tally, TestKey, Verdict};
 
 /// With the plan and the settings, enough for a campaign to go on where it stopped.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -55,6 +55,7 @@ pub(super) struct Record {
     pub kills: Vec<Kill>,
     pub failure: Option<Box<Failure>>,
     pub example: Option<Box<Example>>,
+    pub strayed_in: Option<TestKey>,
     /// Workers broke down on it in one of them.
     pub has_gap: bool,
 }
@@ -104,8 +105,21 @@ impl Campaign {
                 it.met.iter().any(|met| **met == **name)
             };
             let route = self.routes.of(mutant).iter();
+            let met = route.take_while(|leg| has_met(leg.class));
+            let strayed_in = match it.survival {
+                Some(Survival::Unnoticed { test, .. }) => {
+                    self.roster.key(&earlier.tests[test.0 as usize].id)
+                }
+                Some(Survival::SameValues | Survival::NeverReached) => None,
+                // It was not kept, and the surveys are nearly always right.
+                _ => met.clone().find_map(|leg| {
+                    let class = leg.class as usize;
+                    self.tests_for(class, leg.phases(self.survey(class))).next()
+                }),
+            };
             self.findings.records[mutant.0 as usize] = Record {
-                legs: route.take_while(|leg| has_met(leg.class)).count() as u32,
+                legs: met.count() as u32,
+                strayed_in,
                 kills,
                 failure: it.failure.map(Box::new),
                 example: it.example.map(Box::new),
@@ -157,6 +171,12 @@ impl Campaign {
         mutants.map(|mutant| self.verdict(mutant)).collect()
     }
 
+    /// For each family that has some of the mutants that it judges.
+    pub fn family_tallies(&self) -> Vec<(Family, Tally)> {
+        let mutants = self.mutants().into_iter();
+        Tally::by_family(&self.plan.list, mutants.map(|it| (it, self.verdict(it))))
+    }
+
     /// The first is its killer. The rest are there only with the full matrix.
     pub fn kills(&self, mutant: MutantId) -> &[Kill] {
         let recollected = self.recollected(mutant);
@@ -179,14 +199,10 @@ impl Campaign {
         if !self.is_surveyed() || !record.kills.is_empty() || self.next_leg(mutant).is_some() {
             return None;
         }
-        let first_stray = self.routes.of(mutant).iter().find_map(|leg| {
-            let class = leg.class as usize;
-            self.tests_for(class, leg.phases(self.survey(class))).next()
-        });
-        Some(match first_stray {
+        Some(match record.strayed_in {
             _ if record.has_gap => Survival::NotJudged,
             Some(test) => Survival::Unnoticed {
-                test: Some(test),
+                test,
                 example: record.example.as_deref().cloned(),
             },
             None if self.covering_tests(mutant).is_empty() => Survival::NeverReached,

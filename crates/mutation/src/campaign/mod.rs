@@ -235,6 +235,8 @@ impl Campaign {
             .extend(kills.iter().filter(|it| !earlier.contains(&it.test)));
         record.failure = record.failure.take().or(finding.failure.map(Box::new));
         record.example = record.example.take().or(finding.example.map(Box::new));
+        let tests = &self.roster.by_class[class];
+        record.strayed_in = (record.strayed_in).or(finding.strayed_in.map(|it| tests[it as usize]));
         record.example.take_if(|_| !record.kills.is_empty());
         self.end_leg(finding.mutant);
     }
@@ -253,7 +255,7 @@ impl Campaign {
             return;
         };
         let stop = Stop {
-            is_later_leg: self.findings.records[mutant.0 as usize].legs > 0,
+            is_later_leg: self.findings.records[mutant.0 as usize].legs > 0 || self.is_heavy(leg),
             rank: self.routes.ranks[leg.class as usize],
         };
         self.queue.waiting.entry(stop).or_default().push(mutant);

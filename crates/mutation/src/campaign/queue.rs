@@ -14,6 +14,7 @@ const LARGEST_WAVE: usize = 4_000;
 /// Fresh mutants come first, and then light test classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Stop {
+    /// Also for a heavy class, which all its mutants meet together.
     pub is_later_leg: bool,
     pub rank: u32,
 }
@@ -38,6 +39,10 @@ impl Queue {
             wave: FIRST_WAVE,
             waiting: BTreeMap::new(),
         }
+    }
+
+    pub fn has_outsiders(&self) -> bool {
+        !self.outside.is_empty()
     }
 
     pub fn next_wave(&mut self) -> Vec<MutantId> {

@@ -78,7 +78,10 @@ impl Routes {
     /// The steps that a try is expected to take, over its odds.
     fn price(&self, leg: Leg, survey: &Survey, is_namesake: bool) -> u64 {
         let phases = leg.phases(survey);
-        let (count, first) = (phases.len() as u64, phases[0]);
+        // Only reflection could tell the mutant there.
+        let (count, Some(&first)) = (phases.len() as u64, phases.first()) else {
+            return u64::MAX;
+        };
         let steps = survey.course.steps_before(first) / SHARERS
             + self.steps(leg) / count * count.min(TESTS_TO_KILL);
         steps / u64::from(count.ilog2() + 1) / if is_namesake { NAMESAKE_BONUS } else { 1 }

@@ -3,12 +3,15 @@
 use jarlab_runner::{Outcome, TestId};
 
 use super::Campaign;
+use super::routes::Leg;
 use crate::MutantId;
-use crate::judge::{Batch, Course, CourseTest, JudgingTest, Survey, Task};
+use crate::judge::{Batch, Course, CourseTest, JudgingTest, Phase, Survey, Task};
 
-/// A batch is worth about this many clean runs of its class, or this many steps if that is more.
+/// A batch is worth about this many times the clean run that it needs, or this many steps if that is more.
 const CLEAN_RUNS_PER_BATCH: u64 = 4;
 const LEAST_BATCH_STEPS: u64 = 20_000_000;
+/// About a second.
+const HEAVY_STEPS: u64 = 100_000_000;
 /// What a fork and a failure cost, whatever the test.
 const STEPS_PER_TRIAL: u64 = 100_000;
 /// Most fresh mutants die in one of their first tests.
@@ -97,8 +100,28 @@ impl Campaign {
         }))
     }
 
+    /// A heavy class waits for all the waves, so that its clean run is not repeated for each.
+    fn is_time_for_wave(&self) -> bool {
+        let next = self.queue.waiting.values().flatten().next();
+        let leg = next.and_then(|&mutant| self.next_leg(mutant));
+        leg.is_none_or(|leg| self.is_heavy(leg))
+    }
+
+    pub(super) fn is_heavy(&self, leg: Leg) -> bool {
+        self.survey(leg.class as usize).course.total_steps() > HEAVY_STEPS
+    }
+
+    /// What a mutant leaves to the clean run: all before its last stray, but for the strays.
+    fn shared_steps(&self, leg: Leg) -> u64 {
+        let survey = self.survey(leg.class as usize);
+        let end = leg.phases(survey).last().map(|it| Phase(it.0 + 1));
+        end.map_or(0, |end| {
+            survey.course.steps_before(end) - self.routes.steps(leg)
+        })
+    }
+
     fn next_batch(&mut self) -> Option<Assignment> {
-        if self.queue.waiting.is_empty() {
+        while self.queue.has_outsiders() && self.is_time_for_wave() {
             self.queue
                 .next_wave()
                 .into_iter()
@@ -112,7 +135,7 @@ impl Campaign {
         waiting.sort_by_key(|&mutant| (first_stray(mutant), mutant));
 
         let clean_steps = survey.course.total_steps();
-        let steps_of = |mutant| match self
+        let steps_of = |mutant: MutantId| match self
             .next_leg(mutant)
             .map_or(0, |leg| self.routes.steps(leg))
         {
@@ -120,10 +143,14 @@ impl Campaign {
             steps if stop.is_later_leg || self.settings.matrix => steps,
             steps => steps / FRESH_DIVISOR,
         };
-        let mut room = (CLEAN_RUNS_PER_BATCH * clean_steps).max(LEAST_BATCH_STEPS);
+        let (mut filled, mut room) = (0, LEAST_BATCH_STEPS);
         let fits = |&&mutant: &&MutantId| {
-            let has_room = room > 0;
-            room = room.saturating_sub(steps_of(mutant) + STEPS_PER_TRIAL);
+            let has_room = filled < room;
+            let shared = self
+                .next_leg(mutant)
+                .map_or(0, |leg| self.shared_steps(leg));
+            room = room.max(CLEAN_RUNS_PER_BATCH * shared);
+            filled += steps_of(mutant) + STEPS_PER_TRIAL;
             has_room
         };
         let rest = waiting.split_off(waiting.iter().take_while(fits).count());

@@ -12,8 +12,11 @@ use jarlab_program::bytecode::{
 use jarlab_program::{PartId, Program, Role, StoredClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// Ends a walk outwards through damaged classes that are nested in each other.
+/// Ends a walk through damaged classes that are nested in each other, or extend each other.
 const MAX_NESTING: usize = 64;
+
+pub const OBJECT: &str = "java/lang/Object";
+pub const STREAM: &str = "java/util/stream/Stream";
 
 pub struct Class {
     pub file: Bytes,
@@ -56,6 +59,31 @@ impl Class {
         self.has(flags::SYNTHETIC) || self.attributes.get("Synthetic").is_some()
     }
 
+    pub fn is_record(&self) -> bool {
+        self.superclass.as_deref() == Some("java/lang/Record")
+    }
+
+    /// Whether it is a local class, or a member class that is not static.
+    pub fn is_inner(&self) -> bool {
+        (self.nesting()).is_some_and(|it| it.flags & flags::STATIC == 0 || it.outer.is_none())
+    }
+
+    pub fn is_generic(&self) -> bool {
+        let signature = self.attributes.text("Signature", &self.pool);
+        signature.is_some_and(|it| it.starts_with('<'))
+    }
+
+    /// `None` for an anonymous class.
+    pub fn simple_name(&self) -> Option<String> {
+        match self.nesting() {
+            Some(nesting) => nesting
+                .simple_name
+                .filter(|it| !it.is_empty())
+                .map(|it| it.to_string()),
+            None => self.name.rsplit('/').next().map(str::to_owned),
+        }
+    }
+
     pub fn is_anonymous(&self) -> bool {
         self.nesting()
             .is_some_and(|it| it.simple_name.is_none_or(|name| name.is_empty()))
@@ -70,6 +98,13 @@ impl Class {
             Constant::NameAndType(name, descriptor) => Some((name.clone(), descriptor.clone())),
             _ => None,
         }
+    }
+
+    /// Whether its pool refers to a member through a class.
+    pub fn mentions(&self, owner: &str, member: &MemberDefinition) -> bool {
+        self.pool.iter().any(|constant| {
+            matches!(constant, Constant::Member(it) if &*it.owner == owner && member.is(&it.name, &it.descriptor))
+        })
     }
 
     pub fn texts(&self) -> impl Iterator<Item = &Name> {
@@ -105,6 +140,24 @@ pub fn is_synthetic(member: &MemberDefinition) -> bool {
     member.has(flags::SYNTHETIC) || member.attributes.get("Synthetic").is_some()
 }
 
+pub fn package(class: &str) -> &str {
+    class.rsplit_once('/').map_or("", |it| it.0)
+}
+
+/// Whether a class may use a class or a member of another nest, whatever it inherits.
+pub fn is_accessible(access: u16, owner: &str, from: &str) -> bool {
+    access & flags::PUBLIC != 0 || access & flags::PRIVATE == 0 && package(owner) == package(from)
+}
+
+/// From private to public.
+pub fn openness(member: &MemberDefinition) -> u8 {
+    match () {
+        () if member.has(flags::PUBLIC) => 3,
+        () if member.has(flags::PROTECTED) => 2,
+        () => u8::from(!member.has(flags::PRIVATE)),
+    }
+}
+
 /// The pool index of a compile-time constant's value.
 pub fn constant_value(field: &MemberDefinition) -> Option<u16> {
     let content = field
@@ -124,6 +177,8 @@ pub struct Classes {
     entries: FxHashMap<String, Entry>,
     /// Sorted.
     application: Vec<String>,
+    /// The application's classes, by each of their superclasses.
+    subclasses: OnceCell<FxHashMap<Name, Vec<Rc<Class>>>>,
 }
 
 impl Classes {
@@ -146,6 +201,7 @@ impl Classes {
         Classes {
             entries,
             application,
+            subclasses: OnceCell::new(),
         }
     }
 
@@ -180,6 +236,34 @@ impl Classes {
         let nested = after.iter().take_while(move |it| it.starts_with(&prefix));
         let nested = nested.filter_map(|name| self.get(name));
         iter::once(host).chain(nested.filter(|it| self.outermost(it).name == host.name))
+    }
+
+    /// From the nearest, as far as they are known.
+    pub fn superclasses<'a>(&'a self, class: &'a Class) -> impl Iterator<Item = &'a Rc<Class>> {
+        let parent = |class: &Class| self.get(class.superclass.as_ref()?);
+        iter::successors(parent(class), move |it| parent(it)).take(MAX_NESTING)
+    }
+
+    /// Those of the application at any depth, by name.
+    pub fn subclasses(&self, name: &Name) -> &[Rc<Class>] {
+        let index = self.subclasses.get_or_init(|| {
+            let mut index = FxHashMap::<_, Vec<_>>::default();
+            for class in self.application.iter().filter_map(|it| self.get(it)) {
+                for parent in self.superclasses(class) {
+                    index
+                        .entry(parent.name.clone())
+                        .or_default()
+                        .push(class.clone());
+                }
+            }
+            index
+        });
+        index.get(name).map_or(&[], |it| it)
+    }
+
+    pub fn is_interface(&self, name: &str) -> bool {
+        // The one interface of the JDK that a mutant calls.
+        name == STREAM || self.get(name).is_some_and(|it| it.has(flags::INTERFACE))
     }
 
     /// The class and all its supertypes, each once, superclasses first. Those of an unknown class are missing.

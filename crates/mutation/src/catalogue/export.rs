@@ -1,6 +1,6 @@
 //! A mutant as class files for a real JVM.
 //!
-//! No instruction moves, so jumps and stack maps stay as they are. What does not fit in the place of the
+//! For a swap of members no instruction moves, so jumps and stack maps stay as they are. What does not fit in the place of the
 //! original, or may not be done from its class, goes into a new accessor of the member's class.
 
 use bytes::Bytes;
@@ -13,7 +13,7 @@ use jarlab_program::classfile::Damage;
 
 use super::code::{Access, Accessor, Route, Site, on_stack, parameters};
 use super::substitution::Substituter;
-use super::{Address, Catalogue, classes};
+use super::{Address, Catalogue, Mutation, classes, rebuild};
 use crate::MutantId;
 
 impl Catalogue {
@@ -23,28 +23,18 @@ impl Catalogue {
     }
 
     fn try_class_files(&self, id: MutantId) -> Result<Vec<(String, Bytes)>, Damage> {
-        let (address, replacement) = self.swap(id);
-        let mut export = Export {
-            address,
-            replacement,
-            class: address.class.definition.clone(),
-            other_owner: None,
+        let changed = match self.mutation(id) {
+            Mutation::Swap(address, replacement) => Export::of(address, replacement)?,
+            Mutation::Edit(class, edit) => rebuild::classes(edit, class, &self.classes)?,
         };
-        for site in &address.reference.sites {
-            export.change(site)?;
-        }
-        let is_interface = |name: &str| {
-            self.classes
-                .get(name)
-                .is_some_and(|it| it.has(flags::INTERFACE))
-        };
-        let owner = export.other_owner.map(|it| (it, &address.owner.file));
-        let changed = [(export.class, &address.class.file)]
-            .into_iter()
-            .chain(owner);
-        changed
-            .map(|(class, file)| Ok((class.name.to_string(), class.write(file, &is_interface)?)))
-            .collect()
+        let is_interface = |name: &str| self.classes.is_interface(name);
+        let written = changed.into_iter().map(|(class, original)| {
+            Ok((
+                class.name.to_string(),
+                class.write(&original.file, &is_interface)?,
+            ))
+        });
+        written.collect()
     }
 }
 
@@ -56,7 +46,25 @@ struct Export<'a> {
     other_owner: Option<ClassDefinition>,
 }
 
-impl Export<'_> {
+impl<'a> Export<'a> {
+    fn of(
+        address: &'a Address,
+        replacement: &'a MemberDefinition,
+    ) -> Result<rebuild::Rebuilt<'a>, Damage> {
+        let mut export = Export {
+            address,
+            replacement,
+            class: address.class.definition.clone(),
+            other_owner: None,
+        };
+        for site in &address.reference.sites {
+            export.change(site)?;
+        }
+        let mut changed = vec![(export.class, &address.class)];
+        changed.extend(export.other_owner.map(|it| (it, &address.owner)));
+        Ok(changed)
+    }
+
     fn change(&mut self, site: &Site) -> Result<(), Damage> {
         let (address, replacement) = (self.address, self.replacement);
         let is_within_reach = !replacement.has(flags::PRIVATE)
@@ -157,15 +165,16 @@ impl Export<'_> {
             name: name.into(),
             descriptor: descriptor.as_str().into(),
         };
+        let attributes = owner.assemble(
+            slots.saturating_add(SPARE_STACK),
+            slots.saturating_add(SPARE_LOCALS),
+            &instructions,
+        )?;
         owner.methods.push(MemberDefinition {
             flags: visibility | flags::STATIC | flags::SYNTHETIC,
             name: accessor.name.clone(),
             descriptor: accessor.descriptor.clone(),
-            attributes: owner.assemble(
-                slots.saturating_add(SPARE_STACK),
-                slots.saturating_add(SPARE_LOCALS),
-                &instructions,
-            )?,
+            attributes,
             assembled: None,
         });
         Ok(accessor)

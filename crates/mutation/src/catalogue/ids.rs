@@ -1,5 +1,5 @@
 //! A mutant's id is a hash of what the source says of its place: the class, the method, which of the method's
-//! references to the member it is, and the replacement. Lines, offsets and compiler-made names are not in it.
+//! references to the member, or of its operations of that kind, it is, and the replacement. Lines, offsets and compiler-made names are not in it.
 
 use std::hash::Hasher;
 use std::rc::Rc;
@@ -55,23 +55,28 @@ fn local_place(class: &Class) -> Option<[Name; 3]> {
 }
 
 pub fn of_reference(class_id: u64, class: &Class, reference: &Reference) -> u64 {
-    let (method, descriptor) = match reference.scope {
+    let member = &reference.member;
+    of_place(
+        class_id,
+        class,
+        reference.scope,
+        [&member.name, &member.descriptor],
+        reference.ordinal,
+    )
+}
+
+/// `ordinal` counts the places before it in its scope of which the same is said.
+pub fn of_place(class_id: u64, class: &Class, scope: Scope, what: [&str; 2], ordinal: u32) -> u64 {
+    let (method, descriptor) = match scope {
         Scope::Initialisers => ("", ""),
         Scope::Method(index) => (
             &*class.methods[index].name,
             &*class.methods[index].descriptor,
         ),
     };
-    let (member, ordinal) = (&reference.member, reference.ordinal.to_string());
     hash(
         class_id,
-        &[
-            method,
-            descriptor,
-            &member.name,
-            &member.descriptor,
-            &ordinal,
-        ],
+        &[method, descriptor, what[0], what[1], &ordinal.to_string()],
     )
 }
 

@@ -1,16 +1,19 @@
 //! Makes the mutants. Operators propose swaps at the references in a class's code, and filters remove those
-//! that javac would refuse. A mutant is only an address until it is run, shown or exported.
+//! that javac would refuse. The other operators draft edits. A mutant is only an address until it is run, shown or exported.
 
 mod classes;
 mod code;
 mod diff;
+mod edit;
 mod export;
 mod filters;
 mod ids;
 mod jar;
+mod listing;
 mod operators;
 mod partitions;
 mod proposals;
+mod rebuild;
 mod signature;
 mod source;
 mod substitution;
@@ -22,13 +25,16 @@ use std::rc::Rc;
 use bytes::Bytes;
 use jarlab_program::bytecode::{MemberDefinition, MemberReference, Name};
 use jarlab_program::{Program, Sources, StoredFile};
+use jarlab_runner::OperandTest;
 
-use crate::{Location, Mutant, MutantId, MutantList, MutantSettings, MutatedClass};
+use crate::{MutantId, MutantList, MutantSettings, MutatedClass};
 use classes::{Class, Classes};
 use code::{Access, ClassCode, Reference};
 pub use diff::Diff;
+use edit::{Change, Edit};
+use listing::Listing;
 pub use partitions::{Partition, PartitionMember, Partitions, Removal};
-use proposals::{Proposal, Proposer};
+use proposals::Proposer;
 
 /// The list of this many takes about 300 MB in each worker.
 pub const MAX_MUTANTS: usize = 2_000_000;
@@ -47,7 +53,7 @@ pub enum CatalogueError {
     TooMany(String),
 }
 
-/// Every instruction that the mutants of one location substitute.
+/// Every instruction that the mutants of one location substitute, or after which they may behave differently.
 #[derive(Clone, Debug)]
 pub struct Sites {
     pub class_file: Bytes,
@@ -74,7 +80,21 @@ pub struct FieldSwap {
     pub uses: Vec<FieldUse>,
 }
 
-/// What stands behind a [`Location`].
+/// What stands behind a [`Location`](crate::Location).
+enum Origin {
+    Reference(Address),
+    /// Its one mutant, and the class in which it is written.
+    Edit(Rc<Class>, Box<Edit>),
+}
+
+/// What stands behind a mutant.
+enum Mutation<'a> {
+    /// With the other member.
+    Swap(&'a Address, &'a MemberDefinition),
+    Edit(&'a Rc<Class>, &'a Edit),
+}
+
+/// A reference whose member is swapped.
 struct Address {
     /// Where it is written.
     class: Rc<Class>,
@@ -91,8 +111,8 @@ pub struct Catalogue {
     /// One for each of the list's classes.
     targets: Vec<Rc<Class>>,
     /// One for each location.
-    addresses: Vec<Address>,
-    /// For each mutant, an index of its owner's fields or methods.
+    origins: Vec<Origin>,
+    /// For each mutant that swaps members, an index of its owner's fields or methods.
     replacements: Vec<u16>,
     sources: Sources,
     /// With its top-level class. Diffs are mostly asked for class by class.
@@ -112,16 +132,12 @@ impl Catalogue {
         let proposer = Proposer::new(&classes, settings);
         for class in &targets {
             let first = listing.list.mutants.len() as u32;
-            if proposer.has_partitions_for(class) {
+            if proposer.may_have_mutants(class) {
                 let code = ClassCode::read(class, &classes);
                 damaged.extend(code.is_damaged.then(|| class.dotted_name()));
-                let prefix = ids::of_class(class, &classes);
-                for proposal in proposer.proposals(&code) {
-                    listing.add(&code, prefix, proposal);
-                    if listing.list.mutants.len() > MAX_MUTANTS {
-                        return Err(CatalogueError::TooMany(class.dotted_name()));
-                    }
-                }
+                let references = code.references();
+                let edits = operators::edits(&code, &references, &settings.operators);
+                listing.add_class(&code, proposer.proposals(&code, references), edits)?;
             }
             listing.list.classes.push(MutatedClass {
                 name: class.dotted_name(),
@@ -141,7 +157,7 @@ impl Catalogue {
         drop(proposer);
         Ok(Catalogue {
             list: listing.list,
-            addresses: listing.addresses,
+            origins: listing.origins,
             replacements: listing.replacements,
             settings: settings.clone(),
             classes,
@@ -153,23 +169,38 @@ impl Catalogue {
     }
 
     pub fn sites(&self, location: u32) -> Sites {
-        let Address {
-            class, reference, ..
-        } = &self.addresses[location as usize];
+        let (class, instructions) = match &self.origins[location as usize] {
+            Origin::Reference(address) => (&address.class, address.reference.instructions()),
+            Origin::Edit(class, edit) => (class, edit.sites()),
+        };
         Sites {
             class_file: class.file.clone(),
-            instructions: reference
-                .sites
-                .iter()
-                .map(|it| (it.method, it.at))
-                .collect(),
+            instructions,
+        }
+    }
+
+    /// Whether it has a [patch](Catalogue::patch). If not, only its class files will do.
+    pub fn is_switchable(&self, id: MutantId) -> bool {
+        match self.mutation(id) {
+            Mutation::Swap(..) => true,
+            Mutation::Edit(_, edit) => matches!(edit.change, Change::Switch(_)),
+        }
+    }
+
+    /// What tells at its sites, from their operands alone, whether it would make a difference.
+    pub fn operand_test(&self, id: MutantId) -> Option<Rc<OperandTest>> {
+        match self.mutation(id) {
+            Mutation::Swap(..) => None,
+            Mutation::Edit(_, edit) => edit.test.clone(),
         }
     }
 
     /// `None` for a method, and for a constant whose field could tell another story than its inlined value:
     /// one of an instance that is still being built, or of a class that reading it would initialise.
     pub fn field_swap(&self, id: MutantId) -> Option<FieldSwap> {
-        let (address, replacement) = self.swap(id);
+        let Mutation::Swap(address, replacement) = self.mutation(id) else {
+            return None;
+        };
         let Address {
             class,
             reference,
@@ -200,60 +231,16 @@ impl Catalogue {
         self.sources.read(&class.name, &class.source_file()?)
     }
 
-    fn swap(&self, id: MutantId) -> (&Address, &MemberDefinition) {
-        let address = &self.addresses[self.list.mutant(id).location as usize];
-        let members = address.owner.members_like(&address.reference.member);
-        (
-            address,
-            &members[usize::from(self.replacements[id.0 as usize])],
-        )
-    }
-}
-
-#[derive(Default)]
-struct Listing {
-    list: MutantList,
-    addresses: Vec<Address>,
-    replacements: Vec<u16>,
-}
-
-impl Listing {
-    fn add(&mut self, code: &ClassCode, class_id: u64, proposal: Proposal) {
-        let Proposal {
-            operator,
-            reference,
-            owner,
-            legal,
-            ..
-        } = proposal;
-        if legal.is_empty() {
-            return;
+    fn mutation(&self, id: MutantId) -> Mutation<'_> {
+        match &self.origins[self.list.mutant(id).location as usize] {
+            Origin::Reference(address) => {
+                let members = address.owner.members_like(&address.reference.member);
+                Mutation::Swap(
+                    address,
+                    &members[usize::from(self.replacements[id.0 as usize])],
+                )
+            }
+            Origin::Edit(class, edit) => Mutation::Edit(class, edit),
         }
-        let location_id = ids::of_reference(class_id, code.class, &reference);
-        let members = owner.members_like(&reference.member);
-        for index in legal {
-            let replacement = &members[index].name;
-            self.list.mutants.push(Mutant {
-                id: ids::of_mutant(location_id, operator, replacement),
-                operator,
-                location: self.list.locations.len() as u32,
-                replacement: replacement.to_string(),
-            });
-            self.replacements.push(index as u16);
-        }
-        let (method, at) = reference.sites[0].outermost();
-        self.list.locations.push(Location {
-            class: self.list.classes.len() as u32,
-            method: code.class.methods[method].name.to_string(),
-            descriptor: code.class.methods[method].descriptor.to_string(),
-            line: (reference.line != 0).then_some(reference.line),
-            offset: code.method(method).body.offsets[at as usize],
-            original: reference.member.name.to_string(),
-        });
-        self.addresses.push(Address {
-            class: code.class.clone(),
-            reference,
-            owner,
-        });
     }
 }

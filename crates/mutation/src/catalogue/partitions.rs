@@ -92,7 +92,7 @@ impl Catalogue {
         {
             let code = ClassCode::read(user, &self.classes);
             for proposal in proposer
-                .proposals(&code)
+                .proposals(&code, code.references())
                 .filter(|it| it.owner.name == class.name)
             {
                 let Some(&(partition, nth)) = places.get(&(proposal.operator, proposal.original))

@@ -10,7 +10,7 @@ use super::classes::{self, Class, Classes};
 use super::code::{ClassCode, Reference, generated};
 use super::filters::{Filter, Swap};
 use super::{operators, signature};
-use crate::{MutantSettings, Operator};
+use crate::{Family, MutantSettings, Operator};
 
 /// Members that may stand in for each other, as indexes of their class's fields or methods.
 pub struct Group {
@@ -40,7 +40,8 @@ pub struct Proposal {
 pub struct Proposer<'a> {
     classes: &'a Classes,
     settings: &'a MutantSettings,
-    groupings: RefCell<FxHashMap<Name, Rc<Grouping>>>,
+    /// By class, and by whether the references are in its own nest.
+    groupings: RefCell<FxHashMap<(Name, bool), Rc<Grouping>>>,
     /// By top-level class.
     nests_with_partitions: RefCell<FxHashMap<Name, bool>>,
 }
@@ -55,16 +56,25 @@ impl<'a> Proposer<'a> {
         }
     }
 
+    /// For references within its top-level class.
     pub fn grouping(&self, class: &Class) -> Rc<Grouping> {
+        self.grouping_from(class, true)
+    }
+
+    fn grouping_from(&self, class: &Class, is_own_nest: bool) -> Rc<Grouping> {
         let mut groupings = self.groupings.borrow_mut();
         groupings
-            .entry(class.name.clone())
-            .or_insert_with(|| self.group(class).into())
+            .entry((class.name.clone(), is_own_nest))
+            .or_insert_with(|| self.group(class, is_own_nest).into())
             .clone()
     }
 
     /// Whether its code is worth reading.
-    pub fn has_partitions_for(&self, class: &Rc<Class>) -> bool {
+    pub fn may_have_mutants(&self, class: &Rc<Class>) -> bool {
+        let mut operators = self.settings.operators.iter();
+        if operators.any(|it| it.family() != Family::Members) {
+            return true;
+        }
         let has_pair = |class: &Rc<Class>| {
             self.grouping(class)
                 .groups
@@ -80,21 +90,20 @@ impl<'a> Proposer<'a> {
     }
 
     /// In the order of the source.
-    pub fn proposals(&self, code: &ClassCode) -> impl Iterator<Item = Proposal> {
-        let references = code
-            .references()
-            .into_iter()
-            .filter(|it| !it.is_declaration);
+    pub fn proposals(
+        &self,
+        code: &ClassCode,
+        references: Vec<Reference>,
+    ) -> impl Iterator<Item = Proposal> {
+        let references = references.into_iter().filter(|it| !it.is_declaration);
         references.filter_map(|reference| self.propose(code, reference))
     }
 
     fn propose(&self, code: &ClassCode, reference: Reference) -> Option<Proposal> {
         let member = &reference.member;
         let (owner, original) = self.classes.resolve(member)?;
-        if self.classes.outermost(owner).name != self.classes.outermost(code.class).name {
-            return None;
-        }
-        let grouping = self.grouping(owner);
+        let [own_host, host] = [code.class, owner].map(|it| &self.classes.outermost(it).name);
+        let grouping = self.grouping_from(owner, own_host == host);
         let group = &grouping.groups[*grouping
             .group_of
             .get(&(member.name.clone(), member.descriptor.clone()))?];
@@ -129,20 +138,25 @@ impl<'a> Proposer<'a> {
         })
     }
 
-    fn group(&self, class: &Class) -> Grouping {
+    fn group(&self, class: &Class, is_own_nest: bool) -> Grouping {
         let mut grouping = Grouping::default();
         let is_kotlin = generated::is_kotlin(class);
-        for operator in Operator::ALL
+        let operators = match is_own_nest {
+            true => [Operator::Attribute, Operator::Method],
+            false => [Operator::Eam, Operator::Emm],
+        };
+        for operator in operators
             .into_iter()
             .filter(|it| self.settings.operators.contains(it))
         {
             let (rules, mut by_type) = (operators::of(operator), FxHashMap::default());
             for (index, member) in (rules.members)(class).iter().enumerate() {
-                let is_taken = (self.settings.all_members || member.has(flags::PRIVATE))
-                    && !classes::is_synthetic(member)
-                    && !(is_kotlin && member.name.contains('$'))
-                    && member.descriptor.starts_with('(') == (operator == Operator::Method)
-                    && (rules.is_declared)(class, member);
+                let is_taken =
+                    (!is_own_nest || self.settings.all_members || member.has(flags::PRIVATE))
+                        && !classes::is_synthetic(member)
+                        && !(is_kotlin && member.name.contains('$'))
+                        && member.descriptor.starts_with('(') == (operator != Operator::Attribute)
+                        && (rules.is_declared)(class, member);
                 let name = (member.name.clone(), member.descriptor.clone());
                 if !is_taken || grouping.group_of.contains_key(&name) {
                     continue;

@@ -3,6 +3,8 @@
 use jarlab_program::bytecode::Type;
 use jarlab_program::classfile::signature::MethodType;
 
+use super::classes;
+
 /// Gives each piece of a signature's types to `visit`: a class or a variable with its `L` or `T`, or one sign.
 fn for_each_piece<'a>(mut rest: &'a str, mut visit: impl FnMut(&'a str)) {
     while let Some(first) = rest.chars().next() {
@@ -58,6 +60,19 @@ pub fn canonical(signature: &str) -> String {
     text
 }
 
+pub fn has_variables(signature: &str) -> bool {
+    let mut found = false;
+    for_each_piece(signature, |piece| found |= piece.starts_with('T'));
+    found
+}
+
+/// A type as a file of a package can write it without imports.
+pub fn in_source(signature: &str, package: &str) -> String {
+    spelled(signature, |class| {
+        [package, "java/lang"].contains(&classes::package(class))
+    })
+}
+
 /// As in source, without packages: `Map<String, int[]>`, or `(int, T) → void`.
 pub fn readable(signature: &str) -> String {
     if !signature.contains('(') {
@@ -90,6 +105,11 @@ pub fn readable(signature: &str) -> String {
 }
 
 fn readable_type(signature: &str) -> String {
+    spelled(signature, |_| true)
+}
+
+/// `is_at_hand` says which classes go without their package.
+fn spelled(signature: &str, is_at_hand: impl Fn(&str) -> bool) -> String {
     let mut text = String::new();
     // The dimensions of the type that is being read, and of each whose arguments it is among.
     let (mut dimensions, mut around) = (0, Vec::new());
@@ -113,11 +133,9 @@ fn readable_type(signature: &str) -> String {
             }
             _ if piece.starts_with('.') => text += piece,
             _ if piece.starts_with(['L', 'T']) => {
-                text += &piece[1..]
-                    .rsplit('/')
-                    .next()
-                    .unwrap_or_default()
-                    .replace('$', ".")
+                let name = &piece[1..];
+                let simple = name.rsplit('/').next().filter(|_| is_at_hand(name));
+                text += &simple.unwrap_or(name).replace(['$', '/'], ".")
             }
             _ => {
                 text += match piece {

@@ -6,13 +6,26 @@ use jarlab_program::bytecode::{
 };
 
 use super::code::{Access, Accessor, Route, Site};
-use super::{Address, Catalogue, classes};
+use super::edit::Change;
+use super::{Address, Catalogue, Mutation, classes};
 use crate::MutantId;
 
 impl Catalogue {
     /// For a machine that checks no access: an accessor's work is done on the spot.
-    pub fn patch(&self, id: MutantId) -> Patch {
-        let (address, replacement) = self.swap(id);
+    /// `None` for a mutant that [takes other class files](Catalogue::is_switchable).
+    pub fn patch(&self, id: MutantId) -> Option<Patch> {
+        let (address, replacement) = match self.mutation(id) {
+            Mutation::Swap(address, replacement) => (address, replacement),
+            Mutation::Edit(class, edit) => {
+                let Change::Switch(substitutions) = &edit.change else {
+                    return None;
+                };
+                return Some(Patch {
+                    definition: edit.prepared(class),
+                    substitutions: substitutions.clone(),
+                });
+            }
+        };
         let mut definition = address.class.definition.clone();
         let mut substituter = Substituter {
             address,
@@ -24,10 +37,10 @@ impl Catalogue {
             at: site.at,
             with: substituter.instructions(site, site.max_locals),
         });
-        Patch {
+        Some(Patch {
             substitutions: substitutions.collect(),
             definition,
-        }
+        })
     }
 }
 

@@ -56,9 +56,24 @@ impl Bench {
 
     /// Trips where the mutant would do something else than the original.
     pub fn watch_mutant(&mut self, catalogue: &Catalogue, mutant: MutantId, key: u32) {
+        if !self.watch_values(catalogue, mutant, key) {
+            self.watch_location(catalogue.list.mutant(mutant).location, key);
+        }
+    }
+
+    /// Does the same, if that depends on values. False for a mutant that strays whenever it is reached.
+    pub fn watch_values(&mut self, catalogue: &Catalogue, mutant: MutantId, key: u32) -> bool {
         let location = catalogue.list.mutant(mutant).location;
+        if let Some(test) = catalogue.operand_test(mutant) {
+            for &hook in &self.hooks[location as usize] {
+                self.runner
+                    .hooks
+                    .watch(hook, key, Condition::Operands(test.clone()));
+            }
+            return true;
+        }
         let Some(swap) = catalogue.field_swap(mutant) else {
-            return self.watch_location(location, key);
+            return false;
         };
         let pair = Rc::new(FieldPair {
             used: swap.original,
@@ -73,6 +88,7 @@ impl Bench {
             };
             self.runner.hooks.watch(hook, key, condition);
         }
+        true
     }
 
     pub fn unwatch(&mut self, location: u32, keys: Range<u32>) {
@@ -82,7 +98,9 @@ impl Bench {
     }
 
     pub fn switch_on(&mut self, catalogue: &Catalogue, mutant: MutantId) {
-        let patch = catalogue.patch(mutant);
+        let patch = catalogue
+            .patch(mutant)
+            .expect("only such mutants are forked");
         let hooks = &self.hooks[catalogue.list.mutant(mutant).location as usize];
         let substitutes = patch.substitutions.into_iter().map(|it| it.with.into());
         let substitutes = hooks.iter().copied().zip(substitutes).collect();

@@ -86,6 +86,11 @@ impl Course {
         }
     }
 
+    /// For the first of the phases that has one.
+    pub fn first_test(&self, mut phases: impl Iterator<Item = Phase>) -> Option<u32> {
+        phases.find_map(|it| self.test_for(it)).map(|it| it as u32)
+    }
+
     /// Does at the start of a phase what the clean run did.
     pub fn enter(&self, phase: Phase, runner: &mut Runner) {
         let test = self.test_in(phase);

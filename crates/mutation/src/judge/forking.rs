@@ -15,10 +15,12 @@ use super::bench::Bench;
 use super::course::Phase;
 use super::trial::Rules;
 use super::{Batch, Finding, Report, Work};
-use crate::{Catalogue, Example};
+use crate::{Catalogue, Example, Operator};
 
 /// About what a fingerprint and another fork cost.
 const LEAST_STEPS_SAVED: u64 = 300_000;
+/// How many mutants are taken to wait for the same fingerprint.
+const SHARERS: u64 = 2;
 /// A state that differs this often is taken to stay different.
 const MOST_MISMATCHES: usize = 2;
 
@@ -189,8 +191,14 @@ impl Forking {
         let mut finding = self.entrant(index).finding.clone();
         let location = catalogue.list.mutant(finding.mutant).location;
         bench.unwatch(location, trip.key..trip.key + 1);
+        let later = self.entrant(index).strays.clone();
+        let phases = [phase]
+            .into_iter()
+            .chain(later.into_iter().filter(|&it| it > phase));
+        finding.strayed_in = (finding.strayed_in).or_else(|| self.rules.course.first_test(phases));
         if finding.example.is_none() && self.rules.course.test_for(phase).is_some() {
-            finding.example = example_of(trip, &mut bench.runner);
+            let operator = catalogue.list.mutant(finding.mutant).operator;
+            finding.example = example_of(trip, operator, &mut bench.runner);
         }
         bench.switch_on(catalogue, finding.mutant);
         let spent = bench.runner.steps().saturating_sub(self.round.steps);
@@ -239,7 +247,10 @@ impl Forking {
         };
         let next = entrant.next_stray(trial.phase);
         let until = next.map_or(course.total_steps(), |it| course.steps_before(it));
-        until.saturating_sub(course.steps_before(trial.phase)) >= LEAST_STEPS_SAVED
+        let [forked, now] = [self.round.phase, trial.phase].map(|it| course.steps_before(it));
+        // The clean run has to get here too, perhaps for this mutant alone.
+        let catching_up = now.saturating_sub(forked);
+        until.saturating_sub(now) >= LEAST_STEPS_SAVED.max(catching_up / SHARERS)
             && trial.phase > self.round.phase
             && entrant.mismatches.len() < MOST_MISMATCHES
             && entrant
@@ -292,9 +303,16 @@ impl Work for Forking {
     }
 }
 
-fn example_of(trip: Trip, runner: &mut Runner) -> Option<Example> {
+fn example_of(trip: Trip, operator: Operator, runner: &mut Runner) -> Option<Example> {
     let held = trip.held?;
     let [original, mut replacement] = held.map(|value| runner.describe(value));
+    match operator {
+        Operator::Attribute => {}
+        Operator::Math => return Some(Example::Operands([original, replacement])),
+        // A comparison may have been reduced to its sign.
+        Operator::Boundary => return None,
+        _ => return Some(Example::Value(replacement)),
+    }
     if original == replacement && held[0] != held[1] {
         replacement.push_str(" (another object)");
     }

@@ -1,6 +1,6 @@
 //! What passes between a campaign and its workers.
 
-use jarlab_runner::{Outcome, TestClass, TestId, TestResult};
+use jarlab_runner::{Outcome, Suite, TestClass, TestId, TestResult};
 use serde::{Deserialize, Serialize};
 
 use super::{Course, Phase};
@@ -16,6 +16,14 @@ pub struct MutationPlan {
 }
 
 impl MutationPlan {
+    pub fn new(list: MutantList, suite: &Suite) -> MutationPlan {
+        MutationPlan {
+            list,
+            classes: suite.classes.clone(),
+            notes: suite.notes.clone(),
+        }
+    }
+
     /// Its campaign lists the mutants, and judges none.
     pub fn without_tests(list: MutantList) -> MutationPlan {
         MutationPlan {
@@ -111,7 +119,7 @@ pub struct Survey {
     pub(crate) sets: Vec<Vec<Phase>>,
     /// By location, sorted: the set in which it is reached.
     pub(crate) reached: Vec<(u32, u32)>,
-    /// By mutant, sorted: the set in which it would do something else than the original.
+    /// By mutant, sorted: the set in which it may do something else than the original.
     pub(crate) strays: Vec<(MutantId, u32)>,
 }
 
@@ -137,6 +145,8 @@ pub struct Finding {
     /// Of the first kill.
     pub(crate) failure: Option<Failure>,
     pub(crate) example: Option<Example>,
+    /// The survey's test in which it first strayed.
+    pub(crate) strayed_in: Option<u32>,
 }
 
 impl Finding {
@@ -146,6 +156,7 @@ impl Finding {
             kills: Vec::new(),
             failure: None,
             example: None,
+            strayed_in: None,
         }
     }
 }

@@ -16,9 +16,8 @@ pub(crate) use messages::Killer;
 pub use messages::{
     Batch, Failure, Finding, JudgingTest, MutationPlan, Report, RunSettings, Survey, Task,
 };
-pub use trial::{TIMEOUT_CONSTANT, TIMEOUT_FACTOR};
 
-use crate::Catalogue;
+use crate::{Catalogue, MutantId};
 use bench::Bench;
 
 trait Work {
@@ -29,7 +28,9 @@ trait Work {
 pub struct Judge {
     pub catalogue: Catalogue,
     bench: Bench,
-    work: Option<Box<dyn Work>>,
+    /// The parts of the task. The next is last.
+    work: Vec<Box<dyn Work>>,
+    has_task: bool,
 }
 
 impl Judge {
@@ -37,17 +38,13 @@ impl Judge {
         Judge {
             bench: Bench::new(&catalogue, suite, packs),
             catalogue,
-            work: None,
+            work: Vec::new(),
+            has_task: false,
         }
     }
 
     pub fn plan(&self) -> MutationPlan {
-        let suite = &self.bench.runner.suite;
-        MutationPlan {
-            list: self.catalogue.list.clone(),
-            classes: suite.classes.clone(),
-            notes: suite.notes.clone(),
-        }
+        MutationPlan::new(self.catalogue.list.clone(), &self.bench.runner.suite)
     }
 
     pub fn supply(&mut self, pack: &str, bytes: Bytes) {
@@ -56,24 +53,41 @@ impl Judge {
 
     /// Abandons the task before it, if that has not ended. The task comes from a campaign on the same plan.
     pub fn start(&mut self, task: Task) {
-        let (bench, list) = (&mut self.bench, &self.catalogue.list);
-        self.work = Some(match task {
-            Task::Survey(class) => Box::new(survey::Surveying::start(class, bench, list)),
-            Task::Judge(batch) if batch.settings.shortcuts => {
-                Box::new(forking::Forking::new(*batch))
+        let (bench, catalogue) = (&mut self.bench, &self.catalogue);
+        self.has_task = true;
+        self.work = match task {
+            Task::Survey(class) => vec![Box::new(survey::Surveying::start(
+                class,
+                bench,
+                &catalogue.list,
+            ))],
+            Task::Judge(mut batch) => {
+                let forks =
+                    |it: &(MutantId, _)| batch.settings.shortcuts && catalogue.is_switchable(it.0);
+                let (forked, replaced) = std::mem::take(&mut batch.mutants)
+                    .into_iter()
+                    .partition(forks);
+                let part = |mutants| Batch {
+                    mutants,
+                    ..(*batch).clone()
+                };
+                vec![
+                    Box::new(replacing::Replacing::new(part(replaced))),
+                    Box::new(forking::Forking::new(part(forked))),
+                ]
             }
-            Task::Judge(batch) => Box::new(replacing::Replacing::new(*batch)),
-        });
+        };
     }
 
     /// `None` after [`Report::Done`].
     pub fn advance(&mut self) -> Option<Report> {
-        let report = self
-            .work
-            .as_mut()?
-            .advance(&mut self.bench, &self.catalogue);
-        self.work.take_if(|_| report.is_none());
-        Some(report.unwrap_or(Report::Done))
+        while let Some(work) = self.work.last_mut() {
+            match work.advance(&mut self.bench, &self.catalogue) {
+                None => self.work.pop(),
+                report => return report,
+            };
+        }
+        std::mem::take(&mut self.has_task).then_some(Report::Done)
     }
 }
 

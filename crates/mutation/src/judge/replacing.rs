@@ -1,4 +1,5 @@
-//! Judges mutants without a shortcut: the whole test class runs on each one's own class files.
+//! Judges mutants that cannot be switched in, and all when shortcuts are off: the test class runs from its start
+//! on each one's own class files.
 
 use super::bench::Bench;
 use super::course::Phase;
@@ -10,16 +11,20 @@ pub(super) struct Replacing {
     class: usize,
     rules: Rules,
     /// The next one is last.
-    waiting: Vec<MutantId>,
+    waiting: Vec<Finding>,
     trial: Option<(Finding, Phase)>,
 }
 
 impl Replacing {
     pub fn new(batch: Batch) -> Replacing {
+        let finding = |(mutant, strays): &(MutantId, Vec<Phase>)| Finding {
+            strayed_in: batch.course.first_test(strays.iter().copied()),
+            ..Finding::new(*mutant)
+        };
         Replacing {
             class: batch.class,
+            waiting: batch.mutants.iter().rev().map(finding).collect(),
             rules: Rules::new(batch.course, !batch.settings.matrix),
-            waiting: batch.mutants.iter().rev().map(|it| it.0).collect(),
             trial: None,
         }
     }
@@ -28,9 +33,8 @@ impl Replacing {
 impl Work for Replacing {
     fn advance(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Report> {
         let Some((finding, phase)) = &mut self.trial else {
-            let (mutant, first) = (self.waiting.pop()?, Phase::default());
-            bench.start_replaced(self.class, catalogue, mutant);
-            let finding = Finding::new(mutant);
+            let (finding, first) = (self.waiting.pop()?, Phase::default());
+            bench.start_replaced(self.class, catalogue, finding.mutant);
             bench
                 .runner
                 .set_budget(self.rules.limit(first, &finding), 0);

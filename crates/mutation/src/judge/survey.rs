@@ -15,6 +15,9 @@ use crate::{Catalogue, MutantId, MutantList};
 const LOCATION: u32 = 1 << 31;
 /// More than this, and copying it at every fork costs more than collecting it.
 const MOST_GARBAGE_BYTES: u32 = 2 << 20;
+/// After so many checks in one phase, a mutant is taken to stray there. Most are dead before they get to so heavy
+/// a test, and the others are watched again then.
+const MOST_CHECKS: u64 = 5_000;
 
 #[derive(Default)]
 pub(super) struct Surveying {
@@ -36,6 +39,7 @@ pub(super) struct Surveying {
 impl Surveying {
     pub fn start(class: usize, bench: &mut Bench, list: &MutantList) -> Surveying {
         bench.start(class);
+        bench.runner.hooks.patience = Some(MOST_CHECKS);
         for location in 0..list.locations.len() as u32 {
             bench.watch_location(location, LOCATION | location);
         }
@@ -59,7 +63,9 @@ impl Surveying {
                 let location = trip.key & !LOCATION;
                 self.reached_in_phase.push(location);
                 for mutant in mutants_at(&catalogue.list, location) {
-                    bench.watch_mutant(catalogue, MutantId(mutant), mutant);
+                    if !bench.watch_values(catalogue, MutantId(mutant), mutant) {
+                        self.tripped.entry(mutant).or_default().push(self.phase);
+                    }
                 }
             }
         }
@@ -110,6 +116,25 @@ impl Surveying {
         course::prepare(&mut bench.runner, false, false);
     }
 
+    /// Reflection can tell a mutant that changes a declaration, though it is never reached. It strays in no one phase.
+    fn note_inspections(&mut self, bench: &Bench, list: &MutantList) {
+        for name in bench.runner.inspected_classes() {
+            let name = name.replace('/', ".");
+            let Ok(class) = list.classes.binary_search_by(|it| it.name.cmp(&name)) else {
+                continue;
+            };
+            for mutant in list.classes[class].mutants.clone() {
+                if list
+                    .mutant(MutantId(mutant))
+                    .operator
+                    .changes_declarations()
+                {
+                    self.tripped.entry(mutant).or_default();
+                }
+            }
+        }
+    }
+
     fn finish(&mut self) -> Survey {
         let mut survey = std::mem::take(&mut self.survey);
         let mut sets = FxHashMap::default();
@@ -146,6 +171,7 @@ impl Work for Surveying {
             }
             Event::ClassEnded(_) => {
                 self.move_to(Phase(self.phase.0 + 1), bench, list);
+                self.note_inspections(bench, list);
                 return Some(Report::Surveyed(self.finish().into()));
             }
             event => return Some(Report::passing_on(event)),

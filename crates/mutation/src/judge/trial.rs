@@ -1,6 +1,6 @@
 //! One mutant's run through a test class, or through a part of one.
 
-use jarlab_runner::{Event, Outcome, Runner, TestId, TestResult};
+use jarlab_runner::{Event, Outcome, Runner, TestId, TestResult, shortened};
 use rustc_hash::FxHashMap;
 
 use super::course::{CURBED_STEPS, Course, Phase};
@@ -8,9 +8,9 @@ use super::messages::Killer;
 use super::{Failure, Finding, JudgingTest};
 
 /// A mutant times out at this many times the clean steps, plus [`TIMEOUT_CONSTANT`].
-pub const TIMEOUT_FACTOR: u64 = 10;
+const TIMEOUT_FACTOR: u64 = 10;
 /// Room for a stack overflow, or for starting a part of the class library that the original did not need.
-pub const TIMEOUT_CONSTANT: u64 = 10_000_000;
+const TIMEOUT_CONSTANT: u64 = 10_000_000;
 /// Its verdict is known by then, and it may hang in hundreds of tests.
 const CONSTANT_AFTER_TIMEOUT: u64 = 200_000;
 const MAX_MESSAGE_BYTES: usize = 600;
@@ -100,7 +100,7 @@ impl Rules {
             _ => return,
         };
         finding.failure.get_or_insert_with(|| Failure {
-            message: shortened(message),
+            message: shortened(message, MAX_MESSAGE_BYTES),
             trace: test
                 .trace
                 .lines()
@@ -152,13 +152,4 @@ fn first_difference(expected: &str, found: &str) -> String {
         "Its output differs in line {}: the original prints {expected}, and the mutant {found}.",
         same + 1
     )
-}
-
-fn shortened(mut text: String) -> String {
-    if text.len() > MAX_MESSAGE_BYTES {
-        text.truncate(text.floor_char_boundary(MAX_MESSAGE_BYTES));
-        text.push('…');
-        text.shrink_to_fit();
-    }
-    text
 }

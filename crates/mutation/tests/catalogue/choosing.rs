@@ -74,7 +74,10 @@ fn operators_are_chosen_by_name_or_by_family() {
         "Attribute, METHOD,",
         "members method",
     ] {
-        assert_eq!(Operator::parse_list(text).unwrap(), Operator::ALL);
+        assert_eq!(
+            Operator::parse_list(text).unwrap(),
+            [Operator::Attribute, Operator::Method]
+        );
     }
     assert!(
         Operator::parse_list("method,field")
@@ -83,6 +86,18 @@ fn operators_are_chosen_by_name_or_by_family() {
             .contains("\"field\"")
     );
     assert!(Operator::parse_list(" ").is_err());
+    assert_eq!(
+        Operator::parse_list("classic object members").unwrap(),
+        Operator::ALL
+    );
+    assert_eq!(
+        Operator::parse_list("IOD,void-call").unwrap(),
+        [Operator::Iod, Operator::VoidCall]
+    );
+    assert_eq!(
+        Operator::parse_list("members,object").unwrap(),
+        MutantSettings::default().operators
+    );
 
     let settings = MutantSettings {
         operators: Operator::parse_list("method").unwrap(),

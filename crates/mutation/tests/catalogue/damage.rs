@@ -11,10 +11,9 @@ fn use_everything(catalogue: &Catalogue) {
     }
     for id in catalogue.list.ids() {
         let sites = catalogue.sites(catalogue.list.mutant(id).location);
-        assert_eq!(
-            catalogue.patch(id).substitutions.len(),
-            sites.instructions.len()
-        );
+        if let Some(patch) = catalogue.patch(id) {
+            assert_eq!(patch.substitutions.len(), sites.instructions.len());
+        }
         catalogue.diff(id).after();
         catalogue.field_swap(id);
         catalogue.class_files(id);
@@ -25,15 +24,16 @@ fn use_everything(catalogue: &Catalogue) {
 fn damaged_classes_never_cause_a_panic() {
     let mut random = Pcg64::seed_from_u64(5);
     let rounds = std::env::var("JARLAB_DAMAGE_ROUNDS").map_or(40, |it| it.parse().unwrap());
-    for project in [&*FOR_8, &*FOR_25] {
+    for project in [&*FOR_8, &*FOR_25, &*crate::operators::OLD] {
         for (path, _) in &project.sources.0 {
-            let of_file =
-                |files: &Files| files.only(|it| it.starts_with(path.trim_end_matches(".java")));
+            // The fleet's classes are all of one file.
+            let stem = path.trim_end_matches(".java").trim_end_matches("Fleet");
+            let of_file = |files: &Files| files.only(|it| it.starts_with(stem));
             let whole = Project {
                 sources: of_file(&project.sources),
                 classes: of_file(&project.classes),
             };
-            for _ in 0..rounds {
+            for round in 0..rounds {
                 let mut damaged = whole.clone();
                 for _ in 0..3 {
                     let bytes =
@@ -45,7 +45,10 @@ fn damaged_classes_never_cause_a_panic() {
                         bytes[at].wrapping_add(1)
                     };
                 }
-                use_everything(&damaged.catalogue(true));
+                use_everything(&match round % 2 {
+                    0 => damaged.catalogue(true),
+                    _ => damaged.catalogue_of("object,classic"),
+                });
             }
         }
     }

@@ -10,7 +10,7 @@ use jarlab_program::bytecode::{Body, disassemble};
 use crate::{FOR_8, FOR_25, Project, mutant_at, mutants_in, open, settings};
 
 fn patched(catalogue: &Catalogue, id: MutantId) -> Vec<String> {
-    let patch = catalogue.patch(id);
+    let patch = catalogue.patch(id).unwrap();
     let sites: Vec<_> = patch
         .substitutions
         .iter()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use jarlab_fixtures::{Files, jdk_tool};
-use jarlab_mutation::{Catalogue, MutantId};
+use jarlab_mutation::{Catalogue, Family, MutantId};
 use jarlab_program::bytecode::MemberDefinition;
 
 use crate::{FOR_8, FOR_25, Project, describe, differences, uses};
@@ -17,6 +17,8 @@ pub struct Trial<'a> {
     pub version: Option<&'a str>,
     /// Whether this javac made the project's classes, so that its code can be compared.
     pub is_comparable: bool,
+    /// A class whose `main` has to print the same when exported and when recompiled. The project has one file.
+    pub program: Option<&'a str>,
 }
 
 impl Trial<'_> {
@@ -56,7 +58,8 @@ impl Trial<'_> {
             );
             for (id, round) in rounds {
                 let recompiled = folder.path().join(format!("{round}/recompiled"));
-                if !problems.contains_key(&id) {
+                // A classic diff says in a comment what is still evaluated.
+                if !problems.contains_key(&id) && catalogue.list.family(id) != Family::Classic {
                     problems.extend(
                         code_difference(catalogue, id, &originals, &recompiled).map(|it| (id, it)),
                     );
@@ -84,7 +87,11 @@ impl Trial<'_> {
             .arg(program)
             .arg(folder)
             .arg(class_path);
-        let output = java.arg(self.version.unwrap_or("25")).output().unwrap();
+        let output = java
+            .arg(self.version.unwrap_or("25"))
+            .args(self.program)
+            .output()
+            .unwrap();
         assert!(
             output.status.success(),
             "{}",
@@ -104,9 +111,15 @@ fn mutated_source(catalogue: &Catalogue, id: MutantId) -> Option<(String, String
         .source(catalogue.list.location(id).class)
         .filter(|_| diff.source.is_some())?;
     let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-    let line = &mut lines[diff.line? as usize - 1];
-    assert_eq!(*line, diff.before);
-    *line = diff.after();
+    let first = diff.line? as usize - 1;
+    let changed = first..first + diff.before.split('\n').count();
+    assert_eq!(
+        lines
+            .splice(changed, [diff.after()])
+            .collect::<Vec<_>>()
+            .join("\n"),
+        diff.before
+    );
     Some((path, lines.join("\n")))
 }
 
@@ -161,6 +174,7 @@ pub fn assert_loads(project: &Project) {
         libraries: &[],
         version: None,
         is_comparable: false,
+        program: None,
     };
     assert_eq!(
         trial
@@ -199,6 +213,7 @@ fn assert_all_compile(project: &Project, version: &str) {
         libraries: &[],
         version: Some(version),
         is_comparable: true,
+        program: None,
     };
     assert_eq!(trial.failures(&all, &ids).join("\n"), "");
 }

@@ -8,6 +8,7 @@ mod damage;
 mod diffs;
 mod exports;
 mod javac;
+mod operators;
 mod real_suites;
 mod rules;
 mod uses;
@@ -16,7 +17,7 @@ use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use jarlab_fixtures::Files;
-use jarlab_mutation::{Catalogue, MutantId, MutantSettings};
+use jarlab_mutation::{Catalogue, Family, MutantId, MutantSettings, Operator};
 use jarlab_program::{InputFile, Program};
 
 /// Sources by their paths from the root of the packages, and the classes that were made of them.
@@ -36,8 +37,10 @@ fn sources(packages: &[&str]) -> Files {
     Files::fixture("mutants").only(|path| packages.iter().any(|it| path.starts_with(it)))
 }
 
+/// For member swaps alone.
 fn settings(all_members: bool) -> MutantSettings {
     MutantSettings {
+        operators: Family::Members.operators().collect(),
         all_members,
         ..MutantSettings::default()
     }
@@ -70,61 +73,76 @@ impl Project {
         Catalogue::new(&open(&self.files()), &settings(all_members)).unwrap()
     }
 
-    /// The mutants of the files whose paths start so are those that their comments list.
-    fn assert_as_annotated(&self, prefix: &str) {
-        let mut expected = BTreeMap::new();
-        for (path, text) in &self.sources.only(|path| path.starts_with(prefix)).0 {
-            for (line, number) in str::from_utf8(text).unwrap().lines().zip(1..) {
-                expected.extend(
-                    line.split_once("//: ")
-                        .map(|(_, swaps)| ((path.clone(), number), swaps.to_owned())),
-                );
-            }
-        }
-        assert!(!expected.is_empty());
-
-        let catalogue = self.catalogue(false);
-        let mut ids: Vec<_> = catalogue.list.ids().collect();
-        ids.sort_by_cached_key(|&id| catalogue.diff(id).span.start);
-        let mut actual: BTreeMap<_, String> = BTreeMap::new();
-        for id in ids {
-            let diff = catalogue.diff(id);
-            let Some(path) = diff
-                .source
-                .as_ref()
-                .and_then(|it| it.strip_prefix("src/main/java/"))
-            else {
-                assert!(
-                    !catalogue
-                        .list
-                        .class(id)
-                        .name
-                        .replace('.', "/")
-                        .starts_with(prefix),
-                    "not found in the source: {}",
-                    describe(&catalogue, id)
-                );
-                continue;
-            };
-            if path.starts_with(prefix) {
-                let swaps = actual
-                    .entry((path.to_owned(), diff.line.unwrap()))
-                    .or_default();
-                *swaps = format!("{swaps} {}", swap(&catalogue, id))
-                    .trim()
-                    .to_owned();
-            }
-        }
-        let places = expected.keys().chain(actual.keys());
-        let differences: BTreeMap<_, _> = places
-            .map(|it| (it, (expected.get(it), actual.get(it))))
-            .filter(|(_, (a, b))| a != b)
-            .collect();
-        assert!(
-            differences.is_empty(),
-            "expected and actual: {differences:?}"
-        );
+    fn catalogue_of(&self, operators: &str) -> Catalogue {
+        let settings = MutantSettings {
+            operators: Operator::parse_list(operators).unwrap(),
+            ..MutantSettings::default()
+        };
+        Catalogue::new(&open(&self.files()), &settings).unwrap()
     }
+
+    fn assert_as_annotated(&self, prefix: &str) {
+        let catalogue = self.catalogue(false);
+        assert_annotations_hold(&self.sources, prefix, &catalogue, |id| swap(&catalogue, id));
+    }
+}
+
+/// The mutants of the files whose paths start so are those that their comments list.
+fn assert_annotations_hold(
+    sources: &Files,
+    prefix: &str,
+    catalogue: &Catalogue,
+    name: impl Fn(MutantId) -> String,
+) {
+    let mut expected = BTreeMap::new();
+    for (path, text) in &sources.only(|path| path.starts_with(prefix)).0 {
+        for (line, number) in str::from_utf8(text).unwrap().lines().zip(1..) {
+            expected.extend(
+                line.split_once("//: ")
+                    .map(|(_, swaps)| ((path.clone(), number), swaps.to_owned())),
+            );
+        }
+    }
+    assert!(!expected.is_empty());
+
+    let mut ids: Vec<_> = catalogue.list.ids().collect();
+    ids.sort_by_cached_key(|&id| catalogue.diff(id).span.start);
+    let mut actual: BTreeMap<_, String> = BTreeMap::new();
+    for id in ids {
+        let diff = catalogue.diff(id);
+        let Some(path) = diff
+            .source
+            .as_ref()
+            .and_then(|it| it.strip_prefix("src/main/java/"))
+        else {
+            assert!(
+                !catalogue
+                    .list
+                    .class(id)
+                    .name
+                    .replace('.', "/")
+                    .starts_with(prefix),
+                "not found in the source: {}",
+                describe(catalogue, id)
+            );
+            continue;
+        };
+        if path.starts_with(prefix) {
+            let swaps = actual
+                .entry((path.to_owned(), diff.line.unwrap()))
+                .or_default();
+            *swaps = format!("{swaps} {}", name(id)).trim().to_owned();
+        }
+    }
+    let places = expected.keys().chain(actual.keys());
+    let differences: BTreeMap<_, _> = places
+        .map(|it| (it, (expected.get(it), actual.get(it))))
+        .filter(|(_, (a, b))| a != b)
+        .collect();
+    assert!(
+        differences.is_empty(),
+        "expected and actual: {differences:?}"
+    );
 }
 
 fn swap(catalogue: &Catalogue, id: MutantId) -> String {

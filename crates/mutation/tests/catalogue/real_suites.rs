@@ -54,15 +54,16 @@ fn try_suite(folder: &Path, most: usize) -> usize {
     };
     let (for_8, for_25) = (build("8"), build("25"));
     let mut failures = 0;
-    for all_members in [false, true] {
-        let [catalogue, of_8, of_25] =
-            [&published, &for_8, &for_25].map(|it| it.catalogue(all_members));
+    for kind in ["private members", "all members", "object", "classic"] {
+        let [catalogue, of_8, of_25] = [&published, &for_8, &for_25].map(|it| match kind {
+            "object" | "classic" => it.catalogue_of(kind),
+            _ => it.catalogue(kind == "all members"),
+        });
         let mut ids: Vec<_> = of_8.list.ids().collect();
         ids.shuffle(&mut Pcg64::seed_from_u64(0));
         ids.truncate(most);
-        let members = if all_members { "all" } else { "private" };
         println!(
-            "{}, {members} members: {} mutants, {} tried",
+            "{}, {kind}: {} mutants, {} tried",
             folder.file_name().unwrap().display(),
             of_8.list.mutants.len(),
             ids.len()
@@ -87,6 +88,7 @@ fn try_suite(folder: &Path, most: usize) -> usize {
             libraries: &libraries,
             version: Some("8"),
             is_comparable: true,
+            program: None,
         };
         let refused = trial.failures(&of_8, &ids);
         print_some(

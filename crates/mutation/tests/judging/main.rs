@@ -1,5 +1,6 @@
 //! Judges and campaigns, on the classes in `tests/fixtures/judging`.
 
+mod operators;
 mod pool;
 mod shortcuts;
 mod verdicts;
@@ -8,7 +9,7 @@ use std::sync::LazyLock;
 
 use jarlab_fixtures::{Files, bundled_jars, runtime_pack};
 use jarlab_mutation::{
-    Campaign, Catalogue, Judge, MutantId, MutantSettings, Report, RunSettings, Verdict,
+    Campaign, Catalogue, Family, Judge, MutantId, MutantSettings, Report, RunSettings, Verdict,
 };
 use jarlab_program::{InputFile, Program, Role};
 use jarlab_runner::{Packs, Suite, TestSettings};
@@ -60,7 +61,14 @@ fn judge(tests: &str) -> Judge {
         ..TestSettings::default()
     };
     Judge::new(
-        Catalogue::new(&program, &MutantSettings::default()).unwrap(),
+        Catalogue::new(
+            &program,
+            &MutantSettings {
+                operators: Family::Members.operators().collect(),
+                ..MutantSettings::default()
+            },
+        )
+        .unwrap(),
         Suite::new(&program, settings).unwrap(),
         Packs::default(),
     )

@@ -18,7 +18,7 @@ fn covering(campaign: &Campaign, swap: &str) -> Vec<String> {
 fn example(swap: &str) -> Example {
     match PLAIN.survival(mutant(&PLAIN, swap)) {
         Some(Survival::Unnoticed { test, example }) => {
-            assert_eq!(PLAIN.test(test.unwrap()).method, "boxes");
+            assert_eq!(PLAIN.test(test).method, "boxes");
             example.unwrap()
         }
         other => panic!("{other:?}"),

@@ -17,15 +17,6 @@ const TYPES: [Type; 8] = [
     Type::Short,
 ];
 
-const CONDITIONS: [Condition; 6] = [
-    Condition::Equal,
-    Condition::NotEqual,
-    Condition::Less,
-    Condition::GreaterOrEqual,
-    Condition::Greater,
-    Condition::LessOrEqual,
-];
-
 const OPERATORS: [Operator; 11] = [
     Operator::Add,
     Operator::Subtract,
@@ -98,9 +89,17 @@ pub(super) fn instruction(input: &mut &[u8], offset: u32) -> Result<Instruction,
         145..=147 => I::Convert(Type::Int, TYPES[5 + nth(145)]),
         148 => I::Compare(Type::Long, 0),
         149..=152 => I::Compare(TYPES[2 + nth(149) / 2], [-1, 1][nth(149) % 2]),
-        153..=158 => I::If(CONDITIONS[nth(153)], Comparands::IntAndZero, near(input)?),
-        159..=164 => I::If(CONDITIONS[nth(159)], Comparands::Ints, near(input)?),
-        165..=166 => I::If(CONDITIONS[nth(165)], Comparands::References, near(input)?),
+        153..=158 => I::If(
+            Condition::ALL[nth(153)],
+            Comparands::IntAndZero,
+            near(input)?,
+        ),
+        159..=164 => I::If(Condition::ALL[nth(159)], Comparands::Ints, near(input)?),
+        165..=166 => I::If(
+            Condition::ALL[nth(165)],
+            Comparands::References,
+            near(input)?,
+        ),
         167 => I::Goto(near(input)?),
         168 => I::Jsr(near(input)?),
         169 => I::Ret(input.try_get_u8()?.into()),
@@ -146,7 +145,7 @@ pub(super) fn instruction(input: &mut &[u8], offset: u32) -> Result<Instruction,
         196 => wide(input)?,
         197 => I::NewMultiArray(input.try_get_u16()?, input.try_get_u8()?),
         198..=199 => I::If(
-            CONDITIONS[nth(198)],
+            Condition::ALL[nth(198)],
             Comparands::ReferenceAndNull,
             near(input)?,
         ),

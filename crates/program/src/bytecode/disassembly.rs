@@ -26,14 +26,13 @@ pub fn disassemble(instruction: &Instruction, body: &Body, pool: &Pool) -> Strin
         I::Shuffle(Shuffle::Duplicate { .. }) => "duplicate".to_owned(),
         I::Shuffle(Shuffle::Swap) => "swap".to_owned(),
         I::Arithmetic(operator, operands) => {
-            let signs = ["+", "-", "*", "/", "%", "<<", ">>", ">>>", "&", "|", "^"];
-            format!("{0} {1} {0}", operands.keyword(), signs[*operator as usize])
+            format!("{0} {1} {0}", operands.keyword(), operator.sign())
         }
         I::Negate(operand) => format!("negate {}", operand.keyword()),
         I::Convert(from, to) => format!("{} to {}", from.keyword(), to.keyword()),
         I::Compare(operands, _) => format!("compare {}s", operands.keyword()),
         I::If(condition, comparands, target) => {
-            let sign = ["==", "!=", "<", ">=", ">", "<="][*condition as usize];
+            let sign = condition.sign();
             let (left, right) = match comparands {
                 Comparands::IntAndZero => ("int", "0"),
                 Comparands::Ints => ("int", "int"),

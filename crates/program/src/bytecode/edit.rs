@@ -1,8 +1,10 @@
 //! Changes to a class that move nothing in it, so that its jumps, handlers and stack maps stay right.
 
-use bytes::{BufMut, Bytes};
+use bytes::BufMut;
 
-use super::{AttributeTable, Bootstrap, ClassDefinition, Constant, Instruction, Pool, encode};
+use super::{
+    AttributeTable, Bootstrap, ClassDefinition, Constant, Instruction, Pool, encode, frames,
+};
 use crate::classfile::Damage;
 
 /// In a `Code` attribute, the two maxima and the length.
@@ -23,7 +25,7 @@ impl Pool {
 }
 
 impl AttributeTable {
-    fn set(&mut self, name: &str, content: Vec<u8>) {
+    pub fn set(&mut self, name: &str, content: Vec<u8>) {
         match self.0.iter_mut().find(|(it, _)| &**it == name) {
             Some(attribute) => attribute.1 = content.into(),
             None => self.0.push((name.into(), content.into())),
@@ -90,7 +92,10 @@ impl ClassDefinition {
         offset: u16,
         with: &[Instruction],
     ) -> Result<(), Damage> {
-        let mut code = encode::instructions(with, &self.pool).ok_or(Damage::Malformed)?;
+        let (mut code, mut jumps) = (Vec::new(), Vec::new());
+        for instruction in with {
+            encode::instruction(instruction, &self.pool, &mut code, &mut jumps)?;
+        }
         let attributes = &mut self
             .methods
             .get_mut(method)
@@ -104,7 +109,7 @@ impl ClassDefinition {
         let mut rest = content.get(start..).ok_or(Damage::Truncated)?;
         super::decode::instruction(&mut rest, offset.into())?;
         let end = content.len() - rest.len();
-        if code.len() > end - start {
+        if code.len() > end - start || !jumps.is_empty() {
             return Err(Damage::Malformed);
         }
         code.resize(end - start, 0);
@@ -113,21 +118,46 @@ impl ClassDefinition {
         Ok(())
     }
 
-    /// The attributes of a method whose code runs straight through, and so needs no stack map.
+    /// The attributes of a new method. Where it jumps to, it has an empty stack and no variables but its parameters.
     pub fn assemble(
-        &self,
+        &mut self,
         max_stack: u16,
         max_locals: u16,
         instructions: &[Instruction],
     ) -> Result<AttributeTable, Damage> {
-        let code = encode::instructions(instructions, &self.pool).ok_or(Damage::Malformed)?;
+        let (mut code, mut jumps, mut offsets) = (Vec::new(), Vec::new(), Vec::new());
+        for instruction in instructions {
+            offsets.push(code.len() as u16);
+            encode::instruction(instruction, &self.pool, &mut code, &mut jumps)?;
+        }
+        let mut targets = Vec::new();
+        for jump in jumps {
+            let target = *offsets.get(jump.target as usize).ok_or(Damage::Malformed)?;
+            jump.aim(target.into(), &mut code)?;
+            targets.push(target);
+        }
+        targets.sort_unstable();
+        targets.dedup();
         let mut content = Vec::new();
         content.put_u16(max_stack);
         content.put_u16(max_locals);
         content.put_u32(code.len() as u32);
         content.put_slice(&code);
-        // No handlers and no attributes.
-        content.put_u32(0);
-        Ok(AttributeTable(vec![("Code".into(), Bytes::from(content))]))
+        // No handlers.
+        content.put_u16(0);
+        let map =
+            (!targets.is_empty()).then(|| ("StackMapTable", frames::of_plain_targets(&targets)));
+        self.put_tables(map.as_slice(), &mut content);
+        Ok(AttributeTable(vec![("Code".into(), content.into())]))
+    }
+
+    /// Ends the content of a `Code` attribute with its own attributes.
+    pub(super) fn put_tables(&mut self, tables: &[(&str, Vec<u8>)], content: &mut Vec<u8>) {
+        content.put_u16(tables.len() as u16);
+        for (name, table) in tables {
+            content.put_u16(self.pool.append(Constant::Text((*name).into())));
+            content.put_u32(table.len() as u32);
+            content.put_slice(table);
+        }
     }
 }

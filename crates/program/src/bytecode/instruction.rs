@@ -82,7 +82,7 @@ impl Type {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operator {
     Add,
     Subtract,
@@ -97,6 +97,12 @@ pub enum Operator {
     Xor,
 }
 
+impl Operator {
+    pub fn sign(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "<<", ">>", ">>>", "&", "|", "^"][self as usize]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Condition {
     Equal,
@@ -105,6 +111,30 @@ pub enum Condition {
     GreaterOrEqual,
     Greater,
     LessOrEqual,
+}
+
+impl Condition {
+    pub const ALL: [Condition; 6] = [
+        Condition::Equal,
+        Condition::NotEqual,
+        Condition::Less,
+        Condition::GreaterOrEqual,
+        Condition::Greater,
+        Condition::LessOrEqual,
+    ];
+
+    pub fn sign(self) -> &'static str {
+        ["==", "!=", "<", ">=", ">", "<="][self as usize]
+    }
+
+    /// The ordering that differs only for equal values. An equality stays as it is.
+    pub fn shifted(self) -> Condition {
+        Condition::ALL[[0, 1, 5, 4, 3, 2][self as usize]]
+    }
+
+    pub fn negated(self) -> Condition {
+        Condition::ALL[self as usize ^ 1]
+    }
 }
 
 /// What a conditional jump compares.

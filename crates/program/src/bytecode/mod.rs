@@ -9,9 +9,11 @@ mod disassembly;
 mod edit;
 mod encode;
 pub mod flags;
+mod frames;
 mod instruction;
 mod patch;
 mod pool;
+mod splice;
 mod writer;
 
 pub use blocks::{Block, basic_blocks};
@@ -21,3 +23,4 @@ pub use disassembly::disassemble;
 pub use instruction::{Comparands, Condition, Dispatch, Instruction, Operator, Shuffle, Type};
 pub use patch::{Patch, SPARE_LOCALS, SPARE_STACK, Substitution};
 pub use pool::{Constant, MemberReference, Name, Pool, ReferenceKind};
+pub use splice::Splice;

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Event, Runner};
 use crate::obstacles::Obstacle;
-use crate::{Outcome, ProbeId, Profile, TestId, TestResult};
+use crate::{Outcome, ProbeId, Profile, TestId, TestResult, shortened};
 
 const MAX_TEXT_BYTES: usize = 32 * 1024;
 
@@ -96,15 +96,18 @@ impl Runner {
             id: TestId(id),
             class: name.class,
             method: name.method,
-            title: shortened(name.title),
+            title: shortened(name.title, MAX_TEXT_BYTES),
             unique_id: name
                 .place
                 .rfind("[engine:")
                 .map_or("", |at| &name.place[at..])
                 .to_owned(),
             outcome: ending.outcome,
-            message: shortened(ending.message),
-            trace: shortened(ending.trace.filter(|_| !is_pass).unwrap_or_default()),
+            message: shortened(ending.message, MAX_TEXT_BYTES),
+            trace: shortened(
+                ending.trace.filter(|_| !is_pass).unwrap_or_default(),
+                MAX_TEXT_BYTES,
+            ),
             output,
             steps,
             profile,
@@ -128,12 +131,4 @@ fn counts(vm: &mut Vm) -> Profile {
             .map(|(probe, count)| (ProbeId(probe), count))
             .collect(),
     )
-}
-
-fn shortened(mut text: String) -> String {
-    if text.len() > MAX_TEXT_BYTES {
-        text.truncate(text.floor_char_boundary(MAX_TEXT_BYTES));
-        text.push('…');
-    }
-    text
 }

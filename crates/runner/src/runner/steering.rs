@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use jarlab_jvm::{Checkpoint, Fingerprint, MethodProbes, ProbeSource, Value, Vm};
+use jarlab_program::bytecode::Name;
 use rustc_hash::FxHashMap;
 
 use super::{Job, Machine, Runner};
@@ -118,6 +119,12 @@ impl Runner {
 
     pub fn describe(&mut self, value: Value) -> String {
         self.vm().map(|vm| vm.describe(value)).unwrap_or_default()
+    }
+
+    /// The classes whose members the last test class has listed by reflection, by their names with slashes.
+    pub fn inspected_classes(&self) -> Vec<Name> {
+        let machine = self.machine.as_ref();
+        machine.map_or(Vec::new(), |it| it.vm.inspected_classes())
     }
 
     /// Starts Java anew for the next class. Only that frees the classes that a machine has seen.

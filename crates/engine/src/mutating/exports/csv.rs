@@ -5,7 +5,7 @@ use jarlab_order::formats::CsvWriter;
 use super::{killers, test_ids};
 use crate::mutating::{Campaign, Verdict, describe_survival};
 
-const HEADINGS: [&str; 14] = [
+const HEADINGS: [&str; 15] = [
     "Id",
     "Operator",
     "Class",
@@ -20,6 +20,7 @@ const HEADINGS: [&str; 14] = [
     "Failure",
     "Why it lives",
     "Note",
+    "Family",
 ];
 
 /// A spreadsheet's cell holds 32,767 characters.
@@ -49,6 +50,7 @@ pub fn write(campaign: &Campaign) -> Vec<u8> {
             failure.unwrap_or_default(),
             describe_survival(campaign, id).unwrap_or_default(),
             campaign.note(id).unwrap_or_default().to_owned(),
+            mutant.operator.family().name().to_owned(),
         ]
     };
     let mut writer = CsvWriter::new(&HEADINGS);

@@ -26,10 +26,8 @@ pub(super) struct Quoted {
 pub(super) struct Edit {
     /// An index of the files.
     pub file: usize,
-    /// From 1.
-    pub line: u32,
-    /// From 1, in UTF-16 units, as JavaScript counts.
-    pub columns: Range<usize>,
+    /// Each a line and a column, from 1. Columns count UTF-16 units, as JavaScript does.
+    pub span: Range<(u32, usize)>,
     pub replacement: String,
 }
 
@@ -72,11 +70,18 @@ impl Excerpts {
                         (disassembled.1, heading)
                     }
                 };
-                let column = |byte: usize| 1 + width(&heading) + width(&diff.before[..byte]);
+                let position = |byte: usize| match diff.before[..byte]
+                    .rsplit_once('\n')
+                    .filter(|_| heading.is_empty())
+                {
+                    Some((above, rest)) => {
+                        (line + above.split('\n').count() as u32, 1 + width(rest))
+                    }
+                    None => (line, 1 + width(&heading) + width(&diff.before[..byte])),
+                };
                 excerpts.edits.push(Edit {
                     file,
-                    line,
-                    columns: column(diff.span.start)..column(diff.span.end),
+                    span: position(diff.span.start)..position(diff.span.end),
                     replacement: diff.replacement,
                 });
             }

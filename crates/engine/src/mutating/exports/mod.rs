@@ -53,9 +53,13 @@ fn test_ids(campaign: &Campaign, tests: impl IntoIterator<Item = TestKey>) -> Ve
 }
 
 fn description(list: &MutantList, mutant: MutantId) -> String {
-    let original = &list.location(mutant).original;
-    format!(
-        "replaced {original} with {}",
-        list.mutant(mutant).replacement
-    )
+    let (original, mutant) = (&list.location(mutant).original, list.mutant(mutant));
+    match mutant.operator.swaps_members() {
+        true => format!("replaced {original} with {}", mutant.replacement),
+        false => format!(
+            "{}: {original} → {}",
+            mutant.operator.description().title,
+            mutant.replacement
+        ),
+    }
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{description, killers, test_ids};
 use crate::diagram::svg::Element;
-use crate::mutating::{Campaign, MutantId, TestKey, Verdict};
+use crate::mutating::{Campaign, MutantId, Operator, TestKey, Verdict};
 
 pub fn write(campaign: &Campaign) -> String {
     let mut xml =
@@ -56,13 +56,29 @@ fn place(campaign: &Campaign, id: MutantId) -> [Element; 8] {
         text("mutatedMethod", &location.method),
         text("methodDescription", &location.descriptor),
         text("lineNumber", &location.line.unwrap_or(0).to_string()),
-        text(
-            "mutator",
-            &format!("jarlab.{:?}Mutator", list.mutant(id).operator),
-        ),
+        text("mutator", &mutator(list.mutant(id).operator)),
         Element::new("indexes").with([text("index", &index.to_string())]),
         Element::new("blocks").with([text("block", "0")]),
     ]
+}
+
+/// Readers know the classic operators by PIT's names.
+fn mutator(operator: Operator) -> String {
+    let name = match operator {
+        Operator::Boundary => "ConditionalsBoundary",
+        Operator::Negation => "NegateConditionals",
+        Operator::Increment => "Increments",
+        Operator::Sign => "InvertNegs",
+        Operator::Math => "Math",
+        Operator::VoidCall => "VoidMethodCall",
+        Operator::ReturnTrue => "returns.BooleanTrueReturnVals",
+        Operator::ReturnFalse => "returns.BooleanFalseReturnVals",
+        Operator::ReturnZero => "returns.PrimitiveReturns",
+        Operator::ReturnEmpty => "returns.EmptyObjectReturnVals",
+        Operator::ReturnNull => "returns.NullReturnVals",
+        _ => return format!("jarlab.{operator:?}Mutator"),
+    };
+    format!("org.pitest.mutationtest.engine.gregor.mutators.{name}Mutator")
 }
 
 /// With the number of tests whose outcome on the mutant is known.

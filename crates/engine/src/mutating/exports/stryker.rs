@@ -137,18 +137,15 @@ fn mutant<'a>(campaign: &'a Campaign, excerpts: &'a Excerpts, id: MutantId) -> M
         }
         None => ("Pending", None),
     };
-    let at = |column| Position {
-        line: edit.line,
-        column,
-    };
+    let at = |(line, column)| Position { line, column };
     let covering = campaign.covering_tests(id).into_iter();
     Mutant {
         id: &list.mutant(id).id,
         mutator_name: list.mutant(id).operator.name(),
         description: description(list, id),
         location: Location {
-            start: at(edit.columns.start),
-            end: at(edit.columns.end),
+            start: at(edit.span.start),
+            end: at(edit.span.end),
         },
         replacement: &edit.replacement,
         status,

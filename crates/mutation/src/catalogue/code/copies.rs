@@ -36,9 +36,6 @@ impl Copies {
 pub fn join_finally_blocks(code: &MethodCode, copies: &mut Copies) {
     for (target, ranges) in guarded_ranges(code, |catches| catches.is_none()) {
         let block = finally_block(code, target);
-        if block.iter().all(|&at| code.use_at(at).is_none()) {
-            continue;
-        }
         for exit in exits(code, &ranges).filter(|&exit| exit != target + 1) {
             let copy = || {
                 (exit..code.len())

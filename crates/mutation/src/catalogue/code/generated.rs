@@ -34,12 +34,11 @@ pub fn written_methods(code: &ClassCode) -> Vec<usize> {
     }
     let is_kotlin = is_kotlin(class);
     let has_lines = code.methods().any(|(_, _, code)| first_line(code) != 0);
-    let is_record = class.superclass.as_deref() == Some("java/lang/Record");
     let is_generated = |index: usize, method: &MemberDefinition, body: &MethodCode| {
         classes::is_synthetic(method)
             || method.has(flags::BRIDGE)
             || is_marked(class, &method.attributes)
-            || is_record && is_implicit_accessor(code, index, method, body)
+            || class.is_record() && is_implicit_accessor(code, index, method, body)
             // Kotlin gives no lines to a data class's methods.
             || is_kotlin && (has_lines && first_line(body) == 0 || is_property_accessor(method, body))
     };
@@ -47,6 +46,24 @@ pub fn written_methods(code: &ClassCode) -> Vec<usize> {
         .filter(|&(index, method, body)| !is_generated(index, method, body))
         .map(|it| it.0)
         .collect()
+}
+
+pub fn is_of_every_enum(class: &Class, method: &MemberDefinition) -> bool {
+    class.has(flags::ENUM)
+        && (method.is("values", &format!("()[L{};", class.name))
+            || method.is("valueOf", &format!("(Ljava/lang/String;)L{};", class.name)))
+}
+
+/// An implicit `toString`, `hashCode` or `equals` leaves all to a call site of its own name.
+pub fn is_of_every_record(method: &MemberDefinition, code: &MethodCode) -> bool {
+    let loads = match &*method.name {
+        "toString" | "hashCode" => 1,
+        "equals" => 2,
+        _ => return false,
+    };
+    method.has(flags::FINAL)
+        && code.len() == loads + 2
+        && matches!(code.instruction(loads), Instruction::InvokeDynamic(_))
 }
 
 fn first_line(code: &MethodCode) -> u16 {
@@ -69,15 +86,6 @@ fn is_implicit_accessor(
     if !is_plain_accessor(method, body) {
         return false;
     }
-    let is_of_object =
-        |method: &MemberDefinition| matches!(&*method.name, "toString" | "hashCode" | "equals");
-    let is_implicit = |body: &MethodCode| {
-        body.len() <= 4
-            && matches!(
-                body.instruction(body.len().saturating_sub(2)),
-                Instruction::InvokeDynamic(_)
-            )
-    };
     let line = first_line(body);
     let is_above_other_members = || {
         let others = code
@@ -85,9 +93,7 @@ fn is_implicit_accessor(
             .filter(|(_, method, body)| first_line(body) > 1 && !is_plain_accessor(method, body));
         others.map(|it| first_line(it.2)).all(|other| line <= other)
     };
-    match code.methods().find(|(_, method, body)| {
-        is_of_object(method) && method.has(flags::FINAL) && is_implicit(body)
-    }) {
+    match (code.methods()).find(|(_, method, body)| is_of_every_record(method, body)) {
         Some((other_index, _, _)) if index > other_index => true,
         Some((_, _, other)) if first_line(other) != 1 => line != 0 && line <= first_line(other),
         // ecj gives those three line 1, and an accessor the line of its component.

@@ -1,34 +1,40 @@
-//! Reads a class's code back into the references that its author wrote.
+//! Reads a class's code back into the references and the operations that its author wrote.
 
 mod accessor;
 mod assignment;
 mod call_site;
+mod control;
 mod copies;
 mod flow;
 pub mod generated;
 mod initialisers;
 mod loops;
+mod operations;
 mod references;
 mod scaffolding;
 mod updates;
+mod walk;
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::ops::Range;
 use std::rc::Rc;
 
 use jarlab_program::bytecode::{
-    Body, Dispatch, Instruction, MemberDefinition, MemberReference, Name, flags,
+    Body, Dispatch, Instruction, MemberDefinition, MemberReference, Name,
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::classes::{Class, Classes};
 pub use accessor::{Accessor, parameters};
 pub use call_site::CallSite;
 pub use copies::Copies;
-pub use flow::{Flow, Value, on_stack};
-pub use references::{Reference, Scope, Site, SourceOrder};
+pub use flow::{Flow, Value, effect, on_stack};
+pub use initialisers::{Declaration, chained_call};
+pub use operations::Operation;
+pub use references::{Reference, Site};
 pub use updates::is_box;
+pub use walk::{Scope, SourceOrder};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Access {
@@ -81,7 +87,9 @@ pub struct MethodCode {
     /// In a constructor, the instructions of field initialisers and initialiser blocks. All of `<clinit>`.
     pub initialisers: Range<u32>,
     /// In the order of the code.
-    declarations: Vec<initialisers::Declaration>,
+    pub declarations: Vec<Declaration>,
+    /// The compiler's own tests, returns and calls.
+    control: OnceCell<FxHashSet<u32>>,
     /// By field, for each instruction.
     unassigned: RefCell<FxHashMap<Name, Vec<bool>>>,
 }
@@ -122,6 +130,34 @@ impl MethodCode {
 
     pub fn is_on_this(&self, at: u32) -> bool {
         !self.is_static && self.receiver_local(at) == Some(0)
+    }
+
+    /// The one instruction that made what lies `depth` slots under the top of the stack.
+    pub fn producer(&self, at: u32, depth: usize) -> Option<u32> {
+        self.flow.operand(at, depth)?.producer()
+    }
+
+    /// Whether control enters the range only at its start, leaves it only at its end, and assigns no variable in it.
+    pub fn is_self_contained(&self, range: &Range<u32>) -> bool {
+        let is_inner = |at: u32| range.start < at && at < range.end;
+        let keeps_to_its_side = |at: u32| {
+            let (instruction, is_within) = (self.instruction(at), range.contains(&at));
+            let assigns = matches!(
+                instruction,
+                Instruction::Store(..) | Instruction::Increment(..)
+            );
+            match is_within {
+                true => {
+                    !assigns
+                        && instruction
+                            .targets()
+                            .all(|it| is_inner(it) || it == range.end)
+                }
+                false => !instruction.targets().any(is_inner),
+            }
+        };
+        (0..self.len()).all(keeps_to_its_side)
+            && !self.body.handlers.iter().any(|it| is_inner(it.target))
     }
 
     /// Where control goes from an instruction, unless that throws.
@@ -169,7 +205,7 @@ impl<'a> ClassCode<'a> {
         self.methods[index].as_ref().expect("a method with code")
     }
 
-    fn methods(&self) -> impl Iterator<Item = (usize, &MemberDefinition, &MethodCode)> {
+    pub fn methods(&self) -> impl Iterator<Item = (usize, &MemberDefinition, &MethodCode)> {
         let all = self.class.methods.iter().zip(&self.methods).enumerate();
         all.filter_map(|(index, (method, code))| Some((index, method, code.as_ref()?)))
     }
@@ -182,6 +218,7 @@ impl<'a> ClassCode<'a> {
             is_static: method.is_static(),
             initialisers: 0..0,
             declarations: Vec::new(),
+            control: OnceCell::new(),
             unassigned: RefCell::default(),
         })
     }
@@ -247,11 +284,5 @@ impl<'a> ClassCode<'a> {
             .starts_with("access$")
             .then(|| self.classes.resolve(called))??;
         Accessor::read(class, &class.members_like(called)[index])
-    }
-
-    fn is_interface(&self, name: &str) -> bool {
-        self.classes
-            .get(name)
-            .is_some_and(|it| it.has(flags::INTERFACE))
     }
 }

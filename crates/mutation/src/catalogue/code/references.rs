@@ -1,24 +1,10 @@
 //! Gathers instructions into references: one for each time that the source names a member.
 
-use std::cmp::Reverse;
-
 use jarlab_program::bytecode::{MemberDefinition, MemberReference};
 use rustc_hash::FxHashMap;
 
-use super::copies::{self, Copies};
-use super::{Access, ClassCode, Route, Use, generated, loops, scaffolding, updates};
-use crate::catalogue::classes;
-
-/// Lambdas within lambdas. It bounds the recursion.
-const MAX_DEPTH: usize = 64;
-
-/// Where a reference is written. A lambda's body belongs to what is around it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Scope {
-    /// Those of instances. The static ones are the method `<clinit>`.
-    Initialisers,
-    Method(usize),
-}
+use super::walk::Visit;
+use super::{Access, ClassCode, MethodCode, Route, Scope, SourceOrder};
 
 /// One instruction of a reference.
 #[derive(Clone)]
@@ -43,10 +29,7 @@ impl Site {
     }
 }
 
-/// Sorts as names stand in the source. A name comes before its arguments or its value, though its instruction
-/// comes after theirs: so this is where those start, and then the outer use first. One pair for each lambda.
-pub type SourceOrder = Vec<(u32, Reverse<u32>)>;
-
+#[derive(Clone)]
 pub struct Reference {
     /// Its owner is the type through which it is named, which may inherit it.
     pub member: MemberReference,
@@ -71,34 +54,39 @@ impl Reference {
             ..self.member.clone()
         }
     }
+
+    /// The method and the instruction of each site.
+    pub fn instructions(&self) -> Vec<(usize, u32)> {
+        self.sites.iter().map(|it| (it.method, it.at)).collect()
+    }
+
+    pub fn is_constructor_call(&self) -> bool {
+        &*self.member.name == "<init>"
+    }
+
+    /// Takes in another copy, or the other half of an update.
+    fn absorb(&mut self, other: Reference) {
+        if self.access != other.access && self.access != Access::Update {
+            (self.access, self.line) = (Access::Update, other.line);
+        }
+        self.sites.extend(other.sites);
+    }
 }
 
 impl ClassCode<'_> {
-    /// To the members of any class, in the order of the source.
+    /// To the members and constructors of any class, in the order of the source.
     pub fn references(&self) -> Vec<Reference> {
-        let lambdas = self.methods().filter(|(_, method, _)| {
-            classes::is_synthetic(method) && method.name.contains("lambda$")
+        let (mut references, mut by_origin) = (Vec::<Reference>::new(), FxHashMap::default());
+        self.walk(start_of_use, |visit| {
+            let origin = visit.origin.clone();
+            let found = self.reference_at(visit);
+            let key = (found.scope, origin, found.member.clone());
+            let index = *by_origin.entry(key).or_insert(references.len());
+            match references.get_mut(index) {
+                Some(reference) => reference.absorb(found),
+                None => references.push(found),
+            }
         });
-        let mut gatherer = Gatherer {
-            code: self,
-            unread_lambdas: lambdas
-                .map(|(index, method, _)| ((&*method.name, &*method.descriptor), index))
-                .collect(),
-            references: Vec::new(),
-            by_origin: FxHashMap::default(),
-        };
-        for method in generated::written_methods(self) {
-            gatherer.read(
-                method,
-                &Place {
-                    scope: Scope::Method(method),
-                    origin: Vec::new(),
-                    order: Vec::new(),
-                    lambdas: Vec::new(),
-                },
-            );
-        }
-        let mut references = gatherer.references;
         references.sort_by(|a, b| (a.scope, &a.order).cmp(&(b.scope, &b.order)));
         let mut counts = FxHashMap::default();
         for reference in &mut references {
@@ -115,117 +103,38 @@ impl ClassCode<'_> {
         references.sort_by_key(|it| it.line);
         references
     }
-}
 
-#[derive(Clone)]
-struct Place {
-    scope: Scope,
-    /// The first copy of the instruction, and of each that makes a lambda around it.
-    origin: Vec<u32>,
-    order: SourceOrder,
-    lambdas: Vec<(usize, u32)>,
-}
-
-struct Gatherer<'a> {
-    code: &'a ClassCode<'a>,
-    /// By name and descriptor. Each is read once, though copies of the code around it make it again.
-    unread_lambdas: FxHashMap<(&'a str, &'a str), usize>,
-    references: Vec<Reference>,
-    by_origin: FxHashMap<(Scope, Vec<u32>, MemberReference), usize>,
-}
-
-impl<'a> Gatherer<'a> {
-    fn read(&mut self, method: usize, around: &Place) {
-        let (class, code) = (self.code.class, self.code.method(method));
-        let mut copies = Copies::new(code.len());
-        copies::join_finally_blocks(code, &mut copies);
-        updates::join_updates(class, code, &mut copies);
-        let scaffolding = scaffolding::find(class, code);
-        let positions = loops::source_positions(code);
-        let is_declaration = |at: u32| {
-            code.declarations
-                .binary_search_by_key(&at, |it| it.write)
-                .is_ok()
-        };
-
-        for at in
-            (0..code.len()).filter(|at| code.flow.is_reached(*at) && !scaffolding.contains(at))
-        {
-            let Some(used) = code
-                .use_at(at)
-                .filter(|it| !it.member.name.starts_with('<'))
-            else {
-                continue;
-            };
-            let mut place = around.clone();
-            let mut base = 0;
-            if !code.is_static && code.initialisers.contains(&at) {
-                (place.scope, base) = (Scope::Initialisers, code.initialisers.start);
-            }
-            let start = code
-                .flow
-                .start_of_operands(&code.body, at, used.operand_slots);
-            place.origin.push(copies.first(at).saturating_sub(base));
-            let position = |at: u32| positions[at as usize].saturating_sub(base);
-            place.order.push((position(start), Reverse(position(at))));
-            if let Some(lambda) = self
-                .take_lambda(used)
-                .filter(|_| place.lambdas.len() < MAX_DEPTH)
-            {
-                place.lambdas.push((method, at));
-                self.read(lambda, &place);
-                continue;
-            }
-            let site = Site {
-                method,
+    fn reference_at(&self, visit: Visit) -> Reference {
+        let (code, at) = (self.method(visit.method), visit.at);
+        let used = code.use_at(at).expect("only uses are visited");
+        // Unless the compiler marks it, a write has the line on which its value ends.
+        let lines = &code.body.lines;
+        let is_marked = lines[at as usize] != lines[at.saturating_sub(1) as usize];
+        let is_from_start = used.access.writes() && !is_marked;
+        let declaration = code.declarations.binary_search_by_key(&at, |it| it.write);
+        Reference {
+            member: used.member.clone(),
+            is_on_interface: self.classes.is_interface(&used.member.owner),
+            access: used.access,
+            sites: vec![Site {
+                method: visit.method,
                 at,
                 offset: code.body.offsets[at as usize],
                 max_locals: code.body.max_locals,
                 access: used.access,
                 route: used.route.clone(),
-                lambdas: place.lambdas.clone(),
-            };
-            // Unless the compiler marks it, a write has the line on which its value ends.
-            let lines = &code.body.lines;
-            let is_marked = lines[at as usize] != lines[at.saturating_sub(1) as usize];
-            let line = lines[if used.access.writes() && !is_marked {
-                start
-            } else {
-                at
-            } as usize];
-            self.add(used, site, place, line, is_declaration(at));
-        }
-    }
-
-    fn take_lambda(&mut self, used: &'a Use) -> Option<usize> {
-        let is_own =
-            matches!(used.route, Route::Handle(_)) && used.member.owner == self.code.class.name;
-        is_own.then(|| {
-            self.unread_lambdas
-                .remove(&(&*used.member.name, &*used.member.descriptor))
-        })?
-    }
-
-    fn add(&mut self, used: &Use, site: Site, place: Place, line: u16, is_declaration: bool) {
-        let key = (place.scope, place.origin, used.member.clone());
-        let index = *self.by_origin.entry(key).or_insert(self.references.len());
-        if let Some(reference) = self.references.get_mut(index) {
-            if reference.access != site.access && reference.access != Access::Update {
-                (reference.access, reference.line) = (Access::Update, line);
-            }
-            reference.sites.push(site);
-            return;
-        }
-        self.references.push(Reference {
-            member: used.member.clone(),
-            is_on_interface: self.code.is_interface(&used.member.owner),
-            access: site.access,
-            sites: vec![site],
-            scope: place.scope,
-            line,
-            order: place.order,
+                lambdas: visit.lambdas,
+            }],
+            scope: visit.scope,
+            line: lines[if is_from_start { visit.start } else { at } as usize],
+            order: visit.order,
             ordinal: 0,
-            is_declaration,
-        });
+            is_declaration: declaration.is_ok(),
+        }
     }
+}
+
+fn start_of_use(code: &MethodCode, at: u32) -> Option<u32> {
+    let slots = code.use_at(at)?.operand_slots;
+    Some(code.flow.start_of_operands(&code.body, at, slots))
 }

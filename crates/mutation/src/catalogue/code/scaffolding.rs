@@ -36,7 +36,7 @@ pub fn find(class: &Class, code: &MethodCode) -> FxHashSet<u32> {
 }
 
 /// The calls of `iterator`, `hasNext` and `next`, if `at` is the start of `for (x : iterable)`.
-fn for_each_calls(code: &MethodCode, at: u32) -> Option<[u32; 3]> {
+pub fn for_each_calls(code: &MethodCode, at: u32) -> Option<[u32; 3]> {
     let (true, &Instruction::Store(_, iterator)) =
         (code.calls(at, "iterator"), code.instruction(at + 1))
     else {
@@ -53,7 +53,7 @@ fn for_each_calls(code: &MethodCode, at: u32) -> Option<[u32; 3]> {
 
 /// Every compiler closes a resource in a handler, where a failure goes to `addSuppressed`, and at each way
 /// out of what that handler guards.
-fn resource_closings(code: &MethodCode, found: &mut FxHashSet<u32>) {
+pub fn resource_closings(code: &MethodCode, found: &mut FxHashSet<u32>) {
     for (handler, ranges) in guarded_ranges(code, |catches| {
         matches!(catches, None | Some("java/lang/Throwable"))
     }) {

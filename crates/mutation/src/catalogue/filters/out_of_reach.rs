@@ -3,6 +3,7 @@
 use jarlab_program::bytecode::flags;
 
 use super::{Filter, Swap};
+use crate::catalogue::classes::package;
 use crate::catalogue::code::Route;
 
 pub static FILTER: Filter = Filter {
@@ -32,7 +33,6 @@ fn rejects(swap: &Swap) -> bool {
 
 fn is_inherited(swap: &Swap) -> bool {
     let (classes, member) = (swap.code.classes, &swap.reference.member);
-    let package = |name: &str| name.rfind('/').map(|end| name[..end].to_owned());
     let is_open = swap.replacement.has(flags::PUBLIC | flags::PROTECTED);
     let ancestry = classes.ancestry(&member.owner);
     let between = ancestry

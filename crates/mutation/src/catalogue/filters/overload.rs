@@ -7,7 +7,7 @@ use jarlab_program::bytecode::{Instruction, Name, Type, flags};
 
 use super::{Filter, Swap, varargs};
 use crate::catalogue::classes::{self, Classes};
-use crate::catalogue::code::{Access, Route, is_box};
+use crate::catalogue::code::{Access, ClassCode, Route, Site, is_box};
 
 const OBJECT: &str = "Ljava/lang/Object;";
 const STRING: &str = "Ljava/lang/String;";
@@ -29,54 +29,88 @@ enum Argument<'a> {
     Unknown,
 }
 
+#[derive(Clone, Copy)]
+pub struct Passed<'a> {
+    parameter: &'a str,
+    argument: Argument<'a>,
+}
+
 fn rejects(swap: &Swap) -> bool {
     let Ok(own) = MethodDescriptor::parse(&swap.replacement.descriptor) else {
         return true;
     };
-    let rivals = overloads(swap, &swap.replacement.name);
+    let (code, site, owner) = (
+        swap.code,
+        &swap.reference.sites[0],
+        &swap.reference.member.owner,
+    );
+    let arguments = arguments(code, site, &own.parameters);
+    let rivals = overloads(code.classes, owner, &swap.replacement.name);
     let mut rivals = rivals
         .iter()
         .filter_map(|it| MethodDescriptor::parse(it).ok())
         .filter(|it| it.parameters != own.parameters);
     rivals.any(|rival| {
-        if matches!(swap.reference.sites[0].route, Route::Handle(_)) {
+        if matches!(site.route, Route::Handle(_)) {
             return true;
         }
         // The original has such an overload too, and the arguments did not choose it.
         let is_like_rival = |it: &Name| {
             MethodDescriptor::parse(it).is_ok_and(|it| it.parameters == rival.parameters)
         };
-        !overloads(swap, &swap.original.name)
+        !overloads(code.classes, owner, &swap.original.name)
             .iter()
             .any(is_like_rival)
             && (varargs::has_loose_arguments(swap)
-                || may_win(swap, &own.parameters, &rival.parameters))
+                || may_win(code.classes, &arguments, &rival.parameters))
     })
 }
 
+/// Whether the arguments might choose another method or constructor of that name than the one with their parameters.
+pub fn has_rival(classes: &Classes, owner: &Name, name: &str, arguments: &[Passed]) -> bool {
+    let own: Vec<_> = arguments.iter().map(|it| it.parameter).collect();
+    overloads(classes, owner, name).iter().any(|rival| {
+        MethodDescriptor::parse(rival)
+            .is_ok_and(|it| it.parameters != own && may_win(classes, arguments, &it.parameters))
+    })
+}
+
+/// What a call passes for each of its parameters.
+pub fn arguments<'a>(code: &'a ClassCode, site: &Site, parameters: &[&'a str]) -> Vec<Passed<'a>> {
+    let slots = |parameter: &&str| usize::from(Type::of(parameter).slots());
+    let passed = |(nth, &parameter): (usize, &&'a str)| {
+        let depth = parameters[nth + 1..].iter().map(slots).sum();
+        let argument = argument(code, site, depth, parameter);
+        Passed {
+            parameter,
+            argument,
+        }
+    };
+    parameters.iter().enumerate().map(passed).collect()
+}
+
 /// The descriptors of the methods of a name, among those of the type through which the call goes.
-fn overloads(swap: &Swap, name: &Name) -> Vec<Name> {
-    let classes = swap.code.classes;
-    let ancestry = classes.ancestry(&swap.reference.member.owner);
+pub fn overloads(classes: &Classes, owner: &Name, name: &str) -> Vec<Name> {
+    let mut ancestry = classes.ancestry(owner);
+    // Constructors are not inherited.
+    ancestry.retain(|it| name != "<init>" || it == owner);
     let methods = ancestry
         .iter()
         .filter_map(|it| classes.get(it))
         .flat_map(|it| &it.methods);
     methods
-        .filter(|it| it.name == *name && !classes::is_synthetic(it))
+        .filter(|it| &*it.name == name && !classes::is_synthetic(it))
         .map(|it| it.descriptor.clone())
         .collect()
 }
 
-fn may_win(swap: &Swap, own: &[&str], rival: &[&str]) -> bool {
-    if own.len() != rival.len() {
+fn may_win(classes: &Classes, arguments: &[Passed], rival: &[&str]) -> bool {
+    if arguments.len() != rival.len() {
         return false;
     }
-    let classes = swap.code.classes;
-    let (mut depth, mut is_less_specific) = (0, true);
-    for (&own, &rival) in own.iter().zip(rival).rev() {
-        let argument = argument(swap, depth, own);
-        depth += usize::from(Type::of(own).slots());
+    let mut is_less_specific = true;
+    for (passed, &rival) in arguments.iter().zip(rival) {
+        let (own, argument) = (passed.parameter, passed.argument);
         let may_fit = match argument {
             Argument::Untyped => !is_primitive(rival),
             Argument::Converted => true,
@@ -96,14 +130,14 @@ fn may_win(swap: &Swap, own: &[&str], rival: &[&str]) -> bool {
     !is_less_specific
 }
 
-fn argument<'a>(swap: &Swap<'a>, depth: usize, parameter: &'a str) -> Argument<'a> {
-    let site = &swap.reference.sites[0];
-    let code = swap.code.method(site.method);
-    let Some(producer) = code
-        .flow
-        .operand(site.at, depth)
-        .and_then(|it| it.producer())
-    else {
+fn argument<'a>(
+    class: &'a ClassCode,
+    site: &Site,
+    depth: usize,
+    parameter: &'a str,
+) -> Argument<'a> {
+    let code = class.method(site.method);
+    let Some(producer) = code.producer(site.at, depth) else {
         return Argument::Unknown;
     };
     let declared = match (code.instruction(producer), code.use_at(producer)) {
@@ -125,7 +159,7 @@ fn argument<'a>(swap: &Swap<'a>, depth: usize, parameter: &'a str) -> Argument<'
         _ => None,
     };
     // Any other may be the erasure of a narrower type.
-    let exact = declared.filter(|it| is_primitive(it) || is_closed(swap.code.classes, it));
+    let exact = declared.filter(|it| is_primitive(it) || is_closed(class.classes, it));
     exact.map_or(Argument::Unknown, Argument::Exactly)
 }
 
@@ -169,7 +203,7 @@ fn extends(classes: &Classes, narrow: &str, wide: &str) -> bool {
 }
 
 /// Of the JDK's classes, it is not known what they extend.
-fn may_extend(classes: &Classes, narrow: &str, wide: &str) -> bool {
+pub fn may_extend(classes: &Classes, narrow: &str, wide: &str) -> bool {
     if extends(classes, narrow, wide) {
         return true;
     }

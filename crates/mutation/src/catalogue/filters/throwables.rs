@@ -40,6 +40,10 @@ pub fn extends(classes: &Classes, name: &str, ancestor: &str) -> bool {
             .any(|it| it == ancestor)
 }
 
+pub fn is_of_jdk(name: &str) -> bool {
+    name == THROWABLE || JDK_SUPERCLASSES.contains_key(name)
+}
+
 pub fn is_checked(classes: &Classes, name: &str) -> bool {
     !extends(classes, name, "java/lang/RuntimeException")
         && !extends(classes, name, "java/lang/Error")
@@ -69,6 +73,12 @@ pub fn catches_around(code: &MethodCode, at: u32) -> impl Iterator<Item = (&Hand
         .iter()
         .filter(move |it| (it.start..it.end).contains(&at));
     around.filter_map(|it| Some((it, it.catches.as_ref()?)))
+}
+
+/// Whether a `catch` around an instruction has to have something that throws its class.
+pub fn is_under_checked_catch(classes: &Classes, code: &MethodCode, at: u32) -> bool {
+    let mut caught = catches_around(code, at).map(|it| it.1);
+    caught.any(|it| ![EXCEPTION, THROWABLE].contains(&&**it) && is_checked(classes, it))
 }
 
 /// Whether the clause may throw what it caught, which javac then tracks by its own class (JLS 11.2.2).

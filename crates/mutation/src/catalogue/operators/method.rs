@@ -4,6 +4,7 @@ use jarlab_program::bytecode::{MemberDefinition, flags};
 
 use super::MemberOperator;
 use crate::catalogue::classes::Class;
+use crate::catalogue::code::generated;
 use crate::catalogue::filters;
 
 pub static OPERATOR: MemberOperator = MemberOperator {
@@ -20,9 +21,7 @@ pub static OPERATOR: MemberOperator = MemberOperator {
     ],
 };
 
-fn is_declared(class: &Class, method: &MemberDefinition) -> bool {
-    let is_of_every_enum = class.has(flags::ENUM)
-        && (method.is("values", &format!("()[L{};", class.name))
-            || method.is("valueOf", &format!("(Ljava/lang/String;)L{};", class.name)));
+pub fn is_declared(class: &Class, method: &MemberDefinition) -> bool {
+    let is_of_every_enum = generated::is_of_every_enum(class, method);
     !(method.name.starts_with('<') || method.has(flags::BRIDGE) || is_of_every_enum)
 }

@@ -1,13 +1,19 @@
-//! Finds a reference's name in the source.
+//! Finds in the source what a mutant changes.
 //!
 //! Within one statement, the reads of a name in the code are paired with those in the text, in order, and so are
 //! the writes and the calls. Where their numbers differ nothing is certain, and nothing is found.
 
+mod calls;
+mod declarations;
+mod expressions;
+mod operations;
 mod qualifier;
+mod spelling;
 mod statements;
 mod syntax;
 mod tokens;
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use jarlab_program::bytecode::{MemberDefinition, Name};
@@ -16,13 +22,31 @@ use rustc_hash::FxHashMap;
 use super::classes::{Class, Classes};
 use super::code::{Access, ClassCode, Reference, Scope, SourceOrder};
 use super::{Address, Diff};
+use expressions::ASSIGNMENTS;
+use operations::Kind;
+pub use spelling::Spelling;
 use tokens::Tokens;
 
-/// A reference, or the part of an update that reads or that writes.
+/// An operation, a reference, or the part of an update that reads or that writes.
 struct Mention {
     class: Name,
     scope: Scope,
     order: SourceOrder,
+}
+
+impl Mention {
+    /// `None` if they are not all of one method, since the code of two does not tell which comes first.
+    fn position(
+        all: &[Mention],
+        class: &Class,
+        scope: Scope,
+        order: &SourceOrder,
+    ) -> Option<usize> {
+        let is_certain = all
+            .iter()
+            .all(|it| it.class == class.name && it.scope == scope);
+        all.iter().position(|it| is_certain && it.order == *order)
+    }
 }
 
 /// The first line of a statement, a name, and what is done with it. Never [`Access::Update`].
@@ -34,6 +58,9 @@ pub struct SourceFile {
     first_lines: Vec<u32>,
     /// Each in the order of the source.
     mentions: FxHashMap<Key, Vec<Mention>>,
+    operations: FxHashMap<(u32, Kind), Vec<Mention>>,
+    /// The tokens of each statement, by its first line.
+    statements: FxHashMap<u32, Vec<usize>>,
     /// The tokens of each name, by the first line of their statement.
     names: FxHashMap<(u32, Name), Vec<usize>>,
     /// The tokens that declare each name.
@@ -57,16 +84,17 @@ impl SourceFile {
             first_lines: statements::first_lines(&tokens),
             tokens,
             mentions: FxHashMap::default(),
+            operations: FxHashMap::default(),
+            statements: FxHashMap::default(),
             names: FxHashMap::default(),
             declarations: FxHashMap::default(),
         };
-        for (index, token) in file
-            .tokens
-            .all
-            .iter()
-            .enumerate()
-            .filter(|(_, it)| it.is_name)
-        {
+        for (index, token) in file.tokens.all.iter().enumerate() {
+            let statement = file.first_lines[token.line as usize];
+            file.statements.entry(statement).or_default().push(index);
+            if !token.is_name {
+                continue;
+            }
             let name = Name::from(file.tokens.word(index));
             if file.tokens.word(index + 1) != "(" && file.tokens.is_declared(index) {
                 file.declarations
@@ -74,27 +102,93 @@ impl SourceFile {
                     .or_default()
                     .push(index);
             }
-            file.names
-                .entry((file.first_lines[token.line as usize], name))
-                .or_default()
-                .push(index);
+            file.names.entry((statement, name)).or_default().push(index);
         }
         for class in classes.nest(host) {
-            for reference in ClassCode::read(class, classes).references() {
-                for key in file.keys(&reference).into_iter().flatten() {
-                    let mention = Mention {
-                        class: class.name.clone(),
-                        scope: reference.scope,
-                        order: reference.order.clone(),
-                    };
-                    file.mentions.entry(key).or_default().push(mention);
-                }
-            }
+            file.add_mentions(&ClassCode::read(class, classes));
         }
-        file.mentions
-            .values_mut()
+        (file.mentions.values_mut())
+            .chain(file.operations.values_mut())
             .for_each(|it| it.sort_by(|a, b| a.order.cmp(&b.order)));
         file
+    }
+
+    fn add_mentions(&mut self, code: &ClassCode) {
+        let mention = |scope, order: &SourceOrder| Mention {
+            class: code.class.name.clone(),
+            scope,
+            order: order.clone(),
+        };
+        for reference in code.references() {
+            let site = &reference.sites[0];
+            // `super(…)` and `this(…)` name no class.
+            if reference.is_constructor_call() && code.method(site.method).is_on_this(site.at) {
+                continue;
+            }
+            for key in self.keys(&reference).into_iter().flatten() {
+                self.mentions
+                    .entry(key)
+                    .or_default()
+                    .push(mention(reference.scope, &reference.order));
+            }
+        }
+        for operation in code.operations() {
+            if let Some(statement) = self.statement_at(operation.line.into()) {
+                let like = self
+                    .operations
+                    .entry((statement, Kind::of(&operation.instruction)));
+                like.or_default()
+                    .push(mention(operation.scope, &operation.order));
+            }
+        }
+    }
+
+    fn statement_at(&self, line: u32) -> Option<u32> {
+        self.first_lines
+            .get(line as usize)
+            .copied()
+            .filter(|_| line != 0)
+    }
+
+    /// The tokens of a reference's name: two for an update that is spelled `x = x + 1`.
+    fn names_of(&self, class: &Class, reference: &Reference) -> Option<Vec<usize>> {
+        let keys = self.keys(reference)?;
+        let mut found: Vec<usize> = keys
+            .iter()
+            .map(|key| self.find(key, class, reference))
+            .collect::<Option<_>>()?;
+        found.sort_unstable();
+        found.dedup();
+        let is_update = |&index: &usize| self.access_at(index) == Some(Access::Update);
+        (found.iter().any(is_update) == (reference.access == Access::Update && found.len() == 1))
+            .then_some(found)
+    }
+
+    fn name_of(&self, class: &Class, reference: &Reference) -> Option<usize> {
+        let names = self.names_of(class, reference)?;
+        (names.len() == 1).then(|| names[0])
+    }
+
+    fn replacing(&self, tokens: Range<usize>, text: &str) -> Diff {
+        let (line, bytes) = (
+            self.tokens.all[tokens.start].line,
+            self.tokens.bytes(tokens),
+        );
+        let lines = self.tokens.lines_around(bytes.clone());
+        let plain = |text: &str| text.replace("\r\n", "\n").replace('\r', "\n");
+        let [start, changed, end] = [
+            lines.start..bytes.start,
+            bytes.clone(),
+            bytes.end..lines.end,
+        ]
+        .map(|it| plain(&self.tokens.text[it]));
+        Diff {
+            source: Some(self.path.clone()),
+            line: Some(line),
+            span: start.len()..start.len() + changed.len(),
+            before: start + &changed + &end,
+            replacement: plain(text),
+        }
     }
 
     pub fn diff(
@@ -103,27 +197,9 @@ impl SourceFile {
         replacement: &MemberDefinition,
         classes: &Classes,
     ) -> Option<Diff> {
-        let keys = self.keys(&address.reference)?;
-        let mut found: Vec<usize> = keys
-            .iter()
-            .map(|key| self.find(key, address))
-            .collect::<Option<_>>()?;
-        found.sort_unstable();
-        found.dedup();
-        let (tokens, first) = (&self.tokens, *found.first()?);
-        let is_update = |&index: &usize| self.access_at(index) == Some(Access::Update);
-        let line = tokens.line_around(first);
-        if found.iter().any(is_update)
-            != (address.reference.access == Access::Update && found.len() == 1)
-            || found
-                .iter()
-                .any(|&it| !line.contains(&tokens.all[it].span.start))
-        {
-            return None;
-        }
-        // An update that is spelled `x = x + 1` has two names.
-        let start = tokens.all[first].span.start;
-        let (mut text, mut end) = (String::new(), start);
+        let found = self.names_of(&address.class, &address.reference)?;
+        let (tokens, range) = (&self.tokens, *found.first()?..*found.last()? + 1);
+        let (mut text, mut end) = (String::new(), tokens.all[range.start].span.start);
         for index in found {
             text += &tokens.text[end..tokens.all[index].span.start];
             if !tokens.is_qualified(index) {
@@ -134,38 +210,23 @@ impl SourceFile {
             text += &replacement.name;
             end = tokens.all[index].span.end;
         }
-        Some(Diff {
-            source: Some(self.path.clone()),
-            line: Some(tokens.all[first].line),
-            span: start - line.start..end - line.start,
-            before: tokens.text[line].to_owned(),
-            replacement: text,
-        })
+        Some(self.replacing(range, &text))
     }
 
+    /// A constructor goes by the name of its class.
     fn keys(&self, reference: &Reference) -> Option<Vec<Key>> {
-        let statement = *self
-            .first_lines
-            .get(usize::from(reference.line))
-            .filter(|_| reference.line != 0)?;
-        Some(
-            parts(reference.access)
-                .iter()
-                .map(|&part| (statement, reference.member.name.clone(), part))
-                .collect(),
-        )
+        let (statement, member) = (self.statement_at(reference.line.into())?, &reference.member);
+        let name = match reference.is_constructor_call() {
+            true => member.owner.rsplit(['/', '$']).next()?.into(),
+            false => member.name.clone(),
+        };
+        let parts = parts(reference.access).iter();
+        Some(parts.map(|&part| (statement, name.clone(), part)).collect())
     }
 
-    fn find(&self, key: &Key, address: &Address) -> Option<usize> {
-        let (mentions, reference) = (self.mentions.get(key)?, &address.reference);
-        // The code of two methods does not tell which comes first.
-        if mentions
-            .iter()
-            .any(|it| it.class != address.class.name || it.scope != reference.scope)
-        {
-            return None;
-        }
-        let nth = mentions.iter().position(|it| it.order == reference.order)?;
+    fn find(&self, key: &Key, class: &Class, reference: &Reference) -> Option<usize> {
+        let mentions = self.mentions.get(key)?;
+        let nth = Mention::position(mentions, class, reference.scope, &reference.order)?;
         let all = self.names.get(&(key.0, key.1.clone()))?.iter().copied();
         let mut names: Vec<usize> = all
             .filter(|&it| {
@@ -215,6 +276,7 @@ impl SourceFile {
             return (after == "=" && tokens.is_in_class_body(index)).then_some(Access::Write);
         }
         Some(match after {
+            _ if self.is_created(index) => Access::Call,
             _ if matches!(before, "new" | "@" | "break" | "continue")
                 || self.is_case_label(index) =>
             {
@@ -223,8 +285,8 @@ impl SourceFile {
             "(" => Access::Call,
             _ if before == "::" => Access::Call,
             "=" => Access::Write,
-            "++" | "--" | "+=" | "-=" | "*=" | "/=" | "%=" | "&=" | "|=" | "^=" | "<<=" | ">>="
-            | ">>>=" => Access::Update,
+            "++" | "--" => Access::Update,
+            _ if ASSIGNMENTS.contains(&after) => Access::Update,
             _ if !matches!(after, "." | "[") && self.follows_increment(index) => Access::Update,
             _ => Access::Read,
         })

@@ -42,7 +42,7 @@ pub fn of(
     }
     let mut names = Vec::new();
     for class in classes.outwards(classes.get(named)?) {
-        names.insert(0, simple_name(class)?);
+        names.insert(0, class.simple_name()?);
         if !is_imported {
             break;
         }
@@ -55,16 +55,6 @@ pub fn of(
                 ".this."
             },
     )
-}
-
-fn simple_name(class: &Class) -> Option<String> {
-    match class.nesting() {
-        Some(nesting) => nesting
-            .simple_name
-            .filter(|it| !it.is_empty())
-            .map(|it| it.to_string()),
-        None => class.name.rsplit('/').next().map(str::to_owned),
-    }
 }
 
 /// Whether a class declares or inherits the name. What it inherits from the JDK is not known.

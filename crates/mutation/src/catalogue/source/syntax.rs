@@ -2,7 +2,7 @@
 
 use super::tokens::Tokens;
 
-const PRIMITIVES: [&str; 9] = [
+pub const PRIMITIVES: [&str; 9] = [
     "boolean", "byte", "char", "short", "int", "long", "float", "double", "void",
 ];
 
@@ -34,6 +34,21 @@ impl Tokens {
             }
         }
         None
+    }
+
+    /// `a < b, c > d` looks alike, so the name before them has to start as a type's does.
+    pub fn mark_type_arguments(&mut self) {
+        for closing in 0..self.all.len() {
+            let is_of_type = |&opening: &usize| {
+                let before = self.word_before(opening);
+                before.starts_with(char::is_uppercase) || matches!(before, "." | "::")
+            };
+            if let Some(opening) = self.start_of_type_arguments(closing).filter(is_of_type) {
+                self.all[opening..=closing]
+                    .iter_mut()
+                    .for_each(|it| it.is_in_type = true);
+            }
+        }
     }
 
     fn follows_type(&self, name: usize) -> bool {
@@ -127,7 +142,7 @@ impl Tokens {
         false
     }
 
-    fn opens_class(&self, brace: usize) -> bool {
+    pub fn opens_class(&self, brace: usize) -> bool {
         let declares = |brace: usize, keywords: &[&str]| {
             self.statement_before(brace).any(|at| {
                 keywords.contains(&self.word(at))

@@ -16,6 +16,8 @@ pub struct Token {
     /// From 1.
     pub line: u32,
     pub is_name: bool,
+    /// Whether it is one of the angle brackets of type arguments, or stands between them.
+    pub is_in_type: bool,
     /// For a bracket, the other of its pair.
     pub partner: Option<usize>,
     /// The opening bracket of the nearest pair around it.
@@ -47,6 +49,7 @@ impl Tokens {
                     span: start..start + piece.len(),
                     line,
                     is_name,
+                    is_in_type: false,
                     partner,
                     within: open.last().copied(),
                 });
@@ -57,7 +60,9 @@ impl Tokens {
             line += (piece.matches(['\n', '\r']).count() - piece.matches("\r\n").count()) as u32;
             start += piece.len();
         }
-        Tokens { text, all }
+        let mut tokens = Tokens { text, all };
+        tokens.mark_type_arguments();
+        tokens
     }
 
     /// Empty outside the file, so that one may look at a neighbour with `wrapping_sub`.
@@ -90,9 +95,21 @@ impl Tokens {
         std::iter::successors(Some(index), previous).skip(1)
     }
 
-    /// The bytes of a token's line, without its end.
-    pub fn line_around(&self, index: usize) -> Range<usize> {
-        let Range { start, end } = self.all[index].span;
+    /// From the start of the first to the end of the last. There is at least one.
+    pub fn bytes(&self, tokens: Range<usize>) -> Range<usize> {
+        self.all[tokens.start].span.start..self.all[tokens.end - 1].span.end
+    }
+
+    /// With all that stands between them.
+    pub fn quote(&self, tokens: Range<usize>) -> &str {
+        match tokens.is_empty() {
+            true => "",
+            false => &self.text[self.bytes(tokens)],
+        }
+    }
+
+    /// The bytes of the lines that some bytes lie in, without the last one's end.
+    pub fn lines_around(&self, Range { start, end }: Range<usize>) -> Range<usize> {
         let first = self.text[..start]
             .rfind(['\n', '\r'])
             .map_or(0, |it| it + 1);

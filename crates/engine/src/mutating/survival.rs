@@ -1,0 +1,129 @@
+//! Why a mutant is alive, and which test would kill it, in words.
+
+use super::{Campaign, Example, MutantId, MutantList, Operator, Survival};
+
+/// In a sentence or two.
+pub fn describe_survival(campaign: &Campaign, mutant: MutantId) -> Option<String> {
+    let list = &campaign.plan.list;
+    Some(match campaign.survival(mutant)? {
+        Survival::NeverReached => "No passing test reaches it.".to_owned(),
+        Survival::SameValues => describe_sameness(list, mutant).0,
+        Survival::NotJudged => "Workers stopped on it, most likely for lack of memory, so not every test that reaches it has judged it.".to_owned(),
+        Survival::Unnoticed { test, example } => {
+            let what = describe_difference(list, mutant, example.as_ref());
+            format!("It {what} in {}, and no test noticed.", campaign.test(test).id)
+        }
+    })
+}
+
+/// Why it never made a difference, and the test that would have it make one.
+pub fn describe_sameness(list: &MutantList, mutant: MutantId) -> (String, String) {
+    let (used, other) = (
+        &list.location(mutant).original,
+        &list.mutant(mutant).replacement,
+    );
+    let (fact, advice) = match list.mutant(mutant).operator {
+        Operator::Attribute => (
+            format!("{used} and {other} held the same value"),
+            "they differ".to_owned(),
+        ),
+        Operator::Boundary => (
+            "the two values differed".to_owned(),
+            "they are equal".to_owned(),
+        ),
+        Operator::Math => (
+            format!("{used} and {other} gave the same result"),
+            "they give different ones".to_owned(),
+        ),
+        Operator::Sign => (
+            "the value was its own negative, as 0 is".to_owned(),
+            "it is not".to_owned(),
+        ),
+        _ => (
+            format!("the original returned {other} too"),
+            "it returns something else".to_owned(),
+        ),
+    };
+    (
+        format!("Whenever a test reached it, {fact}."),
+        format!("Write a test in which {advice}."),
+    )
+}
+
+/// What it did, to follow "It".
+pub fn describe_difference(
+    list: &MutantList,
+    mutant: MutantId,
+    example: Option<&Example>,
+) -> String {
+    use Operator::*;
+
+    let (used, other) = (
+        &list.location(mutant).original,
+        &list.mutant(mutant).replacement,
+    );
+    match (list.mutant(mutant).operator, example) {
+        (
+            _,
+            Some(Example::Read {
+                original,
+                replacement,
+            }),
+        ) => format!("read {replacement} instead of {original}"),
+        (
+            _,
+            Some(Example::Write {
+                value,
+                original,
+                replacement,
+            }),
+        ) => {
+            format!(
+                "put {value} into {other}, which held {replacement}, and left {used} at {original}"
+            )
+        }
+        (_, Some(Example::Operands([left, right]))) => {
+            format!("computed {left} {other} {right} instead of {left} {used} {right}")
+        }
+        (Sign, Some(Example::Value(value))) => format!("left {value} as it was"),
+        (_, Some(Example::Value(value))) => format!("returned {other} instead of {value}"),
+        (ReturnTrue | ReturnFalse | ReturnZero | ReturnEmpty | ReturnNull, None) => {
+            format!("returned {other}")
+        }
+        (Boundary, None) => "went the other way for equal values".to_owned(),
+        (Negation, None) => "went the other way".to_owned(),
+        (VoidCall | Ipc, None) => format!("left out {used}"),
+        (Iod, None) => format!("ran the inherited {used}"),
+        (Ihd, None) => format!("shared {used} with its parent"),
+        (Ihi, None) => format!("kept {used} apart from its parent's"),
+        (Jsi, None) => format!("shared {used} among all instances"),
+        (Jid, None) => format!("left {used} without its first value"),
+        (Method | Eam | Emm | Oan, None) => format!("called {other} instead of {used}"),
+        (Eoc, None) => "compared with == instead of equals".to_owned(),
+        (_, None) => format!("used {other} instead of {used}"),
+    }
+}
+
+/// The test to write for a mutant that tests reach, where it takes more than an assertion.
+pub fn advice_for(operator: Operator) -> Option<&'static str> {
+    Some(match operator {
+        Operator::Iod | Operator::Isd | Operator::Isi => {
+            "Write a test in which the class's own member and the inherited one give different results."
+        }
+        Operator::Ihd | Operator::Ihi => {
+            "Write a test that changes the field through the class and reads it through its parent, or the other way round."
+        }
+        Operator::Ipc => "Check what the arguments of super(…) set up.",
+        Operator::Pnc => "Check something that the subclass does differently.",
+        Operator::Oan => "Write a test in which the arguments that it left out matter.",
+        Operator::Jsi => "Write a test with two instances that hold different values.",
+        Operator::Jid => "Check the field's value before anything sets it.",
+        Operator::Eoc => {
+            "Write a test with two objects that are equal but not the same, such as new String(\"a\")."
+        }
+        Operator::Eam | Operator::Emm => {
+            "Give the two properties different values, and check which one is used."
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,38 @@
+//! Leaves out a call that returns nothing. Its receiver and its arguments are still evaluated.
+
+use jarlab_program::bytecode::descriptor::MethodDescriptor;
+use jarlab_program::bytecode::{Instruction, Shuffle};
+
+use crate::Operator;
+use crate::catalogue::code::{ClassCode, Reference, Route};
+use crate::catalogue::edit::{Change, Edit, Place};
+use crate::catalogue::source::Spelling;
+
+pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
+    let (site, member) = (&reference.sites[0], &reference.member);
+    if !member.descriptor.ends_with(")V")
+        || reference.is_constructor_call()
+        || matches!(site.route, Route::Handle(_))
+        || code.is_compilers_own(site.method, site.at)
+    {
+        return None;
+    }
+    let descriptor = MethodDescriptor::parse(&member.descriptor).ok()?;
+    let receiver = code
+        .method(site.method)
+        .use_at(site.at)?
+        .has_receiver
+        .then_some(1);
+    let sizes = descriptor.parameter_types().rev().map(|it| it.slots());
+    let drops: Vec<_> = sizes
+        .chain(receiver)
+        .map(|it| Instruction::Shuffle(Shuffle::Pop(it)))
+        .collect();
+    Some(Edit::new(
+        Operator::VoidCall,
+        Place::of_reference(reference),
+        [&format!("{}()", member.name), "removed"],
+        Change::switch_all(reference, &drops),
+        Spelling::RemovedCall(reference.clone()),
+    ))
+}
