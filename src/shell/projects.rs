@@ -5,6 +5,7 @@ use js_sys::{Array, Date, Intl, Object, Reflect};
 use leptos::prelude::*;
 
 use crate::state::{Lab, Listed};
+use crate::widgets::TwoStepButton;
 
 #[component]
 pub fn ProjectsView() -> impl IntoView {
@@ -41,7 +42,6 @@ pub fn ProjectList() -> impl IntoView {
 #[component]
 fn Row(project: Memo<Listed>) -> impl IntoView {
     let lab = Lab::get();
-    let is_doomed = RwSignal::new(false);
     let id = move || project.get_untracked().id;
     let facts = move || {
         let project = project.get();
@@ -71,12 +71,6 @@ fn Row(project: Memo<Listed>) -> impl IntoView {
             applies.then(|| view! { <span class=class>{text}</span> })
         })
     };
-    // One button for both steps, so that it keeps the keyboard's focus. The second click of a double one does not count.
-    let delete = move |event: web_sys::MouseEvent| {
-        if event.detail() < 2 && std::mem::replace(&mut *is_doomed.write(), true) {
-            lab.delete_project(project.get_untracked());
-        }
-    };
     view! {
         <li>
             <div>
@@ -84,9 +78,7 @@ fn Row(project: Memo<Listed>) -> impl IntoView {
                 <small>{facts}</small>
             </div>
             <button on:click=move |_| lab.export_project(Some(id()))>"Save as a file"</button>
-            <button class:danger=is_doomed on:click=delete on:blur=move |_| _ = is_doomed.try_set(false)>
-                {move || if is_doomed.get() { "Delete for good" } else { "Delete" }}
-            </button>
+            <TwoStepButton title="Delete" warning="Delete for good" action=move || lab.delete_project(project.get_untracked())/>
         </li>
     }
 }

@@ -1,6 +1,6 @@
 //! What some files are to become: a project of their own, a kept one again, or its next build.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet, VecDeque};
 
 use jarlab_engine::keeping::{
     CHOICES, Choices, Documents, FORMAT, Likeness, carry_roles, is_renewed_by, roots_of,
@@ -25,9 +25,25 @@ pub(super) enum Origin {
     Imported(Vec<Dropped>),
     Listed(KeptProject),
     Reloaded(KeptProject, Option<Activity>),
-    /// With only the files that were dropped.
-    Rebuilt(KeptProject, Vec<Dropped>),
+    Rebuilt(KeptProject, Namesakes),
     Extended(KeptProject),
+}
+
+/// Dropped files, and the other kept projects that they may belong to. Only a worker can tell whether they do.
+#[derive(Clone)]
+pub(super) struct Namesakes {
+    pub dropped: Vec<Dropped>,
+    untried: VecDeque<Listed>,
+}
+
+impl Namesakes {
+    /// What to try instead of a project whose files differ from these. `None` if they are its next build.
+    pub fn better_than(&self, is_related: bool, fingerprint: &str) -> Option<Namesakes> {
+        let mut next = self.clone();
+        let twin = (next.untried.iter()).position(|it| it.fingerprint == fingerprint);
+        next.untried.rotate_left(twin.unwrap_or(0));
+        (twin.is_some() || !is_related).then_some(next)
+    }
 }
 
 /// All that a worker needs to open a project.
@@ -47,6 +63,7 @@ impl Attempt {
             return Err("There are no files in what you chose.".to_owned());
         }
         let roots = roots_of(paths(&files));
+        let mut untried = Vec::new();
         match (arrival, open) {
             (Arrival::Addition, Some(open)) => {
                 // A second folder of libraries joins the first, and one of classes replaces it.
@@ -57,38 +74,43 @@ impl Attempt {
                 let files = merged(open.files(), files, &replaced);
                 return Attempt::after(&open, files, Origin::Extended(open.clone())).await;
             }
-            // A kept project that cannot be read is no reason to refuse these files.
-            (Arrival::NewProject, _)
-                if let Some(attempt) = Attempt::rebuilt(&files, &roots).await =>
-            {
-                return Ok(attempt);
+            (Arrival::NewProject, _) => {
+                let likeness = |it: &Listed| Likeness::of(&roots, &it.roots, &it.application);
+                untried = shelf::list().await;
+                untried.retain(|it| it.format <= FORMAT && likeness(it) != Likeness::Unlike);
+                untried.sort_by_key(|it| !it.is_open);
             }
             _ => {}
         }
-        Ok(Attempt {
-            files,
-            choices: Choices::default(),
-            origin: Origin::Dropped,
-        })
+        let namesakes = Namesakes {
+            dropped: files,
+            untried: untried.into(),
+        };
+        Ok(Attempt::among(namesakes).await)
     }
 
-    async fn rebuilt(dropped: &[Dropped], roots: &BTreeSet<String>) -> Option<Attempt> {
-        let likeness = |it: &Listed| Likeness::of(roots, &it.roots, &it.application);
-        let projects = shelf::list().await.into_iter();
-        let alike = projects.filter(|it| it.format <= FORMAT && likeness(it) != Likeness::Unlike);
-        let entry = alike.min_by_key(|it| !it.is_open)?;
-        let earlier = shelf::load(&entry.id).await.ok()?;
-        let files = match likeness(&entry) {
-            Likeness::Part => merged(earlier.files(), dropped.to_vec(), roots),
-            _ => dropped.to_vec(),
-        };
-        Attempt::after(
-            &earlier,
-            files,
-            Origin::Rebuilt(earlier.clone(), dropped.to_vec()),
-        )
-        .await
-        .ok()
+    /// As the next build of the first of the namesakes that can be read, or else as a project of their own.
+    pub async fn among(mut namesakes: Namesakes) -> Attempt {
+        let roots = roots_of(paths(&namesakes.dropped));
+        while let Some(entry) = namesakes.untried.pop_front() {
+            let Ok(earlier) = shelf::load(&entry.id).await else {
+                continue;
+            };
+            let dropped = namesakes.dropped.clone();
+            let files = match Likeness::of(&roots, &entry.roots, &entry.application) {
+                Likeness::Part => merged(earlier.files(), dropped, &roots),
+                _ => dropped,
+            };
+            let origin = Origin::Rebuilt(earlier.clone(), namesakes.clone());
+            if let Ok(attempt) = Attempt::after(&earlier, files, origin).await {
+                return attempt;
+            }
+        }
+        Attempt {
+            files: namesakes.dropped,
+            choices: Choices::default(),
+            origin: Origin::Dropped,
+        }
     }
 
     async fn after(

@@ -4,7 +4,7 @@
 use std::future::ready;
 
 use futures::FutureExt;
-use jarlab_engine::keeping::{CHANGES, CHOICES, Choices, FORMAT, Succession, roots_of};
+use jarlab_engine::keeping::{CHANGES, CHOICES, Choices, FORMAT, roots_of};
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::wording::count;
 use jarlab_engine::{Analysis, Role, Settings};
@@ -223,14 +223,10 @@ impl Lab {
             mut choices,
             origin,
         } = attempt;
-        if let (
-            Origin::Rebuilt(_, dropped),
-            Kinship::Successor(Succession {
-                is_related: false, ..
-            }),
-        ) = (&origin, &kinship)
+        if let (Origin::Rebuilt(_, namesakes), Kinship::Successor(succession)) = (&origin, &kinship)
+            && let Some(others) = namesakes.better_than(succession.is_related, &fingerprint)
         {
-            self.attempt(Attempt::of(Arrival::Separate, dropped.clone(), None));
+            self.attempt(Attempt::among(others).map(Ok));
             return false;
         }
         self.opening.end();
@@ -248,7 +244,7 @@ impl Lab {
         };
         let (mut activity, mut remark) = (None, None);
         let dropped = match &origin {
-            Origin::Rebuilt(_, dropped) => Some(dropped.clone()),
+            Origin::Rebuilt(_, namesakes) => Some(namesakes.dropped.clone()),
             _ => None,
         };
         let kept = match (origin, kinship) {
@@ -274,7 +270,12 @@ impl Lab {
                     .any(|it| ![CHOICES, CHANGES].contains(&it.path.as_str()));
                 let has_new_marks = self.kept().as_ref() == Some(&earlier)
                     && *self.mutating.marks.read_untracked() != choices.marks;
-                let stays = has_results || has_new_marks || succession.marks != choices.marks;
+                // The files may only seem to be its next build.
+                let has_choices = dropped.is_some() && choices != Choices::default();
+                let stays = has_results
+                    || has_new_marks
+                    || has_choices
+                    || succession.marks != choices.marks;
                 remark = describe_succession(&earlier, dropped.is_some(), stays);
                 choices.marks = succession.marks;
                 let changes = succession.changes.filter(|_| {

@@ -8,6 +8,7 @@ mod easel;
 mod list;
 mod measure;
 mod table;
+mod two_step;
 
 pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
@@ -17,3 +18,4 @@ pub use easel::{Easel, theme_changes};
 pub use list::growing_list;
 pub use measure::size_of;
 pub use table::{Column, Table};
+pub use two_step::TwoStepButton;

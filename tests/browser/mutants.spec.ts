@@ -191,7 +191,7 @@ test("a run can be paused and resumed, or cancelled with what it has", async ({ 
   await jarlab.useWorkers(1);
   for (const [action, status] of [["Cancel", "Cancelled"], ["Pause", "Paused"]] as const) {
     await sabotage(page, "hang", 1, 1);
-    await jarlab.button("Judge the mutants").click();
+    await jarlab.startJudging();
     await expect(jarlab.runStatus).toHaveText(/^Judged [1-9] of 11 mutants/);
     // The clean run alone settles some.
     const judged = /\d/.exec(await jarlab.runStatus.innerText())?.[0];

@@ -67,7 +67,8 @@ test("a run that a reload breaks off ends as an unbroken one, and its project's 
 });
 
 test("a new build keeps the marks of unchanged methods, and says what has changed", async ({ jarlab, page }) => {
-  await jarlab.drop([builtProject("verdicts", test.info().outputPath())]);
+  const first = builtProject("verdicts", test.info().outputPath("first"));
+  await jarlab.drop([first]);
   await jarlab.runEverything();
   await mark(jarlab, "hasApples", "We sell them in pairs");
   await mark(jarlab, "countPears", "Nobody counts them");
@@ -95,6 +96,8 @@ test("a new build keeps the marks of unchanged methods, and says what has change
   await jarlab.kept();
   await jarlab.visit();
   await expect(jarlab.projects).toContainText([/1 mark/, /2 marks/]);
+  await jarlab.drop([first]);
+  await expect(jarlab.remark).toContainText("You have opened these files before");
 });
 
 test("the kept store of version 1 opens whole, and a newer file or store is left as it is", async ({ jarlab, page }) => {

@@ -147,10 +147,16 @@ export class JarlabPage {
     }
   }
 
+  /** Over the verdicts of a finished run, if there is one. */
+  async startJudging(): Promise<void> {
+    await this.button("Judge the mutants").or(this.button("Judge again")).click();
+    if (await this.button("Discard these verdicts").isVisible()) await this.button("Discard these verdicts").click();
+  }
+
   /** Judges the mutants, and gives the seconds that the page took from the click to the last verdict. */
   async judgeMutants(timeout?: number): Promise<number> {
     await this.show("Mutants");
-    await this.button("Judge the mutants").click();
+    await this.startJudging();
     return this.lastVerdict(timeout);
   }
 

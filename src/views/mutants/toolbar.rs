@@ -5,13 +5,13 @@ use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 
 use crate::state::{Lab, ListState, MutantPane, Mutating, Phase};
-use crate::widgets::Menu;
+use crate::widgets::{Menu, TwoStepButton};
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
     let lab = Lab::get();
     let mutating = lab.mutating;
-    let run = move |_| {
+    let run = move || {
         if lab.route.read_untracked().pane == MutantPane::Settings {
             lab.navigate(|route| route.pane = MutantPane::List);
         }
@@ -27,7 +27,8 @@ pub fn Toolbar() -> impl IntoView {
         Phase::Starting => cancel().into_any(),
         Phase::Running => view! { <button on:click=move |_| mutating.pause()>"Pause"</button>{cancel()} }.into_any(),
         Phase::Paused | Phase::Stopped(_) if mutating.can_resume() => view! { <button class="primary" on:click=move |_| mutating.resume()>"Resume"</button>{cancel()} }.into_any(),
-        _ => view! { <button class="primary" disabled=cannot_run on:click=run>"Judge the mutants"</button> }.into_any(),
+        Phase::Finished(_) => view! { <TwoStepButton title="Judge again" warning="Discard these verdicts" disabled=Signal::derive(cannot_run) action=run/> }.into_any(),
+        _ => view! { <button class="primary" disabled=cannot_run on:click=move |_| run()>"Judge the mutants"</button> }.into_any(),
     }
     };
     let pane_button = move |pane: MutantPane| {

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use super::choices::lenient;
@@ -22,6 +22,9 @@ use crate::{Download, Role};
 
 /// A piece of this many takes the page a few milliseconds.
 const MUTANTS_PER_PIECE: usize = 200;
+
+/// A short range can stand for millions of tests, and so many take hundreds of megabytes.
+const MOST_REFERENCES: u64 = 100_000_000;
 
 /// What the verdicts depend on, apart from the files.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -104,8 +107,24 @@ impl Verdicts {
                 VERDICTS,
                 format!("a mutant of {class}.{method} names a test that is not listed"),
             )),
+            None if verdicts.references_to_tests() > MOST_REFERENCES => Err(damaged(
+                VERDICTS,
+                "its mutants name more tests than a run can hold",
+            )),
             None => Ok(verdicts),
         }
+    }
+
+    /// As many as [`Verdicts::recollection`] spells out.
+    fn references_to_tests(&self) -> u64 {
+        let coverings: FxHashSet<_> = self.places.iter().map(|it| &it.covered_by).collect();
+        let texts = coverings
+            .into_iter()
+            .chain(self.fates().map(|it| &it.1.met));
+        let ranges = texts
+            .filter_map(|it| ranges::read(it, usize::MAX))
+            .flatten();
+        ranges.map(|it| u64::from(it.end() - it.start()) + 1).sum()
     }
 
     pub fn conditions(&self) -> &Conditions {

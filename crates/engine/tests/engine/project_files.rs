@@ -159,6 +159,7 @@ fn a_mark_holds_until_its_own_method_changes() {
         let source = format!(
             "class Pair {{ private int a, b; {start}
                 int moved() {{ Runnable r = () -> System.out.println(\"a\" + a); return new Object() {{}}.hashCode(); }}
+                Object renumbered() {{ return new Object() {{ private int c, d; int inner() {{ return c; }} }}; }}
                 boolean bounded() {{ return a > {bound}; }}
                 String worded() {{ return \"{word}\" + a; }}
                 Runnable deferred() {{ return () -> a += {step}; }} }}"
@@ -203,7 +204,7 @@ fn a_mark_holds_until_its_own_method_changes() {
         Vec::from_iter(methods)
     };
     assert!(succession.is_related);
-    assert_eq!(methods(succession.marks), ["moved"]);
+    assert_eq!(methods(succession.marks), ["inner", "moved"]);
     assert_eq!(
         methods(changes.lapsed_marks),
         ["bounded", "deferred", "worded"]
