@@ -1,4 +1,5 @@
 //! What became of a mutant, and the adequacy of the tests.
+//! Projects store these types as JSON, so their names and fields are part of that format.
 
 use serde::{Deserialize, Serialize};
 

@@ -86,8 +86,10 @@ pub fn describe_difference(
             format!("computed {left} {other} {right} instead of {left} {used} {right}")
         }
         (Sign, Some(Example::Value(value))) => format!("left {value} as it was"),
-        (_, Some(Example::Value(value))) => format!("returned {other} instead of {value}"),
-        (ReturnTrue | ReturnFalse | ReturnZero | ReturnEmpty | ReturnNull, None) => {
+        (_, Some(Example::Value(value))) if value != other => {
+            format!("returned {other} instead of {value}")
+        }
+        (ReturnTrue | ReturnFalse | ReturnZero | ReturnEmpty | ReturnNull, _) => {
             format!("returned {other}")
         }
         (Boundary, None) => "went the other way for equal values".to_owned(),
@@ -100,7 +102,7 @@ pub fn describe_difference(
         (Jid, None) => format!("left {used} without its first value"),
         (Method | Eam | Emm | Oan, None) => format!("called {other} instead of {used}"),
         (Eoc, None) => "compared with == instead of equals".to_owned(),
-        (_, None) => format!("used {other} instead of {used}"),
+        _ => format!("used {other} instead of {used}"),
     }
 }
 

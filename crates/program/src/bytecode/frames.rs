@@ -33,6 +33,9 @@ impl Frame {
     }
 }
 
+/// In all of a method's frames. One byte can stand for a frame of 65,535.
+const MOST_SLOTS: usize = 1 << 22;
+
 /// The classes of the method's parameters are added to the pool.
 pub(super) fn read(
     mut table: &[u8],
@@ -40,7 +43,7 @@ pub(super) fn read(
     method: &MemberDefinition,
 ) -> Result<Vec<Frame>, Damage> {
     let (input, mut locals) = (&mut table, parameters(class, method)?);
-    let mut frames: Vec<Frame> = Vec::new();
+    let (mut frames, mut total): (Vec<Frame>, usize) = (Vec::new(), 0);
     for _ in 0..input.try_get_u16()? {
         let kind = input.try_get_u8()?;
         let distance = match kind {
@@ -60,6 +63,10 @@ pub(super) fn read(
                 }
             }
             _ => {}
+        }
+        total += locals.len();
+        if total > MOST_SLOTS {
+            return Err(Damage::Malformed);
         }
         let least = frames.last().map_or(0, |it| it.offset.saturating_add(1));
         frames.push(Frame {

@@ -72,8 +72,10 @@ impl ClassDefinition {
                 tables.push((name, variable_table(old.words(name), landing)));
             }
         }
-        if let Some(table) = old.get("StackMapTable") {
-            let mut frames = frames::read(table, self, &member)?;
+        // Only a verifier reads the table, so a damaged one is no reason to leave the method as it is.
+        if let Some(table) = old.get("StackMapTable")
+            && let Ok(mut frames) = frames::read(table, self, &member)
+        {
             frames.retain(|it| !layout.is_gone[index_at(it.offset)]);
             for frame in &mut frames {
                 frame.relocate(landing, |new| layout.places[index_at(new)] as u16);

@@ -41,18 +41,26 @@ pub fn edit(code: &ClassCode, index: usize, references: &[Reference]) -> Option<
     let mut others = code.classes.nest(class).filter(|it| it.name != class.name);
     let is_used_elsewhere = others.any(|it| it.mentions(&class.name, field));
     let mut sites = uses(code, field, Access::Read);
-    let may_vary = is_computed || uses(code, field, Access::Write).len() > statements.len();
+    let writes = uses(code, field, Access::Write);
+    let may_vary = is_computed || writes.len() > statements.len();
     if !is_used_elsewhere && (sites.is_empty() || !may_vary) {
         return None;
     }
     if is_used_elsewhere || is_computed {
         sites.extend(constructor_entries(code));
-        sites.extend(
-            static_initialiser(code)
-                .filter(|_| is_computed)
-                .map(|it| (it.0, 0)),
-        );
     }
+    if is_computed {
+        // Without a static initialiser to watch, any static method may be what initialises the class.
+        let own = static_initialiser(code).map(|it| it.0);
+        let statics = code.methods().filter(|it| it.1.is_static()).map(|it| it.0);
+        let initialising = statics.filter(|&it| own.is_none_or(|own| own == it));
+        sites.extend(initialising.map(|it| (it, 0)));
+    }
+    // A write to a field of null no longer throws. A constructor writes to `this`.
+    let is_in_constructor = |method: usize| &*class.methods[method].name == "<init>";
+    sites.extend(writes.into_iter().filter(|it| !is_in_constructor(it.0)));
+    sites.sort_unstable();
+    sites.dedup();
 
     let first_use = references
         .iter()
