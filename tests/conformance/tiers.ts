@@ -12,6 +12,8 @@ import { WORK } from "./hotspot.ts";
 import { countDifferences, type Report } from "./jarlab.ts";
 
 const PROGRAMS = 200;
+/** The interpreter would take a quarter of an hour over four performance tests. So they end early, at the same step in each tier. */
+const BUDGET_IN_MILLIONS = "500";
 const PATIENCE_MILLISECONDS = 7_200_000;
 const site = await serveSite();
 
@@ -30,6 +32,9 @@ async function inEachTier(suite: string, check: (jarlab: JarlabPage, title: stri
 async function compareTests(suite: string, isRight: (report: Report) => boolean): Promise<void> {
   let interpreted: Report | undefined;
   await inEachTier(suite, async (jarlab, title) => {
+    await jarlab.show("Tests");
+    await jarlab.button("Settings").click();
+    await jarlab.page.getByLabel("Step budget").fill(BUDGET_IN_MILLIONS);
     await jarlab.runTests(PATIENCE_MILLISECONDS);
     const report = await jarlab.testResults<Report>();
     interpreted ??= report;

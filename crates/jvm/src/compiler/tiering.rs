@@ -41,6 +41,14 @@ impl Zeal {
         self.count(150).max(1) << versions.min(20) >> 1
     }
 
+    /// JUnit's start alone would use up the limit if everything were compiled.
+    fn code_bytes(self) -> usize {
+        match self {
+            Zeal::Measured => MAX_CODE_BYTES,
+            Zeal::AtOnce => usize::MAX,
+        }
+    }
+
     fn exits_to_detours(self) -> u32 {
         self.count(3_000)
     }
@@ -229,7 +237,7 @@ impl Vm {
                 place.stage = Stage::Refused;
             }
             let index = module::index_of(functions.len());
-            if compiler.code_bytes < MAX_CODE_BYTES
+            if compiler.code_bytes < compiler.host.zeal.code_bytes()
                 && let Some(Emitted { body, plan }) =
                     emit(self, &mut compiler, id, index, with_detours)
                 && let Some(slot) = compiler.host.take_slot()
