@@ -41,22 +41,16 @@ async function race(jarlab: JarlabPage): Promise<Record<string, { jarlab: number
   const workloads = readdirSync(join(import.meta.dirname, "workloads")).map((file) => file.replace(".java", ""));
   const ratios: [toInterpreter: number[], toCompiler: number[]] = [[], []];
   for (const name of workloads) {
-    const [ours, interpreted, compiled]: [number[], number[], number[]] = [[], [], []];
-    for (let round = 0; round < ROUNDS; round++) {
-      const [here, there] = [await runProgram(jarlab, name), onHotSpot(name, ["-Xint"])];
-      if (here.output !== there.output) throw new Error(`${name} printed ${here.output} here, and ${there.output} on HotSpot`);
-      ours.push(here.seconds);
-      interpreted.push(there.seconds);
-      compiled.push(onHotSpot(name, []).seconds);
-    }
-    const [own, peer, plain] = [median(ours), median(interpreted), median(compiled)];
+    const [here, there] = [await runProgram(jarlab, name), onHotSpot(name, ["-Xint"])];
+    if (here.output !== there.output) throw new Error(`${name} printed ${here.output} here, and ${there.output} on HotSpot`);
+    const [own, peer, plain] = [rounded(here.seconds), rounded(there.seconds), rounded(onHotSpot(name, []).seconds)];
     results[name.toLowerCase()] = { jarlab: own, peer };
     ratios[0].push(own / peer);
     ratios[1].push(own / plain);
     console.log(`${name}: Jarlab ${own} s; java -Xint ${peer} s, ratio ${(own / peer).toFixed(2)}; java ${plain} s, ratio ${(own / plain).toFixed(2)}`);
   }
   const [toInterpreter, toCompiler] = ratios.map((all) => (all.reduce((a, b) => a * b) ** (1 / all.length)).toFixed(2));
-  console.log(`Geometric means of the ratios: ${toInterpreter} to java -Xint, and ${toCompiler} to java (medians of ${ROUNDS})`);
+  console.log(`Geometric means of the ratios: ${toInterpreter} to java -Xint, and ${toCompiler} to java`);
   return results;
 }
 
