@@ -9,6 +9,7 @@ pub mod serving;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use jarlab_engine::compiling::BuildEvent;
 use jarlab_engine::keeping::{Documents, Succession};
 use jarlab_engine::mutating::{
     Diff, MutantId, MutantList, MutantSettings, MutationPlan, Partitions, Report,
@@ -41,8 +42,9 @@ pub struct Contents {
 
 #[derive(Serialize, Deserialize)]
 pub enum Message {
-    /// The first message to a worker, which then serves that one project. With what may be its earlier build.
-    Open(Vec<Dropped>, Settings, Option<Contents>),
+    /// The first message to a worker, which then serves that one project. With what may be its earlier build,
+    /// and whether the files are new. A kept project opens as it was kept, so only new ones are compiled.
+    Open(Vec<Dropped>, Settings, Option<Contents>, bool),
     /// A [`jarlab_engine::ReportRequest`] as bytes, and the documents to report on.
     Report(
         #[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array,
@@ -64,6 +66,8 @@ pub enum AnalystReply {
         /// What the user should know of how it was opened.
         remark: Option<String>,
     },
+    /// Some sources have to be compiled first.
+    Uncompiled,
     /// The one file that was to be opened is a whole project. These are its documents and its files.
     Unpacked(Documents, Vec<(String, Piece)>),
     Session(Reply),
@@ -89,12 +93,14 @@ pub enum Piece {
 /// The roles that the user changed, by the names of their parts.
 pub type Roles = BTreeMap<String, Role>;
 
-/// To a worker that runs Java. Its first message is one of the three that open the files.
+/// To a worker that runs Java. Its first message is one of those that open the files.
 #[derive(Clone, Serialize, Deserialize)]
 pub enum TestMessage {
     Open(Vec<Dropped>, Roles, TestSettings),
     OpenCatalogue(Vec<Dropped>, Roles, MutantSettings),
     OpenJudge(Vec<Dropped>, Roles, MutantSettings, TestSettings),
+    /// Starts to compile at once.
+    OpenBuild(Vec<Dropped>),
     /// Asks what was found in the files.
     Plan,
     /// Runs a class of the plan.
@@ -138,6 +144,7 @@ pub enum TestReply {
     Answered(Box<Answer>),
     PlannedJudging(Box<MutationPlan>),
     Reports(Vec<Report>),
+    Building(BuildEvent),
 }
 
 pub fn encode_reply(reply: &impl Serialize) -> Uint8Array {

@@ -33,7 +33,12 @@ fn runtime_folder(out: &Path) -> io::Result<PathBuf> {
         watch("public/runtime");
         return Ok(root.join("public/runtime"));
     }
-    for input in ["crates/jvm/java", "crates/runner/java", "scripts/lib"] {
+    for input in [
+        "crates/jvm/java",
+        "crates/javac/java",
+        "crates/runner/java",
+        "scripts/lib",
+    ] {
         watch(input);
     }
     let folder = out.join("runtime");

@@ -1,4 +1,4 @@
-# Packs what tests run on into public/runtime/: OpenJDK's class library, JUnit, and our own Java classes.
+# Packs what tests run on into public/runtime/: OpenJDK's class library and compiler, JUnit, and our own Java classes.
 # Sourced after toolchain.sh.
 # shellcheck disable=SC2030,SC2031 # The parts run inside the subshell that sets WORK and PART.
 
@@ -62,11 +62,12 @@ make_part() {
   echo "$fingerprint" >"$RUNTIME/$maker.stamp"
 }
 
+# run_packer CLASS [ARGUMENT...]
 run_packer() {
   local xz
   xz=$(fetch_jar "$XZ")
   javac -Xlint:all -Werror -cp "$xz" -d "$WORK/packer" crates/jvm/java/*.java
-  java -cp "$WORK/packer:$xz" PackLibrary "$LIBRARY_JDK" "$PART" "$@"
+  java -cp "$WORK/packer:$xz" "$1" "$LIBRARY_JDK" "$PART" "${@:2}"
 }
 
 # pack_jars NAME: packs the JARs whose paths are on standard input. They are compressed already.
@@ -81,12 +82,12 @@ core_pack() {
   say "Packing the core of the Java class library"
   find crates/jvm/java/support -name '*.java' -exec \
     javac -g -Xlint:all -Werror --patch-module java.base=crates/jvm/java/support -d "$WORK/support" {} +
-  run_packer "$WORK/support"
+  run_packer PackLibrary "$WORK/support"
 }
 
 library_packs() {
   say "Packing the rest of the Java class library (half a minute, once)"
-  run_packer
+  run_packer PackLibrary
   local file
   for file in "$LIBRARY_JDK"/legal/java.base/* "$LIBRARY_JDK"/legal/{java.xml,java.desktop,jdk.localedata}/*.md; do
     printf '\n----- %s\n\n' "${file#"$LIBRARY_JDK"/legal/}"
@@ -112,6 +113,13 @@ runner_pack() {
   fetch_jar "$HAMCREST" "${JUNIT_HELPERS[@]}" | pack_jars runner
 }
 
+javac_pack() {
+  say "Packing the Java compiler"
+  javac -g -Xlint:all -Werror --add-exports jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED -d "$WORK/driver" \
+    crates/javac/java/jarlab/*.java crates/runner/java/jarlab/Host.java
+  run_packer PackCompiler "$WORK/driver"
+}
+
 build_runtime() {
   need_library_jdk
   mkdir -p "$RUNTIME" "$CACHE/runtime"
@@ -120,6 +128,7 @@ build_runtime() {
   make_part library_packs crates/jvm/java/*.java
   make_part junit_packs
   make_part runner_pack crates/runner/java
+  make_part javac_pack crates/jvm/java/*.java crates/javac/java crates/runner/java
   # Last, since the command line's build takes it as the sign of a whole runtime.
   make_part core_pack crates/jvm/java
 }

@@ -28,7 +28,7 @@ const LICENCE_FILE = /(^|\/)(un)?(licen[cs]e|notice|copying|copyright)[^/]*(?<!\
 const INTRODUCTION = `Jarlab includes the work of others, under the licences below.
 
 Tests run on OpenJDK 25's class library, unchanged (source: https://github.com/openjdk/jdk25u), and on
-JUnit (source: https://github.com/junit-team). The samples include Apache Commons CLI and the libraries that its
+JUnit (source: https://github.com/junit-team). Sources are compiled by OpenJDK's javac. The samples include Apache Commons CLI and the libraries that its
 tests need. The WebAssembly modules hold the Rust crates that are listed here, and parts of Rust's standard
 library (MIT or Apache-2.0; source: https://github.com/rust-lang/rust).
 `;

@@ -1,7 +1,9 @@
 //! What the page has to say, above whatever it shows.
 
+use jarlab_engine::wording::number;
 use leptos::prelude::*;
 
+use super::compilation::CompilerMessages;
 use crate::state::Lab;
 use crate::widgets::with_code;
 
@@ -29,12 +31,21 @@ pub fn Messages() -> impl IntoView {
         }
     };
     let activity = Memo::new(move |_| match opening.is_under_way.get() {
-        true => Some("Reading and analysing…"),
-        false if lab.unanswered.get() != 0 => Some("Analysing again…"),
-        false => (lab.keeper.exports.get() != 0).then_some("Making the file…"),
+        true => Some(match lab.compiling.progress.get() {
+            None => "Reading and analysing…".to_owned(),
+            Some((0, _)) => "Compiling the sources…".to_owned(),
+            Some((done, total)) => format!(
+                "Compiling the sources: {} of {}…",
+                number(done),
+                number(total)
+            ),
+        }),
+        false if lab.unanswered.get() != 0 => Some("Analysing again…".to_owned()),
+        false => (lab.keeper.exports.get() != 0).then(|| "Making the file…".to_owned()),
     });
     view! {
         {move || lab.notice.get().map(notice)}
+        <CompilerMessages/>
         <NotSaved/>
         {move || opening.remark.get().filter(|_| lab.tour.read().is_none()).map(remark)}
         <Show when=move || activity.read().is_some()>

@@ -2,6 +2,7 @@
 
 mod about;
 mod choosing;
+mod compilation;
 mod dropping;
 mod header;
 mod messages;

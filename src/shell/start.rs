@@ -73,7 +73,7 @@ pub fn Start() -> impl IntoView {
                 <h2>"Drop a JAR, WAR, ZIP or folder anywhere on this page"</h2>
                 <FileButtons arrival=Arrival::NewProject/>
                 <p><strong>"Nothing is uploaded."</strong>" Your files are analysed and kept in this browser."</p>
-                <p class="muted">"A saved .jarlab project opens too, and so does a class graph as JSON, XML or CSV."</p>
+                <p class="muted">"Java sources are compiled here. A saved .jarlab project opens too, and so does a class graph as JSON, XML or CSV."</p>
             </section>
             <Show when=move || !lab.keeper.shelf.read().projects.is_empty()>
                 <h2>"Your projects"</h2>

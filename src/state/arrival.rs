@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet, VecDeque};
 
+use jarlab_engine::is_overlay;
 use jarlab_engine::keeping::{
     CHOICES, Choices, Documents, FORMAT, Likeness, carry_roles, is_renewed_by, roots_of,
 };
@@ -87,6 +88,27 @@ impl Attempt {
             untried: untried.into(),
         };
         Ok(Attempt::among(namesakes).await)
+    }
+
+    pub fn is_new(&self) -> bool {
+        matches!(
+            self.origin,
+            Origin::Dropped | Origin::Rebuilt(..) | Origin::Extended(_)
+        )
+    }
+
+    /// With more libraries.
+    pub fn with(mut self, jars: Vec<Dropped>) -> Attempt {
+        let replaced = roots_of(paths(&jars).filter(|path| !path.contains('/')));
+        if let Origin::Rebuilt(_, namesakes) = &mut self.origin {
+            namesakes.dropped = merged(
+                std::mem::take(&mut namesakes.dropped),
+                jars.clone(),
+                &replaced,
+            );
+        }
+        self.files = merged(self.files, jars, &replaced);
+        self
     }
 
     /// As the next build of the first of the namesakes that can be read, or else as a project of their own.
@@ -177,6 +199,7 @@ pub(super) fn paths(files: &[Dropped]) -> impl Iterator<Item = &str> {
 }
 
 /// The new files of a `replaced` root take its place, since the order is that of the class path. Others go last.
+/// What was made of the old files is made again.
 fn merged(old: Vec<Dropped>, mut new: Vec<Dropped>, replaced: &BTreeSet<String>) -> Vec<Dropped> {
     let renewed: HashSet<_> = paths(&new).map(str::to_owned).collect();
     let (mut files, mut placed) = (Vec::new(), BTreeSet::new());
@@ -186,7 +209,7 @@ fn merged(old: Vec<Dropped>, mut new: Vec<Dropped>, replaced: &BTreeSet<String>)
             if placed.insert(root.clone()) {
                 files.extend(new.extract_if(.., |it| is_renewed_by(&it.path, &root)));
             }
-        } else if !renewed.contains(&file.path) {
+        } else if !renewed.contains(&file.path) && !is_overlay(&file.path) {
             files.push(file);
         }
     }

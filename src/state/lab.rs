@@ -9,6 +9,7 @@ use jarlab_engine::{Analysis, Export, OwnOrder, Role, Settings, selecting};
 use jarlab_web::{Dropped, Message, Roles, TestMessage, encode_reply};
 use leptos::prelude::*;
 
+use super::compiling::Compiling;
 use super::connection::{Connection, Fetched, WorkerCode};
 use super::opening::Opening;
 use super::pool::Supplies;
@@ -41,6 +42,7 @@ pub struct Lab {
     pub route: RwSignal<Route>,
     pub notice: RwSignal<Option<String>>,
     pub opening: Opening,
+    pub compiling: Compiling,
     /// Changes of settings that the worker has yet to answer.
     pub unanswered: RwSignal<u32>,
     pub testing: Testing,
@@ -66,6 +68,7 @@ impl Lab {
             route: Route::follow_address(),
             notice: RwSignal::default(),
             opening: Opening::new(),
+            compiling: Compiling::new(supplies),
             unanswered: RwSignal::default(),
             testing: Testing::new(supplies),
             mutating: Mutating::new(supplies),

@@ -2,6 +2,7 @@
 
 mod arrival;
 mod browsing;
+mod compiling;
 mod connection;
 mod edition;
 mod exporting;

@@ -80,7 +80,7 @@ impl Lab {
         let sample = fetch_sample(&[WARM_UP_SAMPLE]).await?;
         if self.opening.latest.get_value() == Ticket::default() {
             let connection = Connection::start(&code, |_: Option<AnalystReply>| {})?;
-            connection.send(&Message::Open(sample, Settings::default(), None));
+            connection.send(&Message::Open(sample, Settings::default(), None, false));
             self.opening.rehearsal.set_value(Some(connection));
         }
         Ok(())
@@ -92,7 +92,8 @@ impl Lab {
         files: impl Future<Output = Result<Vec<Dropped>, String>> + 'static,
     ) {
         self.tour.set(None);
-        self.attempt(async move { Attempt::of(arrival, files.await?, self.kept()).await });
+        let refused = self.compiling.take_refused();
+        self.attempt(async move { self.attempt_for(arrival, files.await?, refused).await });
     }
 
     pub fn open_kept(self, id: String) {
@@ -103,6 +104,7 @@ impl Lab {
     pub fn cancel_opening(self) {
         self.tour.set(None);
         self.opening.end();
+        self.compiling.end();
     }
 
     /// Back to the first screen.
@@ -124,9 +126,10 @@ impl Lab {
         self.keeper.exports.set(0);
     }
 
-    fn attempt(self, attempt: impl Future<Output = Result<Attempt, String>> + 'static) {
+    pub(super) fn attempt(self, attempt: impl Future<Output = Result<Attempt, String>> + 'static) {
         let opening = self.opening;
         opening.end();
+        self.compiling.end();
         opening.rehearsal.set_value(None);
         opening.is_under_way.set(true);
         self.notice.set(None);
@@ -155,6 +158,7 @@ impl Lab {
             attempt.files.clone(),
             attempt.choices.order.clone(),
             earlier,
+            attempt.is_new(),
         ));
         self.opening
             .candidate
@@ -162,7 +166,7 @@ impl Lab {
         Ok(())
     }
 
-    fn give_up(self, message: String) {
+    pub(super) fn give_up(self, message: String) {
         self.cancel_opening();
         self.notice.set(Some(message));
     }
@@ -185,6 +189,7 @@ impl Lab {
                     self.notice.set(remark);
                 }
             }
+            (Some(AnalystReply::Uncompiled), Some((attempt, _))) => self.compile(attempt),
             (Some(AnalystReply::Unpacked(documents, files)), Some((mut attempt, _))) => {
                 match attempt.origin {
                     Origin::Dropped => {

@@ -2,6 +2,7 @@
 
 use std::error::Error;
 
+use jarlab_engine::compiling::needs_compiling;
 use jarlab_engine::keeping::{self, Packed, ProjectFile, Succession};
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::{Project, Session, Settings};
@@ -24,8 +25,9 @@ impl Analyst {
         files: Vec<Dropped>,
         settings: Settings,
         earlier: Option<Contents>,
+        are_new: bool,
     ) -> Outcome<AnalystReply> {
-        let files = read_all(files)?;
+        let mut files = read_all(files)?;
         if let Some(project) = ProjectFile::among(&files)? {
             let piece = |Packed { file, range }| {
                 (
@@ -36,8 +38,13 @@ impl Analyst {
             let files = project.files.into_iter().map(piece).collect();
             return Ok(AnalystReply::Unpacked(project.documents, files));
         }
-        let (project, mut remark) = keeping::open_with_rules_that_hold(&files, settings)?;
         let fingerprint = keeping::fingerprint(&files);
+        match earlier.as_ref().filter(|it| it.fingerprint == fingerprint) {
+            Some(same) if same.files.len() != files.len() => files = read_all(same.files.clone())?,
+            None if are_new && needs_compiling(&files)? => return Ok(AnalystReply::Uncompiled),
+            _ => {}
+        }
+        let (project, mut remark) = keeping::open_with_rules_that_hold(&files, settings)?;
         let kinship = match earlier {
             None => Kinship::Stranger,
             Some(earlier) if earlier.fingerprint == fingerprint => Kinship::Same,
@@ -87,8 +94,8 @@ impl Service for Analyst {
         let offered =
             |outcome: Outcome<()>| AnalystReply::Offered(outcome.map_err(|it| it.to_string()));
         Some(match message {
-            Message::Open(files, settings, earlier) => {
-                let opened = self.open(files, settings, earlier);
+            Message::Open(files, settings, earlier, are_new) => {
+                let opened = self.open(files, settings, earlier, are_new);
                 opened.unwrap_or_else(|error| {
                     AnalystReply::Session(Reply::Refused(error.to_string()))
                 })

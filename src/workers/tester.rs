@@ -1,10 +1,11 @@
-//! A worker that runs Java on a virtual machine of its own: test classes, or the tests on mutants.
+//! A worker that runs Java on a virtual machine of its own: test classes, the tests on mutants, or the compiler.
 //! Opened without tests, it answers questions about the mutants.
 
 #[cfg(target_arch = "wasm32")]
 mod allocator;
 mod function_table;
 
+use jarlab_engine::compiling::{Build, BuildEvent, open_build};
 use jarlab_engine::keeping::export_verdicts;
 use jarlab_engine::mutating::{
     Catalogue, Judge, MutationExport, Report, open_catalogue, open_judge,
@@ -24,6 +25,7 @@ enum Opened {
     Suite(Box<Runner>),
     Catalogue(Box<Catalogue>),
     Judge(Box<Judge>),
+    Build(Box<Build>),
 }
 
 #[derive(Default)]
@@ -56,6 +58,11 @@ impl Tester {
                 let judge = open_judge(&files, &roles, &mutants, tests, Packs::default())?;
                 *opened = Opened::Judge(judge.into());
             }
+            (TestMessage::OpenBuild(files), opened) => {
+                let build = open_build(&read_all(files)?, true, Packs::default())?;
+                *opened = Opened::Build(build.ok_or("There is nothing to compile.")?.into());
+                self.is_running = true;
+            }
             (TestMessage::Plan, opened) => return Ok(opened.plan()),
             (TestMessage::List(class), Opened::Suite(runner)) => {
                 return Ok(Some(TestReply::Listed(class, runner.suite.listing(class))));
@@ -77,6 +84,7 @@ impl Tester {
                     match opened {
                         Opened::Suite(runner) => runner.supply(&pack.path, pack.bytes),
                         Opened::Judge(judge) => judge.supply(&pack.path, pack.bytes),
+                        Opened::Build(build) => build.supply(&pack.path, pack.bytes),
                         Opened::Nothing | Opened::Catalogue(_) => {}
                     }
                 }
@@ -92,7 +100,7 @@ impl Tester {
 impl Opened {
     fn plan(&self) -> Option<TestReply> {
         Some(match self {
-            Opened::Nothing => return None,
+            Opened::Nothing | Opened::Build(_) => return None,
             Opened::Suite(runner) => TestReply::Planned(TestPlan::of(&runner.suite).into()),
             Opened::Catalogue(catalogue) => TestReply::Catalogued(catalogue.list.clone()),
             Opened::Judge(judge) => TestReply::PlannedJudging(judge.plan().into()),
@@ -164,6 +172,12 @@ impl Service for Tester {
                     },
                 );
                 (reports.map(TestReply::Reports), goes_on)
+            }
+            Opened::Build(build) => {
+                let is_last = |it: &BuildEvent| !matches!(it, BuildEvent::Progress(..));
+                let (events, goes_on) = gather(|| build.advance(), |_| true, is_last);
+                let latest = events.and_then(|mut it| it.pop());
+                (latest.map(TestReply::Building), goes_on)
             }
             Opened::Nothing | Opened::Catalogue(_) => (None, false),
         };

@@ -13,10 +13,12 @@ use jarlab_engine::wording::count;
 use jarlab_engine::{InputFile, Role, check_total_size, is_skipped_folder};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::compile::with_classes;
+
 #[derive(Args)]
 #[group(required = true)]
 pub struct InputArguments {
-    /// JARs, WARs, ZIPs, class files, folders or graph files; their roles are inferred
+    /// JARs, WARs, ZIPs, class files, sources, folders or graph files; their roles are inferred
     #[arg(value_name = "INPUT")]
     inferred: Vec<PathBuf>,
     /// Takes PATH as the application
@@ -42,6 +44,15 @@ pub struct Inputs {
 impl InputArguments {
     /// Refuses an input that is named among `outputs` too, and an output that is named twice.
     pub fn read(&self, outputs: &[&Path]) -> Result<Inputs> {
+        self.read_and_compile(outputs, true)
+    }
+
+    /// Leaves the tests' sources as they are.
+    pub fn read_application(&self, outputs: &[&Path]) -> Result<Inputs> {
+        self.read_and_compile(outputs, false)
+    }
+
+    fn read_and_compile(&self, outputs: &[&Path], with_tests: bool) -> Result<Inputs> {
         let files = self.read_files(outputs)?;
         let is_project = |path: &&PathBuf| {
             path.extension()
@@ -65,7 +76,7 @@ impl InputArguments {
                     choices: project.choices,
                 },
                 None => Inputs {
-                    files,
+                    files: with_classes(files, with_tests)?,
                     choices: Choices::default(),
                 },
             });
@@ -83,7 +94,7 @@ impl InputArguments {
                 files: own,
                 choices: project.choices,
             }),
-            false => next_build(&own, project.choices, files),
+            false => next_build(&own, project.choices, with_classes(files, with_tests)?),
         }
     }
 

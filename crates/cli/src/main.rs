@@ -1,5 +1,6 @@
 //! Jarlab without a browser.
 
+mod compile;
 mod inputs;
 mod mutate;
 mod mutation_run;

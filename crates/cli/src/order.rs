@@ -58,7 +58,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         .iter()
         .map(|(path, _)| path.as_path())
         .collect();
-    let Inputs { files, choices } = arguments.inputs.read(&outputs)?;
+    let Inputs { files, choices } = arguments.inputs.read_application(&outputs)?;
     let project = Project::open(&files, arguments.settings(choices.order))?;
     for warning in &project.inputs().warnings {
         warn(warning);

@@ -4,6 +4,7 @@
 //! [`Session`] in a worker, which interleaves them with slices of long work.
 
 pub mod assessment;
+pub mod compiling;
 pub mod diagram;
 mod explanation;
 mod export;
@@ -30,7 +31,7 @@ pub use html_report::ReportRequest;
 pub use intake::{check_total_size, is_skipped_folder};
 pub use jarlab_order::extraction::{Evidence, Mention};
 pub use jarlab_order::{graph, planning};
-pub use jarlab_program::{InputFile, Part, Role, Warning};
+pub use jarlab_program::{InputFile, Part, Role, Warning, is_overlay};
 pub use own_order::OwnOrder;
 pub use project::{Analysis, Project};
 pub use refusal::Refusal;

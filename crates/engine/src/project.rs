@@ -6,7 +6,7 @@ use std::rc::Rc;
 use jarlab_order::extraction::{self, Evidence, Extraction};
 use jarlab_order::graph::{Edge, Graph};
 use jarlab_order::planning::{Conflict, Constraints, Problem, Search, Strategy, Weighting};
-use jarlab_program::{InputFile, Program};
+use jarlab_program::{InputFile, Program, is_overlay};
 use serde::{Deserialize, Serialize};
 
 use crate::selecting::Profiles;
@@ -189,11 +189,14 @@ fn name_cycle(graph: &Graph, conflict: &Conflict) -> Refusal {
 
 /// The first file or folder that the user chose, and how many came with it.
 fn title(files: &[InputFile]) -> String {
-    let mut roots = files.iter().filter_map(|file| {
-        file.path
-            .split('/')
-            .find(|name| !matches!(*name, "" | "." | ".."))
-    });
+    let mut roots = files
+        .iter()
+        .filter(|it| !is_overlay(&it.path))
+        .filter_map(|file| {
+            file.path
+                .split('/')
+                .find(|name| !matches!(*name, "" | "." | ".."))
+        });
     let first = roots.next().unwrap_or_default();
     match roots
         .filter(|&root| root != first)

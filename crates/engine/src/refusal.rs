@@ -22,7 +22,7 @@ pub enum Refusal {
     #[error("{0} and {1} both hold test profiles. Open one at a time.")]
     TwoProfileTables(String, String),
     #[error("{0}")]
-    NoTests(&'static str),
+    NoTests(String),
     #[error("{0} Also, {1}")]
     BesideUnreadable(Box<Refusal>, Warning),
     #[error("{0}")]

@@ -10,7 +10,7 @@ use jarlab_program::{InputFile, Part, PartId, Program, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::selecting::{ProfileTable, find_profile_table};
-use crate::{Refusal, Settings};
+use crate::{Refusal, Settings, compiling};
 
 /// What was made of the dropped files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +22,8 @@ pub struct Inputs {
     /// Every application package with its number of classes, excluded ones too.
     pub packages: Vec<(String, u32)>,
     pub warnings: Vec<Warning>,
+    /// How its sources were compiled, if any were.
+    pub compilation: Option<compiling::Report>,
 }
 
 pub enum Source {
@@ -84,7 +86,9 @@ impl Source {
                     parts: inferred.clone(),
                     graph_file: None,
                     packages: extraction.packages.clone(),
-                    warnings: [program.warnings(), &extraction.warnings].concat(),
+                    warnings: [compiling::warnings_of(program), extraction.warnings.clone()]
+                        .concat(),
+                    compilation: compiling::report_of(program),
                 };
                 Reading {
                     graph: extraction.graph.clone(),
@@ -103,6 +107,7 @@ impl Source {
                     graph_file: Some((file.format.to_owned(), file.files.clone())),
                     packages: packages(&file.graph),
                     warnings: file.warnings.clone(),
+                    compilation: None,
                 };
                 let graph = keep_classes(&file.graph, |class| {
                     !settings.excluded_packages.contains(class.package())

@@ -24,7 +24,7 @@ public final class PackLibrary {
     private static final String CORE = "core";
     private static final String BASE = "modules/java.base/";
 
-    /** With everything that they require. The compiler and the other tools are left out. */
+    /** With everything that they require. The tools are left out. */
     private static final List<String> MODULES = List.of(
             "java.base", "java.compiler", "java.datatransfer", "java.desktop", "java.instrument", "java.logging",
             "java.management", "java.naming", "java.net.http", "java.prefs", "java.rmi", "java.scripting",
@@ -143,7 +143,7 @@ public final class PackLibrary {
         }
     }
 
-    private static List<Path> filesUnder(Path root) throws IOException {
+    static List<Path> filesUnder(Path root) throws IOException {
         try (Stream<Path> paths = Files.walk(root)) {
             return paths.filter(Files::isRegularFile).toList();
         }

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use jarlab_program::{Block, StoredFile};
 use lzma_rust2::LzmaReader;
+use rustc_hash::FxHashMap;
 
 use crate::Vm;
 
@@ -31,6 +32,20 @@ pub enum LibraryError {
     Damaged(String),
     #[error("The Java class library does not fit this virtual machine: {0}")]
     Unusable(String),
+}
+
+/// The runtime's ZIP archives that the host has supplied, by name.
+#[derive(Clone, Default)]
+pub struct Packs(FxHashMap<String, Bytes>);
+
+impl Packs {
+    pub fn insert(&mut self, name: &str, bytes: Bytes) {
+        self.0.insert(name.to_owned(), bytes);
+    }
+
+    pub fn get(&self, name: &str) -> Option<&Bytes> {
+        self.0.get(name)
+    }
 }
 
 impl Vm {

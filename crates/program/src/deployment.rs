@@ -76,6 +76,10 @@ impl Program {
                 .any(|group| group.classes.first().is_some_and(is_within));
             deployment.add_resources(index, container, has_classes);
         }
+        let overlaid = self.overlaid.files.iter().rev();
+        deployment.files.extend(
+            overlaid.map(|(place, file)| (in_tree("", &place.replace("!/", ".d/")), file.clone())),
+        );
         deployment.files.extend(tree);
         for source in self
             .containers

@@ -34,7 +34,7 @@ pub(crate) fn no_classes(program: &Program) -> String {
         let warning = program.warnings.first().map(|it| format!(" Also, {it}"));
         let warning = warning.unwrap_or_default();
         format!(
-            "These are source files, and only compiled classes can be analysed. {advice}{warning}"
+            "These are source files that cannot be compiled here: only Java can, and only where no module also needs Kotlin, Scala or Groovy. {advice}{warning}"
         )
     } else if let Some(warning) = program.warnings.first() {
         format!("No class could be read. {warning}")

@@ -10,10 +10,12 @@ mod deployment;
 mod explain;
 mod file;
 mod group;
+pub mod java_text;
 mod layout;
 mod libraries;
 pub mod limits;
 mod manifest;
+mod overlay;
 mod problems;
 mod roles;
 mod roots;
@@ -29,10 +31,12 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 pub use deployment::{ClassPathEntry, Deployment};
+pub use overlay::{Overlay, is_overlay, overlay_path};
 pub use problems::{OpenError, Warning};
 pub use sources::Sources;
 pub use stored_class::StoredClass;
 pub use stored_file::{Block, StoredFile};
+pub use test_classes::subject;
 
 /// The newest Java whose class files are fully known. Multi-release JARs are read as it reads them.
 pub const JAVA_RELEASE: u32 = 25;
@@ -110,6 +114,10 @@ impl Document<'_> {
         self.0.size()
     }
 
+    pub fn file(&self) -> StoredFile {
+        StoredFile(self.0.clone())
+    }
+
     pub fn read(&self) -> Result<Bytes, Warning> {
         if self.size() > limits::MAX_DOCUMENT_BYTES {
             let limit = limits::megabytes(limits::MAX_DOCUMENT_BYTES);
@@ -124,6 +132,7 @@ impl Document<'_> {
 pub struct Program {
     inputs: Vec<InputFile>,
     containers: Vec<unpack::Container>,
+    overlaid: overlay::Overlaid,
     /// One for each part.
     groups: Vec<group::Group>,
     parts: Vec<Part>,
@@ -139,11 +148,18 @@ impl Program {
     pub fn open(files: &[InputFile]) -> Result<Program, OpenError> {
         let mut warnings = Vec::new();
         let mut room = KEPT_CLASS_BYTES;
-        let mut containers = unpack::unpack(files, &mut warnings)?;
+        let (overlays, inputs): (Vec<_>, Vec<_>) =
+            files.iter().cloned().partition(|it| is_overlay(&it.path));
+        let mut containers = unpack::unpack(&inputs, &mut warnings)?;
+        let mut overlaid = overlay::Overlaid::default();
+        for overlay in &overlays {
+            overlaid.add(overlay, &mut containers)?;
+        }
         let mut groups: Vec<_> = containers.iter_mut().flat_map(group::groups_of).collect();
         roles::make_names_unique(&mut groups);
         roles::set_copies_aside(&mut groups);
         roles::set_foreign_jars_aside(&mut groups);
+        roles::set_libraries_aside(&mut groups, &overlaid.libraries);
         roles::ensure_application(&mut groups, &containers);
         for group in groups.iter_mut().filter(|it| it.role == Role::Application) {
             group.identify(&mut room, &mut warnings);
@@ -154,8 +170,9 @@ impl Program {
         roles::make_names_unique(&mut groups);
 
         let mut program = Program {
-            inputs: files.to_vec(),
+            inputs,
             containers,
+            overlaid,
             parts: groups.iter().map(|group| group.part(group.role)).collect(),
             groups,
             application: Vec::new(),
@@ -165,6 +182,18 @@ impl Program {
         };
         program.select_application();
         Ok(program)
+    }
+
+    /// Quicker than opening the files, since no class is read.
+    pub fn has_java_sources(files: &[InputFile]) -> Result<bool, OpenError> {
+        let containers = unpack::unpack(files, &mut Vec::new())?;
+        let mut sources = containers.iter().flat_map(|it| &it.sources);
+        Ok(sources.any(|it| it.has_extension(&["java"])))
+    }
+
+    /// The [`Overlay::record`] of the overlay that was packed under this name.
+    pub fn record(&self, overlay: &str) -> Option<&Bytes> {
+        self.overlaid.records.get(&overlay_path(overlay))
     }
 
     pub fn parts(&self) -> &[Part] {
@@ -207,6 +236,22 @@ impl Program {
     pub fn sources(&self) -> impl Iterator<Item = StoredFile> {
         let files = self.containers.iter().flat_map(|it| &it.sources);
         files.cloned().map(StoredFile)
+    }
+
+    /// Each with the role that the user stated for it, if any.
+    pub fn stated_sources(&self) -> impl Iterator<Item = (StoredFile, Option<Role>)> {
+        let containers = self.containers.iter();
+        containers.flat_map(|it| {
+            it.sources
+                .iter()
+                .map(|file| (StoredFile(file.clone()), it.stated))
+        })
+    }
+
+    /// The places of the archives.
+    pub fn archives(&self) -> impl Iterator<Item = &str> {
+        let archives = self.containers.iter().filter(|it| it.is_archive());
+        archives.map(|it| it.name.as_str())
     }
 
     pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {

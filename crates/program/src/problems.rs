@@ -56,4 +56,8 @@ pub enum OpenError {
         megabytes(limits::MAX_CLASS_BYTES)
     )]
     ClassTooLarge { place: String },
+    #[error(
+        "The classes that were compiled for this project are damaged. Open its own files again."
+    )]
+    DamagedOverlay,
 }

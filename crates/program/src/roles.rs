@@ -111,6 +111,15 @@ pub(crate) fn set_foreign_jars_aside(groups: &mut [Group]) {
     }
 }
 
+/// A JAR beside sources that were compiled here is what they were compiled against.
+pub(crate) fn set_libraries_aside(groups: &mut [Group], names: &[String]) {
+    for group in groups {
+        if group.role == Role::Application && !group.stated && names.contains(&group.name) {
+            group.assign(Role::Library, "dropped beside the sources");
+        }
+    }
+}
+
 /// Where nothing is the application yet, takes the likeliest libraries, or else the tests.
 pub(crate) fn ensure_application(groups: &mut [Group], containers: &[Container]) {
     if groups.iter().any(|group| group.role == Role::Application) {

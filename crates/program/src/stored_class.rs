@@ -5,7 +5,7 @@ use bytes::Bytes;
 use crate::classfile::{self, ClassFile, Damage};
 use crate::file::{Content, File};
 use crate::test_classes::{self, Signs};
-use crate::{JAVA_RELEASE, Warning};
+use crate::{JAVA_RELEASE, StoredFile, Warning};
 
 #[derive(Clone, Debug)]
 pub struct StoredClass {
@@ -23,6 +23,10 @@ impl StoredClass {
 
     pub fn place(&self) -> String {
         self.file.place()
+    }
+
+    pub fn file(&self) -> StoredFile {
+        StoredFile(self.file.clone())
     }
 
     pub fn read(&self) -> Result<Bytes, Warning> {

@@ -44,6 +44,11 @@ impl StoredFile {
         &self.0.path
     }
 
+    /// With the archives around it: `shop.zip!/src/Cart.java`.
+    pub fn place(&self) -> String {
+        self.0.place()
+    }
+
     pub fn size(&self) -> u64 {
         self.0.size()
     }

@@ -46,7 +46,7 @@ pub(crate) fn signs(class: &ClassFile) -> Signs {
 }
 
 /// The class that a test is named after: `a/Foo` for `a/FooTest` or `a/TestFoo`.
-pub(crate) fn subject(name: &str) -> Option<String> {
+pub fn subject(name: &str) -> Option<String> {
     let (package, simple) = split_name(name);
     let mut endings = ["Test", "Tests", "TestCase", "Tester", "IT"].into_iter();
     let subject = endings.find_map(|ending| simple.strip_suffix(ending));

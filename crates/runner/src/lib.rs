@@ -20,9 +20,8 @@ pub use discovery::{TestClass, TestKind, class_patterns};
 pub use jarlab_jvm::{
     Condition, FieldPair, Fingerprint, OperandTest, STEPS_PER_MILLISECOND, Trip, Value,
 };
-pub use jarlab_jvm::{FunctionTable, Zeal, compile_hot_code};
+pub use jarlab_jvm::{FunctionTable, Packs, Zeal, compile_hot_code};
 pub use listing::{Listing, ListingLine};
-pub use machine::Packs;
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};
 pub use results::{Outcome, Profile, TestId, TestResult, shortened};
 pub use runner::{Event, Fork, HookMap, Runner};

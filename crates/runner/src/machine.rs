@@ -1,9 +1,7 @@
 //! Sets a virtual machine up for one module.
 
-use bytes::Bytes;
-use jarlab_jvm::{CORE_PACK, Options, Vm};
+use jarlab_jvm::{CORE_PACK, Options, Packs, Vm};
 use jarlab_program::StoredFile;
-use rustc_hash::FxHashMap;
 
 use crate::class_path::Module;
 use crate::{HookMap, Suite, probes};
@@ -33,20 +31,6 @@ const MOCKITO_PLUGINS: [(&str, &str); 2] = [
     ),
 ];
 const PLUGIN_FOLDER: &str = "/jarlab/plugins";
-
-/// The runtime's ZIP archives that the host has supplied, by name.
-#[derive(Clone, Default)]
-pub struct Packs(FxHashMap<String, Bytes>);
-
-impl Packs {
-    pub fn insert(&mut self, name: &str, bytes: Bytes) {
-        self.0.insert(name.to_owned(), bytes);
-    }
-
-    pub(crate) fn get(&self, name: &str) -> Option<&Bytes> {
-        self.0.get(name)
-    }
-}
 
 impl Module {
     /// With neither framework in sight, a test may still inherit from a library's JUnit 3 or 4 class.

@@ -5,9 +5,9 @@ use std::hash::Hasher;
 
 use twox_hash::XxHash64;
 
-use crate::{InputFile, Role};
+use crate::{InputFile, Role, is_overlay};
 
-/// Differs for any other files, and not for the same ones in another order.
+/// Differs for any other files, and not for the same ones in another order or with what was made of them.
 pub fn fingerprint(files: &[InputFile]) -> String {
     let hash = |file: &InputFile| {
         let mut hasher = XxHash64::with_seed(file.path.len() as u64);
@@ -15,7 +15,14 @@ pub fn fingerprint(files: &[InputFile]) -> String {
         hasher.write(&file.bytes);
         hasher.finish()
     };
-    format!("{:016x}", files.iter().map(hash).fold(0, u64::wrapping_add))
+    format!(
+        "{:016x}",
+        files
+            .iter()
+            .filter(|it| !is_overlay(&it.path))
+            .map(hash)
+            .fold(0, u64::wrapping_add)
+    )
 }
 
 /// Of a file's path or a part's name.
@@ -42,7 +49,7 @@ fn without_version(root: &str) -> String {
 
 /// Without their versions.
 pub fn roots_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
-    let roots: BTreeSet<_> = paths.map(root_of).collect();
+    let roots: BTreeSet<_> = paths.filter(|it| !is_overlay(it)).map(root_of).collect();
     roots.into_iter().map(without_version).collect()
 }
 

@@ -14,9 +14,9 @@ pub use report::{TestReport, describe_coverage};
 pub use results::Results;
 pub use start_date::{format_start, parse_start};
 
-use crate::Refusal;
+use crate::{Refusal, compiling};
 
-const NO_TEST_PART: &str = "There are no compiled tests among these files. Add the tests' JAR or folder, or open the project after `mvn test-compile` or `gradle testClasses`. A class with a `main` method can be named as a test program.";
+const NO_TEST_PART: &str = "There are no tests among these files. Add their sources, their JAR or their class folder. A class with a `main` method can be named as a test program.";
 const NO_TEST_CLASS: &str = "No class among the tests has a name that the include patterns take. By default they take `Test*`, `*Test`, `*Tests` and `*TestCase`.";
 
 /// What a front end needs to know of a suite.
@@ -66,14 +66,17 @@ pub(crate) fn suite_of(program: &Program, settings: TestSettings) -> Result<Suit
             .parts()
             .iter()
             .any(|part| part.role == Role::Tests && part.classes > 0);
-        return Err(Refusal::NoTests(if has_tests {
-            NO_TEST_CLASS
-        } else {
-            NO_TEST_PART
+        let report = compiling::report_of(program).filter(|it| it.failure.is_some());
+        return Err(Refusal::NoTests(match report {
+            _ if has_tests => NO_TEST_CLASS.to_owned(),
+            Some(report) => report.caveats().join(" "),
+            None => NO_TEST_PART.to_owned(),
         }));
     }
-    suite
-        .notes
-        .extend(program.warnings().iter().map(ToString::to_string));
+    suite.notes.extend(
+        compiling::warnings_of(program)
+            .iter()
+            .map(ToString::to_string),
+    );
     Ok(suite)
 }

@@ -1,12 +1,8 @@
-//! Cuts Java source into tokens (JLS 3), without its comments. Text that is not Java gives tokens all the same.
+//! The tokens of a Java source, with their lines and brackets.
 
 use std::ops::Range;
 
-/// Longest first. A `>` stands alone unless it is part of a comparison or an assignment, for the sake of generics.
-const SIGNS: [&str; 23] = [
-    ">>>=", "<<=", ">>=", "...", "->", "::", "++", "--", "&&", "||", "==", "!=", "<=", ">=", "<<",
-    "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",
-];
+use jarlab_program::java_text::{is_token, is_word, pieces};
 
 /// Without the contextual ones, which may be names.
 const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else enum extends false final finally float for goto if implements import instanceof int interface long native new null package private protected public return short static strictfp super switch synchronized this throw throws transient true try void volatile while";
@@ -32,19 +28,16 @@ pub struct Tokens {
 impl Tokens {
     pub fn of(text: String) -> Tokens {
         let (mut all, mut open): (Vec<Token>, Vec<usize>) = (Vec::new(), Vec::new());
-        let (mut start, mut line) = (0, 1);
-        while let Some(first) = text[start..].chars().next() {
-            let piece = &text[start..start + length_of_piece(&text[start..], first)];
-            if !(first.is_whitespace() || piece.starts_with("//") || piece.starts_with("/*")) {
+        let mut line = 1;
+        for (start, piece) in pieces(&text) {
+            if is_token(piece) {
                 let partner = matches!(piece, ")" | "]" | "}")
                     .then(|| open.pop())
                     .flatten();
                 if let Some(opening) = partner {
                     all[opening].partner = Some(all.len());
                 }
-                let is_name = is_in_name(first)
-                    && !first.is_ascii_digit()
-                    && KEYWORDS.split(' ').all(|it| it != piece);
+                let is_name = is_word(piece) && KEYWORDS.split(' ').all(|it| it != piece);
                 all.push(Token {
                     span: start..start + piece.len(),
                     line,
@@ -58,7 +51,6 @@ impl Tokens {
                 }
             }
             line += (piece.matches(['\n', '\r']).count() - piece.matches("\r\n").count()) as u32;
-            start += piece.len();
         }
         let mut tokens = Tokens { text, all };
         tokens.mark_type_arguments();
@@ -118,40 +110,4 @@ impl Tokens {
                 .find(['\n', '\r'])
                 .map_or(self.text.len(), |it| end + it)
     }
-}
-
-fn is_in_name(character: char) -> bool {
-    character.is_ascii_alphanumeric()
-        || matches!(character, '_' | '$' | '\\')
-        || !(character.is_ascii() || character.is_whitespace())
-}
-
-fn length_of_piece(rest: &str, first: char) -> usize {
-    let until = |is_end: &dyn Fn(char) -> bool| rest.find(is_end).unwrap_or(rest.len());
-    match first {
-        _ if first.is_whitespace() => until(&|it| !it.is_whitespace()),
-        '/' if rest.starts_with("//") => until(&|it| matches!(it, '\n' | '\r')),
-        '/' if rest.starts_with("/*") => rest[2..].find("*/").map_or(rest.len(), |end| end + 4),
-        '"' if rest.starts_with("\"\"\"") => length_of_literal(rest, "\"\"\""),
-        '"' | '\'' => length_of_literal(rest, &rest[..1]),
-        '0'..='9' => until(&|it| !is_in_name(it) && it != '.'),
-        _ if is_in_name(first) => until(&|it| !is_in_name(it)),
-        _ => SIGNS
-            .iter()
-            .find(|it| rest.starts_with(**it))
-            .map_or(first.len_utf8(), |it| it.len()),
-    }
-}
-
-fn length_of_literal(rest: &str, quote: &str) -> usize {
-    let mut characters = rest.char_indices().skip(quote.len());
-    while let Some((at, character)) = characters.next() {
-        if rest[at..].starts_with(quote) {
-            return at + quote.len();
-        }
-        if character == '\\' {
-            characters.next();
-        }
-    }
-    rest.len()
 }

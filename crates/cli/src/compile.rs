@@ -1,0 +1,49 @@
+//! Compiles the sources among the inputs that have no classes.
+
+use anyhow::{Result, bail};
+use jarlab_engine::InputFile;
+use jarlab_engine::compiling::{BuildEvent, Built, Report, open_build};
+
+use crate::status_line::StatusLine;
+use crate::{printable, runtime};
+
+/// `files`, with the classes of those sources.
+pub fn with_classes(mut files: Vec<InputFile>, with_tests: bool) -> Result<Vec<InputFile>> {
+    let Some(mut build) = open_build(&files, with_tests, runtime::packs())? else {
+        return Ok(files);
+    };
+    let status = StatusLine::new();
+    let built = loop {
+        match build.advance() {
+            Some(BuildEvent::Progress(done, total)) => {
+                status.show(|| format!("Compiling: {done} of {total} sources"))
+            }
+            Some(BuildEvent::Done(built)) => break built,
+            Some(BuildEvent::NeedsPacks(packs)) => bail!(
+                "this build of jarlab lacks {} of the Java runtime",
+                packs.join(", ")
+            ),
+            None => return Ok(files),
+        }
+    };
+    drop(status);
+    match built {
+        Built::Refused(report) => bail!("{report}"),
+        Built::Overlay(path, bytes, report) => {
+            show_errors(&report);
+            files.push(InputFile {
+                path,
+                bytes: bytes.into(),
+                role: None,
+            });
+        }
+    }
+    Ok(files)
+}
+
+/// The rest of the report comes among the analysis's warnings.
+fn show_errors(report: &Report) {
+    for error in &report.errors {
+        eprintln!("{}", printable(&error.to_string()));
+    }
+}

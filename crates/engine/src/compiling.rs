@@ -1,0 +1,61 @@
+//! Sources without classes. A front end compiles them before it opens the files, and adds the result to those.
+
+pub use jarlab_javac::*;
+use jarlab_program::{InputFile, Program, Warning, is_overlay, overlay_path};
+
+use crate::Refusal;
+use crate::testing::Packs;
+
+/// Whether this is the path of what a [`Build`] has made.
+pub fn is_compiled(path: &str) -> bool {
+    path == overlay_path(COMPILED)
+}
+
+/// `None` if there is nothing to compile.
+pub fn open_build(
+    files: &[InputFile],
+    with_tests: bool,
+    packs: Packs,
+) -> Result<Option<Build>, Refusal> {
+    let Some((program, plan)) = plan(files)? else {
+        return Ok(None);
+    };
+    let plan = if with_tests {
+        Some(plan)
+    } else {
+        plan.without_tests()
+    };
+    Ok(plan.map(|plan| Build::new(program, plan, packs)))
+}
+
+pub fn needs_compiling(files: &[InputFile]) -> Result<bool, Refusal> {
+    Ok(plan(files)?.is_some())
+}
+
+fn plan(files: &[InputFile]) -> Result<Option<(Program, Plan)>, Refusal> {
+    // Overlays follow from the compiled project, and are no part of what is compiled.
+    let own: Vec<_> = files
+        .iter()
+        .filter(|it| !is_overlay(&it.path))
+        .cloned()
+        .collect();
+    if files.iter().any(|it| is_compiled(&it.path)) || !Program::has_java_sources(&own)? {
+        return Ok(None);
+    }
+    let program = Program::open(&own)?;
+    Ok(Plan::of(&program).map(|plan| (program, plan)))
+}
+
+/// `None` if nothing was compiled here.
+pub(crate) fn report_of(program: &Program) -> Option<Report> {
+    serde_json::from_slice(program.record(COMPILED)?).ok()
+}
+
+/// The program's own, and what no result may hide of how its sources were compiled.
+pub(crate) fn warnings_of(program: &Program) -> Vec<Warning> {
+    let caveats = report_of(program)
+        .map(|it| it.caveats())
+        .unwrap_or_default();
+    let caveats = caveats.into_iter().map(|it| Warning::new("Sources", it));
+    caveats.chain(program.warnings().iter().cloned()).collect()
+}

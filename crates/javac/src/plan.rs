@@ -1,0 +1,355 @@
+//! Which sources are to be compiled, in which sets and in what order. One whose class was dropped is not.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bytes::Bytes;
+use jarlab_program::{PartId, Program, Role, StoredFile, subject};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::header::Header;
+use crate::javac::BUILD_ELSEWHERE;
+use crate::layout::{Kind, Resources};
+use crate::{Diagnostic, Layout, Options, flat, places};
+
+/// Far more than the compiler has memory for in one module.
+const MAX_SOURCE_BYTES: u64 = 128 << 20;
+
+#[derive(Clone, Debug)]
+pub(crate) struct SourceFile {
+    pub place: String,
+    pub bytes: Bytes,
+    pub header: Header,
+    pub stated: Option<Role>,
+}
+
+/// What one run of the compiler takes.
+#[derive(Clone, Debug)]
+pub(crate) struct SourceSet {
+    /// The folder under which its classes go.
+    pub project: String,
+    pub kind: Kind,
+    pub files: Vec<SourceFile>,
+    pub resources: Vec<Resources>,
+    pub options: Options,
+    /// Its place among the layout's modules.
+    pub module: Option<usize>,
+    /// Whether it has more sources, whose classes were dropped.
+    pub has_classes: bool,
+}
+
+pub struct Plan {
+    pub(crate) layout: Layout,
+    /// Each after those that it imports from, and the tests last.
+    pub(crate) sets: Vec<SourceSet>,
+    /// What rules a set out before it is compiled.
+    pub(crate) problems: Vec<(Kind, Diagnostic)>,
+    /// The places of sources that belong to no set.
+    pub(crate) strays: Vec<String>,
+    /// The places of sources whose classes were dropped.
+    built: Vec<String>,
+}
+
+impl Plan {
+    /// `None` if there is nothing to compile.
+    pub fn of(program: &Program) -> Option<Plan> {
+        let dropped = Dropped::of(program);
+        let mut plan = Plan {
+            layout: Layout::of(program),
+            sets: Vec::new(),
+            problems: Vec::new(),
+            strays: Vec::new(),
+            built: Vec::new(),
+        };
+        let (mut files, mut foreign, mut room) = (Vec::new(), Vec::new(), MAX_SOURCE_BYTES);
+        for (file, stated) in program.stated_sources() {
+            let place = file.place();
+            if stated == Some(Role::Library) || stem(&place) == "module-info" {
+                continue;
+            } else if dropped.has_class_named_as(&place) {
+                plan.built.push(place);
+            } else if !places::has_extension(&place, "java") {
+                foreign.push(place);
+            } else {
+                match read(&file, stated, &mut room) {
+                    Ok(file)
+                        if file
+                            .header
+                            .types
+                            .iter()
+                            .any(|it| dropped.names.contains(it.as_str())) =>
+                    {
+                        plan.built.push(place)
+                    }
+                    Ok(file) => files.push(file),
+                    Err(problem) => plan.problems.push((Kind::Application, problem)),
+                }
+            }
+        }
+        plan.problems.truncate(1);
+        // A JAR's sources are all of one build, whose makers left the others out.
+        let built_jars: FxHashSet<_> = plan
+            .built
+            .iter()
+            .filter_map(|it| places::java_archive(it))
+            .collect();
+        let is_settled = |jar: &str| built_jars.contains(jar) || dropped.archives.contains(jar);
+        files.retain(|it| !places::java_archive(&it.place).is_some_and(is_settled));
+
+        let unclaimed = plan.claim(files);
+        let has_company = program.has_classes() || !plan.layout.modules.is_empty();
+        let flat = flat::sets(unclaimed, has_company, &mut plan.strays);
+        plan.sets.extend(flat.into_iter().map(|set| SourceSet {
+            has_classes: plan.built.iter().any(|it| it.starts_with(&set.project)),
+            ..set
+        }));
+        plan.sets
+            .retain(|set| set.files.iter().any(|it| !it.header.types.is_empty()));
+        plan.rule_out(&foreign);
+        plan.sort();
+        (!plan.sets.is_empty() || !program.has_classes() && !plan.problems.is_empty())
+            .then_some(plan)
+    }
+
+    /// For the graph and the order alone.
+    pub fn without_tests(mut self) -> Option<Plan> {
+        let has_only_tests = self.sets.iter().all(|it| it.kind == Kind::Tests);
+        if has_only_tests && self.built.is_empty() {
+            return Some(self);
+        }
+        self.sets.retain(|it| it.kind != Kind::Tests);
+        self.problems.retain(|it| it.0 != Kind::Tests);
+        (!self.sets.is_empty()).then_some(self)
+    }
+
+    /// Gives the modules their sources, and returns those that lie in none.
+    fn claim(&mut self, files: Vec<SourceFile>) -> Vec<SourceFile> {
+        let modules = &self.layout.modules;
+        let mut trees: FxHashMap<&str, Vec<_>> = FxHashMap::default();
+        for (index, module) in modules.iter().enumerate() {
+            for (half, tree) in (0..2)
+                .rev()
+                .flat_map(|half| module.halves[half].sources.iter().map(move |it| (half, it)))
+            {
+                trees
+                    .entry(&tree.folder)
+                    .or_default()
+                    .push((index, half, tree));
+            }
+        }
+        let owner = |place: &str| {
+            let mut around = places::around(place)
+                .filter_map(|it| trees.get(it))
+                .flatten();
+            around
+                .find(|it| it.2.takes(place).is_some())
+                .map(|it| (it.0, it.1))
+        };
+        let built: BTreeSet<_> = self.built.iter().filter_map(|it| owner(it)).collect();
+        let (mut claimed, mut unclaimed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for file in files {
+            // Files that were picked one by one lie in no module's folder, even if that is the top.
+            let is_within = |folder: &str| {
+                file.place.starts_with(folder)
+                    && (!folder.is_empty() || file.place.starts_with("src/"))
+            };
+            match owner(&file.place).filter(|_| places::java_archive(&file.place).is_none()) {
+                Some(owner) => claimed.entry(owner).or_default().push(file),
+                None if modules.iter().any(|it| is_within(&it.folder))
+                    || file.place.contains("/buildSrc/") =>
+                {
+                    self.strays.push(file.place)
+                }
+                None => unclaimed.push(file),
+            }
+        }
+        for (owner @ (index, half), files) in claimed {
+            let half = &modules[index].halves[half];
+            self.sets.push(SourceSet {
+                project: modules[index].folder.clone(),
+                kind: half.kind,
+                files,
+                resources: half.resources.clone(),
+                options: half.options.clone(),
+                module: Some(index),
+                has_classes: built.contains(&owner),
+            });
+        }
+        unclaimed
+    }
+
+    /// Java alone would be a part of the program.
+    fn rule_out(&mut self, foreign: &[String]) {
+        for (name, is_tests) in [("main", false), ("test", true)] {
+            let in_module = |place: &&String| {
+                let is_built = |folder: &str| self.built.iter().any(|it| it.starts_with(folder));
+                let folders = self
+                    .layout
+                    .modules
+                    .iter()
+                    .map(|it| format!("{}src/{name}/", it.folder));
+                folders
+                    .filter(|it| place.starts_with(it))
+                    .any(|it| !is_built(&it))
+            };
+            let in_flat_set = |place: &&String| {
+                let is_beside =
+                    |file: &SourceFile| places::split(&file.place).0 == places::split(place).0;
+                let mut flat = self
+                    .sets
+                    .iter()
+                    .filter(|it| it.module.is_none() && (it.kind == Kind::Tests) == is_tests);
+                flat.any(|set| set.files.iter().any(is_beside))
+            };
+            if let Some(place) = foreign.iter().find(|it| in_module(it) || in_flat_set(it)) {
+                let problem = Diagnostic::about(
+                    place,
+                    format!("Only Java is compiled here. {BUILD_ELSEWHERE}"),
+                );
+                self.problems.push((
+                    if is_tests {
+                        Kind::Tests
+                    } else {
+                        Kind::Application
+                    },
+                    problem,
+                ));
+            }
+        }
+    }
+
+    fn sort(&mut self) {
+        let mut homes = FxHashMap::default();
+        for (index, set) in self.sets.iter().enumerate() {
+            for file in &set.files {
+                homes.extend(
+                    file.header
+                        .types
+                        .iter()
+                        .chain([&file.header.package])
+                        .map(|it| (it.clone(), index)),
+                );
+            }
+        }
+        let home = |import: &String| {
+            let outer_types = places::around(import)
+                .map(|it| it.trim_end_matches('/'))
+                .filter(|it| !it.is_empty());
+            [import.as_str()]
+                .into_iter()
+                .chain(outer_types)
+                .find_map(|it| homes.get(it).copied())
+        };
+        let needs = |set: &SourceSet| -> BTreeSet<_> {
+            set.files
+                .iter()
+                .flat_map(|it| &it.header.imports)
+                .filter_map(home)
+                .collect()
+        };
+        let sets = std::mem::take(&mut self.sets).into_iter().enumerate();
+        let mut waiting: Vec<_> = sets.map(|(index, set)| (index, needs(&set), set)).collect();
+        waiting.sort_by_key(|it| it.2.kind == Kind::Tests);
+        while let Some(first) = waiting.first() {
+            let peers = waiting
+                .iter()
+                .take_while(|it| (it.2.kind == Kind::Tests) == (first.2.kind == Kind::Tests));
+            let is_ready = |(index, needs, _): &(usize, BTreeSet<usize>, _)| {
+                peers
+                    .clone()
+                    .all(|it| it.0 == *index || !needs.contains(&it.0))
+            };
+            let next = peers.clone().position(is_ready).unwrap_or(0);
+            self.sets.push(waiting.remove(next).2);
+        }
+    }
+
+    /// The JARs that pass for the application, though the sources are neither its own nor its tests.
+    pub(crate) fn libraries(&self, program: &Program) -> Vec<String> {
+        let files = || self.sets.iter().flat_map(|it| &it.files);
+        let mut own = self
+            .sets
+            .iter()
+            .filter(|it| it.kind != Kind::Tests)
+            .flat_map(|it| &it.files);
+        if own.all(|it| it.header.uses_test_framework()) {
+            return Vec::new();
+        }
+        let packages: FxHashSet<_> = files()
+            .map(|it| it.header.package.as_str())
+            .filter(|it| !it.is_empty())
+            .collect();
+        let subjects: FxHashSet<_> = files()
+            .flat_map(|it| &it.header.types)
+            .filter_map(|it| subject(it))
+            .collect();
+        let built: FxHashSet<_> = self.built.iter().map(|it| stem(it)).collect();
+        let is_related = |name: &str| {
+            let (package, simple) = places::split(name);
+            packages.contains(package) || subjects.contains(name) || built.contains(simple)
+        };
+        let parts = (0..).map(PartId).zip(program.parts());
+        let jars = parts.filter(|it| {
+            it.1.role == Role::Application && places::has_extension(&it.1.name, "jar")
+        });
+        let foreign = jars.filter(|it| {
+            !program
+                .classes_of(it.0)
+                .iter()
+                .any(|class| is_related(class.name()))
+        });
+        foreign.map(|it| it.1.name.clone()).collect()
+    }
+}
+
+/// The classes among the input.
+struct Dropped<'a> {
+    names: FxHashSet<&'a str>,
+    /// The JARs that hold any.
+    archives: FxHashSet<String>,
+}
+
+impl Dropped<'_> {
+    fn of(program: &Program) -> Dropped<'_> {
+        let parts = || (0..program.parts().len() as u32).map(|id| program.classes_of(PartId(id)));
+        let archive = |place: String| places::java_archive(&place).map(str::to_owned);
+        Dropped {
+            names: parts().flatten().map(|it| it.name()).collect(),
+            archives: parts()
+                .filter_map(|it| archive(it.first()?.place()))
+                .collect(),
+        }
+    }
+
+    /// Spares reading the source. A class without a package could be any namesake's.
+    fn has_class_named_as(&self, place: &str) -> bool {
+        let path = place.rsplit_once('.').map_or(place, |it| it.0);
+        places::around(path)
+            .skip(1)
+            .any(|root| self.names.contains(&path[root.len()..]))
+    }
+}
+
+fn stem(place: &str) -> &str {
+    let name = places::split(place).1;
+    name.rsplit_once('.').map_or(name, |it| it.0)
+}
+
+fn read(file: &StoredFile, stated: Option<Role>, room: &mut u64) -> Result<SourceFile, Diagnostic> {
+    let place = file.place();
+    *room = room.checked_sub(file.size()).ok_or_else(|| {
+        Diagnostic::general(format!(
+            "The sources are over the limit of {} MB. {BUILD_ELSEWHERE}",
+            MAX_SOURCE_BYTES >> 20
+        ))
+    })?;
+    let bytes = file
+        .read()
+        .map_err(|it| Diagnostic::about(&place, it.message))?;
+    let header = Header::of(&Options::default().decode(&bytes), stem(&place));
+    Ok(SourceFile {
+        place,
+        bytes,
+        header,
+        stated,
+    })
+}
