@@ -40,16 +40,22 @@ compile() {
     -cp "$PROJECT/target/classes:$PROJECT/target/dependency/*:${COMPILE_ONLY:-}" -d "$into" {} +
 }
 
-# Maven Central has no tests of Joda-Time, and Debian's source package does.
-joda_time() {
-  local tarball=${JODA_TARBALL:-$CACHE/libjoda-time-java_$JODA_VERSION.orig.tar.xz} address jar
+# from_debian PACKAGE TARBALL SHA256 FOLDER: unpacks the makers' source release, which Debian keeps beside its package.
+from_debian() {
+  local tarball=$2 address
   if [ ! -e "$tarball" ]; then
-    address=$(apt-get download --print-uris libjoda-time-java 2>/dev/null | cut -d "'" -f 2)
-    [ -n "$address" ] || fail "Joda-Time's tests come from Debian's source package. Fetch $(basename "$tarball") and name it in JODA_TARBALL."
+    address=$(apt-get download --print-uris "$1" 2>/dev/null | cut -d "'" -f 2)
+    [ -n "$address" ] || fail "$(basename "$tarball") comes from Debian's source package of $1. Fetch it, and save it as $tarball."
     curl --fail --silent --show-error --location --output "$tarball" "$(dirname "$address")/$(basename "$tarball")"
   fi
-  [ "$(shasum -a 256 <"$tarball" | cut -d ' ' -f 1)" = "$JODA_SHA256" ] || fail "$tarball is not the expected file."
-  tar -xf "$tarball" -C "$PROJECT" --strip-components 1
+  [ "$(shasum -a 256 <"$tarball" | cut -d ' ' -f 1)" = "$3" ] || fail "$tarball is not the expected file."
+  tar -xf "$tarball" -C "$4" --strip-components 1
+}
+
+# Maven Central has no tests of Joda-Time.
+joda_time() {
+  local jar
+  from_debian libjoda-time-java "${JODA_TARBALL:-$CACHE/libjoda-time-java_$JODA_VERSION.orig.tar.xz}" "$JODA_SHA256" "$PROJECT"
   jar=$(fetch_jar "joda-time:joda-time:$JODA_VERSION") && unpack "$jar" "$PROJECT/target/classes"
   add_libraries junit:junit:3.8.2 org.joda:joda-convert:1.9.2
   RELEASE=8 compile test 2>/dev/null

@@ -34,7 +34,7 @@ pub(crate) fn no_classes(program: &Program) -> String {
         let warning = program.warnings.first().map(|it| format!(" Also, {it}"));
         let warning = warning.unwrap_or_default();
         format!(
-            "These are source files that cannot be compiled here: only Java can, and only where no module also needs Kotlin, Scala or Groovy. {advice}{warning}"
+            "These are source files, but only Java classes can be compiled here, and these declare none. {advice}{warning}"
         )
     } else if let Some(warning) = program.warnings.first() {
         format!("No class could be read. {warning}")
@@ -72,7 +72,7 @@ fn how_to_compile(has_file: impl Fn(&[&str]) -> bool) -> String {
     } else if has_file(&["build.xml"]) {
         "ant"
     } else {
-        "javac -d classes $(find . -name '*.java')"
+        return "Build the project, then open its folder.".to_owned();
     };
     format!("Run `{command}` in the project's folder, then open that folder.")
 }

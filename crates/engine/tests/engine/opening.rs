@@ -33,7 +33,7 @@ fn files_that_cannot_be_read_beside_a_graph_are_warnings() {
 #[test]
 fn a_file_that_cannot_be_read_is_named_after_the_cause_of_a_refusal() {
     for (path, text, cause) in [
-        ("A.java", "class A {}", "These are source files"),
+        ("A.kt", "class A", "These are source files"),
         (
             "g.json",
             r#"{"classes": ["A"], "edges": [}"#,

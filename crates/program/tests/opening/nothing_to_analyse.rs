@@ -13,13 +13,13 @@ fn assert_explains(dropped: &Files, words: &str) {
 
 #[test]
 fn sources_get_the_command_that_compiles_them() {
-    let sources = file("p/src/main/java/shop/Cart.java", "")
+    let sources = file("p/src/main/kotlin/shop/Cart.kt", "")
         .with("p/lib/rare.jar", classes(&["net/rare"]).zip())
         .with(
             "p/gradle/wrapper/gradle-wrapper.jar",
             classes(&["billing"]).zip(),
         );
-    assert_explains(&sources, "`javac -d classes");
+    assert_explains(&sources, "Build the project,");
     assert_explains(&sources.clone().with("p/pom.xml", ""), "`mvn test-compile`");
     assert_explains(
         &file("p.zip", sources.with("p/gradlew", "").zip()),
@@ -37,7 +37,7 @@ fn other_formats_are_named() {
     assert_explains(&file("doc.jar", file("element-list", "").zip()), "Javadoc");
     assert_explains(&file("notes.txt", "hello"), "No class file or class graph");
     assert_explains(
-        &file("shop-1.0-sources.jar", file("shop/Cart.java", "").zip()),
+        &file("shop-1.0-sources.jar", file("shop/Cart.kt", "").zip()),
         "no `-sources` in its name",
     );
     assert_explains(

@@ -1,0 +1,54 @@
+// Compares source releases, compiled by Jarlab, with their Maven builds. Arguments: built folders, each with its ZIP beside it.
+
+import { existsSync, globSync, readFileSync } from "node:fs";
+import { basename, join } from "node:path";
+
+import { describe, mutateOnJarlab, type ReportedMutant, runOnJarlab } from "./jarlab.ts";
+
+/** Ends the performance tests early, which the builds leave out. */
+const BUDGET = ["--step-budget", "200000000"];
+const EXAMPLES = 5;
+
+/** For each test method, its rows' outcomes in alphabetical order. The tools name rows differently. */
+function byMethod(tests: [method: string, outcome: string][]): Map<string, string> {
+  return new Map([...Map.groupBy(tests, ([method]) => method)].map(([method, rows]) => [method, rows.map(([, outcome]) => outcome).sort().join()]));
+}
+
+function surefireOutcomes(folder: string): [string, string][] {
+  const reports = globSync(join(folder, "target/surefire-reports/TEST-*.xml")).map((file) => readFileSync(file, "utf8"));
+  const cases = reports.flatMap((xml) => xml.split("<testcase ").slice(1));
+  return cases.map((text) => {
+    const attribute = (name: string): string => new RegExp(`\\b${name}="([^"]*)"`).exec(text)?.[1] ?? "";
+    const outcome = text.includes("<skipped") ? "skipped" : /<(failure|error)[ >]/.test(text) ? "failed" : "passed";
+    return [`${attribute("classname")}#${attribute("name").replace(/[[({].*/s, "")}`, outcome];
+  });
+}
+
+function report(title: string, differences: string[]): number {
+  for (const line of differences.slice(0, EXAMPLES)) console.log(`  ${title}: ${line}`);
+  return differences.length;
+}
+
+function compare(folder: string): number {
+  const libraries = join(folder, "target/dependency");
+  const options = [...BUDGET, ...(existsSync(libraries) ? ["--lib", libraries] : [])];
+
+  const maven = surefireOutcomes(folder);
+  const ours = byMethod(runOnJarlab(`${folder}.zip`, options).tests.map((test) => [`${test.class}#${test.method}`, test.outcome]));
+  const theirs = byMethod(maven);
+  const outcomes = report("outcome", [...theirs].filter(([method, rows]) => ours.get(method) !== rows).map(([method, rows]) => `${method}: ${rows} in Maven, ${ours.get(method)} here`));
+  const extra = report("only here", [...ours.keys()].filter((method) => !theirs.has(method)));
+
+  const members = ["--operators", "members"];
+  const line = (mutant: ReportedMutant): string => `${describe(mutant)} ${mutant.verdict}`;
+  const built = new Set(mutateOnJarlab(folder, undefined, [...BUDGET, ...members]).mutants.map(line));
+  const compiled = new Set(mutateOnJarlab(`${folder}.zip`, undefined, [...options, ...members]).mutants.map(line));
+  const mutants = report("only built", [...built.difference(compiled)]) + report("only compiled", [...compiled.difference(built)]);
+
+  console.log(`${basename(folder)}: Maven ran ${maven.length} tests, and ${outcomes} of their methods differ; ${extra} more run here. Of ${built.size} mutants and their verdicts, ${mutants} differ.`);
+  return outcomes + mutants + (maven.length === 0 || built.size === 0 ? 1 : 0);
+}
+
+for (const folder of process.argv.slice(2)) {
+  if (compare(folder) > 0) process.exitCode = 1;
+}
