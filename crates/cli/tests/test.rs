@@ -154,3 +154,40 @@ fn unusable_input_has_the_status_2_and_a_reason() {
         );
     }
 }
+
+#[test]
+fn sources_are_compiled_and_tests_that_do_not_compile_end_with_their_errors() {
+    let run = |command: &str, body: &str| {
+        let test = format!(
+            "class TillTest {{\n  @org.junit.jupiter.api.Test void adds() {{ {body} }}\n}}"
+        );
+        let project = Files::new()
+            .with("shop/src/main/java/Till.java", "class Till { int total; }")
+            .with("shop/src/test/java/TillTest.java", test);
+        let folder = Files::new().with("shop.zip", project.zip()).write();
+        let mut jarlab = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+        jarlab
+            .current_dir(&folder)
+            .args([command, "--json", "shop.zip"])
+            .output()
+            .unwrap()
+    };
+    let passing = run("test", "assert new Till().total == 0;");
+    assert_eq!(
+        outcomes(&serde_json::from_slice(&passing.stdout).unwrap()),
+        ["TillTest adds passed"]
+    );
+
+    let broken = run("test", "new Till().gone();");
+    let errors = String::from_utf8_lossy(&broken.stderr);
+    assert_eq!(broken.status.code(), Some(2));
+    assert!(
+        errors.starts_with("shop.zip!/shop/src/test/java/TillTest.java:2: cannot find symbol"),
+        "{errors}"
+    );
+    assert!(
+        errors.contains("error: The tests’ sources do not compile"),
+        "{errors}"
+    );
+    assert_eq!(run("order", "new Till().gone();").status.code(), Some(0));
+}

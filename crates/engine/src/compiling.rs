@@ -4,6 +4,7 @@ pub use jarlab_javac::*;
 use jarlab_program::{InputFile, Program, Warning, is_overlay, overlay_path};
 
 use crate::Refusal;
+use crate::source::find_graph;
 use crate::testing::Packs;
 
 /// Whether this is the path of what a [`Build`] has made.
@@ -43,7 +44,11 @@ fn plan(files: &[InputFile]) -> Result<Option<(Program, Plan)>, Refusal> {
         return Ok(None);
     }
     let program = Program::open(&own)?;
-    Ok(Plan::of(&program).map(|plan| (program, plan)))
+    // A published graph may come with some of its program's sources.
+    let is_for_graph =
+        |plan: &Plan| plan.is_flat() && !program.has_classes() && find_graph(&program).is_ok();
+    let plan = Plan::of(&program).filter(|it| !is_for_graph(it));
+    Ok(plan.map(|plan| (program, plan)))
 }
 
 /// `None` if nothing was compiled here.

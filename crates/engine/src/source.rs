@@ -130,7 +130,7 @@ impl Source {
 }
 
 /// A file that can't be read may be unrelated, or the missing part of the graph: it is named either way.
-fn find_graph(program: &Program) -> Result<GraphFile, Refusal> {
+pub fn find_graph(program: &Program) -> Result<GraphFile, Refusal> {
     let (mut candidates, mut unreadable) = (Vec::new(), Vec::new());
     for document in program.documents() {
         let path = document.path();

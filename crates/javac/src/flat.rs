@@ -73,25 +73,29 @@ impl SourceFile {
             .any(|it| EXAMPLE_FOLDERS.contains(&it.1.as_str()))
     }
 
-    /// Whether it lies at the top of what was dropped, or under `src` or `test`, rather than in a corner of a distribution.
-    fn is_prominent(&self) -> bool {
-        let in_archive = self.root().rsplit("!/").next().unwrap_or_default();
-        self.project() != self.root() || in_archive.matches('/').count() <= 1
+    /// Whether it lies in a corner of a distribution: below or aside from its application, and in no `src` or `test`.
+    fn is_cornered_by(&self, application: &str) -> bool {
+        let folder = match places::java_archive(&self.place) {
+            Some(jar) => places::split(jar).0,
+            None if self.project() == self.root() => self.root(),
+            None => return false,
+        };
+        let shared = places::shared_folder(folder, application);
+        !shared.is_empty() && shared != folder
     }
 }
 
-/// Beside compiled classes, or a module's sources, only those are taken that look like the project itself.
-/// The others are put into `strays`.
+/// `company` has the places of the application's classes and modules. Beside those, only sources that look like
+/// a project of their own are taken. The others are put into `strays`.
 pub(crate) fn sets(
     mut files: Vec<SourceFile>,
-    has_company: bool,
+    company: &[&str],
     strays: &mut Vec<String>,
 ) -> Vec<SourceSet> {
-    let has_company_of_sources = files.iter().any(|it| !it.is_example());
-    let is_stray = |it: &mut SourceFile| {
-        it.stated.is_none()
-            && (it.is_example() && (has_company || has_company_of_sources)
-                || has_company && !it.is_prominent())
+    let is_more_than_examples = !company.is_empty() || files.iter().any(|it| !it.is_example());
+    let is_stray = |file: &mut SourceFile| {
+        let is_cornered = company.iter().any(|it| file.is_cornered_by(it));
+        file.stated.is_none() && (is_cornered || file.is_example() && is_more_than_examples)
     };
     strays.extend(files.extract_if(.., is_stray).map(|it| it.place));
 

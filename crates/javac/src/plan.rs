@@ -96,8 +96,15 @@ impl Plan {
         files.retain(|it| !places::java_archive(&it.place).is_some_and(is_settled));
 
         let unclaimed = plan.claim(files);
-        let has_company = program.has_classes() || !plan.layout.modules.is_empty();
-        let flat = flat::sets(unclaimed, has_company, &mut plan.strays);
+        let parts = program
+            .parts()
+            .iter()
+            .filter(|it| it.role == Role::Application)
+            .map(|it| it.name.as_str());
+        let company: Vec<_> = parts
+            .chain(plan.layout.modules.iter().map(|it| it.folder.as_str()))
+            .collect();
+        let flat = flat::sets(unclaimed, &company, &mut plan.strays);
         plan.sets.extend(flat.into_iter().map(|set| SourceSet {
             has_classes: plan.built.iter().any(|it| it.starts_with(&set.project)),
             ..set
@@ -108,6 +115,11 @@ impl Plan {
         plan.sort();
         (!plan.sets.is_empty() || !program.has_classes() && !plan.problems.is_empty())
             .then_some(plan)
+    }
+
+    /// Whether no build file or convention says that these sources are a project.
+    pub fn is_flat(&self) -> bool {
+        self.layout.modules.is_empty()
     }
 
     /// For the graph and the order alone.

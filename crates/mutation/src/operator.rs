@@ -132,6 +132,12 @@ impl Operator {
         matches!(self, Iod | Ihd | Ihi | Jsi)
     }
 
+    /// Whether its mutants cannot be switched in, so that a test class runs from its start for each.
+    pub(crate) fn needs_class_files(self) -> bool {
+        use Operator::{Eoc, Ipc, Jid};
+        self.changes_declarations() || matches!(self, Jid | Ipc | Eoc)
+    }
+
     pub fn description(self) -> Description {
         let [name, title, sentence, before, after] = DESCRIPTIONS[self as usize];
         Description {

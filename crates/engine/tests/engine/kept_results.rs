@@ -272,3 +272,25 @@ fn results_that_point_at_nothing_are_refused() {
         "{errors:?}"
     );
 }
+
+#[test]
+fn a_small_document_that_names_tests_without_end_is_refused() {
+    let mut document: serde_json::Value =
+        serde_json::from_slice(&first().documents[VERDICTS]).unwrap();
+    let test = document["run"]["tests"][0].clone();
+    document["run"]["tests"] = vec![test; 15_000].into();
+    let place = |first| {
+        let mut place = document["places"][0].clone();
+        (place["covered_by"], place["mutants"]) =
+            (format!("{first}-14999").into(), serde_json::json!([]));
+        place
+    };
+    document["places"] = (0..15_000).map(place).collect();
+    let error = Verdicts::read(document.to_string().as_bytes())
+        .err()
+        .unwrap();
+    assert!(
+        error.to_string().contains("more tests than a run can hold"),
+        "{error}"
+    );
+}

@@ -7,25 +7,47 @@ use crate::*;
 
 fn deployed(program: &Program, path: &str) -> Option<Vec<u8>> {
     let files = program.deploy().files;
-    files.into_iter().find(|it| it.0 == path).map(|it| it.1.read().unwrap().into())
+    files
+        .into_iter()
+        .find(|it| it.0 == path)
+        .map(|it| it.1.read().unwrap().into())
 }
 
 fn places(report: &Report) -> Vec<(&str, u32, u32)> {
-    report.errors.iter().map(|it| (it.place.as_str(), it.line, it.column)).collect()
+    report
+        .errors
+        .iter()
+        .map(|it| (it.place.as_str(), it.line, it.column))
+        .collect()
 }
 
 #[test]
 fn the_samples_classes_are_those_of_javac_on_hotspot() {
-    let sample = Files::read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/samples/lending-library"));
-    let expected = sample.clone().with_tree("", &bundled_jars(&["junit5"])).compile(&["-g"]);
+    let sample = Files::read(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/samples/lending-library"),
+    );
+    let expected = sample
+        .clone()
+        .with_tree("", &bundled_jars(&["junit5"]))
+        .compile(&["-g"]);
     let (program, report) = build(&Files::new().with("sample.zip", sample.zip()));
     let program = program.unwrap();
     assert_eq!(report.caveats(), [""; 0]);
-    let (application, tests) = (classes(&program, Role::Application), classes(&program, Role::Tests));
-    assert!(tests.iter().any(|it| it.ends_with("Test")) && application.iter().all(|it| !it.contains("Test")));
+    let (application, tests) = (
+        classes(&program, Role::Application),
+        classes(&program, Role::Tests),
+    );
+    assert!(
+        tests.iter().any(|it| it.ends_with("Test"))
+            && application.iter().all(|it| !it.contains("Test"))
+    );
     assert_eq!(application.len() + tests.len(), expected.0.len());
     for class in (0..program.parts().len() as u32).flat_map(|id| program.classes_of(PartId(id))) {
-        assert!(class.read().unwrap() == expected.get(&format!("{}.class", class.name())), "{}", class.name());
+        assert!(
+            class.read().unwrap() == expected.get(&format!("{}.class", class.name())),
+            "{}",
+            class.name()
+        );
     }
 }
 
@@ -43,49 +65,107 @@ fn a_reactor_is_built_in_order_with_its_level_encoding_and_resources() {
         ("p/pom.xml", parent),
         ("p/app/pom.xml", app),
         // It names the other module's class in full, so no import tells the order.
-        ("p/app/code/app/Main.java", "package app; public record Main(core.Sign sign, rare.Tool tool) {}"),
+        (
+            "p/app/code/app/Main.java",
+            "package app; public record Main(core.Sign sign, rare.Tool tool) {}",
+        ),
         ("p/app/code/app/Draft.java", "not Java"),
-        ("p/app/code/module-info.java", "module app { requires absent; }"),
+        (
+            "p/app/code/module-info.java",
+            "module app { requires absent; }",
+        ),
         ("p/app/data/version.txt", "${project.version} ${unknown}"),
         ("p/app/data/old.bak", ""),
-        ("p/core/pom.xml", "<project><parent><artifactId>all</artifactId></parent><artifactId>core</artifactId></project>"),
-        ("p/core/src/test/java/core/SignTest.java", "package core; public class SignTest { @org.junit.Test public void is() {} }"),
+        (
+            "p/core/pom.xml",
+            "<project><parent><artifactId>all</artifactId></parent><artifactId>core</artifactId></project>",
+        ),
+        (
+            "p/core/src/test/java/core/SignTest.java",
+            "package core; public class SignTest { @org.junit.Test public void is() {} }",
+        ),
         ("p/core/src/test/resources/core/Case.java", "not Java"),
     ]);
     let library = files(&[("Tool.java", "package rare; public class Tool {}")]).compile(&[]);
-    let project = project.with("p/core/src/main/java/core/Sign.java", b"package core; public class Sign { String is = \"\xa7\"; }");
-    let (program, report) = build(&Files::new().with("p.zip", project.zip()).with("rare-1.0.jar", library.zip()));
-    assert_eq!((report.failure, &report.errors, &report.missing), (None, &vec![], &vec![]));
-    assert!(report.notes[0].ends_with("p.zip!/p/app/code/app/Draft.java."), "{:?}", report.notes);
+    let project = project.with(
+        "p/core/src/main/java/core/Sign.java",
+        b"package core; public class Sign { String is = \"\xa7\"; }",
+    );
+    let (program, report) = build(
+        &Files::new()
+            .with("p.zip", project.zip())
+            .with("rare-1.0.jar", library.zip()),
+    );
+    assert_eq!(
+        (report.failure, &report.errors, &report.missing),
+        (None, &vec![], &vec![])
+    );
+    assert!(
+        report.notes[0].ends_with("p.zip!/p/app/code/app/Draft.java."),
+        "{:?}",
+        report.notes
+    );
 
     let program = program.unwrap();
-    assert_eq!(classes(&program, Role::Application), ["app/Main", "core/Sign"]);
+    assert_eq!(
+        classes(&program, Role::Application),
+        ["app/Main", "core/Sign"]
+    );
     assert_eq!(classes(&program, Role::Tests), ["core/SignTest"]);
     assert_eq!(classes(&program, Role::Library), ["rare/Tool"]);
     let file = |path: &str| deployed(&program, &format!("/project/p.zip.d/p/{path}"));
-    let (main, sign) = (file("app/target/classes/app/Main.class").unwrap(), file("core/target/classes/core/Sign.class").unwrap());
+    let (main, sign) = (
+        file("app/target/classes/app/Main.class").unwrap(),
+        file("core/target/classes/core/Sign.class").unwrap(),
+    );
     assert_eq!((main[7], sign[7]), (61, 52));
     assert!(sign.windows(2).any(|it| it == "§".as_bytes()));
-    assert_eq!(file("app/target/classes/version.txt").unwrap(), b"2.1 ${unknown}");
+    assert_eq!(
+        file("app/target/classes/version.txt").unwrap(),
+        b"2.1 ${unknown}"
+    );
     assert_eq!(file("app/target/classes/old.bak"), None);
-    assert_eq!(file("core/target/test-classes/core/Case.java").unwrap(), b"not Java");
+    assert_eq!(
+        file("core/target/test-classes/core/Case.java").unwrap(),
+        b"not Java"
+    );
 }
 
 #[test]
 fn a_hand_in_whose_test_is_broken_keeps_its_application() {
-    let utf16: Vec<u8> = "\u{feff}class Wide {}".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<u8> = "\u{feff}class Wide {}"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let hand_in = files(&[
-        ("work/model/Till.java", "\u{feff}class Till { Screen screen; }"),
+        (
+            "work/model/Till.java",
+            "\u{feff}class Till { Screen screen; }",
+        ),
         ("work/Empty.java", "// nothing yet"),
-        ("work/TillTest.java", "import org.junit.Test;\r\nclass TillTest {\r\n  /* 😀 */ Gone gone;\r\n}"),
+        (
+            "work/TillTest.java",
+            "import org.junit.Test;\r\nclass TillTest {\r\n  /* 😀 */ Gone gone;\r\n}",
+        ),
     ]);
-    let hand_in = hand_in.with("work/view/Screen.JAVA", b"class Screen { Till till; } // gr\xfc\xdf").with("work/Wide.java", utf16);
+    let hand_in = hand_in
+        .with(
+            "work/view/Screen.JAVA",
+            b"class Screen { Till till; } // gr\xfc\xdf",
+        )
+        .with("work/Wide.java", utf16);
     let (program, report) = build(&hand_in);
     assert_eq!(report.failure, Some(Failure::Tests));
     assert_eq!(places(&report), [("work/TillTest.java", 3, 12)]);
-    assert_eq!(report.errors[0].halves(), Some(("  /* 😀 */ ", "Gone gone;")));
+    assert_eq!(
+        report.errors[0].halves(),
+        Some(("  /* 😀 */ ", "Gone gone;"))
+    );
     let program = program.unwrap();
-    assert_eq!(classes(&program, Role::Application), ["Screen", "Till", "Wide"]);
+    assert_eq!(
+        classes(&program, Role::Application),
+        ["Screen", "Till", "Wide"]
+    );
     assert_eq!(classes(&program, Role::Tests), [""; 0]);
 }
 
@@ -95,20 +175,33 @@ fn one_broken_module_leaves_nothing_and_names_what_is_missing() {
     let (program, report) = build(&files(&[
         ("p/a/src/main/java/A.java", "public class A {}"),
         ("p/b/build.gradle", script),
-        ("p/b/src/main/java/B.java", "import rare.Tool;\nclass B extends A {}"),
+        (
+            "p/b/src/main/java/B.java",
+            "import rare.Tool;\nclass B extends A {}",
+        ),
     ]));
     assert!(program.is_none());
     assert_eq!(places(&report), [("p/b/src/main/java/B.java", 1, 12)]);
     assert_eq!(report.missing, ["org.rare:tool:1.2"]);
-    assert!(report.misses_any(["lib/Tool-1.3.jar"].iter()) && !report.misses_any(["tool-box-1.2.jar"].iter()));
+    assert!(
+        report.misses_any(["lib/Tool-1.3.jar"].iter())
+            && !report.misses_any(["tool-box-1.2.jar"].iter())
+    );
 }
 
 #[test]
 fn dropped_classes_win_and_only_the_rest_is_compiled() {
-    let built = files(&[("Till.java", "package shop; public class Till { int dropped; }")]).compile(&[]);
+    let built = files(&[(
+        "Till.java",
+        "package shop; public class Till { int dropped; }",
+    )])
+    .compile(&[]);
     let project = files(&[
         ("p/src/main/java/shop/Till.java", "package shop; broken"),
-        ("p/src/test/java/shop/TillTest.java", "package shop; class TillTest { int it = new Till().dropped; }"),
+        (
+            "p/src/test/java/shop/TillTest.java",
+            "package shop; class TillTest { int it = new Till().dropped; }",
+        ),
     ]);
     let (program, report) = build(&project.with_tree("p/build/classes/java/main/", &built));
     assert_eq!((report.failure, report.compiled), (None, 1));
@@ -120,14 +213,37 @@ fn what_cannot_be_compiled_is_refused_with_its_cause() {
     let java = ("p/src/main/java/A.java", "class A {}");
     let deep = "<a>".repeat(100_000);
     for (project, place, line, cause) in [
-        (files(&[java, ("p/src/main/kotlin/B.kt", "class B")]), "p/src/main/kotlin/B.kt", 0, "Only Java"),
-        (files(&[java, ("p/pom.xml", "<project>\n<build></project>")]), "p/pom.xml", 2, "cannot be read as XML"),
-        (files(&[java, ("p/pom.xml", &deep)]), "p/pom.xml", 1, "deeper than the limit"),
-        (Files::new().with("A.java", b"class A {\n char c = '\xfc'; }"), "A.java", 2, "cannot be read as UTF-8"),
+        (
+            files(&[java, ("p/src/main/kotlin/B.kt", "class B")]),
+            "p/src/main/kotlin/B.kt",
+            0,
+            "Only Java",
+        ),
+        (
+            files(&[java, ("p/pom.xml", "<project>\n<build></project>")]),
+            "p/pom.xml",
+            2,
+            "cannot be read as XML",
+        ),
+        (
+            files(&[java, ("p/pom.xml", &deep)]),
+            "p/pom.xml",
+            1,
+            "deeper than the limit",
+        ),
+        (
+            Files::new().with("A.java", b"class A {\n char c = '\xfc'; }"),
+            "A.java",
+            2,
+            "cannot be read as UTF-8",
+        ),
     ] {
         let (program, report) = build(&project);
         assert!(program.is_none(), "{report}");
         let error = &report.errors[0];
-        assert!((error.place.as_str(), error.line) == (place, line) && error.message.contains(cause), "{report}");
+        assert!(
+            (error.place.as_str(), error.line) == (place, line) && error.message.contains(cause),
+            "{report}"
+        );
     }
 }

@@ -22,7 +22,9 @@ fn open(files: &Files) -> Program {
 }
 
 fn files(entries: &[(&str, &str)]) -> Files {
-    entries.iter().fold(Files::new(), |all, (path, text)| all.with(path, text))
+    entries
+        .iter()
+        .fold(Files::new(), |all, (path, text)| all.with(path, text))
 }
 
 /// The project as it then opens, if it does.
@@ -33,16 +35,26 @@ fn build(files: &Files) -> (Option<Program>, Report) {
     loop {
         match build.advance().unwrap() {
             BuildEvent::Progress(done, total) => assert!(done <= total),
-            BuildEvent::NeedsPacks(packs) => packs.iter().for_each(|it| build.supply(it, runtime_pack(it).into())),
+            BuildEvent::NeedsPacks(packs) => packs
+                .iter()
+                .for_each(|it| build.supply(it, runtime_pack(it).into())),
             BuildEvent::Done(Built::Refused(report)) => return (None, report),
-            BuildEvent::Done(Built::Overlay(path, bytes, report)) => return (Some(open(&files.clone().with(&path, bytes))), report),
+            BuildEvent::Done(Built::Overlay(path, bytes, report)) => {
+                return (Some(open(&files.clone().with(&path, bytes))), report);
+            }
         }
     }
 }
 
 fn classes(program: &Program, role: Role) -> Vec<&str> {
-    let parts = (0..).map(PartId).zip(program.parts()).filter(|it| it.1.role == role);
-    let mut names: Vec<_> = parts.flat_map(|it| program.classes_of(it.0)).map(|it| it.name()).collect();
+    let parts = (0..)
+        .map(PartId)
+        .zip(program.parts())
+        .filter(|it| it.1.role == role);
+    let mut names: Vec<_> = parts
+        .flat_map(|it| program.classes_of(it.0))
+        .map(|it| it.name())
+        .collect();
     names.sort_unstable();
     names
 }

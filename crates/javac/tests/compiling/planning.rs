@@ -7,8 +7,14 @@ use crate::*;
 
 static SOURCES: LazyLock<Files> = LazyLock::new(|| {
     files(&[
-        ("shop/Till.java", "package shop; public class Till { class Drawer {} }"),
-        ("shop/Helpers.java", "package shop; @interface Mark { Class<?> of() default Till.class; }"),
+        (
+            "shop/Till.java",
+            "package shop; public class Till { class Drawer {} }",
+        ),
+        (
+            "shop/Helpers.java",
+            "package shop; @interface Mark { Class<?> of() default Till.class; }",
+        ),
         ("shop/package-info.java", "@Deprecated package shop;"),
         ("shop/Old.java", "package shop; // class Old {}"),
         ("Main.java", "class Main {}"),
@@ -19,18 +25,64 @@ static CLASSES: LazyLock<Files> = LazyLock::new(|| SOURCES.compile(&[]));
 #[test]
 fn inputs_that_have_their_classes_are_not_compiled() {
     let jar = Files::new().with("shop.jar", CLASSES.zip());
-    let extra = SOURCES.clone().with("shop/ForAndroid.java", "package shop; class ForAndroid {}");
-    let built = Files::new().with_tree("p/src/main/java/", &SOURCES).with_tree("p/target/classes/", &CLASSES);
+    let extra = SOURCES
+        .clone()
+        .with("shop/ForAndroid.java", "package shop; class ForAndroid {}");
+    let built = Files::new()
+        .with_tree("p/src/main/java/", &SOURCES)
+        .with_tree("p/target/classes/", &CLASSES);
     for (case, input) in [
         ("built", built.clone()),
-        ("with snippets", built.with("p/src/site/Snippet.java", "class Snippet {}")),
-        ("flat", Files::new().with_tree("p/", &SOURCES).with_tree("p/", &CLASSES)),
-        ("sources JAR", jar.clone().with("shop-sources.jar", extra.zip())),
-        ("template", Files::new().with("shop.jar", CLASSES.clone().with("Template.java", "class T {}").zip())),
-        ("examples", Files::new().with_tree("dist/", &jar).with("dist/examples/src/Demo.java", "class Demo {}")),
-        ("tool", Files::new().with_tree("dist/", &jar).with("dist/tools/Gen.java", "class Gen {}")),
+        (
+            "with snippets",
+            built.with("p/src/site/Snippet.java", "class Snippet {}"),
+        ),
+        (
+            "flat",
+            Files::new()
+                .with_tree("p/", &SOURCES)
+                .with_tree("p/", &CLASSES),
+        ),
+        (
+            "sources JAR",
+            jar.clone().with("shop-sources.jar", extra.zip()),
+        ),
+        (
+            "template",
+            Files::new().with(
+                "shop.jar",
+                CLASSES.clone().with("Template.java", "class T {}").zip(),
+            ),
+        ),
+        (
+            "examples",
+            Files::new()
+                .with_tree("dist/", &jar)
+                .with("dist/examples/src/Demo.java", "class Demo {}"),
+        ),
+        (
+            "tool",
+            Files::new()
+                .with_tree("dist/", &jar)
+                .with("dist/tools/Gen.java", "class Gen {}"),
+        ),
     ] {
         assert!(Plan::of(&open(&input)).is_none(), "{case}");
+    }
+}
+
+#[test]
+fn a_hand_in_is_compiled_beside_its_library_however_deep_it_lies() {
+    let hand_in = files(&[("class/ada/task1/Task.java", "class Task {}")]);
+    for library in [
+        "tools.jar",
+        "class/ada/task1/tools.jar",
+        "class/ada/lib/tools.jar",
+    ] {
+        assert!(
+            Plan::of(&open(&hand_in.clone().with(library, CLASSES.zip()))).is_some(),
+            "{library}"
+        );
     }
 }
 
@@ -48,21 +100,49 @@ fn each_build_tells_its_level_and_encoding() {
     let (usual, own) = ("p/src/main/java/A.java", "p/code/A.java");
     for (source, build, expected) in [
         (usual, files(&[]), Options::default()),
-        (usual, files(&[("p/pom.xml", endless)]), options(11, "UTF-8", false)),
-        (usual, files(&[("p/pom.xml", boot)]), options(21, "UTF-8", true)),
-        (usual, files(&[("p/build.gradle", "sourceCompatibility = JavaVersion.VERSION_1_8")]), options(8, "UTF-8", false)),
-        (usual, files(&[("p/build.gradle.kts", toolchain)]), options(17, "GBK", false)),
+        (
+            usual,
+            files(&[("p/pom.xml", endless)]),
+            options(11, "UTF-8", false),
+        ),
+        (
+            usual,
+            files(&[("p/pom.xml", boot)]),
+            options(21, "UTF-8", true),
+        ),
+        (
+            usual,
+            files(&[(
+                "p/build.gradle",
+                "sourceCompatibility = JavaVersion.VERSION_1_8",
+            )]),
+            options(8, "UTF-8", false),
+        ),
+        (
+            usual,
+            files(&[("p/build.gradle.kts", toolchain)]),
+            options(17, "GBK", false),
+        ),
         (
             own,
             files(&[
                 ("p/.classpath", class_path),
-                ("p/.settings/org.eclipse.jdt.core.prefs", "org.eclipse.jdt.core.compiler.source=1.8\r\n"),
-                ("p/.settings/org.eclipse.core.resources.prefs", "encoding/<project>=Cp1252\r\n"),
+                (
+                    "p/.settings/org.eclipse.jdt.core.prefs",
+                    "org.eclipse.jdt.core.compiler.source=1.8\r\n",
+                ),
+                (
+                    "p/.settings/org.eclipse.core.resources.prefs",
+                    "encoding/<project>=Cp1252\r\n",
+                ),
             ]),
             options(8, "Cp1252", false),
         ),
     ] {
-        assert_eq!(Layout::of(&open(&build.with(source, ""))).options_for(source), expected);
+        assert_eq!(
+            Layout::of(&open(&build.with(source, ""))).options_for(source),
+            expected
+        );
     }
     assert_eq!(options(8, "Cp1252", false).decode(b"\x80"), "€");
     assert_eq!(options(8, "ISO8859_1", false).decode(b"\x80"), "\u{80}");
@@ -71,12 +151,21 @@ fn each_build_tells_its_level_and_encoding() {
 #[test]
 fn an_overlay_replaces_a_class_with_its_nested_ones() {
     let overlay = Overlay {
-        files: vec![("shop.jar!/shop/Till.class".to_owned(), CLASSES.get("shop/Till.class").to_vec().into())],
+        files: vec![(
+            "shop.jar!/shop/Till.class".to_owned(),
+            CLASSES.get("shop/Till.class").to_vec().into(),
+        )],
         ..Overlay::default()
     };
-    let (jar, packed) = (Files::new().with("shop.jar", CLASSES.zip()), overlay.pack("edits"));
+    let (jar, packed) = (
+        Files::new().with("shop.jar", CLASSES.zip()),
+        overlay.pack("edits"),
+    );
     let program = open(&jar.clone().with(&packed.path, &packed.bytes));
-    assert_eq!(classes(&program, Role::Application), ["Main", "shop/Mark", "shop/Till"]);
+    assert_eq!(
+        classes(&program, Role::Application),
+        ["Main", "shop/Mark", "shop/Till"]
+    );
     let damaged = Program::open(&inputs(&jar.with(&packed.path, &packed.bytes[..40])));
     assert!(damaged.unwrap_err().to_string().contains("damaged"));
 }

@@ -140,15 +140,7 @@ impl Campaign {
             .map_or(0, |leg| self.routes.steps(leg))
         {
             _ if !self.settings.shortcuts => clean_steps,
-            _ if self
-                .plan
-                .list
-                .mutant(mutant)
-                .operator
-                .changes_declarations() =>
-            {
-                clean_steps
-            }
+            _ if self.plan.list.mutant(mutant).operator.needs_class_files() => clean_steps,
             steps if stop.is_later_leg || self.settings.matrix => steps,
             steps => steps / FRESH_DIVISOR,
         };

@@ -73,3 +73,28 @@ fn a_damaged_method_is_named_and_the_others_are_mutated() {
         ["Damaged methods have no mutants, in classic.Partitioning. Compile again."]
     );
 }
+
+#[test]
+fn a_damaged_stack_map_keeps_no_mutant_from_its_class_file() {
+    let sources = Files::new().with(
+        "Sign.java",
+        "class Sign { int mark = 7; Sign(int x) { if (x > 0) { mark++; } } }",
+    );
+    let whole = sources.compile(&[]);
+    // A full frame, whose locals are a `Sign` and an `int`, gets a type that does not exist.
+    let class = whole.get("Sign.class");
+    let frame = class
+        .windows(6)
+        .position(|it| it[0] == 0xFF && it[3..] == [0, 2, 7])
+        .unwrap();
+    let mut damaged = class.to_vec();
+    damaged[frame + 5] = 99;
+    let classes = Files::new().with("Sign.class", &damaged);
+    let catalogue = Project { sources, classes }.catalogue_of("jid");
+    let exported: Vec<_> = catalogue
+        .list
+        .ids()
+        .flat_map(|id| catalogue.class_files(id))
+        .collect();
+    assert!(exported.len() == 1 && exported[0].1 != damaged);
+}

@@ -9,9 +9,8 @@ use jarlab_runner::{Packs, Suite, TestSettings};
 
 use crate::{FIRST_KILL, finish, mutant, verdict};
 
-#[test]
-fn switching_them_in_gives_the_verdicts_of_their_class_files() {
-    let classes = Files::fixture("operators").compile(&["--release", "8", "-Xlint:-options"]);
+fn judge(sources: &Files, operators: &str, programs: &[&str]) -> Judge {
+    let classes = sources.compile(&["--release", "8", "-Xlint:-options"]);
     let program = Program::open(&[InputFile {
         path: "app.jar".to_owned(),
         bytes: classes.zip().into(),
@@ -19,17 +18,54 @@ fn switching_them_in_gives_the_verdicts_of_their_class_files() {
     }])
     .unwrap();
     let mutants = MutantSettings {
-        operators: Operator::parse_list("object,classic").unwrap(),
+        operators: Operator::parse_list(operators).unwrap(),
         ..MutantSettings::default()
     };
     let tests = TestSettings {
-        programs: vec!["fleet.Fleet".to_owned(), "sums.Sums".to_owned()],
+        programs: programs.iter().map(|&it| it.to_owned()).collect(),
         ..TestSettings::default()
     };
-    let mut judges = [Judge::new(
+    Judge::new(
         Catalogue::new(&program, &mutants).unwrap(),
         Suite::new(&program, tests).unwrap(),
         Packs::default(),
+    )
+}
+
+#[test]
+fn a_field_made_static_shows_where_it_is_written_and_where_its_class_is_initialised() {
+    let source = r#"
+        class Cell { private int value; int get() { return value; } static void clear(Cell cell) { cell.value = 0; } }
+        class Stamp { private String text = Probe.noisy(); String get() { return text; } static void touch() {} }
+        public class Probe {
+            static String noisy() { System.out.println("initialised"); return ""; }
+            public static void main(String[] arguments) {
+                Stamp.touch();
+                try { Cell.clear(null); } catch (NullPointerException expected) { System.out.println("no cell"); }
+            }
+        }"#;
+    let mut judges = [judge(
+        &Files::new().with("Probe.java", source),
+        "jsi",
+        &["Probe"],
+    )];
+    let mut campaign = Campaign::new(judges[0].plan(), FIRST_KILL);
+    finish(&mut campaign, &mut judges);
+    let verdicts: Vec<_> = campaign
+        .plan
+        .list
+        .ids()
+        .map(|it| campaign.verdict(it))
+        .collect();
+    assert_eq!(verdicts, [Some(Verdict::Killed); 2]);
+}
+
+#[test]
+fn switching_them_in_gives_the_verdicts_of_their_class_files() {
+    let mut judges = [judge(
+        &Files::fixture("operators"),
+        "object,classic",
+        &["fleet.Fleet", "sums.Sums"],
     )];
     let [quick, plain] = [true, false].map(|shortcuts| {
         let settings = RunSettings {
