@@ -1,6 +1,7 @@
 //! Files and folders dropped anywhere on the page.
 
 use futures::future::try_join_all;
+use jarlab_engine::compiling::Report;
 use jarlab_engine::is_skipped_folder;
 use jarlab_web::{Dropped, thrown_message};
 use js_sys::{Array, Function, Promise};
@@ -41,7 +42,10 @@ pub fn DropZones() -> impl IntoView {
     view! {
         <Show when=move || hovering.read().is_some()>
             <div class="drop-zones" on:dragleave=left on:pointermove=move |_| hovering.set(None)>
-                <div class:over=is_over(Arrival::NewProject)>"Drop to open as a new project"</div>
+                <div class:over=is_over(Arrival::NewProject)>
+                    "Drop to open as a new project"
+                    {lab.compiling.refusal.read().as_ref().and_then(Report::advice).map(|_| ", or to add the missing libraries")}
+                </div>
                 <Show when=move || lab.opened.read().is_some()>
                     <div class="addition" class:over=is_over(Arrival::Addition)>"Drop here to add to the open project"</div>
                 </Show>

@@ -48,7 +48,7 @@ pub static TOUR_SAMPLE: &Sample = &SAMPLES[1];
 
 impl Sample {
     pub fn open(&'static self, lab: Lab) {
-        lab.open(Arrival::NewProject, fetch_sample(self.files));
+        lab.open(Arrival::Sample, fetch_sample(self.files));
     }
 }
 

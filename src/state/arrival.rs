@@ -15,6 +15,8 @@ use super::shelf::{self, Activity, KeptProject, Listed};
 pub enum Arrival {
     /// Or the next build of a kept one, if its application has the same name.
     NewProject,
+    /// As a new project, and never the libraries that some sources wait for.
+    Sample,
     Addition,
     /// Whatever its name.
     Separate,
@@ -75,7 +77,7 @@ impl Attempt {
                 let files = merged(open.files(), files, &replaced);
                 return Attempt::after(&open, files, Origin::Extended(open.clone())).await;
             }
-            (Arrival::NewProject, _) => {
+            (Arrival::NewProject | Arrival::Sample, _) => {
                 let likeness = |it: &Listed| Likeness::of(&roots, &it.roots, &it.application);
                 untried = shelf::list().await;
                 untried.retain(|it| it.format <= FORMAT && likeness(it) != Likeness::Unlike);

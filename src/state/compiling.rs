@@ -79,9 +79,14 @@ impl Lab {
     ) -> Result<Attempt, String> {
         let are_jars = paths(&files)
             .all(|it| it.to_lowercase().ends_with(".jar") || it.ends_with(".DS_Store"));
+        // Without a build file's names, any JAR may hold the missing packages.
+        let is_wanted = |it: &Report| {
+            it.misses_any(paths(&files)) || it.missing.is_empty() && it.advice().is_some()
+        };
         if let Some((attempt, report)) = refused
             && are_jars
-            && (arrival == Arrival::Addition || report.advice().is_some())
+            && (arrival == Arrival::Addition
+                || arrival == Arrival::NewProject && is_wanted(&report))
         {
             return Ok(attempt.with(files));
         }

@@ -2,7 +2,7 @@
 
 use std::error::Error;
 
-use jarlab_engine::compiling::needs_compiling;
+use jarlab_engine::compiling::{is_compiled, needs_compiling};
 use jarlab_engine::keeping::{self, Packed, ProjectFile, Succession};
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::{Project, Session, Settings};
@@ -39,15 +39,19 @@ impl Analyst {
             return Ok(AnalystReply::Unpacked(project.documents, files));
         }
         let fingerprint = keeping::fingerprint(&files);
-        match earlier.as_ref().filter(|it| it.fingerprint == fingerprint) {
-            Some(same) if same.files.len() != files.len() => files = read_all(same.files.clone())?,
+        let has_build = |contents: &Contents| contents.files.iter().any(|it| is_compiled(&it.path));
+        let twin = earlier.as_ref().filter(|it| it.fingerprint == fingerprint);
+        match twin.filter(|it| has_build(it)) {
+            Some(twin) => files = read_all(twin.files.clone())?,
             None if are_new && needs_compiling(&files)? => return Ok(AnalystReply::Uncompiled),
-            _ => {}
+            None => {}
         }
+        let is_same =
+            twin.is_some_and(|it| has_build(it) || !files.iter().any(|it| is_compiled(&it.path)));
         let (project, mut remark) = keeping::open_with_rules_that_hold(&files, settings)?;
         let kinship = match earlier {
             None => Kinship::Stranger,
-            Some(earlier) if earlier.fingerprint == fingerprint => Kinship::Same,
+            Some(_) if is_same => Kinship::Same,
             Some(earlier) => succession(&project, earlier)
                 .map(Kinship::Successor)
                 .unwrap_or_else(|error| {

@@ -7,7 +7,7 @@ use jarlab_jvm::Packs;
 use jarlab_program::{InputFile, Overlay, Program, limits};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::Kind;
+use crate::layout::{Kind, Resources};
 use crate::plan::{SourceFile, SourceSet};
 use crate::{
     ClassPath, CompiledClass, Diagnostic, Event, Failure, Javac, Job, Output, Plan, Report, Source,
@@ -39,6 +39,12 @@ struct Compiled {
     set: SourceSet,
     classes: Vec<CompiledClass>,
     class_path: ClassPath,
+}
+
+impl Compiled {
+    fn output(&self) -> String {
+        format!("{}{}", self.set.project, self.set.kind.output())
+    }
 }
 
 pub struct Build {
@@ -152,7 +158,7 @@ impl Build {
         let Some(mut set) = self.waiting.pop_front() else {
             return;
         };
-        let is_test = |file: &mut SourceFile| file.header.uses_test_framework();
+        let is_test = |file: &mut SourceFile| file.header.is_test();
         let is_tests = set.kind == Kind::Tests;
         if errors.is_empty() {
             self.may_retry = !self.failed.is_empty();
@@ -188,9 +194,7 @@ impl Build {
     fn finish(&mut self) -> Built {
         let (mut errors, mut failure) = (self.errors(false), None);
         if !errors.is_empty() {
-            let mut own = self.plan.sets.iter().filter(|it| it.kind != Kind::Tests);
-            let are_additions = self.program.has_classes() && own.all(|it| it.has_classes);
-            failure = Some(if are_additions {
+            failure = Some(if self.plan.has_own_classes {
                 Failure::Additions
             } else {
                 Failure::Application
@@ -220,30 +224,44 @@ impl Build {
             ..Overlay::default()
         };
         if !self.compiled.is_empty() {
-            overlay.libraries = self.plan.libraries(&self.program);
+            overlay.libraries = self.plan.libraries.clone();
         }
         for compiled in &self.compiled {
-            self.lay_out(compiled, &mut overlay);
+            let (set, output) = (&compiled.set, compiled.output());
+            let placed = |class: &CompiledClass| {
+                (format!("{output}{}.class", class.name), class.bytes.clone())
+            };
+            overlay.files.extend(compiled.classes.iter().map(placed));
+            self.copy(&set.resources, set.module, &output, &mut overlay);
+        }
+        // Only a folder with classes gets onto the class path.
+        if let Some(host) = self.compiled.first().filter(|_| self.plan.built.is_empty()) {
+            for (index, module) in self.plan.layout.modules.iter().enumerate() {
+                let is_its =
+                    |it: &Compiled| it.set.module == Some(index) && it.set.kind != Kind::Tests;
+                if !self.compiled.iter().any(is_its) {
+                    self.copy(
+                        &module.halves[0].resources,
+                        Some(index),
+                        &host.output(),
+                        &mut overlay,
+                    );
+                }
+            }
         }
         let InputFile { path, bytes, .. } = overlay.pack(COMPILED);
         Built::Overlay(path, bytes.into(), report)
     }
 
-    fn lay_out(&self, Compiled { set, classes, .. }: &Compiled, overlay: &mut Overlay) {
-        let output = format!("{}{}", set.project, set.kind.output());
-        overlay.files.extend(
-            classes
-                .iter()
-                .map(|it| (format!("{output}{}.class", it.name), it.bytes.clone())),
-        );
+    fn copy(&self, all: &[Resources], module: Option<usize>, output: &str, overlay: &mut Overlay) {
         let layout = &self.plan.layout;
-        for resources in &set.resources {
-            let target = places::resolve(&output, &resources.target);
+        for resources in all {
+            let target = places::resolve(output, &resources.target);
             for (place, file) in layout.documents.under(&resources.tree.folder) {
                 let Some(path) = resources.tree.takes(place).filter(|it| !it.contains("!/")) else {
                     continue;
                 };
-                let module = set.module.filter(|_| {
+                let module = module.filter(|_| {
                     resources.is_filtered && file.size() <= limits::MAX_CLASS_BYTES / 2
                 });
                 let filtered = module.and_then(|module| {
@@ -276,16 +294,25 @@ impl Build {
                 .filter_map(|it| Some(&layout.modules[it.module?]))
         };
         let mut notes = Vec::new();
-        if let Some(first) = strays.first() {
-            let more = if strays.len() > 1 {
-                format!(" and {} more", strays.len() - 1)
-            } else {
-                String::new()
-            };
-            notes.push(format!(
-                "Not compiled, as no part of the application or its tests: {first}{more}."
-            ));
-        }
+        let added = self
+            .compiled
+            .iter()
+            .filter(|it| it.set.kind != Kind::Tests)
+            .flat_map(|it| &it.set.files);
+        let added: Vec<_> = added
+            .filter(|it| self.plan.has_own_classes && !it.header.is_test())
+            .map(|it| it.place.clone())
+            .collect();
+        notes.extend(
+            first_of(&added).map(|it| {
+                format!("Compiled here, and added to the classes among these files: {it}.")
+            }),
+        );
+        notes.extend(
+            first_of(strays).map(|it| {
+                format!("Not compiled, as no part of the application or its tests: {it}.")
+            }),
+        );
         let processor = layout
             .documents
             .0
@@ -322,4 +349,11 @@ impl Build {
             notes,
         }
     }
+}
+
+fn first_of(places: &[String]) -> Option<String> {
+    Some(match places.split_first()? {
+        (first, []) => first.clone(),
+        (first, others) => format!("{first} and {} more", others.len()),
+    })
 }

@@ -6,10 +6,19 @@ use jarlab_program::Role;
 
 use crate::layout::{Kind, Resources, Tree};
 use crate::plan::{SourceFile, SourceSet};
-use crate::{Options, places};
+use crate::{Layout, places};
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 const EXAMPLE_FOLDERS: [&str; 6] = ["demo", "doc", "docs", "example", "examples", "samples"];
+const RESOURCE_FOLDERS: [&str; 2] = ["resources", "res"];
+
+/// Whether it lies among examples. The folder that was dropped, or that an archive starts with, may have any name.
+pub(crate) fn is_example(folder: &str) -> bool {
+    let path = folder.rsplit("!/").next().unwrap_or_default();
+    path.split('/')
+        .skip(1)
+        .any(|it| EXAMPLE_FOLDERS.contains(&it.to_lowercase().as_str()))
+}
 
 impl SourceFile {
     /// The folder in which its package starts, or its own if it is misplaced.
@@ -20,64 +29,46 @@ impl SourceFile {
             .unwrap_or(folder)
     }
 
-    /// The folders of its root, without the one that was dropped, which may have any name.
-    fn inner_folders(&self) -> impl Iterator<Item = (&str, String)> {
+    /// What lies above the outermost folder of its root that has one of these names, and is not within `shared`.
+    fn above(&self, names: &[&str], shared: &str) -> Option<&str> {
         let root = self.root();
-        let starts = places::around(root).skip(1).filter(|it| !it.is_empty());
-        starts.map(|start| {
-            (
-                start,
-                root[start.len()..]
-                    .split('/')
-                    .next()
-                    .unwrap_or_default()
-                    .to_lowercase(),
-            )
-        })
+        let name = |start: &str| {
+            root[start.len()..]
+                .split('/')
+                .next()
+                .unwrap_or_default()
+                .to_lowercase()
+        };
+        places::around(root)
+            .filter(|it| it.len() >= shared.len() && names.contains(&name(it).as_str()))
+            .last()
     }
 
     /// The folder above `src` or `test`, or else its root. A JAR's classes go beside it.
-    fn project(&self) -> &str {
-        if places::java_archive(&self.place).is_some() {
-            return "";
+    fn project(&self, shared: &str) -> &str {
+        let marked = [self.above(&["src"], ""), self.above(&TEST_FOLDERS, shared)];
+        match places::java_archive(&self.place) {
+            Some(_) => "",
+            None => marked.into_iter().flatten().min().unwrap_or(self.root()),
         }
-        let is_marker = |name: &str| name == "src" || TEST_FOLDERS.contains(&name);
-        let top = self
-            .root()
-            .split('/')
-            .next()
-            .filter(|it| is_marker(it))
-            .map(|_| "");
-        let inner = self.inner_folders().filter(|it| is_marker(&it.1)).last();
-        top.or(inner.map(|it| it.0)).unwrap_or(self.root())
     }
 
-    fn kind(&self) -> Kind {
+    /// A folder that all the sources share sets none apart as tests.
+    fn kind(&self, shared: &str) -> Kind {
         let in_test_jar = places::java_archive(&self.place)
             .is_some_and(|it| it.to_lowercase().ends_with("-test-sources.jar"));
         match self.stated {
             Some(Role::Tests) => Kind::Tests,
-            _ if in_test_jar
-                || self
-                    .inner_folders()
-                    .any(|it| TEST_FOLDERS.contains(&it.1.as_str())) =>
-            {
-                Kind::Tests
-            }
+            _ if in_test_jar || self.above(&TEST_FOLDERS, shared).is_some() => Kind::Tests,
             _ => Kind::Mixed,
         }
-    }
-
-    fn is_example(&self) -> bool {
-        self.inner_folders()
-            .any(|it| EXAMPLE_FOLDERS.contains(&it.1.as_str()))
     }
 
     /// Whether it lies in a corner of a distribution: below or aside from its application, and in no `src` or `test`.
     fn is_cornered_by(&self, application: &str) -> bool {
         let folder = match places::java_archive(&self.place) {
             Some(jar) => places::split(jar).0,
-            None if self.project() == self.root() => self.root(),
+            None if self.project("") == self.root() => self.root(),
             None => return false,
         };
         let shared = places::shared_folder(folder, application);
@@ -85,67 +76,85 @@ impl SourceFile {
     }
 }
 
-/// `company` has the places of the application's classes and modules. Beside those, only sources that look like
-/// a project of their own are taken. The others are put into `strays`.
-pub(crate) fn sets(
-    mut files: Vec<SourceFile>,
+/// Takes out those that belong to no project of their own. `company` has the places of the application's own classes and modules.
+pub(crate) fn strays(
+    files: &mut Vec<SourceFile>,
     company: &[&str],
-    strays: &mut Vec<String>,
-) -> Vec<SourceSet> {
-    let is_more_than_examples = !company.is_empty() || files.iter().any(|it| !it.is_example());
+    has_classes: bool,
+) -> Vec<String> {
+    let is_more_than_examples =
+        has_classes || !company.is_empty() || files.iter().any(|it| !is_example(it.root()));
     let is_stray = |file: &mut SourceFile| {
         let is_cornered = company.iter().any(|it| file.is_cornered_by(it));
-        file.stated.is_none() && (is_cornered || file.is_example() && is_more_than_examples)
+        file.stated.is_none() && (is_cornered || is_example(file.root()) && is_more_than_examples)
     };
-    strays.extend(files.extract_if(.., is_stray).map(|it| it.place));
+    files.extract_if(.., is_stray).map(|it| it.place).collect()
+}
+
+pub(crate) fn sets(files: Vec<SourceFile>, layout: &Layout) -> Vec<SourceSet> {
+    let common = |folders: &mut dyn Iterator<Item = &str>| {
+        folders
+            .reduce(places::shared_folder)
+            .unwrap_or_default()
+            .to_owned()
+    };
+    let shared = common(&mut files.iter().map(SourceFile::root));
+    let whole = common(&mut files.iter().map(|it| it.project(&shared)));
 
     // Folders may need each other, unless their classes have the same names, as a row of exercises does.
-    let mut declared = BTreeSet::new();
-    let are_apart = !files
-        .iter()
-        .flat_map(|it| &it.header.types)
-        .all(|it| declared.insert(it));
-    let shared = files
-        .iter()
-        .map(SourceFile::project)
-        .reduce(places::shared_folder)
-        .unwrap_or_default()
-        .to_owned();
+    let splits: [&dyn Fn(&SourceFile) -> String; 3] = [
+        &|_| whole.clone(),
+        &|it| it.project(&shared).to_owned(),
+        &|it| it.root().to_owned(),
+    ];
+    let has_no_namesakes = |split: &&dyn Fn(&SourceFile) -> String| {
+        let mut declared = BTreeSet::new();
+        files.iter().all(|file| {
+            file.header
+                .types
+                .iter()
+                .all(|it| declared.insert((split(file), it)))
+        })
+    };
+    let project_of = splits
+        .into_iter()
+        .find(has_no_namesakes)
+        .unwrap_or(splits[1]);
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for file in files {
-        let project = if are_apart {
-            file.project().to_owned()
-        } else {
-            shared.clone()
-        };
-        groups.entry((project, file.kind())).or_default().push(file);
+        groups
+            .entry((project_of(&file), file.kind(&shared)))
+            .or_default()
+            .push(file);
     }
     let set = |((project, kind), files): ((String, Kind), Vec<SourceFile>)| SourceSet {
-        resources: resources(&files),
+        resources: resources(&project, kind, &files),
+        options: layout.options_for(&files[0].place),
         project,
         kind,
         files,
-        options: Options::default(),
         module: None,
-        has_classes: false,
     };
     groups.into_iter().map(set).collect()
 }
 
-/// An editor copies whatever lies among the sources.
-fn resources(files: &[SourceFile]) -> Vec<Resources> {
+/// An editor copies whatever lies among the sources, and in a folder of resources beside them.
+fn resources(project: &str, kind: Kind, files: &[SourceFile]) -> Vec<Resources> {
     let roots: BTreeSet<_> = files.iter().map(SourceFile::root).collect();
+    let copy = |folder: String, target: &str| Resources {
+        tree: Tree::whole(folder),
+        target: target.to_owned(),
+        is_filtered: false,
+    };
     let mut resources = Vec::new();
+    if kind == Kind::Mixed {
+        resources.extend(RESOURCE_FOLDERS.map(|name| copy(format!("{project}{name}/"), "")));
+    }
     for root in roots {
-        let to = |target: String| Resources {
-            tree: Tree::whole(root.to_owned()),
-            target,
-            is_filtered: false,
-        };
-        resources.push(to(String::new()));
+        resources.push(copy(root.to_owned(), ""));
         // Tests also read these by the path that they had before they were packed.
-        if places::java_archive(root).is_some() && files.iter().any(|it| it.kind() == Kind::Tests) {
-            resources.push(to("../../src/test/resources/".to_owned()));
+        if kind == Kind::Tests && places::java_archive(root).is_some() {
+            resources.push(copy(root.to_owned(), "../../src/test/resources/"));
         }
     }
     resources

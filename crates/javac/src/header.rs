@@ -2,6 +2,8 @@
 
 use jarlab_program::java_text::{is_token, is_word, pieces};
 
+use crate::places;
+
 const TEST_FRAMEWORKS: [&str; 7] = [
     "junit/",
     "org/junit/",
@@ -20,6 +22,7 @@ pub(crate) struct Header {
     pub imports: Vec<String>,
     /// The top-level types, with their package.
     pub types: Vec<String>,
+    has_test_annotation: bool,
 }
 
 impl Header {
@@ -60,6 +63,7 @@ impl Header {
                 _ => {}
             }
             has_code |= !matches!(token, "package" | "import" | ";");
+            header.has_test_annotation |= last == "@" && token.contains("Test");
             last = token;
         }
         if header.types.is_empty() && has_code && stem != "package-info" {
@@ -68,9 +72,20 @@ impl Header {
         header
     }
 
-    pub fn uses_test_framework(&self) -> bool {
+    /// An application may borrow an assertion, so the import alone does not tell.
+    pub fn is_test(&self) -> bool {
         let is_framework =
             |import: &String| TEST_FRAMEWORKS.iter().any(|it| import.starts_with(it));
-        self.imports.iter().any(is_framework)
+        let mut names = self
+            .imports
+            .iter()
+            .chain(&self.types)
+            .map(|it| places::split(it).1);
+        let is_telling = |name: &str| {
+            ["Test", "Suite", "JUnit"]
+                .iter()
+                .any(|it| name.contains(it))
+        };
+        self.imports.iter().any(is_framework) && (self.has_test_annotation || names.any(is_telling))
     }
 }

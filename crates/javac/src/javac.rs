@@ -233,7 +233,7 @@ fn undecodable(place: &str, text: &str, options: &Options) -> Option<Diagnostic>
     let offset =
         tokens.find_map(|(start, token)| Some(start + token.find(char::REPLACEMENT_CHARACTER)?))?;
     let message = format!(
-        "This text cannot be read as {}. Save the file as UTF-8, or name its encoding in pom.xml as project.build.sourceEncoding.",
+        "This text cannot be read as {}. Save the file as UTF-8, or state its encoding in the build or the editor’s project. In pom.xml that is project.build.sourceEncoding.",
         options.encoding
     );
     Some(Diagnostic::at(place, text, offset, &message))

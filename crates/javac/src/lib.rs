@@ -6,6 +6,7 @@
 mod build;
 mod class_path;
 mod dependencies;
+mod dropped;
 mod flat;
 mod header;
 mod javac;

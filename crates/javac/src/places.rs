@@ -41,3 +41,9 @@ pub(crate) fn java_archive(place: &str) -> Option<&str> {
     let (archive, _) = place.rsplit_once("!/")?;
     (has_extension(archive, "jar") || has_extension(archive, "war")).then_some(archive)
 }
+
+/// The last name, without its extension.
+pub(crate) fn stem(place: &str) -> &str {
+    let name = split(place).1;
+    name.rsplit_once('.').map_or(name, |it| it.0)
+}

@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use bytes::Bytes;
-use jarlab_program::{PartId, Program, Role, StoredFile, subject};
+use jarlab_program::{Program, Role, StoredFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::dropped::{Cover, Dropped};
 use crate::header::Header;
 use crate::javac::BUILD_ELSEWHERE;
-use crate::layout::{Kind, Resources};
+use crate::layout::{Kind, Resources, is_build_logic};
 use crate::{Diagnostic, Layout, Options, flat, places};
 
 /// Far more than the compiler has memory for in one module.
@@ -20,6 +21,8 @@ pub(crate) struct SourceFile {
     pub bytes: Bytes,
     pub header: Header,
     pub stated: Option<Role>,
+    /// A library has its class, which counts only if it has all of its set.
+    pub is_in_library: bool,
 }
 
 /// What one run of the compiler takes.
@@ -33,8 +36,6 @@ pub(crate) struct SourceSet {
     pub options: Options,
     /// Its place among the layout's modules.
     pub module: Option<usize>,
-    /// Whether it has more sources, whose classes were dropped.
-    pub has_classes: bool,
 }
 
 pub struct Plan {
@@ -46,7 +47,11 @@ pub struct Plan {
     /// The places of sources that belong to no set.
     pub(crate) strays: Vec<String>,
     /// The places of sources whose classes were dropped.
-    built: Vec<String>,
+    pub(crate) built: Vec<String>,
+    /// The JARs that pass for the application, though the sources only use them.
+    pub(crate) libraries: Vec<String>,
+    /// Whether classes of the application itself were dropped, to which the sources only add.
+    pub(crate) has_own_classes: bool,
 }
 
 impl Plan {
@@ -59,33 +64,10 @@ impl Plan {
             problems: Vec::new(),
             strays: Vec::new(),
             built: Vec::new(),
+            libraries: Vec::new(),
+            has_own_classes: false,
         };
-        let (mut files, mut foreign, mut room) = (Vec::new(), Vec::new(), MAX_SOURCE_BYTES);
-        for (file, stated) in program.stated_sources() {
-            let place = file.place();
-            if stated == Some(Role::Library) || stem(&place) == "module-info" {
-                continue;
-            } else if dropped.has_class_named_as(&place) {
-                plan.built.push(place);
-            } else if !places::has_extension(&place, "java") {
-                foreign.push(place);
-            } else {
-                match read(&file, stated, &mut room) {
-                    Ok(file)
-                        if file
-                            .header
-                            .types
-                            .iter()
-                            .any(|it| dropped.names.contains(it.as_str())) =>
-                    {
-                        plan.built.push(place)
-                    }
-                    Ok(file) => files.push(file),
-                    Err(problem) => plan.problems.push((Kind::Application, problem)),
-                }
-            }
-        }
-        plan.problems.truncate(1);
+        let (mut files, foreign) = plan.sift(program, &dropped);
         // A JAR's sources are all of one build, whose makers left the others out.
         let built_jars: FxHashSet<_> = plan
             .built
@@ -94,27 +76,91 @@ impl Plan {
             .collect();
         let is_settled = |jar: &str| built_jars.contains(jar) || dropped.archives.contains(jar);
         files.retain(|it| !places::java_archive(&it.place).is_some_and(is_settled));
+        let [own, libraries] = dropped.own_and_foreign(&files, &plan.built);
+        plan.has_own_classes = !own.is_empty();
 
-        let unclaimed = plan.claim(files);
-        let parts = program
-            .parts()
+        let mut unclaimed = plan.claim(files);
+        let modules = plan.layout.modules.iter().map(|it| &it.folder);
+        // A JAR that no source mentions is no library of theirs, and may be what the user came for.
+        let unused = if dropped.is_any_mentioned(&libraries, &unclaimed) {
+            &[]
+        } else {
+            &libraries[..]
+        };
+        let company: Vec<_> = own
             .iter()
-            .filter(|it| it.role == Role::Application)
-            .map(|it| it.name.as_str());
-        let company: Vec<_> = parts
-            .chain(plan.layout.modules.iter().map(|it| it.folder.as_str()))
+            .chain(unused)
+            .chain(modules)
+            .map(String::as_str)
             .collect();
-        let flat = flat::sets(unclaimed, &company, &mut plan.strays);
-        plan.sets.extend(flat.into_iter().map(|set| SourceSet {
-            has_classes: plan.built.iter().any(|it| it.starts_with(&set.project)),
-            ..set
-        }));
-        plan.sets
-            .retain(|set| set.files.iter().any(|it| !it.header.types.is_empty()));
+        plan.strays.extend(flat::strays(
+            &mut unclaimed,
+            &company,
+            program.has_classes(),
+        ));
+        plan.sets.extend(flat::sets(unclaimed, &plan.layout));
+        let is_wanting = |file: &SourceFile| !file.is_in_library && !file.header.types.is_empty();
+        plan.sets.retain(|set| set.files.iter().any(is_wanting));
+        let mut application = plan
+            .sets
+            .iter()
+            .filter(|it| it.kind != Kind::Tests)
+            .flat_map(|it| &it.files);
+        if application.any(|it| !it.header.is_test()) {
+            plan.libraries = libraries;
+        }
         plan.rule_out(&foreign);
         plan.sort();
         (!plan.sets.is_empty() || !program.has_classes() && !plan.problems.is_empty())
             .then_some(plan)
+    }
+
+    /// Notes the sources that are built. Gives those in Java that are not, and the places of those in other languages.
+    fn sift(&mut self, program: &Program, dropped: &Dropped) -> (Vec<SourceFile>, Vec<String>) {
+        let (mut files, mut foreign, mut room) = (Vec::new(), Vec::new(), MAX_SOURCE_BYTES);
+        let mut open = |file: &StoredFile, stated| {
+            let source = read(file, stated, &mut room);
+            source
+                .map_err(|it| self.problems.push((Kind::Application, it)))
+                .ok()
+        };
+        let (mut namesakes, mut their_files) = (Vec::new(), Vec::new());
+        for (file, stated) in program.stated_sources() {
+            let (place, mut source) = (file.place(), None);
+            let is_java = places::has_extension(&place, "java");
+            if stated == Some(Role::Library) || places::stem(&place) == "module-info" {
+                continue;
+            }
+            let class = dropped.class_named_as(&place).or_else(|| {
+                source = is_java.then(|| open(&file, stated)).flatten();
+                source
+                    .as_ref()?
+                    .header
+                    .types
+                    .iter()
+                    .find_map(|it| dropped.class(it))
+            });
+            match class {
+                Some(class) => {
+                    namesakes.push((place, class));
+                    their_files.push((file, stated, source));
+                }
+                None if is_java => files.extend(source),
+                None => foreign.push(place),
+            }
+        }
+        for (cover, (file, stated, source)) in
+            dropped.covers(&namesakes).into_iter().zip(their_files)
+        {
+            if cover == Cover::Built || !places::has_extension(file.path(), "java") {
+                self.built.push(file.place());
+            } else if let Some(mut source) = source.or_else(|| open(&file, stated)) {
+                source.is_in_library = cover == Cover::InLibrary;
+                files.push(source);
+            }
+        }
+        self.problems.truncate(1);
+        (files, foreign)
     }
 
     /// Whether no build file or convention says that these sources are a project.
@@ -156,7 +202,6 @@ impl Plan {
                 .find(|it| it.2.takes(place).is_some())
                 .map(|it| (it.0, it.1))
         };
-        let built: BTreeSet<_> = self.built.iter().filter_map(|it| owner(it)).collect();
         let (mut claimed, mut unclaimed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for file in files {
             // Files that were picked one by one lie in no module's folder, even if that is the top.
@@ -165,16 +210,21 @@ impl Plan {
                     && (!folder.is_empty() || file.place.starts_with("src/"))
             };
             match owner(&file.place).filter(|_| places::java_archive(&file.place).is_none()) {
+                Some(owner)
+                    if self.has_own_classes && flat::is_example(&modules[owner.0].folder) =>
+                {
+                    self.strays.push(file.place)
+                }
                 Some(owner) => claimed.entry(owner).or_default().push(file),
                 None if modules.iter().any(|it| is_within(&it.folder))
-                    || file.place.contains("/buildSrc/") =>
+                    || is_build_logic(&file.place) =>
                 {
                     self.strays.push(file.place)
                 }
                 None => unclaimed.push(file),
             }
         }
-        for (owner @ (index, half), files) in claimed {
+        for ((index, half), files) in claimed {
             let half = &modules[index].halves[half];
             self.sets.push(SourceSet {
                 project: modules[index].folder.clone(),
@@ -183,7 +233,6 @@ impl Plan {
                 resources: half.resources.clone(),
                 options: half.options.clone(),
                 module: Some(index),
-                has_classes: built.contains(&owner),
             });
         }
         unclaimed
@@ -274,76 +323,6 @@ impl Plan {
             self.sets.push(waiting.remove(next).2);
         }
     }
-
-    /// The JARs that pass for the application, though the sources are neither its own nor its tests.
-    pub(crate) fn libraries(&self, program: &Program) -> Vec<String> {
-        let files = || self.sets.iter().flat_map(|it| &it.files);
-        let mut own = self
-            .sets
-            .iter()
-            .filter(|it| it.kind != Kind::Tests)
-            .flat_map(|it| &it.files);
-        if own.all(|it| it.header.uses_test_framework()) {
-            return Vec::new();
-        }
-        let packages: FxHashSet<_> = files()
-            .map(|it| it.header.package.as_str())
-            .filter(|it| !it.is_empty())
-            .collect();
-        let subjects: FxHashSet<_> = files()
-            .flat_map(|it| &it.header.types)
-            .filter_map(|it| subject(it))
-            .collect();
-        let built: FxHashSet<_> = self.built.iter().map(|it| stem(it)).collect();
-        let is_related = |name: &str| {
-            let (package, simple) = places::split(name);
-            packages.contains(package) || subjects.contains(name) || built.contains(simple)
-        };
-        let parts = (0..).map(PartId).zip(program.parts());
-        let jars = parts.filter(|it| {
-            it.1.role == Role::Application && places::has_extension(&it.1.name, "jar")
-        });
-        let foreign = jars.filter(|it| {
-            !program
-                .classes_of(it.0)
-                .iter()
-                .any(|class| is_related(class.name()))
-        });
-        foreign.map(|it| it.1.name.clone()).collect()
-    }
-}
-
-/// The classes among the input.
-struct Dropped<'a> {
-    names: FxHashSet<&'a str>,
-    /// The JARs that hold any.
-    archives: FxHashSet<String>,
-}
-
-impl Dropped<'_> {
-    fn of(program: &Program) -> Dropped<'_> {
-        let parts = || (0..program.parts().len() as u32).map(|id| program.classes_of(PartId(id)));
-        let archive = |place: String| places::java_archive(&place).map(str::to_owned);
-        Dropped {
-            names: parts().flatten().map(|it| it.name()).collect(),
-            archives: parts()
-                .filter_map(|it| archive(it.first()?.place()))
-                .collect(),
-        }
-    }
-
-    /// Spares reading the source. A class without a package could be any namesake's.
-    fn has_class_named_as(&self, place: &str) -> bool {
-        let path = place.rsplit_once('.').map_or(place, |it| it.0);
-        places::around(path)
-            .skip(1)
-            .any(|root| self.names.contains(&path[root.len()..]))
-    }
-}
-
-fn stem(place: &str) -> &str {
-    let name = places::split(place).1;
-    name.rsplit_once('.').map_or(name, |it| it.0)
 }
 
 fn read(file: &StoredFile, stated: Option<Role>, room: &mut u64) -> Result<SourceFile, Diagnostic> {
@@ -357,11 +336,12 @@ fn read(file: &StoredFile, stated: Option<Role>, room: &mut u64) -> Result<Sourc
     let bytes = file
         .read()
         .map_err(|it| Diagnostic::about(&place, it.message))?;
-    let header = Header::of(&Options::default().decode(&bytes), stem(&place));
+    let header = Header::of(&Options::default().decode(&bytes), places::stem(&place));
     Ok(SourceFile {
         place,
         bytes,
         header,
         stated,
+        is_in_library: false,
     })
 }

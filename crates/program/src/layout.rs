@@ -113,6 +113,13 @@ pub(crate) fn read_archive(place: &str, embedded: bool) -> Reading {
     }
 }
 
+pub fn is_in_library_folder(place: &str) -> bool {
+    split_name(place)
+        .0
+        .split('/')
+        .any(|name| holds_libraries(&name.to_lowercase()))
+}
+
 fn holds_libraries(folder: &str) -> bool {
     matches!(
         folder,

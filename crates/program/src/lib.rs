@@ -31,8 +31,10 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 pub use deployment::{ClassPathEntry, Deployment};
+pub use layout::is_in_library_folder;
 pub use overlay::{Overlay, is_overlay, overlay_path};
 pub use problems::{OpenError, Warning};
+pub use roles::is_named_after_its_folder;
 pub use sources::Sources;
 pub use stored_class::StoredClass;
 pub use stored_file::{Block, StoredFile};
@@ -209,6 +211,14 @@ impl Program {
         if (before == Role::Application) != (role == Role::Application) {
             self.select_application();
         }
+    }
+
+    /// Whether its role was stated at the opening.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn is_stated(&self, part: PartId) -> bool {
+        self.groups[part.0 as usize].stated
     }
 
     pub fn warnings(&self) -> &[Warning] {

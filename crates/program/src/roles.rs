@@ -178,7 +178,7 @@ fn is_source_project(container: &Container) -> bool {
 }
 
 /// Whether `ant-launcher.jar` lies somewhere under `apache-ant-1.10/`.
-fn is_named_after_its_folder(place: &str) -> bool {
+pub fn is_named_after_its_folder(place: &str) -> bool {
     let place = place.to_lowercase();
     let (folder, name) = split_name(&place);
     let is_separator = |letter: char| !letter.is_alphanumeric();

@@ -28,11 +28,10 @@ pub(super) fn modules(documents: &Documents, problems: &mut Vec<Diagnostic>) -> 
 
 fn module(folder: &str, class_path: &Element, documents: &Documents) -> Module {
     let preference = |plugin: &str, key: &str| {
-        let text = documents
-            .text(&format!("{folder}.settings/org.eclipse.{plugin}.prefs"))?
-            .ok()?;
-        text.lines()
-            .find_map(|line| Some(line.strip_prefix(key)?.strip_prefix('=')?.trim().to_owned()))
+        documents.property(
+            &format!("{folder}.settings/org.eclipse.{plugin}.prefs"),
+            key,
+        )
     };
     let defaults = Options::default();
     let level = preference("jdt.core", "org.eclipse.jdt.core.compiler.source");

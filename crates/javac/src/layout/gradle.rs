@@ -30,12 +30,17 @@ const REMEDY: &str = "Add `tasks.register('jars', Copy) { from configurations.te
 /// The outermost come first.
 pub(super) fn modules(sources: &[String], documents: &Documents) -> Vec<Module> {
     let folders: BTreeSet<_> = sources.iter().filter_map(|it| module_of(it)).collect();
-    let is_build_logic = |folder: &&str| folder.split('/').any(|it| it == "buildSrc");
     folders
         .into_iter()
         .filter(|it| !is_build_logic(it))
         .map(|it| module(it, documents))
         .collect()
+}
+
+pub(crate) fn is_build_logic(place: &str) -> bool {
+    place
+        .split('/')
+        .any(|it| matches!(it, "buildSrc" | "build-logic"))
 }
 
 fn module_of(source: &str) -> Option<&str> {

@@ -11,6 +11,9 @@ use std::collections::BTreeMap;
 use globset::{GlobBuilder, GlobSet};
 use jarlab_program::{Program, StoredFile};
 
+pub(crate) use gradle::is_build_logic;
+
+use crate::options::parse_level;
 use crate::{Diagnostic, Options, places};
 
 /// Build files are a few kilobytes.
@@ -126,6 +129,32 @@ impl Documents {
         Some(bytes.map(|it| Options::default().decode(&it)))
     }
 
+    /// A value of a file of Java properties.
+    fn property(&self, place: &str, key: &str) -> Option<String> {
+        let text = self.text(place)?.ok()?;
+        let mut pairs = text.lines().filter_map(|line| line.split_once('='));
+        pairs
+            .find(|it| it.0.trim() == key)
+            .map(|it| it.1.trim().to_owned())
+    }
+
+    /// What NetBeans or BlueJ has noted for a project around this place.
+    fn editors_options(&self, place: &str) -> Options {
+        let find = |name: &str, key: &str| {
+            places::around(place).find_map(|it| self.property(&format!("{it}{name}"), key))
+        };
+        let (netbeans, defaults) = ("nbproject/project.properties", Options::default());
+        let encoding =
+            find(netbeans, "source.encoding").or_else(|| find("package.bluej", "project.charset"));
+        Options {
+            level: find(netbeans, "javac.source")
+                .and_then(|it| parse_level(&it))
+                .unwrap_or(defaults.level),
+            encoding: encoding.unwrap_or(defaults.encoding),
+            ..defaults
+        }
+    }
+
     /// The folders that have a file of this name. A published JAR carries a copy of its POM, which builds nothing there.
     fn folders_with(&self, name: &str) -> Vec<&str> {
         let places = self.0.keys().map(|it| places::split(it));
@@ -172,10 +201,11 @@ impl Layout {
         };
         let mut problems = Vec::new();
         let (mut modules, mut settled) = (Vec::new(), Vec::new());
-        for (root, mut reactor) in maven::reactors(&documents, &mut problems) {
-            reactor.retain(has_sources);
-            settled.extend((!reactor.is_empty()).then_some(root));
-            modules.extend(reactor);
+        for (root, reactor) in maven::reactors(&documents, &mut problems) {
+            if reactor.iter().any(has_sources) {
+                settled.push(root);
+                modules.extend(reactor);
+            }
         }
         // What lies in a Maven build, or among another module's sources, is an example or a test's data.
         let others = gradle::modules(&sources, &documents)
@@ -203,7 +233,7 @@ impl Layout {
             .iter()
             .filter(|it| place.starts_with(&it.folder));
         let Some(module) = around.max_by_key(|it| it.folder.len()) else {
-            return Options::default();
+            return self.documents.editors_options(place);
         };
         let [application, tests] = &module.halves;
         let is_applications = application

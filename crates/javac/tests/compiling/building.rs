@@ -55,7 +55,7 @@ fn the_samples_classes_are_those_of_javac_on_hotspot() {
 fn a_reactor_is_built_in_order_with_its_level_encoding_and_resources() {
     let parent = "<project><artifactId>all</artifactId><version>2.1</version>
         <properties><old>1.7</old><maven.compiler.source>${old}</maven.compiler.source><project.build.sourceEncoding>ISO-8859-1</project.build.sourceEncoding></properties>
-        <modules><module>app</module><module>core</module></modules></project>";
+        <modules><module>app</module><module>core</module><module>texts</module></modules></project>";
     let app = "<project><parent><artifactId>all</artifactId><version>2.1</version></parent><artifactId>app</artifactId>
         <dependencies><dependency><artifactId>core</artifactId></dependency></dependencies>
         <build><sourceDirectory>${basedir}/code</sourceDirectory>
@@ -76,6 +76,8 @@ fn a_reactor_is_built_in_order_with_its_level_encoding_and_resources() {
         ),
         ("p/app/data/version.txt", "${project.version} ${unknown}"),
         ("p/app/data/old.bak", ""),
+        ("p/texts/pom.xml", "<project/>"),
+        ("p/texts/src/main/resources/hello.txt", "hello"),
         (
             "p/core/pom.xml",
             "<project><parent><artifactId>all</artifactId></parent><artifactId>core</artifactId></project>",
@@ -125,6 +127,7 @@ fn a_reactor_is_built_in_order_with_its_level_encoding_and_resources() {
         b"2.1 ${unknown}"
     );
     assert_eq!(file("app/target/classes/old.bak"), None);
+    assert_eq!(file("core/target/classes/hello.txt").unwrap(), b"hello");
     assert_eq!(
         file("core/target/test-classes/core/Case.java").unwrap(),
         b"not Java"
@@ -246,4 +249,54 @@ fn what_cannot_be_compiled_is_refused_with_its_cause() {
             "{report}"
         );
     }
+}
+
+#[test]
+fn exercises_with_one_name_are_compiled_apart_and_an_earlier_release_is_a_library() {
+    let earlier = files(&[("Cart.java", "package shop; public class Cart {}")]).compile(&[]);
+    let project = files(&[
+        (
+            "Test/src/shop/Cart.java",
+            "package shop; public class Cart {}",
+        ),
+        ("Test/src/shop/Item.java", "package shop; class Item {}"),
+        (
+            "Test/src/one/Main.java",
+            "class Main { One it; } class One {}",
+        ),
+        (
+            "Test/src/two/Main.java",
+            "class Main { Two it; } class Two {}",
+        ),
+        (
+            "Test/test/shop/Fixtures.java",
+            "package shop; class Fixtures { Item item; }",
+        ),
+    ]);
+    let (program, report) = build(&Files::new().with(
+        "h.zip",
+        project.with("Test/lib/shop-0.9.jar", earlier.zip()).zip(),
+    ));
+    let program = program.unwrap_or_else(|| panic!("{report}"));
+    assert_eq!(
+        classes(&program, Role::Application),
+        ["Main", "Main", "One", "Two", "shop/Cart", "shop/Item"]
+    );
+    assert_eq!(classes(&program, Role::Tests), ["shop/Fixtures"]);
+}
+
+#[test]
+fn a_broken_source_refuses_an_application_unless_that_has_its_classes() {
+    let broken = files(&[(
+        "p/src/shop/Shop.java",
+        "package shop; import static org.junit.Assert.assertTrue; class Shop { Gone it; }",
+    )]);
+    let whole = ("p/src/shop/Cart.java", "package shop; class Cart {}");
+    assert_eq!(
+        build(&broken.clone().with(whole.0, whole.1)).1.failure,
+        Some(Failure::Application)
+    );
+    let (program, report) = build(&broken.with("shop.jar", files(&[whole]).compile(&[]).zip()));
+    assert_eq!(report.failure, Some(Failure::Additions));
+    assert_eq!(classes(&program.unwrap(), Role::Application), ["shop/Cart"]);
 }

@@ -87,6 +87,34 @@ fn a_hand_in_is_compiled_beside_its_library_however_deep_it_lies() {
 }
 
 #[test]
+fn neither_a_library_nor_a_namesake_stands_in_for_sources() {
+    let jar = |place: &str| Files::new().with(place, CLASSES.zip());
+    let built = Files::new()
+        .with_tree("p/one/src/", &SOURCES)
+        .with_tree("p/one/bin/", &CLASSES);
+    let demo = jar("demo/lib/tools.jar").with("demo/src/Task.java", "class Task {}");
+    for (case, input) in [
+        (
+            "in a ZIP of any name",
+            Files::new().with("h.zip", demo.zip()),
+        ),
+        (
+            "aside",
+            jar("p/tools.jar").with(
+                "p/code/own/Task.java",
+                "package own; class Task { shop.Till till; }",
+            ),
+        ),
+        (
+            "namesake",
+            built.with("p/two/src/Main.java", "class Main {}"),
+        ),
+    ] {
+        assert!(Plan::of(&open(&input)).is_some(), "{case}");
+    }
+}
+
+#[test]
 fn each_build_tells_its_level_and_encoding() {
     let options = |level, encoding: &str, parameters| Options {
         level,
@@ -100,6 +128,14 @@ fn each_build_tells_its_level_and_encoding() {
     let (usual, own) = ("p/src/main/java/A.java", "p/code/A.java");
     for (source, build, expected) in [
         (usual, files(&[]), Options::default()),
+        (
+            own,
+            files(&[(
+                "p/nbproject/project.properties",
+                "javac.source=1.8\nsource.encoding = windows-1252",
+            )]),
+            options(8, "windows-1252", false),
+        ),
         (
             usual,
             files(&[("p/pom.xml", endless)]),
