@@ -180,10 +180,14 @@ impl Lab {
                     analysed,
                     fingerprint,
                     kinship,
+                    tests,
                     remark,
                 }),
-                Some(candidate),
+                Some(mut candidate),
             ) => {
+                if matches!(candidate.0.origin, Origin::Dropped) {
+                    candidate.0.choices.tests = *tests;
+                }
                 if self.accept(candidate, &analysed, fingerprint, kinship) {
                     self.hear(ticket, analysed);
                     self.notice.set(remark);

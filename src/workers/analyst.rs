@@ -61,12 +61,14 @@ impl Analyst {
                     Kinship::Stranger
                 }),
         };
+        let tests = project.first_test_settings().into();
         let (session, analysed) = Session::of(project, seconds)?;
         self.0 = Some(session);
         Ok(AnalystReply::Opened {
             analysed,
             fingerprint,
             kinship,
+            tests,
             remark,
         })
     }

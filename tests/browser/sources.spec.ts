@@ -9,11 +9,13 @@ const COMPILED = { timeout: 60_000 };
 
 const POM = `<project><dependencies><dependency>
   <groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.11.0</version>
-</dependency></dependencies></project>`;
+</dependency></dependencies><build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId>
+  <configuration><systemPropertyVariables><total>3</total></systemPropertyVariables></configuration>
+</plugin></plugins></build></project>`;
 const PLAIN = "package shop; public class Till { int total() { return 3; } }";
 const TEST = `package shop;
 class TillTest {
-  @org.junit.jupiter.api.Test void adds() { assert new Till().total() == 3 && new org.apache.commons.cli.Options() != null; }
+  @org.junit.jupiter.api.Test void adds() { assert new Till().total() == Integer.getInteger("total") && new org.apache.commons.cli.Options() != null; }
 }`;
 
 const project = (till: string) =>

@@ -3,9 +3,9 @@
 import { existsSync, globSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-import { describe, mutateOnJarlab, type ReportedMutant, runOnJarlab } from "./jarlab.ts";
+import { describe, mutateOnJarlab, type ReportedMutant, runOnJarlab, type Test } from "./jarlab.ts";
 
-/** Ends the performance tests early, which the builds leave out. */
+/** For the mutants on both sides. The command line interprets, and is too slow for the heaviest tests on every survivor. */
 const BUDGET = ["--step-budget", "200000000"];
 const EXAMPLES = 5;
 
@@ -31,22 +31,24 @@ function report(title: string, differences: string[]): number {
 
 function compare(folder: string): number {
   const libraries = join(folder, "target/dependency");
-  const options = [...BUDGET, ...(existsSync(libraries) ? ["--lib", libraries] : [])];
+  const options = existsSync(libraries) ? ["--lib", libraries] : [];
 
   const maven = surefireOutcomes(folder);
-  const ours = byMethod(runOnJarlab(`${folder}.zip`, options).tests.map((test) => [`${test.class}#${test.method}`, test.outcome]));
   const theirs = byMethod(maven);
+  // Surefire reports a class that is disabled whole as one test, under the class's name.
+  const nameOf = (test: Test): string => `${test.class}#${theirs.has(`${test.class}#${test.class}`) ? test.class : test.method}`;
+  const ours = byMethod(runOnJarlab(`${folder}.zip`, options).tests.map((test) => [nameOf(test), test.outcome]));
   const outcomes = report("outcome", [...theirs].filter(([method, rows]) => ours.get(method) !== rows).map(([method, rows]) => `${method}: ${rows} in Maven, ${ours.get(method)} here`));
   const extra = report("only here", [...ours.keys()].filter((method) => !theirs.has(method)));
 
-  const members = ["--operators", "members"];
+  const members = ["--operators", "members", ...BUDGET];
   const line = (mutant: ReportedMutant): string => `${describe(mutant)} ${mutant.verdict}`;
-  const built = new Set(mutateOnJarlab(folder, undefined, [...BUDGET, ...members]).mutants.map(line));
+  const built = new Set(mutateOnJarlab(folder, undefined, members).mutants.map(line));
   const compiled = new Set(mutateOnJarlab(`${folder}.zip`, undefined, [...options, ...members]).mutants.map(line));
   const mutants = report("only built", [...built.difference(compiled)]) + report("only compiled", [...compiled.difference(built)]);
 
   console.log(`${basename(folder)}: Maven ran ${maven.length} tests, and ${outcomes} of their methods differ; ${extra} more run here. Of ${built.size} mutants and their verdicts, ${mutants} differ.`);
-  return outcomes + mutants + (maven.length === 0 || built.size === 0 ? 1 : 0);
+  return outcomes + extra + mutants + (maven.length === 0 || built.size === 0 ? 1 : 0);
 }
 
 for (const folder of process.argv.slice(2)) {

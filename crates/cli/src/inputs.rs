@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use jarlab_engine::compiling::first_test_settings;
 use jarlab_engine::keeping::{
     Choices, EXTENSION, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
 };
@@ -76,8 +77,11 @@ impl InputArguments {
                     choices: project.choices,
                 },
                 None => Inputs {
+                    choices: Choices {
+                        tests: first_test_settings(&files)?,
+                        ..Choices::default()
+                    },
                     files: with_classes(files, with_tests)?,
-                    choices: Choices::default(),
                 },
             });
         };

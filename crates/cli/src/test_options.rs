@@ -47,7 +47,7 @@ pub struct TestOptions {
     /// When the tests' clock starts, in UTC [default: 2026-01-14T10:00]
     #[arg(long, value_name = "DATE", value_parser = parse_start)]
     start: Option<i64>,
-    /// The steps that one test may take [default: 1000000000]
+    /// The steps that one test may take [default: 30000000000]
     #[arg(long, value_name = "N")]
     step_budget: Option<u64>,
     /// Seeds identity hashes and random devices [default: 0]

@@ -19,7 +19,7 @@ mod report;
 pub use build::{Build, BuildEvent, Built, COMPILED};
 pub use class_path::ClassPath;
 pub use javac::{CompiledClass, Event, Javac, Job, Output, Source};
-pub use layout::Layout;
+pub use layout::{Layout, Surefire};
 pub use options::Options;
 pub use plan::Plan;
 pub use report::{Diagnostic, Failure, Report};

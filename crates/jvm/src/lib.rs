@@ -29,7 +29,7 @@ pub use compiler::{FunctionTable, Zeal, compile_hot_code};
 pub use files::MAX_WRITTEN_BYTES;
 pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
-pub use library::{CORE_PACK, LibraryError, Packs};
+pub use library::{CORE_PACK, JAVA_HOME, LibraryError, Packs};
 pub use memory::{Fingerprint, MAX_HEAP_BYTES};
 pub use options::Options;
 pub use probes::{MethodProbes, ProbeSource};

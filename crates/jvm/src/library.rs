@@ -16,7 +16,7 @@ use crate::Vm;
 /// The pack without which nothing starts.
 pub const CORE_PACK: &str = "core";
 
-pub(crate) const JAVA_HOME: &str = "/jdk";
+pub const JAVA_HOME: &str = "/jdk";
 
 /// In the core pack. Each line has a pack's name, a space, and a folder whose files are in that pack.
 const INDEX: &str = "packs.txt";

@@ -1,6 +1,6 @@
 //! Sets a virtual machine up for one module.
 
-use jarlab_jvm::{CORE_PACK, Options, Packs, Vm};
+use jarlab_jvm::{CORE_PACK, JAVA_HOME, Options, Packs, Vm};
 use jarlab_program::StoredFile;
 
 use crate::class_path::Module;
@@ -99,12 +99,16 @@ pub(crate) fn start(
         class_path: [first, module.class_path.clone(), last].concat(),
         working_directory: module.working_directory.clone(),
         properties: settings.system_properties(&module.working_directory),
-        environment: [("HOME", "/home/user"), ("PATH", "/usr/bin")]
-            .map(|(key, value)| (key.to_owned(), value.to_owned()))
-            .into_iter()
-            .filter(|(key, _)| !settings.environment.contains_key(key))
-            .chain(settings.environment.clone())
-            .collect(),
+        environment: [
+            ("HOME", "/home/user"),
+            ("JAVA_HOME", JAVA_HOME),
+            ("PATH", "/usr/bin"),
+        ]
+        .map(|(key, value)| (key.to_owned(), value.to_owned()))
+        .into_iter()
+        .filter(|(key, _)| !settings.environment.contains_key(key))
+        .chain(settings.environment.clone())
+        .collect(),
         start_millis: settings.start_millis,
         seed: settings.seed,
         probes: Some(hooks.map_or_else(

@@ -95,5 +95,6 @@ fn module(folder: &str, class_path: &Element, documents: &Documents) -> Module {
         dependencies: Vec::new(),
         remedy: "",
         properties: Default::default(),
+        surefire: Default::default(),
     }
 }

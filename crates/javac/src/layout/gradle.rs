@@ -123,6 +123,7 @@ fn module(folder: &str, documents: &Documents) -> Module {
             .collect(),
         remedy: if scripts.is_empty() { "" } else { REMEDY },
         properties: Default::default(),
+        surefire: Default::default(),
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::pom::{Pom, with_profiles};
 use super::xml::Element;
-use super::{Documents, Half, Kind, Module, Resources, Tree};
+use super::{Documents, Half, Kind, Module, Resources, Surefire, Tree};
 use crate::options::parse_level;
 use crate::{Diagnostic, Options, places};
 
@@ -106,6 +106,7 @@ pub(super) fn reactors(
             Module {
                 halves: HALVES.each_ref().map(|names| half(&pom, &folder, names)),
                 dependencies: dependencies(&pom, &own),
+                surefire: Surefire::of(&pom),
                 properties: pom.properties,
                 remedy,
                 folder,

@@ -4,6 +4,7 @@ mod eclipse;
 mod gradle;
 mod maven;
 mod pom;
+mod surefire;
 mod xml;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use globset::{GlobBuilder, GlobSet};
 use jarlab_program::{Program, StoredFile};
 
 pub(crate) use gradle::is_build_logic;
+pub use surefire::Surefire;
 
 use crate::options::parse_level;
 use crate::{Diagnostic, Options, places};
@@ -108,6 +110,7 @@ pub(crate) struct Module {
     pub remedy: &'static str,
     /// What `${…}` stands for in filtered resources.
     pub properties: pom::Properties,
+    pub surefire: Surefire,
 }
 
 /// The files other than classes and sources, by place.
@@ -179,6 +182,8 @@ pub struct Layout {
     /// Of build files that cannot be read.
     pub(crate) problems: Vec<Diagnostic>,
     pub(crate) documents: Documents,
+    /// What all modules with tests have in common.
+    pub surefire: Surefire,
 }
 
 impl Layout {
@@ -192,13 +197,13 @@ impl Layout {
         let mut sources: Vec<_> = program.sources().map(|it| it.place()).collect();
         sources.retain(|it| places::java_archive(it).is_none());
         sources.sort();
-        let has_sources = |module: &Module| {
-            let mut trees = module.halves.iter().flat_map(|it| &it.sources);
-            trees.any(|tree| {
+        let is_filled = |half: &Half| {
+            half.sources.iter().any(|tree| {
                 let next = sources.get(sources.partition_point(|it| *it < tree.folder));
                 next.is_some_and(|it| it.starts_with(&tree.folder))
             })
         };
+        let has_sources = |module: &Module| module.halves.iter().any(is_filled);
         let mut problems = Vec::new();
         let (mut modules, mut settled) = (Vec::new(), Vec::new());
         for (root, reactor) in maven::reactors(&documents, &mut problems) {
@@ -219,7 +224,12 @@ impl Layout {
                 modules.push(module);
             }
         }
+        let tested = modules.iter().filter(|it| is_filled(&it.halves[1]));
         Layout {
+            surefire: tested
+                .map(|it| it.surefire.clone())
+                .reduce(Surefire::shared_with)
+                .unwrap_or_default(),
             modules,
             problems,
             documents,

@@ -1,3 +1,4 @@
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use jarlab_javac::{Layout, Options};
@@ -204,4 +205,49 @@ fn an_overlay_replaces_a_class_with_its_nested_ones() {
     );
     let damaged = Program::open(&inputs(&jar.with(&packed.path, &packed.bytes[..40])));
     assert!(damaged.unwrap_err().to_string().contains("damaged"));
+}
+
+#[test]
+fn surefires_settings_count_as_far_as_all_tested_modules_share_them() {
+    let surefire = |settings: &str| {
+        format!(
+            "<build><plugins><plugin><artifactId>maven-surefire-plugin</artifactId><configuration>{settings}</configuration></plugin></plugins></build>"
+        )
+    };
+    let shared = surefire(
+        "<excludes><exclude>**/perf/*.java, %regex[.*]</exclude></excludes><systemPropertyVariables><mode>${project.artifactId}</mode><tries>2</tries><key>${secret}</key></systemPropertyVariables>",
+    );
+    let child = |name: &str, own: &str| {
+        format!(
+            "<project><parent><artifactId>all</artifactId></parent><artifactId>{name}</artifactId>{}</project>",
+            surefire(own)
+        )
+    };
+    let project = files(&[
+        (
+            "p/pom.xml",
+            &format!(
+                "<project><artifactId>all</artifactId><modules><module>a</module><module>b</module></modules>{shared}</project>"
+            ),
+        ),
+        (
+            "p/a/pom.xml",
+            &child(
+                "a",
+                "<environmentVariables><STAGE>test</STAGE></environmentVariables>",
+            ),
+        ),
+        ("p/a/src/test/java/ATest.java", ""),
+        ("p/b/pom.xml", &child("b", "")),
+    ]);
+    let pairs = |map: &BTreeMap<String, String>| {
+        Vec::from_iter(map.iter().map(|(key, value)| format!("{key}={value}")))
+    };
+    let alone = Layout::of(&open(&project)).surefire;
+    assert_eq!(pairs(&alone.properties), ["mode=a", "tries=2"]);
+    assert_eq!(pairs(&alone.environment), ["STAGE=test"]);
+    let both = Layout::of(&open(&project.with("p/b/src/test/java/BTest.java", ""))).surefire;
+    assert_eq!(both.excludes, ["**/perf/*.java"]);
+    assert_eq!(pairs(&both.properties), ["tries=2"]);
+    assert!(both.environment.is_empty());
 }
