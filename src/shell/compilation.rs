@@ -51,7 +51,7 @@ fn panel(report: Report, is_refusal: bool, dismiss: Callback<()>) -> impl IntoVi
     view! {
         <section class="compilation" class:failed=report.failure.is_some() aria-label="Compilation">
             <div>
-                {report.headline().map(|text| view! { <p role="alert"><strong>{text}</strong></p> })}
+                {report.headline().map(|text| view! { <p role="alert"><strong>{text}</strong>{is_refusal.then_some(" They were not opened.")}</p> })}
                 {paragraphs.map(|text| view! { <p class="advice" tabindex="0">{with_code(&text)}</p> }).collect_view()}
                 {errors}
             </div>
@@ -70,9 +70,11 @@ fn error(error: &Diagnostic) -> impl IntoView + use<> {
         view! {
             <span class="line" class:faulty=is_faulty>
                 <span class="number">{*number}</span>
-                {before.to_owned()}
-                {is_faulty.then(|| view! { <mark>{letter.to_owned()}</mark> })}
-                {after.to_owned()}
+                <span>
+                    {before.to_owned()}
+                    {is_faulty.then(|| view! { <mark>{letter.to_owned()}</mark> })}
+                    {after.to_owned()}
+                </span>
             </span>
         }
     };

@@ -153,7 +153,7 @@ test("the list needs neither tests nor the Java runtime, and a run without tests
   await jarlab.show("Mutants");
   await expect(details(page).locator(".diff")).toContainText("Disassembly");
   expect(requests.filter((url) => url.includes("runtime"))).toEqual([]);
-  await expect(jarlab.judgeMutants()).rejects.toThrow("There are no compiled tests");
+  await expect(jarlab.judgeMutants()).rejects.toThrow("There are no tests");
   await expect(jarlab.rows.first()).toContainText("not judged yet");
 });
 

@@ -28,7 +28,7 @@ const project = (till: string) =>
 test("a syntax error shows at its line, as text, and nothing opens", async ({ jarlab, page }) => {
   await jarlab.choose([madeFile("Till.java", 'class Till {\r\n  String s = "<img src=x>";\r\n\tint total() { return 3 }\r\n}\r\n')]);
   const panel = page.getByRole("region", { name: "Compilation" });
-  await expect(panel.getByRole("alert")).toHaveText("The sources do not compile.", COMPILED);
+  await expect(panel.getByRole("alert")).toHaveText("The sources do not compile. They were not opened.", COMPILED);
   await expect(panel.locator(".place")).toHaveText("Till.java, line 3");
   await expect(panel.locator(".message")).toHaveText("';' expected");
   await expect(panel.locator(".faulty")).toHaveText("3\tint total() { return 3 }");

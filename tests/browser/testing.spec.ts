@@ -108,5 +108,5 @@ test("a project without tests says what to add, and a new project drops the resu
   await jarlab.show("Tests");
   await expect(jarlab.rows).toHaveCount(0);
   await jarlab.button("Run tests").click();
-  await expect(jarlab.notice).toContainText("There are no compiled tests");
+  await expect(jarlab.notice).toContainText("There are no tests");
 });

@@ -216,6 +216,8 @@ impl Plan {
                     self.strays.push(file.place)
                 }
                 Some(owner) => claimed.entry(owner).or_default().push(file),
+                // The build excludes it on purpose.
+                None if places::around(&file.place).any(|it| trees.contains_key(it)) => {}
                 None if modules.iter().any(|it| is_within(&it.folder))
                     || is_build_logic(&file.place) =>
                 {

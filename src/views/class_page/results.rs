@@ -74,7 +74,7 @@ fn NotYet() -> impl IntoView {
         match lab.pipeline.stage.read().is_some() || lab.testing.phase.read().is_busy() {
         true => view! { <p class="muted">"The tests are running."</p> }.into_any(),
         false if lab.has_tests() => view! { <p><button class="primary" on:click=move |_| lab.run_everything()>"Run everything"</button></p> }.into_any(),
-        false => view! { <p class="muted">"There are no compiled tests among the files. Add them under Inputs."</p> }.into_any(),
+        false => view! { <p class="muted">"There are no tests among the files. Add them under Inputs."</p> }.into_any(),
     }
     }
 }

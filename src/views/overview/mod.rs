@@ -125,7 +125,7 @@ pub fn Overview() -> impl IntoView {
             </div>
             <Show when=move || lab.has_tests()><stages::Stages/></Show>
             <Show when=move || has_code && !lab.has_tests()>
-                <p class="muted">"For coverage, mutants and a selection, "<a href=address(Tab::Inputs)>"add its compiled tests"</a>"."</p>
+                <p class="muted">"For coverage, mutants and a selection, "<a href=address(Tab::Inputs)>"add its tests"</a>"."</p>
             </Show>
             <div class="outlook">
                 <Picture page_scrolls=true/>

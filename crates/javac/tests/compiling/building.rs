@@ -76,6 +76,7 @@ fn a_reactor_is_built_in_order_with_its_level_encoding_and_resources() {
         ),
         ("p/app/data/version.txt", "${project.version} ${unknown}"),
         ("p/app/data/old.bak", ""),
+        ("p/app/src/site/Snippet.java", "class Snippet {}"),
         ("p/texts/pom.xml", "<project/>"),
         ("p/texts/src/main/resources/hello.txt", "hello"),
         (
@@ -103,7 +104,7 @@ fn a_reactor_is_built_in_order_with_its_level_encoding_and_resources() {
         (None, &vec![], &vec![])
     );
     assert!(
-        report.notes[0].ends_with("p.zip!/p/app/code/app/Draft.java."),
+        report.notes[0].ends_with("p.zip!/p/app/src/site/Snippet.java."),
         "{:?}",
         report.notes
     );
