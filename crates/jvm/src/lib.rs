@@ -82,9 +82,14 @@ impl Vm {
         Ok(vm)
     }
 
-    /// Puts a file at an absolute path, with its folders. For use before the first [`Vm::run`].
+    /// Puts a file at an absolute path, with its folders. The guest must not have changed those.
     pub fn mount(&mut self, path: &str, file: StoredFile) {
         self.mounts.add_file(path, file);
+    }
+
+    /// Makes room for another file at that path.
+    pub fn unmount(&mut self, path: &str) {
+        self.mounts.remove_file(path);
     }
 
     /// Answers a [`Stop::HostCall`].

@@ -8,7 +8,7 @@ mod list;
 mod operator;
 mod verdicts;
 
-pub use campaign::{Campaign, Findings, Progress, Recollected, Recollection};
+pub use campaign::{Campaign, Findings, Progress, Recollected, Recollection, Straying};
 pub use catalogue::*;
 pub use judge::*;
 pub use list::*;

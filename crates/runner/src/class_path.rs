@@ -25,7 +25,7 @@ pub(crate) struct Platform {
 }
 
 /// The tests of one project folder.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(crate) struct Module {
     pub project: Option<String>,
     pub working_directory: String,

@@ -3,6 +3,7 @@
 //! A small Java program, in `java/`, drives JUnit and reports to [`Runner`]. Each test class starts from one
 //! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
 
+mod affected;
 mod class_path;
 mod coverage;
 mod discovery;
@@ -15,6 +16,7 @@ mod runner;
 mod settings;
 mod suite;
 
+pub use affected::{Affected, configures_junit, outermost};
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};
 pub use jarlab_jvm::{

@@ -37,6 +37,12 @@ impl Mounts {
         self.add(path, Content::Mounted(file.into()));
     }
 
+    pub fn remove_file(&mut self, path: &str) {
+        let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let folder = self.make_folders(parent);
+        self.entries(folder).remove(name);
+    }
+
     pub fn defer_folder(&mut self, path: &str, pack: &str) {
         let folder = self.make_folders(path);
         if let Content::Folder(_, awaited) = &mut self.nodes[folder.0 as usize].content {

@@ -1,13 +1,13 @@
 //! All that a campaign has learnt, and what it says of each mutant.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use jarlab_runner::Outcome;
 use serde::{Deserialize, Serialize};
 
 use super::Campaign;
-use crate::judge::{Failure, JudgingTest, Phase, Survey};
+use super::recollection::{Known, Recollected, Recollection, Straying};
+use crate::judge::{Failure, JudgingTest, MutationPlan, Phase, Survey};
 use crate::{Example, Family, Kill, MutantId, Survival, Tally, TestKey, Verdict};
 
 /// With the plan and the settings, enough for a campaign to go on where it stopped.
@@ -26,26 +26,14 @@ pub struct Findings {
     pub(super) recollection: Option<Recollection>,
 }
 
-/// What an earlier campaign found on the same files. It holds no survey, so it outlives a change to how mutants are judged.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Recollection {
-    /// Its keys are indexes of these.
-    pub tests: Vec<JudgingTest>,
-    /// One for each mutant of the plan.
-    pub mutants: Vec<Recollected>,
-    /// Whether nothing was left to judge.
-    pub is_whole: bool,
-}
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Recollected {
-    pub kills: Vec<Kill>,
-    pub failure: Option<Failure>,
-    pub example: Option<Example>,
-    pub survival: Option<Survival>,
-    pub covering: Arc<[TestKey]>,
-    /// The names of the test classes that have judged it.
-    pub met: Vec<Arc<str>>,
+impl Findings {
+    pub(super) fn blank(plan: &MutationPlan) -> Findings {
+        Findings {
+            surveys: vec![None; plan.classes.len()],
+            records: vec![Record::default(); plan.list.mutants.len()],
+            ..Findings::default()
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +46,9 @@ pub(super) struct Record {
     pub strayed_in: Option<TestKey>,
     /// Workers broke down on it in one of them.
     pub has_gap: bool,
+    /// What an earlier campaign found on the legs ahead.
+    #[serde(skip)]
+    pub known: Option<Box<Known>>,
 }
 
 impl Campaign {
@@ -69,84 +60,45 @@ impl Campaign {
         Some(&self.findings.recollection.as_ref()?.mutants[mutant.0 as usize])
     }
 
-    /// For a campaign that has not begun.
-    pub fn recollect(&mut self, recollection: Recollection) {
-        self.findings.recollection = Some(recollection);
-    }
-
-    pub fn is_recollecting(&self) -> bool {
-        self.findings.recollection.is_some()
-    }
-
-    /// Call it before each [task](Campaign::next_task). Once the surveys are in, each mutant goes on from where it was.
-    pub fn take_up_recollection(&mut self) {
-        let is_surveyed = self.is_surveyed();
-        let Some(earlier) = self.findings.recollection.take_if(|_| is_surveyed) else {
-            return;
-        };
-        for (mutant, it) in self.plan.list.ids().zip(earlier.mutants) {
-            let rekey = |kill: &Kill| {
-                let test = &earlier.tests[kill.test.0 as usize];
-                let test = match self.roster.key(&test.id) {
-                    None if test.is_fixture => {
-                        self.findings.fixtures.push(test.clone());
-                        self.roster.enrol(test)
-                    }
-                    key => key.filter(|&key| self.test(key).outcome == Outcome::Passed)?,
-                };
-                Some(Kill { test, ..*kill })
-            };
-            // If a killer no longer passes on the original, the mutant starts afresh.
-            let Some(kills) = it.kills.iter().map(rekey).collect() else {
-                continue;
-            };
-            let has_met = |class: u32| {
-                let name = &self.plan.classes[class as usize].name;
-                it.met.iter().any(|met| **met == **name)
-            };
-            let route = self.routes.of(mutant).iter();
-            let met = route.take_while(|leg| has_met(leg.class));
-            let strayed_in = match it.survival {
-                Some(Survival::Unnoticed { test, .. }) => {
-                    self.roster.key(&earlier.tests[test.0 as usize].id)
-                }
-                Some(Survival::SameValues | Survival::NeverReached) => None,
-                // It was not kept, and the surveys are nearly always right.
-                _ => met.clone().find_map(|leg| {
-                    let class = leg.class as usize;
-                    self.tests_for(class, leg.phases(self.survey(class))).next()
-                }),
-            };
-            self.findings.records[mutant.0 as usize] = Record {
-                legs: met.count() as u32,
-                strayed_in,
-                kills,
-                failure: it.failure.map(Box::new),
-                example: it.example.map(Box::new),
-                has_gap: false,
-            };
-        }
-        let whole = std::mem::take(self);
-        *self = Campaign::start(whole.plan, whole.settings, whole.findings, whole.chosen);
-    }
-
     /// Whether every mutant has met every test that it is to meet, here or in a recollection.
     pub fn has_judged_all(&self) -> bool {
         let recollection = self.findings.recollection.as_ref();
         recollection.map_or(self.is_finished(), |it| it.is_whole)
     }
 
-    /// The test classes of the plan that have judged it. None, if workers broke down on it.
+    /// By name: those of the plan, or of the recollection.
+    pub fn test_classes(&self) -> Vec<String> {
+        match &self.findings.recollection {
+            Some(recollection) => recollection.test_classes.clone(),
+            None => Vec::from_iter(self.plan.classes.iter().map(|it| it.name.clone())),
+        }
+    }
+
+    /// The [test classes](Campaign::test_classes) that have judged it. None, if workers broke down on it.
     pub fn classes_met(&self, mutant: MutantId) -> impl Iterator<Item = u32> {
         let record = self.record(mutant);
         let legs = if record.has_gap { 0 } else { record.legs };
-        let route = self.routes.of(mutant).iter();
-        route.take(legs as usize).map(|leg| leg.class)
+        let route = self.routes.of(mutant).iter().take(legs as usize);
+        let recollected = self.recollected(mutant).into_iter().flat_map(|it| &it.met);
+        route.map(|leg| leg.class).chain(recollected.copied())
     }
 
     /// Of a mutant that is alive, also while it has tests left to meet.
     pub fn example(&self, mutant: MutantId) -> Option<&Example> {
-        self.record(mutant).example.as_deref()
+        match self.recollected(mutant) {
+            Some(it) => it.example.as_ref(),
+            None => self.record(mutant).example.as_deref(),
+        }
+    }
+
+    /// The first test in which a mutant that is alive did something else than the original.
+    pub fn strayed_in(&self, mutant: MutantId) -> Option<TestKey> {
+        let test = match self.recollected(mutant).map(|it| it.straying) {
+            Some(Straying::In(test)) => Some(test),
+            Some(Straying::Unknown | Straying::Never) => None,
+            None => self.record(mutant).strayed_in,
+        };
+        test.filter(|_| self.kills(mutant).is_empty())
     }
 
     /// `None` until it is known.

@@ -6,18 +6,22 @@
 mod findings;
 mod meter;
 mod queue;
+mod recollection;
+mod revision;
 mod roster;
 mod routes;
 mod tasks;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use findings::{Findings, Recollected, Recollection};
+pub use findings::Findings;
+pub use recollection::{Recollected, Recollection, Straying};
 
 use crate::judge::{Finding, Killer, MutationPlan, Report, RunSettings, Survey};
 use crate::{Kill, MutantId};
 use meter::{Meter, STEPS_PER_LEG};
 use queue::{Queue, Stop};
+use revision::Revision;
 use roster::Roster;
 use routes::{Leg, Routes};
 use tasks::Assignment;
@@ -49,6 +53,8 @@ pub struct Campaign {
     /// What comes before the queue: the surveys, and whatever a worker left behind. The next is last.
     backlog: Vec<Assignment>,
     seats: FxHashMap<usize, Assignment>,
+    /// From an edit of the tests until the survivors have met them.
+    revision: Option<Revision>,
 }
 
 impl Campaign {
@@ -62,11 +68,7 @@ impl Campaign {
         settings: RunSettings,
         chosen: Option<Vec<MutantId>>,
     ) -> Campaign {
-        let findings = Findings {
-            surveys: vec![None; plan.classes.len()],
-            records: vec![Default::default(); plan.list.mutants.len()],
-            ..Findings::default()
-        };
+        let findings = Findings::blank(&plan);
         let chosen = chosen.map(|mut mutants| {
             mutants.sort_unstable();
             mutants.dedup();
@@ -119,7 +121,8 @@ impl Campaign {
     }
 
     pub fn is_finished(&self) -> bool {
-        self.is_surveyed() && self.unfinished == 0 && self.seats.is_empty()
+        let has_nothing_left = self.unfinished == 0 && self.seats.is_empty();
+        self.is_surveyed() && !self.is_recollecting() && has_nothing_left
     }
 
     pub fn progress(&self) -> Progress {
@@ -135,6 +138,9 @@ impl Campaign {
     }
 
     pub fn add(&mut self, seat: usize, report: Report) {
+        if let Some(vanguard) = self.vanguard() {
+            return vanguard.add(seat, report);
+        }
         let Some(assignment) = self.seats.get_mut(&seat) else {
             return;
         };
@@ -246,7 +252,10 @@ impl Campaign {
         record.legs += 1;
         let leg = record.legs - 1;
         self.measure(mutant, leg);
-        self.enqueue(mutant);
+        match self.replay_leg(mutant) {
+            true => self.end_leg(mutant),
+            false => self.enqueue(mutant),
+        }
     }
 
     fn enqueue(&mut self, mutant: MutantId) {

@@ -39,6 +39,9 @@ impl Assignment {
 impl Campaign {
     /// `None` if there is nothing to hand out just now. There may be after the next [`Report::Done`](crate::Report::Done).
     pub fn next_task(&mut self, seat: usize) -> Option<Task> {
+        if let Some(vanguard) = self.vanguard() {
+            return vanguard.next_task(seat);
+        }
         self.recall(seat);
         let assignment = self.backlog.pop().or_else(|| self.next_batch())?;
         let task = self.task_of(&assignment);
@@ -48,12 +51,18 @@ impl Campaign {
 
     /// The seat's worker was ended on purpose. What it had left is handed out again.
     pub fn recall(&mut self, seat: usize) {
+        if let Some(vanguard) = self.vanguard() {
+            return vanguard.recall(seat);
+        }
         let undone = self.take_undone(seat);
         self.backlog.extend(undone);
     }
 
     /// The seat's worker died. Each part of what it had left gets one more try, on its own, and never counts as a kill.
     pub fn abandon(&mut self, seat: usize) {
+        if let Some(vanguard) = self.vanguard() {
+            return vanguard.abandon(seat);
+        }
         let Some(Assignment {
             class,
             mutants,

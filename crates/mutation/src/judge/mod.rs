@@ -47,6 +47,16 @@ impl Judge {
         MutationPlan::new(self.catalogue.list.clone(), &self.bench.runner.suite)
     }
 
+    pub fn suite(&self) -> &Suite {
+        &self.bench.runner.suite
+    }
+
+    /// Takes the same project with edited tests, and keeps its warm machine if it can. Abandons its task.
+    pub fn renew(&mut self, suite: Suite) {
+        (self.work, self.has_task) = (Vec::new(), false);
+        self.bench.runner.renew(suite);
+    }
+
     pub fn supply(&mut self, pack: &str, bytes: Bytes) {
         self.bench.runner.supply(pack, bytes);
     }

@@ -1,6 +1,7 @@
 //! Runs one test class at a time, in slices, and turns what the guest reports into results.
 
 mod job;
+mod renewal;
 mod steering;
 
 use std::collections::VecDeque;

@@ -1,0 +1,36 @@
+//! The test classes whose earlier results no longer hold.
+
+use std::collections::BTreeSet;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Affected {
+    pub is_everything: bool,
+    /// Outermost classes, with dots.
+    pub classes: BTreeSet<String>,
+}
+
+impl Affected {
+    /// A nested class goes with the one around it.
+    pub fn contains(&self, class: &str) -> bool {
+        self.is_everything || self.classes.contains(outermost(class))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.is_everything && self.classes.is_empty()
+    }
+
+    pub fn add(&mut self, other: &Affected) {
+        self.is_everything |= other.is_everything;
+        self.classes.extend(other.classes.iter().cloned());
+    }
+}
+
+/// `a.B` for `a.B$C`.
+pub fn outermost(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
+}
+
+/// Whether such a file can make JUnit load a class that no test names.
+pub fn configures_junit(path: &str) -> bool {
+    path.contains("META-INF/services/") || path.ends_with("junit-platform.properties")
+}
