@@ -5,6 +5,7 @@
 
 pub mod assessment;
 pub mod diagram;
+pub mod editing;
 mod explanation;
 mod export;
 mod html_report;

@@ -10,9 +10,10 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{
-    CHANGES, CHOICES, Changes, Choices, Documents, EXTENSION, KeptError, TESTS, TestRun, VERDICTS,
+    CHANGES, CHOICES, Changes, Choices, Documents, EDITS, EXTENSION, KeptError, TESTS, TestRun, VERDICTS,
     Verdicts, fingerprint, parse,
 };
+use crate::editing::Edits;
 use crate::wording::stem;
 use crate::{Download, InputFile, Refusal};
 
@@ -117,6 +118,7 @@ impl ProjectFile {
                 TESTS => _ = TestRun::read(&bytes)?,
                 VERDICTS => _ = Verdicts::read(&bytes)?,
                 CHANGES => _ = Changes::read(&bytes)?,
+                EDITS => _ = Edits::read(&bytes)?,
                 _ => {}
             }
             documents.insert(name, bytes);

@@ -32,6 +32,7 @@ pub const CHOICES: &str = "project.json";
 pub const TESTS: &str = "tests.json";
 pub const VERDICTS: &str = "verdicts.json";
 pub const CHANGES: &str = "changes.json";
+pub const EDITS: &str = "edits.json";
 
 /// By name. Only [`CHOICES`] is always there.
 pub type Documents = BTreeMap<String, Vec<u8>>;
@@ -60,11 +61,11 @@ fn damaged(document: &str, cause: impl ToString) -> KeptError {
     KeptError::Damaged(document.to_owned(), cause.to_string())
 }
 
-fn parse<T: DeserializeOwned>(document: &str, bytes: &[u8]) -> Result<T, KeptError> {
+pub(crate) fn parse<T: DeserializeOwned>(document: &str, bytes: &[u8]) -> Result<T, KeptError> {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     serde_json::from_slice(text).map_err(|error| damaged(document, error))
 }
 
-fn to_json(value: &impl serde::Serialize) -> String {
+pub(crate) fn to_json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).expect("a document is plain data")
 }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 pub fn write(indexes: impl IntoIterator<Item = u32>) -> String {
     let mut indexes = Vec::from_iter(indexes);
     indexes.sort_unstable();
+    indexes.dedup();
     let mut text = String::new();
     for run in indexes.chunk_by(|a, b| a + 1 == *b) {
         let comma = if text.is_empty() { "" } else { "," };

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::choices::lenient;
 use super::{KeptError, TESTS, damaged, parse, to_json};
 use crate::Role;
+use crate::editing::Stamps;
 use crate::testing::{
     Event, ProbeMap, Profile, Results, TestClass, TestPlan, TestResult, TestSettings,
 };
@@ -14,6 +15,7 @@ use crate::testing::{
 pub struct TestRun {
     /// Under other roles, the same files are another program.
     pub roles: BTreeMap<String, Role>,
+    pub edits: Stamps,
     pub seconds: f64,
     pub results: Results,
 }
@@ -37,6 +39,8 @@ struct Run<Probes> {
     roles: BTreeMap<String, Role>,
     #[serde(deserialize_with = "lenient")]
     settings: TestSettings,
+    #[serde(default, skip_serializing_if = "Stamps::is_empty")]
+    edits: Stamps,
     seconds: f64,
     notes: Vec<String>,
     probes: Probes,
@@ -66,6 +70,7 @@ impl TestRun {
         }
         Ok(TestRun {
             roles: run.roles,
+            edits: run.edits,
             seconds: run.seconds,
             results,
         })
@@ -93,14 +98,16 @@ fn fits(Profile(counts): &Profile, map: &ProbeMap) -> bool {
 /// Writes the document a class at a time, so that the page can go on between the pieces.
 pub struct TestRunWriter {
     roles: BTreeMap<String, Role>,
+    edits: Stamps,
     seconds: f64,
     next: usize,
 }
 
 impl TestRunWriter {
-    pub fn new(roles: BTreeMap<String, Role>, seconds: f64) -> TestRunWriter {
+    pub fn new(roles: BTreeMap<String, Role>, edits: Stamps, seconds: f64) -> TestRunWriter {
         TestRunWriter {
             roles,
+            edits,
             seconds,
             next: 0,
         }
@@ -128,6 +135,7 @@ impl TestRunWriter {
             let run = to_json(&Run {
                 roles: self.roles.clone(),
                 settings: plan.settings.clone(),
+                edits: self.edits.clone(),
                 seconds: self.seconds,
                 notes: plan.notes.clone(),
                 probes: &plan.probes,

@@ -12,9 +12,10 @@ use super::{
     CHOICES, Choices, Documents, EarlierVerdicts, KeptError, Mark, Marks, VERDICTS, damaged, parse,
     ranges, to_json,
 };
+use crate::editing::Stamps;
 use crate::mutating::{
     Campaign, Catalogue, Example, Excerpts, Failure, JudgingTest, Kill, MutantId, MutantList,
-    MutantSettings, MutationExport, MutationPlan, Recollected, Recollection, RunSettings, Survival,
+    MutantSettings, MutationExport, MutationPlan, Recollected, Recollection, RunSettings, Straying, Survival,
     TestKey,
 };
 use crate::testing::TestSettings;
@@ -34,6 +35,8 @@ pub struct Conditions {
     pub tests: TestSettings,
     #[serde(deserialize_with = "lenient")]
     pub mutants: MutantSettings,
+    #[serde(default, skip_serializing_if = "Stamps::is_empty")]
+    pub edits: Stamps,
 }
 
 #[derive(Deserialize)]
@@ -80,6 +83,9 @@ struct Fate {
     /// Only once it has met all its tests.
     #[serde(skip_serializing_if = "Option::is_none")]
     survival: Option<Survival>,
+    /// These two stand in for it until then.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    strayed_in: Option<TestKey>,
     #[serde(skip_serializing_if = "Option::is_none")]
     example: Option<Example>,
     /// Ranges of the test classes.
@@ -94,7 +100,7 @@ impl Verdicts {
         let is_sound = |fate: &Fate| {
             let strays_in = match fate.survival {
                 Some(Survival::Unnoticed { test, .. }) => Some(test),
-                _ => None,
+                _ => fate.strayed_in,
             };
             let mut keys = fate.killed_by.iter().chain(&strays_in);
             keys.all(|key| (key.0 as usize) < tests) && ranges::read(&fate.met, classes).is_some()
@@ -194,12 +200,6 @@ impl Verdicts {
                 .flatten()
                 .flatten()
         };
-        let classes: Vec<Arc<str>> = self
-            .run
-            .test_classes
-            .iter()
-            .map(|it| it[..].into())
-            .collect();
         let matching = self.matching(list);
         let is_whole = self.run.is_finished && matching.iter().all(Option::is_some);
         let mut coverings = FxHashMap::<&str, Arc<[TestKey]>>::default();
@@ -218,15 +218,15 @@ impl Verdicts {
                     Some(Survival::Unnoticed { example, .. }) => example.clone(),
                     _ => fate.example.clone(),
                 },
+                straying: Straying::of(fate.survival.as_ref(), fate.strayed_in),
                 survival: fate.survival.clone(),
                 covering: (covering.or_insert_with_key(|it| indexes(it).map(TestKey).collect()))
                     .clone(),
-                met: indexes(&fate.met)
-                    .map(|it| classes[it as usize].clone())
-                    .collect(),
+                met: indexes(&fate.met).collect(),
             };
         }
         Recollection {
+            test_classes: self.run.test_classes.clone(),
             tests: self.run.tests.clone(),
             mutants,
             is_whole,
@@ -273,7 +273,7 @@ pub struct VerdictsWriter {
 }
 
 impl VerdictsWriter {
-    /// The campaign is not one that is [recollecting](Campaign::is_recollecting): its document exists already.
+    /// It is of no use after the campaign has [taken up](Campaign::take_up_recollection) or forgotten anything.
     pub fn new(campaign: &Campaign, conditions: Conditions, seconds: f64) -> VerdictsWriter {
         VerdictsWriter {
             conditions: Some(conditions),
@@ -303,12 +303,7 @@ impl VerdictsWriter {
             is_finished: self.is_finished,
             seconds: self.seconds,
             notes: campaign.plan.notes.clone(),
-            test_classes: campaign
-                .plan
-                .classes
-                .iter()
-                .map(|it| it.name.clone())
-                .collect(),
+            test_classes: campaign.test_classes(),
             tests: campaign.all_tests().to_vec(),
         });
         Some(format!("{piece}\n],\"run\":{run}}}\n"))
@@ -331,6 +326,7 @@ fn place(campaign: &Campaign, mutants: std::ops::Range<u32>) -> Place {
                 .map(|it| it.test)
                 .collect(),
             failure: campaign.failure(id).cloned(),
+            strayed_in: campaign.strayed_in(id).filter(|_| survival.is_none()),
             example: campaign.example(id).filter(|_| survival.is_none()).cloned(),
             survival,
             met: ranges::write(campaign.classes_met(id)),

@@ -232,7 +232,7 @@ fn a_kill_by_a_test_that_no_longer_passes_is_judged_again() {
 #[test]
 fn a_test_run_is_written_as_it_is_read() {
     let run = TestRun::read(&first().documents[TESTS]).unwrap();
-    let mut writer = TestRunWriter::new(run.roles, run.seconds);
+    let mut writer = TestRunWriter::new(run.roles, run.edits, run.seconds);
     let text: String = std::iter::from_fn(|| writer.next_piece(&run.results)).collect();
     let again = TestRun::read(text.as_bytes()).unwrap().results;
     let report = |results| {

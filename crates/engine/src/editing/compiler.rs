@@ -1,0 +1,302 @@
+//! Turns drafts into [`Applied`] edits, in slices. It compiles what has changed, and then the files that use it if they
+//! would come out otherwise.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jarlab_program::bytecode::ClassDefinition;
+use jarlab_program::{InputFile, Program, Role};
+use serde::{Deserialize, Serialize};
+
+use super::dependents::{Mentions, Outline};
+use super::inventory::{source_name, split, test_classes};
+use super::{Applied, ClassFile, Draft, Inventory, TestFile, Unit};
+use crate::Refusal;
+use crate::compiling::{ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options, Source};
+use crate::keeping::fingerprint;
+use crate::testing::{Packs, open_program, outermost};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum CompilerEvent {
+    Working,
+    /// Answer with [`Compiler::supply`] for each.
+    NeedsPacks(Vec<String>),
+    Done(Result<Applied, Rejection>),
+}
+
+/// Why the earlier edits stay in force.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rejection(pub Vec<Diagnostic>);
+
+impl Rejection {
+    pub fn because(cause: impl ToString) -> Rejection {
+        Rejection(vec![Diagnostic {
+            message: cause.to_string(),
+            ..Diagnostic::default()
+        }])
+    }
+}
+
+pub struct Compiler {
+    pub inventory: Inventory,
+    files: Vec<InputFile>,
+    /// What no edit changes of an [`Applied`].
+    blank: Applied,
+    javac: Javac,
+    work: Option<Work>,
+}
+
+struct Work {
+    /// Its units are those that are done.
+    applied: Applied,
+    /// What javac has yet to be given, in one job for each set of options. The last is under way, once `has_job`.
+    waiting: Vec<Vec<Unit>>,
+    has_job: bool,
+    /// The changed files' classes as they were, until it is known whether their users need compiling.
+    earlier: Option<(Vec<TestFile>, Outline, Vec<String>)>,
+}
+
+impl Compiler {
+    /// `files` are the project's own.
+    pub fn open(
+        files: Vec<InputFile>,
+        roles: BTreeMap<String, Role>,
+        packs: Packs,
+    ) -> Result<Compiler, Refusal> {
+        Ok(Compiler {
+            inventory: Inventory::open(&files, &roles)?,
+            blank: Applied {
+                fingerprint: fingerprint(&files),
+                roles,
+                ..Applied::default()
+            },
+            files,
+            javac: Javac::new(packs),
+            work: None,
+        })
+    }
+
+    pub fn supply(&mut self, pack: InputFile) {
+        self.javac.supply(&pack.path, pack.bytes);
+    }
+
+    /// Makes `drafts` the project's only edits. What `earlier` has of them is not compiled again.
+    pub fn start(&mut self, drafts: Vec<Draft>, earlier: Applied) {
+        let applied = earlier.drafts();
+        let undone = applied.iter().filter(|it| !drafts.contains(it));
+        let fresh = Vec::from_iter(drafts.iter().filter(|it| !applied.contains(it)));
+        let changed = undone.chain(fresh.iter().copied()).map(|it| it.file.clone());
+        let changed = Vec::from_iter(changed);
+        let (outline, classes) = self.outline(&changed, &earlier);
+        let mut units = earlier.units;
+        units.retain(|unit| !drafts.is_empty() && !changed.contains(&unit.file));
+        let unit = |draft: &Draft| Unit::uncompiled(draft.file.clone(), Some(draft.text.clone()));
+        self.work = Some(Work {
+            applied: Applied {
+                units,
+                ..self.blank.clone()
+            },
+            waiting: self.jobs(fresh.into_iter().map(unit)),
+            has_job: false,
+            earlier: (!drafts.is_empty()).then_some((changed, outline, classes)),
+        });
+    }
+
+    /// `None` once it is done.
+    pub fn advance(&mut self) -> Option<CompilerEvent> {
+        let mut work = self.work.take()?;
+        Some(match self.step(&mut work) {
+            Ok(Some(event)) => {
+                self.work = Some(work);
+                event
+            }
+            Ok(None) => CompilerEvent::Done(self.finish(work.applied)),
+            Err(rejection) => CompilerEvent::Done(Err(rejection)),
+        })
+    }
+
+    /// `None` when all is compiled.
+    fn step(&mut self, work: &mut Work) -> Result<Option<CompilerEvent>, Rejection> {
+        let Some(units) = work.waiting.last() else {
+            let Some((changed, outline, classes)) = work.earlier.take() else {
+                return Ok(None);
+            };
+            if !self.outline(&changed, &work.applied).0.extends(&outline) {
+                work.waiting = self.jobs(self.users_of(classes, &work.applied)?.into_iter());
+            }
+            return Ok(Some(CompilerEvent::Working));
+        };
+        if !std::mem::replace(&mut work.has_job, true) {
+            self.javac.start(self.job(units, &work.applied)?);
+        }
+        match self.javac.advance() {
+            Some(Event::NeedsPacks(names)) => return Ok(Some(CompilerEvent::NeedsPacks(names))),
+            Some(Event::Done(output)) if !output.errors.is_empty() => {
+                return Err(Rejection(output.errors));
+            }
+            Some(Event::Done(output)) => {
+                for mut unit in work.waiting.pop().unwrap_or_default() {
+                    unit.classes = self.classes_of(&unit.file, &output.classes)?;
+                    work.applied.units.retain(|it| it.file != unit.file);
+                    work.applied.units.push(unit);
+                }
+                work.has_job = false;
+            }
+            Some(Event::Working) | None => {}
+        }
+        Ok(Some(CompilerEvent::Working))
+    }
+
+    fn program(&self, applied: &Applied) -> Result<Program, Rejection> {
+        open_program(&applied.over(self.files.clone()), &applied.roles).map_err(Rejection::because)
+    }
+
+    /// Two files of one name never share a job, since a class tells only its file's name.
+    fn jobs(&self, units: impl Iterator<Item = Unit>) -> Vec<Vec<Unit>> {
+        let mut jobs: Vec<Vec<Unit>> = Vec::new();
+        for unit in units {
+            let fits = |other: &Unit| {
+                other.file.path != unit.file.path && self.options(&other.file) == self.options(&unit.file)
+            };
+            match jobs.iter_mut().find(|job| job.iter().all(fits)) {
+                Some(job) => job.push(unit),
+                None => jobs.push(vec![unit]),
+            }
+        }
+        jobs
+    }
+
+    /// The texts have been decoded already.
+    fn options(&self, file: &TestFile) -> Options {
+        Options {
+            encoding: Options::default().encoding,
+            ..self.inventory.layout.options_for(&file.place)
+        }
+    }
+
+    fn job(&self, units: &[Unit], applied: &Applied) -> Result<Job, Rejection> {
+        let source = |unit: &Unit| {
+            let text = (unit.text.clone().map(Ok)).or_else(|| self.inventory.text(&unit.file));
+            Ok(Source {
+                place: unit.file.place.clone(),
+                bytes: (text.transpose().map_err(Rejection::because)?.unwrap_or_default()).into(),
+            })
+        };
+        let first = &units[0].file;
+        Ok(Job {
+            sources: units.iter().map(source).collect::<Result<_, _>>()?,
+            options: self.options(first),
+            class_path: ClassPath::of(&self.program(applied)?, &first.place),
+        })
+    }
+
+    /// Of the files' classes as they are under `applied`, with the names of the outermost ones.
+    fn outline(&self, files: &[TestFile], applied: &Applied) -> (Outline, Vec<String>) {
+        let (mut outline, mut names) = (Outline::default(), Vec::new());
+        let mut add = |name: &str, bytes: Vec<u8>| {
+            names.push(outermost(name).to_owned());
+            outline.add(bytes);
+        };
+        for file in files {
+            if let Some(unit) = applied.units.iter().find(|it| it.file == *file) {
+                (unit.classes.iter()).for_each(|it| add(&it.name, it.bytes.clone()));
+            } else if let Some(listed) = self.inventory.find(file) {
+                test_classes(&self.inventory.program)
+                    .filter(|it| listed.classes.iter().any(|own| own == outermost(it.name())))
+                    .for_each(|it| add(it.name(), it.read().unwrap_or_default().into()));
+            }
+        }
+        (outline, names)
+    }
+
+    /// The other files whose classes use these, as far as they have sources.
+    fn users_of(&self, classes: Vec<String>, applied: &Applied) -> Result<Vec<Unit>, Rejection> {
+        let mut users = Mentions::of(&self.program(applied)?).users_of(classes.clone());
+        users.retain(|it| !classes.contains(it));
+        let edited = (applied.units.iter())
+            .filter(|unit| unit.classes.iter().any(|it| users.contains(&it.name)))
+            .map(|unit| Unit::uncompiled(unit.file.clone(), unit.text.clone()));
+        let others = (self.inventory.listed.iter())
+            .filter(|it| it.classes.iter().any(|class| users.contains(class)))
+            .filter(|it| applied.units.iter().all(|unit| unit.file != it.file))
+            .map(|it| Unit::uncompiled(it.file.clone(), None));
+        Ok(edited.chain(others).collect())
+    }
+
+    /// An overlay can only replace whole classes, so a file has to keep its own and leave all others alone.
+    fn classes_of(
+        &self,
+        file: &TestFile,
+        compiled: &[CompiledClass],
+    ) -> Result<Vec<ClassFile>, Rejection> {
+        let refuse = |message: String| {
+            Rejection(vec![Diagnostic {
+                place: file.place.clone(),
+                message,
+                ..Diagnostic::default()
+            }])
+        };
+        let is_own = |class: &&CompiledClass| {
+            let source = ClassDefinition::parse(&class.bytes).ok().and_then(|it| it.source_file());
+            source.as_deref() == Some(file.name()) && split(&class.name).0 == split(&file.path).0
+        };
+        let own = Vec::from_iter(compiled.iter().filter(is_own));
+        let names = BTreeSet::from_iter(own.iter().map(|it| it.name.as_str()));
+        let (program, listed) = (&self.inventory.program, self.inventory.find(file));
+        let before = listed.map_or(&[][..], |it| &it.classes);
+        let lost = before.iter().find(|it| !names.contains(it.as_str()));
+        if let Some(class) = lost.map(|it| it.replace('/', ".")).or(own.is_empty().then(|| file.class())) {
+            return Err(refuse(format!(
+                "This file has to declare the class {class}, in that package. The class may be empty."
+            )));
+        }
+        let mut others = test_classes(program).chain(program.application_classes());
+        let is_taken = |name: &str| names.contains(name) && !before.iter().any(|it| it == outermost(name));
+        if let Some(other) = others.find(|it| is_taken(it.name())) {
+            let home = source_name(other).map(|it| format!(", in {it}")).unwrap_or_default();
+            return Err(refuse(format!(
+                "The project has a class {} already{home}. Give this one another name.",
+                other.name().replace('/', ".")
+            )));
+        }
+        let placed = |class: &CompiledClass| {
+            let place = self.inventory.place_of_class(&class.name, file);
+            Ok(ClassFile {
+                name: class.name.clone(),
+                place: place.ok_or_else(|| refuse(NO_TESTS.to_owned()))?,
+                bytes: class.bytes.to_vec(),
+            })
+        };
+        own.into_iter().map(placed).collect()
+    }
+
+    /// The mutants are numbered by the application's classes, so those must be the same with the edits.
+    fn finish(&self, mut applied: Applied) -> Result<Applied, Rejection> {
+        if applied.is_empty() {
+            return Ok(Applied::default());
+        }
+        let program = self.program(&applied)?;
+        let names = |program: &Program| {
+            BTreeSet::from_iter(program.application_classes().map(|it| it.name().to_owned()))
+        };
+        if let Some(class) = (&names(&program) ^ &names(&self.inventory.program)).first() {
+            return Err(Rejection::because(format!(
+                "The tests lie among the application's classes, and with this edit {} would change sides. A test class needs a test method, and its helpers have to be nested in it.",
+                class.replace('/', ".")
+            )));
+        }
+        applied.stamps = Mentions::of(&program).stamps(&applied);
+        Ok(applied)
+    }
+}
+
+const NO_TESTS: &str = "The project has no folder or JAR of tests that a new class could join. Give one the role of tests under Inputs.";
+
+impl Unit {
+    fn uncompiled(file: TestFile, text: Option<String>) -> Unit {
+        Unit {
+            file,
+            text,
+            classes: Vec::new(),
+        }
+    }
+}

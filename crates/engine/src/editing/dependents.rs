@@ -1,0 +1,118 @@
+//! Which test classes an edit bears on. In doubt a class counts as a dependent, which only costs time.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jarlab_program::Program;
+use jarlab_program::bytecode::{ClassDefinition, Constant, MemberDefinition, flags};
+use memchr::memmem::{self, Finder};
+
+use super::inventory::test_classes;
+use super::{Applied, ClassFile, EVERYTHING, Stamps, hash};
+use crate::testing::{configures_junit, outermost};
+
+/// A class that holds one of these finds other classes without naming them.
+const SEARCHERS: [&str; 2] = [
+    "org/junit/platform/suite/api/SelectPackages",
+    "ClasspathSuite",
+];
+
+/// The tests' class files, and JUnit's settings as if they were those of a class named [`EVERYTHING`].
+pub(super) struct Mentions(Vec<(String, Vec<u8>)>);
+
+impl Mentions {
+    pub fn of(program: &Program) -> Mentions {
+        let classes = test_classes(program).map(|it| (outermost(it.name()), it.read()));
+        let settings = program.documents().filter(|it| configures_junit(&it.path()));
+        let files = classes.chain(settings.map(|it| (EVERYTHING, it.read())));
+        let readable = files.filter_map(|(name, bytes)| Some((name.to_owned(), bytes.ok()?.into())));
+        Mentions(readable.collect())
+    }
+
+    /// These outermost classes, and all that name one of them, however indirectly. Names have slashes.
+    pub fn users_of(&self, mut classes: Vec<String>) -> BTreeSet<String> {
+        let searches = |bytes| SEARCHERS.iter().any(|it| memmem::find(bytes, it.as_bytes()).is_some());
+        let searchers = self.0.iter().filter(|it| searches(&it.1));
+        classes.extend(searchers.map(|it| it.0.clone()));
+        let mut users = BTreeSet::new();
+        while let Some(class) = classes.pop() {
+            if !users.insert(class.clone()) || class == EVERYTHING {
+                continue;
+            }
+            // An annotation such as `@MethodSource` names a class in a string.
+            for spelling in [class.replace('/', "."), class] {
+                let finder = Finder::new(&spelling);
+                let others = self.0.iter().filter(|it| !users.contains(&it.0));
+                classes.extend(others.filter(|it| names(&it.1, &finder)).map(|it| it.0.clone()));
+            }
+        }
+        users
+    }
+
+    pub fn stamps(&self, applied: &Applied) -> Stamps {
+        let mut used = BTreeMap::<String, Vec<&ClassFile>>::new();
+        for unit in &applied.units {
+            let own = unit.classes.iter().map(|it| outermost(&it.name).to_owned());
+            for user in self.users_of(own.collect()) {
+                (used.entry(user.replace('/', ".")).or_default()).extend(&unit.classes);
+            }
+        }
+        let stamp = |(user, classes): (String, Vec<_>)| (user, hash(classes.into_iter()));
+        Stamps(used.into_iter().map(stamp).collect())
+    }
+}
+
+/// As a whole name, or as the class around a nested one.
+fn names(bytes: &[u8], name: &Finder) -> bool {
+    let mut ends = name.find_iter(bytes).map(|start| start + name.needle().len());
+    ends.any(|end| !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric))
+}
+
+/// What other files can see of some classes: for each class and name of a member, its declarations.
+#[derive(Default)]
+pub(super) struct Outline {
+    declarations: BTreeMap<(String, String), BTreeSet<String>>,
+}
+
+impl Outline {
+    pub fn add(&mut self, class_file: Vec<u8>) {
+        let Ok(class) = ClassDefinition::parse(&class_file.into()) else {
+            return;
+        };
+        if class.attributes.get("EnclosingMethod").is_some() {
+            return;
+        }
+        let mut declare = |name: &str, declaration| {
+            let key = (class.name.to_string(), name.to_owned());
+            self.declarations.entry(key).or_default().insert(declaration);
+        };
+        let signature = class.attributes.text("Signature", &class.pool);
+        let header = (class.flags, &class.superclass, &class.interfaces, signature);
+        declare("", format!("{header:?}"));
+        for member in class.fields.iter().chain(&class.methods) {
+            if !member.has(flags::PRIVATE | flags::SYNTHETIC) && &*member.name != "<clinit>" {
+                // A new abstract method changes what the class asks of its heirs.
+                let name = if member.has(flags::ABSTRACT) { "" } else { &member.name };
+                declare(name, declaration_of(&class, member));
+            }
+        }
+    }
+
+    /// Whether whatever compiled against `earlier` compiles to the same against this. New names do no harm.
+    pub fn extends(&self, earlier: &Outline) -> bool {
+        let mut declarations = earlier.declarations.iter();
+        declarations.all(|(name, it)| self.declarations.get(name) == Some(it))
+    }
+}
+
+/// With a constant's value, which its users hold a copy of.
+fn declaration_of(class: &ClassDefinition, member: &MemberDefinition) -> String {
+    let (pool, attributes) = (&class.pool, &member.attributes);
+    let value = attributes.words("ConstantValue").pop().map(|index| match pool.get(index) {
+        Constant::String(text) => pool.get(*text),
+        number => number,
+    });
+    let signature = attributes.text("Signature", pool);
+    let thrown = class.classes_in(attributes, "Exceptions");
+    let head = (member.flags, &member.name, &member.descriptor);
+    format!("{head:?} {signature:?} {thrown:?} {value:?}")
+}

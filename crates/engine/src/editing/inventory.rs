@@ -1,0 +1,200 @@
+//! The project's test classes with their sources, and which of them to open for a mutant.
+
+use std::collections::BTreeMap;
+
+use jarlab_program::bytecode::ClassDefinition;
+use jarlab_program::{InputFile, PartId, Program, Role, StoredClass, StoredFile, limits};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::TestFile;
+use crate::Refusal;
+use crate::compiling::Layout;
+use crate::testing::{open_program, outermost};
+use crate::wording::simple_name;
+
+/// Classes are named with dots.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub enum Choice {
+    /// The test class of a mutant in `class`. `reaching` has the class of each test that reaches it.
+    ForMutant { class: String, reaching: Vec<String> },
+    /// A new class of tests for this one.
+    New(String),
+    File(TestFile),
+}
+
+/// A file before any edit.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Original {
+    pub file: TestFile,
+    pub text: String,
+    /// The project lacks it, and the text is a beginning.
+    pub is_new: bool,
+}
+
+pub(super) struct Listed {
+    pub file: TestFile,
+    source: StoredFile,
+    /// The outermost ones, with slashes.
+    pub classes: Vec<String>,
+}
+
+/// Of the project's own files, without the edits.
+pub struct Inventory {
+    pub(super) program: Program,
+    pub(super) layout: Layout,
+    /// Sorted by path.
+    pub(super) listed: Vec<Listed>,
+}
+
+impl Inventory {
+    pub fn open(files: &[InputFile], roles: &BTreeMap<String, Role>) -> Result<Inventory, Refusal> {
+        let program = open_program(files, roles)?;
+        Ok(Inventory {
+            layout: Layout::of(&program),
+            listed: list(&program),
+            program,
+        })
+    }
+
+    /// The tests and their helpers that have both a source and classes.
+    pub fn files(&self) -> Vec<TestFile> {
+        self.listed.iter().map(|it| it.file.clone()).collect()
+    }
+
+    /// `edited` has the user's new files too.
+    pub fn choose(&self, choice: Choice, edited: &[TestFile]) -> Result<Original, String> {
+        let file = match choice {
+            Choice::File(file) => file,
+            Choice::New(class) => self.new_file(&class, edited),
+            Choice::ForMutant { class, reaching } => self
+                .test_of(&class, &reaching, edited)
+                .unwrap_or_else(|| self.new_file(&class, edited)),
+        };
+        let text = self.text(&file).transpose()?;
+        Ok(Original {
+            is_new: text.is_none(),
+            text: text.unwrap_or_else(|| self.beginning_of(&file)),
+            file,
+        })
+    }
+
+    pub(super) fn find(&self, file: &TestFile) -> Option<&Listed> {
+        self.listed.iter().find(|it| it.file == *file)
+    }
+
+    /// `None` if the project has no such file.
+    pub fn text(&self, file: &TestFile) -> Option<Result<String, String>> {
+        let bytes = self.find(file)?.source.read().map_err(|it| it.to_string());
+        Some(bytes.map(|bytes| self.layout.options_for(&file.place).decode(&bytes)))
+    }
+
+    /// Those that reach the mutant come first, then those that are named after its class, then those with more such tests.
+    fn test_of(&self, class: &str, reaching: &[String], edited: &[TestFile]) -> Option<TestFile> {
+        let subject = simple_name(outermost(class));
+        let home = self.place_of_application(class);
+        let rank = |file: &TestFile| {
+            let own = self.find(file).map_or(&[][..], |it| &it.classes);
+            let is_own = |test: &&String| {
+                let test = outermost(test);
+                test == file.class() || own.contains(&test.replace('.', "/"))
+            };
+            let tests = reaching.iter().filter(is_own).count();
+            let name = file.name().trim_end_matches(".java");
+            let is_namesake = super::new_class::is_named_after(name, subject);
+            let nearness = shared_length(&file.place, &home);
+            let is_fit = tests > 0 || is_namesake;
+            is_fit.then_some((tests > 0, is_namesake, name.contains(subject), tests, nearness))
+        };
+        let files = self.listed.iter().map(|it| &it.file).chain(edited);
+        let ranked = files.filter_map(|file| Some((rank(file)?, file)));
+        ranked.rev().max_by_key(|it| it.0).map(|it| it.1.clone())
+    }
+
+    pub(super) fn place_of_application(&self, class: &str) -> String {
+        let name = class.replace('.', "/");
+        let found = self.program.application_classes().find(|it| it.name() == name);
+        found.map(StoredClass::place).unwrap_or_default()
+    }
+
+    /// The test class nearest to a place. Where it lies, new classes go too.
+    pub(super) fn neighbour(&self, place: &str) -> Option<&StoredClass> {
+        test_classes(&self.program).max_by_key(|it| shared_length(&it.place(), place))
+    }
+
+    /// Where a class of this file belongs. `name` has slashes.
+    pub(super) fn place_of_class(&self, name: &str, file: &TestFile) -> Option<String> {
+        let relatives = test_classes(&self.program).filter(|it| it.name() == outermost(name));
+        let places = relatives.map(StoredClass::place);
+        if let Some(place) = places.max_by_key(|it| shared_length(it, &file.place)) {
+            return Some(format!("{}{}.class", split(&place).0, split(name).1));
+        }
+        let neighbour = self.neighbour(&file.place)?;
+        let place = neighbour.place();
+        let root = place.strip_suffix(&format!("{}.class", neighbour.name()));
+        Some(format!("{}{name}.class", root.unwrap_or(split(&place).0)))
+    }
+}
+
+pub(super) fn test_classes(program: &Program) -> impl Iterator<Item = &StoredClass> {
+    let parts = (0..).map(PartId).zip(program.parts());
+    let tests = parts.filter(|(_, part)| part.role == Role::Tests);
+    tests.flat_map(|(id, _)| program.classes_of(id))
+}
+
+fn list(program: &Program) -> Vec<Listed> {
+    let mut by_name = FxHashMap::<String, Vec<StoredFile>>::default();
+    for source in program.sources() {
+        if source.path().ends_with(".java") && source.size() <= limits::MAX_CLASS_BYTES {
+            let name = split(source.path()).1.to_owned();
+            by_name.entry(name).or_default().push(source);
+        }
+    }
+    let mut listed = BTreeMap::<(String, String), Listed>::new();
+    for class in test_classes(program).filter(|it| !it.name().contains('$')) {
+        let (package, simple) = split(class.name());
+        let name = source_name(class).unwrap_or_else(|| format!("{simple}.java"));
+        let (path, place) = (format!("{package}{name}"), class.place());
+        let namesakes = by_name.get(&name).map_or(&[][..], Vec::as_slice);
+        // A hand-in may keep its sources outside their packages' folders.
+        let is_in_package = |it: &StoredFile| format!("/{}", it.path()).ends_with(&format!("/{path}"));
+        let fitting = (namesakes.iter()).filter(|it| is_in_package(it) || declares(it, package));
+        let Some(source) = fitting.max_by_key(|it| shared_length(&it.place(), &place)) else {
+            continue;
+        };
+        let entry = listed.entry((path, source.place()));
+        let entry = entry.or_insert_with_key(|(path, place)| Listed {
+            file: TestFile {
+                place: place.clone(),
+                path: path.clone(),
+            },
+            source: source.clone(),
+            classes: Vec::new(),
+        });
+        entry.classes.push(class.name().to_owned());
+    }
+    listed.into_values().collect()
+}
+
+/// `package` ends in a slash.
+fn declares(source: &StoredFile, package: &str) -> bool {
+    let declaration = format!("package {};", package.trim_end_matches('/').replace('/', "."));
+    let text = source.read().unwrap_or_default();
+    memchr::memmem::find(&text, declaration.as_bytes()).is_some()
+}
+
+pub(super) fn source_name(class: &StoredClass) -> Option<String> {
+    let definition = ClassDefinition::parse(&class.read().ok()?).ok()?;
+    definition.source_file().map(|it| it.to_string())
+}
+
+/// The folder, with its closing slash, and the last name.
+pub(super) fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// How many folders two places share.
+pub(super) fn shared_length(one: &str, other: &str) -> usize {
+    let names = split(one).0.split_terminator('/').zip(other.split('/'));
+    names.take_while(|(a, b)| a == b).count()
+}
