@@ -10,12 +10,13 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use jarlab_engine::compiling::BuildEvent;
+use jarlab_engine::editing::{Applied, Choice, CompilerEvent, Draft, Original, TestFile};
 use jarlab_engine::keeping::{Documents, Succession};
 use jarlab_engine::mutating::{
     Diff, MutantId, MutantList, MutantSettings, MutationPlan, Partitions, Report,
 };
 use jarlab_engine::protocol::{Reply, Request};
-use jarlab_engine::testing::{Event, Listing, TestPlan, TestSettings};
+use jarlab_engine::testing::{Event, Listing, TestClass, TestPlan, TestSettings};
 use jarlab_engine::{Role, Settings};
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
@@ -101,6 +102,7 @@ pub enum TestMessage {
     OpenJudge(Vec<Dropped>, Roles, MutantSettings, TestSettings),
     /// Starts to compile at once.
     OpenBuild(Vec<Dropped>),
+    OpenCompiler(Vec<Dropped>, Roles),
     /// Asks what was found in the files.
     Plan,
     /// Runs a class of the plan.
@@ -112,6 +114,31 @@ pub enum TestMessage {
     /// Starts a campaign's task, which comes as bytes since it can be large.
     Judge(#[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array),
     Ask(Question),
+    /// An [`EditRequest`] as bytes.
+    Edit(#[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array),
+    /// Has a judge run this test class, only to be warm.
+    Rehearse(String),
+    /// Gives a judge its files again, with other edits. It abandons its task.
+    Renew(Vec<Dropped>, Roles, TestSettings),
+}
+
+/// To a worker that has opened the compiler of edited tests.
+#[derive(Serialize, Deserialize)]
+pub enum EditRequest {
+    /// With the files that have been edited.
+    Open(Choice, Vec<TestFile>),
+    /// With the edits that are in force.
+    Compile(Vec<Draft>, Applied),
+    Download(Vec<Draft>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum EditReply {
+    Listed(Vec<TestFile>),
+    Opened(Result<Original, String>),
+    Compiling(CompilerEvent),
+    /// With the reason if it gave no file.
+    Offered(Result<(), String>),
 }
 
 /// To a worker that has opened the catalogue of mutants.
@@ -145,6 +172,9 @@ pub enum TestReply {
     PlannedJudging(Box<MutationPlan>),
     Reports(Vec<Report>),
     Building(BuildEvent),
+    Editing(EditReply),
+    /// The test classes, and the notes on them.
+    Renewed(Vec<TestClass>, Vec<String>),
 }
 
 pub fn encode_reply(reply: &impl Serialize) -> Uint8Array {

@@ -24,13 +24,15 @@ compile_sample() {
 
 pack_sample() {
   local folder=tests/samples/$1/src last=public/samples/$1-sources.jar
+  [ ! -d "$folder/test" ] || last=public/samples/$1-test-sources.jar
   [ -e "$last" ] && [ -z "$(find "$folder" -newer "$last")" ] && return
   say "Compiling the sample $1"
   compile_sample "$folder/main/java" "$1"
+  pack_folder "$folder/main/java" "$1-sources"
   if [ -d "$folder/test" ]; then
     compile_sample "$folder/test/java" "$1-tests" "target/samples/$1:$(platform_jars "${JUNIT5[@]}" | paste -sd : -)"
+    pack_folder "$folder/test/java" "$1-test-sources"
   fi
-  pack_folder "$folder/main/java" "$1-sources"
 }
 
 build_samples() {
@@ -39,8 +41,8 @@ build_samples() {
   pack_sample eight-classes
   pack_sample lending-library
   local jar part library
-  fetch_jar "$COMMONS_CLI"{,:sources,:tests} "${COMMONS_CLI_LIBRARIES[@]}" >/dev/null
-  for part in sources tests ''; do
+  fetch_jar "$COMMONS_CLI"{,:sources,:tests,:test-sources} "${COMMONS_CLI_LIBRARIES[@]}" >/dev/null
+  for part in sources tests test-sources ''; do
     jar=$(fetch_jar "$COMMONS_CLI${part:+:$part}")
     cp "$jar" "public/samples/commons-cli${part:+-$part}.jar"
   done

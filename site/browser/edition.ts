@@ -2,6 +2,7 @@
 
 import init from "jarlab:page";
 
+import { editorFrom } from "./editor-loader.ts";
 import { shelf } from "./shelf.ts";
 
 export type Report = (status: string, isReady: boolean) => void;
@@ -17,7 +18,7 @@ export interface Edition {
 }
 
 export async function start(edition: Edition, module: Promise<Response | ArrayBuffer>): Promise<void> {
-  Object.assign(globalThis, { edition, shelf });
+  Object.assign(globalThis, { edition, shelf, createEditor: editorFrom(edition) });
   try {
     await init({ module_or_path: await module });
   } catch (error) {

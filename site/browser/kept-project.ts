@@ -8,6 +8,8 @@ export interface Named {
 }
 
 export const CHOICES = "project.json";
+/** What the user has made, which no run could make again. */
+export const OWN_WORK = [CHOICES, "edits.json"];
 /** A folder has thousands of files, and a browser writes each stored blob to a file of its own. So they are stored as one. */
 const [FILE_BYTES, FILE_INDEX] = ["files/bytes", "files/index"];
 const COPYING_BYTES = 1 << 24;
@@ -84,10 +86,10 @@ export class KeptProject {
     this.#unsaved = new Set(this.#documents.keys());
   }
 
-  /** Writes one document, and the choices first: large results that do not fit must not keep a mark out. */
+  /** Writes one document, and the user's own work first: large results that do not fit must not keep a mark out. */
   async saveNext(): Promise<void> {
     const bytes = (this.#bytes ??= await this.#copyFiles());
-    const name = this.#unsaved.has(CHOICES) ? CHOICES : ([...this.#unsaved][0] ?? CHOICES);
+    const name = OWN_WORK.find((name) => this.#unsaved.has(name)) ?? [...this.#unsaved][0] ?? CHOICES;
     const contents = this.#documents.get(name);
     const parts = new Map([[name, contents]]);
     if (this.entry.revision === 0) parts.set(FILE_BYTES, bytes).set(FILE_INDEX, new Blob([JSON.stringify(this.#index())]));

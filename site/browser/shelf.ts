@@ -2,7 +2,7 @@
 //
 // No tab writes over what another has written, or into a project that another has open: it goes on in a copy.
 
-import { CHOICES, KeptProject, type Named, UnreadableFiles } from "./kept-project.ts";
+import { CHOICES, KeptProject, type Named, OWN_WORK, UnreadableFiles } from "./kept-project.ts";
 import { Conflict, type Description, entries, type Entry, remove, STORE_NAME } from "./project-store.ts";
 
 interface Listed extends Entry {
@@ -155,7 +155,7 @@ export const shelf = {
     addEventListener("focus", () => void (waiting.size > 0 ? saveAll() : refresh()));
     addEventListener("beforeunload", (event) => {
       // A project that was only opened can be opened again.
-      const hasWork = (project: KeptProject) => project.wasChanged && (problem !== undefined || project.isUnsaved(CHOICES));
+      const hasWork = (project: KeptProject) => project.wasChanged && (problem !== undefined || OWN_WORK.some((name) => project.isUnsaved(name)));
       if ([...waiting.keys()].some(hasWork)) event.preventDefault();
     });
   },

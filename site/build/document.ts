@@ -6,7 +6,8 @@ import { join } from "node:path";
 
 import { type BuildOptions, buildSync } from "esbuild";
 
-import { ROOT, TRUNK_OUTPUT } from "./files.ts";
+import { EDITOR_SCRIPT } from "../names.ts";
+import { type Files, ROOT, TRUNK_OUTPUT } from "./files.ts";
 
 export function bundle(entry: string, options: BuildOptions): string {
   const { outputFiles } = buildSync({
@@ -28,10 +29,10 @@ export function sha256(contents: string | Buffer, encoding: "hex" | "base64"): s
  * `own` is the source that stands for the site's own files. Workers start from blobs, since only those inherit a
  * policy that comes from the document. Styles can load nothing that the other rules forbid.
  */
-function policy(script: string, own: string[]): string {
+function policy(scripts: (string | Buffer)[], own: string[]): string {
   const rules = {
     "default-src": [],
-    "script-src": [`'sha256-${sha256(script, "base64")}'`, "'wasm-unsafe-eval'"],
+    "script-src": [...scripts.map((script) => `'sha256-${sha256(script, "base64")}'`), "'wasm-unsafe-eval'"],
     "worker-src": ["blob:", ...own],
     "connect-src": own,
     "style-src": ["'unsafe-inline'"],
@@ -49,10 +50,10 @@ export function insertBefore(html: string, mark: string, addition: string): stri
 }
 
 /** The document up to the end of its script, which runs as soon as the browser has read it. The closing tags are optional. */
-export function documentWith(script: string, own: string[], data = ""): string {
+export function documentWith(script: string, files: Files, own: string[], data = ""): string {
   const template = readFileSync(join(TRUNK_OUTPUT, "index.html"), "utf8");
   const icon = readFileSync(join(ROOT, "public/icon.svg"), "base64");
-  const head = `<meta http-equiv="Content-Security-Policy" content="${policy(script, own)}" />
+  const head = `<meta http-equiv="Content-Security-Policy" content="${policy([script, files.get(EDITOR_SCRIPT) ?? script], own)}" />
     <link rel="icon" href="data:image/svg+xml;base64,${icon}" />
     `;
   const html = insertBefore(template.slice(0, template.lastIndexOf("</body>")), "<title>", head);

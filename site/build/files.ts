@@ -3,6 +3,8 @@
 import { globSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
+import { EDITOR_SCRIPT } from "../names.ts";
+
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const TRUNK_OUTPUT = join(ROOT, "target/trunk");
 
@@ -18,6 +20,6 @@ export function siteFiles(): Files {
     // The page's own script is part of the document.
     ...filesIn(TRUNK_OUTPUT, ["*.wasm", "*.js"]).filter(([path]) => path !== "page.js"),
     ...filesIn(join(ROOT, "public"), ["samples/**/*.jar", "runtime/*.zip"]),
-    ...filesIn(join(ROOT, "target"), ["licences.txt"]),
+    ...filesIn(join(ROOT, "target"), ["licences.txt", EDITOR_SCRIPT]),
   ]);
 }

@@ -20,6 +20,6 @@ export function writeHosted(files: Files, folder: string): void {
     write(address, contents);
   }
   write(SERVICE_WORKER, bundle("service-worker/main.ts", { format: "iife" }));
-  const html = documentWith(bundle("browser/hosted.ts", { format: "esm", define: { MANIFEST: JSON.stringify(manifest) } }), ["'self'"]);
+  const html = documentWith(bundle("browser/hosted.ts", { format: "esm", define: { MANIFEST: JSON.stringify(manifest) } }), files, ["'self'"]);
   write("index.html", insertBefore(html, "<title>", `<meta name="version" content="${sha256(html, "hex")}" />\n    `));
 }

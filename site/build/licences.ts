@@ -1,4 +1,4 @@
-// Gathers the licences of everything that ships, from the very JARs and crates that went into the build.
+// Gathers the licences of everything that ships, from the very JARs, crates and npm packages that went into the build.
 
 import { execFileSync } from "node:child_process";
 import { globSync, readFileSync, statSync } from "node:fs";
@@ -30,7 +30,7 @@ const INTRODUCTION = `Jarlab includes the work of others, under the licences bel
 Tests run on OpenJDK 25's class library, unchanged (source: https://github.com/openjdk/jdk25u), and on
 JUnit (source: https://github.com/junit-team). Sources are compiled by OpenJDK's javac. The samples include Apache Commons CLI and the libraries that its
 tests need. The WebAssembly modules hold the Rust crates that are listed here, and parts of Rust's standard
-library (MIT or Apache-2.0; source: https://github.com/rust-lang/rust).
+library (MIT or Apache-2.0; source: https://github.com/rust-lang/rust). The editor is CodeMirror.
 `;
 
 function jars(): Component[] {
@@ -59,11 +59,18 @@ function crates(): Component[] {
     });
 }
 
-/** Each text stands once, under everything that it covers. */
-export function licences(): string {
+function npmPackage(folder: string): Component {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")) as Record<string, string>;
+  const texts = filesIn(folder, ["[Ll][Ii][Cc]*"]).map(([, text]) => text.toString());
+  if (texts.length === 0) throw new Error(`The package ${name} holds no licence.`);
+  return { name: `${name} ${version} (${license})`, texts };
+}
+
+/** Each text stands once, under everything that it covers. `packages` are the folders of those from npm. */
+export function licences(packages: string[]): string {
   const openjdk = { name: "OpenJDK", texts: [readFileSync(join(ROOT, "public/runtime/openjdk-licences.txt"), "utf8")] };
   const covered = new Map<string, Set<string>>();
-  for (const { name, texts } of [openjdk, ...jars(), ...crates()]) {
+  for (const { name, texts } of [openjdk, ...jars(), ...crates(), ...packages.map(npmPackage)]) {
     for (const text of texts.map((text) => text.replaceAll("\r", "").trimEnd())) covered.set(text, (covered.get(text) ?? new Set()).add(name));
   }
   const rule = "=".repeat(100);

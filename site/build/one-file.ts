@@ -23,7 +23,7 @@ function element(path: string, contents: Buffer): string {
 
 export function writeOneFile(files: Files, path: string): void {
   const elements = (isPage: boolean) => [...files].filter(([name]) => (name === PAGE_MODULE) === isPage).map((file) => element(...file)).join("");
-  const start = documentWith(bundle("browser/one-file.ts", { format: "esm" }), [], elements(true)).replace('charset="utf-8"', 'charset="utf-16"');
+  const start = documentWith(bundle("browser/one-file.ts", { format: "esm" }), files, [], elements(true)).replace('charset="utf-8"', 'charset="utf-16"');
   const bytes = Buffer.from(`${BYTE_ORDER_MARK}${start}${elements(false)}`, "utf16le");
   if (bytes.length >= MAX_BYTES) throw new Error(`The one-file edition would have ${bytes.length} bytes, and must stay under ${MAX_BYTES}.`);
   writeFileSync(path, bytes);

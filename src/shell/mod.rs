@@ -9,6 +9,7 @@ mod messages;
 mod projects;
 mod start;
 mod tour;
+mod tour_exercise;
 
 use leptos::context::Provider;
 use leptos::prelude::*;

@@ -4,6 +4,7 @@ use leptos::html::Button;
 use leptos::prelude::*;
 
 use super::start::TOUR_SAMPLE;
+use super::tour_exercise::Exercise;
 use crate::state::{Lab, Route, Tab, TestPane};
 
 struct Stop {
@@ -13,7 +14,7 @@ struct Stop {
     class: Option<&'static str>,
 }
 
-const STOPS: [Stop; 7] = [
+const STOPS: [Stop; 8] = [
     Stop {
         title: "The dependency graph",
         text: "Each box is a class, and each line points to a class that it needs. Classes that need each other form a cycle, so one of them has to be tested against a stand-in for the other: a stub. Stubs are the thick lines that point down.",
@@ -52,8 +53,14 @@ const STOPS: [Stop; 7] = [
     },
     Stop {
         title: "What to do next",
-        text: "The graph now shows each class’s adequacy, and beside it stand the important classes with the weakest tests. All this stays in your browser. Drop a project of your own, and click Run everything.",
+        text: "The graph now shows each class’s adequacy, and beside it stand the important classes with the weakest tests. All this stays in your browser, and Run everything does the same for a project of your own.",
         tab: Tab::Overview,
+        class: None,
+    },
+    Stop {
+        title: "Kill a survivor",
+        text: "No test notices when a waiver is mixed up with a payment. Add one that pays a part of a fine, waives the rest, and checks what is paid and owed. Then click Run, and watch the mutant die and the score rise.",
+        tab: Tab::Mutants,
         class: None,
     },
 ];
@@ -95,6 +102,7 @@ pub fn Tour() -> impl IntoView {
                     <strong>{move || format!("{} of {}. {}. ", index() + 1, STOPS.len(), STOPS[index()].title)}</strong>
                     {move || STOPS[index()].text}
                 </p>
+                <Show when=is_last><Exercise/></Show>
                 <button disabled=move || index() == 0 on:click=move |_| lab.tour.set(untrack(index).checked_sub(1))>"Back"</button>
                 <button node_ref=next class="primary" on:click=move |_| lab.tour.set(untrack(|| (!is_last()).then(|| index() + 1)))>
                     {move || if is_last() { "Finish" } else { "Go on" }}

@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures::future::LocalBoxFuture;
+use jarlab_engine::editing::Edits;
 use jarlab_engine::keeping::{
-    CHANGES, CHOICES, Changes, Choices, KeptError, TESTS, TestRun, TestRunWriter, VERDICTS,
+    CHANGES, CHOICES, Changes, Choices, EDITS, KeptError, TESTS, TestRun, TestRunWriter, VERDICTS,
     Verdicts, VerdictsWriter,
 };
 use jarlab_engine::wording::{count, percent};
@@ -115,7 +116,7 @@ impl Lab {
         self.keeper.is_reading.get() || self.mutating.awaited.read().is_some() && !has_no_list
     }
 
-    fn change_document(self, name: &str, contents: Option<Blob>) {
+    pub(super) fn change_document(self, name: &str, contents: Option<Blob>) {
         if let Some(kept) = self.kept() {
             shelf::change(&kept, &untrack(|| self.summary()), name, contents);
         }
@@ -180,7 +181,8 @@ impl Lab {
         if let Phase::Finished(seconds) = testing.phase.get()
             && std::mem::take(&mut *testing.has_news.write_value())
         {
-            let mut writer = TestRunWriter::new(self.accepted.get().roles, seconds);
+            let (roles, edits) = (self.accepted.get().roles, testing.stamps.get_value());
+            let mut writer = TestRunWriter::new(roles, edits, seconds);
             let serial = testing.serial.get();
             self.draft(TESTS, move || {
                 (testing.serial.get() == serial).then(|| writer.next_piece(&testing.results.read()))
@@ -196,9 +198,7 @@ impl Lab {
             .any(|it| it.name == VERDICTS);
         match mutating.news.get_value() {
             News::Discarded => self.change_document(VERDICTS, None),
-            News::Progress
-                if is_due && !is_drafted && !mutating.campaign.read().is_recollecting() =>
-            {
+            News::Progress if is_due && !is_drafted => {
                 let (conditions, seconds) = (mutating.conditions.get_value(), mutating.seconds());
                 let mut writer =
                     VerdictsWriter::new(&mutating.campaign.read(), conditions, seconds);
@@ -285,15 +285,21 @@ impl Lab {
         let reading = keeper.reading.get_value();
         spawn_local(async move {
             let documents = kept.documents();
+            let edits = parsed(&documents, EDITS, Edits::read).await;
             let tests = parsed(&documents, TESTS, TestRun::read).await;
             let verdicts = parsed(&documents, VERDICTS, Verdicts::read).await;
             let changes = parsed(&documents, CHANGES, Changes::read).await;
             let activity = futures::future::OptionFuture::from(activity)
                 .await
                 .flatten();
-            let (true, Some((files, roles))) =
-                (reading == keeper.reading.get_value(), self.inputs())
-            else {
+            if reading != keeper.reading.get_value() {
+                return;
+            }
+            let edits = self.or_notice(edits).unwrap_or_default();
+            (self.editing.edits).set(edits.for_files(&kept.entry().fingerprint));
+            // The user may have started a run meanwhile.
+            self.follow_edits();
+            let Some((files, roles)) = self.inputs() else {
                 return;
             };
             let is_untouched = |phase: RwSignal<Phase>| *phase.read_untracked() == Phase::NotRun;
@@ -301,7 +307,8 @@ impl Lab {
                 .or_notice(tests)
                 .filter(|it| it.roles == roles && is_untouched(self.testing.phase))
             {
-                self.testing.restore(run, files);
+                self.testing.restore(run, files.clone());
+                self.testing.take_edits(files, roles.clone(), self.stamps());
                 self.selecting.is_wanted.set(true);
             }
             let verdicts = self
@@ -343,7 +350,7 @@ impl Lab {
             let verdicts = count(unlisted, "kept verdict");
             self.opening.tell(Some(format!("Not shown: {verdicts}, of mutants that this version of Jarlab does not make under these settings.")), None);
         }
-        self.mutating.restore(verdicts, &list, files);
+        self.mutating.restore(&verdicts, &list, files, self.stamps());
         if std::mem::take(&mut *self.keeper.resumes.write_value()) {
             self.mutating.resume();
         }

@@ -14,7 +14,7 @@ use super::connection::{Connection, Fetched, WorkerCode};
 use super::opening::Opening;
 use super::pool::Supplies;
 use super::shelf::KeptProject;
-use super::{Keeper, ListState, Mutating, Phase, Pipeline, Route, Selecting, Study, Testing};
+use super::{Editing, Keeper, ListState, Mutating, Phase, Pipeline, Route, Selecting, Study, Testing};
 
 /// One analysis of the open project.
 pub struct Opened {
@@ -47,6 +47,7 @@ pub struct Lab {
     pub unanswered: RwSignal<u32>,
     pub testing: Testing,
     pub mutating: Mutating,
+    pub editing: Editing,
     pub selecting: Selecting,
     pub pipeline: Pipeline,
     pub keeper: Keeper,
@@ -72,6 +73,7 @@ impl Lab {
             unanswered: RwSignal::default(),
             testing: Testing::new(supplies),
             mutating: Mutating::new(supplies),
+            editing: Editing::new(supplies),
             selecting: Selecting::new(),
             pipeline: Pipeline::new(),
             keeper: Keeper::new(),
@@ -85,6 +87,7 @@ impl Lab {
         lab.arrive();
         lab.keep_project_saved();
         lab.keep_pipeline_going();
+        lab.keep_editor_ready();
         lab
     }
 
@@ -176,15 +179,17 @@ impl Lab {
         self.code.write_value().code("worker")
     }
 
-    /// The open project's files and roles, as they are now.
+    /// The open project's files, with its edits, and its roles, as they are now.
     pub(super) fn inputs(self) -> Option<(Vec<Dropped>, Roles)> {
         let roles = self.accepted.read_untracked().roles.clone();
-        Some((self.kept()?.files(), roles))
+        let mut files = self.kept()?.files();
+        files.extend(self.applied_edits());
+        Some((files, roles))
     }
 
     pub fn run_tests(self) {
         if let Some((files, roles)) = self.inputs() {
-            self.testing.start(files, roles);
+            self.testing.start(files, roles, self.stamps());
         }
     }
 
@@ -213,6 +218,7 @@ impl Lab {
                     roles,
                     tests,
                     mutants,
+                    edits: self.stamps(),
                 },
             );
         }
@@ -281,6 +287,7 @@ impl Lab {
         self.pipeline.stage.set(None);
         self.testing.forget();
         self.mutating.forget();
+        self.editing.close();
     }
 
     fn settle(self, accepted: Settings) {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jarlab_engine::editing::Stamps;
 use jarlab_engine::keeping::{Conditions, Mark, Marks, Verdicts};
 use jarlab_engine::mutating::{
     Campaign, MutantId, MutantList, MutantSettings, MutationPlan, Report, RunSettings, Verdict,
@@ -12,6 +13,7 @@ use leptos::prelude::*;
 
 use super::browsing::{Browsing, ListState};
 use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies, now};
+use super::rejudging::Rejudging;
 
 /// After so many breakdowns with no task ended between them, no one mutant is to blame.
 const MOST_BREAKDOWNS: u32 = 20;
@@ -56,14 +58,15 @@ pub struct Mutating {
     pub awaited: RwSignal<Option<Arc<Verdicts>>>,
     /// Those of the campaign.
     pub(super) conditions: StoredValue<Conditions>,
-    /// Counts the campaigns.
+    /// Counts the campaigns, and the times that their tests got other keys.
     pub(super) serial: StoredValue<u32>,
     pub(super) news: StoredValue<News>,
-    /// While the campaign only shows kept verdicts: those, and how to open a judge that goes on from them.
-    kept: StoredValue<Option<(Arc<Verdicts>, TestMessage)>, LocalStorage>,
+    /// How to open a judge for it.
+    pub(super) opening: StoredValue<Option<TestMessage>, LocalStorage>,
+    pub rejudging: Rejudging,
     pub downloads: RwSignal<u32>,
     pub browsing: Browsing,
-    pool: Pool,
+    pub(super) pool: Pool,
     run: StoredValue<Run>,
 }
 
@@ -80,7 +83,8 @@ impl Mutating {
             conditions: StoredValue::default(),
             serial: StoredValue::default(),
             news: StoredValue::default(),
-            kept: StoredValue::new_local(None),
+            opening: StoredValue::new_local(None),
+            rejudging: Rejudging::default(),
             downloads: pool.downloads,
             browsing: Browsing::new(supplies),
             pool,
@@ -105,7 +109,8 @@ impl Mutating {
     fn clear(self) {
         self.end(Phase::NotRun);
         self.pool.close();
-        self.kept.set_value(None);
+        self.opening.set_value(None);
+        self.rejudging.earlier.set(Vec::new());
         self.replace_campaign(Campaign::default(), News::Nothing);
     }
 
@@ -122,49 +127,52 @@ impl Mutating {
         self.settings.update(change);
     }
 
-    /// Gives what opens a judge under these conditions.
-    fn adopt(self, files: Vec<Dropped>, conditions: Conditions) -> TestMessage {
+    fn adopt(self, files: Vec<Dropped>, conditions: Conditions) {
         self.clear();
         self.awaited.set(None);
-        self.conditions.set_value(conditions.clone());
-        TestMessage::OpenJudge(
-            files,
-            conditions.roles,
-            conditions.mutants,
-            conditions.tests,
-        )
+        let Conditions { roles, mutants, tests, .. } = conditions.clone();
+        self.conditions.set_value(conditions);
+        (self.opening).set_value(Some(TestMessage::OpenJudge(files, roles, mutants, tests)));
     }
 
-    /// Shows kept verdicts on the list. Whatever they leave unjudged can be resumed.
-    pub(super) fn restore(self, verdicts: Arc<Verdicts>, list: &MutantList, files: Vec<Dropped>) {
+    /// Shows kept verdicts on the list, as far as they hold with these edits. The rest can be resumed.
+    pub(super) fn restore(self, verdicts: &Verdicts, list: &MutantList, files: Vec<Dropped>, edits: Stamps) {
         let conditions = Conditions {
             mutants: self.settings.get_untracked(),
             ..verdicts.conditions().clone()
         };
-        let opening = self.adopt(files, conditions);
-        let campaign = verdicts.review(list.clone(), &self.marks.read_untracked());
+        self.adopt(files, conditions);
         let paused_at = now();
         self.run.set_value(Run {
             started_at: paused_at - verdicts.seconds(),
             paused_at,
             ..Run::default()
         });
-        self.phase.set(match campaign.has_judged_all() {
+        let campaign = verdicts.review(list.clone(), &self.marks.read_untracked());
+        self.replace_campaign(campaign, News::Nothing);
+        if verdicts.conditions().edits != edits {
+            self.forget_stale(edits);
+        }
+        self.phase.set(match self.campaign.read_untracked().has_judged_all() {
             true => Phase::Finished(verdicts.seconds()),
             false => Phase::Paused,
         });
-        self.replace_campaign(campaign, News::Nothing);
-        self.kept.set_value(Some((verdicts, opening)));
     }
 
     pub(super) fn start(self, files: Vec<Dropped>, conditions: Conditions) {
-        let opening = self.adopt(files, conditions);
-        self.phase.set(Phase::Starting);
+        self.adopt(files, conditions);
         self.run.set_value(Run {
             started_at: now(),
             ..Run::default()
         });
-        self.pool.open(self, opening);
+        self.ask_for_plan();
+    }
+
+    fn ask_for_plan(self) {
+        if let Some(opening) = self.opening.get_value() {
+            self.phase.set(Phase::Starting);
+            self.pool.open(self, opening);
+        }
     }
 
     pub fn pause(self) {
@@ -194,17 +202,18 @@ impl Mutating {
         if !untrack(|| self.can_resume()) {
             return;
         }
-        self.run.update_value(|run| {
-            run.started_at += now() - run.paused_at;
-            run.breakdowns = 0;
-        });
-        match self.kept.get_value() {
-            Some((_, opening)) => {
-                self.phase.set(Phase::Starting);
-                self.pool.open(self, opening);
-            }
-            None => self.work(),
+        self.restart_clock();
+        self.dismiss();
+        let has_plan = !self.campaign.read_untracked().plan.classes.is_empty();
+        match has_plan {
+            true => self.work(),
+            false => self.ask_for_plan(),
         }
+    }
+
+    pub(super) fn restart_clock(self) {
+        let (seconds, mut run) = (self.seconds(), self.run.write_value());
+        (run.started_at, run.breakdowns, run.surveyed_at) = (now() - seconds, 0, None);
     }
 
     pub fn cancel(self) {
@@ -225,8 +234,10 @@ impl Mutating {
     pub fn verdicts(self, list: &MutantList) -> Vec<Option<Verdict>> {
         if self.has_campaign(list) {
             let campaign = self.campaign.read();
+            let (earlier, is_busy) = (self.rejudging.earlier.read(), self.phase.read().is_busy());
+            let stand_in = |id: MutantId| *earlier.get(id.0 as usize).filter(|_| is_busy)?;
             let ids = campaign.plan.list.ids();
-            return ids.map(|id| campaign.verdict(id)).collect();
+            return ids.map(|id| campaign.verdict(id).or(stand_in(id))).collect();
         }
         let marks = self.marks.read();
         let is_marked = list.mutants.iter().map(|it| marks.contains_key(&it.id));
@@ -270,20 +281,18 @@ impl Mutating {
         }
     }
 
-    fn begin(self, plan: MutationPlan) {
-        let settings = RunSettings {
-            matrix: self.wants_matrix.get_untracked(),
-            ..RunSettings::default()
-        };
-        let (marks, kept) = (self.marks.get_untracked(), self.kept.write_value().take());
-        let campaign = match kept {
-            Some((verdicts, _)) => verdicts.campaign(plan, &marks),
-            None => {
-                let mut campaign = Campaign::new(plan, settings);
-                Mark::apply_all(&marks, &mut campaign);
-                campaign
-            }
-        };
+    pub(super) fn begin(self, plan: MutationPlan) {
+        let mut campaign = std::mem::take(&mut *self.campaign.write_untracked());
+        if campaign.is_recollecting() {
+            campaign.go_on(plan);
+        } else {
+            let settings = RunSettings {
+                matrix: self.wants_matrix.get_untracked(),
+                ..RunSettings::default()
+            };
+            campaign = Campaign::new(plan, settings);
+            Mark::apply_all(&self.marks.read_untracked(), &mut campaign);
+        }
         self.replace_campaign(campaign, News::Progress);
         self.work();
     }
@@ -297,17 +306,27 @@ impl Mutating {
     }
 
     fn end(self, phase: Phase) {
-        self.pool.dismiss();
+        if !(matches!(phase, Phase::Finished(_)) && self.rejudging.stays_warm.get_value()) {
+            self.dismiss();
+        }
         if self.phase.read_untracked().is_busy() {
             self.run.write_value().paused_at = now();
         }
+        self.recall_seats();
+        self.phase.set(phase);
+    }
+
+    pub(super) fn dismiss(self) {
+        self.pool.dismiss();
+        self.rejudging.rehearsals.set(0);
+    }
+
+    pub(super) fn recall_seats(self) {
         let seats = std::mem::take(&mut self.run.write_value().is_working);
         let mut campaign = self.campaign.write();
         (0..seats.len())
             .filter(|&seat| seats[seat])
             .for_each(|seat| campaign.recall(seat));
-        drop(campaign);
-        self.phase.set(phase);
     }
 
     fn is_running(self) -> bool {
@@ -319,7 +338,10 @@ impl Mutating {
         if !self.is_running() {
             return;
         }
-        self.campaign.write_untracked().take_up_recollection();
+        if self.campaign.write_untracked().take_up_recollection() {
+            self.serial.update_value(|serial| *serial += 1);
+            self.campaign.notify();
+        }
         self.news.set_value(News::Progress);
         for (seat, is_working) in self.run.write_value().is_working.iter_mut().enumerate() {
             if !*is_working && let Some(task) = self.campaign.write_untracked().next_task(seat) {
@@ -335,8 +357,11 @@ impl Mutating {
 
     fn record(self, seat: usize, report: Report) {
         match report {
-            _ if !self.is_running() => {}
             Report::NeedsPacks(names) => self.pool.supply(self, seat, names),
+            Report::Done if !self.is_running() => {
+                (self.rejudging.rehearsals).update(|left| *left = left.saturating_sub(1))
+            }
+            _ if !self.is_running() => {}
             Report::Refused(reason) => self.stop(reason),
             Report::Done => {
                 self.campaign.write_untracked().add(seat, report);
@@ -371,6 +396,7 @@ impl Job for Mutating {
         match reply {
             Some(TestReply::Refused(reason)) => self.stop(reason),
             Some(TestReply::PlannedJudging(plan)) => self.begin(*plan),
+            Some(TestReply::Renewed(classes, notes)) => self.hear_renewal(classes, notes),
             Some(TestReply::Reports(reports)) => reports
                 .into_iter()
                 .for_each(|report| self.record(seat, report)),
@@ -380,7 +406,12 @@ impl Job for Mutating {
     }
 
     fn stop(self, reason: String) {
-        self.end(Phase::Stopped(reason));
+        // A judge that was only warming up takes no verdict with it.
+        let is_busy = self.phase.read_untracked().is_busy();
+        match is_busy {
+            true => self.end(Phase::Stopped(reason)),
+            false => self.dismiss(),
+        }
     }
 
     fn refresh(self) {

@@ -4,7 +4,7 @@
 use std::future::ready;
 
 use futures::FutureExt;
-use jarlab_engine::keeping::{CHANGES, CHOICES, Choices, FORMAT, roots_of};
+use jarlab_engine::keeping::{CHANGES, CHOICES, Choices, EDITS, FORMAT, roots_of};
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::wording::count;
 use jarlab_engine::{Analysis, Role, Settings};
@@ -120,6 +120,7 @@ impl Lab {
 
     fn leave(self) {
         self.forget_results();
+        self.editing.edits.set(Default::default());
         self.selecting.forget();
         self.selecting.is_wanted.set(false);
         self.unanswered.set(0);
@@ -289,11 +290,10 @@ impl Lab {
                         || earlier.documents().iter().any(|it| it.path == CHANGES)
                 });
                 let changes = changes.map(|text| shelf::document(CHANGES, text.as_bytes()));
-                create(
-                    &choices,
-                    changes.into_iter().collect(),
-                    (!stays).then_some(earlier),
-                )
+                let mut documents = earlier.documents();
+                documents.retain(|it| it.path == EDITS);
+                documents.extend(changes);
+                create(&choices, documents, (!stays).then_some(earlier))
             }
             (Origin::Rebuilt(..) | Origin::Extended(_), Kinship::Stranger) => {
                 choices.marks.clear();

@@ -80,6 +80,8 @@ pub(super) struct Pool {
     /// What a new worker is made from, and the first thing that it is told.
     recipe: StoredValue<Option<(WorkerCode, TestMessage)>, LocalStorage>,
     seats: StoredValue<Vec<Connection>, LocalStorage>,
+    /// By seat: how many [renewals](Pool::renew) its worker has yet to confirm.
+    renewals: StoredValue<HashMap<usize, u32>>,
     /// Counts the times that the workers were ended. A download is for those of its own shift.
     shift: StoredValue<u32>,
     refresh_is_due: StoredValue<bool>,
@@ -92,6 +94,7 @@ impl Pool {
             supplies,
             recipe: StoredValue::new_local(None),
             seats: StoredValue::new_local(Vec::new()),
+            renewals: StoredValue::default(),
             shift: StoredValue::default(),
             refresh_is_due: StoredValue::default(),
         }
@@ -141,7 +144,11 @@ impl Pool {
 
     /// Starts a worker in the next free seat, or in that of one that broke down.
     pub fn seat<J: Job>(self, job: J, seat: usize) {
+        self.renewals.write_value().remove(&seat);
         let receive = move |reply| {
+            if self.is_outdated(seat, &reply) {
+                return;
+            }
             job.receive(seat, reply);
             if !std::mem::replace(&mut *self.refresh_is_due.write_value(), true) {
                 let refresh = move || {
@@ -156,6 +163,28 @@ impl Pool {
             Ok(connection) => self.seats.write_value().push(connection),
             Err(reason) => job.stop(reason),
         }
+    }
+
+    /// Gives the workers other files, and new ones too. What each says before its [`TestReply::Renewed`] is dropped.
+    pub fn renew(self, opening: TestMessage, renewal: &TestMessage) {
+        if let Some(recipe) = &mut *self.recipe.write_value() {
+            recipe.1 = opening;
+        }
+        for seat in 0..self.size() {
+            *self.renewals.write_value().entry(seat).or_default() += 1;
+            self.send(seat, renewal);
+        }
+    }
+
+    fn is_outdated(self, seat: usize, reply: &Option<TestReply>) -> bool {
+        let mut renewals = self.renewals.write_value();
+        let awaited = renewals.entry(seat).or_default();
+        match reply {
+            None | Some(TestReply::Refused(_)) => return false,
+            Some(TestReply::Renewed(..)) => *awaited = awaited.saturating_sub(1),
+            Some(_) => {}
+        }
+        *awaited > 0
     }
 
     /// A worker like the others, but without a seat: it lasts for as long as its connection is kept.

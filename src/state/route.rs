@@ -137,14 +137,16 @@ pub enum MutantPane {
     List,
     Classes,
     Matrix,
+    Editor,
     Settings,
 }
 
 impl MutantPane {
-    pub const ALL: [MutantPane; 4] = [
+    pub const ALL: [MutantPane; 5] = [
         MutantPane::List,
         MutantPane::Classes,
         MutantPane::Matrix,
+        MutantPane::Editor,
         MutantPane::Settings,
     ];
 }
@@ -185,6 +187,7 @@ const MUTANT_PANE: Words<MutantPane> = Words(
     &[
         (MutantPane::Classes, "classes"),
         (MutantPane::Matrix, "matrix"),
+        (MutantPane::Editor, "editor"),
         (MutantPane::Settings, "settings"),
     ],
 );

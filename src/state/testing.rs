@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
+use jarlab_engine::editing::Stamps;
 use jarlab_engine::keeping::TestRun;
 use jarlab_engine::testing::{Event, Listing, Results, TestId, TestPlan, TestSettings};
 use jarlab_web::{Dropped, Roles, TestMessage, TestReply};
@@ -27,6 +28,8 @@ struct Run {
     seats: Vec<Seat>,
     next_class: usize,
     started_at: f64,
+    /// Those of a run before an edit, with its stamps. Only the affected classes run again.
+    earlier: Option<(Results, Stamps)>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,6 +42,10 @@ pub struct Testing {
     pub serial: RwSignal<u32>,
     /// Whether a run has finished that the project does not hold yet.
     pub(super) has_news: StoredValue<bool>,
+    /// Of the edits that the results are about.
+    pub(super) stamps: StoredValue<Stamps>,
+    /// What opens the workers of a run that waits for [`Testing::go_on`].
+    postponed: StoredValue<Option<TestMessage>, LocalStorage>,
     /// The classes that are running, each with its current test.
     pub under_way: RwSignal<Vec<(usize, Option<TestId>)>>,
     pub downloads: RwSignal<u32>,
@@ -60,6 +67,8 @@ impl Testing {
             results: RwSignal::default(),
             serial: RwSignal::default(),
             has_news: StoredValue::default(),
+            stamps: StoredValue::default(),
+            postponed: StoredValue::new_local(None),
             under_way: RwSignal::default(),
             downloads: pool.downloads,
             listing_problem: RwSignal::default(),
@@ -82,21 +91,51 @@ impl Testing {
         self.listing_problem.set(None);
     }
 
-    pub(super) fn start(self, files: Vec<Dropped>, roles: Roles) {
+    pub(super) fn start(self, files: Vec<Dropped>, roles: Roles, stamps: Stamps) {
+        let opening = TestMessage::Open(files, roles, self.settings.get_untracked());
+        self.postpone(opening, stamps);
+        self.go_on();
+    }
+
+    /// Results that are whole, or on their way, are to be those of these edits. Others go.
+    pub(super) fn take_edits(self, files: Vec<Dropped>, roles: Roles, stamps: Stamps) {
+        let phase = self.phase.get_untracked();
+        if *self.stamps.read_value() == stamps || phase == Phase::NotRun {
+            return;
+        }
+        if !phase.is_busy() && !matches!(phase, Phase::Finished(_)) {
+            return self.forget();
+        }
+        let waiting = self.run.write_value().earlier.take();
+        let shown = || (std::mem::take(&mut *self.results.write()), self.stamps.get_value());
+        let earlier = waiting.unwrap_or_else(shown);
+        let settings = match earlier.0.plan.classes.is_empty() {
+            true => self.settings.get_untracked(),
+            false => earlier.0.plan.settings.clone(),
+        };
+        self.postpone(TestMessage::Open(files, roles, settings), stamps);
+        self.run.write_value().earlier = Some(earlier);
+    }
+
+    fn postpone(self, opening: TestMessage, stamps: Stamps) {
         self.forget();
         self.phase.set(Phase::Starting);
-        self.run.set_value(Run {
-            started_at: now(),
-            ..Run::default()
-        });
-        let settings = self.settings.get_untracked();
-        self.pool
-            .open(self, TestMessage::Open(files, roles, settings));
+        self.stamps.set_value(stamps);
+        self.postponed.set_value(Some(opening));
+    }
+
+    pub(super) fn go_on(self) {
+        let postponed = self.postponed.write_value().take();
+        if let Some(opening) = postponed {
+            self.run.write_value().started_at = now();
+            self.pool.open(self, opening);
+        }
     }
 
     pub(super) fn restore(self, run: TestRun, files: Vec<Dropped>) {
         self.forget();
         let opening = TestMessage::Open(files, run.roles, run.results.plan.settings.clone());
+        self.stamps.set_value(run.edits);
         self.results.set(run.results);
         self.phase.set(Phase::Finished(run.seconds));
         self.pool.prepare(opening, move |outcome| {
@@ -144,7 +183,8 @@ impl Testing {
 
     fn end(self, phase: Phase) {
         self.pool.dismiss();
-        self.run.write_value().seats.clear();
+        self.postponed.set_value(None);
+        self.run.set_value(Run::default());
         self.phase.set(phase);
         self.refresh();
     }
@@ -154,8 +194,12 @@ impl Testing {
     }
 
     fn begin(self, plan: TestPlan) {
-        let classes = plan.classes.len();
-        self.results.set(Results::new(plan));
+        let mut results = Results::new(plan);
+        if let Some((earlier, stamps)) = self.run.write_value().earlier.take() {
+            results.carry_over(&earlier, &stamps.differences(&self.stamps.read_value()));
+        }
+        let classes = results.plan.classes.len() - results.ended_classes();
+        self.results.set(results);
         self.phase.set(Phase::Running);
         self.pool.fill(self, classes);
         self.run.write_value().seats = vec![Seat::default(); self.pool.size()];
@@ -183,13 +227,15 @@ impl Testing {
     }
 
     fn hand_out(self, seat: usize) {
-        let classes = self.results.read_untracked().plan.classes.len();
-        let class = Some(self.run.read_value().next_class).filter(|&next| next < classes);
+        let class = self.results.with_untracked(|results| {
+            let mut rest = self.run.read_value().next_class..results.plan.classes.len();
+            rest.find(|&class| !results.has_ended(class))
+        });
         if self.with_seat(seat, |seat| seat.class = class).is_none() {
             return;
         }
         if let Some(class) = class {
-            self.run.write_value().next_class += 1;
+            self.run.write_value().next_class = class + 1;
             self.pool.send(seat, &TestMessage::Run(class));
         }
         let finished = self.run.with_value(|run| {

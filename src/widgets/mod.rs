@@ -2,6 +2,7 @@
 
 mod camera;
 mod chart;
+mod code_editor;
 mod controls;
 mod download;
 mod easel;
@@ -12,6 +13,7 @@ mod two_step;
 
 pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
+pub use code_editor::{CodeEditor, Document, Problem};
 pub use controls::{Check, Menu, SearchBox, matches_query, with_code};
 pub use download::{save_blob, save_file};
 pub use easel::{Easel, theme_changes};

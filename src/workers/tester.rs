@@ -3,17 +3,21 @@
 
 #[cfg(target_arch = "wasm32")]
 mod allocator;
+mod editing;
 mod function_table;
 
 use jarlab_engine::compiling::{Build, BuildEvent, open_build};
+use jarlab_engine::editing::Compiler;
 use jarlab_engine::keeping::export_verdicts;
 use jarlab_engine::mutating::{
     Catalogue, Judge, MutationExport, Report, open_catalogue, open_judge,
 };
 use jarlab_engine::testing::{Event, Packs, Runner, TestPlan, open_suite};
 use jarlab_web::serving::{Service, offer, read_all, read_documents, seconds, serve};
-use jarlab_web::{Answer, Question, TestMessage, TestReply, decode_reply};
+use jarlab_web::{Answer, EditReply, Question, TestMessage, TestReply, decode_reply};
 use wasm_bindgen::UnwrapThrowExt;
+
+use editing::read_edited;
 
 /// The events of one turn go to the page together.
 const TURN_SECONDS: f64 = 0.05;
@@ -26,6 +30,7 @@ enum Opened {
     Catalogue(Box<Catalogue>),
     Judge(Box<Judge>),
     Build(Box<Build>),
+    Compiler(Box<Compiler>),
 }
 
 #[derive(Default)]
@@ -46,15 +51,15 @@ impl Tester {
     ) -> Result<Option<TestReply>, Box<dyn std::error::Error>> {
         match (message, &mut self.opened) {
             (TestMessage::Open(files, roles, settings), opened) => {
-                let suite = open_suite(&read_all(files)?, &roles, settings)?;
+                let suite = open_suite(&read_edited(files)?, &roles, settings)?;
                 *opened = Opened::Suite(Runner::new(suite, Packs::default()).into());
             }
             (TestMessage::OpenCatalogue(files, roles, settings), opened) => {
-                let catalogue = open_catalogue(&read_all(files)?, &roles, &settings)?;
+                let catalogue = open_catalogue(&read_edited(files)?, &roles, &settings)?;
                 *opened = Opened::Catalogue(catalogue.into());
             }
             (TestMessage::OpenJudge(files, roles, mutants, tests), opened) => {
-                let files = read_all(files)?;
+                let files = read_edited(files)?;
                 let judge = open_judge(&files, &roles, &mutants, tests, Packs::default())?;
                 *opened = Opened::Judge(judge.into());
             }
@@ -62,6 +67,25 @@ impl Tester {
                 let build = open_build(&read_all(files)?, true, Packs::default())?;
                 *opened = Opened::Build(build.ok_or("There is nothing to compile.")?.into());
                 self.is_running = true;
+            }
+            (TestMessage::OpenCompiler(files, roles), opened) => {
+                let compiler = Compiler::open(read_all(files)?, roles, Packs::default())?;
+                *opened = Opened::Compiler(compiler.into());
+            }
+            (TestMessage::Edit(request), Opened::Compiler(compiler)) => {
+                let reply = editing::handle(compiler, decode_reply(&request)?);
+                self.is_running |= reply.is_none();
+                return Ok(reply.map(TestReply::Editing));
+            }
+            (TestMessage::Rehearse(class), Opened::Judge(judge)) => {
+                self.is_running = editing::rehearse(judge, &class);
+                return Ok((!self.is_running).then(|| TestReply::Reports(vec![Report::Done])));
+            }
+            (TestMessage::Renew(files, roles, settings), Opened::Judge(judge)) => {
+                let suite = open_suite(&read_edited(files)?, &roles, settings)?;
+                let reply = TestReply::Renewed(suite.classes.clone(), suite.notes.clone());
+                judge.renew(suite);
+                return Ok(Some(reply));
             }
             (TestMessage::Plan, opened) => return Ok(opened.plan()),
             (TestMessage::List(class), Opened::Suite(runner)) => {
@@ -85,6 +109,7 @@ impl Tester {
                         Opened::Suite(runner) => runner.supply(&pack.path, pack.bytes),
                         Opened::Judge(judge) => judge.supply(&pack.path, pack.bytes),
                         Opened::Build(build) => build.supply(&pack.path, pack.bytes),
+                        Opened::Compiler(compiler) => compiler.supply(pack),
                         Opened::Nothing | Opened::Catalogue(_) => {}
                     }
                 }
@@ -103,6 +128,7 @@ impl Opened {
             Opened::Nothing | Opened::Build(_) => return None,
             Opened::Suite(runner) => TestReply::Planned(TestPlan::of(&runner.suite).into()),
             Opened::Catalogue(catalogue) => TestReply::Catalogued(catalogue.list.clone()),
+            Opened::Compiler(it) => TestReply::Editing(EditReply::Listed(it.inventory.files())),
             Opened::Judge(judge) => TestReply::PlannedJudging(judge.plan().into()),
         })
     }
@@ -178,6 +204,11 @@ impl Service for Tester {
                 let (events, goes_on) = gather(|| build.advance(), |_| true, is_last);
                 let latest = events.and_then(|mut it| it.pop());
                 (latest.map(TestReply::Building), goes_on)
+            }
+            Opened::Compiler(compiler) => {
+                let (events, goes_on) = gather(|| compiler.advance(), editing::is_news, editing::is_news);
+                let event = events.and_then(|mut it| it.pop());
+                (event.map(EditReply::Compiling).map(TestReply::Editing), goes_on)
             }
             Opened::Nothing | Opened::Catalogue(_) => (None, false),
         };

@@ -1,6 +1,6 @@
 import { expect, test } from "../support/test.ts";
 
-test("the licences cover the class library, JUnit, the samples and the crates", async ({ jarlab }) => {
+test("the licences cover the class library, JUnit, the samples, the crates and the editor", async ({ jarlab }) => {
   await jarlab.openSample("Eight classes");
   await jarlab.button("Open").click();
   const parts = (await jarlab.licences()).split(/^={100}$/m);
@@ -14,6 +14,7 @@ test("the licences cover the class library, JUnit, the samples and the crates", 
     ["commons-cli.jar", "Version 2.0, January 2004"],
     ["junit-pioneer.jar", "Eclipse Public License"],
     ["leptos ", "MIT"],
+    ["@codemirror/view ", "MIT"],
     ["lzma-rust2 ", "Apache License"],
   ] as const) {
     expect(textsOf(name), name).toContain(words);

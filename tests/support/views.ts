@@ -15,6 +15,7 @@ const VIEWS = {
   "mutants?": ".diff",
   "mutants?pane=classes": ".partition",
   "mutants?pane=matrix": "canvas",
+  "mutants?pane=editor": ".cm-content",
   "mutants?pane=settings": "fieldset",
   "selection?": ".ground svg",
   "selection?selection=tests": ".rows tbody tr",

@@ -14,6 +14,7 @@ use jarlab_engine::{InputFile, Role, check_total_size, is_skipped_folder};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::compile::with_classes;
+use crate::edits;
 
 #[derive(Args)]
 #[group(required = true)]
@@ -30,7 +31,7 @@ pub struct InputArguments {
     /// Takes PATH, which may be a folder of JARs, as libraries
     #[arg(long, value_name = "PATH")]
     lib: Vec<PathBuf>,
-    /// Takes the settings and marks of a project that the page saved, and its files if no others are named
+    /// Takes the settings, marks and edited tests of a project that the page saved, and its files if no others are named
     #[arg(long, value_name = "FILE")]
     project: Option<PathBuf>,
 }
@@ -39,6 +40,15 @@ pub struct Inputs {
     pub files: Vec<InputFile>,
     /// The project's, or else the defaults. Options go before them.
     pub choices: Choices,
+}
+
+impl Inputs {
+    fn of(project: &ProjectFile) -> Inputs {
+        Inputs {
+            files: project.inputs(),
+            choices: project.choices.clone(),
+        }
+    }
 }
 
 impl InputArguments {
@@ -71,10 +81,7 @@ impl InputArguments {
         }
         let Some(path) = &self.project else {
             return Ok(match ProjectFile::among(&files)? {
-                Some(project) => Inputs {
-                    files: project.inputs(),
-                    choices: project.choices,
-                },
+                Some(project) => edits::apply(&project, Inputs::of(&project))?,
                 None => Inputs {
                     files: with_classes(files, with_tests)?,
                     choices: Choices::default(),
@@ -88,13 +95,14 @@ impl InputArguments {
             bytes,
             role: None,
         })?;
-        let own = project.inputs();
-        match files.is_empty() {
-            true => Ok(Inputs {
-                files: own,
-                choices: project.choices,
-            }),
-            false => next_build(&own, project.choices, with_classes(files, with_tests)?),
+        let mut inputs = Inputs::of(&project);
+        if !files.is_empty() {
+            let files = with_classes(files, with_tests)?;
+            inputs = next_build(&inputs.files, inputs.choices, files)?;
+        }
+        match with_tests {
+            true => edits::apply(&project, inputs),
+            false => Ok(inputs),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Jarlab without a browser.
 
 mod compile;
+mod edits;
 mod inputs;
 mod mutate;
 mod mutation_run;

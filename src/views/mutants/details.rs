@@ -5,6 +5,7 @@ use jarlab_engine::mutating::{Diff, MutantId, Verdict};
 use leptos::prelude::*;
 
 use super::board::{Board, verdict_badge};
+use super::editor::WriteButton;
 use super::fate::{CoveringTests, FateCard};
 use super::operators::explanation;
 use crate::widgets::save_file;
@@ -38,6 +39,9 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
         <div class="diff">{move || diff.get().map(|diff| diff_lines(&diff))}</div>
         <p class="operator"><strong>{operator.title()}</strong>" "{explanation(operator)}</p>
         <FateCard board mutant/>
+        <Show when=move || matches!(verdict.get(), Some(Verdict::Survived | Verdict::NotCovered))>
+            <WriteButton board mutant/>
+        </Show>
         <Show when=move || !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
             <Marking board mutant/>
         </Show>

@@ -3,6 +3,7 @@
 mod board;
 mod classes;
 mod details;
+mod editor;
 mod fate;
 mod matrix;
 mod operators;
@@ -11,6 +12,7 @@ mod score;
 mod settings;
 mod table;
 mod toolbar;
+mod trial;
 
 use std::sync::Arc;
 
@@ -44,6 +46,7 @@ pub fn MutantsView() -> impl IntoView {
             MutantPane::List => view! { <table::ListPane board/> }.into_any(),
             MutantPane::Classes => view! { <classes::ClassesPane board/> }.into_any(),
             MutantPane::Matrix => view! { <matrix::MatrixPane board/> }.into_any(),
+            MutantPane::Editor => view! { <editor::EditorPane board/> }.into_any(),
             // They outlive the list, which each change to them replaces.
             MutantPane::Settings => ().into_any(),
         };

@@ -6,6 +6,7 @@ use jarlab_engine::wording::{count, number, percent};
 use leptos::prelude::*;
 
 use super::board::{Board, Group, test_name, verdict_badge, verdict_class};
+use super::editor::EditsBadge;
 use crate::views::tests::outcome_badge;
 use crate::widgets::{growing_list, with_code};
 
@@ -61,7 +62,7 @@ pub fn Score(board: Board) -> impl IntoView {
     view! {
         <div class="score" role="region" aria-label="Score">
             <div class="telling">
-                <div class="summary"><h1>{sentence}</h1><Caveats board/></div>
+                <div class="summary"><h1>{sentence}</h1><Caveats board/><EditsBadge/></div>
                 <Show when=has_verdicts fallback=|| view! { <p class="muted">"A mutant is the program with one small slip in it, such as the wrong member of the right type. A test kills it by failing."</p> }>
                     {move || verdict_bar(board.tally.get())}
                     <div class="filters" role="group" aria-label="Show only">{BAR_ORDER.map(chip)}<FamilyScores board/></div>

@@ -8,7 +8,7 @@ use jarlab_program::{InputFile, Program, Role};
 use serde::{Deserialize, Serialize};
 
 use super::dependents::{Mentions, Outline};
-use super::inventory::{source_name, split, test_classes};
+use super::inventory::{Listed, source_name, split, test_classes};
 use super::{Applied, ClassFile, Draft, Inventory, TestFile, Unit};
 use crate::Refusal;
 use crate::compiling::{ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options, Source};
@@ -90,15 +90,32 @@ impl Compiler {
         let mut units = earlier.units;
         units.retain(|unit| !drafts.is_empty() && !changed.contains(&unit.file));
         let unit = |draft: &Draft| Unit::uncompiled(draft.file.clone(), Some(draft.text.clone()));
+        let mut waiting = Vec::from_iter(fresh.into_iter().map(unit));
+        waiting.extend(self.reverted_users(&changed, &drafts, &units));
         self.work = Some(Work {
             applied: Applied {
                 units,
                 ..self.blank.clone()
             },
-            waiting: self.jobs(fresh.into_iter().map(unit)),
+            waiting: self.jobs(waiting.into_iter()),
             has_job: false,
             earlier: (!drafts.is_empty()).then_some((changed, outline, classes)),
         });
+    }
+
+    /// The project's own classes of a reverted file know nothing of the edits that stay.
+    fn reverted_users(&self, changed: &[TestFile], drafts: &[Draft], staying: &[Unit]) -> Vec<Unit> {
+        let is_reverted = |file: &&TestFile| drafts.iter().all(|it| it.file != **file);
+        let reverted = changed.iter().filter(is_reverted);
+        let mut reverted = Vec::from_iter(reverted.filter_map(|file| self.inventory.find(file)));
+        if !reverted.is_empty() {
+            let edited = staying.iter().flat_map(|it| &it.classes);
+            let edited = edited.map(|it| outermost(&it.name).to_owned()).collect();
+            let users = Mentions::of(&self.inventory.program).users_of(edited);
+            reverted.retain(|it| !staying.is_empty() && it.classes.iter().any(|it| users.contains(it)));
+        }
+        let unit = |it: &Listed| Unit::uncompiled(it.file.clone(), None);
+        reverted.into_iter().map(unit).collect()
     }
 
     /// `None` once it is done.

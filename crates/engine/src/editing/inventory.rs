@@ -21,6 +21,8 @@ pub enum Choice {
     /// A new class of tests for this one.
     New(String),
     File(TestFile),
+    /// The file that was edited last.
+    Latest,
 }
 
 /// A file before any edit.
@@ -66,6 +68,7 @@ impl Inventory {
     pub fn choose(&self, choice: Choice, edited: &[TestFile]) -> Result<Original, String> {
         let file = match choice {
             Choice::File(file) => file,
+            Choice::Latest => edited.first().ok_or("No test has been edited.")?.clone(),
             Choice::New(class) => self.new_file(&class, edited),
             Choice::ForMutant { class, reaching } => self
                 .test_of(&class, &reaching, edited)

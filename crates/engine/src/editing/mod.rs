@@ -197,12 +197,6 @@ impl Applied {
         }
     }
 
-    /// As if the file had never been compiled.
-    pub fn without(mut self, file: &TestFile) -> Applied {
-        self.units.retain(|it| it.file != *file);
-        self
-    }
-
     /// `files`, as they are with the edits.
     pub fn over(&self, mut files: Vec<InputFile>) -> Vec<InputFile> {
         let placed = |class: &ClassFile| (class.place.clone(), class.bytes.clone().into());

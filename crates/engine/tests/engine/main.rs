@@ -1,6 +1,7 @@
 //! The engine as a front end uses it.
 
 mod advice;
+mod edited_tests;
 mod exports;
 mod judging;
 mod kept_results;

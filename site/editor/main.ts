@@ -1,0 +1,119 @@
+// CodeMirror, set up for Java. Its colours are the page's, from `style/editor.css`.
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { java } from "@codemirror/lang-java";
+import { bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
+import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+
+/** Lines and columns count from 1. */
+interface Problem {
+  line: number;
+  column: number;
+  message: string;
+}
+
+/** By document, so that each keeps its history and its cursor for as long as the page is open. */
+const states = new Map<string, EditorState>();
+
+/** Tab is left to the browser, so that the keyboard can always leave. */
+function extensions(label: string, text: string): Extension {
+  return [
+    java(),
+    lineNumbers(),
+    lintGutter(),
+    history(),
+    indentOnInput(),
+    indentUnit.of(/^(\t| {2,4})(?=[^\s*])/m.exec(text)?.[0] ?? "    "),
+    bracketMatching(),
+    closeBrackets(),
+    highlightActiveLine(),
+    syntaxHighlighting(classHighlighter),
+    // The page listens for that key.
+    keymap.of([{ key: "Mod-Enter", run: () => true }, ...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+    EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+  ];
+}
+
+function position(text: Text, { line, column }: Problem): number {
+  const { from, to } = text.line(Math.max(1, Math.min(line, text.lines)));
+  return Math.min(from + Math.max(column, 1) - 1, to);
+}
+
+/** The one change that turns a text into another. */
+function difference(old: string, text: string): { from: number; to: number; insert: string } {
+  const most = Math.min(old.length, text.length);
+  let [head, tail] = [0, 0];
+  while (head < most && old[head] === text[head]) head++;
+  while (head + tail < most && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) };
+}
+
+export class Editor {
+  readonly #view: EditorView;
+  #key: string | undefined;
+  /** CodeMirror holds every line break as one character. */
+  #lineBreak = "\n";
+
+  constructor(parent: HTMLElement, onChange: (text: string) => void) {
+    this.#view = new EditorView({
+      parent,
+      dispatchTransactions: (transactions, view) => {
+        view.update(transactions);
+        const isTyped = transactions.some((it) => it.docChanged && !it.isUserEvent("shown"));
+        if (isTyped) onChange(view.state.doc.toString().replaceAll("\n", this.#lineBreak));
+      },
+    });
+  }
+
+  /** Another text under the same key is a change that can be undone. */
+  show(key: string, label: string, text: string): void {
+    const view = this.#view;
+    this.#lineBreak = text.includes("\r\n") ? "\r\n" : text.includes("\n") ? "\n" : this.#lineBreak;
+    const doc = text.replaceAll(/\r\n?/g, "\n");
+    if (key !== this.#key) {
+      this.#remember();
+      this.#key = key;
+      const known = states.get(key);
+      // A new test goes at the end of the class.
+      const selection = { anchor: Math.max(0, doc.lastIndexOf("\n}")) };
+      view.setState(known?.doc.toString() === doc ? known : EditorState.create({ doc, selection, extensions: extensions(label, doc) }));
+      view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+    } else if (doc !== view.state.doc.toString()) {
+      const changes = difference(view.state.doc.toString(), doc);
+      view.dispatch({ changes, selection: { anchor: changes.from + changes.insert.length }, scrollIntoView: true, userEvent: "shown" });
+    }
+  }
+
+  mark(problems: Problem[]): void {
+    const { state } = this.#view;
+    const diagnostics = problems.map((problem): Diagnostic => {
+      const at = position(state.doc, problem);
+      const { from, to } = state.wordAt(at) ?? { from: at, to: at };
+      return { from, to, severity: "error", message: problem.message };
+    });
+    this.#view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  goTo(problem: Problem): void {
+    this.#view.dispatch({ selection: { anchor: position(this.#view.state.doc, problem) }, scrollIntoView: true });
+    this.focus();
+  }
+
+  focus(): void {
+    this.#view.focus();
+  }
+
+  destroy(): void {
+    this.#remember();
+    this.#view.destroy();
+  }
+
+  #remember(): void {
+    if (this.#key !== undefined) states.set(this.#key, this.#view.state);
+  }
+}

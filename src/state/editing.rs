@@ -1,0 +1,376 @@
+//! The tests that the user edits, the worker that compiles them, and the way from there to new results.
+
+use std::time::Duration;
+
+use jarlab_engine::editing::{
+    APPLIED_PATH, Applied, Choice, CompilerEvent, Draft, Edits, Original, Rejection, Stamps,
+    TestFile,
+};
+use jarlab_engine::keeping::EDITS;
+use jarlab_engine::testing::Affected;
+use jarlab_web::{Dropped, EditReply, EditRequest, TestMessage, TestReply, encode_reply};
+use leptos::prelude::*;
+
+use super::pool::{Job, Pool, Supplies};
+use super::{Lab, MutantPane, Phase, Tab, shelf};
+
+const BREAKDOWN: &str = "The compiler stopped, most likely for lack of memory. Your text is kept. Close other tabs, and try again.";
+
+/// What came of the latest key.
+#[derive(Clone, Default, PartialEq)]
+pub enum Trial {
+    #[default]
+    Untried,
+    Compiling,
+    Rejected(Rejection),
+    /// With the test classes that it changed.
+    Applied(Affected),
+}
+
+/// What the compiler is at work for.
+#[derive(Clone, PartialEq)]
+enum Errand {
+    /// Its first job takes it longest, so it has one while the user types.
+    Rehearsal,
+    Run,
+    Revert(TestFile),
+    Download,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Worker {
+    #[default]
+    Absent,
+    Starting,
+    Cold,
+    Warm,
+}
+
+#[derive(Clone, Copy)]
+pub struct Editing {
+    pub edits: RwSignal<Edits>,
+    /// The project's own, once the worker has listed them.
+    pub files: RwSignal<Vec<TestFile>>,
+    pub open: RwSignal<Option<Original>>,
+    pub trial: RwSignal<Trial>,
+    /// Whether the worker has yet to open a file that was asked for.
+    pub is_opening: RwSignal<bool>,
+    worker: RwSignal<Worker>,
+    choice: StoredValue<Option<Choice>>,
+    /// The first is under way.
+    errands: StoredValue<Vec<Errand>>,
+    pool: Pool,
+}
+
+impl Editing {
+    pub(super) fn new(supplies: Supplies) -> Editing {
+        Editing {
+            edits: RwSignal::default(),
+            files: RwSignal::default(),
+            open: RwSignal::default(),
+            trial: RwSignal::default(),
+            is_opening: RwSignal::default(),
+            worker: RwSignal::default(),
+            choice: StoredValue::default(),
+            errands: StoredValue::default(),
+            pool: Pool::new(supplies),
+        }
+    }
+
+    /// The edits stay.
+    pub(super) fn close(self) {
+        self.dismiss();
+        self.open.set(None);
+        self.files.set(Vec::new());
+        self.trial.set(Trial::Untried);
+    }
+
+    fn dismiss(self) {
+        self.pool.close();
+        self.worker.set(Worker::Absent);
+        self.is_opening.set(false);
+        self.choice.set_value(None);
+        self.errands.write_value().clear();
+    }
+
+    /// Of the open file, as it stands.
+    pub fn text(self) -> Option<String> {
+        let (open, edits) = (self.open.read(), self.edits.read());
+        let open = open.as_ref()?;
+        Some(edits.draft(&open.file).unwrap_or(&open.text).to_owned())
+    }
+
+    fn is_listening(self) -> bool {
+        matches!(self.worker.get_untracked(), Worker::Cold | Worker::Warm)
+    }
+
+    fn ask(self, request: &EditRequest) {
+        self.pool.send(0, &TestMessage::Edit(encode_reply(request)));
+    }
+
+    fn send_choice(self) {
+        if let Some(choice) = self.choice.write_value().take_if(|_| self.is_listening()) {
+            let edited = self.edits.read_untracked().files();
+            self.ask(&EditRequest::Open(choice, edited));
+        }
+    }
+
+    /// Starting a job within another would cost the compiler its warm machine.
+    fn queue(self, errand: Errand) {
+        self.errands.write_value().push(errand);
+        if self.errands.read_value().len() == 1 {
+            self.send_errand();
+        }
+    }
+
+    fn send_errand(self) {
+        let errand = self.errands.read_value().first().cloned();
+        let Some(errand) = errand.filter(|_| self.is_listening()) else {
+            return;
+        };
+        let Edits { drafts, applied } = self.edits.get_untracked();
+        let others = |file: &TestFile| {
+            Vec::from_iter(applied.drafts().into_iter().filter(|it| it.file != *file))
+        };
+        self.ask(&match errand {
+            Errand::Run => EditRequest::Compile(drafts, applied),
+            Errand::Revert(file) => EditRequest::Compile(others(&file), applied),
+            Errand::Download => EditRequest::Download(drafts),
+            Errand::Rehearsal => {
+                let open = self.open.get_untracked().zip(untrack(|| self.text()));
+                let drafts = open.map(|(Original { file, .. }, text)| Draft { file, text });
+                EditRequest::Compile(Vec::from_iter(drafts), Applied::default())
+            }
+        });
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Editor(Lab);
+
+impl Lab {
+    /// The workers stay for as long as the user is among the mutants, and likely to edit again.
+    pub(super) fn keep_editor_ready(self) {
+        let (editing, mutating) = (self.editing, self.mutating);
+        let place = Memo::new(move |_| self.route.with(|it| (it.tab, it.pane)));
+        Effect::new(move || {
+            let class = editing.open.read().as_ref().map(|it| it.file.class());
+            match (place.get(), class) {
+                ((Tab::Mutants, MutantPane::Editor), Some(class)) => untrack(|| {
+                    self.start_compiler();
+                    mutating.warm_up(&class);
+                }),
+                ((Tab::Mutants, _), _) => {}
+                _ if *editing.trial.read() == Trial::Compiling => {}
+                _ => untrack(|| {
+                    editing.dismiss();
+                    mutating.cool_down();
+                }),
+            }
+        });
+        // The tests wait until the survivors have their verdicts, which the user is waiting for.
+        Effect::new(move || {
+            let is_judging = || {
+                mutating.phase.read().is_busy() && mutating.campaign.read().awaits_edited_tests()
+            };
+            if *self.testing.phase.read() == Phase::Starting && !is_judging() {
+                untrack(|| self.testing.go_on());
+            }
+        });
+    }
+
+    fn start_compiler(self) {
+        let editing = self.editing;
+        let is_absent = editing.worker.get_untracked() == Worker::Absent;
+        if let Some(kept) = self.kept().filter(|_| is_absent) {
+            let roles = self.accepted.read_untracked().roles.clone();
+            editing.worker.set(Worker::Starting);
+            let opening = TestMessage::OpenCompiler(kept.files(), roles);
+            editing.pool.open(Editor(self), opening);
+        }
+    }
+
+    /// Whether a key would find the compiler and the judges warm.
+    pub fn is_editor_warm(self) -> bool {
+        self.editing.worker.get() == Worker::Warm && self.mutating.rejudging.rehearsals.get() == 0
+    }
+
+    pub fn open_test(self, choice: Choice) {
+        self.editing.choice.set_value(Some(choice));
+        self.editing.is_opening.set(true);
+        self.start_compiler();
+        self.editing.send_choice();
+    }
+
+    /// Into the open file.
+    pub fn type_text(self, text: String) {
+        if let Some(open) = self.editing.open.get_untracked() {
+            let is_original = text == open.text && !open.is_new;
+            self.change_edits(|edits| edits.set_draft(&open.file, (!is_original).then_some(text)));
+        }
+    }
+
+    /// Compiles all drafts, and brings the results up to date with them.
+    pub fn run_edits(self) {
+        if let Some(text) = untrack(|| self.editing.text()) {
+            self.type_text(text);
+            self.compile_for(Errand::Run);
+        }
+    }
+
+    pub fn revert(self, file: TestFile) {
+        self.compile_for(Errand::Revert(file));
+    }
+
+    pub fn download_edits(self) {
+        self.start_compiler();
+        self.editing.queue(Errand::Download);
+    }
+
+    fn compile_for(self, errand: Errand) {
+        self.editing.trial.set(Trial::Compiling);
+        self.start_compiler();
+        self.editing.queue(errand);
+    }
+
+    fn change_edits(self, change: impl FnOnce(&mut Edits)) {
+        self.editing.edits.update(change);
+        let edits = self.editing.edits.read_untracked();
+        let document = (!edits.is_empty()).then(|| shelf::document(EDITS, edits.to_json().as_bytes()));
+        self.change_document(EDITS, document.map(|it| it.contents));
+    }
+
+    /// What a worker needs beside the project's files.
+    pub(super) fn applied_edits(self) -> Option<Dropped> {
+        let applied = &self.editing.edits.read_untracked().applied;
+        (!applied.is_empty()).then(|| shelf::document(APPLIED_PATH, applied.to_json().as_bytes()))
+    }
+
+    pub(super) fn stamps(self) -> Stamps {
+        let roles = &self.accepted.read_untracked().roles;
+        self.editing.edits.read_untracked().applied.stamps(roles)
+    }
+
+    /// Runs again whatever the applied edits have made stale.
+    pub(super) fn follow_edits(self) {
+        let (Some((files, roles)), stamps) = (self.inputs(), self.stamps()) else {
+            return;
+        };
+        self.testing.take_edits(files.clone(), roles, stamps.clone());
+        let mutating = self.mutating;
+        if mutating.conditions.read_value().edits == stamps {
+            return;
+        }
+        if untrack(|| mutating.has_verdicts()) {
+            mutating.take_edits(files, stamps);
+        } else if mutating.phase.read_untracked().is_busy() {
+            self.run_mutants();
+        }
+    }
+
+    fn end_errand(self, outcome: Result<Applied, Rejection>) {
+        let editing = self.editing;
+        let errand = editing.errands.write_value().remove(0);
+        editing.worker.set(Worker::Warm);
+        let trial = match outcome {
+            _ if errand == Errand::Rehearsal => None,
+            Ok(applied) => Some(Trial::Applied(self.apply(applied, errand))),
+            Err(rejection) => Some(Trial::Rejected(rejection)),
+        };
+        if let Some(trial) = trial.filter(|_| editing.errands.read_value().iter().all(|it| *it == Errand::Download)) {
+            editing.trial.set(trial);
+        }
+        editing.send_errand();
+    }
+
+    fn apply(self, applied: Applied, errand: Errand) -> Affected {
+        let before = self.stamps();
+        self.change_edits(|edits| {
+            edits.applied = applied;
+            if let Errand::Revert(file) = &errand {
+                edits.set_draft(file, None);
+            }
+        });
+        self.follow_edits();
+        let mutating = self.mutating;
+        if errand == Errand::Run && !mutating.phase.read_untracked().is_busy() {
+            match untrack(|| mutating.has_verdicts()) {
+                true => mutating.resume(),
+                false => self.run_mutants(),
+            }
+        }
+        before.differences(&self.stamps())
+    }
+
+    fn show_file(self, original: Original) {
+        let editing = self.editing;
+        // A draft from an earlier build may be what the project has by now.
+        let draft = editing.edits.read_untracked().draft(&original.file).map(str::to_owned);
+        if !original.is_new && draft.as_ref() == Some(&original.text) {
+            self.change_edits(|edits| edits.set_draft(&original.file, None));
+        }
+        editing.open.set(Some(original));
+        if matches!(*editing.trial.read_untracked(), Trial::Applied(_)) {
+            editing.trial.set(Trial::Untried);
+        }
+        self.rehearse();
+    }
+
+    fn rehearse(self) {
+        let editing = self.editing;
+        let is_idle = editing.errands.read_value().is_empty();
+        let is_cold = editing.worker.get_untracked() == Worker::Cold;
+        if is_idle && is_cold && editing.open.read_untracked().is_some() {
+            editing.queue(Errand::Rehearsal);
+        }
+    }
+
+    fn hear_compiler(self, reply: EditReply) {
+        let editing = self.editing;
+        match reply {
+            EditReply::Listed(files) => {
+                editing.edits.update(|edits| edits.relocate(&files));
+                editing.files.set(files);
+                editing.worker.set(Worker::Cold);
+                editing.send_choice();
+                editing.send_errand();
+                self.rehearse();
+            }
+            EditReply::Opened(outcome) => {
+                editing.is_opening.set(false);
+                match outcome {
+                    Ok(original) => self.show_file(original),
+                    Err(cause) => self.notice.set(Some(cause)),
+                }
+            }
+            EditReply::Compiling(CompilerEvent::NeedsPacks(names)) => {
+                editing.pool.supply(Editor(self), 0, names)
+            }
+            EditReply::Compiling(CompilerEvent::Done(outcome)) => self.end_errand(outcome),
+            EditReply::Compiling(CompilerEvent::Working) => {}
+            EditReply::Offered(outcome) => {
+                self.notice.set(outcome.err());
+                editing.errands.write_value().remove(0);
+                editing.send_errand();
+            }
+        }
+    }
+}
+
+impl Job for Editor {
+    const REFRESH: Duration = Duration::ZERO;
+
+    fn receive(self, _: usize, reply: Option<TestReply>) {
+        match reply {
+            Some(TestReply::Editing(reply)) => self.0.hear_compiler(reply),
+            Some(TestReply::Refused(reason)) => self.stop(reason),
+            _ => self.stop(BREAKDOWN.to_owned()),
+        }
+    }
+
+    fn stop(self, reason: String) {
+        let editing = self.0.editing;
+        editing.dismiss();
+        editing.trial.set(Trial::Rejected(Rejection::because(reason)));
+    }
+}

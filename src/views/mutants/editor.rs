@@ -1,0 +1,166 @@
+//! Writing a test, beside the mutant that it is to kill.
+
+use jarlab_engine::editing::{Choice, TestFile};
+use jarlab_engine::mutating::{MutantId, Verdict};
+use jarlab_engine::wording::count;
+use leptos::ev;
+use leptos::prelude::*;
+
+use super::board::Board;
+use super::details::Details;
+use super::trial::TrialReport;
+use crate::state::{Lab, MutantPane, Trial};
+use crate::widgets::{CodeEditor, Document, Problem, TwoStepButton};
+
+fn test_class_of(board: Board, mutant: MutantId) -> Choice {
+    let reaching = board.campaign(|campaign| {
+        let tests = campaign.covering_tests(mutant).into_iter();
+        tests.map(|key| campaign.test(key).class.clone()).collect()
+    });
+    Choice::ForMutant {
+        class: board.list().class(mutant).name.clone(),
+        reaching: reaching.unwrap_or_default(),
+    }
+}
+
+fn write_test(board: Board, mutant: MutantId) {
+    let id = board.list().mutant(mutant).id.clone();
+    board.lab.open_test(untrack(|| test_class_of(board, mutant)));
+    (board.lab).navigate(|route| (route.pane, route.mutant) = (MutantPane::Editor, Some(id)));
+}
+
+#[component]
+pub fn WriteButton(board: Board, mutant: MutantId) -> impl IntoView {
+    let is_editing = move || board.lab.route.read().pane == MutantPane::Editor;
+    view! { <p hidden=is_editing><button class="primary" on:click=move |_| write_test(board, mutant)>"Write a test"</button></p> }
+}
+
+/// Beside the score, which is not that of the project's own files alone.
+#[component]
+pub fn EditsBadge() -> impl IntoView {
+    let lab = Lab::get();
+    let state = Memo::new(move |_| lab.editing.edits.with(|it| (it.files().len(), it.is_applied())));
+    move || {
+        let (files, is_applied) = Some(state.get()).filter(|it| it.0 > 0)?;
+        let text = count(files, "edited file") + if is_applied { "" } else { ", not run yet" };
+        let show = move |_| lab.navigate(|route| route.pane = MutantPane::Editor);
+        Some(view! { <button class="badge" class:warning=!is_applied on:click=show>{text}</button> })
+    }
+}
+
+#[component]
+pub fn EditorPane(board: Board) -> impl IntoView {
+    let (lab, editing) = (board.lab, board.lab.editing);
+    let is_ready = Memo::new(move |_| !lab.is_restoring());
+    // It stays while its verdict changes.
+    let shown = Memo::new(move |before: Option<&Option<MutantId>>| {
+        board.selected.get().or(before.copied().flatten()).or_else(|| {
+            let (list, verdicts) = (board.list(), board.verdicts.read());
+            let first = |wanted| list.ids().find(|id| verdicts[id.0 as usize] == Some(wanted));
+            first(Verdict::Survived).or_else(|| first(Verdict::NotCovered))
+        })
+    });
+    Effect::new(move || {
+        let is_blank = || editing.open.read().is_none() && !editing.is_opening.get();
+        let (is_ready, mutant) = (is_ready.get(), shown.get());
+        untrack(|| match mutant {
+            _ if !is_ready || !is_blank() => {}
+            _ if !editing.edits.read().is_empty() => lab.open_test(Choice::Latest),
+            Some(mutant) => lab.open_test(test_class_of(board, mutant)),
+            None => {}
+        });
+    });
+    let file = Memo::new(move |_| editing.open.with(|it| Some(it.as_ref()?.file.clone())));
+    let document = Memo::new(move |_| {
+        let (file, text) = (file.get()?, editing.text()?);
+        let label = format!("Source of {}", file.name());
+        let key = file.place;
+        Some(Document { key, label, text })
+    });
+    let problems = Memo::new(move |_| {
+        let (Trial::Rejected(rejection), Some(file)) = (editing.trial.get(), file.get()) else {
+            return Vec::new();
+        };
+        let own = (rejection.0.into_iter()).filter(|it| it.place == file.place && it.line > 0);
+        own.map(super::trial::problem).collect()
+    });
+    let visited = RwSignal::<Option<Problem>>::default();
+    let listener = window_event_listener(ev::keydown, move |event| {
+        if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
+            event.prevent_default();
+            if !event.repeat() && is_ready.get_untracked() {
+                lab.run_edits();
+            }
+        }
+    });
+    on_cleanup(move || listener.remove());
+    // Whoever came by the pane's own button may want to go on to the next.
+    let takes_focus = editing.is_opening.get_untracked() && lab.tour.get_untracked().is_none();
+    let placeholder = move || match editing.is_opening.get() || !is_ready.get() {
+        true => "Opening the test…",
+        false => "Judge the mutants, choose one that lives, and click Write a test.",
+    };
+    view! {
+        <div class="panes editing" data-warm=move || lab.is_editor_warm()>
+            <div class="pane">
+                <Show when=move || file.read().is_some() && is_ready.get() fallback=move || view! { <p class="empty">{placeholder}</p> }>
+                    <FileBar board file shown/>
+                    <CodeEditor document problems visited takes_focus on_change=move |text| lab.type_text(text)/>
+                </Show>
+                <TrialReport board file shown visited/>
+            </div>
+            <Details board shown/>
+        </div>
+    }
+}
+
+#[component]
+fn FileBar(
+    board: Board,
+    file: Memo<Option<TestFile>>,
+    shown: Memo<Option<MutantId>>,
+) -> impl IntoView {
+    let (lab, editing) = (board.lab, board.lab.editing);
+    let edited = Memo::new(move |_| editing.edits.read().files());
+    let files = Memo::new(move |_| {
+        let mut files = [editing.files.get(), edited.get(), Vec::from_iter(file.get())].concat();
+        files.sort_by(|a, b| (a.name(), &a.place).cmp(&(b.name(), &b.place)));
+        files.dedup();
+        files
+    });
+    let option = move |it: TestFile| {
+        let has_namesake = files.read().iter().any(|other| other.name() == it.name() && *other != it);
+        let name = if has_namesake { &it.place } else { it.name() };
+        let mark = if edited.read().contains(&it) { " (edited)" } else { "" };
+        let (text, is_open) = (format!("{name}{mark}"), file.read().as_ref() == Some(&it));
+        view! { <option value=it.place prop:selected=is_open>{text}</option> }
+    };
+    let choose = move |event| {
+        let place = event_target_value(&event);
+        if let Some(file) = files.get_untracked().into_iter().find(|it| it.place == place) {
+            lab.open_test(Choice::File(file));
+        }
+    };
+    let begin = move |_| {
+        if let Some(mutant) = shown.get_untracked() {
+            lab.open_test(Choice::New(board.list().class(mutant).name.clone()));
+        }
+    };
+    let is_unedited = Signal::derive(move || !file.get().is_some_and(|it| edited.read().contains(&it)));
+    let revert = move || file.get_untracked().into_iter().for_each(|it| lab.revert(it));
+    let drafts = Memo::new(move |_| editing.edits.read().drafts.len());
+    let is_apple = window().navigator().user_agent().is_ok_and(|it| it.contains("Mac"));
+    view! {
+        <div class="toolbar">
+            <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" on:click=move |_| lab.run_edits()>
+                "Run"<kbd aria-hidden="true">{if is_apple { "⌘ Enter" } else { "Ctrl+Enter" }}</kbd>
+            </button>
+            <select aria-label="Test file" on:change=choose>{move || files.get().into_iter().map(option).collect_view()}</select>
+            <button disabled=move || shown.read().is_none() on:click=begin>"New class"</button>
+            <TwoStepButton title="Revert" warning="Revert this file" disabled=is_unedited action=revert/>
+            <button disabled=move || drafts.get() == 0 on:click=move |_| lab.download_edits()>
+                {move || match drafts.get() { 0 | 1 => "Download".to_owned(), files => format!("Download {files} files") }}
+            </button>
+        </div>
+    }
+}

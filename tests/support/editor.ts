@@ -1,0 +1,59 @@
+// The editor of tests, for the browser tests and the benchmark.
+
+import type { Locator } from "@playwright/test";
+
+import type { JarlabPage } from "./jarlab-page.ts";
+
+type Stage = "rejected" | "checking" | "judged";
+
+export class TestEditor {
+  readonly #jarlab: JarlabPage;
+
+  constructor(jarlab: JarlabPage) {
+    this.#jarlab = jarlab;
+  }
+
+  /** From the list, for the first survivor that the words find. */
+  async open(words: string): Promise<void> {
+    const { page, rows } = this.#jarlab;
+    await this.#jarlab.button("List").click();
+    await page.getByLabel("Search the mutants").fill(words);
+    await rows.filter({ hasText: /survived|not covered/ }).first().click();
+    await this.#jarlab.button("Write a test").click();
+    await this.source.waitFor();
+  }
+
+  /** At the cursor, which starts at the end of the class. It goes in as a paste does, so that no bracket is closed twice. */
+  async type(text: string): Promise<void> {
+    await this.source.focus();
+    await this.#jarlab.page.keyboard.insertText(text);
+  }
+
+  /** Presses the key, and waits for one of these stages. */
+  async run(...stages: Stage[]): Promise<void> {
+    await this.#jarlab.page.keyboard.press("ControlOrMeta+Enter");
+    await this.reaches(...stages);
+  }
+
+  async reaches(...stages: Stage[]): Promise<void> {
+    const selector = stages.map((stage) => `[data-stage=${stage}]`).join();
+    await this.result.and(this.#jarlab.page.locator(selector)).waitFor({ timeout: 120_000 });
+  }
+
+  /** Until the compiler and the judges have warmed up, as they do while a person types. */
+  async warm(): Promise<void> {
+    await this.#jarlab.page.locator(".editing[data-warm]").waitFor({ timeout: 120_000 });
+  }
+
+  get source(): Locator {
+    return this.#jarlab.page.getByRole("textbox", { name: /^Source of/ });
+  }
+
+  get result(): Locator {
+    return this.#jarlab.page.getByRole("region", { name: "Result of the edit" });
+  }
+
+  get mutant(): Locator {
+    return this.#jarlab.page.getByRole("region", { name: "Details of the mutant" });
+  }
+}
