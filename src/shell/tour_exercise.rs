@@ -41,12 +41,22 @@ pub fn Exercise() -> impl IntoView {
         })
     });
     let with_test = move || {
-        let open = lab.editing.open.get().filter(|it| it.file.class() == TEST_CLASS);
-        let mut text = open.and(lab.editing.text()).filter(|it| !it.contains(TEST_NAME))?;
+        let open = lab
+            .editing
+            .open
+            .get()
+            .filter(|it| it.file.class() == TEST_CLASS);
+        let mut text = open
+            .and(lab.editing.text())
+            .filter(|it| !it.contains(TEST_NAME))?;
         let test = format!("\n    @Test\n    void {TEST_NAME}() {{{TEST_BODY}    }}\n");
         text.insert_str(text.rfind('}')?, &test);
         Some(text)
     };
-    let write = move |_| untrack(with_test).into_iter().for_each(|text| lab.type_text(text));
+    let write = move |_| {
+        untrack(with_test)
+            .into_iter()
+            .for_each(|text| lab.type_text(text))
+    };
     view! { <button aria-disabled=move || with_test().is_none().to_string() on:click=write>"Write it for me"</button> }
 }

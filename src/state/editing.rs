@@ -236,7 +236,8 @@ impl Lab {
     fn change_edits(self, change: impl FnOnce(&mut Edits)) {
         self.editing.edits.update(change);
         let edits = self.editing.edits.read_untracked();
-        let document = (!edits.is_empty()).then(|| shelf::document(EDITS, edits.to_json().as_bytes()));
+        let document =
+            (!edits.is_empty()).then(|| shelf::document(EDITS, edits.to_json().as_bytes()));
         self.change_document(EDITS, document.map(|it| it.contents));
     }
 
@@ -256,7 +257,8 @@ impl Lab {
         let (Some((files, roles)), stamps) = (self.inputs(), self.stamps()) else {
             return;
         };
-        self.testing.take_edits(files.clone(), roles, stamps.clone());
+        self.testing
+            .take_edits(files.clone(), roles, stamps.clone());
         let mutating = self.mutating;
         if mutating.conditions.read_value().edits == stamps {
             return;
@@ -277,7 +279,13 @@ impl Lab {
             Ok(applied) => Some(Trial::Applied(self.apply(applied, errand))),
             Err(rejection) => Some(Trial::Rejected(rejection)),
         };
-        if let Some(trial) = trial.filter(|_| editing.errands.read_value().iter().all(|it| *it == Errand::Download)) {
+        if let Some(trial) = trial.filter(|_| {
+            editing
+                .errands
+                .read_value()
+                .iter()
+                .all(|it| *it == Errand::Download)
+        }) {
             editing.trial.set(trial);
         }
         editing.send_errand();
@@ -305,7 +313,11 @@ impl Lab {
     fn show_file(self, original: Original) {
         let editing = self.editing;
         // A draft from an earlier build may be what the project has by now.
-        let draft = editing.edits.read_untracked().draft(&original.file).map(str::to_owned);
+        let draft = editing
+            .edits
+            .read_untracked()
+            .draft(&original.file)
+            .map(str::to_owned);
         if !original.is_new && draft.as_ref() == Some(&original.text) {
             self.change_edits(|edits| edits.set_draft(&original.file, None));
         }
@@ -371,6 +383,8 @@ impl Job for Editor {
     fn stop(self, reason: String) {
         let editing = self.0.editing;
         editing.dismiss();
-        editing.trial.set(Trial::Rejected(Rejection::because(reason)));
+        editing
+            .trial
+            .set(Trial::Rejected(Rejection::because(reason)));
     }
 }

@@ -350,7 +350,8 @@ impl Lab {
             let verdicts = count(unlisted, "kept verdict");
             self.opening.tell(Some(format!("Not shown: {verdicts}, of mutants that this version of Jarlab does not make under these settings.")), None);
         }
-        self.mutating.restore(&verdicts, &list, files, self.stamps());
+        self.mutating
+            .restore(&verdicts, &list, files, self.stamps());
         if std::mem::take(&mut *self.keeper.resumes.write_value()) {
             self.mutating.resume();
         }

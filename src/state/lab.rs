@@ -14,7 +14,9 @@ use super::connection::{Connection, Fetched, WorkerCode};
 use super::opening::Opening;
 use super::pool::Supplies;
 use super::shelf::KeptProject;
-use super::{Editing, Keeper, ListState, Mutating, Phase, Pipeline, Route, Selecting, Study, Testing};
+use super::{
+    Editing, Keeper, ListState, Mutating, Phase, Pipeline, Route, Selecting, Study, Testing,
+};
 
 /// One analysis of the open project.
 pub struct Opened {

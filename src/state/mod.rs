@@ -17,6 +17,7 @@ mod rejudging;
 mod route;
 mod selecting;
 mod shelf;
+mod stopwatch;
 mod study;
 mod testing;
 

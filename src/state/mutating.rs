@@ -12,27 +12,18 @@ use jarlab_web::{Dropped, TestMessage, TestReply, encode_reply};
 use leptos::prelude::*;
 
 use super::browsing::{Browsing, ListState};
-use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies, now};
+use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies};
 use super::rejudging::Rejudging;
+use super::stopwatch::Stopwatch;
 
 /// After so many breakdowns with no task ended between them, no one mutant is to blame.
 const MOST_BREAKDOWNS: u32 = 20;
-/// Before this, a guess at the time left is a wild one.
-const LEAST_SHARE: f64 = 0.05;
-const LEAST_SECONDS: f64 = 3.0;
-/// A long run cannot wait for that share.
-const MOST_SECONDS: f64 = 30.0;
 
 #[derive(Default)]
 struct Run {
     /// By seat.
     is_working: Vec<bool>,
     breakdowns: u32,
-    /// Moves on by the length of each pause.
-    started_at: f64,
-    paused_at: f64,
-    /// The seconds and the share of the judging at which the survey ended.
-    surveyed_at: Option<(f64, f64)>,
 }
 
 /// How the campaign differs from the verdicts that the project holds.
@@ -68,6 +59,7 @@ pub struct Mutating {
     pub browsing: Browsing,
     pub(super) pool: Pool,
     run: StoredValue<Run>,
+    stopwatch: StoredValue<Stopwatch>,
 }
 
 impl Mutating {
@@ -89,6 +81,7 @@ impl Mutating {
             browsing: Browsing::new(supplies),
             pool,
             run: StoredValue::default(),
+            stopwatch: StoredValue::default(),
         }
     }
 
@@ -130,41 +123,46 @@ impl Mutating {
     fn adopt(self, files: Vec<Dropped>, conditions: Conditions) {
         self.clear();
         self.awaited.set(None);
-        let Conditions { roles, mutants, tests, .. } = conditions.clone();
+        let Conditions {
+            roles,
+            mutants,
+            tests,
+            ..
+        } = conditions.clone();
         self.conditions.set_value(conditions);
         (self.opening).set_value(Some(TestMessage::OpenJudge(files, roles, mutants, tests)));
     }
 
     /// Shows kept verdicts on the list, as far as they hold with these edits. The rest can be resumed.
-    pub(super) fn restore(self, verdicts: &Verdicts, list: &MutantList, files: Vec<Dropped>, edits: Stamps) {
+    pub(super) fn restore(
+        self,
+        verdicts: &Verdicts,
+        list: &MutantList,
+        files: Vec<Dropped>,
+        edits: Stamps,
+    ) {
         let conditions = Conditions {
             mutants: self.settings.get_untracked(),
             ..verdicts.conditions().clone()
         };
         self.adopt(files, conditions);
-        let paused_at = now();
-        self.run.set_value(Run {
-            started_at: paused_at - verdicts.seconds(),
-            paused_at,
-            ..Run::default()
-        });
+        (self.stopwatch).set_value(Stopwatch::stopped_at(verdicts.seconds()));
         let campaign = verdicts.review(list.clone(), &self.marks.read_untracked());
         self.replace_campaign(campaign, News::Nothing);
         if verdicts.conditions().edits != edits {
             self.forget_stale(edits);
         }
-        self.phase.set(match self.campaign.read_untracked().has_judged_all() {
-            true => Phase::Finished(verdicts.seconds()),
-            false => Phase::Paused,
-        });
+        self.phase
+            .set(match self.campaign.read_untracked().has_judged_all() {
+                true => Phase::Finished(verdicts.seconds()),
+                false => Phase::Paused,
+            });
     }
 
     pub(super) fn start(self, files: Vec<Dropped>, conditions: Conditions) {
         self.adopt(files, conditions);
-        self.run.set_value(Run {
-            started_at: now(),
-            ..Run::default()
-        });
+        self.stopwatch.set_value(Stopwatch::default());
+        self.start_stopwatch();
         self.ask_for_plan();
     }
 
@@ -202,7 +200,7 @@ impl Mutating {
         if !untrack(|| self.can_resume()) {
             return;
         }
-        self.restart_clock();
+        self.start_stopwatch();
         self.dismiss();
         let has_plan = !self.campaign.read_untracked().plan.classes.is_empty();
         match has_plan {
@@ -211,9 +209,9 @@ impl Mutating {
         }
     }
 
-    pub(super) fn restart_clock(self) {
-        let (seconds, mut run) = (self.seconds(), self.run.write_value());
-        (run.started_at, run.breakdowns, run.surveyed_at) = (now() - seconds, 0, None);
+    pub(super) fn start_stopwatch(self) {
+        self.stopwatch.write_value().start();
+        self.run.write_value().breakdowns = 0;
     }
 
     pub fn cancel(self) {
@@ -237,7 +235,9 @@ impl Mutating {
             let (earlier, is_busy) = (self.rejudging.earlier.read(), self.phase.read().is_busy());
             let stand_in = |id: MutantId| *earlier.get(id.0 as usize).filter(|_| is_busy)?;
             let ids = campaign.plan.list.ids();
-            return ids.map(|id| campaign.verdict(id).or(stand_in(id))).collect();
+            return ids
+                .map(|id| campaign.verdict(id).or(stand_in(id)))
+                .collect();
         }
         let marks = self.marks.read();
         let is_marked = list.mutants.iter().map(|it| marks.contains_key(&it.id));
@@ -264,21 +264,11 @@ impl Mutating {
     /// `None` while it is too early to tell.
     pub fn seconds_left(self) -> Option<f64> {
         let share = self.campaign.read().progress().share;
-        let (seconds_before, share_before) = self.run.read_value().surveyed_at?;
-        let (spent, done) = (self.seconds() - seconds_before, share - share_before);
-        let can_tell =
-            done >= LEAST_SHARE && spent >= LEAST_SECONDS || done > 0.0 && spent >= MOST_SECONDS;
-        can_tell.then(|| spent * (1.0 - share) / done)
+        self.stopwatch.read_value().seconds_left(share)
     }
 
-    /// Without the pauses.
     pub(super) fn seconds(self) -> f64 {
-        let run = self.run.read_value();
-        match *self.phase.read_untracked() {
-            Phase::Finished(seconds) => seconds,
-            Phase::Starting | Phase::Running => now() - run.started_at,
-            _ => run.paused_at - run.started_at,
-        }
+        self.stopwatch.read_value().seconds()
     }
 
     pub(super) fn begin(self, plan: MutationPlan) {
@@ -309,9 +299,7 @@ impl Mutating {
         if !(matches!(phase, Phase::Finished(_)) && self.rejudging.stays_warm.get_value()) {
             self.dismiss();
         }
-        if self.phase.read_untracked().is_busy() {
-            self.run.write_value().paused_at = now();
-        }
+        self.stopwatch.write_value().stop();
         self.recall_seats();
         self.phase.set(phase);
     }
@@ -351,6 +339,7 @@ impl Mutating {
             }
         }
         if self.campaign.read_untracked().is_finished() {
+            self.stopwatch.write_value().stop();
             self.end(Phase::Finished(self.seconds()));
         }
     }
@@ -419,8 +408,7 @@ impl Job for Mutating {
         let is_judging = progress.surveyed == progress.test_classes
             && !self.campaign.read_untracked().is_recollecting();
         if self.is_running() && is_judging {
-            let moment = (self.seconds(), progress.share);
-            self.run.write_value().surveyed_at.get_or_insert(moment);
+            self.stopwatch.write_value().note_judging(progress.share);
         }
         self.campaign.notify();
     }

@@ -31,7 +31,7 @@ impl Mutating {
         let opening = TestMessage::OpenJudge(files, roles, conditions.mutants, tests);
         self.opening.set_value(Some(opening.clone()));
         self.rejudging.rehearsals.set(0);
-        self.restart_clock();
+        self.start_stopwatch();
         self.phase.set(Phase::Starting);
         match self.pool.size() {
             0 => self.pool.open(self, opening),
@@ -87,7 +87,9 @@ impl Mutating {
     /// In place of one that has not run, that of the lightest test.
     fn class_to_rehearse(self, wanted: &str) -> Option<String> {
         let campaign = self.campaign.read_untracked();
-        let tests = campaign.tests().filter(|it| it.1.outcome == Outcome::Passed);
+        let tests = campaign
+            .tests()
+            .filter(|it| it.1.outcome == Outcome::Passed);
         let best = tests.min_by_key(|(_, test)| (outermost(&test.class) != wanted, test.steps))?;
         Some(outermost(&best.1.class).to_owned())
     }

@@ -107,7 +107,12 @@ impl Testing {
             return self.forget();
         }
         let waiting = self.run.write_value().earlier.take();
-        let shown = || (std::mem::take(&mut *self.results.write()), self.stamps.get_value());
+        let shown = || {
+            (
+                std::mem::take(&mut *self.results.write()),
+                self.stamps.get_value(),
+            )
+        };
         let earlier = waiting.unwrap_or_else(shown);
         let settings = match earlier.0.plan.classes.is_empty() {
             true => self.settings.get_untracked(),

@@ -16,9 +16,9 @@ pub fn read_edited(files: Vec<Dropped>) -> Result<Vec<InputFile>, Box<dyn Error>
 /// `None` if the answer takes work.
 pub fn handle(compiler: &mut Compiler, request: EditRequest) -> Option<EditReply> {
     match request {
-        EditRequest::Open(choice, edited) => {
-            Some(EditReply::Opened(compiler.inventory.choose(choice, &edited)))
-        }
+        EditRequest::Open(choice, edited) => Some(EditReply::Opened(
+            compiler.inventory.choose(choice, &edited),
+        )),
         EditRequest::Compile(drafts, earlier) => {
             compiler.start(drafts, earlier);
             None

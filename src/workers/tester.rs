@@ -206,9 +206,13 @@ impl Service for Tester {
                 (latest.map(TestReply::Building), goes_on)
             }
             Opened::Compiler(compiler) => {
-                let (events, goes_on) = gather(|| compiler.advance(), editing::is_news, editing::is_news);
+                let (events, goes_on) =
+                    gather(|| compiler.advance(), editing::is_news, editing::is_news);
                 let event = events.and_then(|mut it| it.pop());
-                (event.map(EditReply::Compiling).map(TestReply::Editing), goes_on)
+                (
+                    event.map(EditReply::Compiling).map(TestReply::Editing),
+                    goes_on,
+                )
             }
             Opened::Nothing | Opened::Catalogue(_) => (None, false),
         };

@@ -1,6 +1,7 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
 
+import { TestEditor } from "../support/editor.ts";
 import { expect, test } from "../support/test.ts";
 import { inEveryView } from "../support/views.ts";
 
@@ -52,7 +53,7 @@ test("the keyboard alone runs everything and follows the advice, and axe finds n
   await expectAccessible(page, "the report");
 });
 
-test("the tour shows each method at work, and ends on a graph that the results colour", async ({ jarlab, page }) => {
+test("the tour shows each method at work, ends with a kill, and leaves a graph that the results colour", async ({ jarlab, page }) => {
   const tour = page.getByRole("region", { name: "Tour" });
   await jarlab.button("take the tour").click();
   for (const [title, shown] of [
@@ -69,8 +70,18 @@ test("the tour shows each method at work, and ends on a graph that the results c
     if (title === "One class") await expectAccessible(page, "the tour");
     await page.keyboard.press("Enter");
   }
+  await expect(tour).toContainText("Kill a survivor");
+  const editor = new TestEditor(jarlab);
+  await expect(editor.mutant).toContainText(/Account\.waiveDebt.*survived/s);
+  await jarlab.button("Write it for me").click();
+  await editor.run("judged");
+  await expect(editor.mutant).toContainText("Killed by AccountTest.aWaiverIsNoPayment");
+  await expectAccessible(page, "the editor after a run");
+  await jarlab.button("Finish").click();
   await expect(tour).toBeHidden();
 
+  await jarlab.show("Overview");
+  await jarlab.button("Save the report").waitFor();
   await jarlab.node("Loan").click();
   await page.getByRole("link", { name: "Its page" }).click();
   const shares = { coverage: await jarlab.figure("Coverage").innerText(), adequacy: await jarlab.figure("Adequacy").innerText() };

@@ -58,7 +58,9 @@ fn compile_again(project: &ProjectFile, drafts: Vec<Draft>, inputs: &Inputs) -> 
             Some(CompilerEvent::Done(Ok(applied))) => return Ok(applied),
             Some(CompilerEvent::Done(Err(rejection))) => {
                 (rejection.0.iter()).for_each(|it| eprintln!("{}", printable(&it.to_string())));
-                bail!("the project's edited tests do not compile with these inputs; mend or revert them on the page")
+                bail!(
+                    "the project's edited tests do not compile with these inputs; mend or revert them on the page"
+                )
             }
             Some(CompilerEvent::NeedsPacks(names)) => bail!(lacking(&names)),
             Some(CompilerEvent::Working) | None => {}

@@ -25,7 +25,9 @@ fn test_class_of(board: Board, mutant: MutantId) -> Choice {
 
 fn write_test(board: Board, mutant: MutantId) {
     let id = board.list().mutant(mutant).id.clone();
-    board.lab.open_test(untrack(|| test_class_of(board, mutant)));
+    board
+        .lab
+        .open_test(untrack(|| test_class_of(board, mutant)));
     (board.lab).navigate(|route| (route.pane, route.mutant) = (MutantPane::Editor, Some(id)));
 }
 
@@ -39,12 +41,18 @@ pub fn WriteButton(board: Board, mutant: MutantId) -> impl IntoView {
 #[component]
 pub fn EditsBadge() -> impl IntoView {
     let lab = Lab::get();
-    let state = Memo::new(move |_| lab.editing.edits.with(|it| (it.files().len(), it.is_applied())));
+    let state = Memo::new(move |_| {
+        lab.editing
+            .edits
+            .with(|it| (it.files().len(), it.is_applied()))
+    });
     move || {
         let (files, is_applied) = Some(state.get()).filter(|it| it.0 > 0)?;
         let text = count(files, "edited file") + if is_applied { "" } else { ", not run yet" };
         let show = move |_| lab.navigate(|route| route.pane = MutantPane::Editor);
-        Some(view! { <button class="badge" class:warning=!is_applied on:click=show>{text}</button> })
+        Some(
+            view! { <button class="badge" class:warning=!is_applied on:click=show>{text}</button> },
+        )
     }
 }
 
@@ -54,11 +62,18 @@ pub fn EditorPane(board: Board) -> impl IntoView {
     let is_ready = Memo::new(move |_| !lab.is_restoring());
     // It stays while its verdict changes.
     let shown = Memo::new(move |before: Option<&Option<MutantId>>| {
-        board.selected.get().or(before.copied().flatten()).or_else(|| {
-            let (list, verdicts) = (board.list(), board.verdicts.read());
-            let first = |wanted| list.ids().find(|id| verdicts[id.0 as usize] == Some(wanted));
-            first(Verdict::Survived).or_else(|| first(Verdict::NotCovered))
-        })
+        board
+            .selected
+            .get()
+            .or(before.copied().flatten())
+            .or_else(|| {
+                let (list, verdicts) = (board.list(), board.verdicts.read());
+                let first = |wanted| {
+                    list.ids()
+                        .find(|id| verdicts[id.0 as usize] == Some(wanted))
+                };
+                first(Verdict::Survived).or_else(|| first(Verdict::NotCovered))
+            })
     });
     Effect::new(move || {
         let is_blank = || editing.open.read().is_none() && !editing.is_opening.get();
@@ -123,21 +138,37 @@ fn FileBar(
     let (lab, editing) = (board.lab, board.lab.editing);
     let edited = Memo::new(move |_| editing.edits.read().files());
     let files = Memo::new(move |_| {
-        let mut files = [editing.files.get(), edited.get(), Vec::from_iter(file.get())].concat();
+        let mut files = [
+            editing.files.get(),
+            edited.get(),
+            Vec::from_iter(file.get()),
+        ]
+        .concat();
         files.sort_by(|a, b| (a.name(), &a.place).cmp(&(b.name(), &b.place)));
         files.dedup();
         files
     });
     let option = move |it: TestFile| {
-        let has_namesake = files.read().iter().any(|other| other.name() == it.name() && *other != it);
+        let has_namesake = files
+            .read()
+            .iter()
+            .any(|other| other.name() == it.name() && *other != it);
         let name = if has_namesake { &it.place } else { it.name() };
-        let mark = if edited.read().contains(&it) { " (edited)" } else { "" };
+        let mark = if edited.read().contains(&it) {
+            " (edited)"
+        } else {
+            ""
+        };
         let (text, is_open) = (format!("{name}{mark}"), file.read().as_ref() == Some(&it));
         view! { <option value=it.place prop:selected=is_open>{text}</option> }
     };
     let choose = move |event| {
         let place = event_target_value(&event);
-        if let Some(file) = files.get_untracked().into_iter().find(|it| it.place == place) {
+        if let Some(file) = files
+            .get_untracked()
+            .into_iter()
+            .find(|it| it.place == place)
+        {
             lab.open_test(Choice::File(file));
         }
     };
@@ -146,10 +177,18 @@ fn FileBar(
             lab.open_test(Choice::New(board.list().class(mutant).name.clone()));
         }
     };
-    let is_unedited = Signal::derive(move || !file.get().is_some_and(|it| edited.read().contains(&it)));
-    let revert = move || file.get_untracked().into_iter().for_each(|it| lab.revert(it));
+    let is_unedited =
+        Signal::derive(move || !file.get().is_some_and(|it| edited.read().contains(&it)));
+    let revert = move || {
+        file.get_untracked()
+            .into_iter()
+            .for_each(|it| lab.revert(it))
+    };
     let drafts = Memo::new(move |_| editing.edits.read().drafts.len());
-    let is_apple = window().navigator().user_agent().is_ok_and(|it| it.contains("Mac"));
+    let is_apple = window()
+        .navigator()
+        .user_agent()
+        .is_ok_and(|it| it.contains("Mac"));
     view! {
         <div class="toolbar">
             <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" on:click=move |_| lab.run_edits()>

@@ -32,7 +32,13 @@ pub fn Toolbar() -> impl IntoView {
     }
     };
     let pane_button = move |pane: MutantPane| {
-        let title = ["List", "Scores and partitions", "Kill matrix", "Editor", "Settings"][pane as usize];
+        let title = [
+            "List",
+            "Scores and partitions",
+            "Kill matrix",
+            "Editor",
+            "Settings",
+        ][pane as usize];
         let is_shown = move || (lab.route.read().pane == pane).to_string();
         view! { <button aria-pressed=is_shown on:click=move |_| lab.navigate(|route| route.pane = pane)>{title}</button> }
     };

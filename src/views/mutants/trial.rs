@@ -12,7 +12,8 @@ use crate::state::{Lab, Phase, Trial};
 use crate::views::tests::outcome_badge;
 use crate::widgets::{Problem, growing_list};
 
-const NONE_RAN: &str = "No test of this file ran: see its annotations, and the patterns under Tests, Settings.";
+const NONE_RAN: &str =
+    "No test of this file ran: see its annotations, and the patterns under Tests, Settings.";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
@@ -28,7 +29,14 @@ enum Stage {
 
 impl Stage {
     fn name(self) -> &'static str {
-        ["idle", "compiling", "rejected", "running", "checking", "judged"][self as usize]
+        [
+            "idle",
+            "compiling",
+            "rejected",
+            "running",
+            "checking",
+            "judged",
+        ][self as usize]
     }
 }
 
@@ -46,9 +54,13 @@ fn is_dead(verdict: Verdict) -> bool {
 
 /// How the verdicts differ from those before the edit.
 fn describe_changes(board: Board, shown: Option<MutantId>) -> String {
-    let (earlier, now) = (board.mutating.rejudging.earlier.read(), board.verdicts.read());
+    let (earlier, now) = (
+        board.mutating.rejudging.earlier.read(),
+        board.verdicts.read(),
+    );
     let pairs = (0..).map(MutantId).zip(earlier.iter().zip(now.iter()));
-    let pairs = pairs.filter_map(|(id, (earlier, now))| Some((id, is_dead((*earlier)?), is_dead((*now)?))));
+    let pairs =
+        pairs.filter_map(|(id, (earlier, now))| Some((id, is_dead((*earlier)?), is_dead((*now)?))));
     let (died, revived): (Vec<_>, Vec<_>) = pairs.filter(|it| it.1 != it.2).partition(|it| it.2);
     let has_shown = died.iter().any(|it| Some(it.0) == shown);
     let mut text = match (died.len(), has_shown) {
@@ -71,19 +83,21 @@ pub fn TrialReport(
     visited: RwSignal<Option<Problem>>,
 ) -> impl IntoView {
     let (editing, mutating) = (board.lab.editing, board.mutating);
-    let stage = Memo::new(move |_| match (&*editing.trial.read(), &*mutating.phase.read()) {
-        (Trial::Compiling, _) => Stage::Compiling,
-        (Trial::Rejected(_), _) => Stage::Rejected,
-        (Trial::Applied(_), Phase::Finished(_)) => Stage::Judged,
-        (Trial::Applied(_), phase) if phase.is_busy() => {
-            let campaign = mutating.campaign.read();
-            match campaign.awaits_edited_tests() || campaign.all_tests().is_empty() {
-                true => Stage::Running,
-                false => Stage::Checking,
+    let stage = Memo::new(
+        move |_| match (&*editing.trial.read(), &*mutating.phase.read()) {
+            (Trial::Compiling, _) => Stage::Compiling,
+            (Trial::Rejected(_), _) => Stage::Rejected,
+            (Trial::Applied(_), Phase::Finished(_)) => Stage::Judged,
+            (Trial::Applied(_), phase) if phase.is_busy() => {
+                let campaign = mutating.campaign.read();
+                match campaign.awaits_edited_tests() || campaign.all_tests().is_empty() {
+                    true => Stage::Running,
+                    false => Stage::Checking,
+                }
             }
-        }
-        _ => Stage::Idle,
-    });
+            _ => Stage::Idle,
+        },
+    );
     let affected = Memo::new(move |_| match editing.trial.get() {
         Trial::Applied(affected) => affected,
         _ => Affected::default(),
@@ -94,8 +108,11 @@ pub fn TrialReport(
         classes.classes.extend(file.get().map(|it| it.class()));
         let found = board.campaign(|campaign| {
             let tests = campaign.tests().filter(|it| classes.contains(&it.1.class));
-            let (passed, others): (Vec<_>, Vec<_>) = tests.partition(|it| it.1.outcome == Outcome::Passed);
-            let others = others.into_iter().map(|(_, it)| (it.outcome, test_name(it), it.message.clone()));
+            let (passed, others): (Vec<_>, Vec<_>) =
+                tests.partition(|it| it.1.outcome == Outcome::Passed);
+            let others = others
+                .into_iter()
+                .map(|(_, it)| (it.outcome, test_name(it), it.message.clone()));
             let mut others = Vec::from_iter(others);
             others.sort_by_key(|it| it.0);
             (passed.len(), others)
@@ -103,7 +120,10 @@ pub fn TrialReport(
         found.unwrap_or_default()
     });
     let is_applied = Memo::new(move |_| editing.edits.read().is_applied());
-    let is_edited = move || file.get().is_some_and(|it| editing.edits.read().files().contains(&it));
+    let is_edited = move || {
+        file.get()
+            .is_some_and(|it| editing.edits.read().files().contains(&it))
+    };
     let outcomes = move || match tests.with(|it| (it.0, it.1.len())) {
         (0, 0) if is_edited() => format!("{NONE_RAN} "),
         (0, 0) => String::new(),
@@ -126,7 +146,10 @@ pub fn TrialReport(
         Stage::Checking => format!("{}{} Checking the other verdicts…", outcomes(), changes()),
         Stage::Judged => outcomes() + &changes(),
         Stage::Idle if file.read().is_none() => String::new(),
-        Stage::Idle => "A test kills the mutant if it passes on the original, and fails on the mutant.".to_owned(),
+        Stage::Idle => {
+            "A test kills the mutant if it passes on the original, and fails on the mutant."
+                .to_owned()
+        }
     };
     let test = |(outcome, name, message): &(Outcome, String, String)| {
         view! { <li>{outcome_badge(*outcome, outcome.name().to_owned())}" "<span class="name">{name.clone()}</span><pre>{message.clone()}</pre></li> }
@@ -162,11 +185,21 @@ fn error_item(
     };
     let message = error.message.clone();
     let visit = move |_| {
-        if open.get_untracked().is_some_and(|it| it.place == error.place) {
+        if open
+            .get_untracked()
+            .is_some_and(|it| it.place == error.place)
+        {
             return visited.set(Some(problem(error.clone())));
         }
-        let files = [lab.editing.files.get_untracked(), lab.editing.edits.read_untracked().files()];
-        if let Some(file) = files.concat().into_iter().find(|it| it.place == error.place) {
+        let files = [
+            lab.editing.files.get_untracked(),
+            lab.editing.edits.read_untracked().files(),
+        ];
+        if let Some(file) = files
+            .concat()
+            .into_iter()
+            .find(|it| it.place == error.place)
+        {
             lab.open_test(Choice::File(file));
         }
     };

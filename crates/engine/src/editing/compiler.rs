@@ -84,7 +84,9 @@ impl Compiler {
         let applied = earlier.drafts();
         let undone = applied.iter().filter(|it| !drafts.contains(it));
         let fresh = Vec::from_iter(drafts.iter().filter(|it| !applied.contains(it)));
-        let changed = undone.chain(fresh.iter().copied()).map(|it| it.file.clone());
+        let changed = undone
+            .chain(fresh.iter().copied())
+            .map(|it| it.file.clone());
         let changed = Vec::from_iter(changed);
         let (outline, classes) = self.outline(&changed, &earlier);
         let mut units = earlier.units;
@@ -104,7 +106,12 @@ impl Compiler {
     }
 
     /// The project's own classes of a reverted file know nothing of the edits that stay.
-    fn reverted_users(&self, changed: &[TestFile], drafts: &[Draft], staying: &[Unit]) -> Vec<Unit> {
+    fn reverted_users(
+        &self,
+        changed: &[TestFile],
+        drafts: &[Draft],
+        staying: &[Unit],
+    ) -> Vec<Unit> {
         let is_reverted = |file: &&TestFile| drafts.iter().all(|it| it.file != **file);
         let reverted = changed.iter().filter(is_reverted);
         let mut reverted = Vec::from_iter(reverted.filter_map(|file| self.inventory.find(file)));
@@ -112,7 +119,8 @@ impl Compiler {
             let edited = staying.iter().flat_map(|it| &it.classes);
             let edited = edited.map(|it| outermost(&it.name).to_owned()).collect();
             let users = Mentions::of(&self.inventory.program).users_of(edited);
-            reverted.retain(|it| !staying.is_empty() && it.classes.iter().any(|it| users.contains(it)));
+            reverted
+                .retain(|it| !staying.is_empty() && it.classes.iter().any(|it| users.contains(it)));
         }
         let unit = |it: &Listed| Unit::uncompiled(it.file.clone(), None);
         reverted.into_iter().map(unit).collect()
@@ -172,7 +180,8 @@ impl Compiler {
         let mut jobs: Vec<Vec<Unit>> = Vec::new();
         for unit in units {
             let fits = |other: &Unit| {
-                other.file.path != unit.file.path && self.options(&other.file) == self.options(&unit.file)
+                other.file.path != unit.file.path
+                    && self.options(&other.file) == self.options(&unit.file)
             };
             match jobs.iter_mut().find(|job| job.iter().all(fits)) {
                 Some(job) => job.push(unit),
@@ -195,7 +204,11 @@ impl Compiler {
             let text = (unit.text.clone().map(Ok)).or_else(|| self.inventory.text(&unit.file));
             Ok(Source {
                 place: unit.file.place.clone(),
-                bytes: (text.transpose().map_err(Rejection::because)?.unwrap_or_default()).into(),
+                bytes: (text
+                    .transpose()
+                    .map_err(Rejection::because)?
+                    .unwrap_or_default())
+                .into(),
             })
         };
         let first = &units[0].file;
@@ -253,7 +266,9 @@ impl Compiler {
             }])
         };
         let is_own = |class: &&CompiledClass| {
-            let source = ClassDefinition::parse(&class.bytes).ok().and_then(|it| it.source_file());
+            let source = ClassDefinition::parse(&class.bytes)
+                .ok()
+                .and_then(|it| it.source_file());
             source.as_deref() == Some(file.name()) && split(&class.name).0 == split(&file.path).0
         };
         let own = Vec::from_iter(compiled.iter().filter(is_own));
@@ -261,15 +276,21 @@ impl Compiler {
         let (program, listed) = (&self.inventory.program, self.inventory.find(file));
         let before = listed.map_or(&[][..], |it| &it.classes);
         let lost = before.iter().find(|it| !names.contains(it.as_str()));
-        if let Some(class) = lost.map(|it| it.replace('/', ".")).or(own.is_empty().then(|| file.class())) {
+        if let Some(class) = lost
+            .map(|it| it.replace('/', "."))
+            .or(own.is_empty().then(|| file.class()))
+        {
             return Err(refuse(format!(
                 "This file has to declare the class {class}, in that package. The class may be empty."
             )));
         }
         let mut others = test_classes(program).chain(program.application_classes());
-        let is_taken = |name: &str| names.contains(name) && !before.iter().any(|it| it == outermost(name));
+        let is_taken =
+            |name: &str| names.contains(name) && !before.iter().any(|it| it == outermost(name));
         if let Some(other) = others.find(|it| is_taken(it.name())) {
-            let home = source_name(other).map(|it| format!(", in {it}")).unwrap_or_default();
+            let home = source_name(other)
+                .map(|it| format!(", in {it}"))
+                .unwrap_or_default();
             return Err(refuse(format!(
                 "The project has a class {} already{home}. Give this one another name.",
                 other.name().replace('/', ".")

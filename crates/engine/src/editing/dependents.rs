@@ -22,15 +22,22 @@ pub(super) struct Mentions(Vec<(String, Vec<u8>)>);
 impl Mentions {
     pub fn of(program: &Program) -> Mentions {
         let classes = test_classes(program).map(|it| (outermost(it.name()), it.read()));
-        let settings = program.documents().filter(|it| configures_junit(&it.path()));
+        let settings = program
+            .documents()
+            .filter(|it| configures_junit(&it.path()));
         let files = classes.chain(settings.map(|it| (EVERYTHING, it.read())));
-        let readable = files.filter_map(|(name, bytes)| Some((name.to_owned(), bytes.ok()?.into())));
+        let readable =
+            files.filter_map(|(name, bytes)| Some((name.to_owned(), bytes.ok()?.into())));
         Mentions(readable.collect())
     }
 
     /// These outermost classes, and all that name one of them, however indirectly. Names have slashes.
     pub fn users_of(&self, mut classes: Vec<String>) -> BTreeSet<String> {
-        let searches = |bytes| SEARCHERS.iter().any(|it| memmem::find(bytes, it.as_bytes()).is_some());
+        let searches = |bytes| {
+            SEARCHERS
+                .iter()
+                .any(|it| memmem::find(bytes, it.as_bytes()).is_some())
+        };
         let searchers = self.0.iter().filter(|it| searches(&it.1));
         classes.extend(searchers.map(|it| it.0.clone()));
         let mut users = BTreeSet::new();
@@ -42,7 +49,11 @@ impl Mentions {
             for spelling in [class.replace('/', "."), class] {
                 let finder = Finder::new(&spelling);
                 let others = self.0.iter().filter(|it| !users.contains(&it.0));
-                classes.extend(others.filter(|it| names(&it.1, &finder)).map(|it| it.0.clone()));
+                classes.extend(
+                    others
+                        .filter(|it| names(&it.1, &finder))
+                        .map(|it| it.0.clone()),
+                );
             }
         }
         users
@@ -63,7 +74,9 @@ impl Mentions {
 
 /// As a whole name, or as the class around a nested one.
 fn names(bytes: &[u8], name: &Finder) -> bool {
-    let mut ends = name.find_iter(bytes).map(|start| start + name.needle().len());
+    let mut ends = name
+        .find_iter(bytes)
+        .map(|start| start + name.needle().len());
     ends.any(|end| !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric))
 }
 
@@ -83,7 +96,10 @@ impl Outline {
         }
         let mut declare = |name: &str, declaration| {
             let key = (class.name.to_string(), name.to_owned());
-            self.declarations.entry(key).or_default().insert(declaration);
+            self.declarations
+                .entry(key)
+                .or_default()
+                .insert(declaration);
         };
         let signature = class.attributes.text("Signature", &class.pool);
         let header = (class.flags, &class.superclass, &class.interfaces, signature);
@@ -91,7 +107,11 @@ impl Outline {
         for member in class.fields.iter().chain(&class.methods) {
             if !member.has(flags::PRIVATE | flags::SYNTHETIC) && &*member.name != "<clinit>" {
                 // A new abstract method changes what the class asks of its heirs.
-                let name = if member.has(flags::ABSTRACT) { "" } else { &member.name };
+                let name = if member.has(flags::ABSTRACT) {
+                    ""
+                } else {
+                    &member.name
+                };
                 declare(name, declaration_of(&class, member));
             }
         }
@@ -107,10 +127,13 @@ impl Outline {
 /// With a constant's value, which its users hold a copy of.
 fn declaration_of(class: &ClassDefinition, member: &MemberDefinition) -> String {
     let (pool, attributes) = (&class.pool, &member.attributes);
-    let value = attributes.words("ConstantValue").pop().map(|index| match pool.get(index) {
-        Constant::String(text) => pool.get(*text),
-        number => number,
-    });
+    let value = attributes
+        .words("ConstantValue")
+        .pop()
+        .map(|index| match pool.get(index) {
+            Constant::String(text) => pool.get(*text),
+            number => number,
+        });
     let signature = attributes.text("Signature", pool);
     let thrown = class.classes_in(attributes, "Exceptions");
     let head = (member.flags, &member.name, &member.descriptor);

@@ -17,7 +17,10 @@ use crate::wording::simple_name;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Choice {
     /// The test class of a mutant in `class`. `reaching` has the class of each test that reaches it.
-    ForMutant { class: String, reaching: Vec<String> },
+    ForMutant {
+        class: String,
+        reaching: Vec<String>,
+    },
     /// A new class of tests for this one.
     New(String),
     File(TestFile),
@@ -107,7 +110,13 @@ impl Inventory {
             let is_namesake = super::new_class::is_named_after(name, subject);
             let nearness = shared_length(&file.place, &home);
             let is_fit = tests > 0 || is_namesake;
-            is_fit.then_some((tests > 0, is_namesake, name.contains(subject), tests, nearness))
+            is_fit.then_some((
+                tests > 0,
+                is_namesake,
+                name.contains(subject),
+                tests,
+                nearness,
+            ))
         };
         let files = self.listed.iter().map(|it| &it.file).chain(edited);
         let ranked = files.filter_map(|file| Some((rank(file)?, file)));
@@ -116,7 +125,10 @@ impl Inventory {
 
     pub(super) fn place_of_application(&self, class: &str) -> String {
         let name = class.replace('.', "/");
-        let found = self.program.application_classes().find(|it| it.name() == name);
+        let found = self
+            .program
+            .application_classes()
+            .find(|it| it.name() == name);
         found.map(StoredClass::place).unwrap_or_default()
     }
 
@@ -160,7 +172,8 @@ fn list(program: &Program) -> Vec<Listed> {
         let (path, place) = (format!("{package}{name}"), class.place());
         let namesakes = by_name.get(&name).map_or(&[][..], Vec::as_slice);
         // A hand-in may keep its sources outside their packages' folders.
-        let is_in_package = |it: &StoredFile| format!("/{}", it.path()).ends_with(&format!("/{path}"));
+        let is_in_package =
+            |it: &StoredFile| format!("/{}", it.path()).ends_with(&format!("/{path}"));
         let fitting = (namesakes.iter()).filter(|it| is_in_package(it) || declares(it, package));
         let Some(source) = fitting.max_by_key(|it| shared_length(&it.place(), &place)) else {
             continue;
@@ -181,7 +194,10 @@ fn list(program: &Program) -> Vec<Listed> {
 
 /// `package` ends in a slash.
 fn declares(source: &StoredFile, package: &str) -> bool {
-    let declaration = format!("package {};", package.trim_end_matches('/').replace('/', "."));
+    let declaration = format!(
+        "package {};",
+        package.trim_end_matches('/').replace('/', ".")
+    );
     let text = source.read().unwrap_or_default();
     memchr::memmem::find(&text, declaration.as_bytes()).is_some()
 }

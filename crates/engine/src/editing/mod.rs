@@ -164,7 +164,9 @@ impl Edits {
             let file = &self.drafts[index].file;
             let is_free = |it: &&TestFile| it.path == file.path && self.draft(it).is_none();
             let namesake = files.iter().find(is_free);
-            if let Some(namesake) = namesake.filter(|_| self.applied.is_empty() && !files.contains(file)) {
+            if let Some(namesake) =
+                namesake.filter(|_| self.applied.is_empty() && !files.contains(file))
+            {
                 self.drafts[index].file = namesake.clone();
             }
         }

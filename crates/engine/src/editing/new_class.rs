@@ -72,7 +72,10 @@ impl Inventory {
             let root = file.place.strip_suffix(&file.path);
             return root.unwrap_or(split(&file.place).0).to_owned();
         }
-        let neighbour = self.neighbour(place).map(|it| it.place()).unwrap_or_default();
+        let neighbour = self
+            .neighbour(place)
+            .map(|it| it.place())
+            .unwrap_or_default();
         let outputs = OUTPUT_FOLDERS.iter().filter_map(|it| neighbour.find(it));
         let project = outputs.min().map_or("", |slash| &neighbour[..=slash]);
         format!("{project}{USUAL_ROOT}")
@@ -82,13 +85,19 @@ impl Inventory {
     pub(super) fn beginning_of(&self, file: &TestFile) -> String {
         let nearness = |place: String| shared_length(&place, &file.place);
         let nearest = self.neighbour(&file.place).map(|it| nearness(it.place()));
-        let classes = test_classes(&self.program).filter(|it| Some(nearness(it.place())) == nearest);
+        let classes =
+            test_classes(&self.program).filter(|it| Some(nearness(it.place())) == nearest);
         let classes: Vec<_> = classes.filter_map(|it| it.read().ok()).collect();
         let users = |flavour: &&Flavour| {
-            let uses = |class: &&_| memmem::find(AsRef::as_ref(*class), flavour.sign.as_bytes()).is_some();
+            let uses =
+                |class: &&_| memmem::find(AsRef::as_ref(*class), flavour.sign.as_bytes()).is_some();
             classes.iter().filter(uses).count()
         };
-        let flavour = FLAVOURS.iter().rev().max_by_key(users).unwrap_or(&FLAVOURS[0]);
+        let flavour = FLAVOURS
+            .iter()
+            .rev()
+            .max_by_key(users)
+            .unwrap_or(&FLAVOURS[0]);
         let class = file.class();
         let (package, name) = match class.rsplit_once('.') {
             Some((package, name)) => (format!("package {package};\n\n"), name),

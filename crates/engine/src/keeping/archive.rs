@@ -10,8 +10,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use super::{
-    CHANGES, CHOICES, Changes, Choices, Documents, EDITS, EXTENSION, KeptError, TESTS, TestRun, VERDICTS,
-    Verdicts, fingerprint, parse,
+    CHANGES, CHOICES, Changes, Choices, Documents, EDITS, EXTENSION, KeptError, TESTS, TestRun,
+    VERDICTS, Verdicts, fingerprint, parse,
 };
 use crate::editing::Edits;
 use crate::wording::stem;

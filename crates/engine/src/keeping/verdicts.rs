@@ -15,8 +15,8 @@ use super::{
 use crate::editing::Stamps;
 use crate::mutating::{
     Campaign, Catalogue, Example, Excerpts, Failure, JudgingTest, Kill, MutantId, MutantList,
-    MutantSettings, MutationExport, MutationPlan, Recollected, Recollection, RunSettings, Straying, Survival,
-    TestKey,
+    MutantSettings, MutationExport, MutationPlan, Recollected, Recollection, RunSettings, Straying,
+    Survival, TestKey,
 };
 use crate::testing::TestSettings;
 use crate::{Download, Role};

@@ -9,14 +9,15 @@ use jarlab_engine::editing::{
 };
 use jarlab_engine::keeping::{Marks, Verdicts};
 use jarlab_engine::mutating::{
-    Campaign, Family, Judge, MutantSettings, Report, RunSettings, Task, Verdict, open_judge,
+    Campaign, Excerpts, Family, Judge, MutantSettings, MutationExport, Report, RunSettings, Task,
+    Verdict, open_judge,
 };
 use jarlab_engine::testing::{Packs, TestSettings, open_suite};
 use jarlab_fixtures::{Files, bundled_jars, runtime_pack};
 
 use crate::file;
 use crate::judging::judge_all;
-use crate::kept_results::{exports, table, written};
+use crate::kept_results::{table, written};
 
 static SOURCES: LazyLock<Files> = LazyLock::new(|| Files::fixture("editing"));
 
@@ -28,7 +29,10 @@ fn built(sources: &Files) -> Vec<InputFile> {
     let tree = Files::new()
         .with_tree("meter/", sources)
         .with_tree("meter/target/classes/", &classes.only(is_application))
-        .with_tree("meter/target/test-classes/", &classes.only(|it| !is_application(it)));
+        .with_tree(
+            "meter/target/test-classes/",
+            &classes.only(|it| !is_application(it)),
+        );
     Vec::from_iter(tree.0.into_iter().map(|(path, bytes)| file(&path, bytes)))
 }
 
@@ -40,7 +44,14 @@ fn judge(files: &[InputFile]) -> Judge {
         ..MutantSettings::default()
     };
     let tests = TestSettings::default();
-    open_judge(files, &Default::default(), &mutants, tests, Packs::default()).unwrap()
+    open_judge(
+        files,
+        &Default::default(),
+        &mutants,
+        tests,
+        Packs::default(),
+    )
+    .unwrap()
 }
 
 fn judged(judge: &mut Judge, matrix: bool) -> Campaign {
@@ -113,6 +124,11 @@ impl Desk {
     }
 }
 
+fn exports(campaign: &Campaign) -> [String; 3] {
+    let export = |format: MutationExport| format.write(campaign, &Excerpts::default());
+    MutationExport::ALL.map(|it| String::from_utf8(export(it)).unwrap())
+}
+
 fn killed(campaign: &Campaign) -> usize {
     campaign.tally(campaign.plan.list.ids()).killed()
 }
@@ -120,23 +136,33 @@ fn killed(campaign: &Campaign) -> usize {
 /// Gives the test classes that it surveyed before the survivors had their verdicts.
 fn run_vanguard(campaign: &mut Campaign, judge: &mut Judge) -> Vec<String> {
     let mut surveyed = Vec::new();
-    while campaign.take_up_recollection() | campaign.awaits_edited_tests() {
-        let Some(task) = campaign.awaits_edited_tests().then(|| campaign.next_task(0)) else {
-            break;
-        };
-        if let Some(Task::Survey(class)) = task {
+    loop {
+        campaign.take_up_recollection();
+        if !campaign.awaits_edited_tests() {
+            return surveyed;
+        }
+        let task = campaign.next_task(0).unwrap();
+        if let Task::Survey(class) = task {
             surveyed.push(campaign.plan.classes[class].name.replace("gauge.", ""));
         }
-        judge.start(task.unwrap());
+        judge.start(task);
         while let Some(report) = judge.advance() {
-            assert!(!matches!(report, Report::NeedsPacks(_)));
-            campaign.add(0, report);
+            match report {
+                Report::NeedsPacks(names) => {
+                    (names.iter()).for_each(|name| judge.supply(name, runtime_pack(name).into()))
+                }
+                report => campaign.add(0, report),
+            }
         }
     }
-    surveyed
 }
 
-type Step = (&'static str, fn(&mut Desk), &'static [&'static str], std::cmp::Ordering);
+type Step = (
+    &'static str,
+    fn(&mut Desk),
+    &'static [&'static str],
+    std::cmp::Ordering,
+);
 
 /// Each with the classes that it affects, and what it does to the number of kills.
 const STEPS: [Step; 7] = {
@@ -144,7 +170,9 @@ const STEPS: [Step; 7] = {
     [
         (
             "a test that kills, and one that fails",
-            |desk| desk.replace("MeterTest.java", "// More", "@Test public void resets() { meter.add(3); meter.reset(); assertEquals(0, meter.total()); assertEquals(3, meter.peak()); } @Test public void fails() { assertEquals(-1, meter.peak()); }"),
+            |desk| {
+                desk.replace("MeterTest.java", "// More", "@Test public void resets() { meter.add(3); meter.reset(); assertEquals(0, meter.total()); assertEquals(3, meter.peak()); } @Test public void fails() { assertEquals(-1, meter.peak()); }")
+            },
             &["MeterTest"],
             Greater,
         ),
@@ -152,7 +180,11 @@ const STEPS: [Step; 7] = {
             "a weaker test, whose kills another class partly takes over",
             |desk| {
                 desk.revert("MeterTest.java");
-                desk.replace("MeterTest.java", "assertEquals(", "java.util.Objects.equals(")
+                desk.replace(
+                    "MeterTest.java",
+                    "assertEquals(",
+                    "java.util.Objects.equals(",
+                )
             },
             &["MeterTest"],
             Less,
@@ -165,7 +197,9 @@ const STEPS: [Step; 7] = {
         ),
         (
             "a superclass",
-            |desk| desk.replace("MeterCase.java", "// More", "@org.junit.Test public void isEmpty() { org.junit.Assert.assertEquals(10, meter.room()); }"),
+            |desk| {
+                desk.replace("MeterCase.java", "// More", "@org.junit.Test public void isEmpty() { org.junit.Assert.assertEquals(10, meter.room()); }")
+            },
             &["LimitTest", "MeterTest"],
             Greater,
         ),
@@ -174,7 +208,11 @@ const STEPS: [Step; 7] = {
             |desk| {
                 let Original { file, text, .. } = desk.open(Choice::New("gauge.Meter".to_owned()));
                 desk.edits.set_draft(&file, Some(text));
-                desk.replace("MeterMoreTest.java", "// Run", "assertEquals(\"0 of 7\", new Meter(7) {}.toString()); //")
+                desk.replace(
+                    "MeterMoreTest.java",
+                    "// Run",
+                    "assertEquals(\"0 of 7\", new Meter(7) {}.toString()); //",
+                )
             },
             &["MeterMoreTest"],
             Greater,
@@ -187,7 +225,11 @@ const STEPS: [Step; 7] = {
         ),
         (
             "reverting a class and a constant",
-            |desk| ["MeterMoreTest.java", "MeterTest.java", "Amounts.java"].into_iter().for_each(|it| desk.revert(it)),
+            |desk| {
+                ["MeterMoreTest.java", "MeterTest.java", "Amounts.java"]
+                    .into_iter()
+                    .for_each(|it| desk.revert(it))
+            },
             &["LimitTest", "MeterTest"],
             Greater,
         ),
@@ -239,15 +281,42 @@ fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project()
 fn an_edit_that_cannot_count_is_rejected_with_its_cause() {
     let mut desk = Desk::new();
     for (name, old, new, place, cause) in [
-        ("MeterTest.java", "// More", "int a = b;", "MeterTest.java:17", "cannot find symbol"),
-        ("Amounts.java", "LARGE", "HUGE", "LimitTest.java:10", "cannot find symbol"),
-        ("Amounts.java", "package gauge;", "package other;", "Amounts.java:0", "declare the class gauge.Amounts"),
-        ("Amounts.java", "package gauge;", "package gauge; class Meter {}", "Amounts.java:0", "has a class gauge.Meter already"),
+        (
+            "MeterTest.java",
+            "// More",
+            "int a = b;",
+            "MeterTest.java:17",
+            "cannot find symbol",
+        ),
+        (
+            "Amounts.java",
+            "LARGE",
+            "HUGE",
+            "LimitTest.java:10",
+            "cannot find symbol",
+        ),
+        (
+            "Amounts.java",
+            "package gauge;",
+            "package other;",
+            "Amounts.java:0",
+            "declare the class gauge.Amounts",
+        ),
+        (
+            "Amounts.java",
+            "package gauge;",
+            "package gauge; class Meter {}",
+            "Amounts.java:0",
+            "has a class gauge.Meter already",
+        ),
     ] {
         desk.replace(name, old, new);
         let error = desk.compile().unwrap_err().0.remove(0);
         let found = format!("{}:{}", error.place, error.line);
-        assert!(found.ends_with(place) && error.message.contains(cause), "{error:?}");
+        assert!(
+            found.ends_with(place) && error.message.contains(cause),
+            "{error:?}"
+        );
         desk.revert(name);
     }
     desk.compile().unwrap();
@@ -263,15 +332,25 @@ fn a_mutant_opens_the_class_that_reaches_it_or_else_a_new_one() {
         desk.open(Choice::ForMutant { class, reaching })
     };
     for (reaching, name) in [
-        (&["LimitTest", "LimitTest", "MeterTest$Inner"][..], "MeterTest.java"),
-        (&["LimitTest", "NoSourceTest", "NoSourceTest"], "LimitTest.java"),
+        (
+            &["LimitTest", "LimitTest", "MeterTest$Inner"][..],
+            "MeterTest.java",
+        ),
+        (
+            &["LimitTest", "NoSourceTest", "NoSourceTest"],
+            "LimitTest.java",
+        ),
         (&[], "MeterTest.java"),
     ] {
         assert_eq!(open("gauge.Meter$Part", reaching).file.name(), name);
     }
     let new = open("dial.Needle", &["NoSourceTest"]);
     assert_eq!(new.file.place, "meter/src/test/java/dial/NeedleTest.java");
-    for part in ["package dial;", "import org.junit.Test;", "public class NeedleTest {"] {
+    for part in [
+        "package dial;",
+        "import org.junit.Test;",
+        "public class NeedleTest {",
+    ] {
         assert!(new.is_new && new.text.contains(part), "{}", new.text);
     }
 }
@@ -281,7 +360,10 @@ fn edits_come_along_to_other_files_as_text_and_download_at_their_paths() {
     let mut desk = Desk::new();
     desk.replace("Amounts.java", "11", "12");
     let one = download(&desk.edits.drafts, &desk.compiler.inventory).unwrap();
-    assert_eq!((one.name.as_str(), &one.bytes[..]), ("Amounts.java", desk.edits.drafts[0].text.as_bytes()));
+    assert_eq!(
+        (one.name.as_str(), &one.bytes[..]),
+        ("Amounts.java", desk.edits.drafts[0].text.as_bytes())
+    );
 
     let mut moved = desk.edits.clone().for_files("another build");
     let file = TestFile {
@@ -297,5 +379,11 @@ fn edits_come_along_to_other_files_as_text_and_download_at_their_paths() {
     let zip = download(&both, &desk.compiler.inventory).unwrap().bytes;
     let zip = zip::ZipArchive::new(std::io::Cursor::new(zip)).unwrap();
     let names = Vec::from_iter(zip.file_names().map(|it| it.unwrap().to_string()));
-    assert_eq!(names, ["src/test/java/gauge/Amounts.java", "meter/src/test/java/gauge/MeterTest.java"]);
+    assert_eq!(
+        names,
+        [
+            "src/test/java/gauge/Amounts.java",
+            "meter/src/test/java/gauge/MeterTest.java"
+        ]
+    );
 }

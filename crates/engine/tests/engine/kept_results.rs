@@ -43,12 +43,12 @@ fn judge(project: &ProjectFile) -> Judge {
     .unwrap()
 }
 
-fn written(campaign: &Campaign) -> String {
+pub fn written(campaign: &Campaign) -> String {
     let mut writer = VerdictsWriter::new(campaign, Conditions::default(), 1.0);
     std::iter::from_fn(|| writer.next_piece(campaign)).collect()
 }
 
-fn table(campaign: &Campaign) -> Vec<String> {
+pub fn table(campaign: &Campaign) -> Vec<String> {
     let list = &campaign.plan.list;
     let row = |id| {
         let verdict = campaign.verdict(id).map_or("not judged", Verdict::name);
@@ -186,6 +186,22 @@ fn a_campaign_goes_on_from_any_moment_to_the_same_exports_and_judges_nothing_twi
             assert!(least >= *done);
         }
     }
+}
+
+#[test]
+fn a_run_that_is_broken_off_keeps_the_test_in_which_a_mutant_strayed() {
+    let mut judge = judge(&first());
+    let mut campaign = Campaign::new(judge.plan(), RunSettings::default());
+    let mut unfinished = 0;
+    judge_all(&mut campaign, &mut judge, |it| {
+        let kept = Verdicts::read(written(it).as_bytes()).unwrap();
+        let kept = kept.review(it.plan.list.clone(), &Marks::new());
+        for id in it.plan.list.ids() {
+            assert_eq!(kept.strayed_in(id), it.strayed_in(id));
+            unfinished += usize::from(it.verdict(id).is_none() && it.strayed_in(id).is_some());
+        }
+    });
+    assert!(unfinished > 0);
 }
 
 #[test]

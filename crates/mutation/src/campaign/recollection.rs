@@ -129,9 +129,8 @@ impl Campaign {
                 Some((self.roster.enrol(test), home))
             }
             key => {
-                let passes = |key: &TestKey| {
-                    self.roster.tests[key.0 as usize].outcome == Outcome::Passed
-                };
+                let passes =
+                    |key: &TestKey| self.roster.tests[key.0 as usize].outcome == Outcome::Passed;
                 let key = key.filter(passes)?;
                 Some((key, homes.get(&key)?.clone()))
             }

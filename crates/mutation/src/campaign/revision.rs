@@ -137,9 +137,8 @@ impl Recollection {
             let classes_met = it.met.len();
             (it.met).retain(|&class| !affected.contains(&self.test_classes[class as usize]));
             // A suite's member may have killed it in one of the affected classes.
-            let is_in_doubt = |kill: &Kill| {
-                rekey(kill.test).is_some() && !runs_alone[kill.test.0 as usize]
-            };
+            let is_in_doubt =
+                |kill: &Kill| rekey(kill.test).is_some() && !runs_alone[kill.test.0 as usize];
             if it.met.len() < classes_met && it.kills.iter().any(is_in_doubt) {
                 (it.kills, it.met) = Default::default();
             }
@@ -180,7 +179,8 @@ impl Recollection {
             });
             it.covering = covering.clone();
             if survivors.binary_search(&mutant).is_ok() {
-                it.met.extend(new.met.iter().map(|&it| classes[it as usize]));
+                it.met
+                    .extend(new.met.iter().map(|&it| classes[it as usize]));
                 it.absorb(new, rekey);
             }
         }
