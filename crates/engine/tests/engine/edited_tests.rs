@@ -124,8 +124,8 @@ impl Desk {
     }
 }
 
-fn exports(campaign: &Campaign) -> [String; 3] {
-    let export = |format: MutationExport| format.write(campaign, &Excerpts::default());
+fn exports(campaign: &Campaign, excerpts: &Excerpts) -> [String; 3] {
+    let export = |format: MutationExport| format.write(campaign, excerpts);
     MutationExport::ALL.map(|it| String::from_utf8(export(it)).unwrap())
 }
 
@@ -239,6 +239,7 @@ const STEPS: [Step; 7] = {
 #[test]
 fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project() {
     let (mut desk, mut warm) = (Desk::new(), judge(&FILES));
+    let excerpts = Excerpts::of(&warm.catalogue);
     let mut campaigns = [false, true].map(|matrix| judged(&mut warm, matrix));
     for (index, (title, edit, classes, trend)) in STEPS.into_iter().enumerate() {
         let before = desk.stamps();
@@ -270,7 +271,7 @@ fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project()
                 judge_all(it, &mut warm, |_| {});
                 assert!(it.has_judged_all());
                 assert_eq!(table(it), table(&whole), "{title}");
-                assert_eq!(exports(it), exports(&whole), "{title}");
+                assert_eq!(exports(it, &excerpts), exports(&whole, &excerpts), "{title}");
             }
             assert_eq!(killed(campaign).cmp(&kills), trend, "{title}");
         }
