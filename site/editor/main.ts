@@ -96,7 +96,8 @@ export class Editor {
       const { from, to } = state.wordAt(at) ?? { from: at, to: at };
       return { from, to, severity: "error", message: problem.message };
     });
-    this.#view.dispatch(setDiagnostics(state, diagnostics));
+    const effects = diagnostics.slice(0, 1).map(({ from }) => EditorView.scrollIntoView(from, { yMargin: 40 }));
+    this.#view.dispatch(setDiagnostics(state, diagnostics), { effects });
   }
 
   goTo(problem: Problem): void {

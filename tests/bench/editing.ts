@@ -7,14 +7,17 @@ import type { JarlabPage } from "../support/jarlab-page.ts";
 const TEST = "\n\n    @org.junit.jupiter.api.Test\n    void addedByTheBenchmark() {\n        org.junit.jupiter.api.Assertions.assertEquals(2, 1 + 1);\n    }";
 
 /**
- * On an open project with the sources of its JUnit 5 tests. It edits the test class of the list's first survivor. The key comes once
+ * On an open project with the sources of its JUnit 5 tests. It edits the test class of the survivor that most tests reach. The key comes once
  * the compiler and the judges are warm, as it does after a person has typed, and the page's own clock takes the time until the survivors have their verdicts.
  */
 export async function secondsToVerdicts(jarlab: JarlabPage): Promise<number> {
   const editor = new TestEditor(jarlab);
   await jarlab.judgeMutants(0);
+  const mutants = Object.values((await jarlab.mutationReport()).files).flatMap(({ mutants }) => mutants);
+  const [survivor] = mutants.filter(({ status }) => status === "Survived").toSorted((a, b) => (b.coveredBy?.length ?? 0) - (a.coveredBy?.length ?? 0));
+  if (!survivor) throw new Error("No mutant survives.");
   const opened = performance.now();
-  await editor.open("");
+  await editor.open(survivor.id);
   await editor.type(TEST);
   await editor.warm();
   const warming = (performance.now() - opened) / 1000;

@@ -23,10 +23,14 @@ export class TestEditor {
     await this.source.waitFor();
   }
 
-  /** At the cursor, which starts at the end of the class. It goes in as a paste does, so that no bracket is closed twice. */
+  /** At the cursor, which starts at the end of the class. It is pasted, so that no bracket is closed twice. */
   async type(text: string): Promise<void> {
     await this.source.focus();
-    await this.#jarlab.page.keyboard.insertText(text);
+    await this.source.evaluate((source, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      source.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
   }
 
   /** Presses the key, and waits for one of these stages. */

@@ -1,0 +1,45 @@
+import { serveSite } from "./support/site.ts";
+import { inNewBrowser } from "./bench/visit.ts";
+import { secondsToVerdicts } from "./bench/editing.ts";
+import { TestEditor } from "./support/editor.ts";
+const site = await serveSite();
+await inNewBrowser(site, async (jarlab) => {
+  await jarlab.openSample("Apache Commons CLI");
+  const page = jarlab.page;
+  try { console.log(await secondsToVerdicts(jarlab));
+  const editor = new TestEditor(jarlab);
+  let n = 0;
+  const timed = async (name: string, wait = true) => {
+    await page.getByLabel("Test file").selectOption({ label: name });
+    await page.getByRole("textbox", { name: "Source of " + name }).waitFor();
+    await editor.type(`\n @org.junit.jupiter.api.Test void added${n++}() { new Options().addOption("a", "b").toString(); }`);
+    await editor.warm();
+    const t = performance.now();
+    await editor.run("checking", "judged", "rejected");
+    const first = performance.now() - t;
+    if (wait) await editor.reaches("judged", "rejected");
+    console.log(name, first | 0, (performance.now() - t) | 0, (await editor.result.innerText()).slice(0, 160));
+  };
+  await timed("DefaultParserTest.java");
+  await timed("AbstractParserTestCase.java", false);
+  await timed("OptionsTest.java", false);
+  await page.reload();
+  await editor.source.waitFor();
+  console.log(await jarlab.runStatus.innerText());
+  await timed("CommandLineTest.java");
+  await jarlab.kept();
+  await page.reload();
+  await editor.source.waitFor();
+  await timed("OptionTest.java");
+  await page.screenshot({ path: "/tmp/ed-light.png" });
+  const a = (await jarlab.export("Verdicts as CSV")).buffer.toString();
+  await jarlab.judgeMutants(0);
+  const b = (await jarlab.export("Verdicts as CSV")).buffer.toString();
+  const bl = b.split("\n");
+  console.log("equal", a === b, bl.length, a.split("\n").map((l, i) => [l, bl[i]]).filter(([x, y]) => x !== y).slice(0, 4));
+  await editor.type("\n    int a = nowhere;");
+  await editor.run("rejected");
+  await page.emulateMedia({ colorScheme: "dark" });
+  } finally { await page.screenshot({ path: "/tmp/ed-dark.png" }); console.log(jarlab.faults); }
+});
+site.close();
