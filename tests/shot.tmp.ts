@@ -21,12 +21,12 @@ await inNewBrowser(site, async (jarlab) => {
     console.log(name, first | 0, (performance.now() - t) | 0, (await editor.result.innerText()).slice(0, 160));
   };
   await timed("DefaultParserTest.java");
-  await timed("AbstractParserTestCase.java", false);
+  await timed("AbstractParserTestCase.java", false); await timed("HelpFormatterTest.java".replace("HelpFormatter","Application"), false);
   await timed("OptionsTest.java", false);
   await page.reload();
   await editor.source.waitFor();
   console.log(await jarlab.runStatus.innerText());
-  await timed("CommandLineTest.java");
+  await timed("OptionGroupTest.java");
   await jarlab.kept();
   await page.reload();
   await editor.source.waitFor();

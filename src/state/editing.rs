@@ -264,7 +264,7 @@ impl Lab {
             return;
         }
         if untrack(|| mutating.has_verdicts()) {
-            mutating.take_edits(files, stamps);
+            mutating.take_edits(files, &self.editing.edits.read_untracked().applied);
         } else if mutating.phase.read_untracked().is_busy() {
             self.run_mutants();
         }

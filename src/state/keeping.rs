@@ -350,8 +350,8 @@ impl Lab {
             let verdicts = count(unlisted, "kept verdict");
             self.opening.tell(Some(format!("Not shown: {verdicts}, of mutants that this version of Jarlab does not make under these settings.")), None);
         }
-        self.mutating
-            .restore(&verdicts, &list, files, self.stamps());
+        let edits = self.editing.edits.get_untracked().applied;
+        self.mutating.restore(&verdicts, &list, files, &edits);
         if std::mem::take(&mut *self.keeper.resumes.write_value()) {
             self.mutating.resume();
         }

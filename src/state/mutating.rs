@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jarlab_engine::editing::Stamps;
+use jarlab_engine::editing::Applied;
 use jarlab_engine::keeping::{Conditions, Mark, Marks, Verdicts};
 use jarlab_engine::mutating::{
     Campaign, MutantId, MutantList, MutantSettings, MutationPlan, Report, RunSettings, Verdict,
@@ -139,7 +139,7 @@ impl Mutating {
         verdicts: &Verdicts,
         list: &MutantList,
         files: Vec<Dropped>,
-        edits: Stamps,
+        edits: &Applied,
     ) {
         let conditions = Conditions {
             mutants: self.settings.get_untracked(),
@@ -149,7 +149,7 @@ impl Mutating {
         (self.stopwatch).set_value(Stopwatch::stopped_at(verdicts.seconds()));
         let campaign = verdicts.review(list.clone(), &self.marks.read_untracked());
         self.replace_campaign(campaign, News::Nothing);
-        if verdicts.conditions().edits != edits {
+        if verdicts.conditions().edits != edits.stamps(&verdicts.conditions().roles) {
             self.forget_stale(edits);
         }
         self.phase

@@ -1,6 +1,6 @@
 //! Keeps the verdicts true to edited tests, on judges that stay warm between the edits.
 
-use jarlab_engine::editing::Stamps;
+use jarlab_engine::editing::Applied;
 use jarlab_engine::mutating::{MutationPlan, Verdict};
 use jarlab_engine::testing::{Outcome, TestClass, outermost};
 use jarlab_web::{Dropped, TestMessage};
@@ -21,10 +21,10 @@ pub struct Rejudging {
 
 impl Mutating {
     /// Takes back what the affected test classes have found, and judges that again. Needs a campaign.
-    pub(super) fn take_edits(self, files: Vec<Dropped>, stamps: Stamps) {
+    pub(super) fn take_edits(self, files: Vec<Dropped>, edits: &Applied) {
         self.note_earlier_verdicts();
         self.recall_seats();
-        self.forget_stale(stamps);
+        self.forget_stale(edits);
         let conditions = self.conditions.get_value();
         let (roles, tests) = (conditions.roles, conditions.tests);
         let renewal = TestMessage::Renew(files.clone(), roles.clone(), tests.clone());
@@ -39,9 +39,10 @@ impl Mutating {
         }
     }
 
-    pub(super) fn forget_stale(self, stamps: Stamps) {
-        let affected = self.conditions.read_value().edits.differences(&stamps);
-        self.conditions.write_value().edits = stamps;
+    pub(super) fn forget_stale(self, edits: &Applied) {
+        let mut conditions = self.conditions.write_value();
+        let affected = edits.affected_since(&conditions.edits, &conditions.roles);
+        conditions.edits = edits.stamps(&conditions.roles);
         self.campaign.write().forget(&affected);
         self.serial.update_value(|serial| *serial += 1);
         self.news.set_value(News::Progress);

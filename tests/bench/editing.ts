@@ -3,22 +3,26 @@
 import { TestEditor } from "../support/editor.ts";
 import type { JarlabPage } from "../support/jarlab-page.ts";
 
-/** Any JUnit 5 class can take it. It changes the class, so all of the class's tests run on the survivors again. */
-const TEST = "\n\n    @org.junit.jupiter.api.Test\n    void addedByTheBenchmark() {\n        org.junit.jupiter.api.Assertions.assertEquals(2, 1 + 1);\n    }";
-
 /**
- * On an open project with the sources of its JUnit 5 tests. It edits the test class of the survivor that most tests reach. The key comes once
- * the compiler and the judges are warm, as it does after a person has typed, and the page's own clock takes the time until the survivors have their verdicts.
+ * On an open project with the sources of its JUnit 5 tests. It opens the test class of the survivor that most tests reach, and adds
+ * a test that calls one of those. The key comes once the compiler and the judges are warm, as it does after a person has typed.
+ * The page's own clock takes the time until the survivors that the new test reaches have met it.
  */
 export async function secondsToVerdicts(jarlab: JarlabPage): Promise<number> {
   const editor = new TestEditor(jarlab);
   await jarlab.judgeMutants(0);
-  const mutants = Object.values((await jarlab.mutationReport()).files).flatMap(({ mutants }) => mutants);
+  const report = await jarlab.mutationReport();
+  const mutants = Object.values(report.files).flatMap(({ mutants }) => mutants);
   const [survivor] = mutants.filter(({ status }) => status === "Survived").toSorted((a, b) => (b.coveredBy?.length ?? 0) - (a.coveredBy?.length ?? 0));
   if (!survivor) throw new Error("No mutant survives.");
   const opened = performance.now();
   await editor.open(survivor.id);
-  await editor.type(TEST);
+  const label = (await editor.source.getAttribute("aria-label")) ?? "";
+  const own = new RegExp(`^${/(\w+)\.java$/.exec(label)?.[1]}\\.(\\w+)$`);
+  const names = Object.values(report.testFiles ?? {}).flatMap(({ tests }) => tests.filter(({ id }) => survivor.coveredBy?.includes(id)).map(({ name }) => name));
+  const method = names.map((name) => own.exec(name.replace("#", ".").split(".").slice(-2).join("."))?.[1]).find(Boolean);
+  if (!method) throw new Error(`No test without parameters reaches the survivor in the ${label}.`);
+  await editor.type(`\n\n    @org.junit.jupiter.api.Test\n    void addedByTheBenchmark() throws Exception {\n        ${method}();\n    }`);
   await editor.warm();
   const warming = (performance.now() - opened) / 1000;
   const clock = await editor.result.evaluateHandle((result) => {
@@ -33,6 +37,6 @@ export async function secondsToVerdicts(jarlab: JarlabPage): Promise<number> {
   if (running === undefined || judged === undefined) throw new Error(await editor.result.innerText());
   const verdicts = checking ?? judged;
   const [warm, compiled, first, last] = [warming, running, verdicts, judged].map((seconds) => seconds.toFixed(2));
-  console.log(`${await editor.source.getAttribute("aria-label")}, warm ${warm} s after it opened: compiled ${compiled} s after the key, the survivors judged after ${first} s, and all mutants after ${last} s.`);
+  console.log(`${label}, warm ${warm} s after it opened: compiled ${compiled} s after the key, the survivors that the test reaches tried after ${first} s, and all mutants after ${last} s.`);
   return verdicts;
 }

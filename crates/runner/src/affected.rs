@@ -7,6 +7,8 @@ pub struct Affected {
     pub is_everything: bool,
     /// Outermost classes, with dots.
     pub classes: BTreeSet<String>,
+    /// The names of the methods that changed, as far as they are known. Their verdicts come first.
+    pub methods: BTreeSet<String>,
 }
 
 impl Affected {
@@ -22,6 +24,7 @@ impl Affected {
     pub fn add(&mut self, other: &Affected) {
         self.is_everything |= other.is_everything;
         self.classes.extend(other.classes.iter().cloned());
+        self.methods.extend(other.methods.iter().cloned());
     }
 }
 

@@ -44,7 +44,11 @@ fn fate_of(campaign: &Campaign, mutant: MutantId) -> Option<Fate> {
 
 #[component]
 pub fn FateCard(board: Board, mutant: MutantId) -> impl IntoView {
-    let fate = Memo::new(move |_| board.campaign(|campaign| fate_of(campaign, mutant))?);
+    // While it is judged again after an edit, the earlier one stands.
+    let fate = Memo::new(move |before: Option<&Option<Fate>>| {
+        let fate = board.campaign(|campaign| fate_of(campaign, mutant))?;
+        fate.or_else(|| before?.clone().filter(|_| board.verdict(mutant).is_some()))
+    });
     move || {
         Some(match fate.get()? {
             Fate::Lives(survival, test) => why_it_lives(board, mutant, survival, test).into_any(),

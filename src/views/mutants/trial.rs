@@ -22,7 +22,7 @@ enum Stage {
     Compiling,
     Rejected,
     Running,
-    /// The survivors have their verdicts, and the other mutants are being judged again.
+    /// The survivors that the changed tests kill are known, and the other mutants are being judged again.
     Checking,
     Judged,
 }
@@ -64,6 +64,7 @@ fn describe_changes(board: Board, shown: Option<MutantId>) -> String {
     let (died, revived): (Vec<_>, Vec<_>) = pairs.filter(|it| it.1 != it.2).partition(|it| it.2);
     let has_shown = died.iter().any(|it| Some(it.0) == shown);
     let mut text = match (died.len(), has_shown) {
+        (0, _) if board.mutating.phase.read().is_busy() => "No new kill so far.".to_owned(),
         (0, _) => "No more mutants are killed.".to_owned(),
         (1, true) => "This mutant is killed now.".to_owned(),
         (all, true) => format!("This mutant and {} more are killed now.", number(all - 1)),
@@ -143,7 +144,7 @@ pub fn TrialReport(
         Stage::Rejected => "It was not run, and the verdicts are as they were.".to_owned(),
         Stage::Running => "Running it on the original, and on the survivors…".to_owned(),
         _ if !is_applied.get() => "Your changes are kept, and count once you run them.".to_owned(),
-        Stage::Checking => format!("{}{} Checking the other verdicts…", outcomes(), changes()),
+        Stage::Checking => format!("{}{} Checking the rest…", outcomes(), changes()),
         Stage::Judged => outcomes() + &changes(),
         Stage::Idle if file.read().is_none() => String::new(),
         Stage::Idle => {

@@ -145,7 +145,9 @@ impl Compiler {
             let Some((changed, outline, classes)) = work.earlier.take() else {
                 return Ok(None);
             };
-            if !self.outline(&changed, &work.applied).0.extends(&outline) {
+            let (now, _) = self.outline(&changed, &work.applied);
+            work.applied.changed_methods = now.methods.changed_since(&outline.methods);
+            if !now.extends(&outline) {
                 work.waiting = self.jobs(self.users_of(classes, &work.applied)?.into_iter());
             }
             return Ok(Some(CompilerEvent::Working));

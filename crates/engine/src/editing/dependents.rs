@@ -7,6 +7,7 @@ use jarlab_program::bytecode::{ClassDefinition, Constant, MemberDefinition, flag
 use memchr::memmem::{self, Finder};
 
 use super::inventory::test_classes;
+use super::methods::Methods;
 use super::{Applied, ClassFile, EVERYTHING, Stamps, hash};
 use crate::testing::{configures_junit, outermost};
 
@@ -80,10 +81,12 @@ fn names(bytes: &[u8], name: &Finder) -> bool {
     ends.any(|end| !bytes.get(end).is_some_and(u8::is_ascii_alphanumeric))
 }
 
-/// What other files can see of some classes: for each class and name of a member, its declarations.
+/// What two versions of some classes are compared by.
 #[derive(Default)]
 pub(super) struct Outline {
+    /// What other files can see, by class and name of a member.
     declarations: BTreeMap<(String, String), BTreeSet<String>>,
+    pub methods: Methods,
 }
 
 impl Outline {
@@ -91,6 +94,7 @@ impl Outline {
         let Ok(class) = ClassDefinition::parse(&class_file.into()) else {
             return;
         };
+        self.methods.add(&class);
         if class.attributes.get("EnclosingMethod").is_some() {
             return;
         }

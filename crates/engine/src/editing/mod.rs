@@ -5,9 +5,10 @@ mod compiler;
 mod dependents;
 mod download;
 mod inventory;
+mod methods;
 mod new_class;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::{InputFile, Overlay, Role};
 use serde::{Deserialize, Serialize};
@@ -69,6 +70,9 @@ pub struct Applied {
     roles: BTreeMap<String, Role>,
     units: Vec<Unit>,
     stamps: Stamps,
+    /// By name, those that differ from the edits before.
+    #[serde(default)]
+    changed_methods: BTreeSet<String>,
 }
 
 /// What one file compiled to.
@@ -104,7 +108,7 @@ impl Stamps {
         let differing = all.filter(|&class| self.0.get(class) != other.0.get(class));
         let mut affected = Affected {
             classes: differing.cloned().collect(),
-            is_everything: false,
+            ..Affected::default()
         };
         affected.is_everything = affected.classes.remove(EVERYTHING);
         affected
@@ -196,6 +200,14 @@ impl Applied {
         match self.is_empty() || self.roles == *roles {
             true => self.stamps.clone(),
             false => Stamps([(EVERYTHING.to_owned(), hash(self.classes()))].into()),
+        }
+    }
+
+    /// Of results that were found under these stamps.
+    pub fn affected_since(&self, earlier: &Stamps, roles: &BTreeMap<String, Role>) -> Affected {
+        Affected {
+            methods: self.changed_methods.clone(),
+            ..earlier.differences(&self.stamps(roles))
         }
     }
 

@@ -251,19 +251,32 @@ fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project()
         let mut fresh = judge(&built(&desk.sources()));
         for campaign in &mut campaigns {
             let (matrix, kills) = (campaign.settings.matrix, killed(campaign));
+            let survivors = Vec::from_iter(
+                campaign
+                    .plan
+                    .list
+                    .ids()
+                    .filter(|&id| campaign.survival(id).is_some()),
+            );
             let whole = judged(&mut fresh, matrix);
             // Every other time, as after a reload.
             if index % 2 == usize::from(matrix) {
                 let kept = Verdicts::read(written(campaign).as_bytes()).unwrap();
                 *campaign = kept.review(warm.plan().list, &Marks::new());
             }
-            campaign.forget(&before.differences(&desk.stamps()));
+            campaign.forget(
+                &desk
+                    .edits
+                    .applied
+                    .affected_since(&before, &Default::default()),
+            );
             campaign.go_on(warm.plan());
             assert_eq!(run_vanguard(campaign, &mut warm), classes, "{title}");
             let is_alive = |it: Verdict| matches!(it, Verdict::Survived | Verdict::NotCovered);
             for id in whole.plan.list.ids() {
                 let [early, last] = [&*campaign, &whole].map(|it| it.verdict(id).map(is_alive));
-                assert!(early.is_none() || early == last, "{title}");
+                let is_due = survivors.contains(&id) && last == Some(false);
+                assert!(early == last || early.is_none() && !is_due, "{title}");
             }
             let kept = Verdicts::read(written(campaign).as_bytes()).unwrap();
             let mut resumed = kept.campaign(warm.plan(), &Marks::new());
@@ -271,7 +284,11 @@ fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project()
                 judge_all(it, &mut warm, |_| {});
                 assert!(it.has_judged_all());
                 assert_eq!(table(it), table(&whole), "{title}");
-                assert_eq!(exports(it, &excerpts), exports(&whole, &excerpts), "{title}");
+                assert_eq!(
+                    exports(it, &excerpts),
+                    exports(&whole, &excerpts),
+                    "{title}"
+                );
             }
             assert_eq!(killed(campaign).cmp(&kills), trend, "{title}");
         }

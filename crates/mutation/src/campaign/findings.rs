@@ -24,6 +24,9 @@ pub struct Findings {
     /// Until it is [taken up](Campaign::take_up_recollection), it answers in place of the surveys and the records.
     #[serde(skip)]
     pub(super) recollection: Option<Recollection>,
+    /// Those that had survived before the latest edits. They may not have their new verdicts yet.
+    #[serde(skip)]
+    pub(super) survivors: Vec<MutantId>,
 }
 
 impl Findings {

@@ -11,6 +11,7 @@ mod revision;
 mod roster;
 mod routes;
 mod tasks;
+mod vanguard;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -53,7 +54,7 @@ pub struct Campaign {
     /// What comes before the queue: the surveys, and whatever a worker left behind. The next is last.
     backlog: Vec<Assignment>,
     seats: FxHashMap<usize, Assignment>,
-    /// From an edit of the tests until the survivors have met them.
+    /// From an edit of the tests until the survivors that it kills are known.
     revision: Option<Revision>,
 }
 

@@ -1,25 +1,24 @@
 //! Goes on after test classes have been edited.
 //!
-//! All that those classes found is forgotten. A vanguard, a campaign of its own, then surveys only them and tries the
-//! survivors on them, since that is the answer that the user waits for. The rest is taken up like any recollection.
+//! All that those classes found is forgotten. A [`Vanguard`] then finds the survivors that they kill now, and the rest
+//! is taken up like any recollection.
 
 use std::sync::Arc;
 
 use jarlab_runner::{Affected, TestClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::vanguard::Vanguard;
 use super::{Campaign, Findings, Recollected, Recollection, Straying};
-use crate::judge::{JudgingTest, MutationPlan, RunSettings, Survey};
-use crate::{Kill, MutantId, Survival, TestKey};
+use crate::judge::{JudgingTest, MutationPlan, Survey};
+use crate::{Kill, MutantId, TestKey};
 
 #[derive(Debug, Default)]
 pub(super) struct Revision {
     affected: Affected,
-    /// Those that have met every other test class, and are alive.
-    survivors: Vec<MutantId>,
     /// Those that still hold, until there is a plan to put them in.
     surveys: Vec<(TestClass, Survey)>,
-    vanguard: Option<Box<Campaign>>,
+    vanguard: Option<Box<Vanguard>>,
 }
 
 impl Campaign {
@@ -32,10 +31,11 @@ impl Campaign {
         revision.vanguard = None;
         revision.affected.add(affected);
         let has_survived = |mutant: &MutantId| {
-            let survival = recollection.mutants[mutant.0 as usize].survival.as_ref();
-            survival.is_some_and(|it| *it != Survival::NotJudged)
+            let it = &recollection.mutants[mutant.0 as usize];
+            let had_survived = whole.findings.survivors.binary_search(mutant).is_ok();
+            it.survival.is_some() || it.kills.is_empty() && had_survived
         };
-        (revision.survivors).extend(whole.plan.list.ids().filter(has_survived));
+        let survivors = whole.plan.list.ids().filter(has_survived).collect();
         let classes = std::mem::take(&mut whole.plan.classes).into_iter();
         let surveys = classes.zip(whole.findings.surveys);
         (revision.surveys).extend(surveys.filter_map(|(class, survey)| Some((class, survey?))));
@@ -44,6 +44,7 @@ impl Campaign {
 
         *self = Campaign::of_some(whole.plan, whole.settings, whole.chosen);
         self.findings.marks = whole.findings.marks;
+        self.findings.survivors = survivors;
         self.recollect(recollection);
         self.revision = Some(revision);
     }
@@ -54,31 +55,38 @@ impl Campaign {
         let mut findings = Findings::blank(&plan);
         findings.marks = whole.findings.marks;
         findings.recollection = whole.findings.recollection;
+        findings.survivors = whole.findings.survivors;
         if let Some(revision) = &mut whole.revision {
             for (class, survey) in revision.surveys.drain(..) {
                 if let Some(index) = plan.classes.iter().position(|it| *it == class) {
                     findings.surveys[index] = Some(survey);
                 }
             }
-            revision.form_vanguard(&plan, whole.settings);
+            // Without shortcuts, a mutant would also meet the classes that are empty to the vanguard.
+            revision.vanguard = whole.settings.shortcuts.then(|| {
+                let survivors = findings.survivors.clone();
+                Vanguard::new(plan.clone(), whole.settings, &revision.affected, survivors).into()
+            });
         }
         *self = Campaign::start(plan, whole.settings, findings, whole.chosen);
         self.revision = whole.revision.filter(|it| it.vanguard.is_some());
     }
 
-    /// Whether the edited test classes have yet to run, or to meet the survivors.
+    /// Whether the edited test classes have yet to run, or the survivors that they kill are yet to be found.
     pub fn awaits_edited_tests(&self) -> bool {
         self.revision.is_some()
     }
 
     /// While there is one, it takes all the workers.
     pub(super) fn vanguard(&mut self) -> Option<&mut Campaign> {
-        self.revision.as_mut()?.vanguard.as_deref_mut()
+        Some(&mut self.revision.as_mut()?.vanguard.as_mut()?.campaign)
     }
 
     /// True if it has just ended.
     pub(super) fn absorb_vanguard(&mut self) -> bool {
-        let has_ended = |it: &mut Revision| it.vanguard.as_ref().is_some_and(|it| it.is_finished());
+        let has_ended = |it: &mut Revision| {
+            (it.vanguard.as_mut()).is_some_and(|vanguard| vanguard.move_on(&it.affected))
+        };
         let Some(Revision {
             affected,
             vanguard: Some(vanguard),
@@ -89,30 +97,15 @@ impl Campaign {
         };
         let mut whole = std::mem::take(self);
         if let Some(recollection) = &mut whole.findings.recollection {
-            recollection.absorb(&vanguard);
+            recollection.absorb(&vanguard.campaign);
         }
-        for (index, survey) in vanguard.findings.surveys.into_iter().enumerate() {
+        for (index, survey) in vanguard.campaign.findings.surveys.into_iter().enumerate() {
             if affected.contains(&whole.plan.classes[index].name) {
                 whole.findings.surveys[index] = survey;
             }
         }
         *self = Campaign::start(whole.plan, whole.settings, whole.findings, whole.chosen);
         true
-    }
-}
-
-impl Revision {
-    /// To the vanguard the other classes are empty. Without shortcuts a mutant would meet those too.
-    fn form_vanguard(&mut self, plan: &MutationPlan, settings: RunSettings) {
-        let mut findings = Findings::blank(plan);
-        for (survey, class) in findings.surveys.iter_mut().zip(&plan.classes) {
-            *survey = (!self.affected.contains(&class.name)).then(Survey::default);
-        }
-        self.survivors.sort_unstable();
-        self.survivors.dedup();
-        let chosen = Some(self.survivors.clone());
-        let form = || Campaign::start(plan.clone(), settings, findings, chosen).into();
-        self.vanguard = settings.shortcuts.then(form);
     }
 }
 
@@ -204,7 +197,7 @@ impl Recollected {
         self.survival = None;
     }
 
-    /// It had survived every other test class.
+    /// It had no kills.
     fn absorb(&mut self, new: Recollected, rekey: impl Fn(TestKey) -> TestKey) {
         let rekey_kill = |kill: Kill| Kill {
             test: rekey(kill.test),
@@ -219,15 +212,5 @@ impl Recollected {
             }
             _ => {}
         }
-        self.survival = match self.straying {
-            _ if new.survival == Some(Survival::NotJudged) => new.survival,
-            Straying::Unknown => None,
-            Straying::Never if self.covering.is_empty() => Some(Survival::NeverReached),
-            Straying::Never => Some(Survival::SameValues),
-            Straying::In(test) => Some(Survival::Unnoticed {
-                test,
-                example: self.example.clone(),
-            }),
-        };
     }
 }
