@@ -16,6 +16,9 @@ use super::{Lab, MutantPane, Phase, Tab, shelf};
 
 const BREAKDOWN: &str = "The compiler stopped, most likely for lack of memory. Your text is kept. Close other tabs, and try again.";
 
+/// So many jobs make the compiler's own hot code quick.
+const WARM_AFTER: u32 = 2;
+
 /// What came of the latest key.
 #[derive(Clone, Default, PartialEq)]
 pub enum Trial {
@@ -30,7 +33,7 @@ pub enum Trial {
 /// What the compiler is at work for.
 #[derive(Clone, PartialEq)]
 enum Errand {
-    /// Its first job takes it longest, so it has one while the user types.
+    /// Its first jobs take it longest, so it has them while the user types.
     Rehearsal,
     Run,
     Revert(TestFile),
@@ -42,8 +45,8 @@ enum Worker {
     #[default]
     Absent,
     Starting,
-    Cold,
-    Warm,
+    /// With the jobs that it has done.
+    Listening(u32),
 }
 
 #[derive(Clone, Copy)]
@@ -101,7 +104,7 @@ impl Editing {
     }
 
     fn is_listening(self) -> bool {
-        matches!(self.worker.get_untracked(), Worker::Cold | Worker::Warm)
+        matches!(self.worker.get_untracked(), Worker::Listening(_))
     }
 
     fn ask(self, request: &EditRequest) {
@@ -192,7 +195,8 @@ impl Lab {
 
     /// Whether a key would find the compiler and the judges warm.
     pub fn is_editor_warm(self) -> bool {
-        self.editing.worker.get() == Worker::Warm && self.mutating.rejudging.rehearsals.get() == 0
+        matches!(self.editing.worker.get(), Worker::Listening(WARM_AFTER..))
+            && self.mutating.rejudging.rehearsals.get() == 0
     }
 
     pub fn open_test(self, choice: Choice) {
@@ -264,7 +268,8 @@ impl Lab {
             return;
         }
         if untrack(|| mutating.has_verdicts()) {
-            mutating.take_edits(files, &self.editing.edits.read_untracked().applied);
+            let shown = self.route.read_untracked().mutant.clone();
+            mutating.take_edits(files, &self.editing.edits.read_untracked().applied, shown);
         } else if mutating.phase.read_untracked().is_busy() {
             self.run_mutants();
         }
@@ -273,9 +278,12 @@ impl Lab {
     fn end_errand(self, outcome: Result<Applied, Rejection>) {
         let editing = self.editing;
         let errand = editing.errands.write_value().remove(0);
-        editing.worker.set(Worker::Warm);
+        if let Worker::Listening(jobs) = &mut *editing.worker.write() {
+            *jobs += 1;
+        }
+        let was_rehearsal = errand == Errand::Rehearsal;
         let trial = match outcome {
-            _ if errand == Errand::Rehearsal => None,
+            _ if was_rehearsal => None,
             Ok(applied) => Some(Trial::Applied(self.apply(applied, errand))),
             Err(rejection) => Some(Trial::Rejected(rejection)),
         };
@@ -289,6 +297,9 @@ impl Lab {
             editing.trial.set(trial);
         }
         editing.send_errand();
+        if was_rehearsal {
+            self.rehearse();
+        }
     }
 
     fn apply(self, applied: Applied, errand: Errand) -> Affected {
@@ -331,7 +342,10 @@ impl Lab {
     fn rehearse(self) {
         let editing = self.editing;
         let is_idle = editing.errands.read_value().is_empty();
-        let is_cold = editing.worker.get_untracked() == Worker::Cold;
+        let is_cold = matches!(
+            editing.worker.get_untracked(),
+            Worker::Listening(..WARM_AFTER)
+        );
         if is_idle && is_cold && editing.open.read_untracked().is_some() {
             editing.queue(Errand::Rehearsal);
         }
@@ -343,7 +357,7 @@ impl Lab {
             EditReply::Listed(files) => {
                 editing.edits.update(|edits| edits.relocate(&files));
                 editing.files.set(files);
-                editing.worker.set(Worker::Cold);
+                editing.worker.set(Worker::Listening(0));
                 editing.send_choice();
                 editing.send_errand();
                 self.rehearse();

@@ -21,10 +21,17 @@ pub struct Rejudging {
 
 impl Mutating {
     /// Takes back what the affected test classes have found, and judges that again. Needs a campaign.
-    pub(super) fn take_edits(self, files: Vec<Dropped>, edits: &Applied) {
+    pub(super) fn take_edits(self, files: Vec<Dropped>, edits: &Applied, shown: Option<String>) {
         self.note_earlier_verdicts();
         self.recall_seats();
         self.forget_stale(edits);
+        self.campaign.update(|campaign| {
+            let list = &campaign.plan.list;
+            campaign.favour(
+                list.ids()
+                    .find(|&id| Some(&list.mutant(id).id) == shown.as_ref()),
+            );
+        });
         let conditions = self.conditions.get_value();
         let (roles, tests) = (conditions.roles, conditions.tests);
         let renewal = TestMessage::Renew(files.clone(), roles.clone(), tests.clone());

@@ -6,7 +6,7 @@ import type { JarlabPage } from "../support/jarlab-page.ts";
 /**
  * On an open project with the sources of its JUnit 5 tests. It opens the test class of the survivor that most tests reach, and adds
  * a test that calls one of those. The key comes once the compiler and the judges are warm, as it does after a person has typed.
- * The page's own clock takes the time until the survivors that the new test reaches have met it.
+ * The page's own clock takes the time until that survivor has its verdict, and the others that can be switched in have met the new test.
  */
 export async function secondsToVerdicts(jarlab: JarlabPage): Promise<number> {
   const editor = new TestEditor(jarlab);
@@ -37,6 +37,6 @@ export async function secondsToVerdicts(jarlab: JarlabPage): Promise<number> {
   if (running === undefined || judged === undefined) throw new Error(await editor.result.innerText());
   const verdicts = checking ?? judged;
   const [warm, compiled, first, last] = [warming, running, verdicts, judged].map((seconds) => seconds.toFixed(2));
-  console.log(`${label}, warm ${warm} s after it opened: compiled ${compiled} s after the key, the survivors that the test reaches tried after ${first} s, and all mutants after ${last} s.`);
+  console.log(`${label}, warm ${warm} s after it opened: compiled ${compiled} s after the key, the first verdicts after ${first} s, and all mutants after ${last} s.`);
   return verdicts;
 }

@@ -16,6 +16,7 @@ use crate::{Kill, MutantId, TestKey};
 #[derive(Debug, Default)]
 pub(super) struct Revision {
     affected: Affected,
+    favourite: Option<MutantId>,
     /// Those that still hold, until there is a plan to put them in.
     surveys: Vec<(TestClass, Survey)>,
     vanguard: Option<Box<Vanguard>>,
@@ -49,6 +50,13 @@ impl Campaign {
         self.revision = Some(revision);
     }
 
+    /// After [`Campaign::forget`]: the survivor whose verdict is to be among the first.
+    pub fn favour(&mut self, mutant: Option<MutantId>) {
+        if let Some(revision) = &mut self.revision {
+            revision.favourite = mutant;
+        }
+    }
+
     /// Gives test classes to a campaign that only recollects. The plan has the same mutants.
     pub fn go_on(&mut self, plan: MutationPlan) {
         let mut whole = std::mem::take(self);
@@ -65,7 +73,14 @@ impl Campaign {
             // Without shortcuts, a mutant would also meet the classes that are empty to the vanguard.
             revision.vanguard = whole.settings.shortcuts.then(|| {
                 let survivors = findings.survivors.clone();
-                Vanguard::new(plan.clone(), whole.settings, &revision.affected, survivors).into()
+                Vanguard::new(
+                    plan.clone(),
+                    whole.settings,
+                    &revision.affected,
+                    survivors,
+                    revision.favourite,
+                )
+                .into()
             });
         }
         *self = Campaign::start(plan, whole.settings, findings, whole.chosen);

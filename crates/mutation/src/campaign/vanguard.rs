@@ -10,6 +10,9 @@ use super::{Campaign, Findings};
 use crate::MutantId;
 use crate::judge::{MutationPlan, Phase, RunSettings, Survey};
 
+/// For the mutants that cannot be switched in, each of which runs the classes from their start. A fraction of a second.
+const MOST_RERUN_STEPS: u64 = 20_000_000;
+
 #[derive(Debug)]
 enum Stage {
     /// With the survivors.
@@ -24,6 +27,8 @@ pub(super) struct Vanguard {
     /// That of the stage. To it, the other test classes are empty.
     pub campaign: Campaign,
     stage: Stage,
+    /// It meets the whole classes, whatever that costs.
+    favourite: Option<MutantId>,
 }
 
 impl Vanguard {
@@ -32,6 +37,7 @@ impl Vanguard {
         settings: RunSettings,
         affected: &Affected,
         survivors: Vec<MutantId>,
+        favourite: Option<MutantId>,
     ) -> Vanguard {
         let mut findings = Findings::blank(&plan);
         for (survey, class) in findings.surveys.iter_mut().zip(&plan.classes) {
@@ -40,6 +46,7 @@ impl Vanguard {
         Vanguard {
             campaign: Campaign::start(plan, settings, findings, Some(Vec::new())),
             stage: Stage::Surveying(survivors),
+            favourite,
         }
     }
 
@@ -72,18 +79,34 @@ impl Vanguard {
         false
     }
 
-    /// Of those that stray in a changed test: the ones that scouting would save nothing on, and the others.
+    /// The survivors that scouting would save nothing on, and the others. Those that would hold the answer up wait.
     fn divide(
         &self,
-        mut survivors: Vec<MutantId>,
+        survivors: Vec<MutantId>,
         whole: &[Option<Survey>],
         narrow: &[Option<Survey>],
     ) -> (Vec<MutantId>, Vec<MutantId>) {
-        survivors.retain(|&mutant| phases(narrow, mutant) > 0);
-        survivors.into_iter().partition(|&mutant| {
+        let steps: u64 = whole
+            .iter()
+            .flatten()
+            .map(|it| it.course.total_steps())
+            .sum();
+        let mut whole_runs = MOST_RERUN_STEPS / steps.max(1);
+        let (mut direct, mut scouts) = (Vec::new(), Vec::new());
+        for mutant in survivors {
             let operator = self.campaign.plan.list.mutant(mutant).operator;
-            operator.changes_declarations() || phases(narrow, mutant) == phases(whole, mutant)
-        })
+            match phases(narrow, mutant) {
+                _ if self.favourite == Some(mutant) => direct.push(mutant),
+                0 => {}
+                _ if operator.needs_class_files() => {
+                    direct.extend((whole_runs > 0).then_some(mutant));
+                    whole_runs = whole_runs.saturating_sub(1);
+                }
+                count if count == phases(whole, mutant) => direct.push(mutant),
+                _ => scouts.push(mutant),
+            }
+        }
+        (direct, scouts)
     }
 }
 
