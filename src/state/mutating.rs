@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use jarlab_engine::editing::Applied;
 use jarlab_engine::keeping::{Conditions, Mark, Marks, Verdicts};
 use jarlab_engine::mutating::{
     Campaign, MutantId, MutantList, MutantSettings, MutationPlan, Report, RunSettings, Verdict,
@@ -11,26 +12,18 @@ use jarlab_web::{Dropped, TestMessage, TestReply, encode_reply};
 use leptos::prelude::*;
 
 use super::browsing::{Browsing, ListState};
-use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies, now};
+use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies};
+use super::rejudging::Rejudging;
+use super::stopwatch::Stopwatch;
 
 /// After so many breakdowns with no task ended between them, no one mutant is to blame.
 const MOST_BREAKDOWNS: u32 = 20;
-/// Before this, a guess at the time left is a wild one.
-const LEAST_SHARE: f64 = 0.05;
-const LEAST_SECONDS: f64 = 3.0;
-/// A long run cannot wait for that share.
-const MOST_SECONDS: f64 = 30.0;
 
 #[derive(Default)]
 struct Run {
     /// By seat.
     is_working: Vec<bool>,
     breakdowns: u32,
-    /// Moves on by the length of each pause.
-    started_at: f64,
-    paused_at: f64,
-    /// The seconds and the share of the judging at which the survey ended.
-    surveyed_at: Option<(f64, f64)>,
 }
 
 /// How the campaign differs from the verdicts that the project holds.
@@ -56,15 +49,17 @@ pub struct Mutating {
     pub awaited: RwSignal<Option<Arc<Verdicts>>>,
     /// Those of the campaign.
     pub(super) conditions: StoredValue<Conditions>,
-    /// Counts the campaigns.
+    /// Counts the campaigns, and the times that their tests got other keys.
     pub(super) serial: StoredValue<u32>,
     pub(super) news: StoredValue<News>,
-    /// While the campaign only shows kept verdicts: those, and how to open a judge that goes on from them.
-    kept: StoredValue<Option<(Arc<Verdicts>, TestMessage)>, LocalStorage>,
+    /// How to open a judge for it.
+    pub(super) opening: StoredValue<Option<TestMessage>, LocalStorage>,
+    pub rejudging: Rejudging,
     pub downloads: RwSignal<u32>,
     pub browsing: Browsing,
-    pool: Pool,
+    pub(super) pool: Pool,
     run: StoredValue<Run>,
+    stopwatch: StoredValue<Stopwatch>,
 }
 
 impl Mutating {
@@ -80,11 +75,13 @@ impl Mutating {
             conditions: StoredValue::default(),
             serial: StoredValue::default(),
             news: StoredValue::default(),
-            kept: StoredValue::new_local(None),
+            opening: StoredValue::new_local(None),
+            rejudging: Rejudging::default(),
             downloads: pool.downloads,
             browsing: Browsing::new(supplies),
             pool,
             run: StoredValue::default(),
+            stopwatch: StoredValue::default(),
         }
     }
 
@@ -105,7 +102,8 @@ impl Mutating {
     fn clear(self) {
         self.end(Phase::NotRun);
         self.pool.close();
-        self.kept.set_value(None);
+        self.opening.set_value(None);
+        self.rejudging.earlier.set(Vec::new());
         self.replace_campaign(Campaign::default(), News::Nothing);
     }
 
@@ -122,49 +120,57 @@ impl Mutating {
         self.settings.update(change);
     }
 
-    /// Gives what opens a judge under these conditions.
-    fn adopt(self, files: Vec<Dropped>, conditions: Conditions) -> TestMessage {
+    fn adopt(self, files: Vec<Dropped>, conditions: Conditions) {
         self.clear();
         self.awaited.set(None);
-        self.conditions.set_value(conditions.clone());
-        TestMessage::OpenJudge(
-            files,
-            conditions.roles,
-            conditions.mutants,
-            conditions.tests,
-        )
+        let Conditions {
+            roles,
+            mutants,
+            tests,
+            ..
+        } = conditions.clone();
+        self.conditions.set_value(conditions);
+        (self.opening).set_value(Some(TestMessage::OpenJudge(files, roles, mutants, tests)));
     }
 
-    /// Shows kept verdicts on the list. Whatever they leave unjudged can be resumed.
-    pub(super) fn restore(self, verdicts: Arc<Verdicts>, list: &MutantList, files: Vec<Dropped>) {
+    /// Shows kept verdicts on the list, as far as they hold with these edits. The rest can be resumed.
+    pub(super) fn restore(
+        self,
+        verdicts: &Verdicts,
+        list: &MutantList,
+        files: Vec<Dropped>,
+        edits: &Applied,
+    ) {
         let conditions = Conditions {
             mutants: self.settings.get_untracked(),
             ..verdicts.conditions().clone()
         };
-        let opening = self.adopt(files, conditions);
+        self.adopt(files, conditions);
+        (self.stopwatch).set_value(Stopwatch::stopped_at(verdicts.seconds()));
         let campaign = verdicts.review(list.clone(), &self.marks.read_untracked());
-        let paused_at = now();
-        self.run.set_value(Run {
-            started_at: paused_at - verdicts.seconds(),
-            paused_at,
-            ..Run::default()
-        });
-        self.phase.set(match campaign.has_judged_all() {
-            true => Phase::Finished(verdicts.seconds()),
-            false => Phase::Paused,
-        });
         self.replace_campaign(campaign, News::Nothing);
-        self.kept.set_value(Some((verdicts, opening)));
+        if verdicts.conditions().edits != edits.stamps(&verdicts.conditions().roles) {
+            self.forget_stale(edits);
+        }
+        self.phase
+            .set(match self.campaign.read_untracked().has_judged_all() {
+                true => Phase::Finished(verdicts.seconds()),
+                false => Phase::Paused,
+            });
     }
 
     pub(super) fn start(self, files: Vec<Dropped>, conditions: Conditions) {
-        let opening = self.adopt(files, conditions);
-        self.phase.set(Phase::Starting);
-        self.run.set_value(Run {
-            started_at: now(),
-            ..Run::default()
-        });
-        self.pool.open(self, opening);
+        self.adopt(files, conditions);
+        self.stopwatch.set_value(Stopwatch::default());
+        self.start_stopwatch();
+        self.ask_for_plan();
+    }
+
+    fn ask_for_plan(self) {
+        if let Some(opening) = self.opening.get_value() {
+            self.phase.set(Phase::Starting);
+            self.pool.open(self, opening);
+        }
     }
 
     pub fn pause(self) {
@@ -194,17 +200,18 @@ impl Mutating {
         if !untrack(|| self.can_resume()) {
             return;
         }
-        self.run.update_value(|run| {
-            run.started_at += now() - run.paused_at;
-            run.breakdowns = 0;
-        });
-        match self.kept.get_value() {
-            Some((_, opening)) => {
-                self.phase.set(Phase::Starting);
-                self.pool.open(self, opening);
-            }
-            None => self.work(),
+        self.start_stopwatch();
+        self.dismiss();
+        let has_plan = !self.campaign.read_untracked().plan.classes.is_empty();
+        match has_plan {
+            true => self.work(),
+            false => self.ask_for_plan(),
         }
+    }
+
+    pub(super) fn start_stopwatch(self) {
+        self.stopwatch.write_value().start();
+        self.run.write_value().breakdowns = 0;
     }
 
     pub fn cancel(self) {
@@ -225,8 +232,12 @@ impl Mutating {
     pub fn verdicts(self, list: &MutantList) -> Vec<Option<Verdict>> {
         if self.has_campaign(list) {
             let campaign = self.campaign.read();
+            let (earlier, is_busy) = (self.rejudging.earlier.read(), self.phase.read().is_busy());
+            let stand_in = |id: MutantId| *earlier.get(id.0 as usize).filter(|_| is_busy)?;
             let ids = campaign.plan.list.ids();
-            return ids.map(|id| campaign.verdict(id)).collect();
+            return ids
+                .map(|id| campaign.verdict(id).or(stand_in(id)))
+                .collect();
         }
         let marks = self.marks.read();
         let is_marked = list.mutants.iter().map(|it| marks.contains_key(&it.id));
@@ -253,37 +264,25 @@ impl Mutating {
     /// `None` while it is too early to tell.
     pub fn seconds_left(self) -> Option<f64> {
         let share = self.campaign.read().progress().share;
-        let (seconds_before, share_before) = self.run.read_value().surveyed_at?;
-        let (spent, done) = (self.seconds() - seconds_before, share - share_before);
-        let can_tell =
-            done >= LEAST_SHARE && spent >= LEAST_SECONDS || done > 0.0 && spent >= MOST_SECONDS;
-        can_tell.then(|| spent * (1.0 - share) / done)
+        self.stopwatch.read_value().seconds_left(share)
     }
 
-    /// Without the pauses.
     pub(super) fn seconds(self) -> f64 {
-        let run = self.run.read_value();
-        match *self.phase.read_untracked() {
-            Phase::Finished(seconds) => seconds,
-            Phase::Starting | Phase::Running => now() - run.started_at,
-            _ => run.paused_at - run.started_at,
-        }
+        self.stopwatch.read_value().seconds()
     }
 
-    fn begin(self, plan: MutationPlan) {
-        let settings = RunSettings {
-            matrix: self.wants_matrix.get_untracked(),
-            ..RunSettings::default()
-        };
-        let (marks, kept) = (self.marks.get_untracked(), self.kept.write_value().take());
-        let campaign = match kept {
-            Some((verdicts, _)) => verdicts.campaign(plan, &marks),
-            None => {
-                let mut campaign = Campaign::new(plan, settings);
-                Mark::apply_all(&marks, &mut campaign);
-                campaign
-            }
-        };
+    pub(super) fn begin(self, plan: MutationPlan) {
+        let mut campaign = std::mem::take(&mut *self.campaign.write_untracked());
+        if campaign.is_recollecting() {
+            campaign.go_on(plan);
+        } else {
+            let settings = RunSettings {
+                matrix: self.wants_matrix.get_untracked(),
+                ..RunSettings::default()
+            };
+            campaign = Campaign::new(plan, settings);
+            Mark::apply_all(&self.marks.read_untracked(), &mut campaign);
+        }
         self.replace_campaign(campaign, News::Progress);
         self.work();
     }
@@ -297,17 +296,25 @@ impl Mutating {
     }
 
     fn end(self, phase: Phase) {
-        self.pool.dismiss();
-        if self.phase.read_untracked().is_busy() {
-            self.run.write_value().paused_at = now();
+        if !(matches!(phase, Phase::Finished(_)) && self.rejudging.stays_warm.get_value()) {
+            self.dismiss();
         }
+        self.stopwatch.write_value().stop();
+        self.recall_seats();
+        self.phase.set(phase);
+    }
+
+    pub(super) fn dismiss(self) {
+        self.pool.dismiss();
+        self.rejudging.rehearsals.set(0);
+    }
+
+    pub(super) fn recall_seats(self) {
         let seats = std::mem::take(&mut self.run.write_value().is_working);
         let mut campaign = self.campaign.write();
         (0..seats.len())
             .filter(|&seat| seats[seat])
             .for_each(|seat| campaign.recall(seat));
-        drop(campaign);
-        self.phase.set(phase);
     }
 
     fn is_running(self) -> bool {
@@ -319,7 +326,10 @@ impl Mutating {
         if !self.is_running() {
             return;
         }
-        self.campaign.write_untracked().take_up_recollection();
+        if self.campaign.write_untracked().take_up_recollection() {
+            self.serial.update_value(|serial| *serial += 1);
+            self.campaign.notify();
+        }
         self.news.set_value(News::Progress);
         for (seat, is_working) in self.run.write_value().is_working.iter_mut().enumerate() {
             if !*is_working && let Some(task) = self.campaign.write_untracked().next_task(seat) {
@@ -329,14 +339,18 @@ impl Mutating {
             }
         }
         if self.campaign.read_untracked().is_finished() {
+            self.stopwatch.write_value().stop();
             self.end(Phase::Finished(self.seconds()));
         }
     }
 
     fn record(self, seat: usize, report: Report) {
         match report {
-            _ if !self.is_running() => {}
             Report::NeedsPacks(names) => self.pool.supply(self, seat, names),
+            Report::Done if !self.is_running() => {
+                (self.rejudging.rehearsals).update(|left| *left = left.saturating_sub(1))
+            }
+            _ if !self.is_running() => {}
             Report::Refused(reason) => self.stop(reason),
             Report::Done => {
                 self.campaign.write_untracked().add(seat, report);
@@ -371,6 +385,7 @@ impl Job for Mutating {
         match reply {
             Some(TestReply::Refused(reason)) => self.stop(reason),
             Some(TestReply::PlannedJudging(plan)) => self.begin(*plan),
+            Some(TestReply::Renewed(classes, notes)) => self.hear_renewal(classes, notes),
             Some(TestReply::Reports(reports)) => reports
                 .into_iter()
                 .for_each(|report| self.record(seat, report)),
@@ -380,7 +395,12 @@ impl Job for Mutating {
     }
 
     fn stop(self, reason: String) {
-        self.end(Phase::Stopped(reason));
+        // A judge that was only warming up takes no verdict with it.
+        let is_busy = self.phase.read_untracked().is_busy();
+        match is_busy {
+            true => self.end(Phase::Stopped(reason)),
+            false => self.dismiss(),
+        }
     }
 
     fn refresh(self) {
@@ -388,8 +408,7 @@ impl Job for Mutating {
         let is_judging = progress.surveyed == progress.test_classes
             && !self.campaign.read_untracked().is_recollecting();
         if self.is_running() && is_judging {
-            let moment = (self.seconds(), progress.share);
-            self.run.write_value().surveyed_at.get_or_insert(moment);
+            self.stopwatch.write_value().note_judging(progress.share);
         }
         self.campaign.notify();
     }

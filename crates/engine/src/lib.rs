@@ -6,6 +6,7 @@
 pub mod assessment;
 pub mod compiling;
 pub mod diagram;
+pub mod editing;
 mod explanation;
 mod export;
 mod html_report;

@@ -43,12 +43,12 @@ fn judge(project: &ProjectFile) -> Judge {
     .unwrap()
 }
 
-fn written(campaign: &Campaign) -> String {
+pub fn written(campaign: &Campaign) -> String {
     let mut writer = VerdictsWriter::new(campaign, Conditions::default(), 1.0);
     std::iter::from_fn(|| writer.next_piece(campaign)).collect()
 }
 
-fn table(campaign: &Campaign) -> Vec<String> {
+pub fn table(campaign: &Campaign) -> Vec<String> {
     let list = &campaign.plan.list;
     let row = |id| {
         let verdict = campaign.verdict(id).map_or("not judged", Verdict::name);
@@ -189,6 +189,22 @@ fn a_campaign_goes_on_from_any_moment_to_the_same_exports_and_judges_nothing_twi
 }
 
 #[test]
+fn a_run_that_is_broken_off_keeps_the_test_in_which_a_mutant_strayed() {
+    let mut judge = judge(&first());
+    let mut campaign = Campaign::new(judge.plan(), RunSettings::default());
+    let mut unfinished = 0;
+    judge_all(&mut campaign, &mut judge, |it| {
+        let kept = Verdicts::read(written(it).as_bytes()).unwrap();
+        let kept = kept.review(it.plan.list.clone(), &Marks::new());
+        for id in it.plan.list.ids() {
+            assert_eq!(kept.strayed_in(id), it.strayed_in(id));
+            unfinished += usize::from(it.verdict(id).is_none() && it.strayed_in(id).is_some());
+        }
+    });
+    assert!(unfinished > 0);
+}
+
+#[test]
 fn verdicts_find_their_own_mutants_in_another_list_and_no_others() {
     let project = first();
     let verdicts = Verdicts::read(&project.documents[VERDICTS]).unwrap();
@@ -232,7 +248,7 @@ fn a_kill_by_a_test_that_no_longer_passes_is_judged_again() {
 #[test]
 fn a_test_run_is_written_as_it_is_read() {
     let run = TestRun::read(&first().documents[TESTS]).unwrap();
-    let mut writer = TestRunWriter::new(run.roles, run.seconds);
+    let mut writer = TestRunWriter::new(run.roles, run.edits, run.seconds);
     let text: String = std::iter::from_fn(|| writer.next_piece(&run.results)).collect();
     let again = TestRun::read(text.as_bytes()).unwrap().results;
     let report = |results| {
