@@ -136,7 +136,7 @@ pub enum EditRequest {
 
 #[derive(Serialize, Deserialize)]
 pub enum EditReply {
-    Listed(Vec<TestFile>),
+    Listed(Vec<TestFile>, BTreeMap<String, String>),
     Opened(Result<Original, String>),
     Compiling(CompilerEvent),
     /// With the reason if it gave no file.

@@ -1,5 +1,6 @@
 //! The tests that the user edits, the worker that compiles them, and the way from there to new results.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jarlab_engine::editing::{
@@ -59,6 +60,7 @@ pub struct Editing {
     /// Whether the worker has yet to open a file that was asked for.
     pub is_opening: RwSignal<bool>,
     worker: RwSignal<Worker>,
+    digests: StoredValue<BTreeMap<String, String>>,
     choice: StoredValue<Option<Choice>>,
     /// The first is under way.
     errands: StoredValue<Vec<Errand>>,
@@ -74,6 +76,7 @@ impl Editing {
             trial: RwSignal::default(),
             is_opening: RwSignal::default(),
             worker: RwSignal::default(),
+            digests: StoredValue::default(),
             choice: StoredValue::default(),
             errands: StoredValue::default(),
             pool: Pool::new(supplies),
@@ -131,7 +134,9 @@ impl Editing {
         let Some(errand) = errand.filter(|_| self.is_listening()) else {
             return;
         };
-        let Edits { drafts, applied } = self.edits.get_untracked();
+        let Edits {
+            drafts, applied, ..
+        } = self.edits.get_untracked();
         let others = |file: &TestFile| {
             Vec::from_iter(applied.drafts().into_iter().filter(|it| it.file != *file))
         };
@@ -210,7 +215,12 @@ impl Lab {
     pub fn type_text(self, text: String) {
         if let Some(open) = self.editing.open.get_untracked() {
             let is_original = text == open.text && !open.is_new;
-            self.change_edits(|edits| edits.set_draft(&open.file, (!is_original).then_some(text)));
+            self.change_edits(|edits| {
+                if edits.draft(&open.file).is_none() {
+                    edits.set_origin(&open);
+                }
+                edits.set_draft(&open.file, (!is_original).then_some(text));
+            });
         }
     }
 
@@ -218,8 +228,35 @@ impl Lab {
     pub fn run_edits(self) {
         if let Some(text) = untrack(|| self.editing.text()) {
             self.type_text(text);
-            self.compile_for(Errand::Run);
+            match self.warn_of_outdated_edits() {
+                Some(warning) => self.editing.trial.set(Trial::Rejected(warning)),
+                None => self.compile_for(Errand::Run),
+            }
         }
+    }
+
+    /// A draft from an earlier build would hide what the new one has added to its file. The open one is warned of once.
+    fn warn_of_outdated_edits(self) -> Option<Rejection> {
+        let editing = self.editing;
+        let outdated = editing
+            .edits
+            .read_untracked()
+            .outdated(&editing.digests.read_value());
+        let open = editing
+            .open
+            .get_untracked()
+            .filter(|it| outdated.contains(&it.file));
+        let (file, step) = match &open {
+            Some(open) => (&open.file, "Run again"),
+            None => (outdated.first()?, "Open it and run it"),
+        };
+        if let Some(open) = &open {
+            self.change_edits(|edits| edits.set_origin(open));
+        }
+        Some(Rejection::because(format!(
+            "The project's own {} has changed since you began to edit it, and your text lacks those changes. {step} to use your text anyway, or revert it to see the project's.",
+            file.name()
+        )))
     }
 
     pub fn revert(self, file: TestFile) {
@@ -310,6 +347,12 @@ impl Lab {
                 edits.set_draft(file, None);
             }
         });
+        if let Errand::Revert(file) = &errand {
+            // Its beginning would be a draft again at the next key.
+            self.editing
+                .open
+                .maybe_update(|open| open.take_if(|it| it.is_new && it.file == *file).is_some());
+        }
         self.follow_edits();
         let mutating = self.mutating;
         if errand == Errand::Run && !mutating.phase.read_untracked().is_busy() {
@@ -354,7 +397,8 @@ impl Lab {
     fn hear_compiler(self, reply: EditReply) {
         let editing = self.editing;
         match reply {
-            EditReply::Listed(files) => {
+            EditReply::Listed(files, digests) => {
+                editing.digests.set_value(digests);
                 editing.edits.update(|edits| edits.relocate(&files));
                 editing.files.set(files);
                 editing.worker.set(Worker::Listening(0));

@@ -128,7 +128,10 @@ impl Opened {
             Opened::Nothing | Opened::Build(_) => return None,
             Opened::Suite(runner) => TestReply::Planned(TestPlan::of(&runner.suite).into()),
             Opened::Catalogue(catalogue) => TestReply::Catalogued(catalogue.list.clone()),
-            Opened::Compiler(it) => TestReply::Editing(EditReply::Listed(it.inventory.files())),
+            Opened::Compiler(it) => TestReply::Editing(EditReply::Listed(
+                it.inventory.files(),
+                it.inventory.digests(),
+            )),
             Opened::Judge(judge) => TestReply::PlannedJudging(judge.plan().into()),
         })
     }

@@ -6,7 +6,7 @@ import { basename, join } from "node:path";
 import { describe, mutateOnJarlab, type ReportedMutant, runOnJarlab, type Test } from "./jarlab.ts";
 
 /** For the mutants on both sides. The command line interprets, and is too slow for the heaviest tests on every survivor. */
-const BUDGET = ["--step-budget", "200000000"];
+const BUDGET = ["--step-budget", "20000000"];
 const EXAMPLES = 5;
 
 /** For each test method, its rows' outcomes in alphabetical order. The tools name rows differently. */

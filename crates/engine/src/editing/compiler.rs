@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::bytecode::ClassDefinition;
+use jarlab_program::java_text::pieces;
 use jarlab_program::{InputFile, Program, Role};
 use serde::{Deserialize, Serialize};
 
@@ -118,7 +119,8 @@ impl Compiler {
         if !reverted.is_empty() {
             let edited = staying.iter().flat_map(|it| &it.classes);
             let edited = edited.map(|it| outermost(&it.name).to_owned()).collect();
-            let users = Mentions::of(&self.inventory.program).users_of(edited);
+            let mut users = Mentions::of(&self.inventory.program).users_of(edited);
+            self.add_users_in_text(&mut users, &self.blank);
             reverted
                 .retain(|it| !staying.is_empty() && it.classes.iter().any(|it| users.contains(it)));
         }
@@ -243,6 +245,7 @@ impl Compiler {
     /// The other files whose classes use these, as far as they have sources.
     fn users_of(&self, classes: Vec<String>, applied: &Applied) -> Result<Vec<Unit>, Rejection> {
         let mut users = Mentions::of(&self.program(applied)?).users_of(classes.clone());
+        self.add_users_in_text(&mut users, applied);
         users.retain(|it| !classes.contains(it));
         let edited = (applied.units.iter())
             .filter(|unit| unit.classes.iter().any(|it| users.contains(&it.name)))
@@ -252,6 +255,39 @@ impl Compiler {
             .filter(|it| applied.units.iter().all(|unit| unit.file != it.file))
             .map(|it| Unit::uncompiled(it.file.clone(), None));
         Ok(edited.chain(others).collect())
+    }
+
+    /// A constant in an annotation or a `case` leaves no trace of its class, except in the source.
+    fn add_users_in_text(&self, users: &mut BTreeSet<String>, applied: &Applied) {
+        let own = |it: &Listed| {
+            (
+                self.inventory.text(&it.file).and_then(Result::ok),
+                it.classes.clone(),
+            )
+        };
+        let edited = |it: &Unit| {
+            (
+                it.text.clone(),
+                Vec::from_iter(it.classes.iter().map(|it| outermost(&it.name).to_owned())),
+            )
+        };
+        let mut files = Vec::from_iter(
+            self.inventory
+                .listed
+                .iter()
+                .map(own)
+                .chain(applied.units.iter().map(edited)),
+        );
+        loop {
+            let names = BTreeSet::from_iter(users.iter().map(|it| split(it).1));
+            let is_user = |text: &String| pieces(text).any(|it| names.contains(it.1));
+            let found =
+                Vec::from_iter(files.extract_if(.., |it| it.0.as_ref().is_some_and(is_user)));
+            if found.is_empty() {
+                return;
+            }
+            users.extend(found.into_iter().flat_map(|it| it.1));
+        }
     }
 
     /// An overlay can only replace whole classes, so a file has to keep its own and leave all others alone.
@@ -313,6 +349,13 @@ impl Compiler {
     fn finish(&self, mut applied: Applied) -> Result<Applied, Rejection> {
         if applied.is_empty() {
             return Ok(Applied::default());
+        }
+        let mut places = BTreeSet::new();
+        if let Some(twin) = applied.classes().find(|it| !places.insert(&it.place)) {
+            return Err(Rejection::because(format!(
+                "Two edited files declare the class {}. Give one another name.",
+                twin.name.replace('/', ".")
+            )));
         }
         let program = self.program(&applied)?;
         let names = |program: &Program| {

@@ -67,6 +67,17 @@ impl Inventory {
         self.listed.iter().map(|it| it.file.clone()).collect()
     }
 
+    /// By place, a hash of each of those files' texts.
+    pub fn digests(&self) -> BTreeMap<String, String> {
+        let digest = |it: &Listed| {
+            Some((
+                it.file.place.clone(),
+                super::digest(&self.text(&it.file)?.ok()?),
+            ))
+        };
+        self.listed.iter().filter_map(digest).collect()
+    }
+
     /// `edited` has the user's new files too.
     pub fn choose(&self, choice: Choice, edited: &[TestFile]) -> Result<Original, String> {
         let file = match choice {

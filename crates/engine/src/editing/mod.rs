@@ -60,6 +60,8 @@ pub struct Edits {
     /// Of the files that differ from the project's, whether they compile or not.
     pub drafts: Vec<Draft>,
     pub applied: Applied,
+    /// By place, a hash of the text that each draft began with.
+    pub origins: BTreeMap<String, String>,
 }
 
 /// The edits as they last compiled. Only these count.
@@ -167,14 +169,47 @@ impl Edits {
         for index in 0..self.drafts.len() {
             let file = &self.drafts[index].file;
             let is_free = |it: &&TestFile| it.path == file.path && self.draft(it).is_none();
-            let namesake = files.iter().find(is_free);
+            let shared_end = |it: &&TestFile| {
+                let names = it.place.rsplit('/').zip(file.place.rsplit('/'));
+                names.take_while(|(a, b)| a == b).count()
+            };
+            let namesake = files.iter().filter(is_free).max_by_key(shared_end);
             if let Some(namesake) =
                 namesake.filter(|_| self.applied.is_empty() && !files.contains(file))
             {
+                let origin = self.origins.remove(&file.place);
+                self.origins
+                    .extend(origin.map(|it| (namesake.place.clone(), it)));
                 self.drafts[index].file = namesake.clone();
             }
         }
     }
+
+    /// Those whose file the project has changed since they began. `digests` are the [`Inventory`]'s.
+    pub fn outdated(&self, digests: &BTreeMap<String, String>) -> Vec<TestFile> {
+        let is_outdated = |draft: &&Draft| {
+            let both = self
+                .origins
+                .get(&draft.file.place)
+                .zip(digests.get(&draft.file.place));
+            both.is_some_and(|(origin, now)| origin != now && digest(&draft.text) != *now)
+        };
+        self.drafts
+            .iter()
+            .filter(is_outdated)
+            .map(|it| it.file.clone())
+            .collect()
+    }
+
+    /// From now the file's draft counts as an edit of this text.
+    pub fn set_origin(&mut self, original: &Original) {
+        self.origins
+            .insert(original.file.place.clone(), digest(&original.text));
+    }
+}
+
+fn digest(text: &str) -> String {
+    format!("{:016x}", XxHash64::oneshot(0, text.as_bytes()))
 }
 
 impl Applied {

@@ -8,8 +8,9 @@ use jarlab_order::planning::Plan;
 use serde::{Deserialize, Serialize};
 
 use crate::assessment::Assessment;
+use crate::editing::Edits;
 use crate::keeping::{
-    CHANGES, CHOICES, Changes, Choices, Documents, TESTS, TestRun, VERDICTS, Verdicts,
+    CHANGES, CHOICES, Changes, Choices, Documents, EDITS, TESTS, TestRun, VERDICTS, Verdicts,
 };
 use crate::mutating::{Campaign, MutantList, describe_tally};
 use crate::protocol::Revision;
@@ -85,7 +86,19 @@ pub(crate) fn write(
     html.tags("</head><body><main>\n")
         .element("h1", project.title())
         .tags(CONTENTS);
-    html.list(findings.headlines());
+    let edits = document(EDITS)
+        .map(Edits::read)
+        .transpose()?
+        .unwrap_or_default();
+    let edited = edits.applied.drafts();
+    let edited = Vec::from_iter(edited.iter().map(|it| it.file.name()));
+    let caveat = (!edited.is_empty()).then(|| {
+        format!(
+            "These results include tests that were edited on the page: {}.",
+            edited.join(", ")
+        )
+    });
+    html.list(findings.headlines().into_iter().chain(caveat));
     findings.advice(&mut html);
     if let Some(changes) = document(CHANGES).map(Changes::read).transpose()? {
         findings.changes(&mut html, &changes);

@@ -99,7 +99,9 @@ impl Desk {
     }
 
     fn compile(&mut self) -> Result<(), Rejection> {
-        let Edits { drafts, applied } = self.edits.clone();
+        let Edits {
+            drafts, applied, ..
+        } = self.edits.clone();
         self.compiler.start(drafts, applied);
         loop {
             match self.compiler.advance().unwrap() {
@@ -339,6 +341,44 @@ fn an_edit_that_cannot_count_is_rejected_with_its_cause() {
     }
     desk.compile().unwrap();
     assert!(desk.edits.is_empty());
+
+    for name in ["Amounts.java", "MeterCase.java"] {
+        desk.replace(name, "\n}", "\n} class Stub {}");
+        assert_eq!(desk.compile().is_ok(), name == "Amounts.java");
+    }
+}
+
+#[test]
+fn a_constant_reaches_a_user_whose_class_file_does_not_name_its_class() {
+    let mut desk = Desk::new();
+    desk.replace("IdleTest.java", "@Test", "@Test(timeout = Amounts.LARGE)");
+    desk.compile().unwrap();
+    let before = desk.stamps();
+    desk.replace("Amounts.java", "LARGE = 11", "LARGE = 12");
+    desk.compile().unwrap();
+    assert!(
+        before
+            .differences(&desk.stamps())
+            .classes
+            .contains("gauge.IdleTest")
+    );
+}
+
+#[test]
+fn a_draft_follows_its_own_module_and_knows_when_its_file_has_changed() {
+    let mut desk = Desk::new();
+    let original = desk.open(Choice::File(desk.file("Amounts.java")));
+    desk.edits.set_origin(&original);
+    desk.replace("Amounts.java", "11", "12");
+    assert_eq!(desk.edits.outdated(&desk.compiler.inventory.digests()), []);
+
+    let modules = ["next/meter", "next/other"].map(|module| TestFile {
+        place: format!("{module}/src/test/java/gauge/Amounts.java"),
+        ..original.file.clone()
+    });
+    desk.edits.relocate(&modules);
+    let digests = [(modules[0].place.clone(), "another text's".to_owned())].into();
+    assert_eq!(desk.edits.outdated(&digests), modules[..1]);
 }
 
 #[test]
