@@ -122,13 +122,9 @@ fn phases(surveys: &[Option<Survey>], mutant: MutantId) -> usize {
     surveys.iter().flatten().filter_map(in_class).sum()
 }
 
-/// As if mutants strayed only in the tests whose methods have changed. If only helpers have, any test may be the one.
+/// As if mutants strayed only in the tests whose methods have changed. In a class without any, each may be the one.
 fn narrowed(surveys: &[Option<Survey>], affected: &Affected) -> Vec<Option<Survey>> {
     let mut surveys = surveys.to_vec();
-    let mut tests = surveys.iter().flatten().flat_map(|it| &it.tests);
-    if !tests.any(|test| affected.methods.contains(&test.method)) {
-        return surveys;
-    }
     for Survey {
         tests,
         sets,
@@ -136,6 +132,9 @@ fn narrowed(surveys: &[Option<Survey>], affected: &Affected) -> Vec<Option<Surve
         ..
     } in surveys.iter_mut().flatten()
     {
+        if !tests.iter().any(|it| affected.methods.contains(&it.method)) {
+            continue;
+        }
         let has_changed = |phase: &Phase| {
             let test = tests.get(phase.test()).filter(|_| phase.is_in_test());
             test.is_some_and(|it| affected.methods.contains(&it.method))
