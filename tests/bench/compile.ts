@@ -36,11 +36,15 @@ for (let round = 0; round < ROUNDS; round++) {
 const [jarlab, peer] = [median(ours), median(theirs)];
 console.log(`From the drop to the order: Jarlab ${jarlab} s (${ours.join(", ")}), javac ${peer} s (${theirs.join(", ")}), ratio ${(jarlab / peer).toFixed(2)}.`);
 
-const edit = await inNewBrowser(site, async (page) => {
-  await page.drop([...jars, libraries]);
-  await page.verdict.waitFor({ timeout: PATIENCE_MILLISECONDS });
-  return rounded(await secondsToVerdicts(page));
-});
+const edit = rounded(
+  await secondsToVerdicts((action) =>
+    inNewBrowser(site, async (page) => {
+      await page.drop([...jars, libraries]);
+      await page.verdict.waitFor({ timeout: PATIENCE_MILLISECONDS });
+      return action(page);
+    }),
+  ),
+);
 console.log(`From the key to the verdicts of an edited test: ${edit} s.`);
 site.close();
 console.log(JSON.stringify({ "commons-cli": { jarlab, peer }, edit: { jarlab: edit } }));
