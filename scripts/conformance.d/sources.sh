@@ -1,4 +1,4 @@
-# sources [RELEASE...]: compares source releases, compiled here, with their Maven builds: cli, csv, jopt and interpolation.
+# sources [RELEASE...]: compares source releases, compiled here, with their Maven builds: cli, csv and interpolation, or jopt.
 
 source scripts/lib/site.sh
 source scripts/lib/suites.sh
@@ -32,7 +32,7 @@ need_release() {
 
 run_suite() {
   local name
-  [ $# -gt 0 ] || set -- cli csv jopt interpolation
+  [ $# -gt 0 ] || set -- cli csv interpolation
   need_node
   build_command_line
   for name in "$@"; do need_release "$name"; done
