@@ -45,7 +45,7 @@ function compare(folder: string): number {
   const line = (mutant: ReportedMutant): string => `${describe(mutant)} ${mutant.verdict}`;
   const built = new Set(mutateOnJarlab(folder, undefined, members).mutants.map(line));
   const compiled = new Set(mutateOnJarlab(`${folder}.zip`, undefined, [...options, ...members]).mutants.map(line));
-  const mutants = report("only built", [...built.difference(compiled)]) + report("only compiled", [...compiled.difference(built)]);
+  const mutants = report("only built", [...built].filter((it) => !compiled.has(it))) + report("only compiled", [...compiled].filter((it) => !built.has(it)));
 
   console.log(`${basename(folder)}: Maven ran ${maven.length} tests, and ${outcomes} of their methods differ; ${extra} more run here. Of ${built.size} mutants and their verdicts, ${mutants} differ.`);
   return outcomes + extra + mutants + (maven.length === 0 || built.size === 0 ? 1 : 0);
