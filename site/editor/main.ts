@@ -26,6 +26,7 @@ function extensions(label: string, text: string): Extension {
     java(),
     lineNumbers(),
     lintGutter(),
+    EditorView.lineWrapping,
     history(),
     indentOnInput(),
     indentUnit.of(/^(\t| {2,4})(?=[^\s*])/m.exec(text)?.[0] ?? "    "),
