@@ -104,7 +104,7 @@ fn no_mutants_give_no_score() {
 #[test]
 fn unusable_options_exit_with_2_and_name_the_cause() {
     for (arguments, cause) in [
-        ("app.jar", "no compiled tests"),
+        ("app.jar", "no tests"),
         ("app.jar --list --operators colour", "colour"),
         ("app.jar --list --targets shop", "shop"),
         ("app.jar --list --only nobody", "no mutant nobody"),

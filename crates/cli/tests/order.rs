@@ -174,7 +174,7 @@ fn a_warning_goes_to_standard_error_and_cannot_drive_the_terminal() {
 fn unusable_input_exits_with_2_and_names_the_cause() {
     let files = Files::new()
         .with("empty.jar", Files::new().zip())
-        .with("A.java", "class A {}")
+        .with("A.java", "class A {")
         .with(
             "graph.json",
             r#"{"classes": ["A"], "edges": [{"from": 0, "to": 5, "kind": "association"}]}"#,
@@ -184,7 +184,7 @@ fn unusable_input_exits_with_2_and_names_the_cause() {
         ("", "required"),
         ("missing.jar", "cannot read missing.jar"),
         ("empty.jar", "empty.jar is empty"),
-        ("A.java", "javac"),
+        ("A.java", "A.java:1: reached end of file"),
         ("graph.json", "graph.json"),
         ("app.jar --strategy best", "possible values"),
         ("app.jar --weights 2", "from 0 to 1"),

@@ -135,7 +135,7 @@ fn the_status_is_1_only_past_the_users_threshold() {
 #[test]
 fn unusable_input_has_the_status_2_and_a_reason() {
     for (arguments, reason) in [
-        ("app.jar", "no compiled tests"),
+        ("app.jar", "no tests"),
         ("absent.jar", "absent.jar"),
         ("app.jar vintage.jar --include Nothing", "include patterns"),
         ("app.jar vintage.jar --include [", "pattern"),
