@@ -57,7 +57,7 @@ test("bad input gets its cause named, and the open project stays", async ({ jarl
     [archive("empty.jar", {}), "empty.jar is empty"],
     [madeFile("cut.jar", whole.subarray(0, 20)), "cut.jar"],
     [madeFile("deep.zip", nested), "limit"],
-    [madeFile("Main.java", "class Main {}"), "javac"],
+    [madeFile("Main.kt", "class Main"), "only Java"],
     [madeFile("bad.json", '{"classes": ["A", "B"], "edges": [{"from": 0, "to": 1, "kind": "friendship"}]}'), "friendship"],
   ] as const) {
     await jarlab.choose([file]);

@@ -16,7 +16,7 @@ const JAVAC_FOLDER: &str = "/jdk/tools/javac";
 const JUNIT_PACKS: [&str; 3] = ["junit5", "junit4", "runner"];
 
 const SLICE_STEPS: u64 = 1_000_000;
-/// A million lines take about a tenth of it. Nested generic calls can take javac for ever.
+/// Many minutes. Nested generic calls can take javac for ever.
 const JOB_STEPS: u64 = 50_000_000_000;
 
 #[derive(Clone, Debug)]
