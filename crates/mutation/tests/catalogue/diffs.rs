@@ -119,3 +119,17 @@ fn a_source_that_is_cut_anywhere_gives_a_diff() {
         }
     }
 }
+
+#[test]
+fn an_empty_list_names_its_package_unless_that_is_imported() {
+    for (imports, value) in [("List", "java.util.Collections"), ("*", "Collections")] {
+        let text = format!(
+            "import java.util.{imports};\nclass Box {{ List<Box> all; List<Box> all() {{\nreturn all;\n}} }}"
+        );
+        let sources = Files::new().with("Box.java", text);
+        let classes = sources.compile(&["-g"]);
+        let catalogue = Project { sources, classes }.catalogue_of("return_empty");
+        let lines = Vec::from_iter(catalogue.list.ids().map(|id| catalogue.diff(id).after()));
+        assert_eq!(lines, [format!("return {value}.emptyList();")]);
+    }
+}

@@ -97,8 +97,27 @@ impl SourceFile {
                     true => format!(" /* after {evaluated} */"),
                     false => String::new(),
                 };
-                Some((value, edit.replacement.clone() + &text))
+                Some((value, self.with_package(&edit.replacement) + &text))
             }
+        }
+    }
+
+    /// An empty collection or optional comes from a class that the file may not import.
+    fn with_package(&self, value: &str) -> String {
+        let (class, word) = (value.split('.').next().unwrap_or(value), |at| {
+            self.tokens.word(at)
+        });
+        let imports = |at: usize| {
+            (at..at + 5)
+                .map(word)
+                .eq(["import", "java", ".", "util", "."])
+                && [class, "*"].contains(&word(at + 5))
+        };
+        match matches!(class, "Collections" | "Optional")
+            && !(0..self.tokens.all.len()).any(imports)
+        {
+            true => format!("java.util.{value}"),
+            false => value.to_owned(),
         }
     }
 
