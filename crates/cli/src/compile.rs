@@ -5,6 +5,7 @@ use jarlab_engine::InputFile;
 use jarlab_engine::compiling::{BuildEvent, Built, Report, open_build};
 
 use crate::status_line::StatusLine;
+use crate::test_run::lacking;
 use crate::{printable, runtime};
 
 /// `files`, with the classes of those sources.
@@ -19,10 +20,7 @@ pub fn with_classes(mut files: Vec<InputFile>, with_tests: bool) -> Result<Vec<I
                 status.show(|| format!("Compiling: {done} of {total} sources"))
             }
             Some(BuildEvent::Done(built)) => break built,
-            Some(BuildEvent::NeedsPacks(packs)) => bail!(
-                "this build of jarlab lacks {} of the Java runtime",
-                packs.join(", ")
-            ),
+            Some(BuildEvent::NeedsPacks(packs)) => bail!(lacking(&packs)),
             None => return Ok(files),
         }
     };
