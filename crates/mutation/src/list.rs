@@ -24,10 +24,7 @@ pub struct MutantSettings {
 impl Default for MutantSettings {
     fn default() -> MutantSettings {
         MutantSettings {
-            operators: Family::DEFAULT
-                .iter()
-                .flat_map(|it| it.operators())
-                .collect(),
+            operators: Operator::ALL.into(),
             all_members: false,
             targets: Vec::new(),
             excluded_targets: Vec::new(),

@@ -12,7 +12,6 @@ pub enum Family {
 
 impl Family {
     pub const ALL: [Family; 3] = [Family::Members, Family::Object, Family::Classic];
-    pub const DEFAULT: [Family; 2] = [Family::Members, Family::Object];
 
     pub fn name(self) -> &'static str {
         ["members", "object", "classic"][self as usize]

@@ -95,7 +95,7 @@ fn operators_are_chosen_by_name_or_by_family() {
         [Operator::Iod, Operator::VoidCall]
     );
     assert_eq!(
-        Operator::parse_list("members,object").unwrap(),
+        Operator::parse_list("members,object,classic").unwrap(),
         MutantSettings::default().operators
     );
 
