@@ -1,5 +1,6 @@
 //! Parts that know nothing of classes or orders.
 
+mod breakable;
 mod camera;
 mod chart;
 mod code_editor;
@@ -11,6 +12,7 @@ mod measure;
 mod table;
 mod two_step;
 
+pub use breakable::breakable;
 pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
 pub use code_editor::{CodeEditor, Document, Problem};

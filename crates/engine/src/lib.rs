@@ -13,6 +13,7 @@ mod html_report;
 mod intake;
 pub mod keeping;
 pub mod mutating;
+pub mod names;
 mod own_order;
 mod project;
 pub mod protocol;

@@ -8,7 +8,7 @@ use super::board::{Board, verdict_badge};
 use super::editor::WriteButton;
 use super::fate::{CoveringTests, FateCard};
 use super::operators::explanation;
-use crate::widgets::save_file;
+use crate::widgets::{breakable, save_file};
 
 #[component]
 pub fn Details(board: Board, shown: Memo<Option<MutantId>>) -> impl IntoView {
@@ -33,7 +33,7 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
     };
     view! {
         <div class="summary">
-            <h2 class="name" title=list.class(mutant).name.clone()>{board.place(mutant)}</h2>
+            <h2 class="name" title=list.class(mutant).name.clone()>{breakable(&board.place(mutant))}</h2>
             {move || verdict.get().map(|it| verdict_badge(it, it.name().to_owned()))}
         </div>
         <div class="diff">{move || diff.get().map(|diff| diff_lines(&diff))}</div>
