@@ -101,6 +101,7 @@ fn read(file: Dropped) -> Result<InputFile, String> {
             path: file.path,
             bytes: Uint8Array::new(&buffer).to_vec().into(),
             role: None,
+            modified: None,
         }),
         Err(_) => Err(format!(
             "{} could not be read. If it has changed or moved since you chose it, choose it again.",

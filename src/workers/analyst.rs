@@ -43,7 +43,9 @@ impl Analyst {
         let twin = earlier.as_ref().filter(|it| it.fingerprint == fingerprint);
         match twin.filter(|it| has_build(it)) {
             Some(twin) => files = read_all(twin.files.clone())?,
-            None if are_new && needs_compiling(&files)? => return Ok(AnalystReply::Uncompiled),
+            None if are_new && needs_compiling(&files, &settings.roles)? => {
+                return Ok(AnalystReply::Uncompiled);
+            }
             None => {}
         }
         let is_same =

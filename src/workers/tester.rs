@@ -64,7 +64,12 @@ impl Tester {
                 *opened = Opened::Judge(judge.into());
             }
             (TestMessage::OpenBuild(files), opened) => {
-                let build = open_build(&read_all(files)?, true, Packs::default())?;
+                let build = open_build(
+                    &read_all(files)?,
+                    &Default::default(),
+                    true,
+                    Packs::default(),
+                )?;
                 *opened = Opened::Build(build.ok_or("There is nothing to compile.")?.into());
                 self.is_running = true;
             }

@@ -10,7 +10,8 @@ use crate::{printable, runtime};
 
 /// `files`, with the classes of those sources.
 pub fn with_classes(mut files: Vec<InputFile>, with_tests: bool) -> Result<Vec<InputFile>> {
-    let Some(mut build) = open_build(&files, with_tests, runtime::packs())? else {
+    let Some(mut build) = open_build(&files, &Default::default(), with_tests, runtime::packs())?
+    else {
         return Ok(files);
     };
     let status = StatusLine::new();
@@ -33,6 +34,7 @@ pub fn with_classes(mut files: Vec<InputFile>, with_tests: bool) -> Result<Vec<I
                 path,
                 bytes: bytes.into(),
                 role: None,
+                modified: None,
             });
         }
     }

@@ -98,6 +98,7 @@ impl InputArguments {
             path,
             bytes,
             role: None,
+            modified: None,
         })?;
         let mut inputs = Inputs::of(&project);
         if !files.is_empty() {
@@ -174,6 +175,7 @@ impl InputArguments {
                 path: names.join("/"),
                 bytes: bytes.into(),
                 role,
+                modified: None,
             })
         };
         found.into_iter().map(read).collect()

@@ -17,6 +17,7 @@ fn file(path: &str, bytes: Vec<u8>) -> InputFile {
         path: path.to_owned(),
         bytes: bytes.into(),
         role: None,
+        modified: None,
     }
 }
 

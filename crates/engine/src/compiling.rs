@@ -1,24 +1,27 @@
 //! Sources without classes. A front end compiles them before it opens the files, and adds the result to those.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 pub use jarlab_javac::*;
-use jarlab_program::{InputFile, Program, Warning, is_overlay, overlay_path};
+use jarlab_program::{InputFile, Part, Program, Role, Warning, is_overlay, overlay_path};
 
 use crate::Refusal;
 use crate::source::find_graph;
-use crate::testing::{Packs, TestSettings};
+use crate::testing::{Packs, TestSettings, open_program};
 
 /// Whether this is the path of what a [`Build`] has made.
 pub fn is_compiled(path: &str) -> bool {
     path == overlay_path(COMPILED)
 }
 
-/// `None` if there is nothing to compile.
+/// `None` if there is nothing to compile. `roles` are those that the user changed, by the names of their parts.
 pub fn open_build(
     files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
     with_tests: bool,
     packs: Packs,
 ) -> Result<Option<Build>, Refusal> {
-    let Some((program, plan)) = plan(files)? else {
+    let Some((program, plan)) = plan(files, roles)? else {
         return Ok(None);
     };
     let plan = if with_tests {
@@ -29,11 +32,28 @@ pub fn open_build(
     Ok(plan.map(|plan| Build::new(program, plan, packs)))
 }
 
-pub fn needs_compiling(files: &[InputFile]) -> Result<bool, Refusal> {
-    Ok(plan(files)?.is_some())
+pub fn needs_compiling(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+) -> Result<bool, Refusal> {
+    Ok(plan(files, roles)?.is_some())
 }
 
-fn plan(files: &[InputFile]) -> Result<Option<(Program, Plan)>, Refusal> {
+/// The parts whose sources these roles leave out. What was compiled holds only while they stay the same.
+pub fn ignored_sources<'a>(parts: &'a [Part], roles: &BTreeMap<String, Role>) -> BTreeSet<&'a str> {
+    let is_ignored =
+        |part: &&Part| part.sources > 0 && roles.get(&part.name) == Some(&Role::Ignored);
+    parts
+        .iter()
+        .filter(is_ignored)
+        .map(|it| it.name.as_str())
+        .collect()
+}
+
+fn plan(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+) -> Result<Option<(Program, Plan)>, Refusal> {
     // Overlays follow from the compiled project, and are no part of what is compiled.
     let own: Vec<_> = files
         .iter()
@@ -43,7 +63,7 @@ fn plan(files: &[InputFile]) -> Result<Option<(Program, Plan)>, Refusal> {
     if files.iter().any(|it| is_compiled(&it.path)) || !Program::has_java_sources(&own)? {
         return Ok(None);
     }
-    let program = Program::open(&own)?;
+    let program = open_program(&own, roles)?;
     // A published graph may come with some of its program's sources.
     let is_for_graph =
         |plan: &Plan| plan.is_flat() && !program.has_classes() && find_graph(&program).is_ok();

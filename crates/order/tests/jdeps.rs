@@ -54,6 +54,7 @@ fn compare(jar: &Path) -> f64 {
         path: path.clone(),
         bytes: fs::read(jar).unwrap().into(),
         role: None,
+        modified: None,
     };
     let program = Program::open(&[input]).unwrap();
     let extraction = extract(&program, &Options::default());

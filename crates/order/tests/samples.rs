@@ -16,6 +16,7 @@ fn sample(name: &str) -> Graph {
         path: format!("{name}.jar"),
         bytes: classes.zip().into(),
         role: None,
+        modified: None,
     };
     extraction::extract(&Program::open(&[jar]).unwrap(), &Options::default()).graph
 }

@@ -83,6 +83,8 @@ pub struct InputFile {
     pub bytes: Bytes,
     /// Inferred unless it is stated here.
     pub role: Option<Role>,
+    /// When it was last written, in milliseconds since 1970. It tells a source that is newer than its class.
+    pub modified: Option<i64>,
 }
 
 /// An index into [`Program::parts`].

@@ -53,6 +53,7 @@ impl Overlay {
             path: overlay_path(name),
             bytes: self.archive().expect("memory can be written").into(),
             role: None,
+            modified: None,
         }
     }
 

@@ -134,6 +134,7 @@ impl ProjectFile {
                 path,
                 bytes,
                 role: None,
+                modified: None,
             };
             files.push(Packed { file, range });
         }

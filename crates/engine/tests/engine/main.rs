@@ -45,6 +45,7 @@ fn file(path: &str, bytes: impl Into<Vec<u8>>) -> InputFile {
         path: path.to_owned(),
         bytes: bytes.into().into(),
         role: None,
+        modified: None,
     }
 }
 

@@ -13,6 +13,7 @@ fn inputs(files: &Files) -> Vec<InputFile> {
         path: path.clone(),
         bytes: bytes.clone().into(),
         role: None,
+        modified: None,
     };
     files.0.iter().map(input).collect()
 }

@@ -51,6 +51,7 @@ fn open(files: &Files) -> Program {
         path: path.clone(),
         bytes: bytes.clone().into(),
         role: None,
+        modified: None,
     };
     Program::open(&files.0.iter().map(input).collect::<Vec<_>>()).unwrap()
 }

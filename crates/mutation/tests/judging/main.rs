@@ -42,6 +42,7 @@ fn judge(tests: &str) -> Judge {
         path: name.to_owned(),
         bytes: CLASSES.only(|path| path.starts_with(folder)).zip().into(),
         role: Some(role),
+        modified: None,
     };
     let files = [
         jar("app.jar", "app/", Role::Application),

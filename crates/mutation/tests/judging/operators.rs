@@ -15,6 +15,7 @@ fn judge(sources: &Files, operators: &str, programs: &[&str]) -> Judge {
         path: "app.jar".to_owned(),
         bytes: classes.zip().into(),
         role: Some(Role::Application),
+        modified: None,
     }])
     .unwrap();
     let mutants = MutantSettings {

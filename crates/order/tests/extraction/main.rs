@@ -40,6 +40,7 @@ impl Analysed {
             path: path.clone(),
             bytes: bytes.clone().into(),
             role: None,
+            modified: None,
         };
         let program = Program::open(&classes.0.iter().map(input).collect::<Vec<_>>()).unwrap();
         let extraction = extract(&program, options);

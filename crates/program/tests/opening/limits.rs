@@ -80,7 +80,8 @@ fn too_many_bytes_or_files_are_refused() {
             InputFile {
                 path: "a/.DS_Store".into(),
                 bytes,
-                role: None
+                role: None,
+                modified: None,
             };
             count
         ]

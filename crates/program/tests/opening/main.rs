@@ -62,6 +62,7 @@ fn inputs(files: &Files, role: Option<Role>) -> Vec<InputFile> {
         path: path.clone(),
         bytes: bytes.clone().into(),
         role,
+        modified: None,
     };
     files.0.iter().map(input).collect()
 }

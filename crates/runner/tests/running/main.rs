@@ -40,6 +40,7 @@ fn open(files: &Files, settings: TestSettings) -> Result<Suite, SuiteError> {
         path: path.clone(),
         bytes: bytes.clone().into(),
         role: None,
+        modified: None,
     };
     let inputs: Vec<_> = files.0.iter().map(input).collect();
     Suite::new(&Program::open(&inputs).unwrap(), settings)
