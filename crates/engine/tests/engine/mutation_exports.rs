@@ -144,7 +144,7 @@ fn with_the_full_matrix_the_xml_names_the_tests_that_kill_pass_and_cover() {
     assert!(mutation.contains(r#"numberOfTestsRun="2""#));
     assert!(
         mutation.contains(&format!(
-            "</blocks><killingTests>{counts}</killingTests><succeedingTests>{eats}</succeedingTests><coveringTests>{counts}|{eats}</coveringTests><description>"
+            "</blocks><killingTest>{counts}</killingTest><killingTests>{counts}</killingTests><succeedingTests>{eats}</succeedingTests><coveringTests>{counts}|{eats}</coveringTests><description>"
         )),
         "{mutation}"
     );
@@ -202,11 +202,21 @@ fn mutants_without_a_verdict_are_exported_as_such() {
         Campaign::new(plan, RunSettings::default()),
         Excerpts::of(&catalogue),
     );
-    for (format, word) in
-        MutationExport::ALL
-            .into_iter()
-            .zip(["not judged", "NOT_STARTED", "Pending"])
-    {
-        assert_eq!(exported(format, &unjudged).matches(word).count(), 11);
-    }
+    let times = |format, word| exported(format, &unjudged).matches(word).count();
+    assert_eq!(times(MutationExport::Csv, "not judged"), 11);
+    assert_eq!(times(MutationExport::StrykerJson, "Pending"), 11);
+    assert_eq!(times(MutationExport::PitXml, "<mutation "), 0);
+}
+
+#[test]
+fn the_xml_of_a_class_without_lines_has_no_line_0() {
+    let (mut campaign, excerpts) = judged(false);
+    campaign
+        .plan
+        .list
+        .locations
+        .iter_mut()
+        .for_each(|it| it.line = None);
+    let xml = exported(MutationExport::PitXml, &(campaign, excerpts));
+    assert_eq!(xml.matches("<lineNumber>1</lineNumber>").count(), 10);
 }

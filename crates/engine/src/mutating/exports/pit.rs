@@ -15,9 +15,9 @@ pub fn write(campaign: &Campaign) -> String {
             Some(Verdict::Timeout) => (true, "TIMED_OUT"),
             Some(Verdict::Survived) => (false, "SURVIVED"),
             Some(Verdict::NotCovered) => (false, "NO_COVERAGE"),
-            None => (false, "NOT_STARTED"),
             // Readers divide by all the mutations, so this keeps their score the same as ours.
-            Some(Verdict::Equivalent) => continue,
+            // Jenkins also refuses a file with PIT's own status for no verdict.
+            Some(Verdict::Equivalent) | None => continue,
         };
         let (tests, tests_run) = tests(campaign, mutant);
         let element = Element::new("mutation")
@@ -55,7 +55,8 @@ fn place(campaign: &Campaign, id: MutantId) -> [Element; 8] {
         text("mutatedClass", &class.name),
         text("mutatedMethod", &location.method),
         text("methodDescription", &location.descriptor),
-        text("lineNumber", &location.line.unwrap_or(0).to_string()),
+        // SonarQube counts lines from 1, and stops at any other.
+        text("lineNumber", &location.line.unwrap_or(1).max(1).to_string()),
         text("mutator", &mutator(list.mutant(id).operator)),
         Element::new("indexes").with([text("index", &index.to_string())]),
         Element::new("blocks").with([text("block", "0")]),
@@ -92,14 +93,17 @@ fn tests(campaign: &Campaign, mutant: MutantId) -> (Vec<Element>, usize) {
     let failed: FxHashSet<_> = killing.iter().collect();
     let mut succeeding = covering.clone();
     succeeding.retain(|test| has_met_all && !failed.contains(test));
-    let elements = match (campaign.settings.matrix, killing.first()) {
-        (true, _) => vec![
+    // PIT leaves it out of a full matrix, but SonarQube's plugin drops a whole report in which a kill lacks it.
+    let mut elements = vec![match killing.first() {
+        Some(&killer) => names("killingTest", &[killer]),
+        None => Element::new("killingTest"),
+    }];
+    if campaign.settings.matrix {
+        elements.extend([
             names("killingTests", &killing),
             names("succeedingTests", &succeeding),
             names("coveringTests", &covering),
-        ],
-        (false, Some(&killer)) => vec![names("killingTest", &[killer])],
-        (false, None) => vec![Element::new("killingTest")],
-    };
+        ]);
+    }
     (elements, killing.len() + succeeding.len())
 }
