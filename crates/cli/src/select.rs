@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use jarlab_engine::selecting::{
     Budget, Comparison, Export, Kills, Method, Profiles, SelectionReport, SelectionSettings, Tool,
-    Wishes, Workbench, kills_from_json, open_profile_table, profiles_of,
+    Wishes, Workbench, kills_from_json, open_profile_table, open_static_users, profiles_of,
 };
 
 use crate::inputs::{InputArguments, Inputs, prefer};
@@ -133,6 +133,7 @@ impl Arguments {
                 marked: prefer(&names(&self.mark), kept.wishes.marked),
                 changed: prefer(&names(&self.changed), kept.wishes.changed),
                 use_kills: self.use_kills || kept.wishes.use_kills,
+                ..Wishes::default()
             },
         }
     }
@@ -182,7 +183,10 @@ impl Arguments {
 
     fn profiles(&self, inputs: &Inputs) -> Result<Profiles> {
         let Some(table) = open_profile_table(&inputs.files)? else {
-            return Ok(profiles_of(&run_tests(inputs, &self.options)?));
+            return Ok(Profiles {
+                static_users: open_static_users(&inputs.files, &inputs.choices.order.roles)?,
+                ..profiles_of(&run_tests(inputs, &self.options)?)
+            });
         };
         if inputs.files.len() > 1 {
             warn(&format!(

@@ -57,7 +57,12 @@ impl Session {
             .unwrap_or_else(|refusal| Some(Reply::Refused(refusal.to_string())))
     }
 
-    pub fn select(&mut self, request: selecting::Request) -> Option<Reply> {
+    pub fn select(&mut self, mut request: selecting::Request) -> Option<Reply> {
+        if let selecting::Request::Load(Some(profiles)) = &mut request
+            && let Some(program) = self.project.program()
+        {
+            profiles.static_users = selecting::static_users(program);
+        }
         self.selecting.handle(request).map(Reply::Selecting)
     }
 
@@ -96,8 +101,19 @@ impl Session {
     fn try_handle(&mut self, request: Request) -> Result<Option<Reply>, Refusal> {
         match request {
             Request::Configure(settings) => {
+                let earlier = self.project.settings();
+                let is_reseeded = earlier.seed != settings.seed
+                    && *earlier
+                        == Settings {
+                            seed: earlier.seed,
+                            ..settings.clone()
+                        };
                 self.project.configure(settings)?;
-                self.analysed().map(Some)
+                match is_reseeded {
+                    // The graph and its ids are the same, so the page can keep its views.
+                    true => Ok(Some(Reply::Constrained(self.restart()?))),
+                    false => self.analysed().map(Some),
+                }
             }
             Request::Constrain(rules) => {
                 self.project.constrain(rules)?;

@@ -12,6 +12,7 @@ mod methods;
 mod picking;
 mod profiles;
 mod projection;
+mod reach;
 mod requirements;
 mod selector;
 mod set_ups;
@@ -24,7 +25,10 @@ pub use explanation::{Cluster, Explanation, Place};
 pub use kills::{KilledMutant, Kills};
 pub use kmeans::{Favour, Trace};
 pub use picking::{Pick, Reason};
-pub use profiles::{Feature, FeatureKind, Function, FunctionId, Profiles, Status, Test, TestIndex};
+pub use profiles::{
+    Feature, FeatureKind, Function, FunctionId, Profiles, StaticUsers, Status, Test, TestIndex,
+};
+pub use reach::Reach;
 pub use selector::{Selection, SelectionError, Selector, Share, Worth};
 pub use settings::{Budget, Method, SelectionSettings, Wishes};
 pub use sparse::Sparse;

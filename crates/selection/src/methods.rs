@@ -6,7 +6,7 @@ use rand_pcg::Pcg32;
 
 use crate::kmeans::{Clustering, Favour, natural_count};
 use crate::picking::{Phase, Picker, Reason, Room};
-use crate::{Method, Selector, Status};
+use crate::{Method, Reach, Selector, Status};
 
 /// What the gain of a further test is multiplied by, in a favoured cluster.
 const FAULT_FAVOUR: f32 = 2.0;
@@ -65,17 +65,24 @@ impl<'a> Chooser<'a> {
     fn after_pins(&self) -> Picker<'a> {
         let mut picker = self.picker(self.room);
         let pinned = (0..self.shuffled.len() as u32)
-            .filter(|&test| self.selector.resolved.pinned[self.index(test)]);
+            .filter(|&test| self.selector.is_required[self.index(test)]);
         pinned.for_each(|test| picker.take(test, Reason::Pinned));
         picker
     }
 
-    /// The tests that reach a changed class, and then the others. Each says whether to stop at full coverage.
-    fn tiers(&self, tests: &[u32]) -> [(Vec<u32>, bool); 2] {
-        let (first, rest) = tests
-            .iter()
-            .partition(|&&test| self.selector.resolved.reaches_change[self.index(test)]);
-        [(first, false), (rest, matches!(self.room, Room::Unlimited))]
+    /// The tests that a change can affect, the surest first, and then the others. Each says whether to stop at full coverage.
+    fn tiers(&self, tests: &[u32]) -> [(Vec<u32>, bool); 4] {
+        let reach = &self.selector.resolved.impact.reach;
+        Reach::ALL.map(|tier| {
+            let members = tests
+                .iter()
+                .copied()
+                .filter(|&test| reach[self.index(test)] == tier);
+            (
+                members.collect(),
+                tier == Reach::None && matches!(self.room, Room::Unlimited),
+            )
+        })
     }
 
     fn random(&self) -> Vec<(u32, Reason)> {

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 use serde::{Deserialize, Serialize};
 
 use crate::requirements::Requirements;
-use crate::{FunctionId, Profiles, TestIndex};
+use crate::{FunctionId, Profiles, Reach, TestIndex};
 
 /// Each costs a look at every test that is left, and a suite of near twins would need thousands.
 const MOST_FRESH_STARTS: usize = 16;
@@ -17,6 +17,8 @@ const MOST_FRESH_STARTS: usize = 16;
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     Pinned,
+    /// What it covers is unknown, so all coverage cannot be kept without it.
+    Unprofiled,
     /// It stands for its cluster because it fails, or the user marked it.
     RevealsFault,
     Representative,
@@ -37,7 +39,7 @@ pub struct Pick {
     pub adds: u32,
     /// For `profile`: a function that it calls, and is the first of the selection to be named after.
     pub named_after: Option<FunctionId>,
-    pub reaches_change: bool,
+    pub reach: Reach,
 }
 
 #[derive(Clone, Copy)]

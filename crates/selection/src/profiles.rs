@@ -1,5 +1,7 @@
 //! What each test did when it ran.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::Sparse;
@@ -25,10 +27,11 @@ pub enum Status {
     #[default]
     Passed,
     Failed,
-    /// It was skipped, or did not run to its end, so nothing says what it would do.
+    /// It did not run to its end here, so nothing says what it would do elsewhere.
     Unprofiled,
     /// No test, but what ran in a test class outside its tests.
     SetUp,
+    Skipped,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,6 +40,8 @@ pub struct Test {
     /// With dots. This and `method` are empty if the id does not tell them.
     pub class: String,
     pub method: String,
+    /// The name that JUnit would show, or else empty.
+    pub title: String,
     /// What the JUnit Platform knows it by, or else empty.
     pub unique_id: String,
     pub status: Status,
@@ -77,7 +82,12 @@ pub struct Profiles {
     pub features: Vec<Feature>,
     /// A row for each test: indexes of `features`, in the order of those features, with counts above 0.
     pub counts: Sparse<(u32, u32)>,
+    /// Empty for a table.
+    pub static_users: StaticUsers,
 }
+
+/// For a class that can be used without a call that a profile shows, such as for a constant: the classes that name it.
+pub type StaticUsers = BTreeMap<String, Vec<String>>;
 
 impl Profiles {
     /// Whether more is known of the tests than their summaries.

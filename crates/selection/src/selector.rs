@@ -13,8 +13,8 @@ use crate::set_ups::SetUps;
 use crate::space::Space;
 use crate::wishes::Resolved;
 use crate::{
-    Budget, FunctionId, Kills, Method, Pick, Profiles, Reason, SelectionSettings, Sparse, Status,
-    TestIndex, Trace, Wishes, projection,
+    Budget, FunctionId, Kills, Method, Pick, Profiles, Reach, Reason, SelectionSettings, Sparse,
+    Status, TestIndex, Trace, Wishes, projection,
 };
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -81,6 +81,8 @@ pub struct Selector {
     wishes: Wishes,
     candidates: Vec<TestIndex>,
     pub(crate) resolved: Resolved,
+    /// By test: whether it is taken whatever the budget.
+    pub(crate) is_required: Vec<bool>,
     pub(crate) set_ups: SetUps,
     pub(crate) matrix: Option<Matrix>,
     suite_coverage: usize,
@@ -110,14 +112,19 @@ impl Selector {
                 .covered(&profiles, test)
                 .for_each(|feature| is_covered[feature as usize] = true);
         }
+        if !is_candidate.contains(&true) {
+            return Err(SelectionError::NoCandidates);
+        }
+        let is_required = profiles.indexed().map(|(index, test)| {
+            let is_unknown = test.status == Status::Unprofiled && !resolved.excluded[index.index()];
+            resolved.pinned[index.index()] || is_unknown && wishes.takes_unprofiled
+        });
+        let is_required: Vec<bool> = is_required.collect();
         let candidates: Vec<_> = profiles
             .indexed()
             .map(|(test, _)| test)
-            .filter(|test| is_candidate[test.index()])
+            .filter(|test| is_candidate[test.index()] || is_required[test.index()])
             .collect();
-        if candidates.is_empty() {
-            return Err(SelectionError::NoCandidates);
-        }
         Ok(Selector {
             matrix: kills.map(|kills| Matrix::new(&profiles, kills, wishes.use_kills)),
             suite_coverage: is_covered.iter().filter(|&&it| it).count(),
@@ -125,6 +132,7 @@ impl Selector {
             wishes,
             candidates,
             resolved,
+            is_required,
             set_ups,
             spaces: Default::default(),
             coverage: OnceCell::new(),
@@ -142,7 +150,7 @@ impl Selector {
         &self.wishes
     }
 
-    /// The tests that have a profile and are not excluded, and those that are pinned.
+    /// The tests that have a profile and are not excluded, and those that are taken whatever the budget.
     pub fn candidates(&self) -> &[TestIndex] {
         &self.candidates
     }
@@ -154,13 +162,13 @@ impl Selector {
 
     /// The names of changed classes that no test reaches.
     pub fn unreached_changes(&self) -> &[String] {
-        &self.resolved.unreached_changes
+        &self.resolved.impact.unreached
     }
 
     pub fn tests_reaching_changes(&self) -> usize {
         self.candidates
             .iter()
-            .filter(|test| self.resolved.reaches_change[test.index()])
+            .filter(|test| self.resolved.impact.reach[test.index()] != Reach::None)
             .count()
     }
 
@@ -193,7 +201,7 @@ impl Selector {
                 .covered(&self.profiles, test)
                 .filter(is_new)
                 .count() as u32;
-            let reaches_change = self.resolved.reaches_change[test.index()];
+            let reach = self.resolved.impact.reach[test.index()];
             let names = if method == Method::Profile {
                 self.namesakes().row(candidate as usize)
             } else {
@@ -208,8 +216,11 @@ impl Selector {
                 .copied()
                 .max_by_key(|it| self.profiles.functions[it.0 as usize].signature.find('('));
             let reason = match reason {
+                Reason::Pinned if !self.resolved.pinned[test.index()] => Reason::Unprofiled,
                 Reason::MeetsRequirements if named_after.is_some() => reason,
-                Reason::MeetsRequirements if adds == 0 && reaches_change => Reason::ReachesChange,
+                Reason::MeetsRequirements if adds == 0 && reach != Reach::None => {
+                    Reason::ReachesChange
+                }
                 Reason::MeetsRequirements if adds == 0 && has_budget => Reason::Room,
                 reason => reason,
             };
@@ -218,7 +229,7 @@ impl Selector {
                 reason,
                 adds,
                 named_after,
-                reaches_change,
+                reach,
             }
         };
         let picks = taken.iter().map(pick).collect();
@@ -318,7 +329,7 @@ impl Selector {
         namesakes: Option<&Sparse<FunctionId>>,
     ) -> Requirements {
         let demands = Demands {
-            is_changed: &self.resolved.is_changed,
+            is_changed: &self.resolved.impact.is_changed,
             set_ups: &self.set_ups,
             kills,
             namesakes,

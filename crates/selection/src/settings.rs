@@ -54,18 +54,39 @@ pub enum Budget {
     Cost(f64),
 }
 
+impl Budget {
+    /// A budget of the same unit. That of `Coverage` is the share of the tests.
+    pub fn with_amount(self, amount: &str) -> Result<Budget, String> {
+        let share = "Write a percentage above 0 and up to 100.";
+        let (budget, advice) = match self {
+            Budget::Count(_) => (
+                count(amount).map(Budget::Count),
+                "Write a whole number of tests, 1 or more.",
+            ),
+            Budget::Cost(_) => (percentage(amount).map(Budget::Cost), share),
+            Budget::Coverage | Budget::Tests(_) => (percentage(amount).map(Budget::Tests), share),
+        };
+        budget.ok_or_else(|| advice.to_owned())
+    }
+}
+
+fn percentage(number: &str) -> Option<f64> {
+    number
+        .trim()
+        .parse()
+        .ok()
+        .filter(|it| *it > 0.0 && *it <= 100.0)
+}
+
+fn count(number: &str) -> Option<u32> {
+    number.trim().parse().ok().filter(|&count| count > 0)
+}
+
 impl FromStr for Budget {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Budget, String> {
         let word = text.trim().to_lowercase();
-        let percentage = |number: &str| {
-            number
-                .trim()
-                .parse()
-                .ok()
-                .filter(|it| *it > 0.0 && *it <= 100.0)
-        };
         let budget = match word
             .split_once('%')
             .map(|(number, unit)| (number, unit.trim()))
@@ -74,11 +95,7 @@ impl FromStr for Budget {
             Some((number, "cost")) => percentage(number).map(Budget::Cost),
             Some(_) => None,
             None if word == "coverage" => Some(Budget::Coverage),
-            None => word
-                .parse()
-                .ok()
-                .filter(|&count| count > 0)
-                .map(Budget::Count),
+            None => count(&word).map(Budget::Count),
         };
         budget.ok_or_else(|| "write a count such as 50, a share of the tests such as 30%, a share of the cost such as 30%cost, or coverage".to_owned())
     }
@@ -95,7 +112,7 @@ impl fmt::Display for Budget {
     }
 }
 
-/// What the user says of single tests and classes. A test is named by its id, its method or its class.
+/// What the user says of single tests and classes. A test is named by its id, its title, its method or its class.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Wishes {
     /// Always taken, even if they are excluded too.
@@ -107,6 +124,9 @@ pub struct Wishes {
     pub changed: BTreeSet<String>,
     /// Lets the clustering methods see half of the killed mutants. The other half then scores them.
     pub use_kills: bool,
+    /// Takes the tests that did not run to their end, unless they are excluded. It follows from the budget, so it is not stored.
+    #[serde(skip)]
+    pub takes_unprofiled: bool,
 }
 
 /// Everything that a selection depends on, apart from the profiles and the kills.

@@ -32,7 +32,7 @@ pub(super) fn Curves(focus: Focus) -> impl IntoView {
                 style: curve.method.name(),
                 points: [(0.0, 0.0)]
                     .into_iter()
-                    .chain(curve.points.iter().filter_map(point))
+                    .chain(curve.points.iter().flatten().filter_map(point))
                     .collect(),
             });
             let own = Series {

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Explanation, Function, Pick, Place, Reason, SelectionSettings, Share, Status, Test, TestIndex,
-    Worth,
+    Explanation, Function, Pick, Place, Reach, Reason, SelectionSettings, Share, Status, Test,
+    TestIndex, Worth,
 };
 use crate::wording::{count, number, percent};
 
@@ -78,22 +78,26 @@ impl Choice {
         if cost != tests {
             text += &format!(", at {} of the cost", share(cost));
         }
+        let (subject, ending) = if tests.kept == 1.0 {
+            ("It", "s")
+        } else {
+            ("They", "")
+        };
         let kept = coverage.ratio().map(|_| {
             format!(
-                "keep {} of the covered branches and blocks",
+                "keep{ending} {} of the covered branches and blocks",
                 share(coverage)
             )
         });
         let killed = mutants.filter(|it| it.of > 0.0).map(|it| {
-            let which = if self.settings.wishes.use_kills {
-                "killed mutants that were held back"
-            } else {
-                "mutants that the suite kills"
+            let mutants = count(it.of as usize, "mutant");
+            let which = match self.settings.wishes.use_kills {
+                true => "held back from the suite's kills",
+                false => "that the suite kills",
             };
             format!(
-                "kill {} of the {} {which} ({})",
+                "kill{ending} {} of the {mutants} {which} ({})",
                 number(it.kept as usize),
-                number(it.of as usize),
                 share(it)
             )
         });
@@ -101,7 +105,7 @@ impl Choice {
         if claims.is_empty() {
             text + "."
         } else {
-            format!("{text}. They {}.", claims.join(", and "))
+            format!("{text}. {subject} {}.", claims.join(", and "))
         }
     }
 
@@ -128,8 +132,9 @@ impl Choice {
                     ),
                 }
             }
+            _ if tests[test.index()].status == Status::Skipped => "It was skipped.".to_owned(),
             _ if tests[test.index()].status == Status::Unprofiled => {
-                "It has no profile, since it was skipped or did not run to its end.".to_owned()
+                "It has no profile, since it did not run to its end.".to_owned()
             }
             _ => "It is excluded.".to_owned(),
         }
@@ -140,6 +145,10 @@ impl Choice {
         let (name, size) = (place.cluster + 1, count(cluster.members.len(), "test"));
         let mut text = match pick.reason {
             Reason::Pinned => "It is pinned.".to_owned(),
+            Reason::Unprofiled => {
+                "It did not run to its end here, so it may cover what no other test does."
+                    .to_owned()
+            }
             Reason::RevealsFault => format!(
                 "It fails or is marked as fault-revealing, so it stands for cluster {name}, of {size}."
             ),
@@ -159,9 +168,16 @@ impl Choice {
                 (false, false) => "",
             };
         }
-        if pick.reaches_change {
-            text += " It reaches a changed class.";
-        }
+        text += match pick.reach {
+            Reach::Call => " It reaches a changed class.",
+            Reach::SharedCode => {
+                " It can use a constant of a changed class, or what one computed for another test."
+            }
+            Reach::SharedTestClass => {
+                " Its test class reaches a changed class, whose results can outlast a test."
+            }
+            Reach::None => "",
+        };
         match pick.adds {
             0 => {}
             1 => text += " It adds 1 branch or block.",

@@ -9,8 +9,8 @@ use super::{Budget, Method, SelectionSettings, Selector, Share, Worth};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     pub method: Method,
-    /// By budget, as far as they are done: the mean over the seeds.
-    pub points: Vec<Worth>,
+    /// By budget, as far as they are done: the mean over the seeds. `None` where the method cannot keep to it.
+    pub points: Vec<Option<Worth>>,
 }
 
 /// It advances by one method and budget at a time, so that a worker can answer in between.
@@ -54,7 +54,6 @@ impl Comparison {
             .all(|curve| curve.points.len() == self.budgets.len())
     }
 
-    /// A method that cannot keep to a budget is dropped.
     pub fn advance(&mut self) {
         let shortest = (0..self.curves.len()).min_by_key(|&index| self.curves[index].points.len());
         let Some((index, &budget)) = shortest
@@ -72,10 +71,8 @@ impl Comparison {
             };
             Some(self.selector.worth(&self.selector.select(&settings).ok()?))
         };
-        match (0..self.seeds).map(worth).collect::<Option<Vec<_>>>() {
-            Some(worths) => self.curves[index].points.push(mean(&worths)),
-            None => _ = self.curves.remove(index),
-        }
+        let worths = (0..self.seeds).map(worth).collect::<Option<Vec<_>>>();
+        self.curves[index].points.push(worths.as_deref().map(mean));
     }
 }
 

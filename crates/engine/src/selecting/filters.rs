@@ -94,7 +94,10 @@ impl Filter {
             count(self.runs.len(), "test")
         );
         text += &match (self.extra.len(), self.tool) {
-            (0, _) if self.unreachable.is_empty() => ": exactly the selected ones.".to_owned(),
+            (0, _) if self.unreachable.is_empty() => match self.runs.len() {
+                1 => ": exactly the selected one.".to_owned(),
+                _ => ": exactly the selected ones.".to_owned(),
+            },
             (0, _) => ".".to_owned(),
             (extra, Tool::JUnit) => format!(
                 ", {} of them not selected: it cannot pick single rows of JUnit 4, nor rows without a unique id.",

@@ -34,7 +34,7 @@ pub fn profiles_of(results: &Results) -> Profiles {
     for (index, class) in results.plan.classes.iter().enumerate() {
         for (_, result) in results.tests_of(index) {
             let test = test(result, &class.kind);
-            let profile = if test.status == Status::Unprofiled {
+            let profile = if matches!(test.status, Status::Unprofiled | Status::Skipped) {
                 &Profile::default()
             } else {
                 &result.profile
@@ -104,6 +104,7 @@ fn test(result: &TestResult, kind: &TestKind) -> Test {
         Outcome::Passed => Status::Passed,
         // One without steps failed with its class's set-up, and never started.
         Outcome::Failed if result.steps > 0 => Status::Failed,
+        Outcome::Skipped => Status::Skipped,
         _ => Status::Unprofiled,
     };
     let is_method = *kind == TestKind::JUnit && result.method != "*";
@@ -115,9 +116,10 @@ fn test(result: &TestResult, kind: &TestKind) -> Test {
         } else {
             String::new()
         },
+        title: result.title.clone(),
         unique_id: result.unique_id.clone(),
         status,
-        cost: if status == Status::Unprofiled {
+        cost: if matches!(status, Status::Unprofiled | Status::Skipped) {
             0.0
         } else {
             result.steps as f64

@@ -7,6 +7,7 @@ mod gathering;
 mod picture;
 mod report;
 mod serving;
+mod static_users;
 mod table;
 mod workbench;
 
@@ -19,6 +20,8 @@ pub use gathering::{kills_from_json, kills_of, profiles_of};
 pub use picture::{Axes, Framing, HUES, Picture, Spot};
 pub use report::SelectionReport;
 pub use serving::{Reply, Request, Service};
+pub use static_users::open_static_users;
+pub(crate) use static_users::static_users;
 pub(crate) use table::find_profile_table;
 pub use table::{ProfileTable, open_profile_table};
 pub use workbench::{Export, Workbench};

@@ -91,7 +91,7 @@ impl Comparison {
     pub fn to_json(&self) -> String {
         let rows = self.curves.iter().flat_map(|curve| {
             let points = self.budgets.iter().zip(&curve.points);
-            points.map(|(budget, worth)| json!({ "method": curve.method, "budget": budget.to_string(), "worth": worth }))
+            points.filter_map(|(budget, worth)| Some(json!({ "method": curve.method, "budget": budget.to_string(), "worth": (*worth)? })))
         });
         json!({ "comparison": rows.collect::<Value>() }).to_string()
     }
@@ -106,7 +106,9 @@ impl fmt::Display for Comparison {
         )?;
         for (index, budget) in self.budgets.iter().enumerate() {
             for curve in &self.curves {
-                let worth = curve.points[index];
+                let tests = curve.points[index]
+                    .map_or("–".to_owned(), |it| format!("{:.0}", it.tests.kept));
+                let worth = curve.points[index].unwrap_or_default();
                 let shares = [
                     worth.cost,
                     worth.coverage,
@@ -116,10 +118,9 @@ impl fmt::Display for Comparison {
                     shares.map(|it: Share| it.ratio().map_or("–".to_owned(), percent));
                 write!(
                     out,
-                    "\n{:<10}{:<16}{:>8.0}{cost:>10}{coverage:>10}{mutants:>10}",
+                    "\n{:<10}{:<16}{tests:>8}{cost:>10}{coverage:>10}{mutants:>10}",
                     budget.to_string(),
                     curve.method.name(),
-                    worth.tests.kept
                 )?;
             }
         }

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 
 use super::picture::{self, Framing, Picture};
 use super::{
-    Budget, Choice, Filter, Kills, Method, MissedMutant, Profiles, Reason, Roster, Selection,
-    SelectionSettings, Selector, Status, TestIndex, Tool, Wishes, table,
+    Budget, Choice, Filter, Kills, Method, MissedMutant, Profiles, Reach, Reason, Roster,
+    Selection, SelectionSettings, Selector, Status, TestIndex, Tool, Wishes, table,
 };
 use crate::wording::{count, number};
 use crate::{Download, Refusal};
@@ -85,7 +85,10 @@ impl Workbench {
         if settings.method == Method::Profile && !self.profiles.is_detailed() {
             settings.method = Method::ThreeFeatures;
         }
-        let selector = self.selector(&settings.wishes)?;
+        let selector = self.selector(&Wishes {
+            takes_unprofiled: settings.budget == Budget::Coverage && self.profiles.is_detailed(),
+            ..settings.wishes.clone()
+        })?;
         let selection = selector.select(&settings)?;
         let mut ranks = vec![None; self.profiles.tests.len()];
         selection
@@ -146,7 +149,7 @@ impl Workbench {
         });
         if let left_out @ 1.. = unprofiled.count() {
             notes.push(format!(
-                "Left out for lack of a profile: {} (skipped, unsupported, over budget or never started). Pin any that must run.",
+                "Left out for lack of a profile: {} (unsupported, over budget or never started). Pin any that must run.",
                 count(left_out, "test")
             ));
         }
@@ -167,12 +170,12 @@ impl Workbench {
             selection
                 .picks
                 .iter()
-                .filter(|it| it.reaches_change)
+                .filter(|it| it.reach != Reach::None)
                 .count(),
         );
         if taken < reaching {
             notes.push(format!(
-                "The budget has room for {} of the {} that reach a changed class.",
+                "The budget has room for {} of the {} that a changed class can affect.",
                 number(taken),
                 count(reaching, "test")
             ));
@@ -181,8 +184,7 @@ impl Workbench {
             && selection.picks.iter().all(|it| it.reason == Reason::Pinned)
         {
             notes.push(
-                "The pinned tests take up the whole budget, and are taken even beyond it."
-                    .to_owned(),
+                "What is pinned takes up the whole budget, and is taken even beyond it.".to_owned(),
             );
         }
         if let (Some(asked), Some(trace)) = (settings.clusters, selection.trace())

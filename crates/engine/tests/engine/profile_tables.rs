@@ -77,7 +77,10 @@ fn what_cannot_be_read_is_refused_with_its_place_and_cause() {
             "a,\"1,200\",1,1",
             "line 2: The function frequency “1,200” may have decimals or a thousands separator",
         ),
-        ("a,1,1,1\nb,1,,1", "line 3: The branches taken is missing"),
+        (
+            "a,1,1,1\nb,1,,1",
+            "line 3: The number of branches taken is missing",
+        ),
         ("a,1,1,12,5", "line 2: This row has more cells"),
         ("a,NaN,1,1", "not a number"),
         ("a,-1,1,1", "negative"),
@@ -199,4 +202,42 @@ fn a_table_opens_alone_or_beside_classes_but_not_from_within_a_project() {
             .to_string()
             .contains("one at a time")
     );
+}
+
+#[test]
+fn other_headings_are_read_where_they_leave_no_doubt() {
+    let rows = "\na.BTest#one;1200;14;12,5\na.BTest#two;3;0;0,25";
+    for headings in [
+        "Test case;FF;BT;BP",
+        "TC;FF;BT;BP %",
+        "Testfall;Aufrufe;Zweige;Blöcke (%)",
+        "Cas;Fréquence des fonctions;Branches prises;% de blocs",
+        "Prueba;Llamadas;Ramas;Bloques",
+        "用例;函数频率;分支数;基本块百分比",
+        ";Calls;Branches;Blocks",
+    ] {
+        assert_eq!(
+            profiles(format!("{headings}{rows}")),
+            profiles(PLAIN),
+            "{headings}"
+        );
+    }
+}
+
+#[test]
+fn a_table_whose_columns_are_in_doubt_is_told_the_headings_that_it_needs() {
+    for headings in [
+        "",
+        "Test;A;B;C\n",
+        "Тест;Вызовы;Ветви;Блоки\n",
+        "Test;FF;BT;X\n",
+    ] {
+        let message = refusal(&format!("{headings}one;1200;14;12,5\ntwo;3;0;0,25\n"));
+        let needed = "Test, Function frequency, Branches taken and Block percentage";
+        assert!(
+            message.starts_with("p.csv") && message.contains(needed),
+            "{message}"
+        );
+    }
+    assert!(!refusal("Name,Town\nAda,London\n").contains("profiles needs"));
 }

@@ -1,9 +1,10 @@
 //! A selection's filters, pictures and curves. `scripts/conformance filters` gives such filters to the real tools.
 
 use jarlab_engine::selecting::{
-    Axes, Budget, Export, Filter, Framing, Reply, Request, SelectionSettings, Service, Tool,
-    Workbench,
+    Axes, Budget, Comparison, Export, Filter, Framing, Reason, Reply, Request, SelectionSettings,
+    Service, Tool, Workbench, open_static_users,
 };
+use jarlab_fixtures::Files;
 
 use crate::profile_tables::profiles;
 
@@ -187,7 +188,7 @@ fn the_curves_come_in_turns_and_end_with_the_whole_suite() {
     };
     let ends: Vec<_> = curves
         .iter()
-        .map(|it| [&it.points[0], &it.points[10]].map(|worth| worth.coverage.ratio()))
+        .map(|it| [&it.points[0], &it.points[10]].map(|worth| worth.unwrap().coverage.ratio()))
         .collect();
     assert_eq!(ends, [[Some(0.5), Some(1.0)]; 4]);
 }
@@ -212,4 +213,58 @@ fn the_console_gets_parameter_types_however_a_name_is_spelt_and_never_an_empty_f
         assert_eq!(text_for(id), "\"--select-method=a.add.BTest#add(int)\"\n");
     }
     assert!(text_for("T1").starts_with("--select-class="));
+}
+
+#[test]
+fn a_method_that_cannot_keep_to_one_budget_is_still_compared_at_the_others() {
+    let (settings, budgets) = (
+        SelectionSettings::default(),
+        vec![Budget::Coverage, Budget::Tests(50.0)],
+    );
+    let selector = pinning(&[]).selector(&settings.wishes).unwrap();
+    let mut comparison = Comparison::new(selector, settings, budgets, 1);
+    while !comparison.is_done() {
+        comparison.advance();
+    }
+    let text = comparison.to_string();
+    let rows = text.lines().filter(|line| line.contains("random"));
+    let tests: Vec<_> = rows
+        .map(|row| row.split_whitespace().nth(2).unwrap())
+        .collect();
+    assert_eq!(tests, ["–", "4"]);
+    assert_eq!(comparison.to_json().matches("random").count(), 1);
+}
+
+#[test]
+fn keeping_all_coverage_takes_the_tests_whose_coverage_is_unknown() {
+    let table = "Test,Calls,Branches,Blocks,Outcome,Profile\nran,1,0,1,passed,m0 b0\noff,0,0,0,skipped,\n\
+                 elsewhere,0,0,0,unsupported,\nunwanted,0,0,0,over budget,\n,,,,,m0";
+    let (mut workbench, mut settings) = (
+        Workbench::new(profiles(table)),
+        SelectionSettings::default(),
+    );
+    settings.wishes.excluded = ["unwanted".to_owned()].into();
+    let picks = &workbench.select(settings.clone()).unwrap().picks;
+    assert_eq!(Vec::from_iter(picks.iter().map(|it| it.test.0)), [2, 0]);
+    assert_eq!(picks[0].reason, Reason::Unprofiled);
+    settings.budget = Budget::Count(1);
+    assert_eq!(
+        workbench.select(settings).unwrap().summary(),
+        "1 of 1 test (100%). It keeps 100% of the covered branches and blocks."
+    );
+}
+
+#[test]
+fn constants_interfaces_and_annotations_have_users_that_no_profile_shows() {
+    let jar = Files::new()
+        .with("Limits.java", "class Limits { static final int MOST = 3; }")
+        .with("Shape.java", "interface Shape {}")
+        .with("Tag.java", "@interface Tag {}")
+        .with("Called.java", "class Called { static int one() { return 1; } }")
+        .with("User.java", "@Tag class User implements Shape { int most() { return Limits.MOST + Called.one(); } }")
+        .compile(&[])
+        .zip();
+    let mut users = open_static_users(&[crate::file("app.jar", jar)], &Default::default()).unwrap();
+    users.retain(|_, users| users.iter().any(|it| it == "User"));
+    assert_eq!(Vec::from_iter(users.keys()), ["Limits", "Shape", "Tag"]);
 }

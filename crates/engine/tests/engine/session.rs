@@ -62,3 +62,16 @@ fn a_refusal_leaves_the_strategies_running() {
     assert!(matches!(reply, Some(Reply::Refused(message)) if message.contains("form a cycle")));
     assert!(session.has_work());
 }
+
+#[test]
+fn another_seed_starts_the_searches_again_on_the_same_analysis() {
+    let (mut session, revision) = session();
+    let settings = Settings {
+        seed: 7,
+        ..Settings::default()
+    };
+    let reply = session.handle(Request::Configure(settings));
+    assert!(matches!(reply, Some(Reply::Constrained(solving)) if solving.settings.seed == 7));
+    let solve = Request::Ask(revision, Question::Solve(Strategy::QLearning));
+    assert_eq!(state(session.handle(solve)), Some(RunState::Working));
+}

@@ -149,3 +149,110 @@ fn a_test_reaches_what_the_set_up_of_its_class_reaches() {
     assert_eq!(taken(&selection), [1, 0]);
     assert_eq!(selector.unreached_changes(), ["app.Gone"]);
 }
+
+#[test]
+fn a_test_is_found_by_every_name_that_a_view_shows() {
+    let mut profiles = suite(&[[0], [1]]);
+    profiles.tests[1] = Test {
+        id: "a.b.CartTest$Empty#adds(int)[2]".to_owned(),
+        class: "a.b.CartTest$Empty".to_owned(),
+        method: "adds".to_owned(),
+        title: "[2] 1.5 kg".to_owned(),
+        ..profiles.tests[1].clone()
+    };
+    let outcome = |name| {
+        let wishes = Wishes {
+            pinned: names(&[name]),
+            ..Wishes::default()
+        };
+        let (selector, selection) = select(
+            &profiles,
+            &wishing(Method::Greedy, Budget::Count(1), wishes),
+        );
+        let first = selection.picks[0];
+        (
+            selector.unknown_tests().is_empty(),
+            (first.test.0, first.reason) == (1, Reason::Pinned),
+        )
+    };
+    for name in [
+        "a.b.CartTest$Empty#adds(int)[2]",
+        "CartTest$Empty#adds(int)[2]",
+        "CartTest.Empty.adds(int)[2]",
+        "CartTest.Empty.adds",
+        "Empty › adds [2] 1.5 kg",
+        "[2] 1.5 kg",
+        "adds",
+        "CartTest.Empty",
+        "CartTest",
+    ] {
+        assert_eq!(outcome(name), (true, true), "{name}");
+    }
+    for name in ["5 kg", "CartTest.Empty.adds(int)[1]", "artTest", "a.b"] {
+        assert_eq!(outcome(name), (false, false), "{name}");
+    }
+}
+
+fn reaches(profiles: &Profiles, changed: &str) -> Vec<(u32, Reach)> {
+    let wishes = Wishes {
+        changed: names(&[changed]),
+        ..Wishes::default()
+    };
+    let (selector, selection) = select(
+        profiles,
+        &wishing(Method::Profile, Budget::Coverage, wishes),
+    );
+    assert_eq!(selector.unreached_changes(), [""; 0]);
+    selection
+        .picks
+        .iter()
+        .map(|it| (it.test.0, it.reach))
+        .collect()
+}
+
+#[test]
+fn what_a_changed_class_computed_for_one_test_counts_for_the_rest_of_its_class() {
+    // The first test makes C1 fill its table from C0. The second asks C1, and the third may read the table itself.
+    let mut profiles = suite(&[&[0, 1][..], &[1], &[], &[1, 2, 3]]);
+    profiles.tests[3].class = "t.OtherTest".to_owned();
+    assert_eq!(
+        reaches(&profiles, "app.C0"),
+        [
+            (0, Reach::Call),
+            (1, Reach::SharedCode),
+            (2, Reach::SharedTestClass),
+            (3, Reach::None)
+        ]
+    );
+}
+
+#[test]
+fn a_changed_constant_counts_for_the_tests_that_run_its_users() {
+    let mut profiles = suite(&[&[0, 1][..], &[2]]);
+    profiles.tests[1].class = "t.OtherTest".to_owned();
+    let uses = [("app.Limits", "app.Derived"), ("app.Derived", "app.C2")];
+    profiles.static_users = uses
+        .map(|(used, user)| (used.to_owned(), vec![user.to_owned()]))
+        .into();
+    assert_eq!(
+        reaches(&profiles, "Limits"),
+        [(1, Reach::SharedCode), (0, Reach::None)]
+    );
+}
+
+#[test]
+fn a_typed_amount_keeps_its_unit_or_is_refused() {
+    assert_eq!(
+        Budget::Cost(5.0).with_amount("12.5"),
+        Ok(Budget::Cost(12.5))
+    );
+    assert_eq!(Budget::Count(5).with_amount("150"), Ok(Budget::Count(150)));
+    for (budget, amount) in [
+        (Budget::Coverage, "150"),
+        (Budget::Tests(5.0), "0"),
+        (Budget::Count(5), "2.5"),
+        (Budget::Cost(5.0), "NaN"),
+    ] {
+        assert!(budget.with_amount(amount).is_err(), "{amount}");
+    }
+}

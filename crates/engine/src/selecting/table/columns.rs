@@ -1,16 +1,41 @@
 //! Tells a table's columns by their headings.
 
+use std::collections::BTreeSet;
+
 use jarlab_order::formats::{Row, keyword};
 
 pub const FEATURES: [&str; 3] = ["Function frequency", "Branches taken", "Block percentage"];
 
-/// For each feature: its usual headings, and the parts of any other that can mean it.
+pub const NEEDED: &str = "A table of test profiles needs a row with the headings Test, Function frequency, Branches taken and Block percentage, in the order of its columns.";
+
+/// For each feature: its usual headings, and the parts of any other that can mean it, in English, German, French,
+/// Spanish and Chinese.
 const FEATURE_WORDS: [(&[&str], &[&str]); 3] = [
-    (&["functionfrequency", "calls"], &["freq", "call"]),
-    (&["branchestaken", "branches"], &["branch"]),
-    (&["blockpercentage", "blocks"], &["block"]),
+    (
+        &["functionfrequency", "calls", "ff"],
+        &[
+            "freq",
+            "call",
+            "aufruf",
+            "häufigkeit",
+            "fréq",
+            "appel",
+            "frecuencia",
+            "llamada",
+            "频率",
+            "调用",
+        ],
+    ),
+    (
+        &["branchestaken", "branches", "bt"],
+        &["branch", "zweig", "ramas", "分支"],
+    ),
+    (
+        &["blockpercentage", "blocks", "bp"],
+        &["bloc", "blöck", "bloque", "块"],
+    ),
 ];
-const NAME_WORDS: [&str; 8] = [
+const NAME_WORDS: [&str; 10] = [
     "test",
     "testname",
     "testcase",
@@ -18,7 +43,9 @@ const NAME_WORDS: [&str; 8] = [
     "name",
     "tests",
     "testid",
+    "tc",
     "id",
+    "测试用例",
 ];
 /// Anything longer is a sentence.
 const LONGEST_HEADING: usize = 40;
@@ -31,6 +58,7 @@ pub struct Columns {
     pub class: Option<usize>,
     pub method: Option<usize>,
     pub unique_id: Option<usize>,
+    pub title: Option<usize>,
     /// A long profile goes on in further columns.
     pub profile: Vec<usize>,
 }
@@ -40,12 +68,16 @@ impl Columns {
         let cells = header
             .cells()
             .filter(|(_, text)| text.len() <= LONGEST_HEADING);
-        // What follows in brackets is a unit.
+        // A percent sign, and what follows in brackets, is a unit.
         let words: Vec<_> = cells
             .map(|(column, text)| {
                 (
                     column,
-                    keyword(text.split(['(', '[']).next().unwrap_or(text)),
+                    keyword(
+                        text.split(['(', '[', '%'])
+                            .find(|it| !it.trim().is_empty())
+                            .unwrap_or(text),
+                    ),
                 )
             })
             .collect();
@@ -84,8 +116,28 @@ impl Columns {
             class: named(&["class", "classname", "testclass"]),
             method: named(&["method", "methodname", "testmethod"]),
             unique_id: named(&["uniqueid"]),
+            title: named(&["displayname"]),
             profile: profile.map(|it| it.0).collect(),
         }
+    }
+
+    /// The one column that is left when the features are known can only hold the names, whatever its heading.
+    pub fn left_for_names(&self, header: &Row, first: Option<&Row>) -> Option<usize> {
+        let known = [
+            self.outcome,
+            self.cost,
+            self.class,
+            self.unique_id,
+            self.title,
+        ];
+        let is_known = |column| {
+            self.features.contains(&Some(column))
+                || known.contains(&Some(column))
+                || self.profile.contains(&column)
+        };
+        let filled = header.cells().chain(first.into_iter().flat_map(Row::cells));
+        let left: BTreeSet<_> = filled.map(|it| it.0).filter(|&it| !is_known(it)).collect();
+        left.first().copied().filter(|_| left.len() == 1)
     }
 }
 

@@ -5,7 +5,7 @@ mod numbers;
 mod read;
 mod write;
 
-use jarlab_order::formats::Sheet;
+use jarlab_order::formats::{FormatError, Row, Sheet, may_be_graph_file};
 use jarlab_program::{InputFile, Program};
 
 pub use write::write;
@@ -13,11 +13,12 @@ pub use write::write;
 use super::{FeatureKind, Profiles, Status};
 use crate::Refusal;
 
-const STATUSES: [(Status, &str); 4] = [
+const STATUSES: [(Status, &str); 5] = [
     (Status::Passed, "passed"),
     (Status::Failed, "failed"),
     (Status::Unprofiled, "no profile"),
     (Status::SetUp, "set-up"),
+    (Status::Skipped, "skipped"),
 ];
 /// What begins a word of a profile: a method, a block, or a way out of a branching.
 const LETTERS: [(FeatureKind, char); 3] = [
@@ -59,5 +60,45 @@ pub(crate) fn find_profile_table(program: &Program) -> Result<Option<ProfileTabl
             }
         }
     }
-    Ok(found)
+    match found {
+        None => lacking_headings(program).map_or(Ok(None), |error| Err(error.into())),
+        found => Ok(found),
+    }
+}
+
+/// Where nothing else can be opened, a file with a name and three numbers to a row is meant as a table of profiles.
+fn lacking_headings(program: &Program) -> Option<FormatError> {
+    if !program.parts().is_empty() || program.sources().next().is_some() {
+        return None;
+    }
+    let likeness = |row: &Row| {
+        let numbers = row
+            .cells()
+            .filter(|(_, text)| numbers::is_number(text))
+            .count();
+        (numbers >= columns::FEATURES.len()).then_some(0)
+    };
+    let mut error = None;
+    for document in program.documents() {
+        let (path, bytes) = (document.path(), document.read().ok()?);
+        if may_be_graph_file(&path, &bytes) && !bytes.starts_with(b"PK") {
+            return None;
+        }
+        let found = match Sheet::find(&path, &bytes, likeness) {
+            Ok(sheet) => sheet
+                .filter(|sheet| {
+                    2 * sheet.rows().iter().filter_map(likeness).count() >= sheet.rows().len()
+                })
+                .map(|sheet| {
+                    sheet.file_error(format!(
+                        "Its headings do not say which column is which. {}",
+                        columns::NEEDED
+                    ))
+                }),
+            Err(_) if bytes.starts_with(b"PK") => None,
+            Err(unreadable) => Some(unreadable),
+        };
+        error = error.or(found);
+    }
+    error
 }

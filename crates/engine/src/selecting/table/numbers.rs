@@ -9,6 +9,12 @@ pub fn decimal_mark<'a>(cells: impl Iterator<Item = &'a str>) -> Option<char> {
     marks.all(|mark| mark == first).then_some(first)
 }
 
+pub fn is_number(cell: &str) -> bool {
+    let text = bare(cell);
+    text.contains(|it: char| it.is_ascii_digit())
+        && text.replace(['.', ','], "").parse::<f64>().is_ok()
+}
+
 fn bare(cell: &str) -> String {
     let is_ornament = |letter: &char| letter.is_whitespace() || matches!(letter, '%' | '\'' | '’');
     cell.chars().filter(|letter| !is_ornament(letter)).collect()
@@ -37,7 +43,7 @@ pub fn number(
     table_mark: Option<char>,
     is_percentage: bool,
 ) -> Result<f64, String> {
-    let (text, what) = (bare(cell), what.to_lowercase());
+    let text = bare(cell);
     let refuse = |reason: &str| Err(format!("The {what} {} {reason}", quoted(cell)));
     let only_mark = text.chars().find(|letter| matches!(letter, '.' | ','));
     let mark = match (evident_mark(&text), only_mark, table_mark) {

@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use jarlab_order::formats::{FormatError, Row, Sheet, keyword, quoted, unguarded};
 use rustc_hash::FxHashMap;
 
-use super::columns::{Columns, FEATURES};
+use super::columns::{Columns, FEATURES, NEEDED};
 use super::{LETTERS, STATUSES, numbers};
 use crate::selecting::{
     Feature, FeatureKind, Function, FunctionId, Profiles, Sparse, Status, Test,
@@ -18,6 +18,13 @@ const FOOTERS: [&str; 8] = [
     "avg",
     "mean",
     "median",
+];
+
+/// The features, as a sentence names one of their values.
+const QUANTITIES: [&str; 3] = [
+    "function frequency",
+    "number of branches taken",
+    "block percentage",
 ];
 
 struct Reader<'a> {
@@ -86,10 +93,13 @@ pub fn read(sheet: &Sheet) -> Result<Profiles, FormatError> {
 
 impl<'a> Reader<'a> {
     fn new(sheet: &'a Sheet<'a>) -> Result<Reader<'a>, FormatError> {
-        let columns = Columns::of(&sheet.header);
+        let mut columns = Columns::of(&sheet.header);
+        if columns.name.or(columns.method).is_none() {
+            columns.name = columns.left_for_names(&sheet.header, sheet.rows().first());
+        }
         let lacking = |title| {
             sheet.file_error(format!(
-                "The table of tests has no column {title}. Add it, or correct its heading."
+                "The table of tests has no column {title}. {NEEDED}"
             ))
         };
         let feature =
@@ -196,7 +206,7 @@ impl<'a> Reader<'a> {
             );
             number.map_err(|message| self.sheet.error(row, column, message))
         };
-        let feature = |index: usize| number(FEATURES[index], self.features[index]);
+        let feature = |index: usize| number(QUANTITIES[index], self.features[index]);
         let (class, method) = match (self.text(row, self.columns.class), self.columns.method) {
             (class, _) if class.is_empty() => split_name(&id),
             (class, None) => (
@@ -222,6 +232,7 @@ impl<'a> Reader<'a> {
                 .columns
                 .outcome
                 .map_or(Ok(Status::Passed), |column| self.status(row, column))?,
+            title: self.text(row, self.columns.title),
             unique_id: self.text(row, self.columns.unique_id),
             id,
             class,
@@ -238,9 +249,8 @@ impl<'a> Reader<'a> {
         let other = match word.as_str() {
             "" | "pass" | "ok" | "success" | "successful" => Some(Status::Passed),
             "fail" | "failure" | "error" => Some(Status::Failed),
-            "skip" | "skipped" | "ignored" | "disabled" | "unsupported" | "overbudget" => {
-                Some(Status::Unprofiled)
-            }
+            "skip" | "ignored" | "disabled" => Some(Status::Skipped),
+            "unsupported" | "overbudget" => Some(Status::Unprofiled),
             _ => None,
         };
         let message = || {

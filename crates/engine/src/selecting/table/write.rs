@@ -22,7 +22,15 @@ pub fn write(profiles: &Profiles) -> Vec<u8> {
     let mut headings = [
         &["Test"][..],
         &FEATURES,
-        &["Outcome", "Cost", "Class", "Method", "Unique id", "Profile"],
+        &[
+            "Outcome",
+            "Cost",
+            "Class",
+            "Method",
+            "Unique id",
+            "Display name",
+            "Profile",
+        ],
     ]
     .concat();
     headings.extend(further.iter().map(String::as_str));
@@ -30,7 +38,7 @@ pub fn write(profiles: &Profiles) -> Vec<u8> {
     for (test, profile) in profiles.tests.iter().zip(cells) {
         let [calls, branches, blocks] = test.summary.map(number);
         let status = STATUSES[test.status as usize].1;
-        let fixed: [&str; 9] = [
+        let fixed: [&str; 10] = [
             &test.id,
             &calls,
             &branches,
@@ -40,6 +48,7 @@ pub fn write(profiles: &Profiles) -> Vec<u8> {
             &test.class,
             &test.method,
             &test.unique_id,
+            &test.title,
         ];
         writer.row(fixed.into_iter().chain(profile.iter().map(String::as_str)));
     }
@@ -53,6 +62,7 @@ pub fn write(profiles: &Profiles) -> Vec<u8> {
             "",
             &function.class,
             &function.signature,
+            "",
             "",
             &format!("m{index}"),
         ]);
