@@ -16,7 +16,7 @@ pub use breakable::breakable;
 pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
 pub use code_editor::{CodeEditor, Document, Problem};
-pub use controls::{Check, Menu, SearchBox, matches_query, with_code};
+pub use controls::{Check, Entry, Field, Menu, SearchBox, matches_query, whole_number, with_code};
 pub use download::{save_blob, save_file};
 pub use easel::{Easel, theme_changes};
 pub use list::growing_list;

@@ -3,7 +3,7 @@ use jarlab_engine::proof;
 use leptos::prelude::*;
 
 use crate::state::{OrderSource, Study};
-use crate::widgets::{LineChart, Series};
+use crate::widgets::{Entry, Field, LineChart, Series, whole_number};
 
 const MOST_POINTS: usize = 300;
 
@@ -79,16 +79,14 @@ pub fn LearningCurve() -> impl IntoView {
         )
     };
     let lab = study.lab;
-    let reseed = move |event| {
-        event_target_value(&event)
-            .parse::<u32>()
-            .map(|seed| lab.configure(|settings| settings.seed = seed.into()))
-            .unwrap_or_default()
+    let seed = Signal::derive(move || lab.settings.read().seed.to_string());
+    let reseed = move |text: &str| {
+        whole_number(text, 0).map(|seed| lab.configure(|settings| settings.seed = seed.into()))
     };
     view! {
         <div>
             {chart}
-            <label>"Seed "<input type="number" min="0" prop:value=move || lab.settings.read().seed.to_string() on:change=reseed/></label>
+            <Field title="Seed" entry=Entry::Number value=seed apply=reseed/>
         </div>
     }
 }

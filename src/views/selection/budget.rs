@@ -4,6 +4,7 @@ use jarlab_engine::selecting::{Budget, Method, Share, Worth};
 use leptos::prelude::*;
 
 use super::Focus;
+use crate::widgets::{Entry, Field};
 
 const UNITS: [&str; 4] = [
     "Keep all coverage",
@@ -60,19 +61,10 @@ pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
         ];
         settings.write().budget = budgets[event_target_value(&event).parse::<usize>().unwrap_or(0)];
     };
-    let choose_amount = move |event: web_sys::Event| {
-        let Some(amount) = event_target_value(&event)
-            .parse()
-            .ok()
-            .filter(|&amount: &f64| amount > 0.0)
-        else {
-            return;
-        };
-        settings.write().budget = match budget.get_untracked() {
-            Budget::Count(_) => Budget::Count((amount as u32).max(1)),
-            Budget::Cost(_) => Budget::Cost(amount.min(100.0)),
-            Budget::Coverage | Budget::Tests(_) => Budget::Tests(amount.min(100.0)),
-        };
+    let choose_amount = move |text: &str| {
+        let chosen = budget.get_untracked().with_amount(text)?;
+        settings.write().budget = chosen;
+        Ok::<_, String>(())
     };
     let unit_option = move |unit: usize| {
         let title = if unit == 0 && !is_detailed {
@@ -95,9 +87,9 @@ pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
     view! {
         <label>"Method "<select on:change=choose_method>{Method::ALL.map(method_option)}</select></label>
         <select aria-label="Kind of budget" on:change=choose_unit>{[0, 1, 2, 3].map(unit_option)}</select>
-        <input type="range" aria-label="Budget" min="1" max=most prop:value=move || (most.track(), amount()).1 on:input=choose_amount/>
+        <input type="range" aria-label="Budget" min="1" max=most prop:value=move || (most.track(), amount()).1 on:input=move |event| _ = choose_amount(&event_target_value(&event))/>
         <span class="amount">
-            <input type="number" aria-label="Budget as a number" min="0" max=most step="any" prop:value=amount on:change=choose_amount/>
+            <Field title="Budget as a number" entry=Entry::Number value=Signal::derive(move || amount().to_string()) apply=choose_amount/>
             {move || if unit_of(budget.get()) == 2 { " tests" } else { " %" }}
         </span>
     }

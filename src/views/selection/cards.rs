@@ -1,11 +1,11 @@
 //! A card for each cluster, the largest first.
 
 use jarlab_engine::selecting::{Choice, FunctionId, HUES, TestIndex};
-use jarlab_engine::wording::{count, number};
+use jarlab_engine::wording::{count, number, simple_name};
 use leptos::prelude::*;
 
 use super::Focus;
-use crate::widgets::growing_list;
+use crate::widgets::{breakable, growing_list};
 
 #[component]
 pub(super) fn Cards(focus: Focus) -> impl IntoView {
@@ -38,8 +38,8 @@ fn card(focus: Focus, choice: &Choice, index: u32, hue: u32) -> impl IntoView + 
     let is_open = Memo::new(move |_| focus.cluster.get() == Some(index));
     let function = |function: &FunctionId| {
         let function = &focus.roster.read_value().functions[function.0 as usize];
-        let class = function.class.rsplit('.').next().unwrap_or_default();
-        view! { <li><code title=function.class.clone()>{format!("{class}.{}", function.signature)}</code></li> }
+        let class = simple_name(&function.class);
+        view! { <li><code title=function.class.clone()>{breakable(&format!("{class}.{}", function.signature))}</code></li> }
     };
     let member = move |&(place, test): &(usize, TestIndex)| view! { <li>{focus.link(test)}{(place < selected).then(|| view! { <span class="badge">"selected"</span> })}</li> };
     let members = move || {

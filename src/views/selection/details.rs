@@ -7,7 +7,7 @@ use jarlab_engine::wording::number;
 use leptos::prelude::*;
 
 use super::Focus;
-use crate::widgets::Check;
+use crate::widgets::{Check, breakable};
 
 #[component]
 pub(super) fn Details(focus: Focus) -> impl IntoView {
@@ -61,7 +61,7 @@ fn details(focus: Focus, test: TestIndex) -> impl IntoView {
     view! {
         <div class="test-card" role="region" aria-label="Details of the test">
             <button class="close" aria-label="Close" on:click=move |_| focus.test.set(None)>"×"</button>
-            <h2 class="name" title=focus.id(test)>{focus.name(test)}</h2>
+            <h2 class="name" title=focus.id(test)>{breakable(&focus.name(test))}</h2>
             {standing}
             <dl class="facts">
                 <dt>"Function frequency"</dt><dd>{figure(calls)}</dd>

@@ -16,7 +16,7 @@ use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
 use crate::state::{Lab, Phase, SelectionPane as Pane};
-use crate::widgets::with_code;
+use crate::widgets::{breakable, with_code};
 
 /// One set of profiles, and what the user is looking at in it.
 #[derive(Clone, Copy)]
@@ -58,7 +58,7 @@ impl Focus {
             event.stop_propagation();
             self.test.set(Some(test));
         };
-        view! { <button class="link name" title=self.id(test) on:click=show>{self.name(test)}</button> }
+        view! { <button class="link name" title=self.id(test) on:click=show>{breakable(&self.name(test))}</button> }
     }
 }
 

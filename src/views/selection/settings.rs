@@ -6,9 +6,10 @@ use jarlab_engine::selecting::Wishes;
 use leptos::prelude::*;
 
 use crate::state::Lab;
-use crate::widgets::Check;
+use crate::widgets::{Check, Entry, Field, whole_number};
 
-const TESTS_HINT: &str = "One to a line: a test’s id, class#method for all its rows, or a class.";
+const TESTS_HINT: &str =
+    "One to a line: a test by any name that the page shows, a method for all its rows, or a class.";
 
 #[component]
 pub(super) fn Choices() -> impl IntoView {
@@ -16,55 +17,39 @@ pub(super) fn Choices() -> impl IntoView {
     let names = move |title: &'static str,
                       hint: &'static str,
                       list: fn(&mut Wishes) -> &mut BTreeSet<String>| {
-        let text = Vec::from_iter(list(&mut settings.get_untracked().wishes).clone()).join("\n");
-        let change = move |event| {
-            let text = event_target_value(&event);
-            *list(&mut settings.write().wishes) = text
-                .lines()
-                .map(str::trim)
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect();
+        let value = Signal::derive(move || {
+            Vec::from_iter(std::mem::take(list(&mut settings.get().wishes))).join("\n")
+        });
+        let apply = move |text: &str| {
+            let names = text.lines().map(str::trim).filter(|name| !name.is_empty());
+            *list(&mut settings.write().wishes) = names.map(str::to_owned).collect();
+            Ok(())
         };
-        view! {
-            <label class="field">
-                <strong>{title}</strong>
-                <textarea rows="3" spellcheck="false" prop:value=text on:change=change></textarea>
-                <small>{hint}</small>
-            </label>
-        }
+        view! { <Field title hint entry=Entry::Lines(3) value apply/> }
     };
-    let clusters = move || {
-        settings
-            .read()
-            .clusters
-            .map(|k| k.to_string())
-            .unwrap_or_default()
+    let clusters = Signal::derive(move || {
+        let clusters = settings.read().clusters;
+        clusters.map(|k| k.to_string()).unwrap_or_default()
+    });
+    let choose_clusters = move |text: &str| {
+        let clusters = (!text.is_empty())
+            .then(|| whole_number(text, 1))
+            .transpose()?;
+        settings.write().clusters = clusters;
+        Ok(())
     };
-    let choose_clusters = move |event| {
-        settings.write().clusters = event_target_value(&event)
-            .parse::<f64>()
-            .ok()
-            .map(|k| (k as u32).max(1))
-    };
-    let choose_seed = move |event| {
-        settings.write().seed = event_target_value(&event)
-            .parse::<f64>()
-            .map_or(0, |seed| (seed as u32).into())
-    };
+    let seed = Signal::derive(move || settings.read().seed.to_string());
+    let choose_seed =
+        move |text: &str| whole_number(text, 0).map(|seed| settings.write().seed = seed.into());
     view! {
         <div class="columns scrolls whole">
             <div>
                 {names("Changed classes", "One to a line: a class, a package or a source file’s path. The tests that reach them come first.", |it| &mut it.changed)}
-                <label class="field">
-                    <strong>"Clusters (k)"</strong>
-                    <input type="number" min="1" placeholder="auto" prop:value=clusters on:change=choose_clusters/>
-                    <small>"If it is empty, k follows from the budget, or from the data when all coverage is kept."</small>
-                </label>
-                <label class="field">
-                    <strong>"Seed"</strong>
-                    <input type="number" min="0" prop:value=move || settings.read().seed.to_string() on:change=choose_seed/>
-                </label>
+                <Field
+                    title="Clusters (k)" entry=Entry::Number value=clusters apply=choose_clusters
+                    hint="If it is empty, k follows from the budget, or from the data when all coverage is kept."
+                />
+                <Field title="Seed" entry=Entry::Number value=seed apply=choose_seed/>
                 <Check label="Use the kill matrix" checked=Signal::derive(move || settings.read().wishes.use_kills) set=move |is_on| settings.write().wishes.use_kills = is_on/>
                 <small>"The clustering methods then see half of the killed mutants, and every method is scored on the other half."</small>
             </div>
