@@ -64,8 +64,10 @@ pub struct Study {
     /// The order that the user asked for, or the optimal one until that has arrived.
     pub shown: Memo<Arc<Shown>>,
     pub selection: Memo<Option<Selection>>,
-    /// The dependencies behind a line between two packages, while that is selected.
-    pub bundle: RwSignal<Option<Vec<EdgeId>>>,
+    /// The title and the dependencies of a line between two packages, while that is selected.
+    pub bundle: RwSignal<Option<(String, Vec<EdgeId>)>>,
+    /// The ends of a selected dependency that the picture would not have shown by itself.
+    pub extra_classes: RwSignal<Vec<ClassId>>,
     pub boxes: RwSignal<u32>,
     /// The class that a step-through has reached, and whether the picture shows its neighbours.
     pub played: RwSignal<Option<ClassId>>,
@@ -91,6 +93,7 @@ impl Study {
         let runs = RwSignal::new(first_runs(&opened.solving));
         let boxes = RwSignal::new(DEFAULT_BOXES);
         let (played, follows) = (RwSignal::new(None), RwSignal::new(false));
+        let extra_classes = RwSignal::new(Vec::new());
         let source = Memo::new(move |_| lab.route.read().order);
         let own_plan = Memo::new(move |_| {
             let (problem, constraints) = (&analysis.read_value().problem, constraints.read());
@@ -168,6 +171,7 @@ impl Study {
                     .filter(|_| follows.get())
                     .map_or(focus, Focus::Neighbours),
                 boxes: boxes.get(),
+                extra_classes: extra_classes.get(),
                 shading: measure.get().and_then(|it| assessment.read().shading(it)),
             }
         });
@@ -178,6 +182,7 @@ impl Study {
             shown,
             selection,
             bundle: RwSignal::default(),
+            extra_classes,
             boxes,
             played,
             follows,
@@ -196,7 +201,10 @@ impl Study {
         let place = Memo::new(move |_| lab.route.read().place.clone());
         Effect::watch(
             move || place.track(),
-            move |_, _, _| follows.set(false),
+            move |_, _, _| {
+                follows.set(false);
+                extra_classes.set(Vec::new());
+            },
             false,
         );
         Effect::new(move || {
@@ -253,7 +261,8 @@ impl Study {
 
     pub fn standing(self, plan: &Plan) -> Standing {
         Standing::of(
-            &plan.score,
+            plan,
+            &self.constraints.read(),
             &self.runs.read()[Strategy::Optimal.name()].outcome,
         )
     }
@@ -319,10 +328,11 @@ impl Study {
     pub(super) fn order_to_export(self) -> (Vec<ClassId>, String) {
         let shown = self.shown.get_untracked();
         let standing = untrack(|| self.standing(&shown.plan));
-        (
-            shown.plan.order.clone(),
-            format!("{} order, {standing}", shown.source.title()),
-        )
+        let strategy = match shown.source {
+            OrderSource::Strategy(strategy) => Some(strategy),
+            OrderSource::Own => None,
+        };
+        (shown.plan.order.clone(), standing.with_origin(strategy))
     }
 
     pub fn export(self, export: Export) {

@@ -26,7 +26,13 @@ pub fn Verdict() -> impl IntoView {
             ..route
         }
         .hash();
-        (rules > 0 && !is_listed).then(|| view! { <a class="badge" href=address>{format!("under your {}", count(rules, "rule"))}</a> })
+        let is_kept = !matches!(standing.get(), Standing::BreaksRules(_));
+        let title = format!(
+            "{} your {}",
+            if is_kept { "under" } else { "see" },
+            count(rules, "rule")
+        );
+        (rules > 0 && !is_listed).then(|| view! { <a class="badge" href=address>{title}</a> })
     };
     view! {
         <span class="verdict" class:proved=move || standing.get() == Standing::Proved role="status">{move || standing.get().to_string()}</span>
@@ -70,7 +76,12 @@ pub fn OrderSummary() -> impl IntoView {
         let shown = study.shown.read();
         format!(
             "{} order: {}, cost {:.4}",
-            shown.source.title(),
+            // The verdict beside it says whether it is optimal.
+            if shown.source == OrderSource::default() {
+                "Best"
+            } else {
+                shown.source.title()
+            },
             count(shown.plan.stubs.len(), "stub"),
             shown.plan.score.cost
         )

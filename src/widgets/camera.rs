@@ -99,23 +99,48 @@ impl Camera {
         self.aim.set(Aim::Opening);
     }
 
-    /// Pans just enough to bring an element of the content into the frame.
-    pub fn reveal(self, element: &Element) {
-        let Some(frame) = self.frame.try_get_untracked().flatten() else {
+    /// Pans, and zooms out, just enough to bring these elements of the content into the frame.
+    pub fn reveal(self, elements: &[Element]) {
+        let Some(frame) = self
+            .frame
+            .try_get_untracked()
+            .flatten()
+            .filter(|_| !elements.is_empty())
+        else {
             return;
         };
-        let (outer, inner) = (
-            frame.get_bounding_client_rect(),
-            element.get_bounding_client_rect(),
-        );
-        let shift = |before: f64, after: f64| match (before < 0.0, after < 0.0) {
-            (true, false) => REVEALING_MARGIN - before,
-            (false, true) => after - REVEALING_MARGIN,
-            _ => 0.0,
+        let outer = frame.get_bounding_client_rect();
+        let (mut first, mut last) = ((f64::MAX, f64::MAX), (f64::MIN, f64::MIN));
+        for inner in elements.iter().map(Element::get_bounding_client_rect) {
+            first = (
+                first.0.min(inner.left() - outer.left()),
+                first.1.min(inner.top() - outer.top()),
+            );
+            last = (
+                last.0.max(inner.right() - outer.left()),
+                last.1.max(inner.bottom() - outer.top()),
+            );
+        }
+        let size = (last.0 - first.0, last.1 - first.1);
+        let fitting = |size: f64, room: f64| (room - 4.0 * RIM).max(1.0) / size;
+        let factor = fitting(size.0, outer.width())
+            .min(fitting(size.1, outer.height()))
+            .min(1.0);
+        let shift = |start: f64, size: f64, room: f64| {
+            let spare = room - size * factor;
+            let margin = REVEALING_MARGIN.min(spare / 2.0);
+            match start {
+                _ if start < 0.0 || factor < 1.0 => start.max(margin).min(spare - margin) - start,
+                _ if start > spare => spare - margin - start,
+                _ => 0.0,
+            }
         };
+        if factor < 1.0 {
+            self.zoom_at(first, factor);
+        }
         let shifts = (
-            shift(inner.left() - outer.left(), outer.right() - inner.right()),
-            shift(inner.top() - outer.top(), outer.bottom() - inner.bottom()),
+            shift(first.0, size.0, outer.width()),
+            shift(first.1, size.1, outer.height()),
         );
         if shifts != (0.0, 0.0) {
             self.pan(shifts);

@@ -1,4 +1,4 @@
-import { ring } from "../support/inputs.ts";
+import { graphFile, ring } from "../support/inputs.ts";
 import { expect, test } from "../support/test.ts";
 
 test("a large graph opens at package level; a package, a cycle and a class can be opened; Back returns", async ({ jarlab, page }) => {
@@ -45,10 +45,37 @@ test("a step-through of a large graph follows its class, and a deep picture open
   await expect(jarlab.node("C19")).toBeInViewport();
 });
 
+test("a line between packages names them, and a selected dependency has both ends in view", async ({ jarlab, page }) => {
+  await jarlab.open(ring(100));
+  await jarlab.show("Graph");
+  await jarlab.node("part0").click();
+  await jarlab.node("C19").click();
+  await jarlab.inspector.getByRole("button", { name: "C20", exact: true }).click();
+  for (const end of ["C19", "C20"]) await expect(jarlab.node(end)).toBeInViewport({ ratio: 1 });
+
+  const names = (part: string) => Array.from({ length: 25 }, (_, index) => `app.${part}.${part}${index}`);
+  await jarlab.choose([{ ...graphFile(names("ui").map((from, index) => [from, names("core")[index] ?? "", 1])), name: "layers.json" }]);
+  await expect(page).toHaveTitle(/layers/);
+  await jarlab.show("Graph");
+  await jarlab.node("core").waitFor();
+  await page.locator(".link .reach").dispatchEvent("click");
+  await expect(jarlab.inspector.getByRole("heading", { level: 2 })).toHaveText("app.ui → app.core");
+});
+
 test.describe("the worked example", () => {
   test.beforeEach(async ({ jarlab }) => {
     await jarlab.openSample("Eight classes");
     await jarlab.show("Graph");
+  });
+
+  test("on a phone the picture keeps its room beside the details, and the player lies below the legend", async ({ jarlab, page }) => {
+    await page.setViewportSize({ width: 390, height: 844 });
+    await jarlab.node("A").press("Enter");
+    await jarlab.button("Step through the order").click();
+    const box = async (selector: string) => (await page.locator(selector).boundingBox()) ?? { y: NaN, height: NaN };
+    const [picture, legend, player] = [await box(".viewport"), await box(".legend"), await box(".player")];
+    expect(picture.height).toBeGreaterThan(280);
+    expect(player.y).toBeGreaterThanOrEqual(legend.y + legend.height);
   });
 
   test("the picture pans and zooms, by mouse and by keyboard", async ({ jarlab, page }) => {

@@ -72,11 +72,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
     };
     let report = OrderReport::new(&project, arguments.strategy, &plan, &optimal);
     for (path, export) in &arguments.export {
-        let method = format!(
-            "{} strategy, {}",
-            arguments.strategy.name(),
-            report.standing()
-        );
+        let method = report.standing().with_origin(Some(arguments.strategy));
         let download = project.export(*export, &plan, &method, &Framing::default())?;
         fs::write(path, download.bytes)
             .with_context(|| format!("cannot write {}", path.display()))?;

@@ -1,9 +1,5 @@
-use std::collections::VecDeque;
-use std::iter;
-
 use jarlab_order::extraction::{self, Evidence};
-use jarlab_order::graph::{Edge, EdgeId, Graph, Kind};
-use rustc_hash::FxHashMap;
+use jarlab_order::graph::{EdgeId, Kind};
 use serde::{Deserialize, Serialize};
 
 use crate::Project;
@@ -28,34 +24,4 @@ impl Project {
             evidence: self.evidence(graph.edge(origin.unwrap_or(edge))),
         }
     }
-}
-
-/// The shortest cycle that starts with `stub` and goes on through unstubbed edges only.
-pub fn cycle_closed_by(
-    graph: &Graph,
-    stub: EdgeId,
-    is_stub: impl Fn(EdgeId) -> bool,
-) -> Option<Vec<EdgeId>> {
-    let Edge {
-        from: goal,
-        to: start,
-        ..
-    } = *graph.edge(stub);
-    let mut reached_by = FxHashMap::from_iter([(start, stub)]);
-    let mut queue = VecDeque::from([start]);
-    while !reached_by.contains_key(&goal) {
-        for edge in graph
-            .outgoing(queue.pop_front()?)
-            .filter(|&edge| !is_stub(edge))
-        {
-            reached_by.entry(graph.edge(edge).to).or_insert_with(|| {
-                queue.push_back(graph.edge(edge).to);
-                edge
-            });
-        }
-    }
-    let earlier = |&edge: &EdgeId| (edge != stub).then(|| reached_by[&graph.edge(edge).from]);
-    let mut cycle: Vec<EdgeId> = iter::successors(Some(reached_by[&goal]), earlier).collect();
-    cycle.reverse();
-    Some(cycle)
 }

@@ -66,7 +66,7 @@ impl Project {
             title: self.title(),
             problem,
             plan,
-            tested: &self.constraints().tested,
+            constraints: self.constraints(),
             method,
             to_fake: &|edge| self.explain(edge).evidence,
         };

@@ -27,7 +27,7 @@ mod standing;
 pub mod testing;
 pub mod wording;
 
-pub use explanation::{Explanation, cycle_closed_by};
+pub use explanation::Explanation;
 pub use export::{Download, Export};
 pub use html_report::ReportRequest;
 pub use intake::{check_total_size, is_skipped_folder};

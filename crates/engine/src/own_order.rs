@@ -20,6 +20,16 @@ impl OwnOrder {
         OwnOrder(order.into_iter().map(name).collect())
     }
 
+    /// Whether a new order, made by a move in `shown`, would lose what the user has arranged here.
+    pub fn is_lost_by_move_in(
+        &self,
+        shown: &[ClassId],
+        graph: &Graph,
+        constraints: &Constraints,
+    ) -> bool {
+        self.applied_to(graph, constraints) != shown
+    }
+
     /// Classes that are already tested come first, and classes that the user has not seen come last.
     pub fn applied_to(&self, graph: &Graph, constraints: &Constraints) -> Vec<ClassId> {
         let steps: FxHashMap<&String, usize> = self.0.iter().zip(0..).collect();

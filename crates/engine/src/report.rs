@@ -74,7 +74,7 @@ impl<'a> OrderReport<'a> {
                 cost: problem.costs[id.index()],
             }
         };
-        let standing = Standing::of(&plan.score, optimal);
+        let standing = Standing::of(plan, project.constraints(), optimal);
         OrderReport {
             strategy: strategy.name(),
             weights: &problem.weights,

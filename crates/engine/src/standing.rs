@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use jarlab_order::planning::{Detail, Outcome, Score};
+use jarlab_order::planning::{Constraints, Detail, Outcome, Plan, Strategy};
+
+use crate::wording::{count, number, strategy_title};
 
 /// Two sums of the same costs in another order differ by less than this.
 const SAME_COST: f64 = 1e-9;
@@ -10,6 +12,8 @@ const SAME_COST: f64 = 1e-9;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Standing {
     Proved,
+    /// It stubs this many edges that the user forbade to stub, so it is no solution at any cost.
+    BreaksRules(usize),
     /// It stubs this many more inheritance or aggregation edges than the best known order, so costs do not compare.
     StrongStubs {
         inheritance: u32,
@@ -39,11 +43,15 @@ pub fn proof(optimal: &Outcome) -> (f64, bool) {
 }
 
 impl Standing {
-    pub fn of(score: &Score, optimal: &Outcome) -> Standing {
+    pub fn of(plan: &Plan, constraints: &Constraints, optimal: &Outcome) -> Standing {
+        let is_forbidden = |stub: &&_| constraints.never_stub.contains(*stub);
+        let (score, broken) = (&plan.score, plan.stubs.iter().filter(is_forbidden).count());
         let (bound, proved) = proof(optimal);
         let best = &optimal.plan.score;
         let excess = (score.cost - bound).max(0.0);
-        if (score.inheritance_stubs, score.aggregation_stubs)
+        if broken > 0 {
+            Standing::BreaksRules(broken)
+        } else if (score.inheritance_stubs, score.aggregation_stubs)
             > (best.inheritance_stubs, best.aggregation_stubs)
         {
             Standing::StrongStubs {
@@ -63,6 +71,15 @@ impl Standing {
             Standing::Proved
         }
     }
+
+    /// For exports: where an order came from, and how good it is. Without a strategy, it is the user's own.
+    pub fn with_origin(self, strategy: Option<Strategy>) -> String {
+        match strategy {
+            Some(Strategy::Optimal) => format!("Exact search, {self}"),
+            Some(strategy) => format!("{} strategy, {self}", strategy_title(strategy)),
+            None => format!("Your own order, {self}"),
+        }
+    }
 }
 
 impl fmt::Display for Standing {
@@ -74,6 +91,7 @@ impl fmt::Display for Standing {
         };
         match *self {
             Standing::Proved => write!(out, "proved optimal"),
+            Standing::BreaksRules(rules) => write!(out, "breaks {} of your rules", number(rules)),
             Standing::StrongStubs {
                 inheritance,
                 aggregation,
@@ -85,7 +103,7 @@ impl fmt::Display for Standing {
                 let extra: Vec<_> = kinds
                     .iter()
                     .filter(|kind| kind.0 > 0)
-                    .map(|&(stubs, noun)| crate::wording::count(stubs as usize, noun))
+                    .map(|&(stubs, noun)| count(stubs as usize, noun))
                     .collect();
                 write!(out, "{}", extra.join(" and "))
             }

@@ -17,14 +17,8 @@ pub fn mark_attention(
     selection: Option<Selection>,
     hovered: Option<usize>,
 ) {
-    let holder = |class| {
-        diagram
-            .nodes
-            .iter()
-            .position(|node| node.classes.contains(&class))
-    };
     let (selected_node, selected_link) = match selection {
-        Some(Selection::Class(class)) => (holder(class), None),
+        Some(Selection::Class(class)) => (diagram.node_of(class), None),
         Some(Selection::Edge(edge)) => (
             None,
             diagram

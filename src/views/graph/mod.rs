@@ -94,24 +94,42 @@ pub fn Picture(
         }
     });
 
+    let completed = StoredValue::new(Vec::new());
     Effect::new(move || {
-        drawn.track();
+        let Some(diagram) = drawn.get() else { return };
         moment.track();
-        study.selection.track();
+        let selected = match study.selection.get() {
+            Some(Selection::Class(class)) => vec![class],
+            Some(Selection::Edge(edge)) => vec![study.edge(edge).from, study.edge(edge).to],
+            None => Vec::new(),
+        };
+        let nodes: Vec<_> = selected
+            .iter()
+            .filter_map(|&class| diagram.node_of(class))
+            .collect();
+        // Once for each selection, so that the user can still move on to another part of the graph.
+        let is_new = completed.get_value() != selected;
+        completed.set_value(selected.clone());
+        if is_new && selected.len() == 2 && nodes.len() < 2 {
+            return study.extra_classes.set(selected);
+        }
         let stage = stage.get();
         // By then the marks are set, and the inspector has taken its room.
         request_animation_frame(move || {
-            let find = |mark| {
+            let find = |mark: &str| {
                 stage
                     .as_ref()?
                     .query_selector(&format!(".node[{mark}]"))
                     .ok()?
             };
-            if let Some(node) =
-                find("data-state=current").or_else(|| find("data-attention=selected"))
-            {
-                camera.reveal(&node);
-            }
+            let boxes = match find("data-state=current") {
+                Some(current) => vec![current],
+                None => nodes
+                    .iter()
+                    .filter_map(|index| find(&format!("data-node='{index}'")))
+                    .collect(),
+            };
+            camera.reveal(&boxes);
         });
     });
 
@@ -140,7 +158,7 @@ pub fn Picture(
     };
     let tabbed = move |event: KeyboardEvent| {
         if event.key() == "Tab" {
-            camera.reveal(&event_target(&event));
+            camera.reveal(&[event_target(&event)]);
         }
     };
     let press = move |event: KeyboardEvent| {
@@ -197,7 +215,9 @@ fn open_target(study: Study, diagram: &Diagram, event: &Event) {
     {
         match link.edges[..] {
             [edge] => study.select(Some(Selection::Edge(edge))),
-            _ => study.bundle.set(Some(link.edges.clone())),
+            _ => study
+                .bundle
+                .set(Some((diagram.link_title(link), link.edges.clone()))),
         }
     } else {
         study.select(None);

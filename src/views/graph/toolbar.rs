@@ -24,12 +24,7 @@ pub fn Toolbar(shows_all: RwSignal<bool>) -> impl IntoView {
     };
     let other_option = move || {
         let text = match focus.get() {
-            Focus::Package(scope) if scope.name.is_empty() => "The unnamed package".to_owned(),
-            Focus::Package(scope) => format!(
-                "{}{}",
-                scope.name,
-                if scope.with_subpackages { ".*" } else { "" }
-            ),
+            Focus::Package(scope) => scope.title(),
             Focus::Neighbours(class) => format!("Neighbours of {}", study.simple_name(class)),
             Focus::Cycle(index) if index as usize >= LISTED_CYCLES => {
                 format!("Cycle {}", index + 1)

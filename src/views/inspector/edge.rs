@@ -1,5 +1,6 @@
+use jarlab_engine::Mention;
 use jarlab_engine::graph::{Edge, EdgeId};
-use jarlab_engine::{Mention, cycle_closed_by};
+use jarlab_engine::planning::{cycle_closed_by, stub_warning};
 use leptos::prelude::*;
 
 use super::set_membership;
@@ -57,8 +58,13 @@ fn standing_in_order(study: Study, edge: EdgeId) -> AnyView {
         };
         return view! { <p>{format!("No stub is needed: {reason}.")}</p> }.into_any();
     }
+    let warning = stub_warning(
+        &study.analysis().problem.graph,
+        &study.constraints.read(),
+        edge,
+    );
     let reason = match cycle_closed_by(&study.analysis().problem.graph, edge, |other| shown.is_stub(other)) {
-        None => view! { <p>"No cycle needs this stub: another order could do without it."</p> }.into_any(),
+        None => view! { <p>"No cycle needs this stub while the other stubs stay: another order could do without it."</p> }.into_any(),
         Some(cycle) => view! {
             <p>"It breaks this cycle, whose other dependencies are all met by real classes:"</p>
             {growing_list("edges", cycle, move |&step| {
@@ -69,6 +75,7 @@ fn standing_in_order(study: Study, edge: EdgeId) -> AnyView {
     };
     view! {
         <p><span class="badge stub">"stub"</span>{format!(" Written at step {}, replaced at step {}.", shown.step(from), shown.step(to))}</p>
+        {warning.map(|warning| view! { <p><span class="badge warning">{warning}</span></p> })}
         {reason}
     }
     .into_any()

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use super::labels::{edge_link, edge_title, stub_badge};
 use crate::state::{Selection, Study, Tab};
-use crate::widgets::growing_list;
+use crate::widgets::{breakable, growing_list};
 pub use edge::place_of;
 
 #[component]
@@ -28,8 +28,9 @@ pub fn Inspector() -> impl IntoView {
     });
     on_cleanup(move || escape.remove());
     let content = move || match (study.bundle.get(), study.selection.get()) {
-        (Some(edges), _) => view! {
-            <h2>{format!("{} between two packages", count(edges.len(), "dependency"))}</h2>
+        (Some((title, edges)), _) => view! {
+            <h2 class="name">{breakable(&title)}</h2>
+            <p>{format!("{} between these packages", count(edges.len(), "dependency"))}</p>
             <EdgeList edges label=edge_title/>
         }
         .into_any(),

@@ -3,10 +3,11 @@
 mod step;
 
 use jarlab_engine::graph::ClassId;
-use jarlab_engine::wording::number;
+use jarlab_engine::wording::{count, number};
 use jarlab_engine::{OwnOrder, Rules};
 use leptos::prelude::*;
 
+use super::labels::edge_title;
 use super::verdict::OrderSummary;
 use crate::state::{OrderSource, Selection, Study};
 use crate::widgets::{Check, SearchBox, matches_query};
@@ -53,7 +54,7 @@ pub fn OrderView() -> impl IntoView {
             turn_to(class);
         }
     });
-    let place = Callback::new(move |(class, step): (ClassId, usize)| {
+    let make_move = move |(class, step): (ClassId, usize)| {
         let order = OwnOrder::with_move(
             &study.analysis().problem.graph,
             &study.shown.read_untracked().plan.order,
@@ -63,7 +64,46 @@ pub fn OrderView() -> impl IntoView {
         study.lab.own_order.set(Some(order));
         study.lab.navigate(|route| route.order = OrderSource::Own);
         turn_to(class);
+    };
+    // A move that waits for the user's consent. It holds only for the order in which it was made.
+    let proposed = RwSignal::new(None);
+    let source = Memo::new(move |_| study.shown.read().source);
+    Effect::watch(
+        move || source.track(),
+        move |_, _, _| proposed.set(None),
+        false,
+    );
+    let place = Callback::new(move |wanted: (ClassId, usize)| {
+        let loses_work = untrack(|| {
+            let (shown, graph) = (study.shown.read(), &study.analysis().problem.graph);
+            let is_lost = |own: &OwnOrder| {
+                own.is_lost_by_move_in(&shown.plan.order, graph, &study.constraints.read())
+            };
+            study.lab.own_order.read().as_ref().is_some_and(is_lost)
+        });
+        match loses_work {
+            true => proposed.set(Some(wanted)),
+            false => make_move(wanted),
+        }
     });
+    let question = move || {
+        let (class, step) = proposed.get()?;
+        let text = format!(
+            "You already have an order of your own. Replace it with this one, with {} moved to step {step}?",
+            study.simple_name(class)
+        );
+        let replace = move |_| {
+            proposed.set(None);
+            make_move((class, step));
+        };
+        Some(view! {
+            <div class="warnings summary" role="alert">
+                {text}
+                <button on:click=replace>"Replace my order"</button>
+                <button on:click=move |_| proposed.set(None)>"Keep my order"</button>
+            </div>
+        })
+    };
     let dragged = RwSignal::new(None);
     let range = move || {
         let total = listed.read().len();
@@ -97,6 +137,7 @@ pub fn OrderView() -> impl IntoView {
                 <span class="muted">"Drag a step, or renumber it, to try your own order."</span>
                 <small class="column-title">"Importance"</small>
             </div>
+            {question}
             // A new list for each page starts at its top.
             <For each=move || [page.get()] key=|page| *page let:_page>
                 <ol class="steps" aria-label="Test order">
@@ -108,35 +149,49 @@ pub fn OrderView() -> impl IntoView {
     }
 }
 
-/// What the user has required of every order, each with a way to take it back.
+/// What the user has required of every order, each with a way to take it back. A rule about a class that is
+/// left out is kept for when the class returns.
 #[component]
 fn RuleList() -> impl IntoView {
-    let lab = Study::get().lab;
-    let short = |name: &str| name.rsplit('.').next().unwrap_or(name).to_owned();
+    let study = Study::get();
+    let lab = study.lab;
     let chip = move |text: String, remove: Box<dyn Fn(&mut Rules) + Send>| {
         view! { <button class="chip" title="Remove this rule" on:click=move |_| lab.configure(|settings| remove(&mut settings.rules))>{text}" ×"</button> }
     };
     move || {
-        let Rules { tested, never_stub } = lab.settings.read().rules.clone();
-        let total = tested.len() + never_stub.len();
-        let tested = tested.into_iter().map(|name| {
+        let (constraints, idle) = lab
+            .settings
+            .read()
+            .rules
+            .resolve(&study.analysis().problem.graph);
+        let (total, idle) = (
+            constraints.tested.len() + constraints.never_stub.len(),
+            idle.len(),
+        );
+        let tested = constraints.tested.into_iter().map(|class| {
+            let name = study.name(class);
             chip(
-                format!("{} is tested", short(&name)),
+                format!("{} is tested", study.simple_name(class)),
                 Box::new(move |rules| _ = rules.tested.remove(&name)),
             )
         });
-        let kept = never_stub.into_iter().map(|pair| {
+        let kept = constraints.never_stub.into_iter().map(|edge| {
+            let pair = (
+                study.name(study.edge(edge).from),
+                study.name(study.edge(edge).to),
+            );
             chip(
-                format!("Never stub {} → {}", short(&pair.0), short(&pair.1)),
+                format!("Never stub {}", edge_title(study, edge)),
                 Box::new(move |rules| _ = rules.never_stub.remove(&pair)),
             )
         });
-        let all = (total > 1).then(|| {
+        let all = (total > 1 || idle > 0).then(|| {
             chip(
                 "Remove all rules".to_owned(),
                 Box::new(|rules| *rules = Rules::default()),
             )
         });
-        view! { <div class="chips">{tested.chain(kept).chain(all).collect_view()}</div> }
+        let idle = (idle > 0).then(|| view! { <small>{format!("Not in force, for naming nothing in the graph: {}", count(idle, "rule"))}</small> });
+        view! { <div class="chips">{tested.chain(kept).collect_view()}{idle}{all}</div> }
     }
 }

@@ -1,12 +1,13 @@
 //! One step: its class, the stubs to write for it, and the stubs that it retires.
 
 use jarlab_engine::graph::{ClassId, Edge, EdgeId};
+use jarlab_engine::planning::stub_warning;
 use jarlab_engine::wording::count;
 use leptos::html::{Input, Li};
 use leptos::prelude::*;
-use web_sys::{DragEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::{DragEvent, KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
 
-use crate::state::{OrderSource, Selection, Study};
+use crate::state::{Selection, Study};
 use crate::views::labels::{ToFake, class_name, edge_counts, edge_link};
 
 #[component]
@@ -50,7 +51,16 @@ pub fn Step(
             item.scroll_into_view_with_scroll_into_view_options(&options);
         }
     });
+    // Tab and a click elsewhere also end an edit, but those move the focus on purpose.
+    let keeps_focus = StoredValue::new(false);
+    let press = move |event: KeyboardEvent| {
+        keeps_focus.set_value(matches!(
+            event.key().as_str(),
+            "Enter" | "ArrowUp" | "ArrowDown"
+        ))
+    };
     let renumber = move |event| {
+        let keeps_focus = std::mem::take(&mut *keeps_focus.write_value());
         if let Ok(wanted) = event_target_value(&event).parse() {
             place.run((class, wanted));
         }
@@ -58,7 +68,9 @@ pub fn Step(
         request_animation_frame(move || {
             if let Some(field) = field.try_get_untracked().flatten() {
                 field.set_value(&step.get_untracked().to_string());
-                _ = field.focus();
+                if keeps_focus {
+                    _ = field.focus();
+                }
             }
         });
     };
@@ -93,7 +105,7 @@ pub fn Step(
                 <span class="grip" aria-hidden="true">"⠿"</span>
                 <input
                     node_ref=field type="number" min="1" aria-label=format!("Step of {}", study.simple_name(class))
-                    prop:value=move || step.get() disabled=is_tested on:change=renumber
+                    prop:value=move || step.get() disabled=is_tested on:keydown=press on:keyup=move |_| keeps_focus.set_value(false) on:change=renumber
                 />
                 <button class="link" on:click=move |_| study.select(Some(Selection::Class(class)))>{class_name(study, class)}</button>
                 <Show when=is_tested><span class="badge">"already tested"</span></Show>
@@ -108,22 +120,21 @@ pub fn Step(
 #[component]
 pub fn Stub(stub: EdgeId) -> impl IntoView {
     let study = Study::get();
-    let edge @ Edge { to, kind, .. } = study.edge(stub);
+    let edge @ Edge { to, .. } = study.edge(stub);
     let warning = move || {
-        let is_forced = study.shown.read().source == OrderSource::default()
-            && jarlab_engine::Standing::Proved == study.standing(&study.shown.read().plan);
-        if is_forced {
-            format!("forced {} stub", kind.name())
-        } else {
-            format!("{} stub", kind.name())
-        }
+        let warning = stub_warning(
+            &study.analysis().problem.graph,
+            &study.constraints.read(),
+            stub,
+        )?;
+        Some(view! { <span class="badge warning">{warning}</span> })
     };
     view! {
         <div class="stub-card">
             <p>
                 <span class="badge stub">"stub"</span>
                 {edge_link(study, stub, study.simple_name(to))}
-                {kind.is_strong().then(|| view! { <span class="badge warning">{warning}</span> })}
+                {warning}
                 <span class="muted">
                     {move || format!("{}, cost {:.4}. The real class replaces it at step {}.", edge_counts(&edge), study.cost(stub), study.shown.read().step(to))}
                 </span>

@@ -108,7 +108,7 @@ pub fn mark_minor(problem: &Problem, links: &mut [Link], ranks: &[usize], centre
             .for_each(|link| link.minor = link.from != centre && link.to != centre);
         return;
     }
-    const { assert!(MOST_BOXES <= u128::BITS) };
+    const { assert!(MOST_BOXES + 2 <= u128::BITS) };
     let mut above = vec![0u128; ranks.len()];
     let mut upward: Vec<&mut Link> = links
         .iter_mut()

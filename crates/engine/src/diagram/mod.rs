@@ -37,6 +37,8 @@ pub struct PackageScope {
 pub struct Framing {
     pub focus: Focus,
     pub boxes: u32,
+    /// They are drawn even if the focus or the limit leaves them out.
+    pub extra_classes: Vec<ClassId>,
     /// What the boxes show in place of importance.
     pub shading: Option<Shading>,
 }
@@ -46,6 +48,7 @@ impl Default for Framing {
         Framing {
             focus: Focus::Whole,
             boxes: DEFAULT_BOXES,
+            extra_classes: Vec::new(),
             shading: None,
         }
     }
@@ -84,17 +87,41 @@ pub struct Link {
     pub minor: bool,
 }
 
+impl Diagram {
+    /// The index of the box that holds a class.
+    pub fn node_of(&self, class: ClassId) -> Option<usize> {
+        self.nodes
+            .iter()
+            .position(|node| node.classes.contains(&class))
+    }
+
+    /// `shop.cart → shop.pay.*`
+    pub fn link_title(&self, link: &Link) -> String {
+        let name = |node: &Node| {
+            node.package
+                .as_ref()
+                .map_or(node.label.clone(), PackageScope::title)
+        };
+        format!(
+            "{} → {}",
+            name(&self.nodes[link.from]),
+            name(&self.nodes[link.to])
+        )
+    }
+}
+
 pub fn draw(problem: &Problem, plan: &Plan, framing: &Framing) -> Diagram {
     let mut steps = vec![0; plan.order.len()];
     for (step, class) in plan.order.iter().enumerate() {
         steps[class.index()] = step;
     }
-    let (nodes, candidates) = subjects::choose(
+    let (mut nodes, candidates) = subjects::choose(
         problem,
         plan,
         &framing.focus,
         framing.boxes.clamp(2, MOST_BOXES) as usize,
     );
+    subjects::add(&problem.graph, &mut nodes, &framing.extra_classes);
     let mut links = links::gather(problem, plan, &nodes);
     let ranks = links::rank(&nodes, &links, &steps);
     let centre = match framing.focus {

@@ -74,6 +74,20 @@ pub fn choose(
     (classes.iter().map(node).collect(), candidates)
 }
 
+/// Gives a box to each of the two ends of a dependency that no box holds yet.
+pub fn add(graph: &Graph, nodes: &mut Vec<Node>, ends: &[ClassId]) {
+    for &class in ends.iter().take(2) {
+        if !nodes.iter().any(|node| node.classes.contains(&class)) {
+            let drawn: Vec<_> = nodes.iter().map(|node| node.classes[0]).collect();
+            nodes.push(Node {
+                package: None,
+                classes: vec![class],
+                label: label_among(graph, class, &drawn),
+            });
+        }
+    }
+}
+
 /// The simple name, after the last part of its package if another class in the picture has that name too.
 fn label_among(graph: &Graph, id: ClassId, classes: &[ClassId]) -> String {
     let class = graph.class(id);
@@ -85,6 +99,14 @@ fn label_among(graph: &Graph, id: ClassId, classes: &[ClassId]) -> String {
 }
 
 impl PackageScope {
+    pub fn title(&self) -> String {
+        match (self.name.as_str(), self.with_subpackages) {
+            ("", _) => "The unnamed package".to_owned(),
+            (name, true) => format!("{name}.*"),
+            (name, false) => name.to_owned(),
+        }
+    }
+
     pub fn contains(&self, package: &str) -> bool {
         package == self.name || (self.with_subpackages && below(&self.name, package).is_some())
     }

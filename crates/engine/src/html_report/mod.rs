@@ -119,7 +119,7 @@ impl Findings<'_> {
     fn headlines(&self) -> Vec<String> {
         let problem = self.project.problem();
         let mut lines = vec![format!(
-            "{}, {} and {}. {}, at a cost of {:.4}: {}.",
+            "{}, {} and {}. {}, at a cost of {:.4}. {}.",
             count(problem.graph.classes().len(), "class"),
             count(problem.graph.edges().len(), "dependency"),
             count(problem.tangles.len(), "cycle"),

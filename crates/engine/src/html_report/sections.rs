@@ -1,6 +1,7 @@
 //! The report's sections, each with its problems first.
 
 use jarlab_order::graph::ClassId;
+use jarlab_order::planning::stub_warning;
 
 use super::Findings;
 use super::markup::Markup;
@@ -9,7 +10,7 @@ use crate::keeping::Changes;
 use crate::mutating::{Campaign, MutantId, Verdict, describe_survival, describe_tally};
 use crate::selecting::{CAUTION, Status, Workbench};
 use crate::testing::{Outcome, Ratio, TestResult, format_start};
-use crate::wording::{count, number, percent};
+use crate::wording::{count, number, percent, simple_name};
 
 impl Findings<'_> {
     pub fn advice(&self, html: &mut Markup) {
@@ -41,6 +42,25 @@ impl Findings<'_> {
             html.element("h3", &count(survivors.len(), "new survivor"));
             mutant_table(html, campaign, survivors);
         }
+        let lapsed = changes
+            .lapsed_marks
+            .iter()
+            .filter(|(id, _)| !self.choices.marks.contains_key(*id));
+        let rows = Vec::from_iter(lapsed.map(|(_, mark)| {
+            let place = format!("{}.{}", simple_name(&mark.class), mark.method);
+            [place, mark.change.clone(), mark.note.clone()]
+        }));
+        if !rows.is_empty() {
+            html.element(
+                "h3",
+                &format!("{} to look at again", count(rows.len(), "mark")),
+            );
+            html.element(
+                "p",
+                "The method has changed, so the mutant may no longer be equivalent.",
+            );
+            html.table(["Where", "Change", "Your note"], rows);
+        }
     }
 
     pub fn order(&self, html: &mut Markup) {
@@ -71,7 +91,8 @@ impl Findings<'_> {
                 number(steps[edge.from.index()]),
                 graph.class(edge.from).name.clone(),
                 graph.class(edge.to).name.clone(),
-                edge.kind.name().to_owned(),
+                stub_warning(graph, self.project.constraints(), stub)
+                    .unwrap_or(edge.kind.name().to_owned()),
                 members.unwrap_or_default(),
                 format!("{:.4}", problem.costs[stub.index()]),
                 number(steps[edge.to.index()]),

@@ -3,6 +3,7 @@
 mod advice;
 mod edited_tests;
 mod exports;
+mod html_report;
 mod judging;
 mod kept_results;
 mod mutation_exports;

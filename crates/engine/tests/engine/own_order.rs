@@ -1,5 +1,5 @@
 use jarlab_engine::planning::{Constraints, Detail, Score};
-use jarlab_engine::{OwnOrder, Standing};
+use jarlab_engine::{Export, OwnOrder, Standing};
 
 use super::*;
 
@@ -58,7 +58,13 @@ fn its_standing_says_how_far_it_is_from_the_best() {
         cost: 2.0 * best.cost,
         ..best
     };
-    let standing = |score, optimal: &Outcome| Standing::of(&score, optimal).to_string();
+    let standing = |score, optimal: &Outcome| {
+        let plan = Plan {
+            score,
+            ..optimal.plan.clone()
+        };
+        Standing::of(&plan, project.constraints(), optimal).to_string()
+    };
     assert_eq!(standing(best, &optimal), "proved optimal");
     assert_eq!(
         standing(doubled, &optimal),
@@ -82,5 +88,89 @@ fn its_standing_says_how_far_it_is_from_the_best() {
     assert_eq!(
         standing(best, &optimal),
         "0.1768 above the lower bound of 0.0000"
+    );
+}
+
+fn markdown(project: &Project, order: &str) -> String {
+    let order = order.chars().map(|name| class(project, &name.to_string()));
+    let plan = Plan::of(project.problem(), project.constraints(), order.collect());
+    let standing = Standing::of(&plan, project.constraints(), &solve(project));
+    let file = project.export(
+        Export::PlanMarkdown,
+        &plan,
+        &standing.with_origin(None),
+        &Default::default(),
+    );
+    String::from_utf8(file.unwrap().bytes).unwrap()
+}
+
+#[test]
+fn one_that_breaks_a_rule_says_so_however_cheap_it_is() {
+    let mut project = open(graph_file(RING));
+    assert!(markdown(&project, "CBAD").contains("Your own order, proved optimal"));
+    project.constrain(never_stub(&[("C", "A")])).unwrap();
+    let plan = markdown(&project, "CBAD");
+    assert!(
+        plan.contains("Your own order, breaks 1 of your rules"),
+        "{plan}"
+    );
+    assert!(
+        plan.contains("`A` (**breaks your rule never to stub it**)"),
+        "{plan}"
+    );
+    assert!(!plan.contains("optimal"), "{plan}");
+    assert!(markdown(&project, "BACD").contains("Your own order, proved optimal"));
+}
+
+#[test]
+fn a_stub_is_forced_only_if_every_order_has_it() {
+    let project = |back: &str| {
+        let edges = json!([{"from": 0, "to": 1, "kind": "inheritance"}, {"from": 1, "to": 0, "kind": back}]);
+        open(file(
+            "graph.json",
+            json!({"classes": ["A", "B"], "edges": edges}).to_string(),
+        ))
+    };
+    let note = |project: &Project, order| {
+        markdown(project, order)
+            .split("**")
+            .nth(1)
+            .unwrap()
+            .to_owned()
+    };
+    assert_eq!(
+        note(&project("association"), "AB"),
+        "avoidable inheritance stub, empty"
+    );
+    assert_eq!(
+        note(&project("aggregation"), "AB"),
+        "avoidable inheritance stub, empty"
+    );
+    assert_eq!(
+        note(&project("aggregation"), "BA"),
+        "aggregation stub, on a cycle with nothing weaker to stub, empty"
+    );
+    let mut ruled = project("association");
+    ruled.constrain(never_stub(&[("B", "A")])).unwrap();
+    assert_eq!(note(&ruled, "AB"), "forced inheritance stub, empty");
+}
+
+#[test]
+fn it_is_lost_only_by_a_move_in_another_order() {
+    let project = open(graph_file(RING));
+    let (graph, constraints, own) = (
+        &project.problem().graph,
+        project.constraints(),
+        moved("D", 1),
+    );
+    assert!(own.is_lost_by_move_in(&solve(&project).plan.order, graph, constraints));
+    assert!(!own.is_lost_by_move_in(&own.applied_to(graph, constraints), graph, constraints));
+}
+
+#[test]
+fn the_origin_of_the_best_order_does_not_say_optimal_twice() {
+    assert_eq!(
+        Standing::Proved.with_origin(Some(Strategy::Optimal)),
+        "Exact search, proved optimal"
     );
 }

@@ -144,3 +144,35 @@ fn classes_of_one_name_are_told_apart_by_their_package() {
         ["Main", "Util", "b.Util", "c.Util"]
     );
 }
+
+#[test]
+fn the_other_end_of_a_dependency_can_be_added_and_a_line_names_its_packages() {
+    let project = chain(|index| ["app.ui", "app.core", "app.core.io", "app.store"][index / 25]);
+    let whole = draw(&project, Focus::Whole);
+    let mut titles: Vec<_> = whole.links.iter().map(|it| whole.link_title(it)).collect();
+    titles.sort();
+    assert_eq!(
+        titles,
+        [
+            "app.core → app.core.io",
+            "app.core.io → app.store",
+            "app.ui → app.core"
+        ]
+    );
+
+    let ends = ["app.ui.C24", "app.core.C25"].map(|name| class(&project, name));
+    let package = whole.nodes[whole.node_of(ends[0]).unwrap()].package.clone();
+    let framing = Framing {
+        focus: Focus::Package(package.unwrap()),
+        extra_classes: ends.into(),
+        ..Framing::default()
+    };
+    let inside = diagram::draw(project.problem(), &solve(&project).plan, &framing);
+    assert_eq!(inside.nodes.len(), 26);
+    assert!(
+        inside
+            .links
+            .iter()
+            .any(|it| inside.link_title(it) == "C24 → C25")
+    );
+}

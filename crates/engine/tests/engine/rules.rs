@@ -1,4 +1,5 @@
-use jarlab_engine::{Refusal, cycle_closed_by};
+use jarlab_engine::Refusal;
+use jarlab_engine::planning::cycle_closed_by;
 
 use super::*;
 

@@ -68,7 +68,7 @@ impl Case {
             title: "<b>shop_1</b>",
             problem: &problem,
             plan: &plan,
-            tested: &constraints.tested,
+            constraints: &constraints,
             method: "your own order",
             to_fake: &to_fake,
         })
@@ -147,11 +147,11 @@ fn markdown_gives_numbered_steps_with_their_stubs() {
 ## Steps
 
 1. Test `shop.Gift` with 1 stub.
-   - Stub `shop.Item` (**forced inheritance stub**) until step 4: 0 attributes, 1 method, cost 0.2357.
+   - Stub `shop.Item` (**avoidable inheritance stub**) until step 4: 0 attributes, 1 method, cost 0.2357.
      - Method `int price()`
 2. Test `shop.Cart` with 2 stubs.
    - Stub `shop.Till` (**empty stub**) until step 3: 0 attributes, 0 methods, cost 0.0000.
-   - Stub `shop.Item` (**forced aggregation stub**) until step 4: 2 attributes, 1 method, cost 0.7454.
+   - Stub `shop.Item` (**avoidable aggregation stub**) until step 4: 2 attributes, 1 method, cost 0.7454.
      - Field `int stock`
      - Method `int price()`
 3. Test `shop.Till`. It replaces its stub.
@@ -170,9 +170,9 @@ fn csv_has_a_row_for_each_stub_and_each_step_without_one() {
         rows.iter().map(|row| row.join("|")).collect::<Vec<_>>(),
         [
             "Step|Class|Already tested|Stub|Kind|Note|Attributes|Methods|Fields to fake|Methods to fake|Cost|Replaced at step",
-            "1|shop.Gift||shop.Item|inheritance|forced inheritance stub|0|1||int price()|0.2357|4",
+            "1|shop.Gift||shop.Item|inheritance|avoidable inheritance stub|0|1||int price()|0.2357|4",
             "2|shop.Cart||shop.Till|association|empty stub|0|0|||0.0000|3",
-            "2|shop.Cart||shop.Item|aggregation|forced aggregation stub|2|1|int stock|int price()|0.7454|4",
+            "2|shop.Cart||shop.Item|aggregation|avoidable aggregation stub|2|1|int stock|int price()|0.7454|4",
             "3|shop.Till||||||||||",
             "4|shop.Item||||||||||",
         ]

@@ -1,18 +1,15 @@
 //! A plan as numbered steps, which each export then lays out in its own way.
 
-use std::collections::BTreeSet;
-
 use crate::extraction::Evidence;
 use crate::formats::one_line;
-use crate::graph::{ClassId, Edge, EdgeId};
-use crate::planning::{Plan, Problem};
+use crate::graph::{Edge, EdgeId};
+use crate::planning::{Constraints, Plan, Problem, stub_warning};
 
 pub struct TestPlan<'a> {
     pub title: &'a str,
     pub problem: &'a Problem,
     pub plan: &'a Plan,
-    /// Classes that are already tested. They come first in the order.
-    pub tested: &'a BTreeSet<ClassId>,
+    pub constraints: &'a Constraints,
     /// Where the order came from, such as "optimal, proved".
     pub method: &'a str,
     /// `None` for graph files, which have counts only.
@@ -37,17 +34,17 @@ pub(super) struct Stub {
     pub methods: Vec<String>,
     pub cost: f64,
     pub replaced_at: usize,
+    warning: Option<String>,
 }
 
 impl Stub {
     pub fn note(&self) -> String {
         let is_empty = self.edge.attributes == 0 && self.edge.methods == 0;
-        let kind = self.edge.kind.name();
-        match (self.edge.kind.is_strong(), is_empty) {
-            (true, true) => format!("forced {kind} stub, empty"),
-            (true, false) => format!("forced {kind} stub"),
-            (false, true) => "empty stub".to_owned(),
-            (false, false) => String::new(),
+        match (&self.warning, is_empty) {
+            (Some(warning), true) => format!("{warning}, empty"),
+            (Some(warning), false) => warning.clone(),
+            (None, true) => "empty stub".to_owned(),
+            (None, false) => String::new(),
         }
     }
 }
@@ -81,7 +78,7 @@ impl TestPlan<'_> {
                 number: index + 1,
                 class: one_line(&graph.class(class).name),
                 importance: self.problem.importance[class.index()].value,
-                already_tested: self.tested.contains(&class),
+                already_tested: self.constraints.tested.contains(&class),
                 replaces_stub: false,
                 stubs: Vec::new(),
             });
@@ -102,6 +99,7 @@ impl TestPlan<'_> {
                 methods,
                 cost: self.problem.costs[id.index()],
                 replaced_at: real.number,
+                warning: stub_warning(graph, self.constraints, id),
             };
             steps[position[edge.from.index()]].stubs.push(stub);
         }

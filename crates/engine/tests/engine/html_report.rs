@@ -1,0 +1,58 @@
+//! The report of a kept project.
+
+use jarlab_engine::keeping::{CHANGES, CHOICES, Changes, Mark, ProjectFile};
+use jarlab_engine::mutating::open_catalogue;
+use jarlab_engine::protocol::Reply;
+use jarlab_engine::{ReportRequest, Session, Settings};
+
+use crate::kept_results::first;
+
+fn report(mut project: ProjectFile) -> String {
+    let (files, choices) = (project.inputs(), project.choices.clone());
+    project
+        .documents
+        .insert(CHOICES.to_owned(), choices.to_json().into());
+    let Ok((session, Reply::Analysed(revision, ..))) =
+        Session::open(&files, Settings::default(), || 0.0)
+    else {
+        panic!("the project did not open");
+    };
+    let request = ReportRequest {
+        revision,
+        order: Vec::new(),
+        method: "Your own order".to_owned(),
+        mutants: open_catalogue(&files, &choices.order.roles, &choices.mutants)
+            .unwrap()
+            .list,
+        has_selection: false,
+    };
+    let download = session.report(request, &project.documents).unwrap();
+    String::from_utf8(download.unwrap().bytes).unwrap()
+}
+
+#[test]
+fn it_lists_the_marks_to_look_at_again() {
+    let mut project = first();
+    let mark = |note: &str| Mark {
+        note: note.to_owned(),
+        class: "depot.Tank".to_owned(),
+        method: "drain".to_owned(),
+        change: "level → limit".to_owned(),
+        ..Mark::default()
+    };
+    let renewed = project.choices.marks.keys().next().unwrap().clone();
+    let changes = Changes {
+        lapsed_marks: [
+            ("gone".to_owned(), mark("<both 0>")),
+            (renewed, mark("marked again")),
+        ]
+        .into(),
+        ..Changes::default()
+    };
+    project
+        .documents
+        .insert(CHANGES.to_owned(), serde_json::to_vec(&changes).unwrap());
+    let html = report(project);
+    assert!(html.contains("<h3>1 mark to look at again</h3>"), "{html}");
+    assert!(html.contains("<td>Tank.drain</td><td>level → limit</td><td>&lt;both 0&gt;</td>"));
+}
