@@ -10,7 +10,9 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use jarlab_engine::compiling::BuildEvent;
-use jarlab_engine::editing::{Applied, Choice, CompilerEvent, Draft, Original, TestFile};
+use jarlab_engine::editing::{
+    Applied, Choice, CompilerEvent, Draft, FailedTest, FailingLine, Original, TestFile,
+};
 use jarlab_engine::keeping::{Documents, Succession};
 use jarlab_engine::mutating::{
     Diff, MutantId, MutantList, MutantSettings, MutationPlan, Partitions, Report,
@@ -132,6 +134,8 @@ pub enum EditRequest {
     /// With the edits that are in force.
     Compile(Vec<Draft>, Applied),
     Download(Vec<Draft>),
+    /// With the edits that the test ran with.
+    Locate(FailedTest, Vec<Draft>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -139,6 +143,7 @@ pub enum EditReply {
     Listed(Vec<TestFile>, BTreeMap<String, String>),
     Opened(Result<Original, String>),
     Compiling(CompilerEvent),
+    Located(FailedTest, Vec<FailingLine>),
     /// With the reason if it gave no file.
     Offered(Result<(), String>),
 }

@@ -10,15 +10,32 @@ import { EditorState, type Extension, type Text } from "@codemirror/state";
 import { EditorView, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
 
-/** Lines and columns count from 1. */
-interface Problem {
+/** Lines and columns count from 1. Column 0 stands for the whole line, from its first letter. */
+interface Place {
   line: number;
   column: number;
+}
+
+interface Problem extends Place {
   message: string;
 }
 
 /** By document, so that each keeps its history and its cursor for as long as the page is open. */
 const states = new Map<string, EditorState>();
+
+/** What is typed or pasted in front of the class's closing brace gets a line of its own. */
+const lineBeforeLastBrace = EditorState.transactionFilter.of((transaction) => {
+  const { startState: state, changes } = transaction;
+  const { empty, head } = state.selection.main;
+  const isInput = transaction.isUserEvent("input") && !transaction.isUserEvent("input.type.compose");
+  if (!isInput || !empty || state.sliceDoc(head - 1, head + 1) !== "\n}" || head !== endOfClass(state.doc.toString())) return transaction;
+  const end = changes.mapPos(head, 1);
+  const inserted = transaction.newDoc.sliceString(head, end);
+  if (inserted.trim() === "") return transaction;
+  const opening = /^\s/.test(inserted) ? "" : `\n${state.facet(indentUnit)}`;
+  const closing = inserted.endsWith("\n") ? "" : "\n";
+  return [transaction, { changes: [{ from: head, insert: opening }, { from: end, insert: closing }], sequential: true }];
+});
 
 /** Tab is left to the browser, so that the keyboard can always leave. */
 function extensions(label: string, text: string): Extension {
@@ -32,6 +49,7 @@ function extensions(label: string, text: string): Extension {
     indentUnit.of(/^(\t| {2,4})(?=[^\s*])/m.exec(text)?.[0] ?? "    "),
     bracketMatching(),
     closeBrackets(),
+    lineBeforeLastBrace,
     highlightActiveLine(),
     syntaxHighlighting(classHighlighter),
     // The page listens for that key.
@@ -40,9 +58,19 @@ function extensions(label: string, text: string): Extension {
   ];
 }
 
-function position(text: Text, { line, column }: Problem): number {
-  const { from, to } = text.line(Math.max(1, Math.min(line, text.lines)));
-  return Math.min(from + Math.max(column, 1) - 1, to);
+function position(doc: Text, { line, column }: Place): number {
+  const { from, to, text } = doc.line(Math.max(1, Math.min(line, doc.lines)));
+  return Math.min(from + (column > 0 ? column - 1 : text.length - text.trimStart().length), to);
+}
+
+/** The start of the line with the class's closing brace. */
+function endOfClass(doc: string): number {
+  return doc.lastIndexOf("\n}") + 1;
+}
+
+/** On the indented, empty line that ends a new class's test, or else where a further test would go. */
+function firstCursor(doc: string): number {
+  return /(?<=\n[ \t]+)\n\s+\}\n\}\s*$/.exec(doc)?.index ?? endOfClass(doc);
 }
 
 /** The one change that turns a text into another. */
@@ -80,8 +108,7 @@ export class Editor {
       this.#remember();
       this.#key = key;
       const known = states.get(key);
-      // A new test goes at the end of the class.
-      const selection = { anchor: Math.max(0, doc.lastIndexOf("\n}")) };
+      const selection = { anchor: firstCursor(doc) };
       view.setState(known?.doc.toString() === doc ? known : EditorState.create({ doc, selection, extensions: extensions(label, doc) }));
       view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
     } else if (doc !== view.state.doc.toString()) {
@@ -94,15 +121,15 @@ export class Editor {
     const { state } = this.#view;
     const diagnostics = problems.map((problem): Diagnostic => {
       const at = position(state.doc, problem);
-      const { from, to } = state.wordAt(at) ?? { from: at, to: at };
+      const { from, to } = problem.column > 0 ? (state.wordAt(at) ?? { from: at, to: at }) : { from: at, to: state.doc.lineAt(at).to };
       return { from, to, severity: "error", message: problem.message };
     });
     const effects = diagnostics.slice(0, 1).map(({ from }) => EditorView.scrollIntoView(from, { yMargin: 40 }));
     this.#view.dispatch(setDiagnostics(state, diagnostics), { effects });
   }
 
-  goTo(problem: Problem): void {
-    this.#view.dispatch({ selection: { anchor: position(this.#view.state.doc, problem) }, scrollIntoView: true });
+  goTo(place: Place): void {
+    this.#view.dispatch({ selection: { anchor: position(this.#view.state.doc, place) }, scrollIntoView: true });
     this.focus();
   }
 

@@ -6,6 +6,7 @@ use leptos::prelude::*;
 
 use super::FileButtons;
 use crate::state::{Arrival, Lab};
+use crate::views::MendButton;
 use crate::widgets::with_code;
 
 #[component]
@@ -56,6 +57,7 @@ fn panel(report: Report, is_refusal: bool, dismiss: Callback<()>) -> impl IntoVi
                 {errors}
             </div>
             {wants_libraries.then(|| view! { <FileButtons arrival=Arrival::Addition/> })}
+            {(!is_refusal).then(|| view! { <MendButton/> })}
             <button on:click=move |_| dismiss.run(())>"Dismiss"</button>
         </section>
     }

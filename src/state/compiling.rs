@@ -59,8 +59,11 @@ impl Lab {
         compiling.pool.open(Compilation(self), opening);
     }
 
-    /// How the open project's sources were compiled, if they were.
+    /// How the open project's sources were compiled, if they were and no edit has mended them since.
     pub fn compilation(self) -> Option<Report> {
+        if self.editing.mends_build.get() {
+            return None;
+        }
         self.opened
             .read()
             .as_ref()?

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use jarlab_engine::editing::{
-    APPLIED_PATH, Applied, Choice, CompilerEvent, Draft, Edits, Original, Rejection, Stamps,
-    TestFile,
+    APPLIED_PATH, Applied, Choice, CompilerEvent, Draft, Edits, FailedTest, FailingLine, Original,
+    Rejection, Stamps, TestFile,
 };
 use jarlab_engine::keeping::EDITS;
 use jarlab_engine::testing::Affected;
@@ -14,6 +14,7 @@ use leptos::prelude::*;
 
 use super::pool::{Job, Pool, Supplies};
 use super::{Lab, MutantPane, Phase, Tab, shelf};
+use crate::widgets::Cursor;
 
 const BREAKDOWN: &str = "The compiler stopped, most likely for lack of memory. Your text is kept. Close other tabs, and try again.";
 
@@ -33,16 +34,18 @@ pub enum Trial {
 
 /// What the compiler is at work for.
 #[derive(Clone, PartialEq)]
-enum Errand {
+pub(super) enum Errand {
     /// Its first jobs take it longest, so it has them while the user types.
     Rehearsal,
-    Run,
+    /// With the drafts as they were at the key.
+    Run(Vec<Draft>),
+    Carry(Vec<Draft>),
     Revert(TestFile),
     Download,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Worker {
+pub(super) enum Worker {
     #[default]
     Absent,
     Starting,
@@ -59,18 +62,33 @@ pub struct Editing {
     pub trial: RwSignal<Trial>,
     /// Whether the worker has yet to open a file that was asked for.
     pub is_opening: RwSignal<bool>,
-    worker: RwSignal<Worker>,
-    digests: StoredValue<BTreeMap<String, String>>,
+    /// Where the cursor is to go, once that file shows.
+    pub cursor: RwSignal<Option<Cursor>>,
+    /// Whether edits of an earlier build are still being compiled.
+    pub(super) is_carrying: Memo<bool>,
+    /// Whether the tests compile only with the edits.
+    pub(super) mends_build: Memo<bool>,
+    /// One that the worker has yet to be asked about, and its latest answer.
+    pub(super) failure: StoredValue<Option<FailedTest>>,
+    pub(super) located: RwSignal<Option<(FailedTest, Vec<FailingLine>)>>,
+    pub(super) worker: RwSignal<Worker>,
+    pub(super) digests: StoredValue<BTreeMap<String, String>>,
     choice: StoredValue<Option<Choice>>,
     /// The first is under way.
-    errands: StoredValue<Vec<Errand>>,
+    pub(super) errands: StoredValue<Vec<Errand>>,
     pool: Pool,
 }
 
 impl Editing {
     pub(super) fn new(supplies: Supplies) -> Editing {
+        let edits = RwSignal::<Edits>::default();
         Editing {
-            edits: RwSignal::default(),
+            edits,
+            cursor: RwSignal::default(),
+            is_carrying: Memo::new(move |_| edits.read().is_carrying()),
+            mends_build: Memo::new(move |_| edits.read().applied.mends_build()),
+            failure: StoredValue::default(),
+            located: RwSignal::default(),
             files: RwSignal::default(),
             open: RwSignal::default(),
             trial: RwSignal::default(),
@@ -87,6 +105,8 @@ impl Editing {
     pub(super) fn close(self) {
         self.dismiss();
         self.open.set(None);
+        self.cursor.set(None);
+        self.located.set(None);
         self.files.set(Vec::new());
         self.trial.set(Trial::Untried);
     }
@@ -106,11 +126,11 @@ impl Editing {
         Some(edits.draft(&open.file).unwrap_or(&open.text).to_owned())
     }
 
-    fn is_listening(self) -> bool {
+    pub(super) fn is_listening(self) -> bool {
         matches!(self.worker.get_untracked(), Worker::Listening(_))
     }
 
-    fn ask(self, request: &EditRequest) {
+    pub(super) fn ask(self, request: &EditRequest) {
         self.pool.send(0, &TestMessage::Edit(encode_reply(request)));
     }
 
@@ -122,7 +142,7 @@ impl Editing {
     }
 
     /// Starting a job within another would cost the compiler its warm machine.
-    fn queue(self, errand: Errand) {
+    pub(super) fn queue(self, errand: Errand) {
         self.errands.write_value().push(errand);
         if self.errands.read_value().len() == 1 {
             self.send_errand();
@@ -141,7 +161,7 @@ impl Editing {
             Vec::from_iter(applied.drafts().into_iter().filter(|it| it.file != *file))
         };
         self.ask(&match errand {
-            Errand::Run => EditRequest::Compile(drafts, applied),
+            Errand::Run(drafts) | Errand::Carry(drafts) => EditRequest::Compile(drafts, applied),
             Errand::Revert(file) => EditRequest::Compile(others(&file), applied),
             Errand::Download => EditRequest::Download(drafts),
             Errand::Rehearsal => {
@@ -169,13 +189,16 @@ impl Lab {
                     mutating.warm_up(&class);
                 }),
                 ((Tab::Mutants, _), _) => {}
-                _ if *editing.trial.read() == Trial::Compiling => {}
+                _ if *editing.trial.read() == Trial::Compiling || editing.is_carrying.get() => {}
+                // There the compiler's worker finds the lines of failures.
+                ((Tab::Tests, _), _) => untrack(|| mutating.cool_down()),
                 _ => untrack(|| {
                     editing.dismiss();
                     mutating.cool_down();
                 }),
             }
         });
+        self.keep_carrying_edits();
         // The tests wait until the survivors have their verdicts, which the user is waiting for.
         Effect::new(move || {
             let is_judging = || {
@@ -187,7 +210,7 @@ impl Lab {
         });
     }
 
-    fn start_compiler(self) {
+    pub(super) fn start_compiler(self) {
         let editing = self.editing;
         let is_absent = editing.worker.get_untracked() == Worker::Absent;
         if let Some(kept) = self.kept().filter(|_| is_absent) {
@@ -228,10 +251,24 @@ impl Lab {
     pub fn run_edits(self) {
         if let Some(text) = untrack(|| self.editing.text()) {
             self.type_text(text);
+            let errand = Errand::Run(self.editing.edits.read_untracked().drafts.clone());
+            if untrack(|| self.is_at_work_on(&errand)) {
+                return;
+            }
             match self.warn_of_outdated_edits() {
                 Some(warning) => self.editing.trial.set(Trial::Rejected(warning)),
-                None => self.compile_for(Errand::Run),
+                None => self.compile_for(errand),
             }
+        }
+    }
+
+    /// A second run of the same texts would only replace the answer to the first.
+    fn is_at_work_on(self, run: &Errand) -> bool {
+        match *self.editing.trial.read() {
+            Trial::Applied(_) => {
+                self.editing.edits.read().is_applied() && self.mutating.phase.read().is_busy()
+            }
+            _ => self.editing.errands.read_value().last() == Some(run),
         }
     }
 
@@ -274,12 +311,13 @@ impl Lab {
         self.editing.queue(errand);
     }
 
-    fn change_edits(self, change: impl FnOnce(&mut Edits)) {
-        self.editing.edits.update(change);
+    pub(super) fn change_edits<T>(self, change: impl FnOnce(&mut Edits) -> T) -> T {
+        let outcome = change(&mut self.editing.edits.write());
         let edits = self.editing.edits.read_untracked();
         let document =
             (!edits.is_empty()).then(|| shelf::document(EDITS, edits.to_json().as_bytes()));
         self.change_document(EDITS, document.map(|it| it.contents));
+        outcome
     }
 
     /// What a worker needs beside the project's files.
@@ -319,8 +357,17 @@ impl Lab {
             *jobs += 1;
         }
         let was_rehearsal = errand == Errand::Rehearsal;
+        let is_carried = matches!(errand, Errand::Carry(_));
         let trial = match outcome {
             _ if was_rehearsal => None,
+            Ok(applied) if is_carried => {
+                self.apply(applied, errand);
+                None
+            }
+            Err(rejection) if is_carried => {
+                editing.edits.update(|edits| edits.hold_back(&rejection));
+                None
+            }
             Ok(applied) => Some(Trial::Applied(self.apply(applied, errand))),
             Err(rejection) => Some(Trial::Rejected(rejection)),
         };
@@ -342,7 +389,7 @@ impl Lab {
     fn apply(self, applied: Applied, errand: Errand) -> Affected {
         let before = self.stamps();
         self.change_edits(|edits| {
-            edits.applied = applied;
+            edits.apply(applied);
             if let Errand::Revert(file) = &errand {
                 edits.set_draft(file, None);
             }
@@ -355,7 +402,7 @@ impl Lab {
         }
         self.follow_edits();
         let mutating = self.mutating;
-        if errand == Errand::Run && !mutating.phase.read_untracked().is_busy() {
+        if matches!(errand, Errand::Run(_)) && !mutating.phase.read_untracked().is_busy() {
             match untrack(|| mutating.has_verdicts()) {
                 true => mutating.resume(),
                 false => self.run_mutants(),
@@ -389,7 +436,9 @@ impl Lab {
             editing.worker.get_untracked(),
             Worker::Listening(..WARM_AFTER)
         );
-        if is_idle && is_cold && editing.open.read_untracked().is_some() {
+        // A project whose tests did not compile is built whole, on a new machine each time.
+        let is_of_use = untrack(|| !editing.mends_build.get() && self.errors_of_tests().is_empty());
+        if is_idle && is_cold && is_of_use && editing.open.read_untracked().is_some() {
             editing.queue(Errand::Rehearsal);
         }
     }
@@ -403,6 +452,7 @@ impl Lab {
                 editing.files.set(files);
                 editing.worker.set(Worker::Listening(0));
                 editing.send_choice();
+                editing.send_failure();
                 editing.send_errand();
                 self.rehearse();
             }
@@ -413,6 +463,7 @@ impl Lab {
                     Err(cause) => self.notice.set(Some(cause)),
                 }
             }
+            EditReply::Located(test, lines) => editing.located.set(Some((test, lines))),
             EditReply::Compiling(CompilerEvent::NeedsPacks(names)) => {
                 editing.pool.supply(Editor(self), 0, names)
             }
@@ -441,8 +492,8 @@ impl Job for Editor {
     fn stop(self, reason: String) {
         let editing = self.0.editing;
         editing.dismiss();
-        editing
-            .trial
-            .set(Trial::Rejected(Rejection::because(reason)));
+        let rejection = Rejection::because(reason);
+        editing.edits.update(|edits| edits.hold_back(&rejection));
+        editing.trial.set(Trial::Rejected(rejection));
     }
 }

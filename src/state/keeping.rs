@@ -8,7 +8,7 @@ use futures::future::LocalBoxFuture;
 use jarlab_engine::editing::Edits;
 use jarlab_engine::keeping::{
     CHANGES, CHOICES, Changes, Choices, EDITS, KeptError, TESTS, TestRun, TestRunWriter, VERDICTS,
-    Verdicts, VerdictsWriter,
+    Verdicts,
 };
 use jarlab_engine::wording::{count, percent};
 use jarlab_web::Dropped;
@@ -113,7 +113,9 @@ impl Lab {
 
     pub fn is_restoring(self) -> bool {
         let has_no_list = matches!(*self.mutating.browsing.state.read(), ListState::Refused(_));
-        self.keeper.is_reading.get() || self.mutating.awaited.read().is_some() && !has_no_list
+        self.keeper.is_reading.get()
+            || self.editing.is_carrying.get()
+            || self.mutating.awaited.read().is_some() && !has_no_list
     }
 
     pub(super) fn change_document(self, name: &str, contents: Option<Blob>) {
@@ -199,9 +201,7 @@ impl Lab {
         match mutating.news.get_value() {
             News::Discarded => self.change_document(VERDICTS, None),
             News::Progress if is_due && !is_drafted => {
-                let (conditions, seconds) = (mutating.conditions.get_value(), mutating.seconds());
-                let mut writer =
-                    VerdictsWriter::new(&mutating.campaign.read(), conditions, seconds);
+                let mut writer = mutating.verdicts_writer();
                 let serial = mutating.serial.get_value();
                 self.draft(VERDICTS, move || {
                     (mutating.serial.get_value() == serial)
@@ -346,7 +346,9 @@ impl Lab {
         let Some((list, (files, _))) = list.zip(self.inputs()) else {
             return;
         };
-        if let unlisted @ 1.. = verdicts.unlisted(&list) {
+        if verdicts.conditions().mutants == self.mutating.settings.get()
+            && let unlisted @ 1.. = verdicts.unlisted(&list)
+        {
             let verdicts = count(unlisted, "kept verdict");
             self.opening.tell(Some(format!("Not shown: {verdicts}, of mutants that this version of Jarlab does not make under these settings.")), None);
         }

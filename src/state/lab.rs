@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use jarlab_engine::keeping::{Choices, Conditions};
+use jarlab_engine::keeping::Choices;
 use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
-use jarlab_engine::testing::TestSettings;
 use jarlab_engine::{Analysis, Export, OwnOrder, Role, Settings, selecting};
 use jarlab_web::{Dropped, Message, Roles, TestMessage, encode_reply};
 use leptos::prelude::*;
@@ -14,9 +13,7 @@ use super::connection::{Connection, Fetched, WorkerCode};
 use super::opening::Opening;
 use super::pool::Supplies;
 use super::shelf::KeptProject;
-use super::{
-    Editing, Keeper, ListState, Mutating, Phase, Pipeline, Route, Selecting, Study, Testing,
-};
+use super::{Editing, Keeper, ListState, Mutating, Pipeline, Route, Selecting, Study, Testing};
 
 /// One analysis of the open project.
 pub struct Opened {
@@ -171,10 +168,11 @@ impl Lab {
         let (opened, settings) = (self.opened.read(), self.accepted.read());
         let mut parts = opened.iter().flat_map(|it| &it.analysis.inputs.parts);
         let has_programs = !self.testing.settings.read().programs.is_empty();
-        parts.any(|part| {
-            let role = *settings.roles.get(&part.name).unwrap_or(&part.role);
-            part.classes > 0 && (role == Role::Tests || has_programs)
-        })
+        self.editing.mends_build.get()
+            || parts.any(|part| {
+                let role = *settings.roles.get(&part.name).unwrap_or(&part.role);
+                part.classes > 0 && (role == Role::Tests || has_programs)
+            })
     }
 
     pub(super) fn worker_code(self) -> impl Future<Output = Result<WorkerCode, String>> {
@@ -203,54 +201,6 @@ impl Lab {
         {
             let settings = self.mutating.settings.get_untracked();
             browsing.open(TestMessage::OpenCatalogue(files, roles, settings));
-        }
-    }
-
-    /// Starts afresh. The tests run under the settings of the Tests view.
-    pub fn run_mutants(self) {
-        self.run_mutants_under(self.testing.settings.get_untracked());
-    }
-
-    fn run_mutants_under(self, tests: TestSettings) {
-        if let Some((files, roles)) = self.inputs() {
-            let mutants = self.mutating.settings.get_untracked();
-            self.mutating.start(
-                files,
-                Conditions {
-                    roles,
-                    tests,
-                    mutants,
-                    edits: self.stamps(),
-                },
-            );
-        }
-    }
-
-    /// Those of the finished test run, if the campaign has others: its kills then say nothing of those profiles.
-    fn unmatched_test_settings(self) -> Option<TestSettings> {
-        let has_run = matches!(*self.testing.phase.read(), Phase::Finished(_));
-        let settings = has_run.then(|| self.testing.results.read_untracked().plan.settings.clone());
-        settings.filter(|it| *it != self.mutating.conditions.read_value().tests)
-    }
-
-    pub fn has_kill_matrix(self) -> bool {
-        self.mutating.has_matrix() && self.unmatched_test_settings().is_none()
-    }
-
-    /// Computes the full kill matrix, unless it is there or on its way.
-    pub fn need_kill_matrix(self) {
-        let mutating = self.mutating;
-        let is_full = mutating.campaign.read_untracked().settings.matrix;
-        mutating.wants_matrix.set(true);
-        if let Some(settings) = untrack(|| self.unmatched_test_settings()) {
-            return self.run_mutants_under(settings);
-        }
-        match mutating.phase.get_untracked() {
-            Phase::Starting if is_full || !untrack(|| mutating.has_verdicts()) => {}
-            _ if untrack(|| mutating.has_matrix()) => {}
-            Phase::Running if is_full => {}
-            _ if is_full && untrack(|| mutating.can_resume()) => mutating.resume(),
-            _ => self.run_mutants(),
         }
     }
 

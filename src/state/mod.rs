@@ -2,12 +2,16 @@
 
 mod arrival;
 mod browsing;
+mod carrying;
 mod compiling;
 mod connection;
 mod editing;
 mod edition;
 mod exporting;
+mod faults;
+mod judging;
 mod keeping;
+mod kept_verdicts;
 mod lab;
 mod mutating;
 mod opening;

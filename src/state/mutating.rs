@@ -3,7 +3,6 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use jarlab_engine::editing::Applied;
 use jarlab_engine::keeping::{Conditions, Mark, Marks, Verdicts};
 use jarlab_engine::mutating::{
     Campaign, MutantId, MutantList, MutantSettings, MutationPlan, Report, RunSettings, Verdict,
@@ -12,6 +11,7 @@ use jarlab_web::{Dropped, TestMessage, TestReply, encode_reply};
 use leptos::prelude::*;
 
 use super::browsing::{Browsing, ListState};
+use super::kept_verdicts::Restored;
 use super::pool::{BREAKDOWN, Job, Phase, Pool, Supplies};
 use super::rejudging::Rejudging;
 use super::stopwatch::Stopwatch;
@@ -47,6 +47,9 @@ pub struct Mutating {
     pub campaign: RwSignal<Campaign>,
     /// Kept verdicts that wait for the list of mutants.
     pub awaited: RwSignal<Option<Arc<Verdicts>>>,
+    pub(super) restored: StoredValue<Option<Restored>>,
+    /// Whether the settings have changed since the project's verdicts were written.
+    pub(super) is_reconfigured: StoredValue<bool>,
     /// Those of the campaign.
     pub(super) conditions: StoredValue<Conditions>,
     /// Counts the campaigns, and the times that their tests got other keys.
@@ -59,7 +62,7 @@ pub struct Mutating {
     pub browsing: Browsing,
     pub(super) pool: Pool,
     run: StoredValue<Run>,
-    stopwatch: StoredValue<Stopwatch>,
+    pub(super) stopwatch: StoredValue<Stopwatch>,
 }
 
 impl Mutating {
@@ -72,6 +75,8 @@ impl Mutating {
             phase: RwSignal::default(),
             campaign: RwSignal::default(),
             awaited: RwSignal::default(),
+            restored: StoredValue::default(),
+            is_reconfigured: StoredValue::default(),
             conditions: StoredValue::default(),
             serial: StoredValue::default(),
             news: StoredValue::default(),
@@ -99,28 +104,23 @@ impl Mutating {
         self.news.set_value(News::Discarded);
     }
 
-    fn clear(self) {
+    pub(super) fn clear(self) {
         self.end(Phase::NotRun);
         self.pool.close();
         self.opening.set_value(None);
+        self.restored.set_value(None);
+        self.is_reconfigured.set_value(false);
         self.rejudging.earlier.set(Vec::new());
         self.replace_campaign(Campaign::default(), News::Nothing);
     }
 
-    fn replace_campaign(self, campaign: Campaign, news: News) {
+    pub(super) fn replace_campaign(self, campaign: Campaign, news: News) {
         self.serial.update_value(|serial| *serial += 1);
         self.news.set_value(news);
         self.campaign.set(campaign);
     }
 
-    /// Other settings make other mutants, so the verdicts go.
-    pub fn configure(self, change: impl FnOnce(&mut MutantSettings)) {
-        self.clear();
-        self.browsing.close(ListState::Unasked);
-        self.settings.update(change);
-    }
-
-    fn adopt(self, files: Vec<Dropped>, conditions: Conditions) {
+    pub(super) fn adopt(self, files: Vec<Dropped>, conditions: Conditions) {
         self.clear();
         self.awaited.set(None);
         let Conditions {
@@ -131,32 +131,6 @@ impl Mutating {
         } = conditions.clone();
         self.conditions.set_value(conditions);
         (self.opening).set_value(Some(TestMessage::OpenJudge(files, roles, mutants, tests)));
-    }
-
-    /// Shows kept verdicts on the list, as far as they hold with these edits. The rest can be resumed.
-    pub(super) fn restore(
-        self,
-        verdicts: &Verdicts,
-        list: &MutantList,
-        files: Vec<Dropped>,
-        edits: &Applied,
-    ) {
-        let conditions = Conditions {
-            mutants: self.settings.get_untracked(),
-            ..verdicts.conditions().clone()
-        };
-        self.adopt(files, conditions);
-        (self.stopwatch).set_value(Stopwatch::stopped_at(verdicts.seconds()));
-        let campaign = verdicts.review(list.clone(), &self.marks.read_untracked());
-        self.replace_campaign(campaign, News::Nothing);
-        if verdicts.conditions().edits != edits.stamps(&verdicts.conditions().roles) {
-            self.forget_stale(edits);
-        }
-        self.phase
-            .set(match self.campaign.read_untracked().has_judged_all() {
-                true => Phase::Finished(verdicts.seconds()),
-                false => Phase::Paused,
-            });
     }
 
     pub(super) fn start(self, files: Vec<Dropped>, conditions: Conditions) {
@@ -191,7 +165,7 @@ impl Mutating {
     pub fn can_resume(self) -> bool {
         let has_broken_off = matches!(
             *self.phase.read(),
-            Phase::Paused | Phase::Cancelled | Phase::Stopped(_)
+            Phase::NotRun | Phase::Paused | Phase::Cancelled | Phase::Stopped(_)
         );
         has_broken_off && untrack(|| self.has_verdicts())
     }
@@ -212,6 +186,16 @@ impl Mutating {
     pub(super) fn start_stopwatch(self) {
         self.stopwatch.write_value().start();
         self.run.write_value().breakdowns = 0;
+    }
+
+    /// Pauses a campaign that stops at the first kill, and has it go on to all kills when it is resumed.
+    pub(super) fn go_on_to_matrix(self) {
+        if !self.campaign.read_untracked().settings.matrix {
+            self.end(Phase::Paused);
+            let mut campaign = std::mem::take(&mut *self.campaign.write_untracked());
+            campaign.go_on_to_matrix();
+            self.replace_campaign(campaign, News::Progress);
+        }
     }
 
     pub fn cancel(self) {
@@ -300,6 +284,8 @@ impl Mutating {
             self.dismiss();
         }
         self.stopwatch.write_value().stop();
+        let running = self.campaign.read_untracked().running_tests();
+        self.rejudging.interrupted.set(running);
         self.recall_seats();
         self.phase.set(phase);
     }

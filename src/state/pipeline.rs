@@ -123,8 +123,7 @@ impl Lab {
             Phase::Finished(_) if fits => pipeline.go_to(Some(Stage::Selection)),
             // However the judging ended, a selection needs only the tests.
             _ if has_begun => pipeline.go_to(Some(Stage::Selection)),
-            _ if fits && untrack(|| mutating.can_resume()) => mutating.resume(),
-            _ => untrack(|| self.run_mutants()),
+            _ => untrack(|| self.judge_mutants()),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use jarlab_engine::editing::Applied;
 use jarlab_engine::mutating::{MutationPlan, Verdict};
-use jarlab_engine::testing::{Outcome, TestClass, outermost};
+use jarlab_engine::testing::{Outcome, TestClass, TestId, outermost};
 use jarlab_web::{Dropped, TestMessage};
 use leptos::prelude::*;
 
@@ -13,6 +13,8 @@ use super::{Mutating, Phase};
 pub struct Rejudging {
     /// By mutant, as they were before the latest edit. They stand in for those that are being judged again.
     pub earlier: RwSignal<Vec<Option<Verdict>>>,
+    /// The tests that were running on the original when the run was last ended.
+    pub interrupted: RwSignal<Vec<TestId>>,
     /// How many judges are still warming up.
     pub rehearsals: RwSignal<usize>,
     /// Whether the judges outlast a finished run.
@@ -92,12 +94,14 @@ impl Mutating {
         });
     }
 
-    /// In place of one that has not run, that of the lightest test.
+    /// In place of one that has not run or has an endless test, that of the lightest test.
     fn class_to_rehearse(self, wanted: &str) -> Option<String> {
         let campaign = self.campaign.read_untracked();
-        let tests = campaign
-            .tests()
-            .filter(|it| it.1.outcome == Outcome::Passed);
+        let endless = (campaign.left_out()).filter(|it| it.outcome == Outcome::OverBudget);
+        let endless = Vec::from_iter(endless.map(|it| outermost(&it.class)));
+        let tests = campaign.tests().filter(|(_, test)| {
+            test.outcome == Outcome::Passed && !endless.contains(&outermost(&test.class))
+        });
         let best = tests.min_by_key(|(_, test)| (outermost(&test.class) != wanted, test.steps))?;
         Some(outermost(&best.1.class).to_owned())
     }

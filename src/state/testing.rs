@@ -28,8 +28,6 @@ struct Run {
     seats: Vec<Seat>,
     next_class: usize,
     started_at: f64,
-    /// Those of a run before an edit, with its stamps. Only the affected classes run again.
-    earlier: Option<(Results, Stamps)>,
 }
 
 #[derive(Clone, Copy)]
@@ -44,6 +42,8 @@ pub struct Testing {
     pub(super) has_news: StoredValue<bool>,
     /// Of the edits that the results are about.
     pub(super) stamps: StoredValue<Stamps>,
+    /// Those of a run before an edit, with its stamps, until a run ends. Only the affected classes run again.
+    earlier: StoredValue<Option<(Results, Stamps)>>,
     /// What opens the workers of a run that waits for [`Testing::go_on`].
     postponed: StoredValue<Option<TestMessage>, LocalStorage>,
     /// The classes that are running, each with its current test.
@@ -68,6 +68,7 @@ impl Testing {
             serial: RwSignal::default(),
             has_news: StoredValue::default(),
             stamps: StoredValue::default(),
+            earlier: StoredValue::default(),
             postponed: StoredValue::new_local(None),
             under_way: RwSignal::default(),
             downloads: pool.downloads,
@@ -85,6 +86,7 @@ impl Testing {
         self.pool.close();
         self.reader.set_value(None);
         self.has_news.set_value(false);
+        self.earlier.set_value(None);
         self.serial.update(|serial| *serial += 1);
         self.results.set(Results::default());
         self.listings.set(HashMap::new());
@@ -103,10 +105,10 @@ impl Testing {
         if *self.stamps.read_value() == stamps || phase == Phase::NotRun {
             return;
         }
-        if !phase.is_busy() && !matches!(phase, Phase::Finished(_)) {
+        let waiting = self.earlier.write_value().take();
+        if waiting.is_none() && !phase.is_busy() && !matches!(phase, Phase::Finished(_)) {
             return self.forget();
         }
-        let waiting = self.run.write_value().earlier.take();
         let shown = || {
             (
                 std::mem::take(&mut *self.results.write()),
@@ -119,7 +121,12 @@ impl Testing {
             false => earlier.0.plan.settings.clone(),
         };
         self.postpone(TestMessage::Open(files, roles, settings), stamps);
-        self.run.write_value().earlier = Some(earlier);
+        self.earlier.set_value(Some(earlier));
+    }
+
+    /// Whether an edit has started the run that is under way.
+    pub(super) fn is_following_edits(self) -> bool {
+        self.phase.read_untracked().is_busy() && self.earlier.read_value().is_some()
     }
 
     fn postpone(self, opening: TestMessage, stamps: Stamps) {
@@ -200,8 +207,8 @@ impl Testing {
 
     fn begin(self, plan: TestPlan) {
         let mut results = Results::new(plan);
-        if let Some((earlier, stamps)) = self.run.write_value().earlier.take() {
-            results.carry_over(&earlier, &stamps.differences(&self.stamps.read_value()));
+        if let Some((earlier, stamps)) = &*self.earlier.read_value() {
+            results.carry_over(earlier, &stamps.differences(&self.stamps.read_value()));
         }
         let classes = results.plan.classes.len() - results.ended_classes();
         self.results.set(results);
@@ -249,6 +256,7 @@ impl Testing {
         });
         if let Some(seconds) = finished {
             self.has_news.set_value(true);
+            self.earlier.set_value(None);
             self.end(Phase::Finished(seconds));
         }
     }

@@ -20,7 +20,7 @@ use leptos::prelude::*;
 
 use crate::state::{Route, Selection, Study, Tab};
 pub use inputs::InputsView;
-pub use mutants::MutantsView;
+pub use mutants::{MendButton, MutantsView};
 pub use selection::SelectionView;
 pub use tests::TestsView;
 

@@ -23,7 +23,7 @@ extern "C" {
     fn mark(this: &Editor, problems: JsValue);
 
     #[wasm_bindgen(method, js_name = goTo)]
-    fn go_to(this: &Editor, problem: JsValue);
+    fn go_to(this: &Editor, cursor: JsValue);
 
     #[wasm_bindgen(method)]
     fn focus(this: &Editor);
@@ -40,7 +40,15 @@ pub struct Document {
     pub text: String,
 }
 
-/// Lines and columns count from 1.
+/// A place in the document of this key, counted as that of a [`Problem`].
+#[derive(Clone, Serialize)]
+pub struct Cursor {
+    pub key: String,
+    pub line: u32,
+    pub column: u32,
+}
+
+/// Lines and columns count from 1. Column 0 stands for the whole line.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Problem {
     pub line: u32,
@@ -64,8 +72,8 @@ fn written(value: &impl Serialize) -> JsValue {
 pub fn CodeEditor(
     document: Memo<Option<Document>>,
     problems: Memo<Vec<Problem>>,
-    /// The cursor goes to each one that is put here.
-    visited: RwSignal<Option<Problem>>,
+    /// The cursor goes to each place that is put here, as soon as its document shows.
+    cursor: RwSignal<Option<Cursor>>,
     on_change: impl Fn(String) + 'static,
     takes_focus: bool,
 ) -> impl IntoView {
@@ -97,8 +105,11 @@ pub fn CodeEditor(
         Some(())
     });
     Effect::new(move |_: Option<Option<()>>| {
-        let problem = written(&visited.get()?);
-        untrack(editor)?.go_to(problem);
+        let (key, wanted) = (shown.get()?, cursor.get()?);
+        if wanted.key == key {
+            editor()?.go_to(written(&wanted));
+            cursor.set(None);
+        }
         Some(())
     });
     view! {

@@ -15,7 +15,7 @@ mod two_step;
 pub use breakable::breakable;
 pub use camera::{Camera, Fitting, Lens, Viewport};
 pub use chart::{LineChart, Series};
-pub use code_editor::{CodeEditor, Document, Problem};
+pub use code_editor::{CodeEditor, Cursor, Document, Problem};
 pub use controls::{Check, Entry, Field, Menu, SearchBox, matches_query, whole_number, with_code};
 pub use download::{save_blob, save_file};
 pub use easel::{Easel, theme_changes};

@@ -23,6 +23,10 @@ pub fn handle(compiler: &mut Compiler, request: EditRequest) -> Option<EditReply
             compiler.start(drafts, earlier);
             None
         }
+        EditRequest::Locate(test, applied) => {
+            let lines = compiler.inventory.failing_lines(&test, &applied);
+            Some(EditReply::Located(test, lines))
+        }
         EditRequest::Download(drafts) => {
             let file = download(&drafts, &compiler.inventory).map_err(|it| it.to_string());
             Some(EditReply::Offered(file.and_then(offer)))

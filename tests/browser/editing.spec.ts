@@ -10,7 +10,6 @@ import { expect, test } from "../support/test.ts";
 const SOURCES = join(import.meta.dirname, "../samples/lending-library");
 
 const KILLER = `
-
     @Test
     void aWaiverIsNoPayment() {
         account.charge(new Money(300));
@@ -50,7 +49,7 @@ test("a test that is written on the page kills a survivor, is kept and downloade
   await editor.type("\n    int broken = nowhere;");
   await editor.run("rejected");
   await expect(editor.result.getByRole("listitem")).toContainText([/AccountTest\.java:71.*cannot find symbol/s]);
-  await expect(editor.source.locator(".cm-lintRange-error")).toHaveText("nowhere");
+  await expect(editor.marked).toHaveText("nowhere");
   await jarlab.show("Tests");
   await expect(jarlab.runStatus).toContainText(/, in [\d.]+ s/);
   expect(await tests()).toBe(testsBefore + 1);

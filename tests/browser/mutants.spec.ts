@@ -76,6 +76,9 @@ test("an equivalent mutant leaves the denominator, and its mark outlives a run f
   await page.getByLabel("Why it is equivalent").fill("We sell them in pairs");
   await jarlab.button("Mark as equivalent").click();
   await expect(formula(jarlab)).toContainText("7 / (11 − 1) = 70%");
+  await jarlab.show("Overview");
+  await expect(page.locator(".stages")).toContainText(/Adequacy\s*70%\s*7 of 10 mutants killed/);
+  await jarlab.show("Mutants");
 
   await jarlab.button("Scores and partitions").click();
   await expect(jarlab.rows).toContainText([/Basket.*71\.4%/, /Sign.*66\.6%/, /Price/]);
@@ -84,8 +87,15 @@ test("an equivalent mutant leaves the denominator, and its mark outlives a run f
   await expect(details(page).locator(".formula")).toContainText("1 / (1 − 0) = 100%");
 
   await jarlab.button("Kill matrix").click();
+  await sabotage(page, "hang", 0, Infinity);
   await jarlab.button("Compute the full matrix").click();
   await expect(jarlab.button("Compute the full matrix")).toHaveCount(0);
+  await jarlab.button("Cancel").click();
+  await expect(formula(jarlab)).toContainText("7 / (11 − 1) = 70%");
+  await jarlab.kept();
+  await page.reload();
+  await expect(formula(jarlab)).toContainText("7 / (11 − 1) = 70%");
+  await jarlab.button("Resume").click();
   await jarlab.lastVerdict();
   await expect(formula(jarlab)).toContainText("7 / (11 − 1) = 70%");
   expect((await jarlab.export("Verdicts as CSV")).buffer.toString()).toMatch(/,equivalent,.*We sell them in pairs/);
@@ -122,19 +132,22 @@ test("partitions say where mutants come from, and the settings choose among them
   await page.keyboard.press("Tab");
   await expect(answer).toHaveText("There are no mutants, and so no score.");
   await expect(jarlab.button("Judge the mutants")).toBeDisabled();
+  await jarlab.show("Overview");
+  await jarlab.runEverything();
+  await expect(page.getByRole("region", { name: "What to do next" })).toContainText("nothing shows that the tests would notice a fault");
 });
 
 test("each family has its score, and each operator its sentence and its reasons", async ({ jarlab, page }) => {
   await jarlab.drop([builtProject("verdicts", test.info().outputPath())]);
   await jarlab.show("Mutants");
-  await expect(jarlab.score).toContainText("There are 16 mutants");
+  await expect(jarlab.score).toContainText("There are 33 mutants");
   await jarlab.button("Settings").click();
   await page.getByText("13 of 13 operators").click();
   await expect(page.getByRole("listitem").filter({ hasText: "(JID)" })).toContainText("Leaves a field at 0, false or null. int limit = 10; → int limit;");
-  await page.getByRole("checkbox", { name: "Classic" }).check();
-  await expect(jarlab.score).toContainText("There are 33 mutants");
   await jarlab.judgeMutants();
   await expect(jarlab.score.locator(".families button")).toHaveText([/Member swaps 63\.6%/, /Object-oriented \d/, /Classic \d/]);
+
+  await expect(jarlab.score.locator(".member-score")).toHaveText(/Attribute and method mutants\s*63\.6%\s*7 of 11 mutants killed/);
 
   await jarlab.score.getByRole("button", { name: "Object-oriented" }).click();
   await expect(jarlab.rows).toHaveCount(5);
@@ -189,23 +202,70 @@ test("a worker that dies is replaced, and a mutant on which they keep dying is n
 test("a run can be paused and resumed, or cancelled with what it has", async ({ jarlab, page }) => {
   await openBasket(jarlab);
   await jarlab.useWorkers(1);
-  for (const [action, status] of [["Cancel", "Cancelled"], ["Pause", "Paused"]] as const) {
-    await sabotage(page, "hang", 1, 1);
-    await jarlab.startJudging();
-    await expect(jarlab.runStatus).toHaveText(/^Judged [1-9] of 11 mutants/);
-    // The clean run alone settles some.
-    const judged = /\d/.exec(await jarlab.runStatus.innerText())?.[0];
-    await jarlab.button(action).click();
-    await expect(jarlab.runStatus).toHaveText(`${status} after ${judged} of 11 mutants.`);
-    await expect(jarlab.score).toContainText(`So far the tests kill 0 of ${judged} mutant`);
-  }
+  await sabotage(page, "hang", 1, 1);
+  await jarlab.startJudging();
+  await expect(jarlab.runStatus).toHaveText(/^Judged [1-9] of 11 mutants/);
+  // The clean run alone settles some.
+  const judged = /\d/.exec(await jarlab.runStatus.innerText())?.[0];
+  await jarlab.button("Cancel").click();
+  await expect(jarlab.runStatus).toHaveText(`Cancelled after ${judged} of 11 mutants.`);
+
+  // With no task ever ended, a run that began afresh would have no verdict.
+  await sabotage(page, "hang", 0, 1);
+  await jarlab.button("Judge the mutants").click();
+  await jarlab.button("Pause").click();
+  await expect(jarlab.runStatus).toHaveText(`Paused after ${judged} of 11 mutants.`);
+  await expect(jarlab.score).toContainText(`So far the tests kill 0 of ${judged} mutant`);
   await jarlab.button("Resume").click();
   await jarlab.lastVerdict();
   await expect(formula(jarlab)).toHaveText(SCORE);
 
   await jarlab.button("Settings").click();
-  await expect(page.getByLabel("Method mutation")).toBeDisabled();
   await jarlab.button("Discard the verdicts").click();
-  await expect(page.getByLabel("Method mutation")).toBeEnabled();
   await expect(jarlab.score).toContainText("There are 11 mutants");
+});
+
+test("verdicts outlast a change of operators or targets, a run without them, and a reload", async ({ jarlab, page }) => {
+  const answer = jarlab.score.getByRole("heading");
+  await openBasket(jarlab);
+  await jarlab.judgeMutants();
+  await jarlab.chooseFamilies("Member swaps", "Object-oriented");
+  await expect(jarlab.runStatus).toHaveText("Judged so far: 11 of 16 mutants.");
+  await expect(answer).toHaveText("So far the tests kill 7 of 11 mutants.");
+  for (const target of ["Trolley", "Price", ""]) {
+    await page.getByLabel("Mutate only").fill(target);
+    await page.keyboard.press("Tab");
+    await expect(target === "Trolley" ? jarlab.notice : answer).toContainText({ Trolley: "Trolley", Price: "no mutants" }[target] ?? "7 of 11");
+  }
+
+  await jarlab.chooseFamilies("Object-oriented");
+  await jarlab.button("Judge the mutants").click();
+  await jarlab.lastVerdict();
+  await expect(answer).toHaveText(/of 5 mutants/);
+  await jarlab.kept();
+  await page.reload();
+  await expect(answer).toHaveText(/of 5 mutants/);
+  await jarlab.chooseFamilies("Member swaps");
+  await expect(formula(jarlab)).toHaveText(SCORE);
+  await expect(jarlab.button("Judge again")).toBeVisible();
+  await expect(jarlab.remark).toBeHidden();
+});
+
+test("at the size of a phone nothing scrolls sideways, and a long change shows where its sides differ", async ({ jarlab, page }) => {
+  await page.setViewportSize({ width: 390, height: 844 });
+  const source = `class Span { static long between(long a, long b, long c, long d) { return a; } static long between(long a, long b, long c) { return b; }
+    long length() { return between(1, 2, 3, 4); } }`;
+  const folder = writeFolder(test.info().outputPath("span"), { "Span.java": Buffer.from(source) });
+  execFileSync("javac", ["Span.java"], { cwd: folder });
+  await jarlab.openSample("Lending library");
+  await expect(page.getByRole("region", { name: "The costliest stubs" })).toBeVisible();
+  expect(await page.locator(".overview").evaluate((view) => view.scrollWidth - view.clientWidth)).toBe(0);
+
+  await page.setViewportSize({ width: 1100, height: 700 });
+  await jarlab.drop([folder]);
+  await expect(jarlab.figure("Classes")).toHaveText("1");
+  await jarlab.show("Mutants");
+  const ends = row(jarlab, "→ between").locator("code > span:not(.shared)");
+  await expect(ends).toHaveText(["long, long)", "long)"]);
+  expect(await ends.evaluateAll((all) => all.map((end) => end.scrollWidth - end.clientWidth))).toEqual([0, 0]);
 });

@@ -53,6 +53,11 @@ export class TestEditor {
     return this.#jarlab.page.getByRole("textbox", { name: /^Source of/ });
   }
 
+  /** The text that is underlined for an error or a failure. */
+  get marked(): Locator {
+    return this.source.locator(".cm-lintRange-error");
+  }
+
   get result(): Locator {
     return this.#jarlab.page.getByRole("region", { name: "Result of the edit" });
   }

@@ -7,7 +7,7 @@ use jarlab_order::planning::{Plan, Problem};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::mutating::{Campaign, MutantId, Tally, Verdict};
+use crate::mutating::{Campaign, MutantId, Tally};
 use crate::selecting::Choice;
 use crate::testing::{Coverage, Outcome, Ratio, Results};
 use crate::wording::{count, number, percent};
@@ -114,7 +114,7 @@ impl Figures {
             Measure::Coverage => self.covered().0,
             Measure::Adequacy => Ratio {
                 covered: self.tally.killed() as u32,
-                total: (self.tally.judged() - self.tally.count(Verdict::Equivalent)) as u32,
+                total: self.tally.counted() as u32,
             },
         }
     }
@@ -149,6 +149,7 @@ pub struct Assessment {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Subject {
     Tests,
+    Mutants,
     Class(ClassId),
     Order,
     Selection,
@@ -268,6 +269,15 @@ impl Assessment {
                 Subject::Class(class),
                 format!("Test {} better", graph.class(class).simple_name()),
                 reason,
+            );
+        }
+        let has_score = self.classes.iter().any(|it| it.tally.counted() > 0);
+        if !has_score && !self.measures.is_empty() {
+            let reason = "No mutant counts yet, so nothing shows that the tests would notice a fault. Coverage only shows that a line runs.";
+            advise(
+                Subject::Mutants,
+                "Find mutants to judge".to_owned(),
+                reason.to_owned(),
             );
         }
         if let Some(first) = plan.stubs.first().map(|&stub| graph.edge(stub)) {

@@ -114,9 +114,14 @@ impl Tally {
         self.counts.iter().sum()
     }
 
+    /// The score's denominator.
+    pub fn counted(&self) -> usize {
+        self.judged() - self.count(Verdict::Equivalent)
+    }
+
     /// `killed / (mutants - equivalent)`, over those that have a verdict. `None` if that leaves none.
     pub fn score(&self) -> Option<f64> {
-        let counted = self.judged() - self.count(Verdict::Equivalent);
+        let counted = self.counted();
         (counted > 0).then(|| self.killed() as f64 / counted as f64)
     }
 }

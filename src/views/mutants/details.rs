@@ -90,14 +90,15 @@ fn Marking(board: Board, mutant: MutantId) -> impl IntoView {
         event.prevent_default();
         mark(Some(note.get_untracked()));
     };
-    let reword = move |_| {
+    let reword = move |event| {
         if saved.read_untracked().is_some() {
-            mark(Some(note.get_untracked()));
+            let note = event_target_value(&event).trim().to_owned();
+            board.mutating.mark(&board.list(), mutant, Some(note));
         }
     };
     view! {
         <form class="marking" on:submit=submit>
-            <input type="text" aria-label="Why it is equivalent" placeholder="Why no test could ever tell it apart" autocomplete="off" bind:value=note on:change=reword/>
+            <input type="text" aria-label="Why it is equivalent" placeholder="Why no test could ever tell it apart" autocomplete="off" bind:value=note on:input=reword/>
             <Show when=move || saved.read().is_some() fallback=|| view! { <button title="It then leaves the denominator">"Mark as equivalent"</button> }>
                 <button type="button" on:click=move |_| mark(None)>"Remove the mark"</button>
             </Show>

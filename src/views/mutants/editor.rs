@@ -8,9 +8,10 @@ use leptos::prelude::*;
 
 use super::board::Board;
 use super::details::Details;
+use super::faults::Faults;
 use super::trial::TrialReport;
-use crate::state::{Lab, MutantPane, Trial};
-use crate::widgets::{CodeEditor, Document, Problem, TwoStepButton};
+use crate::state::{Lab, MutantPane, Tab};
+use crate::widgets::{CodeEditor, Cursor, Document, TwoStepButton};
 
 fn test_class_of(board: Board, mutant: MutantId) -> Choice {
     let reaching = board.campaign(|campaign| {
@@ -35,6 +36,31 @@ fn write_test(board: Board, mutant: MutantId) {
 pub fn WriteButton(board: Board, mutant: MutantId) -> impl IntoView {
     let is_editing = move || board.lab.route.read().pane == MutantPane::Editor;
     view! { <p hidden=is_editing><button class="primary" on:click=move |_| write_test(board, mutant)>"Write a test"</button></p> }
+}
+
+/// The file that was edited last, or else the first that does not compile, at its error.
+fn open_latest(lab: Lab) {
+    let is_unedited = lab.editing.edits.read_untracked().is_empty();
+    let errors = untrack(|| lab.errors_of_tests());
+    let error = errors.into_iter().find(|it| it.line > 0 && is_unedited);
+    lab.editing.cursor.set(error.map(|it| Cursor {
+        key: it.place,
+        line: it.line,
+        column: it.column,
+    }));
+    lab.edit(Choice::Latest);
+}
+
+/// Nothing, unless the tests' sources have errors that the editor can show.
+#[component]
+pub fn MendButton() -> impl IntoView {
+    let lab = Lab::get();
+    let is_hidden = move || {
+        let is_editing =
+            (lab.route).with(|it| (it.tab, it.pane) == (Tab::Mutants, MutantPane::Editor));
+        is_editing || lab.errors_of_tests().iter().all(|it| it.line == 0)
+    };
+    view! { <Show when=move || !is_hidden()><button class="primary" on:click=move |_| open_latest(lab)>"Mend the tests"</button></Show> }
 }
 
 /// Beside the score, which is not that of the project's own files alone.
@@ -75,14 +101,16 @@ pub fn EditorPane(board: Board) -> impl IntoView {
                 first(Verdict::Survived).or_else(|| first(Verdict::NotCovered))
             })
     });
+    let is_blank = Memo::new(move |_| editing.open.read().is_none());
     Effect::new(move || {
-        let is_blank = || editing.open.read().is_none() && !editing.is_opening.get();
-        let (is_ready, mutant) = (is_ready.get(), shown.get());
+        let (is_due, mutant) = (is_ready.get() && is_blank.get(), shown.get());
         untrack(|| match mutant {
-            _ if !is_ready || !is_blank() => {}
-            _ if !editing.edits.read().is_empty() => lab.open_test(Choice::Latest),
+            _ if !is_due || editing.is_opening.get() => {}
+            _ if !editing.edits.read().is_empty() || !lab.errors_of_tests().is_empty() => {
+                open_latest(lab)
+            }
             Some(mutant) => lab.open_test(test_class_of(board, mutant)),
-            None => {}
+            None => open_latest(lab),
         });
     });
     let file = Memo::new(move |_| editing.open.with(|it| Some(it.as_ref()?.file.clone())));
@@ -92,14 +120,8 @@ pub fn EditorPane(board: Board) -> impl IntoView {
         let key = file.place;
         Some(Document { key, label, text })
     });
-    let problems = Memo::new(move |_| {
-        let (Trial::Rejected(rejection), Some(file)) = (editing.trial.get(), file.get()) else {
-            return Vec::new();
-        };
-        let own = (rejection.0.into_iter()).filter(|it| it.place == file.place && it.line > 0);
-        own.map(super::trial::problem).collect()
-    });
-    let visited = RwSignal::<Option<Problem>>::default();
+    let faults = Faults::new(lab, file);
+    let problems = Memo::new(move |_| faults.problems());
     let listener = window_event_listener(ev::keydown, move |event| {
         if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
             event.prevent_default();
@@ -113,16 +135,16 @@ pub fn EditorPane(board: Board) -> impl IntoView {
     let takes_focus = editing.is_opening.get_untracked() && lab.tour.get_untracked().is_none();
     let placeholder = move || match editing.is_opening.get() || !is_ready.get() {
         true => "Opening the test…",
-        false => "Judge the mutants, choose one that lives, and click Write a test.",
+        false => "No test is open. Choose a mutant that lives, and click Write a test.",
     };
     view! {
         <div class="panes editing" data-warm=move || lab.is_editor_warm()>
             <div class="pane">
                 <Show when=move || file.read().is_some() && is_ready.get() fallback=move || view! { <p class="empty">{placeholder}</p> }>
                     <FileBar board file shown/>
-                    <CodeEditor document problems visited takes_focus on_change=move |text| lab.type_text(text)/>
+                    <CodeEditor document problems cursor=editing.cursor takes_focus on_change=move |text| lab.type_text(text)/>
                 </Show>
-                <TrialReport board file shown visited/>
+                <TrialReport board file shown faults/>
             </div>
             <Details board shown/>
         </div>
@@ -172,9 +194,18 @@ fn FileBar(
             lab.open_test(Choice::File(file));
         }
     };
+    // The class that a new test class is for.
+    let subject = move || {
+        let list = board.list();
+        let class = shown
+            .get()
+            .map(|it| list.class(it))
+            .or(list.classes.first());
+        class.map(|it| it.name.clone())
+    };
     let begin = move |_| {
-        if let Some(mutant) = shown.get_untracked() {
-            lab.open_test(Choice::New(board.list().class(mutant).name.clone()));
+        if let Some(class) = untrack(subject) {
+            lab.open_test(Choice::New(class));
         }
     };
     let is_unedited =
@@ -185,17 +216,23 @@ fn FileBar(
             .for_each(|it| lab.revert(it))
     };
     let drafts = Memo::new(move |_| editing.edits.read().drafts.len());
+    let run = move |event: ev::MouseEvent| {
+        // The second click of a double one does not count.
+        if event.detail() < 2 {
+            lab.run_edits();
+        }
+    };
     let is_apple = window()
         .navigator()
         .user_agent()
         .is_ok_and(|it| it.contains("Mac"));
     view! {
         <div class="toolbar">
-            <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" on:click=move |_| lab.run_edits()>
+            <button class="primary" aria-keyshortcuts="Control+Enter Meta+Enter" on:click=run>
                 "Run"<kbd aria-hidden="true">{if is_apple { "⌘ Enter" } else { "Ctrl+Enter" }}</kbd>
             </button>
             <select aria-label="Test file" on:change=choose>{move || files.get().into_iter().map(option).collect_view()}</select>
-            <button disabled=move || shown.read().is_none() on:click=begin>"New class"</button>
+            <button disabled=move || subject().is_none() on:click=begin>"New class"</button>
             <TwoStepButton title="Revert" warning="Revert this file" disabled=is_unedited action=revert/>
             <button disabled=move || drafts.get() == 0 on:click=move |_| lab.download_edits()>
                 {move || match drafts.get() { 0 | 1 => "Download".to_owned(), files => format!("Download {files} files") }}

@@ -8,7 +8,7 @@ use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
 use super::board::{Board, test_name};
-use crate::widgets::growing_list;
+use crate::widgets::{breakable, growing_list};
 
 /// Compared at each refresh, so that the text stays as it is while other verdicts stream in.
 #[derive(Clone, PartialEq)]
@@ -54,7 +54,7 @@ pub fn FateCard(board: Board, mutant: MutantId) -> impl IntoView {
             Fate::Lives(survival, test) => why_it_lives(board, mutant, survival, test).into_any(),
             Fate::Killed { test, timed_out, message, trace } => view! {
                 <div class="fate-card killed">
-                    <h3 class="name">{if timed_out { "It timed out in " } else { "Killed by " }}{test}</h3>
+                    <h3 class="name">{if timed_out { "It timed out in " } else { "Killed by " }}{breakable(&test)}</h3>
                     <p class="message">{message}</p>
                     {(!trace.is_empty()).then(|| view! { <details><summary>"Trace"</summary><pre>{trace}</pre></details> })}
                 </div>
@@ -65,7 +65,7 @@ pub fn FateCard(board: Board, mutant: MutantId) -> impl IntoView {
 }
 
 fn code(text: &str) -> impl IntoView + use<> {
-    view! { <code>{text.to_owned()}</code> }
+    view! { <code>{breakable(text)}</code> }
 }
 
 fn why_it_lives(
@@ -95,6 +95,7 @@ fn why_it_lives(
         }
         Survival::Unnoticed { example, .. } => {
             let opening = test.map_or("Here, ".to_owned(), |test| format!("In {test}, "));
+            let opening = breakable(&opening);
             let what = match example {
                 Some(Example::Read { original: right, replacement: wrong }) => {
                     view! { {original()}" was "{code(&right)}" and "{replacement()}" was "{code(&wrong)}"." }.into_any()
@@ -154,7 +155,7 @@ pub fn CoveringTests(board: Board, mutant: MutantId) -> impl IntoView {
         });
         tests.unwrap_or_default()
     });
-    let item = |(name, how): &(String, &'static str)| view! { <li><span class="name">{name.clone()}</span><small>{*how}</small></li> };
+    let item = |(name, how): &(String, &'static str)| view! { <li><span class="name">{breakable(name)}</span><small>{*how}</small></li> };
     move || {
         let (covering, tests) = Some(tests.get()).filter(|it| !it.1.is_empty())?;
         Some(

@@ -5,6 +5,7 @@ mod classes;
 mod details;
 mod editor;
 mod fate;
+mod faults;
 mod matrix;
 mod operators;
 mod partitions;
@@ -23,6 +24,7 @@ use crate::state::{Lab, ListState, MutantPane, Phase};
 use crate::widgets::with_code;
 use board::Board;
 pub(super) use board::verdict_badge;
+pub use editor::MendButton;
 pub(super) use toolbar::{describe_judging, judging_share};
 
 #[component]

@@ -1,6 +1,6 @@
 //! The answer: the adequacy with its formula filled in, and the verdicts as a bar.
 
-use jarlab_engine::mutating::{Family, Survival, Tally, Verdict};
+use jarlab_engine::mutating::{Family, MEMBERS_TITLE, Survival, Tally, Verdict, describe_kills};
 use jarlab_engine::testing::Outcome;
 use jarlab_engine::wording::{count, number, percent};
 use leptos::prelude::*;
@@ -27,7 +27,7 @@ pub fn Score(board: Board) -> impl IntoView {
     let mutated = mutated.count();
     let sentence = move || {
         let tally = board.tally.get();
-        let counted = count(tally.judged() - tally.count(Verdict::Equivalent), "mutant");
+        let counted = count(tally.counted(), "mutant");
         let killed = number(tally.killed());
         match tally.score() {
             _ if mutants == 0 => "There are no mutants, and so no score.".to_owned(),
@@ -58,6 +58,10 @@ pub fn Score(board: Board) -> impl IntoView {
             </button>
         }
     };
+    let tallies = Memo::new(move |_| {
+        let (list, verdicts) = (board.list(), board.verdicts.read());
+        Tally::by_family(&list, list.ids().zip(verdicts.iter().copied()))
+    });
     let has_verdicts = move || board.tally.read().judged() > 0;
     view! {
         <div class="score" role="region" aria-label="Score">
@@ -65,22 +69,28 @@ pub fn Score(board: Board) -> impl IntoView {
                 <div class="summary"><h1>{sentence}</h1><Caveats board/><EditsBadge/></div>
                 <Show when=has_verdicts fallback=|| view! { <p class="muted">"A mutant is the program with one small slip in it, such as the wrong member of the right type. A test kills it by failing."</p> }>
                     {move || verdict_bar(board.tally.get())}
-                    <div class="filters" role="group" aria-label="Show only">{BAR_ORDER.map(chip)}<FamilyScores board/></div>
+                    <div class="filters" role="group" aria-label="Show only">{BAR_ORDER.map(chip)}<FamilyScores board tallies/></div>
                 </Show>
             </div>
             {move || formula(board.tally.get())}
+            {move || member_score(&tallies.read())}
         </div>
     }
 }
 
+/// Nothing if it is the whole score anyway.
+fn member_score(tallies: &[(Family, Tally)]) -> Option<impl IntoView + use<>> {
+    let mut among_others = tallies.iter().filter(|_| tallies.len() > 1);
+    let (_, tally) = *among_others.find(|it| it.0 == Family::Members)?;
+    let score = percent(tally.score()?);
+    Some(view! {
+        <p class="member-score"><span>{MEMBERS_TITLE}</span><strong>{score}</strong><small>{describe_kills(tally)}</small></p>
+    })
+}
+
 /// Nothing, unless there are several.
 #[component]
-fn FamilyScores(board: Board) -> impl IntoView {
-    let tallies = Memo::new(move |_| {
-        let list = board.list();
-        let verdicts = board.verdicts.read();
-        Tally::by_family(&list, list.ids().zip(verdicts.iter().copied()))
-    });
+fn FamilyScores(board: Board, tallies: Memo<Vec<(Family, Tally)>>) -> impl IntoView {
     let chip = move |family: Family| {
         let score = move || {
             let tallies = tallies.read();

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 
 use super::board::package_of;
 use super::operators::FamilyChoice;
-use crate::state::{Lab, Mutating, Phase};
+use crate::state::{Lab, Mutating};
 use crate::views::tests::comma_list;
 use crate::widgets::{Check, SearchBox, growing_list, matches_query};
 
@@ -16,11 +16,7 @@ use crate::widgets::{Check, SearchBox, growing_list, matches_query};
 pub fn MutantChoices() -> impl IntoView {
     let mutating = Lab::get().mutating;
     let settings = mutating.settings;
-    // One stray click should not cost the verdicts of a long run.
-    let is_locked = Memo::new(move |_| match *mutating.phase.read() {
-        Phase::Starting => true,
-        _ => !mutating.campaign.read().plan.list.mutants.is_empty(),
-    });
+    let can_discard = move || mutating.has_verdicts() && !mutating.phase.read().is_busy();
     let patterns = move |title: &'static str,
                          hint: &'static str,
                          part: fn(&mut MutantSettings) -> &mut Vec<String>| {
@@ -36,15 +32,9 @@ pub fn MutantChoices() -> impl IntoView {
         }
     };
     view! {
-        <Show when=move || is_locked.get()>
-            <p class="warnings summary">
-                "The verdicts belong to these mutants. To make others:"
-                <button on:click=move |_| mutating.discard_verdicts()>"Discard the verdicts"</button>
-            </p>
-        </Show>
         <div class="columns scrolls choices">
             <div>
-                <fieldset disabled=is_locked>
+                <fieldset>
                     <h2>"Which mutants"</h2>
                     {Family::ALL.map(|family| view! { <FamilyChoice mutating family/> })}
                     <Check
@@ -57,9 +47,10 @@ pub fn MutantChoices() -> impl IntoView {
                 </fieldset>
                 <h2>"The next run"</h2>
                 <Check label="Full kill matrix: go on after the first kill, which takes longer" checked=mutating.wants_matrix set=move |is_on| mutating.wants_matrix.set(is_on)/>
-                <small>"The settings under Tests say which tests run, and what they see."</small>
+                <small>"The settings under Tests say which tests run, and what they see. Other mutants can be chosen at any time: the verdicts stay."</small>
+                <Show when=can_discard><p><button on:click=move |_| mutating.discard_verdicts()>"Discard the verdicts"</button></p></Show>
             </div>
-            <fieldset disabled=is_locked><Targets mutating/></fieldset>
+            <fieldset><Targets mutating/></fieldset>
         </div>
     }
 }

@@ -1,6 +1,7 @@
 //! The mutants, survivors first, beside the one that is selected.
 
 use jarlab_engine::mutating::{MutantId, MutantList, Operator, Verdict};
+use jarlab_engine::names::shared_start;
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 
@@ -132,11 +133,13 @@ fn columns(board: Board) -> Vec<Column> {
     };
     let change = move |row| {
         let (list, id) = (board.list(), MutantId(row));
-        let (original, replacement) = (
-            list.location(id).original.clone(),
-            list.mutant(id).replacement.clone(),
-        );
-        view! { <code class="parts" title=board.change(id)><span>{original}</span>" → "<span>{replacement}</span></code> }
+        let (original, replacement) = (&list.location(id).original, &list.mutant(id).replacement);
+        let side = |text: &str| {
+            let (shared, own) = text.split_at(shared_start(original, replacement));
+            let shared = (!shared.is_empty()).then(|| shared.to_owned());
+            view! { {shared.map(|it| view! { <span class="shared">{it}</span> })}<span>{own.to_owned()}</span> }
+        };
+        view! { <code class="parts" title=board.change(id)>{side(original)}" → "{side(replacement)}</code> }
     };
     vec![
         Column::new("Verdict", verdict).width(14),

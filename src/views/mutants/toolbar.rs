@@ -11,24 +11,26 @@ use crate::widgets::{Menu, TwoStepButton};
 pub fn Toolbar() -> impl IntoView {
     let lab = Lab::get();
     let mutating = lab.mutating;
-    let run = move || {
+    let run = move |start: fn(Lab)| {
         if lab.route.read_untracked().pane == MutantPane::Settings {
             lab.navigate(|route| route.pane = MutantPane::List);
         }
-        lab.run_mutants();
+        start(lab);
     };
     let cannot_run = move || {
         let list = mutating.browsing.list.read();
-        lab.is_restoring() || list.as_ref().is_some_and(|list| list.mutants.is_empty())
+        lab.is_restoring()
+            || mutating.awaited.read().is_some()
+            || list.as_ref().is_some_and(|list| list.mutants.is_empty())
     };
-    let cancel = move || view! { <button on:click=move |_| mutating.cancel()>"Cancel"</button> };
+    let cancel = move || view! { <button on:click=move |_| lab.cancel_judging()>"Cancel"</button> };
     let controls = move || {
         match mutating.phase.get() {
         Phase::Starting => cancel().into_any(),
         Phase::Running => view! { <button on:click=move |_| mutating.pause()>"Pause"</button>{cancel()} }.into_any(),
         Phase::Paused | Phase::Stopped(_) if mutating.can_resume() => view! { <button class="primary" on:click=move |_| mutating.resume()>"Resume"</button>{cancel()} }.into_any(),
-        Phase::Finished(_) => view! { <TwoStepButton title="Judge again" warning="Discard these verdicts" disabled=Signal::derive(cannot_run) action=run/> }.into_any(),
-        _ => view! { <button class="primary" disabled=cannot_run on:click=move |_| run()>"Judge the mutants"</button> }.into_any(),
+        Phase::Finished(_) => view! { <TwoStepButton title="Judge again" warning="Discard these verdicts" disabled=Signal::derive(cannot_run) action=move || run(Lab::run_mutants)/> }.into_any(),
+        _ => view! { <button class="primary" disabled=cannot_run on:click=move |_| run(Lab::judge_mutants)>"Judge the mutants"</button> }.into_any(),
     }
     };
     let pane_button = move |pane: MutantPane| {
@@ -78,6 +80,7 @@ pub fn describe_judging(mutating: Mutating) -> String {
         format!("{} of {all}", number(tally.judged()))
     };
     match mutating.phase.get() {
+        Phase::NotRun if mutating.has_verdicts() => format!("Judged so far: {}.", judged()),
         Phase::NotRun | Phase::Stopped(_) => String::new(),
         phase if phase.is_busy() && mutating.downloads.get() > 0 => {
             "Loading the Java class library…".to_owned()

@@ -1,16 +1,16 @@
 //! What came of running an edit: the compiler's errors, or the tests' outcomes and the verdicts that changed.
 
-use jarlab_engine::compiling::Diagnostic;
-use jarlab_engine::editing::{Choice, TestFile};
-use jarlab_engine::mutating::{MutantId, Verdict};
-use jarlab_engine::testing::{Affected, Outcome};
+use jarlab_engine::editing::TestFile;
+use jarlab_engine::mutating::{MutantId, Verdict, describe_kills};
+use jarlab_engine::testing::{Affected, Outcome, TestId};
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 
-use super::board::{Board, test_name};
-use crate::state::{Lab, Phase, Trial};
-use crate::views::tests::outcome_badge;
-use crate::widgets::{Problem, growing_list};
+use super::board::Board;
+use super::faults::{FaultList, Faults};
+use crate::state::{Phase, Trial};
+use crate::views::labels::short_test_name;
+use crate::widgets::breakable;
 
 const NONE_RAN: &str =
     "No test of this file ran: see its annotations, and the patterns under Tests, Settings.";
@@ -40,16 +40,14 @@ impl Stage {
     }
 }
 
-pub(super) fn problem(error: Diagnostic) -> Problem {
-    Problem {
-        line: error.line,
-        column: error.column,
-        message: error.message,
-    }
-}
-
 fn is_dead(verdict: Verdict) -> bool {
     matches!(verdict, Verdict::Killed | Verdict::Timeout)
+}
+
+/// `None` of no tests.
+fn names(tests: &[TestId]) -> Option<String> {
+    let names = Vec::from_iter(tests.iter().map(|it| short_test_name(&it.0)));
+    (!names.is_empty()).then(|| names.join(", "))
 }
 
 /// How the verdicts differ from those before the edit.
@@ -81,7 +79,7 @@ pub fn TrialReport(
     board: Board,
     file: Memo<Option<TestFile>>,
     shown: Memo<Option<MutantId>>,
-    visited: RwSignal<Option<Problem>>,
+    faults: Faults,
 ) -> impl IntoView {
     let (editing, mutating) = (board.lab.editing, board.mutating);
     let stage = Memo::new(
@@ -103,29 +101,17 @@ pub fn TrialReport(
         Trial::Applied(affected) => affected,
         _ => Affected::default(),
     });
-    // How many pass, and the others.
-    let tests = Memo::new(move |_| {
-        let mut classes = affected.get();
-        classes.classes.extend(file.get().map(|it| it.class()));
-        let found = board.campaign(|campaign| {
-            let tests = campaign.tests().filter(|it| classes.contains(&it.1.class));
-            let (passed, others): (Vec<_>, Vec<_>) =
-                tests.partition(|it| it.1.outcome == Outcome::Passed);
-            let others = others
-                .into_iter()
-                .map(|(_, it)| (it.outcome, test_name(it), it.message.clone()));
-            let mut others = Vec::from_iter(others);
-            others.sort_by_key(|it| it.0);
-            (passed.len(), others)
-        });
-        found.unwrap_or_default()
+    let passed = Memo::new(move |_| {
+        let (campaign, classes) = (mutating.campaign.read(), faults.classes.read());
+        let tests = campaign.tests().filter(|it| classes.contains(&it.1.class));
+        tests.filter(|it| it.1.outcome == Outcome::Passed).count()
     });
     let is_applied = Memo::new(move |_| editing.edits.read().is_applied());
     let is_edited = move || {
         file.get()
             .is_some_and(|it| editing.edits.read().files().contains(&it))
     };
-    let outcomes = move || match tests.with(|it| (it.0, it.1.len())) {
+    let outcomes = move || match (passed.get(), faults.failed()) {
         (0, 0) if is_edited() => format!("{NONE_RAN} "),
         (0, 0) => String::new(),
         (passed, 0) => format!("Passed on the original: {}. ", count(passed, "test")),
@@ -136,6 +122,10 @@ pub fn TrialReport(
         ),
     };
     let changes = move || match affected.read().is_empty() {
+        _ if board.list().mutants.is_empty() => "There are no mutants to judge.".to_owned(),
+        _ if mutating.rejudging.earlier.read().is_empty() => {
+            describe_kills(board.tally.get()) + "."
+        }
         true => "Nothing has changed since it last ran.".to_owned(),
         false => describe_changes(board, shown.get()),
     };
@@ -143,66 +133,36 @@ pub fn TrialReport(
         Stage::Compiling => "Compiling…".to_owned(),
         Stage::Rejected => "It was not run, and the verdicts are as they were.".to_owned(),
         Stage::Running => "Running it on the original, and on the survivors…".to_owned(),
+        Stage::Idle if !faults.errors.read().is_empty() => {
+            "The tests do not compile. Mend them here, and run them.".to_owned()
+        }
         _ if !is_applied.get() => "Your changes are kept, and count once you run them.".to_owned(),
         Stage::Checking => format!("{}{} Checking the rest…", outcomes(), changes()),
         Stage::Judged => outcomes() + &changes(),
         Stage::Idle if file.read().is_none() => String::new(),
+        Stage::Idle if let Some(tests) = names(&mutating.rejudging.interrupted.read()) => {
+            format!("Stopped in {tests}, which had not ended.")
+        }
+        Stage::Idle if faults.failed() > 0 => {
+            "A test that does not pass on the original kills nothing. Mend it here, and run it."
+                .to_owned()
+        }
         Stage::Idle => {
             "A test kills the mutant if it passes on the original, and fails on the mutant."
                 .to_owned()
         }
     };
-    let test = |(outcome, name, message): &(Outcome, String, String)| {
-        view! { <li>{outcome_badge(*outcome, outcome.name().to_owned())}" "<span class="name">{name.clone()}</span><pre>{message.clone()}</pre></li> }
-    };
-    let errors = Memo::new(move |_| match editing.trial.get() {
-        Trial::Rejected(rejection) => rejection.0,
-        _ => Vec::new(),
+    let running = Memo::new(move |_| match stage.get() {
+        Stage::Running | Stage::Checking => names(&mutating.campaign.read().running_tests()),
+        _ => None,
     });
-    let others = Memo::new(move |_| match stage.get() {
-        Stage::Checking | Stage::Judged => tests.get().1,
-        _ => Vec::new(),
-    });
-    let error = move |error: &Diagnostic| error_item(board.lab, error.clone(), file, visited);
+    // Each name gets an element of its own, which the style sheet shows after a second.
+    let still_running = move |names: String| view! { <p class="still-running">"Still running: "{breakable(&names)}". If it never ends, click Cancel."</p> };
     view! {
         <div class="trial" role="region" aria-label="Result of the edit" tabindex="0" data-stage=move || stage.get().name()>
             <p role="status">{status}</p>
-            {move || growing_list("problems", errors.get(), error)}
-            {move || growing_list("problems", others.get(), test)}
+            <For each=move || running.get() key=String::clone children=still_running/>
+            <FaultList faults/>
         </div>
     }
-}
-
-fn error_item(
-    lab: Lab,
-    error: Diagnostic,
-    open: Memo<Option<TestFile>>,
-    visited: RwSignal<Option<Problem>>,
-) -> impl IntoView {
-    let name = error.place.rsplit('/').next().unwrap_or_default();
-    let place = match error.line {
-        0 => name.to_owned(),
-        line => format!("{name}:{line}"),
-    };
-    let message = error.message.clone();
-    let visit = move |_| {
-        if open
-            .get_untracked()
-            .is_some_and(|it| it.place == error.place)
-        {
-            return visited.set(Some(problem(error.clone())));
-        }
-        let files = [
-            lab.editing.files.get_untracked(),
-            lab.editing.edits.read_untracked().files(),
-        ];
-        if let Some(file) = files
-            .concat()
-            .into_iter()
-            .find(|it| it.place == error.place)
-        {
-            lab.open_test(Choice::File(file));
-        }
-    };
-    view! { <li class="error">{(!place.is_empty()).then(|| view! { <button class="link" on:click=visit>{place}</button> })}<pre>{message}</pre></li> }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use jarlab_engine::assessment::{Advice, Subject};
+use jarlab_engine::editing::{Choice, TestFile};
 use jarlab_engine::keeping::{Changes, Mark};
 use jarlab_engine::wording::{change, count, place, simple_name};
 use leptos::prelude::*;
@@ -36,6 +37,7 @@ pub fn NextSteps() -> impl IntoView {
                      }| {
         let (tab, class) = match subject {
             Subject::Tests => (Tab::Tests, None),
+            Subject::Mutants => (Tab::Mutants, None),
             Subject::Class(class) => (Tab::Class, Some(study.name(class))),
             Subject::Order => (Tab::Order, None),
             Subject::Selection => (Tab::Selection, None),
@@ -59,7 +61,7 @@ pub fn NextSteps() -> impl IntoView {
         <section class="card next-steps" aria-label="What to do next">
             <h2>"What to do next"</h2>
             <ol>{move || advice.get().into_iter().map(item).collect_view()}</ol>
-            <Show when=move || advice.read().is_empty()><p class="muted">"Nothing: every test passes, and no gap was found."</p></Show>
+            <Show when=move || advice.read().is_empty()><p class="muted">"Nothing: no test fails, and the tests kill every mutant."</p></Show>
         </section>
     }
 }
@@ -75,7 +77,7 @@ pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
         let (campaign, settings, changes) = (
             mutating.campaign.read_untracked(),
             mutating.settings.read(),
-            changes.get_value(),
+            (changes.get_value()).fair_to(&lab.editing.edits.read()),
         );
         let list = &campaign.plan.list;
         let survivors = changes.new_survivors(&campaign, &settings).into_iter();
@@ -123,5 +125,25 @@ pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
             {survivors}
             {lapsed}
         </section>
+    }
+}
+
+/// Edited tests that counted in the earlier build, and could not be carried over.
+#[component]
+pub fn WaitingEdits() -> impl IntoView {
+    let lab = Lab::get();
+    let waiting = Memo::new(move |_| lab.editing.edits.read().waiting());
+    let item = move |(file, reason): &(TestFile, String)| {
+        let (name, file) = (file.name().to_owned(), file.clone());
+        view! { <li><button class="link" on:click=move |_| lab.edit(Choice::File(file.clone()))>{name}</button><small>{reason.clone()}</small></li> }
+    };
+    view! {
+        <Show when=move || !waiting.read().is_empty()>
+            <section class="card waiting" aria-label="Edited tests that wait">
+                <h2>"Edited tests that wait"</h2>
+                <p>"They count in no result yet, so the verdicts are not compared with the earlier build’s."</p>
+                {move || growing_list("mentions", waiting.get(), item)}
+            </section>
+        </Show>
     }
 }

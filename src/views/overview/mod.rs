@@ -108,7 +108,7 @@ pub fn Overview() -> impl IntoView {
             </div>
             <div class="figures">
                 {figure(Tab::Classes, "Classes", number(graph.classes().len()).into(), format!("in {}", count(packages, "package")).into())}
-                {figure(Tab::Dependencies, "Dependencies", number(graph.edges().len()).into(), format!("{} inherit or aggregate", number(strong)).into())}
+                {figure(Tab::Dependencies, "Dependencies", number(graph.edges().len()).into(), format!("{} by inheritance or aggregation", number(strong)).into())}
                 {figure(Tab::Graph, "Cycles", number(tangles.len()).into(), largest.into())}
                 {figure(
                     Tab::Order,
@@ -124,12 +124,13 @@ pub fn Overview() -> impl IntoView {
                 )}
             </div>
             <Show when=move || lab.has_tests()><stages::Stages/></Show>
-            <Show when=move || has_code && !lab.has_tests()>
+            <Show when=move || has_code && !lab.has_tests() && lab.errors_of_tests().is_empty()>
                 <p class="muted">"For coverage, mutants and a selection, "<a href=address(Tab::Inputs)>"add its tests"</a>"."</p>
             </Show>
             <div class="outlook">
                 <Picture page_scrolls=true/>
                 <div class="side">
+                    <advice::WaitingEdits/>
                     {move || lab.keeper.changes.get().map(|changes| view! { <advice::WhatChanged changes/> })}
                     <Show when=move || !study.assessment.read().measures.is_empty()><advice::NextSteps/></Show>
                 </div>
@@ -164,7 +165,7 @@ fn CostliestStubs() -> impl IntoView {
     view! {
         <Show when=move || !stubs.read().is_empty()>
             <h2>"The costliest stubs"</h2>
-            <table class="plain">
+            <div class="wide" role="region" aria-label="The costliest stubs" tabindex="0"><table class="plain">
                 <thead>
                     <tr>
                         <th>"Dependency"</th><th>"Kind"</th><th>"Coupling"</th>
@@ -172,7 +173,7 @@ fn CostliestStubs() -> impl IntoView {
                     </tr>
                 </thead>
                 <tbody><For each=move || stubs.get() key=|stub| *stub children=row/></tbody>
-            </table>
+            </table></div>
         </Show>
     }
 }

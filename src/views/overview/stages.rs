@@ -1,5 +1,6 @@
 //! The one click, and a figure for each method that fills in as its results arrive.
 
+use jarlab_engine::mutating::{Family, MEMBERS_TITLE, describe_kills};
 use jarlab_engine::testing::Outcome;
 use jarlab_engine::wording::{count, number, percent};
 use leptos::prelude::*;
@@ -118,21 +119,34 @@ fn adequacy(lab: Lab) -> Card {
         Phase::NotRun if lab.pipeline.stage.get() == Some(Stage::Mutants) => {
             Card::working("making the mutants…")
         }
-        Phase::NotRun => Card::idle(lab, "the mutants that the tests kill"),
+        Phase::NotRun if !mutating.has_verdicts() => {
+            Card::idle(lab, "the mutants that the tests kill")
+        }
         Phase::Stopped(_) => Card::saying("could not be judged"),
         Phase::Finished(_) => Card {
             value,
-            ..Card::saying(&format!(
-                "{} of {} killed",
-                number(tally.killed()),
-                count(tally.judged(), "mutant")
-            ))
+            ..Card::saying(&describe_kills(tally))
         },
         _ => Card {
             value,
             note: describe_judging(mutating),
             progress: phase.is_busy().then(|| judging_share(mutating)),
         },
+    }
+}
+
+fn member_adequacy(lab: Lab) -> Card {
+    let mutating = lab.mutating;
+    let tallies = mutating.campaign.read().family_tallies();
+    match tallies.into_iter().find(|it| it.0 == Family::Members) {
+        Some((_, tally)) if tally.judged() > 0 => Card {
+            value: tally.score().map(percent),
+            ..Card::saying(
+                &(describe_kills(tally) + if tally.pending > 0 { " so far" } else { "" }),
+            )
+        },
+        None if mutating.has_verdicts() || lab.has_no_mutants() => Card::saying("there are none"),
+        _ => Card::idle(lab, "the adequacy for swapped members"),
     }
 }
 
@@ -143,7 +157,7 @@ fn selection(lab: Lab) -> Card {
             let kept = worth
                 .coverage
                 .ratio()
-                .map(|it| format!(" keep {} of the coverage", percent(it)));
+                .map(|it| format!(", with {} of the coverage", percent(it)));
             Card {
                 value: Some(number(worth.tests.kept as usize)),
                 ..Card::saying(&format!(
@@ -210,6 +224,7 @@ pub fn Stages() -> impl IntoView {
             {card("Tests", Tab::Tests, TestPane::Results, tests)}
             {card("Coverage", Tab::Tests, TestPane::Coverage, coverage)}
             {card("Adequacy", Tab::Mutants, TestPane::Results, adequacy)}
+            {card(MEMBERS_TITLE, Tab::Mutants, TestPane::Results, member_adequacy)}
             {card("Selection", Tab::Selection, TestPane::Results, selection)}
             <p class="unseen" aria-live="polite">{announcement}</p>
         </div>

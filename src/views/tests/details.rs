@@ -1,12 +1,13 @@
 //! One test: why it ended as it did, and what it printed.
 
+use jarlab_engine::editing::{FailedTest, FailingLine};
 use jarlab_engine::testing::{Outcome, TestResult, format_start};
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 
 use super::{Focus, Pane, outcome_badge};
 use crate::state::Lab;
-use crate::widgets::with_code;
+use crate::widgets::{breakable, with_code};
 
 #[component]
 pub(super) fn Details(focus: Focus) -> impl IntoView {
@@ -47,15 +48,55 @@ fn details(test: &TestResult, focus: Focus) -> impl IntoView + use<> {
         _ => with_code(&test.message).into_any(),
     };
     view! {
-        <h2 class="name">{test.title.clone()}</h2>
-        <code>{test.id.to_string()}</code>
+        <h2 class="name">{breakable(&test.title)}</h2>
+        <code>{breakable(&test.id.0)}</code>
         <p class="summary">
             {outcome_badge(test.outcome, test.outcome.name().to_owned())}
             {(test.steps > 0).then(|| view! { <small>{count(test.steps.min(usize::MAX as u64) as usize, "step")}</small> })}
             {(!test.profile.0.is_empty()).then(|| view! { <button class="link" on:click=show_coverage>"Show what it covers"</button> })}
         </p>
         <p class="message">{message}</p>
+        {(test.outcome < Outcome::Skipped).then(|| view! { <FailingLines test=test.into()/> })}
         {block("Trace", &test.trace)}
         {block("Output", &test.output)}
+    }
+}
+
+/// The user's own lines on the way to the failure.
+#[component]
+fn FailingLines(test: FailedTest) -> impl IntoView {
+    let lab = Lab::get();
+    let test = StoredValue::new(test);
+    Effect::new(move || untrack(|| lab.locate(test.get_value())));
+    let lines = Memo::new(move |_| lab.editing.failing_lines(&test.read_value()));
+    move || {
+        let lines = lines.get().into_iter();
+        lines.map(|it| failing_line(lab, it)).collect_view()
+    }
+}
+
+fn failing_line(lab: Lab, failing: FailingLine) -> impl IntoView {
+    let FailingLine {
+        file,
+        file_name,
+        line,
+        excerpt,
+    } = failing;
+    let title = match file {
+        Some(_) => format!("{file_name}, line {line}"),
+        None => format!("Thrown in the application: {file_name}, line {line}"),
+    };
+    let edit = file.map(|file| {
+        view! { <button class="primary" on:click=move |_| lab.edit_at(file.clone(), line, 0)>"Edit "{file_name}</button> }
+    });
+    let row = |(number, text): (u32, String)| {
+        let sign = if number == line { "✗" } else { "" };
+        view! { <div class:missed=number == line><span class="gutter">{number}</span><span class="sign">{sign}</span><span>{text}</span></div> }
+    };
+    view! {
+        <div class="failing-line">
+            <div class="summary"><h3>{title}</h3>{edit}</div>
+            <div class="lines">{excerpt.into_iter().map(row).collect_view()}</div>
+        </div>
     }
 }

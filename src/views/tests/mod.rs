@@ -66,6 +66,21 @@ pub fn TestsView() -> impl IntoView {
             test: RwSignal::default(),
             covers_one: RwSignal::default(),
         };
+        // The first failure shows by itself.
+        Effect::new(move || {
+            if matches!(*testing.phase.read(), Phase::Finished(_))
+                && focus.test.get_untracked().is_none()
+            {
+                let results = testing.results.read_untracked();
+                let tests = (0..results.plan.classes.len()).flat_map(|it| results.tests_of(it));
+                let worst = tests.min_by_key(|it| it.1.outcome);
+                (focus.test).set(
+                    worst
+                        .filter(|it| it.1.outcome < Outcome::Skipped)
+                        .map(|it| it.0),
+                );
+            }
+        });
         // Both stay in the document, so that each keeps its place while the other shows.
         view! {
             <div class="panes" hidden=move || pane.get() != Pane::Results><tree::Tree focus/><details::Details focus/></div>
@@ -76,7 +91,7 @@ pub fn TestsView() -> impl IntoView {
         <section class="view tests">
             <div class="toolbar">
                 <Show when=move || is_busy.get() fallback=move || view! { <button class="primary" on:click=run>"Run tests"</button> }>
-                    <button on:click=move |_| testing.cancel()>"Cancel"</button>
+                    <button on:click=move |_| lab.cancel_tests()>"Cancel"</button>
                 </Show>
                 <Status/>
                 <div class="segments" role="group" aria-label="Show">
@@ -120,6 +135,7 @@ fn Status() -> impl IntoView {
             count(classes().1, "class"),
             tests()
         ),
+        Phase::Cancelled if classes().1 == 0 => "Cancelled.".to_owned(),
         Phase::Cancelled => format!(
             "Cancelled after {} of {}. {}.",
             number(classes().0),

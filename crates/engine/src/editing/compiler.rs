@@ -8,11 +8,14 @@ use jarlab_program::java_text::pieces;
 use jarlab_program::{InputFile, Program, Role};
 use serde::{Deserialize, Serialize};
 
+use super::constants::Constants;
 use super::dependents::{Mentions, Outline};
 use super::inventory::{Listed, source_name, split, test_classes};
-use super::{Applied, ClassFile, Draft, Inventory, TestFile, Unit};
+use super::{Applied, ClassFile, Draft, EVERYTHING, Inventory, TestFile, Unit, mending};
 use crate::Refusal;
-use crate::compiling::{ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options, Source};
+use crate::compiling::{
+    Build, BuildEvent, ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options, Source,
+};
 use crate::keeping::fingerprint;
 use crate::testing::{Packs, open_program, outermost};
 
@@ -44,6 +47,9 @@ pub struct Compiler {
     blank: Applied,
     javac: Javac,
     work: Option<Work>,
+    /// For the builds of a project whose tests did not compile, with the one that is under way.
+    packs: Packs,
+    mending: Option<(Result<Build, Rejection>, Vec<Draft>)>,
 }
 
 struct Work {
@@ -71,17 +77,29 @@ impl Compiler {
                 ..Applied::default()
             },
             files,
-            javac: Javac::new(packs),
+            javac: Javac::new(packs.clone()),
+            packs,
+            mending: None,
             work: None,
         })
     }
 
     pub fn supply(&mut self, pack: InputFile) {
+        if let Some((Ok(build), _)) = &mut self.mending {
+            build.supply(&pack.path, pack.bytes.clone());
+        }
+        self.packs.insert(&pack.path, pack.bytes.clone());
         self.javac.supply(&pack.path, pack.bytes);
     }
 
     /// Makes `drafts` the project's only edits. What `earlier` has of them is not compiled again.
     pub fn start(&mut self, drafts: Vec<Draft>, earlier: Applied) {
+        if self.inventory.errors.is_some() && !drafts.is_empty() {
+            let packs = self.packs.clone();
+            let build = mending::start_build(&self.inventory, &self.files, &drafts, packs);
+            self.mending = Some((build, drafts));
+            return;
+        }
         let applied = earlier.drafts();
         let undone = applied.iter().filter(|it| !drafts.contains(it));
         let fresh = Vec::from_iter(drafts.iter().filter(|it| !applied.contains(it)));
@@ -130,6 +148,12 @@ impl Compiler {
 
     /// `None` once it is done.
     pub fn advance(&mut self) -> Option<CompilerEvent> {
+        if let Some((build, drafts)) = self.mending.take() {
+            return Some(match build {
+                Ok(build) => self.advance_build(build, drafts),
+                Err(rejection) => CompilerEvent::Done(Err(rejection)),
+            });
+        }
         let mut work = self.work.take()?;
         Some(match self.step(&mut work) {
             Ok(Some(event)) => {
@@ -141,6 +165,19 @@ impl Compiler {
         })
     }
 
+    fn advance_build(&mut self, mut build: Build, drafts: Vec<Draft>) -> CompilerEvent {
+        let event = match build.advance() {
+            Some(BuildEvent::Done(built)) => {
+                let applied = mending::applied(built, drafts, self.blank.clone());
+                return CompilerEvent::Done(applied.and_then(|it| self.check(&it).map(|_| it)));
+            }
+            Some(BuildEvent::NeedsPacks(names)) => CompilerEvent::NeedsPacks(names),
+            Some(BuildEvent::Progress(..)) | None => CompilerEvent::Working,
+        };
+        self.mending = Some((Ok(build), drafts));
+        event
+    }
+
     /// `None` when all is compiled.
     fn step(&mut self, work: &mut Work) -> Result<Option<CompilerEvent>, Rejection> {
         let Some(units) = work.waiting.last() else {
@@ -150,6 +187,7 @@ impl Compiler {
             let (now, _) = self.outline(&changed, &work.applied);
             work.applied.changed_methods = now.methods.changed_since(&outline.methods);
             if !now.extends(&outline) {
+                self.check_copies(&now.constants, &outline.constants, &work.applied)?;
                 work.waiting = self.jobs(self.users_of(classes, &work.applied)?.into_iter());
             }
             return Ok(Some(CompilerEvent::Working));
@@ -257,6 +295,32 @@ impl Compiler {
         Ok(edited.chain(others).collect())
     }
 
+    /// A class holds a copy of each constant that it uses, and without its source it would keep the old value.
+    fn check_copies(
+        &self,
+        constants: &Constants,
+        earlier: &Constants,
+        applied: &Applied,
+    ) -> Result<(), Rejection> {
+        let mentions = Mentions::of(&self.inventory.program);
+        let has_source = |class: &&str| {
+            let mut listed = self.inventory.listed.iter().flat_map(|it| &it.classes);
+            listed.any(|it| it == class) || applied.classes().any(|it| it.name == *class)
+        };
+        for (class, field) in constants.changed_since(earlier) {
+            let mut users = mentions
+                .naming(outermost(class))
+                .filter(|it| *it != EVERYTHING);
+            if let Some(user) = users.find(|it| !has_source(it)) {
+                return Err(Rejection::because(format!(
+                    "{} may hold a copy of the constant {field}, and has no source to be compiled again from. Add its source under Inputs, or leave the constant as it was.",
+                    user.replace('/', ".")
+                )));
+            }
+        }
+        Ok(())
+    }
+
     /// A constant in an annotation or a `case` leaves no trace of its class, except in the source.
     fn add_users_in_text(&self, users: &mut BTreeSet<String>, applied: &Applied) {
         let own = |it: &Listed| {
@@ -345,7 +409,6 @@ impl Compiler {
         own.into_iter().map(placed).collect()
     }
 
-    /// The mutants are numbered by the application's classes, so those must be the same with the edits.
     fn finish(&self, mut applied: Applied) -> Result<Applied, Rejection> {
         if applied.is_empty() {
             return Ok(Applied::default());
@@ -357,7 +420,13 @@ impl Compiler {
                 twin.name.replace('/', ".")
             )));
         }
-        let program = self.program(&applied)?;
+        applied.stamps = Mentions::of(&self.check(&applied)?).stamps(&applied);
+        Ok(applied)
+    }
+
+    /// Gives the program with the edits. The mutants are numbered by the application's classes, so those must stay.
+    fn check(&self, applied: &Applied) -> Result<Program, Rejection> {
+        let program = self.program(applied)?;
         let names = |program: &Program| {
             BTreeSet::from_iter(program.application_classes().map(|it| it.name().to_owned()))
         };
@@ -367,15 +436,14 @@ impl Compiler {
                 class.replace('/', ".")
             )));
         }
-        applied.stamps = Mentions::of(&program).stamps(&applied);
-        Ok(applied)
+        Ok(program)
     }
 }
 
 const NO_TESTS: &str = "The project has no folder or JAR of tests that a new class could join. Give one the role of tests under Inputs.";
 
 impl Unit {
-    fn uncompiled(file: TestFile, text: Option<String>) -> Unit {
+    pub(super) fn uncompiled(file: TestFile, text: Option<String>) -> Unit {
         Unit {
             file,
             text,

@@ -6,13 +6,18 @@ use jarlab_program::Program;
 use jarlab_program::bytecode::{ClassDefinition, Constant, MemberDefinition, flags};
 use memchr::memmem::{self, Finder};
 
+use super::constants::Constants;
 use super::inventory::test_classes;
 use super::methods::Methods;
 use super::{Applied, ClassFile, EVERYTHING, Stamps, hash};
 use crate::testing::{configures_junit, outermost};
 
 /// A class that holds one of these finds other classes without naming them.
-const SEARCHERS: [&str; 2] = [
+const SEARCHERS: [&str; 5] = [
+    // The descriptors of `Class.forName`, and of a loader's or a lookup's methods for the same.
+    "Ljava/lang/String;)Ljava/lang/Class;",
+    "Ljava/lang/ClassLoader;)Ljava/lang/Class;",
+    "java/util/ServiceLoader",
     "org/junit/platform/suite/api/SelectPackages",
     "ClasspathSuite",
 ];
@@ -47,24 +52,35 @@ impl Mentions {
                 continue;
             }
             // An annotation such as `@MethodSource` names a class in a string.
-            for spelling in [class.replace('/', "."), class] {
-                let finder = Finder::new(&spelling);
-                let others = self.0.iter().filter(|it| !users.contains(&it.0));
-                classes.extend(
-                    others
-                        .filter(|it| names(&it.1, &finder))
-                        .map(|it| it.0.clone()),
-                );
-            }
+            classes.extend(self.naming(&class).map(str::to_owned));
         }
         users
+    }
+
+    /// The other outermost classes that name this one. An annotation such as `@MethodSource` does so with dots.
+    pub fn naming(&self, class: &str) -> impl Iterator<Item = &str> {
+        let spellings = [class, &class.replace('/', ".")].map(|it| Finder::new(it).into_owned());
+        let others = self.0.iter().filter(move |it| it.0 != class);
+        let users = others.filter(move |it| spellings.iter().any(|name| names(&it.1, name)));
+        users.map(|it| it.0.as_str())
+    }
+
+    /// Whether it is neither a test class nor named by one. Only a computed name or a scan can then find it, in any test.
+    fn is_found_by_reflection(&self, class: &str) -> bool {
+        let mut own = self.0.iter().filter(|it| it.0 == class);
+        let is_test = own.any(|it| memmem::find(&it.1, b"junit/").is_some());
+        !is_test && self.naming(class).next().is_none()
     }
 
     pub fn stamps(&self, applied: &Applied) -> Stamps {
         let mut used = BTreeMap::<String, Vec<&ClassFile>>::new();
         for unit in &applied.units {
             let own = unit.classes.iter().map(|it| outermost(&it.name).to_owned());
-            for user in self.users_of(own.collect()) {
+            let mut own = Vec::from_iter(BTreeSet::from_iter(own));
+            if unit.text.is_some() && own.iter().all(|it| self.is_found_by_reflection(it)) {
+                own.push(EVERYTHING.to_owned());
+            }
+            for user in self.users_of(own) {
                 (used.entry(user.replace('/', ".")).or_default()).extend(&unit.classes);
             }
         }
@@ -87,6 +103,7 @@ pub(super) struct Outline {
     /// What other files can see, by class and name of a member.
     declarations: BTreeMap<(String, String), BTreeSet<String>>,
     pub methods: Methods,
+    pub constants: Constants,
 }
 
 impl Outline {
@@ -95,6 +112,7 @@ impl Outline {
             return;
         };
         self.methods.add(&class);
+        self.constants.add(&class);
         if class.attributes.get("EnclosingMethod").is_some() {
             return;
         }

@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::TestFile;
+use super::mending::{errors_of_tests, list_uncompiled};
 use crate::Refusal;
-use crate::compiling::Layout;
+use crate::compiling::{Diagnostic, Layout};
 use crate::testing::{open_program, outermost};
 use crate::wording::simple_name;
 
@@ -24,7 +25,7 @@ pub enum Choice {
     /// A new class of tests for this one.
     New(String),
     File(TestFile),
-    /// The file that was edited last.
+    /// The file that was edited last, or else the first with a compiler's error, or else any, or else a new one.
     Latest,
 }
 
@@ -39,7 +40,7 @@ pub struct Original {
 
 pub(super) struct Listed {
     pub file: TestFile,
-    source: StoredFile,
+    pub source: StoredFile,
     /// The outermost ones, with slashes.
     pub classes: Vec<String>,
 }
@@ -50,19 +51,27 @@ pub struct Inventory {
     pub(super) layout: Layout,
     /// Sorted by path.
     pub(super) listed: Vec<Listed>,
+    /// Why the tests' sources were left out, if they were.
+    pub(super) errors: Option<Vec<Diagnostic>>,
 }
 
 impl Inventory {
     pub fn open(files: &[InputFile], roles: &BTreeMap<String, Role>) -> Result<Inventory, Refusal> {
         let program = open_program(files, roles)?;
+        let (mut listed, errors) = (list(&program), errors_of_tests(&program));
+        if errors.is_some() {
+            listed.extend(list_uncompiled(&program, &listed));
+            listed.sort_by(|a, b| a.file.path.cmp(&b.file.path));
+        }
         Ok(Inventory {
             layout: Layout::of(&program),
-            listed: list(&program),
+            listed,
+            errors,
             program,
         })
     }
 
-    /// The tests and their helpers that have both a source and classes.
+    /// The tests and their helpers that have both a source and classes. If they did not compile, all their sources.
     pub fn files(&self) -> Vec<TestFile> {
         self.listed.iter().map(|it| it.file.clone()).collect()
     }
@@ -82,7 +91,8 @@ impl Inventory {
     pub fn choose(&self, choice: Choice, edited: &[TestFile]) -> Result<Original, String> {
         let file = match choice {
             Choice::File(file) => file,
-            Choice::Latest => edited.first().ok_or("No test has been edited.")?.clone(),
+            Choice::Latest => (edited.first().cloned().or_else(|| self.first_file()))
+                .ok_or("There is no class to write a test for.")?,
             Choice::New(class) => self.new_file(&class, edited),
             Choice::ForMutant { class, reaching } => self
                 .test_of(&class, &reaching, edited)
@@ -93,6 +103,16 @@ impl Inventory {
             is_new: text.is_none(),
             text: text.unwrap_or_else(|| self.beginning_of(&file)),
             file,
+        })
+    }
+
+    fn first_file(&self) -> Option<TestFile> {
+        let files = || self.listed.iter().map(|it| &it.file);
+        let mut errors = self.errors.iter().flatten();
+        let faulty = errors.find_map(|error| files().find(|it| it.place == error.place));
+        faulty.or_else(|| files().next()).cloned().or_else(|| {
+            let class = self.program.application_classes().next()?;
+            Some(self.new_file(class.name(), &[]))
         })
     }
 
@@ -168,13 +188,16 @@ pub(super) fn test_classes(program: &Program) -> impl Iterator<Item = &StoredCla
     tests.flat_map(|(id, _)| program.classes_of(id))
 }
 
+pub(super) fn java_sources(program: &Program) -> impl Iterator<Item = StoredFile> {
+    let sources = program.sources();
+    sources.filter(|it| it.path().ends_with(".java") && it.size() <= limits::MAX_CLASS_BYTES)
+}
+
 fn list(program: &Program) -> Vec<Listed> {
     let mut by_name = FxHashMap::<String, Vec<StoredFile>>::default();
-    for source in program.sources() {
-        if source.path().ends_with(".java") && source.size() <= limits::MAX_CLASS_BYTES {
-            let name = split(source.path()).1.to_owned();
-            by_name.entry(name).or_default().push(source);
-        }
+    for source in java_sources(program) {
+        let name = split(source.path()).1.to_owned();
+        by_name.entry(name).or_default().push(source);
     }
     let mut listed = BTreeMap::<(String, String), Listed>::new();
     for class in test_classes(program).filter(|it| !it.name().contains('$')) {

@@ -1,23 +1,30 @@
 //! Tests that the user has written or changed on the page. The project's files stay as they are: the classes of the
 //! edits lie over them.
 
+mod carrying;
 mod compiler;
+mod constants;
 mod dependents;
 mod download;
+mod failure;
 mod inventory;
+mod mending;
 mod methods;
 mod new_class;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jarlab_program::{InputFile, Overlay, Role};
+use jarlab_program::{InputFile, Overlay, Role, overlay_path};
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash64;
 
+pub use carrying::Carried;
 pub use compiler::{Compiler, CompilerEvent, Rejection};
 pub use download::download;
+pub use failure::{FailedTest, FailingLine};
 pub use inventory::{Choice, Inventory, Original};
 
+use crate::compiling::{COMPILED, is_compiled};
 use crate::keeping::{EDITS, KeptError, parse, to_json};
 use crate::testing::Affected;
 
@@ -62,6 +69,8 @@ pub struct Edits {
     pub applied: Applied,
     /// By place, a hash of the text that each draft began with.
     pub origins: BTreeMap<String, String>,
+    #[serde(default)]
+    pub carried: Vec<Carried>,
 }
 
 /// The edits as they last compiled. Only these count.
@@ -75,6 +84,9 @@ pub struct Applied {
     /// By name, those that differ from the edits before.
     #[serde(default)]
     changed_methods: BTreeSet<String>,
+    /// If the project's own tests did not compile: the overlay of a whole build, in place of the units' classes.
+    #[serde(default, with = "base64_text")]
+    build: Vec<u8>,
 }
 
 /// What one file compiled to.
@@ -130,14 +142,6 @@ impl Edits {
         self.drafts.is_empty() && self.applied.is_empty()
     }
 
-    /// Classes that were compiled against other files are dropped, and the texts stay.
-    pub fn for_files(mut self, fingerprint: &str) -> Edits {
-        if self.applied.fingerprint != fingerprint {
-            self.applied = Applied::default();
-        }
-        self
-    }
-
     pub fn draft(&self, file: &TestFile) -> Option<&str> {
         let found = self.drafts.iter().find(|it| it.file == *file);
         found.map(|it| it.text.as_str())
@@ -146,6 +150,7 @@ impl Edits {
     /// `None` if it is as the project has it.
     pub fn set_draft(&mut self, file: &TestFile, text: Option<String>) {
         self.drafts.retain(|it| it.file != *file);
+        (self.carried).retain(|it| text.is_some() || it.draft.file != *file);
         let file = file.clone();
         self.drafts.extend(text.map(|text| Draft { file, text }));
     }
@@ -164,6 +169,12 @@ impl Edits {
         applied.len() == self.drafts.len() && applied.iter().all(|it| self.drafts.contains(it))
     }
 
+    /// The same of one file.
+    pub fn has_run(&self, file: &TestFile) -> bool {
+        let unit = self.applied.units.iter().find(|it| it.file == *file);
+        unit.and_then(|it| it.text.as_deref()) == self.draft(file)
+    }
+
     /// After a new build, a file may lie in an archive or a folder of another name.
     pub fn relocate(&mut self, files: &[TestFile]) {
         for index in 0..self.drafts.len() {
@@ -180,6 +191,9 @@ impl Edits {
                 let origin = self.origins.remove(&file.place);
                 self.origins
                     .extend(origin.map(|it| (namesake.place.clone(), it)));
+                for it in self.carried.iter_mut().filter(|it| it.draft.file == *file) {
+                    it.draft.file = namesake.clone();
+                }
                 self.drafts[index].file = namesake.clone();
             }
         }
@@ -221,6 +235,11 @@ impl Applied {
         to_json(self)
     }
 
+    /// Whether it has mended tests that did not compile when the project was opened.
+    pub fn mends_build(&self) -> bool {
+        !self.build.is_empty()
+    }
+
     /// The texts that it was compiled from.
     pub fn drafts(&self) -> Vec<Draft> {
         let draft = |unit: &Unit| {
@@ -232,7 +251,7 @@ impl Applied {
 
     /// Under other roles than its own, any class may be a test that uses the edits.
     pub fn stamps(&self, roles: &BTreeMap<String, Role>) -> Stamps {
-        match self.is_empty() || self.roles == *roles {
+        match self.is_empty() || self.mends_build() || self.roles == *roles {
             true => self.stamps.clone(),
             false => Stamps([(EVERYTHING.to_owned(), hash(self.classes()))].into()),
         }
@@ -248,6 +267,15 @@ impl Applied {
 
     /// `files`, as they are with the edits.
     pub fn over(&self, mut files: Vec<InputFile>) -> Vec<InputFile> {
+        if self.mends_build() {
+            files.retain(|it| !is_compiled(&it.path));
+            files.push(InputFile {
+                path: overlay_path(COMPILED),
+                bytes: self.build.clone().into(),
+                role: None,
+            });
+            return files;
+        }
         let placed = |class: &ClassFile| (class.place.clone(), class.bytes.clone().into());
         let overlay = Overlay {
             files: self.classes().map(placed).collect(),

@@ -104,7 +104,7 @@ impl Inventory {
             None => (String::new(), class.as_str()),
         };
         format!(
-            "{package}{}\n\n{} {{\n    {} throws Exception {{\n        // Run the mutant's line, and assert what the original gives.\n    }}\n}}\n",
+            "{package}{}\n\n{} {{\n    {} throws Exception {{\n        // Run the mutant's line, and assert what the original gives.\n        \n    }}\n}}\n",
             flavour.imports,
             flavour.declaration.replace("NAME", name),
             flavour.method

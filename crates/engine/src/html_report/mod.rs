@@ -101,7 +101,7 @@ pub(crate) fn write(
     html.list(findings.headlines().into_iter().chain(caveat));
     findings.advice(&mut html);
     if let Some(changes) = document(CHANGES).map(Changes::read).transpose()? {
-        findings.changes(&mut html, &changes);
+        findings.changes(&mut html, &changes.fair_to(&edits));
     }
     findings.order(html.tags("<h2 id=\"order\">The integration test order</h2>\n"));
     findings.classes(html.tags("<h2 id=\"classes\">Classes</h2>\n"));

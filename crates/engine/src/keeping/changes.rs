@@ -10,6 +10,7 @@ use super::methods::sort_between;
 use super::{
     CHANGES, CHOICES, Choices, Documents, KeptError, Marks, VERDICTS, Verdicts, parse, to_json,
 };
+use crate::editing::Edits;
 use crate::mutating::{Campaign, MutantId, MutantSettings, Verdict};
 use crate::wording::{count, percent, some_classes};
 use crate::{InputFile, Project, Refusal, Settings};
@@ -167,6 +168,14 @@ pub fn open_with_rules_that_hold(
 impl Changes {
     pub fn read(bytes: &[u8]) -> Result<Changes, KeptError> {
         parse(CHANGES, bytes)
+    }
+
+    /// Without the earlier verdicts while edited tests wait: what those killed would pass for new survivors.
+    pub fn fair_to(&self, edits: &Edits) -> Changes {
+        Changes {
+            verdicts: self.verdicts.clone().filter(|_| !edits.has_waiting()),
+            ..self.clone()
+        }
     }
 
     /// `None` unless both builds were judged whole, on mutants of the same kinds.

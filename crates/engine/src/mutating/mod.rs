@@ -10,7 +10,7 @@ pub use jarlab_mutation::*;
 use jarlab_program::{InputFile, Role};
 
 pub use exports::{Excerpts, MutationExport};
-pub use report::{MutationReport, describe_tally};
+pub use report::{MEMBERS_TITLE, MutationReport, describe_kills, describe_tally};
 pub use survival::{advice_for, describe_difference, describe_sameness, describe_survival};
 
 use crate::Refusal;

@@ -7,6 +7,9 @@ use serde_json::{Value, json};
 use super::{Campaign, MutantId, MutantList, Tally, TestKey, Verdict, describe_survival};
 use crate::wording::{count, number, percent};
 
+/// For the adequacy of the family of member swaps, which has a figure of its own.
+pub const MEMBERS_TITLE: &str = "Attribute and method mutants";
+
 /// How many survivors a terminal gets.
 const SURVIVORS_SHOWN: usize = 50;
 
@@ -128,7 +131,7 @@ impl fmt::Display for MutationReport<'_> {
                 out,
                 "\n    {}: {score} of {}",
                 family.name(),
-                count(tally.judged(), "mutant")
+                count(tally.counted(), "mutant")
             )?;
         }
         match campaign.left_out().count() {
@@ -153,6 +156,12 @@ fn describe_mutant(list: &MutantList, id: MutantId) -> String {
         "{}.{}, {place}: {} → {} ({})",
         class.name, location.method, location.original, mutant.replacement, mutant.id
     )
+}
+
+/// `7 of 10 mutants killed`, by the score's own denominator.
+pub fn describe_kills(tally: Tally) -> String {
+    let counted = count(tally.counted(), "mutant");
+    format!("{} of {counted} killed", number(tally.killed()))
 }
 
 /// `120 mutants: 3 survived, 117 killed`

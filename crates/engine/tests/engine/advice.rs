@@ -64,3 +64,24 @@ fn the_important_classes_with_the_weakest_tests_come_first_and_show_in_the_pictu
         [1, 1, 2, 1]
     );
 }
+
+#[test]
+fn full_coverage_without_a_mutant_is_not_the_end_of_the_advice() {
+    let project = open(graph_file(&[("A", "B", 1)]));
+    let mut figures = Figures::default();
+    figures.coverage.lines = Ratio {
+        covered: 3,
+        total: 3,
+    };
+    let subjects = |figures: Figures| {
+        let assessment = Assessment {
+            classes: vec![figures; 2],
+            measures: vec![Measure::Coverage],
+        };
+        let advice = assessment.advise(project.problem(), &solve(&project).plan, None, None);
+        Vec::from_iter(advice.into_iter().map(|it| it.subject))
+    };
+    assert_eq!(subjects(figures), [Subject::Mutants]);
+    figures.tally.extend([Some(Verdict::Killed)]);
+    assert_eq!(subjects(figures), []);
+}

@@ -1,139 +1,14 @@
 //! Edits to tests, compiled on the virtual machine, and campaigns that go on after them.
 
-use std::sync::LazyLock;
-
-use jarlab_engine::InputFile;
-use jarlab_engine::editing::{
-    Applied, Choice, Compiler, CompilerEvent, Draft, Edits, Original, Rejection, Stamps, TestFile,
-    download,
-};
+use jarlab_engine::editing::{Applied, Choice, Edits, Original, TestFile, download};
 use jarlab_engine::keeping::{Marks, Verdicts};
-use jarlab_engine::mutating::{
-    Campaign, Excerpts, Family, Judge, MutantSettings, MutationExport, Report, RunSettings, Task,
-    Verdict, open_judge,
-};
-use jarlab_engine::testing::{Packs, TestSettings, open_suite};
-use jarlab_fixtures::{Files, bundled_jars, runtime_pack};
+use jarlab_engine::mutating::{Campaign, Excerpts, Judge, Report, Task, Verdict};
+use jarlab_engine::testing::{TestSettings, open_suite};
+use jarlab_fixtures::runtime_pack;
 
-use crate::file;
+use crate::desk::{Desk, FILES, SOURCES, built, exports, judge, judged, killed};
 use crate::judging::judge_all;
 use crate::kept_results::{table, written};
-
-static SOURCES: LazyLock<Files> = LazyLock::new(|| Files::fixture("editing"));
-
-/// As Maven leaves it.
-fn built(sources: &Files) -> Vec<InputFile> {
-    let jars = bundled_jars(&["junit4", "runner"]);
-    let classes = sources.clone().with_tree("", &jars).compile(&["-g"]);
-    let is_application = |path: &str| path.ends_with("/Meter.class");
-    let tree = Files::new()
-        .with_tree("meter/", sources)
-        .with_tree("meter/target/classes/", &classes.only(is_application))
-        .with_tree(
-            "meter/target/test-classes/",
-            &classes.only(|it| !is_application(it)),
-        );
-    Vec::from_iter(tree.0.into_iter().map(|(path, bytes)| file(&path, bytes)))
-}
-
-static FILES: LazyLock<Vec<InputFile>> = LazyLock::new(|| built(&SOURCES));
-
-fn judge(files: &[InputFile]) -> Judge {
-    let mutants = MutantSettings {
-        operators: Family::ALL.iter().flat_map(|it| it.operators()).collect(),
-        ..MutantSettings::default()
-    };
-    let tests = TestSettings::default();
-    open_judge(
-        files,
-        &Default::default(),
-        &mutants,
-        tests,
-        Packs::default(),
-    )
-    .unwrap()
-}
-
-fn judged(judge: &mut Judge, matrix: bool) -> Campaign {
-    let settings = RunSettings {
-        matrix,
-        ..RunSettings::default()
-    };
-    let mut campaign = Campaign::new(judge.plan(), settings);
-    judge_all(&mut campaign, judge, |_| {});
-    campaign
-}
-
-struct Desk {
-    compiler: Compiler,
-    edits: Edits,
-}
-
-impl Desk {
-    fn new() -> Desk {
-        Desk {
-            compiler: Compiler::open(FILES.clone(), Default::default(), Packs::default()).unwrap(),
-            edits: Edits::default(),
-        }
-    }
-
-    fn open(&self, choice: Choice) -> Original {
-        let inventory = &self.compiler.inventory;
-        inventory.choose(choice, &self.edits.files()).unwrap()
-    }
-
-    fn file(&self, name: &str) -> TestFile {
-        let mut files = (self.compiler.inventory.files().into_iter()).chain(self.edits.files());
-        files.find(|it| it.name() == name).unwrap()
-    }
-
-    fn replace(&mut self, name: &str, old: &str, new: &str) {
-        let Original { file, text, .. } = self.open(Choice::File(self.file(name)));
-        let text = self.edits.draft(&file).unwrap_or(&text);
-        assert!(text.contains(old), "{text}");
-        self.edits.set_draft(&file, Some(text.replace(old, new)));
-    }
-
-    fn revert(&mut self, name: &str) {
-        self.edits.set_draft(&self.file(name), None);
-    }
-
-    fn compile(&mut self) -> Result<(), Rejection> {
-        let Edits {
-            drafts, applied, ..
-        } = self.edits.clone();
-        self.compiler.start(drafts, applied);
-        loop {
-            match self.compiler.advance().unwrap() {
-                CompilerEvent::Working => {}
-                CompilerEvent::NeedsPacks(names) => (names.iter())
-                    .for_each(|name| self.compiler.supply(file(name, runtime_pack(name)))),
-                CompilerEvent::Done(outcome) => return outcome.map(|it| self.edits.applied = it),
-            }
-        }
-    }
-
-    fn stamps(&self) -> Stamps {
-        self.edits.applied.stamps(&Default::default())
-    }
-
-    /// What the user would have after copying the edits into the project.
-    fn sources(&self) -> Files {
-        let path = |draft: &Draft| draft.file.place.strip_prefix("meter/").unwrap().to_owned();
-        let drafts = self.edits.drafts.iter();
-        let others = SOURCES.only(|it| drafts.clone().all(|draft| path(draft) != it));
-        drafts.fold(others, |files, draft| files.with(&path(draft), &draft.text))
-    }
-}
-
-fn exports(campaign: &Campaign, excerpts: &Excerpts) -> [String; 3] {
-    let export = |format: MutationExport| format.write(campaign, excerpts);
-    MutationExport::ALL.map(|it| String::from_utf8(export(it)).unwrap())
-}
-
-fn killed(campaign: &Campaign) -> usize {
-    campaign.tally(campaign.plan.list.ids()).killed()
-}
 
 /// Gives the test classes that it surveyed before the survivors had their verdicts.
 fn run_vanguard(campaign: &mut Campaign, judge: &mut Judge) -> Vec<String> {
@@ -362,6 +237,41 @@ fn a_constant_reaches_a_user_whose_class_file_does_not_name_its_class() {
             .classes
             .contains("gauge.IdleTest")
     );
+}
+
+#[test]
+fn a_constant_cannot_change_under_a_user_that_has_no_source() {
+    let mut files = FILES.clone();
+    files.retain(|it| !it.path.ends_with("LimitTest.java"));
+    let mut desk = Desk::on(files);
+    desk.replace("Amounts.java", "LARGE = 11", "LARGE = 11, SMALL = 1");
+    desk.compile().unwrap();
+    desk.replace("Amounts.java", "LARGE = 11", "LARGE = 12");
+    let message = desk.compile().unwrap_err().0.remove(0).message;
+    assert!(
+        message.starts_with("gauge.LimitTest may hold a copy of the constant LARGE"),
+        "{message}"
+    );
+}
+
+#[test]
+fn an_edit_affects_the_tests_that_may_find_its_class_by_a_computed_name() {
+    let finder = "package gauge; public class FinderTest { @org.junit.Test public void finds() throws Exception { Class.forName(\"gauge.\".concat(\"Amounts\")); } }";
+    let sources = (SOURCES.clone())
+        .with("src/test/java/gauge/FinderTest.java", finder)
+        .with(
+            "src/test/java/gauge/Plugin.java",
+            "package gauge; class Plugin { int size = 1; }",
+        );
+    let mut desk = Desk::on(built(&sources));
+    desk.replace("Amounts.java", "11", "12");
+    desk.compile().unwrap();
+    let affected = desk.stamps().differences(&Default::default());
+    assert!(affected.contains("gauge.FinderTest") && !affected.contains("gauge.IdleTest"));
+
+    desk.replace("Plugin.java", "1", "2");
+    desk.compile().unwrap();
+    assert!(desk.stamps().differences(&Default::default()).is_everything);
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! The engine as a front end uses it.
 
 mod advice;
+mod desk;
 mod edited_tests;
 mod exports;
 mod html_report;
 mod judging;
 mod kept_results;
+mod kept_verdicts;
+mod mended_tests;
 mod mutation_exports;
 mod opening;
 mod own_order;

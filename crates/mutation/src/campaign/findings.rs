@@ -54,6 +54,14 @@ pub(super) struct Record {
     pub known: Option<Box<Known>>,
 }
 
+impl Record {
+    /// An earlier campaign's kill on a leg ahead, while this one has found none.
+    fn awaited_kill(&self) -> Option<&Kill> {
+        let known = self.known.as_ref().filter(|_| self.kills.is_empty());
+        known?.first_kill()
+    }
+}
+
 impl Campaign {
     fn record(&self, mutant: MutantId) -> &Record {
         &self.findings.records[mutant.0 as usize]
@@ -134,14 +142,20 @@ impl Campaign {
 
     /// The first is its killer. The rest are there only with the full matrix.
     pub fn kills(&self, mutant: MutantId) -> &[Kill] {
-        let recollected = self.recollected(mutant);
-        recollected.map_or(&self.record(mutant).kills, |it| &it.kills)
+        let record = self.record(mutant);
+        match (self.recollected(mutant), record.awaited_kill()) {
+            (Some(it), _) => &it.kills,
+            (None, Some(kill)) => std::slice::from_ref(kill),
+            (None, None) => &record.kills,
+        }
     }
 
     pub fn failure(&self, mutant: MutantId) -> Option<&Failure> {
+        let record = self.record(mutant);
         match self.recollected(mutant) {
             Some(it) => it.failure.as_ref(),
-            None => self.record(mutant).failure.as_deref(),
+            None if record.awaited_kill().is_some() => record.known.as_ref()?.failure(),
+            None => record.failure.as_deref(),
         }
     }
 

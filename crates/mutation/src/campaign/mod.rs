@@ -147,6 +147,7 @@ impl Campaign {
         };
         let class = assignment.class;
         match report {
+            Report::Started(test) => assignment.running = Some(test),
             Report::Surveyed(survey) => self.add_survey(class, *survey),
             Report::Judged(finding) => {
                 assignment.mutants.retain(|&it| it != finding.mutant);

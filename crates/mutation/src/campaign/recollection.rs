@@ -6,7 +6,7 @@ use std::sync::Arc;
 use jarlab_runner::{Outcome, outermost};
 use rustc_hash::FxHashMap;
 
-use super::Campaign;
+use super::{Campaign, Findings};
 use crate::judge::{Failure, JudgingTest};
 use crate::{Example, Kill, MutantId, Survival, TestKey};
 
@@ -67,6 +67,17 @@ pub(super) struct Known {
     example: Option<Example>,
 }
 
+impl Known {
+    /// It stands until the mutant has met that test's class here.
+    pub fn first_kill(&self) -> Option<&Kill> {
+        self.kills.first().map(|it| &it.1)
+    }
+
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+}
+
 /// A recollected test that can still kill: its key here, and the test classes that run it.
 type Namesake = Option<(TestKey, Vec<u32>)>;
 
@@ -74,6 +85,30 @@ impl Campaign {
     /// For a campaign that has not begun.
     pub fn recollect(&mut self, recollection: Recollection) {
         self.findings.recollection = Some(recollection);
+    }
+
+    /// Goes on to the full kill matrix. Every verdict stands, and only the killed mutants meet their tests again,
+    /// since they stopped at their first kill. No seat may be at work.
+    pub fn go_on_to_matrix(&mut self) {
+        if self.settings.matrix {
+            return;
+        }
+        let recollection = self.findings.recollection.take();
+        let mut recollection = recollection.unwrap_or_else(|| self.recollection());
+        let mutants = recollection.mutants.iter_mut();
+        for killed in mutants.filter(|it| !it.kills.is_empty()) {
+            killed.met.clear();
+            recollection.is_whole = false;
+        }
+        let mut whole = std::mem::take(self);
+        whole.settings.matrix = true;
+        let findings = Findings {
+            surveys: whole.findings.surveys,
+            marks: whole.findings.marks,
+            recollection: Some(recollection),
+            ..Findings::blank(&whole.plan)
+        };
+        *self = Campaign::start(whole.plan, whole.settings, findings, whole.chosen);
     }
 
     pub fn is_recollecting(&self) -> bool {
@@ -148,8 +183,9 @@ impl Campaign {
     ) -> Option<Known> {
         let place = |test: TestKey| {
             let (key, homes) = namesakes[test.0 as usize].as_ref()?;
-            let mut route = self.routes.of(mutant).iter().map(|leg| leg.class);
-            let class = route.find(|it| homes.contains(it) && met.binary_search(it).is_ok())?;
+            let route = self.routes.of(mutant).iter().map(|leg| leg.class);
+            let class = (route.filter(|it| homes.contains(it)))
+                .min_by_key(|it| met.binary_search(it).is_err())?;
             Some((class, *key))
         };
         let rekey = |&kill: &Kill| place(kill.test).map(|(at, test)| (at, Kill { test, ..kill }));

@@ -22,6 +22,12 @@ pub(super) struct Revision {
     vanguard: Option<Box<Vanguard>>,
 }
 
+impl Revision {
+    pub fn vanguard(&self) -> Option<&Campaign> {
+        Some(&self.vanguard.as_ref()?.campaign)
+    }
+}
+
 impl Campaign {
     /// Takes back all that these test classes have said. It has no tasks until it [goes on](Campaign::go_on).
     pub fn forget(&mut self, affected: &Affected) {

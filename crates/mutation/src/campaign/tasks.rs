@@ -3,6 +3,7 @@
 use jarlab_runner::{Outcome, TestId};
 
 use super::Campaign;
+use super::revision::Revision;
 use super::routes::Leg;
 use crate::MutantId;
 use crate::judge::{Batch, Course, CourseTest, JudgingTest, Phase, Survey, Task};
@@ -24,6 +25,8 @@ pub(super) struct Assignment {
     pub mutants: Vec<MutantId>,
     /// A worker has died on it before.
     is_suspect: bool,
+    /// The latest test that a survey has begun.
+    pub running: Option<TestId>,
 }
 
 impl Assignment {
@@ -32,6 +35,7 @@ impl Assignment {
             class,
             mutants: Vec::new(),
             is_suspect: false,
+            running: None,
         }
     }
 }
@@ -43,10 +47,21 @@ impl Campaign {
             return vanguard.next_task(seat);
         }
         self.recall(seat);
-        let assignment = self.backlog.pop().or_else(|| self.next_batch())?;
+        let mut assignment = self.backlog.pop().or_else(|| self.next_batch())?;
         let task = self.task_of(&assignment);
+        assignment.running = None;
         self.seats.insert(seat, assignment);
         Some(task)
+    }
+
+    /// Those that are running on the original just now, sorted.
+    pub fn running_tests(&self) -> Vec<TestId> {
+        if let Some(vanguard) = self.revision.as_ref().and_then(Revision::vanguard) {
+            return vanguard.running_tests();
+        }
+        let mut tests = Vec::from_iter(self.seats.values().filter_map(|it| it.running.clone()));
+        tests.sort_by(|a, b| a.0.cmp(&b.0));
+        tests
     }
 
     /// The seat's worker was ended on purpose. What it had left is handed out again.
@@ -67,6 +82,7 @@ impl Campaign {
             class,
             mutants,
             is_suspect,
+            ..
         }) = self.take_undone(seat)
         else {
             return;
@@ -75,6 +91,7 @@ impl Campaign {
             class,
             mutants,
             is_suspect: true,
+            running: None,
         };
         match (is_suspect, mutants.first()) {
             (false, None) => self.backlog.push(again(Vec::new())),
@@ -171,6 +188,7 @@ impl Campaign {
             class,
             mutants: waiting,
             is_suspect: false,
+            running: None,
         })
     }
 }
@@ -182,6 +200,7 @@ fn broken_survey(class: &str) -> Survey {
         method: "*".to_owned(),
         outcome: Outcome::OverBudget,
         message: "Two workers stopped in this class, most likely for lack of memory.".to_owned(),
+        trace: String::new(),
         steps: 0,
         is_fixture: false,
     };

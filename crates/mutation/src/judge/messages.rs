@@ -75,6 +75,8 @@ pub enum Report {
     NeedsPacks(Vec<String>),
     /// A setting that only Java can check is not valid.
     Refused(String),
+    /// A test of a survey has begun.
+    Started(TestId),
     Surveyed(Box<Survey>),
     Judged(Box<Finding>),
     /// The task has ended.
@@ -90,6 +92,9 @@ pub struct JudgingTest {
     pub outcome: Outcome,
     /// The reason for any other outcome than a pass.
     pub message: String,
+    /// The top frames of that reason.
+    #[serde(default)]
+    pub trace: String,
     pub steps: u64,
     /// It showed up only by failing on a mutant: a set-up, a tear-down, or a row that the original does not yield.
     pub is_fixture: bool,
@@ -103,6 +108,7 @@ impl From<&TestResult> for JudgingTest {
             method: test.method.clone(),
             outcome: test.outcome,
             message: test.message.clone(),
+            trace: test.trace.clone(),
             steps: test.steps,
             is_fixture: false,
         }

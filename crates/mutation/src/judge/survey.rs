@@ -160,7 +160,10 @@ impl Work for Surveying {
             self.move_to(phase, bench, list);
         }
         match event {
-            Event::Started(_) => self.start_test(bench),
+            Event::Started(test) => {
+                self.start_test(bench);
+                return Some(Report::Started(test));
+            }
             Event::Ended(test) => self.end_test(*test, bench),
             // Cutting a test short can change what follows it, so the course is that of another run.
             Event::ClassEnded(_) if self.has_new_runaway && self.survey.course.can_kill() => {

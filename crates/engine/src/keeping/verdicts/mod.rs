@@ -1,28 +1,30 @@
 //! A campaign, finished or not. Each verdict stands under its mutant's id and place, and names its tests from the
 //! document's own list. A release that makes other mutants takes the verdicts of those that it still makes.
 
+mod deselected;
+mod writer;
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
+pub use writer::VerdictsWriter;
+
 use super::choices::lenient;
 use super::{
     CHOICES, Choices, Documents, EarlierVerdicts, KeptError, Mark, Marks, VERDICTS, damaged, parse,
-    ranges, to_json,
+    ranges,
 };
 use crate::editing::Stamps;
 use crate::mutating::{
-    Campaign, Catalogue, Example, Excerpts, Failure, JudgingTest, Kill, MutantId, MutantList,
-    MutantSettings, MutationExport, MutationPlan, Recollected, Recollection, RunSettings, Straying,
-    Survival, TestKey,
+    Campaign, Catalogue, Example, Excerpts, Failure, JudgingTest, Kill, MutantList, MutantSettings,
+    MutationExport, MutationPlan, Recollected, Recollection, RunSettings, Straying, Survival,
+    TestKey,
 };
 use crate::testing::TestSettings;
 use crate::{Download, Role};
-
-/// A piece of this many takes the page a few milliseconds.
-const MUTANTS_PER_PIECE: usize = 200;
 
 /// A short range can stand for millions of tests, and so many take hundreds of megabytes.
 const MOST_REFERENCES: u64 = 100_000_000;
@@ -39,9 +41,18 @@ pub struct Conditions {
     pub edits: Stamps,
 }
 
+impl Conditions {
+    /// Whether a mutant that both choose meets the same tests under both.
+    pub fn has_tests_of(&self, other: &Conditions) -> bool {
+        (&self.roles, &self.tests, &self.edits) == (&other.roles, &other.tests, &other.edits)
+    }
+}
+
 #[derive(Deserialize)]
 pub struct Verdicts {
     places: Vec<Place>,
+    #[serde(default)]
+    deselected: Vec<Place>,
     run: Run,
 }
 
@@ -56,7 +67,7 @@ struct Run {
     tests: Vec<JudgingTest>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Place {
     class: String,
     method: String,
@@ -68,7 +79,7 @@ struct Place {
     mutants: Vec<Fate>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Fate {
     id: String,
     operator: String,
@@ -93,6 +104,28 @@ struct Fate {
     met: String,
 }
 
+impl Fate {
+    fn has_verdict(&self) -> bool {
+        self.survival.is_some() || !self.killed_by.is_empty()
+    }
+
+    /// Whether a finished run has nothing to add. A killed one that has met no class awaits its other killers.
+    fn is_complete(&self) -> bool {
+        self.survival.is_some() || !self.killed_by.is_empty() && !self.met.is_empty()
+    }
+}
+
+fn fates_of<'a>(
+    places: impl Iterator<Item = &'a Place>,
+) -> impl Iterator<Item = (&'a Place, &'a Fate)> {
+    places.flat_map(|place| place.mutants.iter().map(move |fate| (place, fate)))
+}
+
+fn indexes(text: &str) -> impl Iterator<Item = u32> + use<> {
+    let ranges = ranges::read(text, usize::MAX);
+    ranges.into_iter().flatten().flatten()
+}
+
 impl Verdicts {
     pub fn read(bytes: &[u8]) -> Result<Verdicts, KeptError> {
         let verdicts: Verdicts = parse(VERDICTS, bytes)?;
@@ -105,7 +138,7 @@ impl Verdicts {
             let mut keys = fate.killed_by.iter().chain(&strays_in);
             keys.all(|key| (key.0 as usize) < tests) && ranges::read(&fate.met, classes).is_some()
         };
-        let unsound = verdicts.places.iter().find(|place| {
+        let unsound = verdicts.all_places().find(|place| {
             ranges::read(&place.covered_by, tests).is_none() || !place.mutants.iter().all(is_sound)
         });
         match unsound {
@@ -123,10 +156,10 @@ impl Verdicts {
 
     /// As many as [`Verdicts::recollection`] spells out.
     fn references_to_tests(&self) -> u64 {
-        let coverings: FxHashSet<_> = self.places.iter().map(|it| &it.covered_by).collect();
+        let coverings: FxHashSet<_> = self.all_places().map(|it| &it.covered_by).collect();
         let texts = coverings
             .into_iter()
-            .chain(self.fates().map(|it| &it.1.met));
+            .chain(fates_of(self.all_places()).map(|it| &it.1.met));
         let ranges = texts
             .filter_map(|it| ranges::read(it, usize::MAX))
             .flatten();
@@ -141,14 +174,19 @@ impl Verdicts {
         self.run.seconds
     }
 
+    fn all_places(&self) -> impl Iterator<Item = &Place> {
+        self.places.iter().chain(&self.deselected)
+    }
+
+    /// Of the mutants that the run's own settings choose.
     fn fates(&self) -> impl Iterator<Item = (&Place, &Fate)> {
-        let places = self.places.iter();
-        places.flat_map(|place| place.mutants.iter().map(move |fate| (place, fate)))
+        fates_of(self.places.iter())
     }
 
     /// For each mutant of the list. The id alone would do, unless a release came to count a method's places otherwise.
     fn matching(&self, list: &MutantList) -> Vec<Option<(&Place, &Fate)>> {
-        let by_id: FxHashMap<_, _> = self.fates().map(|it| (&it.1.id, it)).collect();
+        let fates = fates_of(self.all_places());
+        let by_id: FxHashMap<_, _> = fates.map(|it| (&it.1.id, it)).collect();
         let find = |id| {
             let (location, class) = (list.location(id), &list.class(id).name);
             let found = by_id.get(&list.mutant(id).id).copied();
@@ -162,8 +200,7 @@ impl Verdicts {
 
     /// How many verdicts are of mutants that the list lacks.
     pub fn unlisted(&self, list: &MutantList) -> usize {
-        let is_judged =
-            |it: &(&Place, &Fate)| it.1.survival.is_some() || !it.1.killed_by.is_empty();
+        let is_judged = |it: &(&Place, &Fate)| it.1.has_verdict();
         let listed = self.matching(list).into_iter().flatten().filter(is_judged);
         self.fates()
             .filter(is_judged)
@@ -194,14 +231,12 @@ impl Verdicts {
     }
 
     fn recollection(&self, list: &MutantList) -> Recollection {
-        let indexes = |text: &str| {
-            ranges::read(text, usize::MAX)
-                .into_iter()
-                .flatten()
-                .flatten()
-        };
         let matching = self.matching(list);
-        let is_whole = self.run.is_finished && matching.iter().all(Option::is_some);
+        let is_complete = |it: &Option<(&Place, &Fate)>| match self.run.full_matrix {
+            true => it.is_some_and(|it| it.1.is_complete()),
+            false => it.is_some_and(|it| it.1.has_verdict()),
+        };
+        let is_whole = self.run.is_finished && matching.iter().all(is_complete);
         let mut coverings = FxHashMap::<&str, Arc<[TestKey]>>::default();
         let mut mutants = vec![Recollected::default(); matching.len()];
         for (mutant, found) in mutants.iter_mut().zip(matching) {
@@ -225,6 +260,7 @@ impl Verdicts {
                 met: indexes(&fate.met).collect(),
             };
         }
+        share_coverings(list, &mut mutants);
         Recollection {
             test_classes: self.run.test_classes.clone(),
             tests: self.run.tests.clone(),
@@ -246,6 +282,18 @@ impl Verdicts {
     }
 }
 
+/// The tests that reach a mutant also reach the new ones at its location.
+fn share_coverings(list: &MutantList, mut mutants: &mut [Recollected]) {
+    for group in list.mutants.chunk_by(|a, b| a.location == b.location) {
+        let (neighbours, rest) = mutants.split_at_mut(group.len());
+        let known = neighbours.iter().find(|it| !it.covering.is_empty());
+        if let Some(covering) = known.map(|it| it.covering.clone()) {
+            (neighbours.iter_mut()).for_each(|it| it.covering = covering.clone());
+        }
+        mutants = rest;
+    }
+}
+
 /// The verdicts among a project's documents, with its marks, for another tool.
 pub fn export_verdicts(
     format: MutationExport,
@@ -260,86 +308,4 @@ pub fn export_verdicts(
         name: format.file_name().to_owned(),
         bytes: format.write(&campaign, &excerpts.unwrap_or_default()),
     })
-}
-
-/// Writes the document in pieces, so that the page and the campaign can go on between them.
-/// Each mutant's entry stands on its own, and the tests, which only grow, come last.
-pub struct VerdictsWriter {
-    /// Gone once the last piece is written.
-    conditions: Option<Conditions>,
-    is_finished: bool,
-    seconds: f64,
-    next: u32,
-}
-
-impl VerdictsWriter {
-    /// It is of no use after the campaign has [taken up](Campaign::take_up_recollection) or forgotten anything.
-    pub fn new(campaign: &Campaign, conditions: Conditions, seconds: f64) -> VerdictsWriter {
-        VerdictsWriter {
-            conditions: Some(conditions),
-            is_finished: campaign.has_judged_all(),
-            seconds,
-            next: 0,
-        }
-    }
-
-    /// `None` after the last.
-    pub fn next_piece(&mut self, campaign: &Campaign) -> Option<String> {
-        self.conditions.as_ref()?;
-        let (mutants, first) = (&campaign.plan.list.mutants, self.next as usize);
-        let mut piece = String::from(if first == 0 { "{\"places\":[" } else { "" });
-        for group in mutants[first..].chunk_by(|a, b| a.location == b.location) {
-            if self.next as usize - first >= MUTANTS_PER_PIECE {
-                return Some(piece);
-            }
-            let ids = self.next..self.next + group.len() as u32;
-            piece += if self.next == 0 { "\n" } else { ",\n" };
-            self.next = ids.end;
-            piece += &to_json(&place(campaign, ids));
-        }
-        let run = to_json(&Run {
-            conditions: self.conditions.take()?,
-            full_matrix: campaign.settings.matrix,
-            is_finished: self.is_finished,
-            seconds: self.seconds,
-            notes: campaign.plan.notes.clone(),
-            test_classes: campaign.test_classes(),
-            tests: campaign.all_tests().to_vec(),
-        });
-        Some(format!("{piece}\n],\"run\":{run}}}\n"))
-    }
-}
-
-fn place(campaign: &Campaign, mutants: std::ops::Range<u32>) -> Place {
-    let (list, first) = (&campaign.plan.list, MutantId(mutants.start));
-    let fate = |id| {
-        let (mutant, kills, survival) =
-            (list.mutant(id), campaign.kills(id), campaign.survival(id));
-        Fate {
-            id: mutant.id.clone(),
-            operator: mutant.operator.name().to_owned(),
-            replacement: mutant.replacement.clone(),
-            killed_by: kills.iter().map(|it| it.test).collect(),
-            timed_out_in: kills
-                .iter()
-                .filter(|it| it.timed_out)
-                .map(|it| it.test)
-                .collect(),
-            failure: campaign.failure(id).cloned(),
-            strayed_in: campaign.strayed_in(id).filter(|_| survival.is_none()),
-            example: campaign.example(id).filter(|_| survival.is_none()).cloned(),
-            survival,
-            met: ranges::write(campaign.classes_met(id)),
-        }
-    };
-    let location = list.location(first);
-    Place {
-        class: list.class(first).name.clone(),
-        method: location.method.clone(),
-        line: location.line,
-        offset: location.offset,
-        original: location.original.clone(),
-        covered_by: ranges::write(campaign.covering_tests(first).into_iter().map(|it| it.0)),
-        mutants: mutants.map(MutantId).map(fate).collect(),
-    }
 }

@@ -1,0 +1,101 @@
+//! Edits that counted in an earlier build. They count in the next one as soon as they are compiled against it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Applied, Draft, Edits, Rejection, TestFile, digest};
+
+/// A text that counted in the earlier build, and does not count yet.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Carried {
+    pub(super) draft: Draft,
+    /// `None` until it has been tried.
+    #[serde(skip)]
+    obstacle: Option<Obstacle>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Obstacle {
+    FileChanged,
+    Error(String),
+}
+
+impl Edits {
+    /// Classes that were compiled against other files are dropped, and their texts are carried over.
+    pub fn for_files(mut self, fingerprint: &str) -> Edits {
+        if self.applied.fingerprint != fingerprint {
+            let drafts = std::mem::take(&mut self.applied).drafts().into_iter();
+            let kept = Vec::from_iter(drafts.filter(|it| self.draft(&it.file).is_some()));
+            self.carried.extend(kept.into_iter().map(|draft| Carried {
+                draft,
+                obstacle: None,
+            }));
+        }
+        self
+    }
+
+    /// Whether some have yet to be tried on this build.
+    pub fn is_carrying(&self) -> bool {
+        self.carried.iter().any(|it| it.obstacle.is_none())
+    }
+
+    /// Whether the results lack tests that the earlier build's had.
+    pub fn has_waiting(&self) -> bool {
+        !self.carried.is_empty()
+    }
+
+    /// What to compile next, with the edits in force. `None` if nothing is left to try. A text that the new build has
+    /// taken in is no edit any more, and one whose file it has changed waits for the user.
+    pub fn next_to_carry(&mut self, digests: &BTreeMap<String, String>) -> Option<Vec<Draft>> {
+        let is_taken_in = |it: &Draft| digests.get(&it.file.place) == Some(&digest(&it.text));
+        self.carried.retain(|it| !is_taken_in(&it.draft));
+        for draft in self.drafts.clone().iter().filter(|it| is_taken_in(it)) {
+            self.set_draft(&draft.file, None);
+        }
+        let outdated = self.outdated(digests);
+        for it in self.carried.iter_mut() {
+            if outdated.contains(&it.draft.file) {
+                it.obstacle = Some(Obstacle::FileChanged);
+            }
+        }
+        let untried = self.carried.iter().filter(|it| it.obstacle.is_none());
+        let drafts = (self.applied.drafts().into_iter()).chain(untried.map(|it| it.draft.clone()));
+        self.is_carrying().then(|| drafts.collect())
+    }
+
+    /// Those with an error wait, so that the others can be tried without them. If none has one, all wait.
+    pub fn hold_back(&mut self, rejection: &Rejection) {
+        let error_in = |it: &Carried| {
+            let mut errors = rejection.0.iter();
+            errors.find(|error| error.place == it.draft.file.place)
+        };
+        let mut untried =
+            Vec::from_iter(self.carried.iter_mut().filter(|it| it.obstacle.is_none()));
+        let is_shared = untried.iter().all(|it| error_in(it).is_none());
+        for it in &mut untried {
+            let error = error_in(it).or(rejection.0.first().filter(|_| is_shared));
+            let message = error.map(|it| it.message.lines().next().unwrap_or_default());
+            it.obstacle = message.map(|it| Obstacle::Error(it.to_owned()));
+        }
+    }
+
+    /// Puts newly compiled edits in force.
+    pub fn apply(&mut self, applied: Applied) {
+        let drafts = applied.drafts();
+        (self.carried).retain(|it| drafts.iter().all(|draft| draft.file != it.draft.file));
+        self.applied = applied;
+    }
+
+    /// The files that could not be carried over, each with a sentence that says why.
+    pub fn waiting(&self) -> Vec<(TestFile, String)> {
+        let with_reason = |it: &Carried| {
+            let reason = match it.obstacle.as_ref()? {
+                Obstacle::FileChanged => "The new build has changed that file, and your text would hide those changes. Run it anyway, or revert it.".to_owned(),
+                Obstacle::Error(message) => format!("It could not be compiled with the new build: {message}"),
+            };
+            Some((it.draft.file.clone(), reason))
+        };
+        self.carried.iter().filter_map(with_reason).collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! Edits to a project whose tests did not compile when it was opened. It has no classes of tests to lay an edit over,
+//! so each run builds the whole project again, with the edited texts in place of its sources.
+
+use jarlab_program::java_text::{is_token, pieces};
+use jarlab_program::{InputFile, Overlay, Program, is_overlay};
+use rustc_hash::FxHashSet;
+use twox_hash::XxHash64;
+
+use super::inventory::{Listed, split};
+use super::{Applied, Draft, EVERYTHING, Inventory, Rejection, Stamps, TestFile, Unit};
+use crate::compiling::{Build, Built, Diagnostic, Failure, Plan, report_of};
+use crate::testing::Packs;
+
+/// `None` unless the tests' sources were left out because of these.
+pub(super) fn errors_of_tests(program: &Program) -> Option<Vec<Diagnostic>> {
+    let report = report_of(program).filter(|it| it.failure == Some(Failure::Tests));
+    report.map(|it| it.errors)
+}
+
+/// The sources that are neither listed nor the application's.
+pub(super) fn list_uncompiled(program: &Program, listed: &[Listed]) -> Vec<Listed> {
+    let classes: FxHashSet<_> = (program.application_classes().map(|it| it.name())).collect();
+    let uncompiled = super::inventory::java_sources(program).filter_map(|source| {
+        let text = String::from_utf8_lossy(&source.read().ok()?).into_owned();
+        let file = TestFile {
+            place: source.place(),
+            path: folder_of_package(&text) + split(source.path()).1,
+        };
+        let class = file.path.trim_end_matches(".java");
+        let is_known = classes.contains(class) || listed.iter().any(|it| it.file == file);
+        (!is_known && !class.ends_with("-info")).then(|| Listed {
+            file: file.clone(),
+            source,
+            classes: Vec::new(),
+        })
+    });
+    uncompiled.collect()
+}
+
+/// `a/b/` for a source in the package `a.b`.
+fn folder_of_package(text: &str) -> String {
+    let tokens = pieces(text).map(|it| it.1).filter(|it| is_token(it));
+    let declaration = tokens.skip_while(|it| *it != "package").skip(1);
+    let names = declaration.take_while(|it| ![";", "import"].contains(it));
+    (names.filter(|it| *it != ".").map(|it| format!("{it}/"))).collect()
+}
+
+pub(super) fn start_build(
+    inventory: &Inventory,
+    files: &[InputFile],
+    drafts: &[Draft],
+    packs: Packs,
+) -> Result<Build, Rejection> {
+    let source = |draft: &Draft| {
+        let options = inventory.layout.options_for(&draft.file.place);
+        let text = match options.decode(draft.text.as_bytes()) == draft.text {
+            true => draft.text.clone(),
+            false => escaped(&draft.text),
+        };
+        (draft.file.place.clone(), text.into())
+    };
+    let sources = Overlay {
+        files: drafts.iter().map(source).collect(),
+        ..Overlay::default()
+    };
+    let own = files.iter().filter(|it| !is_overlay(&it.path)).cloned();
+    let files = Vec::from_iter(own.chain([sources.pack("edits")]));
+    let program = Program::open(&files).map_err(Rejection::because)?;
+    let plan =
+        Plan::of(&program).ok_or_else(|| Rejection::because("There is nothing to compile."))?;
+    Ok(Build::new(program, plan, packs))
+}
+
+/// With Unicode escapes, which mean the same in whatever encoding the build reads its sources.
+fn escaped(text: &str) -> String {
+    let unit = |unit: u16| match u8::try_from(unit) {
+        Ok(byte @ ..0x80) => char::from(byte).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    text.encode_utf16().map(unit).collect()
+}
+
+/// `blank` has what no edit changes.
+pub(super) fn applied(
+    built: Built,
+    drafts: Vec<Draft>,
+    blank: Applied,
+) -> Result<Applied, Rejection> {
+    match built {
+        Built::Overlay(_, build, report) if report.failure.is_none() => {
+            let stamp = format!("{:016x}", XxHash64::oneshot(0, &build));
+            let unit = |draft: Draft| Unit::uncompiled(draft.file, Some(draft.text));
+            Ok(Applied {
+                units: drafts.into_iter().map(unit).collect(),
+                stamps: Stamps([(EVERYTHING.to_owned(), stamp)].into()),
+                build,
+                ..blank
+            })
+        }
+        Built::Overlay(.., report) | Built::Refused(report) => Err(Rejection(report.errors)),
+    }
+}

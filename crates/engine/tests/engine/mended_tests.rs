@@ -1,0 +1,242 @@
+//! Tests that fail or do not compile: their lines, their mending, and edits that come along to a new build.
+
+use jarlab_engine::InputFile;
+use jarlab_engine::compiling::{BuildEvent, Built, open_build};
+use jarlab_engine::editing::{Choice, Edits, FailedTest};
+use jarlab_engine::keeping::{Changes, EarlierVerdicts, fingerprint};
+use jarlab_engine::mutating::{Campaign, MutantSettings, RunSettings};
+use jarlab_engine::testing::Packs;
+use jarlab_fixtures::{Files, runtime_pack};
+
+use crate::desk::{Desk, FILES, SOURCES, built, judge, judged, killed};
+use crate::file;
+use crate::judging::judge_all;
+use crate::kept_results::table;
+
+const METER_TEST: &str = "src/test/java/gauge/MeterTest.java";
+const RESETS: &str =
+    "@Test public void resets() { meter.add(3); meter.reset(); assertEquals(0, meter.total()); }";
+
+fn changed(sources: &Files, path: &str, old: &str, new: &str) -> Files {
+    let text = str::from_utf8(sources.get(path)).unwrap();
+    assert!(text.contains(old), "{text}");
+    sources.clone().with(path, text.replace(old, new))
+}
+
+/// As the page opens dropped sources.
+fn compiled_here(sources: &Files) -> Vec<InputFile> {
+    let tree = Files::new().with_tree("meter/", sources).0.into_iter();
+    let mut files = Vec::from_iter(tree.map(|(path, bytes)| file(&path, bytes)));
+    let mut build = open_build(&files, true, Packs::default()).unwrap().unwrap();
+    loop {
+        match build.advance().unwrap() {
+            BuildEvent::Progress(..) => {}
+            BuildEvent::NeedsPacks(names) => {
+                (names.iter()).for_each(|name| build.supply(name, runtime_pack(name).into()))
+            }
+            BuildEvent::Done(Built::Overlay(path, bytes, _)) => {
+                files.push(file(&path, bytes));
+                return files;
+            }
+            BuildEvent::Done(Built::Refused(report)) => panic!("{report}"),
+        }
+    }
+}
+
+fn lines_of(desk: &Desk, method: &str, frames: &[&str]) -> Vec<String> {
+    let test = FailedTest {
+        class: "gauge.MeterTest".to_owned(),
+        method: method.to_owned(),
+        message: String::new(),
+        trace: frames.join("\n"),
+    };
+    let applied = desk.edits.applied.drafts();
+    let lines = desk.compiler.inventory.failing_lines(&test, &applied);
+    let describe = |it: jarlab_engine::editing::FailingLine| {
+        let text = it.excerpt.iter().find(|line| line.0 == it.line).unwrap();
+        let side = if it.file.is_some() {
+            "test"
+        } else {
+            "application"
+        };
+        format!("{side} {}:{} {}", it.file_name, it.line, text.1.trim())
+    };
+    lines.into_iter().map(describe).collect()
+}
+
+#[test]
+fn a_failure_is_shown_at_the_lines_of_the_user_and_not_of_the_framework() {
+    let desk = Desk::new();
+    let assertion = [
+        "java.lang.AssertionError: expected (at least): 5",
+        "\tat org.junit.Assert.fail(Assert.java:89)",
+        "\tat app//gauge.MeterTest.adds(MeterTest.java:12)",
+        "\tat java.base/java.lang.reflect.Method.invoke(Method.java:565)",
+    ];
+    assert_eq!(
+        lines_of(&desk, "adds", &assertion),
+        ["test MeterTest.java:12 assertEquals(5, meter.total());"]
+    );
+    let wrapped = [
+        "java.lang.IllegalStateException",
+        "\tat gauge.Amounts.check(Amounts.java:4)",
+        "\tat gauge.MeterTest.lambda$adds$0(MeterTest.java:10)",
+        "Caused by: java.lang.ArithmeticException",
+        "\tat java.base/java.lang.Math.max(Math.java:1)",
+        "\tat gauge.Meter.add(Meter.java:14)",
+        "\t... 2 more",
+    ];
+    assert_eq!(
+        lines_of(&desk, "adds", &wrapped),
+        [
+            "test MeterTest.java:10 meter.add(2);",
+            "test Amounts.java:4 static final int LARGE = 11;",
+            "application Meter.java:14 peak = Math.max(peak, total);"
+        ]
+    );
+    assert_eq!(
+        lines_of(&desk, "adds", &assertion[..2]),
+        ["test MeterTest.java:9 public void adds() {"]
+    );
+}
+
+#[test]
+fn the_judges_name_the_test_that_runs_and_the_line_at_which_an_edited_one_fails() {
+    let mut desk = Desk::new();
+    desk.replace(
+        "MeterTest.java",
+        "// More",
+        "@Test public void fails() {\nassertEquals(1, 2); }",
+    );
+    desk.compile().unwrap();
+    let mut judge = judge(&desk.edits.applied.over(FILES.clone()));
+    let (mut campaign, mut running) = (Campaign::new(judge.plan(), RunSettings::default()), vec![]);
+    judge_all(&mut campaign, &mut judge, |it| {
+        running.extend(it.running_tests())
+    });
+    assert!(running.iter().any(|it| it.0 == "gauge.MeterTest#fails"));
+    assert_eq!(campaign.running_tests(), []);
+
+    let failed = FailedTest::from(campaign.left_out().next().unwrap());
+    let draft = &desk.edits.drafts[0];
+    assert_eq!(failed.line_in(&draft.file, &draft.text), Some(18));
+    assert_eq!(
+        lines_of(&desk, "fails", &[&failed.trace]),
+        ["test MeterTest.java:18 assertEquals(1, 2); }"]
+    );
+}
+
+#[test]
+fn a_dropped_test_that_does_not_compile_opens_first_and_once_mended_all_tests_count() {
+    let files = compiled_here(&changed(&SOURCES, METER_TEST, "add(2);", "add(2)"));
+    let mut desk = Desk::on(files.clone());
+    let opened = desk.open(Choice::Latest);
+    assert_eq!(
+        (&*opened.file.path, opened.is_new),
+        ("gauge/MeterTest.java", false)
+    );
+    assert!(
+        desk.compiler
+            .inventory
+            .files()
+            .iter()
+            .all(|it| it.name() != "Meter.java")
+    );
+
+    desk.replace("MeterTest.java", "add(2)", "add(two);");
+    let error = desk.compile().unwrap_err().0.remove(0);
+    assert_eq!((error.place, error.line), (opened.file.place, 10));
+    desk.replace("MeterTest.java", "two", "2");
+    desk.compile().unwrap();
+    let kept = Edits::read(desk.edits.to_json().as_bytes()).unwrap();
+    let applied = kept.for_files(&fingerprint(&files)).applied;
+    assert!(applied.mends_build());
+    assert_eq!(
+        table(&judged(&mut judge(&applied.over(files)), false)),
+        table(&judged(&mut judge(&FILES), false))
+    );
+
+    desk.revert("MeterTest.java");
+    desk.compile().unwrap();
+    assert!(desk.edits.is_empty());
+}
+
+/// As the page does when the build opens.
+fn carried_to(files: &[InputFile], edits: &Edits) -> Edits {
+    let mut desk = Desk::on(files.to_vec());
+    let kept = Edits::read(edits.to_json().as_bytes()).unwrap();
+    desk.edits = kept.for_files(&fingerprint(files));
+    let digests = desk.compiler.inventory.digests();
+    while let Some(drafts) = desk.edits.next_to_carry(&digests) {
+        if let Err(rejection) = desk.compile_drafts(drafts) {
+            desk.edits.hold_back(&rejection);
+        }
+    }
+    desk.edits
+}
+
+#[test]
+fn an_edit_counts_in_the_next_build_or_else_waits_with_its_reason() {
+    let mut desk = Desk::new();
+    for name in ["MeterTest.java", "IdleTest.java"] {
+        desk.edits
+            .set_origin(&desk.open(Choice::File(desk.file(name))));
+    }
+    desk.replace("MeterTest.java", "// More", RESETS);
+    desk.replace("IdleTest.java", "meter.room();", "meter.excess();");
+    desk.compile().unwrap();
+    let kills = killed(&judged(
+        &mut judge(&desk.edits.applied.over(FILES.clone())),
+        false,
+    ));
+    let with_test = desk.sources();
+    desk.replace("MeterTest.java", "resets()", "resets(half typed");
+
+    let meter = "src/main/java/gauge/Meter.java";
+    let next = built(&changed(&SOURCES, meter, "\" of \"", "\" in \""));
+    let edits = carried_to(&next, &desk.edits);
+    assert!(!edits.has_waiting() && !edits.is_applied());
+    assert_eq!(
+        killed(&judged(&mut judge(&edits.applied.over(next)), false)),
+        kills
+    );
+
+    let names = |edits: &Edits| {
+        let applied = edits.applied.drafts().into_iter();
+        Vec::from_iter(applied.map(|it| it.file.name().to_owned()))
+    };
+    let renamed = changed(&SOURCES, meter, "excess", "surplus");
+    let renamed = changed(
+        &renamed,
+        "src/test/java/gauge/LimitTest.java",
+        ".excess",
+        ".surplus",
+    );
+    let edits = carried_to(&built(&renamed), &desk.edits);
+    assert_eq!(names(&edits), ["MeterTest.java"]);
+    assert!(edits.waiting()[0].1.ends_with("cannot find symbol"));
+
+    let idle = "src/test/java/gauge/IdleTest.java";
+    let taken_in = changed(&with_test, METER_TEST, "resets()", "resetsAll()");
+    assert!(
+        str::from_utf8(taken_in.get(idle))
+            .unwrap()
+            .contains("excess")
+    );
+    let next = built(&taken_in);
+    let edits = carried_to(&next, &desk.edits);
+    assert_eq!(edits.files(), [desk.file("MeterTest.java")]);
+    assert!(names(&edits).is_empty() && edits.waiting()[0].1.contains("has changed that file"));
+
+    let (campaign, settings) = (judged(&mut judge(&next), false), MutantSettings::default());
+    let changes = Changes {
+        verdicts: Some(EarlierVerdicts {
+            settings: settings.clone(),
+            killed: campaign.plan.list.mutants.len(),
+            alive: Default::default(),
+        }),
+        ..Changes::default()
+    };
+    let survivors = |edits| changes.fair_to(edits).new_survivors(&campaign, &settings);
+    assert!(survivors(&edits).is_empty() && !survivors(&Edits::default()).is_empty());
+}
