@@ -10,7 +10,7 @@ use super::board::package_of;
 use super::operators::FamilyChoice;
 use crate::state::{Lab, Mutating};
 use crate::views::tests::comma_list;
-use crate::widgets::{Check, SearchBox, growing_list, matches_query};
+use crate::widgets::{Check, Field, SearchBox, growing_list, matches_query};
 
 #[component]
 pub fn MutantChoices() -> impl IntoView {
@@ -20,16 +20,12 @@ pub fn MutantChoices() -> impl IntoView {
     let patterns = move |title: &'static str,
                          hint: &'static str,
                          part: fn(&mut MutantSettings) -> &mut Vec<String>| {
-        let change = move |event| {
-            mutating.configure(|settings| *part(settings) = comma_list(&event_target_value(&event)))
+        let apply = move |text: &str| {
+            mutating.configure(|settings| *part(settings) = comma_list(text));
+            Ok(())
         };
-        view! {
-            <label class="field">
-                <strong>{title}</strong>
-                <textarea rows=1 spellcheck="false" prop:value=move || part(&mut settings.get()).join(", ") on:change=change></textarea>
-                <small>{hint}</small>
-            </label>
-        }
+        let value = Signal::derive(move || part(&mut settings.get()).join(", "));
+        view! { <Field title hint value apply waits=true/> }
     };
     view! {
         <div class="columns scrolls choices">

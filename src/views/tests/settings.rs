@@ -6,46 +6,27 @@ use jarlab_engine::testing::{STEPS_PER_MILLISECOND, TestSettings, format_start, 
 use leptos::prelude::*;
 
 use crate::state::Lab;
+use crate::widgets::{Entry, Field};
 
 const MILLION: u64 = 1_000_000;
 /// Days of work, and still a number that JavaScript holds exactly.
 const MOST_MILLIONS: f64 = 1e8;
 
+type Spell = fn(&TestSettings) -> String;
 type Apply = fn(&mut TestSettings, &str) -> Result<(), String>;
 
 #[component]
 pub(super) fn RunSettings() -> impl IntoView {
     let settings = Lab::get().testing.settings;
-    let now = settings.get_untracked();
-    let field = move |title: &'static str, hint: String, lines: u8, text: String, apply: Apply| {
-        let problem = RwSignal::new(None);
-        let change = move |event| {
-            settings
-                .update(|settings| problem.set(apply(settings, &event_target_value(&event)).err()))
-        };
-        view! {
-            <label class="field">
-                <strong>{title}</strong>
-                <textarea rows=lines spellcheck="false" prop:value=text on:change=change></textarea>
-                <small class:problem=move || problem.read().is_some()>{move || problem.get().unwrap_or(hint.clone())}</small>
-            </label>
-        }
+    let field = move |title: &'static str, hint: &str, lines: u8, spell: Spell, change: Apply| {
+        let value = Signal::derive(move || spell(&settings.read()));
+        let apply = move |text: &str| change(&mut settings.write(), text);
+        view! { <Field title hint=hint.to_owned() entry=Entry::Lines(lines) value apply/> }
     };
-    let line = move |title, hint: &str, text: String, apply: Apply| {
-        field(title, hint.to_owned(), 1, text, apply)
-    };
-    let block = move |title, pairs: &BTreeMap<String, String>, apply: Apply| {
-        let text: Vec<_> = pairs
-            .iter()
-            .map(|(key, value)| format!("{key}={value}"))
-            .collect();
-        field(
-            title,
-            "One key=value to a line.".to_owned(),
-            3,
-            text.join("\n"),
-            apply,
-        )
+    let line =
+        move |title, hint: &str, spell: Spell, apply: Apply| field(title, hint, 1, spell, apply);
+    let block = move |title, spell: Spell, apply: Apply| {
+        field(title, "One key=value to a line.", 3, spell, apply)
     };
     let budget_hint = format!(
         "A step is a call or a turn of a loop. {} million are one second of the tests’ clock.",
@@ -55,20 +36,20 @@ pub(super) fn RunSettings() -> impl IntoView {
         <div class="columns scrolls run-settings">
             <div>
                 <h2>"Which tests"</h2>
-                {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default Test*, *Test, *Tests and *TestCase.", now.includes.join(", "), |it, text| set(&mut it.includes, comma_list(text)))}
-                {line("Exclude classes", "Patterns, with commas.", now.excludes.join(", "), |it, text| set(&mut it.excludes, comma_list(text)))}
-                {line("Include tags", "Tags, tag expressions or JUnit 4 categories, with commas.", now.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}
-                {line("Exclude tags", "Likewise.", now.excluded_tags.join(", "), |it, text| set(&mut it.excluded_tags, comma_list(text)))}
-                {line("Test programs", "Classes whose main method is a test, by their full names.", now.programs.join(", "), |it, text| set(&mut it.programs, comma_list(text)))}
-                {line("Step budget for each test, in millions", &budget_hint, (now.step_budget as f64 / MILLION as f64).to_string(), |it, text| set(&mut it.step_budget, steps(text)?))}
+                {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default Test*, *Test, *Tests and *TestCase.", |it| it.includes.join(", "), |it, text| set(&mut it.includes, comma_list(text)))}
+                {line("Exclude classes", "Patterns, with commas.", |it| it.excludes.join(", "), |it, text| set(&mut it.excludes, comma_list(text)))}
+                {line("Include tags", "Tags, tag expressions or JUnit 4 categories, with commas.", |it| it.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}
+                {line("Exclude tags", "Likewise.", |it| it.excluded_tags.join(", "), |it, text| set(&mut it.excluded_tags, comma_list(text)))}
+                {line("Test programs", "Classes whose main method is a test, by their full names.", |it| it.programs.join(", "), |it, text| set(&mut it.programs, comma_list(text)))}
+                {line("Step budget for each test, in millions", &budget_hint, |it| (it.step_budget as f64 / MILLION as f64).to_string(), |it, text| set(&mut it.step_budget, steps(text)?))}
             </div>
             <div>
                 <h2>"What they see"</h2>
-                {line("Locale", "Such as en-US or de-DE.", now.locale.clone(), |it, text| set(&mut it.locale, or_default(text, TestSettings::default().locale)))}
-                {line("Time zone", "Such as UTC or Europe/Paris.", now.time_zone.clone(), |it, text| set(&mut it.time_zone, or_default(text, TestSettings::default().time_zone)))}
-                {line("Clock starts at", "A fixed moment, so that every run gives the same results.", format_start(now.start_millis), |it, text| set(&mut it.start_millis, parse_start(text)?))}
-                {block("System properties", &now.properties, |it, text| set(&mut it.properties, pairs(text)))}
-                {block("Environment", &now.environment, |it, text| set(&mut it.environment, pairs(text)))}
+                {line("Locale", "Such as en-US or de-DE.", |it| it.locale.clone(), |it, text| set(&mut it.locale, or_default(text, TestSettings::default().locale)))}
+                {line("Time zone", "Such as UTC or Europe/Paris.", |it| it.time_zone.clone(), |it, text| set(&mut it.time_zone, or_default(text, TestSettings::default().time_zone)))}
+                {line("Clock starts at", "A fixed moment, so that every run gives the same results.", |it| format_start(it.start_millis), |it, text| set(&mut it.start_millis, parse_start(text)?))}
+                {block("System properties", |it| lines_of(&it.properties), |it, text| set(&mut it.properties, pairs(text)))}
+                {block("Environment", |it| lines_of(&it.environment), |it, text| set(&mut it.environment, pairs(text)))}
             </div>
         </div>
     }
@@ -85,6 +66,11 @@ pub fn comma_list(text: &str) -> Vec<String> {
         .filter(|it| !it.is_empty())
         .map(str::to_owned)
         .collect()
+}
+
+fn lines_of(pairs: &BTreeMap<String, String>) -> String {
+    let lines = pairs.iter().map(|(key, value)| format!("{key}={value}"));
+    Vec::from_iter(lines).join("\n")
 }
 
 fn pairs(text: &str) -> BTreeMap<String, String> {
@@ -112,8 +98,5 @@ fn steps(millions: &str) -> Result<u64, String> {
         .filter(|it: &f64| (0.1..=MOST_MILLIONS).contains(it));
     number
         .map(|it| (it * MILLION as f64) as u64)
-        .ok_or_else(|| {
-            "Write a plain number of at least 0.1, such as 2000. Until then the last one holds."
-                .to_owned()
-        })
+        .ok_or_else(|| "Write a plain number of at least 0.1, such as 2000.".to_owned())
 }

@@ -95,8 +95,8 @@ impl Compiler {
     /// Makes `drafts` the project's only edits. What `earlier` has of them is not compiled again.
     pub fn start(&mut self, drafts: Vec<Draft>, earlier: Applied) {
         if self.inventory.errors.is_some() && !drafts.is_empty() {
-            let packs = self.packs.clone();
-            let build = mending::start_build(&self.inventory, &self.files, &drafts, packs);
+            let (roles, packs) = (&self.blank.roles, self.packs.clone());
+            let build = mending::start_build(&self.inventory, &self.files, roles, &drafts, packs);
             self.mending = Some((build, drafts));
             return;
         }

@@ -1,15 +1,17 @@
 //! Edits to a project whose tests did not compile when it was opened. It has no classes of tests to lay an edit over,
 //! so each run builds the whole project again, with the edited texts in place of its sources.
 
+use std::collections::BTreeMap;
+
 use jarlab_program::java_text::{is_token, pieces};
-use jarlab_program::{InputFile, Overlay, Program, is_overlay};
+use jarlab_program::{InputFile, Overlay, Program, Role, is_overlay};
 use rustc_hash::FxHashSet;
 use twox_hash::XxHash64;
 
 use super::inventory::{Listed, split};
 use super::{Applied, Draft, EVERYTHING, Inventory, Rejection, Stamps, TestFile, Unit};
 use crate::compiling::{Build, Built, Diagnostic, Failure, Plan, report_of};
-use crate::testing::Packs;
+use crate::testing::{Packs, open_program};
 
 /// `None` unless the tests' sources were left out because of these.
 pub(super) fn errors_of_tests(program: &Program) -> Option<Vec<Diagnostic>> {
@@ -48,6 +50,7 @@ fn folder_of_package(text: &str) -> String {
 pub(super) fn start_build(
     inventory: &Inventory,
     files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
     drafts: &[Draft],
     packs: Packs,
 ) -> Result<Build, Rejection> {
@@ -65,7 +68,7 @@ pub(super) fn start_build(
     };
     let own = files.iter().filter(|it| !is_overlay(&it.path)).cloned();
     let files = Vec::from_iter(own.chain([sources.pack("edits")]));
-    let program = Program::open(&files).map_err(Rejection::because)?;
+    let program = open_program(&files, roles).map_err(Rejection::because)?;
     let plan =
         Plan::of(&program).ok_or_else(|| Rejection::because("There is nothing to compile."))?;
     Ok(Build::new(program, plan, packs))

@@ -273,6 +273,7 @@ impl Applied {
                 path: overlay_path(COMPILED),
                 bytes: self.build.clone().into(),
                 role: None,
+                modified: None,
             });
             return files;
         }

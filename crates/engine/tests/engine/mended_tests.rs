@@ -27,7 +27,9 @@ fn changed(sources: &Files, path: &str, old: &str, new: &str) -> Files {
 fn compiled_here(sources: &Files) -> Vec<InputFile> {
     let tree = Files::new().with_tree("meter/", sources).0.into_iter();
     let mut files = Vec::from_iter(tree.map(|(path, bytes)| file(&path, bytes)));
-    let mut build = open_build(&files, true, Packs::default()).unwrap().unwrap();
+    let mut build = open_build(&files, &Default::default(), true, Packs::default())
+        .unwrap()
+        .unwrap();
     loop {
         match build.advance().unwrap() {
             BuildEvent::Progress(..) => {}
