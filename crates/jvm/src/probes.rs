@@ -14,9 +14,8 @@ pub struct MethodProbes {
     pub entry: Option<u32>,
     /// Counts arrivals at the instruction.
     pub blocks: FxHashMap<u32, u32>,
-    /// The first of a run of counters. An `if` has two: not taken, then taken. A switch has one for each
-    /// distinct target, in the order of their first mention.
-    pub branches: FxHashMap<u32, u32>,
+    /// Counts the ways out of an `if` or a switch, by their target. That of an `if` that does not jump is `None`.
+    pub branches: FxHashMap<(u32, Option<u32>), u32>,
     /// The numbers of [hooks](crate::Hooks), which are no counters.
     pub hooks: FxHashMap<u32, u32>,
 }

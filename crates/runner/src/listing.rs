@@ -1,7 +1,7 @@
 //! A class as text, with the probes of each line, for drawing coverage on.
 
 use jarlab_program::bytecode::descriptor::short_signature;
-use jarlab_program::bytecode::{ClassDefinition, disassemble};
+use jarlab_program::bytecode::{ClassDefinition, basic_blocks, disassemble};
 use serde::{Deserialize, Serialize};
 
 use crate::{ProbeId, ProbedClass, Suite};
@@ -90,12 +90,12 @@ fn disassembly(class: &ProbedClass, definition: &ClassDefinition) -> Option<List
             text: short_signature(&method.name, &method.descriptor),
             ..Default::default()
         });
-        let first = lines.len();
+        let (first, blocks) = (lines.len(), basic_blocks(&body));
         for (at, instruction) in body.instructions.iter().enumerate() {
-            let block = &method.blocks[method
+            let block = &blocks[blocks.partition_point(|it| it.start as usize <= at) - 1];
+            let probed = method
                 .blocks
-                .partition_point(|block| block.start as usize <= at)
-                - 1];
+                .binary_search_by_key(&block.start, |it| it.start);
             let is_new_line =
                 body.lines[at] != 0 && (at == 0 || body.lines[at] != body.lines[at - 1]);
             let place = if is_new_line {
@@ -109,7 +109,7 @@ fn disassembly(class: &ProbedClass, definition: &ClassDefinition) -> Option<List
                     "{place:<11}{}",
                     disassemble(instruction, &body, &definition.pool)
                 ),
-                blocks: vec![block.probe],
+                blocks: Vec::from_iter(probed.map(|it| method.blocks[it].probe)),
                 branches: Vec::new(),
             });
         }

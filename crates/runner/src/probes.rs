@@ -5,10 +5,11 @@ use std::rc::Rc;
 use bytes::Bytes;
 use jarlab_jvm::{MethodProbes, ProbeSource};
 use jarlab_program::Program;
-use jarlab_program::bytecode::{
-    Body, ClassDefinition, Instruction, MemberDefinition, basic_blocks, flags,
+use jarlab_program::bytecode::authorship::{
+    Authorship, is_marked_generated, is_of_every_enum, is_of_every_record,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use jarlab_program::bytecode::{ClassDefinition, Code, MemberDefinition, basic_blocks, flags};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,7 +24,7 @@ pub struct Block {
     pub lines: Vec<u16>,
 }
 
-/// One way out of an `if` or a switch.
+/// One way out of an `if` or a switch of the source.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Branch {
     pub probe: ProbeId,
@@ -67,7 +68,7 @@ impl ProbeMap {
         {
             let Some(class) = ClassDefinition::parse(&bytes)
                 .ok()
-                .filter(|it| !it.has(flags::SYNTHETIC))
+                .filter(|it| !it.has(flags::SYNTHETIC) && !is_marked_generated(it, &it.attributes))
             else {
                 continue;
             };
@@ -76,11 +77,10 @@ impl ProbeMap {
                 .iter()
                 .enumerate()
                 .filter_map(|(index, method)| {
-                    let body = class
-                        .body(method)
-                        .ok()?
-                        .filter(|body| is_written(&class, method, body))?;
-                    Some(map.number(index, method, &body))
+                    let (code, authorship) = read(&class, method)?;
+                    (is_written(&class, method, &code)
+                        && (0..code.len()).any(|at| authorship.is_coverable(at)))
+                    .then(|| map.number(index, method, &code, &authorship))
                 });
             let methods: Vec<_> = methods.collect();
             if !methods.is_empty() {
@@ -101,32 +101,33 @@ impl ProbeMap {
         ProbeId(self.probes - 1)
     }
 
-    fn number(&mut self, index: usize, method: &MemberDefinition, body: &Body) -> ProbedMethod {
+    fn number(
+        &mut self,
+        index: usize,
+        method: &MemberDefinition,
+        code: &Code,
+        authorship: &Authorship,
+    ) -> ProbedMethod {
         let calls = self.next();
-        let blocks = basic_blocks(body).into_iter().map(|block| {
-            let mut lines = body.lines[block.start as usize..block.end as usize].to_vec();
+        let blocks = basic_blocks(&code.body).into_iter().filter_map(|block| {
+            let coverable = block.clone().filter(|&at| authorship.is_coverable(at));
+            let mut lines: Vec<_> = coverable.map(|at| code.line(at)).collect();
+            let probe = (!lines.is_empty()).then(|| self.next())?;
             lines.retain(|&line| line != 0);
             lines.dedup();
-            Block {
-                probe: self.next(),
+            Some(Block {
+                probe,
                 start: block.start,
                 lines,
-            }
+            })
         });
         let blocks = blocks.collect();
-        let mut branches = Vec::new();
-        for ((instruction, &line), at) in body.instructions.iter().zip(&body.lines).zip(0..) {
-            let ways = match instruction {
-                Instruction::If(..) => 2,
-                Instruction::Switch { .. } => instruction.targets().collect::<FxHashSet<_>>().len(),
-                _ => 0,
-            };
-            branches.extend((0..ways).filter(|_| ways > 1).map(|_| Branch {
-                probe: self.next(),
-                instruction: at,
-                line,
-            }));
-        }
+        let branches = authorship.branches(code).into_iter().map(|it| Branch {
+            probe: self.next(),
+            instruction: it.instruction,
+            line: code.line(it.instruction),
+        });
+        let branches = branches.collect();
         ProbedMethod {
             index,
             name: method.name.to_string(),
@@ -138,30 +139,24 @@ impl ProbeMap {
     }
 }
 
+fn read(class: &ClassDefinition, method: &MemberDefinition) -> Option<(Code, Authorship)> {
+    let code = Code::of(class, class.body(method).ok()??)?;
+    let authorship = Authorship::of(class, method, &code);
+    Some((code, authorship))
+}
+
 /// Whether somebody wrote the method, and could test it.
-fn is_written(class: &ClassDefinition, method: &MemberDefinition, body: &Body) -> bool {
+fn is_written(class: &ClassDefinition, method: &MemberDefinition, code: &Code) -> bool {
     let is_made =
         method.has(flags::SYNTHETIC | flags::BRIDGE) && !method.name.starts_with("lambda$");
-    let is_of_enum = class.has(flags::ENUM)
-        && method.is_static()
-        && (method.is("values", &format!("()[L{};", class.name))
-            || method.is("valueOf", &format!("(Ljava/lang/String;)L{};", class.name)));
     // It is there so that nobody calls it.
     let forbids_instances =
-        method.is("<init>", "()V") && method.has(flags::PRIVATE) && body.instructions.len() == 3;
-    let is_of_record = class.superclass.as_deref() == Some("java/lang/Record")
-        && matches!(&*method.name, "toString" | "hashCode" | "equals")
-        && matches!(
-            body.instructions[..],
-            [Instruction::Load(..), Instruction::InvokeDynamic(_), _]
-                | [
-                    Instruction::Load(..),
-                    Instruction::Load(..),
-                    Instruction::InvokeDynamic(_),
-                    _
-                ]
-        );
-    !(is_made || is_of_enum || forbids_instances || is_of_record)
+        method.is("<init>", "()V") && method.has(flags::PRIVATE) && code.len() == 3;
+    !(is_made
+        || forbids_instances
+        || is_marked_generated(class, &method.attributes)
+        || is_of_every_enum(class, method)
+        || is_of_every_record(method, code))
 }
 
 /// Knows a class by its bytes, so that it is probed in whatever loader defines it.
@@ -173,9 +168,18 @@ pub(crate) fn source(map: Rc<ProbeMap>, files: Rc<[Bytes]>) -> ProbeSource {
         .map(|(class, index)| (class.name.replace('.', "/"), index))
         .collect();
     Box::new(move |name, bytes| {
-        let class = &map.classes[*indexes.get(name).filter(|&&index| files[index] == bytes)?];
+        let index = *indexes.get(name).filter(|&&index| files[index] == bytes)?;
+        let (class, definition) = (
+            &map.classes[index],
+            ClassDefinition::parse(&files[index]).ok()?,
+        );
         let mut methods = vec![None; class.methods.last()?.index + 1];
         for method in &class.methods {
+            let (code, authorship) = read(&definition, &definition.methods[method.index])?;
+            let branches = authorship.branches(&code).into_iter().zip(&method.branches);
+            let ways = branches.flat_map(|(written, branch)| {
+                (written.edges.into_iter()).map(|edge| ((edge.from, edge.to), branch.probe.0))
+            });
             methods[method.index] = Some(MethodProbes {
                 entry: Some(method.calls.0),
                 blocks: method
@@ -183,13 +187,7 @@ pub(crate) fn source(map: Rc<ProbeMap>, files: Rc<[Bytes]>) -> ProbeSource {
                     .iter()
                     .map(|block| (block.start, block.probe.0))
                     .collect(),
-                // In reverse, so that each instruction keeps its first.
-                branches: method
-                    .branches
-                    .iter()
-                    .rev()
-                    .map(|branch| (branch.instruction, branch.probe.0))
-                    .collect(),
+                branches: ways.collect(),
                 hooks: FxHashMap::default(),
             });
         }

@@ -3,11 +3,11 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use jarlab_program::bytecode::{Name, flags};
+use jarlab_program::bytecode::{Name, authorship, flags};
 use rustc_hash::FxHashMap;
 
 use super::classes::{self, Class, Classes};
-use super::code::{ClassCode, Reference, generated};
+use super::code::{ClassCode, Reference};
 use super::filters::{Filter, Swap};
 use super::{operators, signature};
 use crate::{Family, MutantSettings, Operator};
@@ -140,7 +140,7 @@ impl<'a> Proposer<'a> {
 
     fn group(&self, class: &Class, is_own_nest: bool) -> Grouping {
         let mut grouping = Grouping::default();
-        let is_kotlin = generated::is_kotlin(class);
+        let is_kotlin = authorship::is_kotlin(class);
         let operators = match is_own_nest {
             true => [Operator::Attribute, Operator::Method],
             false => [Operator::Eam, Operator::Emm],

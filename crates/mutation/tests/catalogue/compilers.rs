@@ -5,39 +5,18 @@ use std::process::Command;
 
 use jarlab_fixtures::{Files, fetched_jar, jdk_tool};
 use jarlab_mutation::Catalogue;
+use jarlab_program::bytecode::ClassDefinition;
 
-use crate::{FOR_8, FOR_25, Project, differences, mutants_in, sources};
+use crate::{FOR_8, FOR_25, Project, describe, differences, mutants_in, sources};
 
 const NONE: [&str; 0] = [];
 
-/// `command` takes javac's options.
-pub fn compile_with(command: &mut Command, sources: Files) -> Project {
-    let (inputs, classes) = (sources.write(), Files::new().write());
-    command
-        .args(["-nowarn", "-encoding", "UTF-8", "-d"])
-        .arg(classes.path());
-    let output = command
-        .args(sources.0.iter().map(|(path, _)| inputs.path().join(path)))
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success(),
-        "{}",
-        String::from_utf8_lossy(&output.stderr)
-    );
-    Project {
-        sources,
-        classes: Files::read(classes.path()),
-    }
-}
-
 fn ecj(version: &str, packages: &[&str]) -> Project {
-    let mut command = Command::new(jdk_tool("java"));
-    command
-        .args(["-XX:TieredStopAtLevel=1", "-jar"])
-        .arg(fetched_jar("org.eclipse.jdt:ecj:3.43.0"))
-        .args([version, "-proc:none"]);
-    compile_with(&mut command, sources(packages))
+    let sources = sources(packages);
+    Project {
+        classes: sources.compile_with_ecj(&[version]),
+        sources,
+    }
 }
 
 pub fn assert_same_mutants(one: &Project, other: &Project) {
@@ -154,6 +133,60 @@ fn what_lombok_generates_is_skipped() {
     );
     project.assert_as_annotated("lombok_user/");
     assert_eq!(project.catalogue(false).list.mutants.len(), 1);
+}
+
+/// The lines of the negations, which have to be those that end in `!`.
+fn assert_conditions_as_marked(project: &Project) {
+    let catalogue = project.catalogue_of("negation");
+    let lines = catalogue
+        .list
+        .ids()
+        .map(|id| catalogue.list.location(id).line.unwrap() as usize);
+    let text = str::from_utf8(&project.sources.0[0].1).unwrap();
+    let marked = text.lines().zip(1..).filter(|it| it.0.ends_with('!'));
+    let all = Vec::from_iter(catalogue.list.ids().map(|id| describe(&catalogue, id)));
+    assert_eq!(
+        Vec::from_iter(lines),
+        Vec::from_iter(marked.map(|it| it.1)),
+        "{all:?}"
+    );
+}
+
+#[test]
+fn only_the_conditions_of_the_source_are_negated() {
+    for name in ["Classic.java", "Modern.java"] {
+        let sources = Files::fixture("authorship").only(|path| path == name);
+        assert_conditions_as_marked(&Project::compile(sources, &[]));
+    }
+}
+
+#[test]
+fn the_check_that_lombok_puts_into_a_written_method_is_not_mutated() {
+    let lombok = fetched_jar("org.projectlombok:lombok:1.18.42");
+    let source = "class Door {
+        boolean opens(@lombok.NonNull String key) {
+            return key.length() > 3; // !
+        } }";
+    let options = ["-proc:full", "-cp", lombok.to_str().unwrap()];
+    assert_conditions_as_marked(&Project::compile(
+        Files::new().with("Door.java", source),
+        &options,
+    ));
+}
+
+#[test]
+fn what_kotlin_inlines_is_not_mutated() {
+    let source = "class Door {
+        boolean opens(int key) { return key > 3; } // !
+        boolean inlined(int key) { return key > 4; } }";
+    let mut project = Project::compile(Files::new().with("Door.java", source), &[]);
+    let original = project.classes.get("Door.class").to_vec().into();
+    let mut class = ClassDefinition::parse(&original).unwrap();
+    // The file has two lines, and line 3 is line 1563 of another.
+    let map = "SMAP\nDoor.kt\nKotlin\n*S Kotlin\n*F\n+ 1 Door.kt\nDoor\n+ 2 Lists.kt\nListsKt\n*L\n1#1,2:1\n1563#2:3\n*E\n";
+    class.attributes.set("SourceDebugExtension", map.into());
+    project.classes = Files::new().with("Door.class", class.write(&original, &|_| false).unwrap());
+    assert_conditions_as_marked(&project);
 }
 
 #[test]

@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
 
-use crate::compilers::{assert_same_mutants, compile_with};
+use crate::compilers::assert_same_mutants;
 use crate::javac::{Trial, assert_loads};
 use crate::{FOR_8, Project, describe, differences, sources};
 
@@ -126,7 +126,9 @@ fn the_mutants_of_real_projects_compile() {
 #[ignore = "needs older JDKs"]
 fn older_compilers_give_the_same_mutants() {
     for javac in paths_in("JARLAB_OLD_COMPILERS") {
-        let project = compile_with(&mut Command::new(&javac), sources(&["classic"]));
+        let sources = sources(&["classic"]);
+        let classes = sources.compile_with(&mut Command::new(&javac), &[]);
+        let project = Project { sources, classes };
         assert_same_mutants(&FOR_8, &project);
         project.assert_as_annotated("classic/");
         assert_loads(&project);

@@ -1,7 +1,9 @@
 //! A whole class in owned form, and its methods as decoded instructions: what running it needs.
 
+pub mod authorship;
 mod blocks;
 mod body;
+mod code;
 mod decode;
 mod definition;
 pub mod descriptor;
@@ -9,6 +11,7 @@ mod disassembly;
 mod edit;
 mod encode;
 pub mod flags;
+pub mod flow;
 mod frames;
 mod instruction;
 mod patch;
@@ -18,6 +21,7 @@ mod writer;
 
 pub use blocks::{Block, basic_blocks};
 pub use body::{Body, Handler};
+pub use code::Code;
 pub use definition::{AttributeTable, Bootstrap, ClassDefinition, InnerClass, MemberDefinition};
 pub use disassembly::disassemble;
 pub use instruction::{Comparands, Condition, Dispatch, Instruction, Operator, Shuffle, Type};

@@ -1,5 +1,6 @@
 //! The runner, on the suites in `tests/fixtures/junit`.
 
+mod authorship;
 mod frameworks;
 mod obstacles;
 mod profiles;

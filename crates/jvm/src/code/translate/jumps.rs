@@ -1,5 +1,7 @@
 //! Jumps and switches. An edge that goes backwards or has a probe passes through a few ops of its own at the routine's end.
 
+use std::collections::hash_map::Entry;
+
 use jarlab_program::bytecode::{Comparands, Condition, Instruction, Type};
 
 use super::stack::{Source, Width};
@@ -89,10 +91,9 @@ impl Translator<'_> {
 
     fn emit_branch(&mut self, op: Op, target: u32) -> Checked {
         self.flush();
-        let probe = self.branch_probe();
-        let label = self.edge(target, probe.map(|first| first + 1))?;
+        let label = self.edge(target)?;
         self.emit_jump(op, label);
-        if let Some(counter) = probe {
+        if let Some(counter) = self.branch_probe(None) {
             self.emit(Op::Probe { counter });
         }
         Ok(())
@@ -126,14 +127,11 @@ impl Translator<'_> {
             }
             _ => Op::LookupSwitch { key, count },
         });
-        let first_probe = self.branch_probe();
-        let default_label = self.edge(default, first_probe)?;
+        let default_label = self.edge(default)?;
         let mut labels = rustc_hash::FxHashMap::from_iter([(default, default_label)]);
         for &(key, target) in cases {
-            if !labels.contains_key(&target) {
-                let label =
-                    self.edge(target, first_probe.map(|first| first + labels.len() as u32))?;
-                labels.insert(target, label);
+            if let Entry::Vacant(place) = labels.entry(target) {
+                place.insert(self.edge(target)?);
             }
             self.emit_jump(Op::Case { key, by: 0 }, labels[&target]);
         }
@@ -141,14 +139,14 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn branch_probe(&self) -> Option<u32> {
-        self.probes?
-            .branches
-            .get(&(self.at % self.original_length))
-            .copied()
+    fn branch_probe(&self, target: Option<u32>) -> Option<u32> {
+        let original = |at: u32| at % self.original_length;
+        let way = (original(self.at), target.map(original));
+        self.probes?.branches.get(&way).copied()
     }
 
-    fn edge(&mut self, target: u32, probe: Option<u32>) -> Checked<Label> {
+    fn edge(&mut self, target: u32) -> Checked<Label> {
+        let probe = self.branch_probe(Some(target));
         self.arrive(target, self.widths())?;
         if target > self.at && probe.is_none() {
             return Ok(Label::Instruction(target));

@@ -1,25 +1,10 @@
 //! Whole methods that nobody wrote.
 
-use jarlab_program::bytecode::{AttributeTable, Comparands, Instruction, MemberDefinition, flags};
+use jarlab_program::bytecode::authorship::{is_kotlin, is_marked_generated, is_of_every_record};
+use jarlab_program::bytecode::{Comparands, Instruction, MemberDefinition, flags};
 
 use super::{Access, ClassCode, MethodCode};
-use crate::catalogue::classes::{self, Class};
-
-pub fn is_kotlin(class: &Class) -> bool {
-    class
-        .annotations(&class.attributes)
-        .iter()
-        .any(|it| &**it == "Lkotlin/Metadata;")
-}
-
-/// Lombok's `@Generated`, and those of other tools that last into the class file.
-fn is_marked(class: &Class, attributes: &AttributeTable) -> bool {
-    let names = ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"].iter();
-    let mut annotations = names.flat_map(|name| class.annotations_in(attributes, name));
-    annotations.any(|it| {
-        it.ends_with("/Generated;") || it.ends_with("$Generated;") || &*it == "LGenerated;"
-    })
-}
+use crate::catalogue::classes;
 
 /// The methods that the class's author wrote. A lambda's body is not among them: it is part of another.
 pub fn written_methods(code: &ClassCode) -> Vec<usize> {
@@ -28,7 +13,7 @@ pub fn written_methods(code: &ClassCode) -> Vec<usize> {
         || code
             .classes
             .outwards(class)
-            .any(|it| is_marked(it, &it.attributes))
+            .any(|it| is_marked_generated(it, &it.attributes))
     {
         return Vec::new();
     }
@@ -37,7 +22,7 @@ pub fn written_methods(code: &ClassCode) -> Vec<usize> {
     let is_generated = |index: usize, method: &MemberDefinition, body: &MethodCode| {
         classes::is_synthetic(method)
             || method.has(flags::BRIDGE)
-            || is_marked(class, &method.attributes)
+            || is_marked_generated(class, &method.attributes)
             || class.is_record() && is_implicit_accessor(code, index, method, body)
             // Kotlin gives no lines to a data class's methods.
             || is_kotlin && (has_lines && first_line(body) == 0 || is_property_accessor(method, body))
@@ -46,24 +31,6 @@ pub fn written_methods(code: &ClassCode) -> Vec<usize> {
         .filter(|&(index, method, body)| !is_generated(index, method, body))
         .map(|it| it.0)
         .collect()
-}
-
-pub fn is_of_every_enum(class: &Class, method: &MemberDefinition) -> bool {
-    class.has(flags::ENUM)
-        && (method.is("values", &format!("()[L{};", class.name))
-            || method.is("valueOf", &format!("(Ljava/lang/String;)L{};", class.name)))
-}
-
-/// An implicit `toString`, `hashCode` or `equals` leaves all to a call site of its own name.
-pub fn is_of_every_record(method: &MemberDefinition, code: &MethodCode) -> bool {
-    let loads = match &*method.name {
-        "toString" | "hashCode" => 1,
-        "equals" => 2,
-        _ => return false,
-    };
-    method.has(flags::FINAL)
-        && code.len() == loads + 2
-        && matches!(code.instruction(loads), Instruction::InvokeDynamic(_))
 }
 
 fn first_line(code: &MethodCode) -> u16 {

@@ -4,12 +4,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use jarlab_program::bytecode::authorship::is_alike;
 use jarlab_program::bytecode::descriptor::MethodDescriptor;
 use jarlab_program::bytecode::{Instruction, MemberDefinition};
 
 use rustc_hash::FxHashMap;
 
-use super::copies::is_alike;
 use super::{Access, MethodCode};
 use crate::catalogue::classes::Class;
 

@@ -3,34 +3,30 @@
 mod accessor;
 mod assignment;
 mod call_site;
-mod control;
-mod copies;
-mod flow;
 pub mod generated;
 mod initialisers;
 mod loops;
 mod operations;
 mod references;
-mod scaffolding;
 mod updates;
 mod walk;
 
-use std::cell::{OnceCell, RefCell};
-use std::ops::Range;
+use std::cell::RefCell;
+use std::ops::{Deref, Range};
 use std::rc::Rc;
 
+use jarlab_program::bytecode::authorship::Authorship;
 use jarlab_program::bytecode::{
-    Body, Dispatch, Instruction, MemberDefinition, MemberReference, Name,
+    Body, Code, Dispatch, Instruction, MemberDefinition, MemberReference, Name,
 };
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::classes::{Class, Classes};
 pub use accessor::{Accessor, parameters};
 pub use call_site::CallSite;
-pub use copies::Copies;
-pub use flow::{Flow, Value, effect, on_stack};
 pub use initialisers::{Declaration, chained_call};
+pub use jarlab_program::bytecode::flow::{Value, effect, on_stack};
 pub use operations::Operation;
 pub use references::{Reference, Site};
 pub use updates::is_box;
@@ -79,8 +75,8 @@ pub struct Use {
 }
 
 pub struct MethodCode {
-    pub body: Body,
-    pub flow: Flow,
+    code: Code,
+    pub authorship: Authorship,
     /// One for each instruction.
     pub uses: Vec<Option<Use>>,
     is_static: bool,
@@ -88,24 +84,19 @@ pub struct MethodCode {
     pub initialisers: Range<u32>,
     /// In the order of the code.
     pub declarations: Vec<Declaration>,
-    /// The compiler's own tests, returns and calls.
-    control: OnceCell<FxHashSet<u32>>,
     /// By field, for each instruction.
     unassigned: RefCell<FxHashMap<Name, Vec<bool>>>,
 }
 
+impl Deref for MethodCode {
+    type Target = Code;
+
+    fn deref(&self) -> &Code {
+        &self.code
+    }
+}
+
 impl MethodCode {
-    pub fn instruction(&self, at: u32) -> &Instruction {
-        self.body
-            .instructions
-            .get(at as usize)
-            .unwrap_or(&Instruction::Nop)
-    }
-
-    pub fn len(&self) -> u32 {
-        self.body.instructions.len() as u32
-    }
-
     pub fn use_at(&self, at: u32) -> Option<&Use> {
         self.uses.get(at as usize)?.as_ref()
     }
@@ -132,11 +123,6 @@ impl MethodCode {
         !self.is_static && self.receiver_local(at) == Some(0)
     }
 
-    /// The one instruction that made what lies `depth` slots under the top of the stack.
-    pub fn producer(&self, at: u32, depth: usize) -> Option<u32> {
-        self.flow.operand(at, depth)?.producer()
-    }
-
     /// Whether control enters the range only at its start, leaves it only at its end, and assigns no variable in it.
     pub fn is_self_contained(&self, range: &Range<u32>) -> bool {
         let is_inner = |at: u32| range.start < at && at < range.end;
@@ -158,13 +144,6 @@ impl MethodCode {
         };
         (0..self.len()).all(keeps_to_its_side)
             && !self.body.handlers.iter().any(|it| is_inner(it.target))
-    }
-
-    /// Where control goes from an instruction, unless that throws.
-    pub fn successors(&self, at: u32) -> impl Iterator<Item = u32> {
-        let instruction = self.instruction(at);
-        let next = (instruction.falls_through() && at + 1 < self.len()).then_some(at + 1);
-        instruction.targets().chain(next)
     }
 }
 
@@ -205,20 +184,25 @@ impl<'a> ClassCode<'a> {
         self.methods[index].as_ref().expect("a method with code")
     }
 
+    pub fn is_compilers_own(&self, method: usize, at: u32) -> bool {
+        self.method(method).authorship.is_compilers_own(at)
+    }
+
     pub fn methods(&self) -> impl Iterator<Item = (usize, &MemberDefinition, &MethodCode)> {
         let all = self.class.methods.iter().zip(&self.methods).enumerate();
         all.filter_map(|(index, (method, code))| Some((index, method, code.as_ref()?)))
     }
 
     fn read_method(&self, method: &MemberDefinition, body: Body) -> Option<MethodCode> {
+        let code = Code::of(self.class, body)?;
+        let uses = code.body.instructions.iter().map(|it| self.use_by(it));
         Some(MethodCode {
-            flow: Flow::of(&body, &self.class.pool)?,
-            uses: body.instructions.iter().map(|it| self.use_by(it)).collect(),
-            body,
+            authorship: Authorship::of(self.class, method, &code),
+            uses: uses.collect(),
+            code,
             is_static: method.is_static(),
             initialisers: 0..0,
             declarations: Vec::new(),
-            control: OnceCell::new(),
             unassigned: RefCell::default(),
         })
     }
@@ -254,7 +238,7 @@ impl<'a> ClassCode<'a> {
         if member.descriptor.starts_with('(') != (access == Access::Call) {
             return None;
         }
-        let slots = flow::effect(instruction, &self.class.pool)?.0;
+        let slots = effect(instruction, &self.class.pool)?.0;
         let (member, access, has_receiver, route) = match self.accessor(&member) {
             Some(it) => (
                 it.member.clone(),

@@ -4,11 +4,12 @@
 //! for a static field and for a boxed number, and with javac 8 for a field of another class. There, both count as
 //! one reference, whatever the compiler.
 
+use jarlab_program::bytecode::authorship::Copies;
 use jarlab_program::bytecode::descriptor::class_name;
+use jarlab_program::bytecode::flow;
 use jarlab_program::bytecode::{ClassDefinition, Constant, Instruction, Type};
 
-use super::copies::Copies;
-use super::{Access, MethodCode, flow};
+use super::{Access, MethodCode};
 
 /// How far before `n = n + 1` the old value of a boxed `n++` is read, at most.
 const OLD_VALUE_DISTANCE: u32 = 3;

@@ -2,10 +2,10 @@
 
 use std::cmp::Reverse;
 
+use jarlab_program::bytecode::authorship::{Copies, join_finally_blocks};
 use rustc_hash::FxHashMap;
 
-use super::copies::{self, Copies};
-use super::{ClassCode, MethodCode, Route, generated, loops, scaffolding, updates};
+use super::{ClassCode, MethodCode, Route, generated, loops, updates};
 use crate::catalogue::classes;
 
 /// Lambdas within lambdas. It bounds the recursion.
@@ -80,13 +80,12 @@ impl<'a, V: FnMut(Visit)> Walk<'a, V> {
     fn read(&mut self, around: &Visit) {
         let (class, code) = (self.code.class, self.code.method(around.method));
         let mut copies = Copies::new(code.len());
-        copies::join_finally_blocks(code, &mut copies);
+        join_finally_blocks(code, &mut copies);
         updates::join_updates(class, code, &mut copies);
-        let scaffolding = scaffolding::find(class, code);
         let positions = loops::source_positions(code);
 
-        for at in
-            (0..code.len()).filter(|at| code.flow.is_reached(*at) && !scaffolding.contains(at))
+        for at in (0..code.len())
+            .filter(|at| code.flow.is_reached(*at) && !code.authorship.is_scaffolding(*at))
         {
             let lambda = (self.take_lambda(code, at)).filter(|_| around.lambdas.len() < MAX_DEPTH);
             let Some(start) = lambda.map(|_| at).or_else(|| (self.start_of)(code, at)) else {

@@ -1,10 +1,9 @@
 //! Method mutation: another method of the same signature, wherever one is called or referred to.
 
-use jarlab_program::bytecode::{MemberDefinition, flags};
+use jarlab_program::bytecode::{MemberDefinition, authorship, flags};
 
 use super::MemberOperator;
 use crate::catalogue::classes::Class;
-use crate::catalogue::code::generated;
 use crate::catalogue::filters;
 
 pub static OPERATOR: MemberOperator = MemberOperator {
@@ -22,6 +21,6 @@ pub static OPERATOR: MemberOperator = MemberOperator {
 };
 
 pub fn is_declared(class: &Class, method: &MemberDefinition) -> bool {
-    let is_of_every_enum = generated::is_of_every_enum(class, method);
+    let is_of_every_enum = authorship::is_of_every_enum(class, method);
     !(method.name.starts_with('<') || method.has(flags::BRIDGE) || is_of_every_enum)
 }

@@ -1,7 +1,8 @@
 //! Groups lines by the statements on them. A class file may give an instruction any line of its statement.
 
+use jarlab_program::bytecode::authorship::Copies;
+
 use super::tokens::Tokens;
-use crate::catalogue::code::Copies;
 
 /// For each line, the first of those that statements tie to it. A lambda's block is not tied to what is around it.
 pub fn first_lines(tokens: &Tokens) -> Vec<u32> {

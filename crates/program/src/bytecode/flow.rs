@@ -3,10 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use jarlab_program::bytecode::descriptor::MethodDescriptor;
-use jarlab_program::bytecode::{
-    Body, Comparands, Constant, Dispatch, Instruction, Operator, Pool, Shuffle, Type,
-};
+use super::descriptor::MethodDescriptor;
+use super::{Body, Comparands, Constant, Dispatch, Instruction, Operator, Pool, Shuffle, Type};
 
 /// Far more than any compiler's expression needs. It bounds the cost of a merge.
 const MAX_HEIGHT: u16 = 2048;

@@ -7,9 +7,7 @@ use std::collections::BTreeMap;
 use std::mem::discriminant;
 use std::ops::Range;
 
-use jarlab_program::bytecode::{Instruction, Type};
-
-use super::{MethodCode, Route};
+use crate::bytecode::{Code, Instruction, Type};
 
 /// Disjoint sets, each named by its least element.
 pub struct Copies(Vec<u32>);
@@ -33,7 +31,7 @@ impl Copies {
     }
 }
 
-pub fn join_finally_blocks(code: &MethodCode, copies: &mut Copies) {
+pub fn join_finally_blocks(code: &Code, copies: &mut Copies) {
     for (target, ranges) in guarded_ranges(code, |catches| catches.is_none()) {
         let block = finally_block(code, target);
         for exit in exits(code, &ranges).filter(|&exit| exit != target + 1) {
@@ -57,8 +55,8 @@ pub fn join_finally_blocks(code: &MethodCode, copies: &mut Copies) {
 }
 
 /// What each handler guards, by its first instruction.
-pub fn guarded_ranges(
-    code: &MethodCode,
+pub(super) fn guarded_ranges(
+    code: &Code,
     takes: impl Fn(Option<&str>) -> bool,
 ) -> BTreeMap<u32, Vec<Range<u32>>> {
     let mut ranges: BTreeMap<u32, Vec<_>> = BTreeMap::new();
@@ -77,33 +75,47 @@ pub fn guarded_ranges(
 }
 
 /// The instructions to which control passes when it leaves the ranges.
-pub fn exits(code: &MethodCode, ranges: &[Range<u32>]) -> impl Iterator<Item = u32> {
+pub(super) fn exits(code: &Code, ranges: &[Range<u32>]) -> impl Iterator<Item = u32> {
     let next = ranges
         .iter()
         .cloned()
         .flatten()
         .flat_map(|at| code.successors(at));
     let outside = next.filter(|at| !ranges.iter().any(|range| range.contains(at)));
-    outside.map(|at| match code.instruction(at) {
-        Instruction::Goto(target) => *target,
-        _ => at,
+    outside.map(|at| code.past_goto(at))
+}
+
+/// The instructions around each handler's copy of a block, which keep the exception and throw it again.
+pub(super) fn rethrows(code: &Code) -> impl Iterator<Item = u32> {
+    let handlers = guarded_ranges(code, |catches| catches.is_none()).into_keys();
+    handlers.flat_map(|handler| {
+        let rethrow = rethrow_of(code, handler);
+        rethrow
+            .into_iter()
+            .flat_map(move |at| [handler, at, at + 1])
     })
 }
 
-/// The handler's instructions between storing the exception and throwing it again. Each copy has its own gotos.
-fn finally_block(code: &MethodCode, handler: u32) -> Vec<u32> {
+fn rethrow_of(code: &Code, handler: u32) -> Option<u32> {
     let Instruction::Store(_, exception) = *code.instruction(handler) else {
-        return Vec::new();
+        return None;
     };
     let is_rethrow = |&at: &u32| {
         *code.instruction(at) == Instruction::Load(Type::Reference, exception)
             && *code.instruction(at + 1) == Instruction::Throw
     };
     let is_in_scope = |&at: &u32| !matches!(*code.instruction(at), Instruction::Store(_, local) if local == exception);
-    let rethrow = (handler + 1..code.len())
+    (handler + 1..code.len())
         .take_while(is_in_scope)
         .find(is_rethrow)
-        .unwrap_or(0);
+}
+
+/// The handler's instructions between storing the exception and throwing it again. Each copy has its own gotos.
+fn finally_block(code: &Code, handler: u32) -> Vec<u32> {
+    if !matches!(code.instruction(handler), Instruction::Store(..)) {
+        return Vec::new();
+    }
+    let rethrow = rethrow_of(code, handler).unwrap_or(0);
     let (mut block, mut furthest) = (Vec::new(), handler + 1);
     for at in handler + 1..code.len() {
         if at > furthest || at == rethrow {
@@ -126,18 +138,17 @@ fn finally_block(code: &MethodCode, handler: u32) -> Vec<u32> {
     block
 }
 
-fn is_goto(code: &MethodCode, at: u32) -> bool {
+fn is_goto(code: &Code, at: u32) -> bool {
     matches!(code.instruction(at), Instruction::Goto(_))
 }
 
 /// Copies differ in their jumps and their local variables, and may each have their own lambda.
-pub fn is_alike(code: &MethodCode, at: u32, other_code: &MethodCode, other_at: u32) -> bool {
+pub fn is_alike(code: &Code, at: u32, other_code: &Code, other_at: u32) -> bool {
     use Instruction as I;
 
-    let makes_lambda = |code: &MethodCode, at| {
-        code.use_at(at).is_some_and(|it| {
-            matches!(it.route, Route::Handle(_)) && it.member.name.starts_with("lambda$")
-        })
+    let makes_lambda = |code: &Code, at| {
+        code.member(at)
+            .is_some_and(|it| it.name.starts_with("lambda$"))
     };
     let (one, other) = (code.instruction(at), other_code.instruction(other_at));
     match one {
@@ -148,9 +159,8 @@ pub fn is_alike(code: &MethodCode, at: u32, other_code: &MethodCode, other_at: u
         | I::Goto(_)
         | I::Switch { .. } => discriminant(one) == discriminant(other),
         I::InvokeDynamic(_) => {
-            let member = |code: &MethodCode, at| code.use_at(at).map(|it| it.member.clone());
             matches!(other, I::InvokeDynamic(_))
-                && (member(code, at) == member(other_code, other_at)
+                && (code.member(at) == other_code.member(other_at)
                     || makes_lambda(code, at) && makes_lambda(other_code, other_at))
         }
         _ => one == other,
