@@ -28,6 +28,8 @@ pub struct Edit {
     /// Whether it would make a difference, asked at its sites. Without one, it is taken to make one whenever it is reached.
     pub test: Option<Rc<OperandTest>>,
     pub spelling: Spelling,
+    /// It runs as its class is initialised, and the original has no code there to watch.
+    pub shows_once_loaded: bool,
 }
 
 /// Where an edit is listed.
@@ -66,6 +68,8 @@ pub enum Surgery {
         initialiser: Option<(Vec<Instruction>, u32)>,
     },
     AddIdentityTest(MemberReference),
+    /// To another class of the nest, for one of its private methods.
+    AddAccessor(Rc<Class>, usize),
 }
 
 impl Place {
@@ -169,6 +173,7 @@ impl Edit {
             constants: Vec::new(),
             test: None,
             spelling,
+            shows_once_loaded: false,
         }
     }
 

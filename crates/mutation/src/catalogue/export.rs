@@ -7,13 +7,13 @@ use bytes::Bytes;
 use jarlab_program::bytecode::descriptor::{MethodDescriptor, of_class};
 use jarlab_program::bytecode::{
     ClassDefinition, Constant, Dispatch, Instruction, MemberDefinition, MemberReference,
-    ReferenceKind, SPARE_LOCALS, SPARE_STACK, flags,
+    ReferenceKind, flags,
 };
 use jarlab_program::classfile::Damage;
 
-use super::code::{Access, Accessor, Route, Site, on_stack, parameters};
+use super::code::{Access, Accessor, Route, Site};
 use super::substitution::Substituter;
-use super::{Address, Catalogue, Mutation, classes, rebuild};
+use super::{Address, Catalogue, Mutation, accessors, classes, rebuild};
 use crate::MutantId;
 
 impl Catalogue {
@@ -140,43 +140,24 @@ impl<'a> Export<'a> {
                 visibility,
             )
         };
-        let parsed = MethodDescriptor::parse(&descriptor)?;
-        let slots = parsed.slots() as u16;
-        let mut instructions: Vec<_> = parameters(&parsed)
-            .map(|(of, local)| Instruction::Load(of, local))
-            .collect();
+        let slots = MethodDescriptor::parse(&descriptor)?.slots() as u16;
         let mut substituter = Substituter {
             address,
             replacement,
             into: owner,
         };
-        instructions.extend(match site.route {
+        let work = match site.route {
             Route::Handle(_) => substituter.direct(Access::Call, false),
             _ => substituter.instructions(site, slots),
-        });
-        instructions.push(Instruction::Return(on_stack(parsed.result)));
-
-        let mut names = (0..).map(|number| format!("access${number}00"));
-        let name = names
-            .find(|name| owner.methods.iter().all(|it| *it.name != **name))
-            .unwrap_or_default();
-        let accessor = MemberReference {
-            owner: owner.name.clone(),
-            name: name.into(),
-            descriptor: descriptor.as_str().into(),
         };
-        let attributes = owner.assemble(
-            slots.saturating_add(SPARE_STACK),
-            slots.saturating_add(SPARE_LOCALS),
-            &instructions,
+        let accessor = accessors::named(owner, &descriptor);
+        accessors::add(
+            owner,
+            &accessor,
+            visibility | flags::STATIC,
+            &descriptor,
+            work,
         )?;
-        owner.methods.push(MemberDefinition {
-            flags: visibility | flags::STATIC | flags::SYNTHETIC,
-            name: accessor.name.clone(),
-            descriptor: accessor.descriptor.clone(),
-            attributes,
-            assembled: None,
-        });
         Ok(accessor)
     }
 

@@ -1,6 +1,7 @@
 //! Makes the mutants. Operators propose swaps at the references in a class's code, and filters remove those
 //! that javac would refuse. The other operators draft edits. A mutant is only an address until it is run, shown or exported.
 
+mod accessors;
 mod classes;
 mod code;
 mod diff;

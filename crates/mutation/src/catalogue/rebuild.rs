@@ -9,6 +9,7 @@ use jarlab_program::bytecode::{
 };
 use jarlab_program::classfile::Damage;
 
+use super::accessors;
 use super::classes::{Class, Classes};
 use super::edit::{Change, Edit, Surgery};
 
@@ -52,6 +53,14 @@ pub fn classes<'a>(
         if let Some((value, at)) = initialiser {
             initialise_statically(&mut own, field, value, *at, &mut by_method)?;
         }
+    }
+    if let Some(Surgery::AddAccessor(owner, method)) = surgery {
+        let mut definition = owner.definition.clone();
+        accessors::add_for_method(&mut definition, &owner.methods[*method])?;
+        rebuilt.push((
+            definition,
+            classes.get(&owner.name).ok_or(Damage::Malformed)?,
+        ));
     }
     apply(&mut own, by_method)?;
     if let Some(surgery) = surgery {
@@ -137,6 +146,7 @@ fn initialise_statically(
 fn change_members(class: &mut ClassDefinition, surgery: &Surgery) -> Result<(), Damage> {
     match surgery {
         Surgery::DeleteMethod(method) => drop(class.methods.remove(*method)),
+        Surgery::AddAccessor(..) => {}
         Surgery::DeleteField(field) => drop(class.fields.remove(*field)),
         Surgery::MakeStatic { field, .. } => class.fields[*field].flags |= flags::STATIC,
         Surgery::AddField(field, signature) => {

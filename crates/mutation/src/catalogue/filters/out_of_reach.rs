@@ -17,8 +17,10 @@ fn rejects(swap: &Swap) -> bool {
         &swap.reference.sites[0],
         swap.replacement.has(flags::PRIVATE),
     );
-    if matches!(site.route, Route::Super) && swap.replacement.has(flags::PRIVATE | flags::ABSTRACT)
-    {
+    // A constructor is invoked as `super.m()` is.
+    let is_through_super =
+        matches!(site.route, Route::Super) && !swap.reference.is_constructor_call();
+    if is_through_super && swap.replacement.has(flags::PRIVATE | flags::ABSTRACT) {
         return true;
     }
     if swap.reference.member.owner != swap.owner.name {

@@ -5,28 +5,32 @@ use std::rc::Rc;
 
 use jarlab_program::bytecode::descriptor::{MethodDescriptor, short_signature};
 use jarlab_program::bytecode::{
-    Dispatch, Instruction as I, MemberDefinition, Shuffle, Splice, Type, flags,
+    Constant, Dispatch, Instruction as I, MemberDefinition, Shuffle, Splice, Type, flags,
 };
 use jarlab_program::classfile::signature::MethodType;
 
 use crate::Operator;
+use crate::catalogue::accessors;
 use crate::catalogue::classes::{self, Class};
 use crate::catalogue::code::{Access, ClassCode, MethodCode, Reference, Route, Site};
-use crate::catalogue::edit::{Change, Edit, NewConstants, Place};
+use crate::catalogue::edit::{Change, Edit, NewConstants, Place, Surgery};
 use crate::catalogue::filters::throwables::is_under_checked_catch;
 use crate::catalogue::filters::{self, Swap, overload};
 use crate::catalogue::source::Spelling;
 
 pub fn edits(code: &ClassCode, reference: &Reference) -> Vec<Edit> {
     let site = &reference.sites[0];
-    let is_call =
-        reference.access == Access::Call && matches!(site.route, Route::Direct | Route::Super);
+    let is_call = reference.access == Access::Call && !matches!(site.route, Route::Handle(_));
     let Some((owner, original)) = is_call
         .then(|| code.classes.resolve(&reference.member))
         .flatten()
     else {
         return Vec::new();
     };
+    let original = forwarded_constructor(code, owner, original).unwrap_or(original);
+    if matches!(site.route, Route::Accessor(_)) && !owner.methods[original].has(flags::PRIVATE) {
+        return Vec::new();
+    }
     // The parameters of an inner class's constructor, or an enum's, are not those of the source.
     let is_special = owner.is_inner() || owner.is_generic() || owner.has(flags::ENUM);
     if reference.is_constructor_call()
@@ -51,6 +55,18 @@ pub fn edits(code: &ClassCode, reference: &Reference) -> Vec<Edit> {
     swaps.filter_map(|it| edit(&it)).collect()
 }
 
+/// Before Java 11, a synthetic constructor stands in for a private one, and takes a `null` or two more.
+fn forwarded_constructor(code: &ClassCode, owner: &Class, index: usize) -> Option<usize> {
+    let method = Some(&owner.methods[index])
+        .filter(|it| &*it.name == "<init>" && classes::is_synthetic(it))?;
+    let [.., I::Invoke(_, called), I::Return(_)] = owner.body(method).ok()??.instructions[..]
+    else {
+        return None;
+    };
+    let (class, index) = code.classes.resolve(owner.pool.member(called).ok()?)?;
+    (class.name == owner.name).then_some(index)
+}
+
 fn edit(swap: &Swap) -> Option<Edit> {
     let (code, reference, member) = (swap.code, swap.reference, &swap.reference.member);
     let kept = kept_arguments(swap.owner, swap.original, swap.replacement)?;
@@ -73,15 +89,22 @@ fn edit(swap: &Swap) -> Option<Edit> {
     }
 
     let mut constants = NewConstants::of(code.class);
-    let call = I::Invoke(
-        dispatch(swap)?,
-        constants.member(&member.owner, &member.name, &swap.replacement.descriptor),
-    );
+    let is_through_accessor = swap.original.descriptor != member.descriptor
+        || matches!(reference.sites[0].route, Route::Accessor(_));
+    let needs_accessor = is_through_accessor && swap.replacement.has(flags::PRIVATE);
+    let call = match needs_accessor {
+        true => call_of_accessor(swap, &mut constants),
+        false => vec![I::Invoke(
+            dispatch(swap)?,
+            constants.member(&member.owner, &member.name, &swap.replacement.descriptor),
+        )],
+    };
     let sizes: Vec<_> = parameters.iter().map(|it| Type::of(it).slots()).collect();
     let (first, is_last_ones) = (&reference.sites[0], kept.is_sorted_by(|a, b| a >= b));
     let body = code.method(first.method);
     let tail = argument_starts(body, first.at, &sizes)[arguments.len()]..first.at;
     let change = if is_last_ones
+        && !needs_accessor
         && tail.clone().all(|at| is_harmless(body, at))
         && body.is_self_contained(&tail)
     {
@@ -89,7 +112,7 @@ fn edit(swap: &Swap) -> Option<Edit> {
             .iter()
             .rev()
             .map(|&it| I::Shuffle(Shuffle::Pop(it)));
-        Change::switch_all(reference, &drops.chain([call]).collect::<Vec<_>>())
+        Change::switch_all(reference, &drops.chain(call).collect::<Vec<_>>())
     } else {
         let mut splices = Vec::new();
         for site in &reference.sites {
@@ -99,7 +122,8 @@ fn edit(swap: &Swap) -> Option<Edit> {
                     .map(|it| (site.method, it)),
             );
         }
-        Change::splice(splices, None)
+        let accessor = || Surgery::AddAccessor(swap.owner.clone(), swap.replacement_index);
+        Change::splice(splices, needs_accessor.then(accessor))
     };
     let name = match reference.is_constructor_call() {
         true => format!("new {}", swap.owner.simple_name()?),
@@ -154,6 +178,17 @@ fn kept_arguments(
         .then_some(kept)
 }
 
+fn call_of_accessor(swap: &Swap, constants: &mut NewConstants) -> Vec<I> {
+    let accessor = constants.add(Constant::Member(accessors::of_method(
+        swap.owner,
+        swap.replacement,
+    )));
+    match swap.reference.is_constructor_call() {
+        true => vec![I::Null, I::Invoke(Dispatch::Special, accessor)],
+        false => vec![I::Invoke(Dispatch::Static, accessor)],
+    }
+}
+
 /// Before Java 11, a private method is called as no other is.
 fn dispatch(swap: &Swap) -> Option<Dispatch> {
     let site = &swap.reference.sites[0];
@@ -163,6 +198,8 @@ fn dispatch(swap: &Swap) -> Option<Dispatch> {
     let is_no_longer_private =
         swap.original.has(flags::PRIVATE) && !swap.replacement.has(flags::PRIVATE);
     Some(match dispatch {
+        // It was a call of an accessor.
+        Dispatch::Static if !swap.replacement.is_static() => Dispatch::Virtual,
         Dispatch::Special if is_no_longer_private && !swap.reference.is_constructor_call() => {
             if swap.reference.is_on_interface {
                 Dispatch::Interface
@@ -207,7 +244,7 @@ fn removal(
     site: &Site,
     sizes: &[u16],
     kept: &[bool],
-    call: &I,
+    call: &[I],
 ) -> Option<Vec<Splice>> {
     let body = code.method(site.method);
     let starts = argument_starts(body, site.at, sizes);
@@ -218,7 +255,7 @@ fn removal(
     });
     let last = Splice {
         range: starts[last_ones]..site.at + 1,
-        with: vec![call.clone()],
+        with: call.to_vec(),
     };
     let splices: Vec<_> = earlier.chain([last]).collect();
     let can_go = |range: &Range<u32>| {

@@ -85,13 +85,16 @@ pub fn edit(code: &ClassCode, index: usize, references: &[Reference]) -> Option<
             initialiser,
         }),
     };
-    Some(Edit::new(
-        Operator::Jsi,
-        place,
-        [&field.name, "made static"],
-        change,
-        spelling,
-    ))
+    Some(Edit {
+        shows_once_loaded: is_computed && static_initialiser(code).is_none(),
+        ..Edit::new(
+            Operator::Jsi,
+            place,
+            [&field.name, "made static"],
+            change,
+            spelling,
+        )
+    })
 }
 
 /// In the class's own methods, accessors included.
