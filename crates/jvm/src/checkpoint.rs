@@ -16,7 +16,8 @@ use crate::files::{FileState, Output};
 use crate::link::Floor;
 use crate::memory::{self, Heap, OffHeap, Ref, Root};
 use crate::natives::ZipStreams;
-use crate::run::{Budget, Clock, Threads};
+use crate::run::{Clock, Threads};
+use crate::runaway::Budget;
 
 /// What a checkpoint copies beside the arena.
 #[derive(Clone)]
@@ -34,6 +35,8 @@ pub(crate) struct State {
     /// The head of the list of cleared references that the reference handler has yet to take.
     pub pending_references: Ref,
     pub defined_classes: u32,
+    /// The classes in which a field has been looked up by its name.
+    pub looked_up: Vec<ClassId>,
     pub boot_unnamed_module: Option<Root>,
 }
 
@@ -52,6 +55,7 @@ impl State {
             provisional: Vec::new(),
             pending_references: Ref::NULL,
             defined_classes: 0,
+            looked_up: Vec::new(),
             boot_unnamed_module: None,
         }
     }

@@ -19,6 +19,8 @@ pub enum Stop {
     /// Watches have tripped: see [`Hooks::take_trips`](crate::Hooks::take_trips).
     Tripped,
     OverBudget,
+    /// The running thread is in a loop that cannot end within the [`Allowance`](crate::Allowance).
+    Endless,
     /// No thread can run, now or within a day of the guest's clock.
     Deadlock,
     Exit(i32),

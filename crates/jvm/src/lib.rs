@@ -22,6 +22,7 @@ mod natives;
 mod options;
 mod probes;
 mod run;
+mod runaway;
 mod words;
 
 pub use checkpoint::Checkpoint;
@@ -34,6 +35,7 @@ pub use memory::{Fingerprint, MAX_HEAP_BYTES};
 pub use options::Options;
 pub use probes::{MethodProbes, ProbeSource};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
+pub use runaway::Allowance;
 
 use bytes::Bytes;
 use jarlab_program::StoredFile;

@@ -20,12 +20,12 @@ pub use affected::{Affected, configures_junit, outermost};
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};
 pub use jarlab_jvm::{
-    Condition, FieldPair, Fingerprint, OperandTest, STEPS_PER_MILLISECOND, Trip, Value,
+    Allowance, Condition, FieldPair, Fingerprint, OperandTest, STEPS_PER_MILLISECOND, Trip, Value,
 };
 pub use jarlab_jvm::{FunctionTable, Packs, Zeal, compile_hot_code};
 pub use listing::{Listing, ListingLine};
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};
 pub use results::{Outcome, Profile, TestId, TestResult, shortened};
-pub use runner::{Event, Fork, HookMap, Runner};
+pub use runner::{Event, Fork, HookMap, Runner, test_allowance};
 pub use settings::{DEFAULT_STEP_BUDGET, TestSettings};
 pub use suite::{Suite, SuiteError};

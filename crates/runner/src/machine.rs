@@ -1,5 +1,8 @@
 //! Sets a virtual machine up for one module.
 
+use std::cell::Cell;
+use std::rc::Rc;
+
 use jarlab_jvm::{CORE_PACK, JAVA_HOME, Options, Packs, Vm};
 use jarlab_program::StoredFile;
 
@@ -56,12 +59,23 @@ impl Module {
     }
 }
 
+/// Whether JUnit starts before the checkpoint that all test classes share.
+#[derive(Clone)]
+pub(crate) enum Start {
+    /// With a flag that the machine sets when it loads a class of the application.
+    Warm(Rc<Cell<bool>>),
+    /// For an application that takes part in JUnit's start, as a listener or a locale provider does. No probe or
+    /// mutant would see that part otherwise.
+    Cold,
+}
+
 /// `packs` has all of [`Module::packs`].
 pub(crate) fn start(
     suite: &Suite,
     module: &Module,
     packs: &Packs,
     hooks: Option<&HookMap>,
+    start: Start,
 ) -> Result<Vm, String> {
     let pack = |name: &str| packs.get(name).cloned().unwrap_or_default();
     let (mut first, mut last, mut files) = (vec![PLUGIN_FOLDER.to_owned()], Vec::new(), Vec::new());
@@ -87,7 +101,12 @@ pub(crate) fn start(
             ("junit4", module.runs_junit4()),
             ("platform", module.has_platform),
             ("judging", hooks.is_some()),
+            ("cold", matches!(start, Start::Cold)),
         ],
+    );
+    let probes = hooks.map_or_else(
+        || probes::source(suite.probes.clone(), suite.probed_files.clone()),
+        HookMap::source,
     );
     let options = Options {
         main_class: "jarlab.Main".to_owned(),
@@ -111,10 +130,13 @@ pub(crate) fn start(
         .collect(),
         start_millis: settings.start_millis,
         seed: settings.seed,
-        probes: Some(hooks.map_or_else(
-            || probes::source(suite.probes.clone(), suite.probed_files.clone()),
-            HookMap::source,
-        )),
+        probes: Some(Box::new(move |name, bytes| {
+            probes(name, bytes).inspect(|_| {
+                if let Start::Warm(has_loaded_application) = &start {
+                    has_loaded_application.set(true);
+                }
+            })
+        })),
         abort_catchers: ABORT_CATCHERS.map(str::to_owned).into(),
         skipped_methods: vec![(RETHROWER.0.to_owned(), RETHROWER.1.to_owned())],
     };

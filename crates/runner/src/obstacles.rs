@@ -1,6 +1,6 @@
 //! Words for what kept a test from passing or failing on its own merits.
 
-use jarlab_jvm::{MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, STEPS_PER_MILLISECOND, Stop};
+use jarlab_jvm::{Allowance, MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, STEPS_PER_MILLISECOND, Stop};
 
 use crate::{Outcome, TestKind};
 
@@ -22,9 +22,18 @@ impl Obstacle {
     }
 
     /// `can_raise` is whether the budget is the one that the user sets.
-    pub fn of_stop(stop: &Stop, kind: &TestKind, budget: u64, can_raise: bool) -> Obstacle {
+    pub fn of_stop(stop: &Stop, kind: &TestKind, budget: Allowance, can_raise: bool) -> Obstacle {
         match stop {
+            Stop::Endless => Obstacle::new(
+                Outcome::OverBudget,
+                "Stopped in an endless loop: nothing that it changes can end it in time.",
+            ),
+            Stop::OverBudget if budget.overtime_nanos > 0 => Obstacle::new(
+                Outcome::OverBudget,
+                "Stopped after more work than a real JVM does in a second longer than the original takes.",
+            ),
             Stop::OverBudget => {
+                let budget = budget.steps;
                 let seconds = (budget / STEPS_PER_MILLISECOND) as f64 / 1000.0;
                 let advice = if can_raise {
                     " Raise the step budget if it only needs longer."

@@ -1,9 +1,9 @@
-//! Which classes the guest has looked into by reflection, going by the caches that this leaves behind.
+//! Which classes the guest has looked into by reflection or through a handle. Reflection is told by the caches that it leaves behind.
 
 use jarlab_program::bytecode::Name;
 
 use crate::Vm;
-use crate::classes::block;
+use crate::classes::{ClassId, block};
 use crate::memory::{Field, Ref};
 
 const CACHE: Field<Ref> = Field::new("java/lang/Class", "reflectionData");
@@ -16,8 +16,18 @@ const MEMBER_LISTS: [Field<Ref>; 4] = [
 ];
 
 impl Vm {
-    /// Those outside the class library whose fields or methods have been listed, as serialisation lists them too.
-    pub fn inspected_classes(&self) -> Vec<Name> {
+    /// The field may be one that the class inherits, or hides.
+    pub(crate) fn note_lookup(&mut self, class: ClassId) {
+        for class in self.classes.lineage(class) {
+            if !class.loader.is_boot() && !self.state.looked_up.contains(&class.id) {
+                self.state.looked_up.push(class.id);
+            }
+        }
+    }
+
+    /// Those outside the class library, each with whether its fields or methods have been listed, as serialisation
+    /// lists them too, or a field of it has been looked up.
+    pub fn loaded_classes(&self) -> Vec<(Name, bool)> {
         let present = |object: Ref| (!object.is_null()).then_some(object);
         let is_inspected = |mirror: Ref| {
             let cache = present(mirror).and_then(|it| present(self.get(it, CACHE)));
@@ -28,9 +38,18 @@ impl Vm {
                 })
             })
         };
-        let classes = self.classes.iter().filter(|class| {
-            !class.loader.is_boot() && is_inspected(self.arena.read(class.block + block::MIRROR))
-        });
-        classes.map(|class| class.name.clone()).collect()
+        let defined = self
+            .journal
+            .dictionary
+            .values()
+            .map(|&id| &self.classes[id]);
+        let classes = defined
+            .filter(|class| !class.loader.is_boot())
+            .map(|class| {
+                let is_inspected = self.state.looked_up.contains(&class.id)
+                    || is_inspected(self.arena.read(class.block + block::MIRROR));
+                (class.name.clone(), is_inspected)
+            });
+        classes.collect()
     }
 }

@@ -83,6 +83,8 @@ pub struct Hooks {
     trips: Vec<Trip>,
     diversion: Option<Diversion>,
     replaced: FxHashMap<String, Bytes>,
+    /// While the machine runs ahead on its own.
+    pub(crate) ignores_watches: bool,
 }
 
 impl Hooks {
@@ -151,7 +153,7 @@ impl Hooks {
 
     #[inline]
     fn heeded(&self) -> u8 {
-        if self.diversion.is_some() {
+        if self.diversion.is_some() || self.ignores_watches {
             DIVERTED
         } else {
             WATCHED

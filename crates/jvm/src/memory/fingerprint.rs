@@ -6,7 +6,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::Xxh64;
 
 use super::collector::{for_each_slot, size_of_object};
@@ -119,6 +119,9 @@ impl Vm {
         let [_, heap] = self.state.heap.used();
         let hash_is_zero = self.classes.offset_of(HASH_IS_ZERO.0, HASH_IS_ZERO.1);
         let built_in_loader = self.classes.in_library(BUILT_IN_LOADER);
+        // An interned string that nothing reaches cannot be told from a new one.
+        let interned = self.journal.interned.values();
+        let interned: FxHashSet<Ref> = interned.map(|&root| self.rooted(root)).collect();
         let (mut next, mut bytes) = (0, Vec::new());
         while let Some(&object) = walk.objects.get(next) {
             next += 1;
@@ -142,7 +145,8 @@ impl Vm {
                 .to_bytes(bytes.get_mut(MARK as usize..).unwrap_or_default());
             if class.id == known.string && size == class.instance_bytes {
                 0u32.to_bytes(&mut bytes[known.string_hash as usize..]);
-                false.to_bytes(&mut bytes[hash_is_zero as usize..]);
+                // The other half of the cached hash makes room for whether it is interned.
+                (interned.contains(&object)).to_bytes(&mut bytes[hash_is_zero as usize..]);
             }
             for_each_slot(class, Ref::NULL, size, |slot| {
                 walk.renumber(&mut bytes, slot)

@@ -112,7 +112,7 @@ impl Registry {
 }
 
 impl Method {
-    fn matches(&self, signature: &str) -> bool {
+    pub fn matches(&self, signature: &str) -> bool {
         let rest = signature.strip_prefix(&*self.name);
         rest.is_some_and(|rest| self.descriptor.starts_with(rest))
     }

@@ -45,6 +45,7 @@ pub(super) fn register(natives: &mut Registry) {
         "objectFieldOffset1",
         |vm, (_, class, name): (Unused, Ref, Ref)| {
             let (class, name) = (vm.mirrored(class)?, vm.text(name)?);
+            vm.note_lookup(class.id);
             let index = class
                 .definition
                 .fields

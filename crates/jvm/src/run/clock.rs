@@ -3,7 +3,7 @@
 /// About HotSpot's pace on ordinary code, so that timeouts in tests mean what their authors meant.
 pub const STEPS_PER_MILLISECOND: u64 = 100_000;
 
-const NANOS_PER_STEP: u64 = 1_000_000 / STEPS_PER_MILLISECOND;
+pub(crate) const NANOS_PER_STEP: u64 = 1_000_000 / STEPS_PER_MILLISECOND;
 
 /// How long a thread runs before the next has its turn.
 const QUANTUM: i32 = 20_000;

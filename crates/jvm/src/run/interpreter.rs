@@ -25,10 +25,18 @@ fn compare<T: PartialOrd>(left: T, right: T, unordered: i8) -> i32 {
         .into()
 }
 
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Stepping {
+    AsUsual,
+    /// Their methods run instead. The guest can tell, by the steps.
+    WithoutFastPaths,
+}
+
 impl Vm {
+    /// With `ONE_OP` it stops after one, is true if it finished that, and leaves the compiler's counters alone.
     // On its own, so that a browser optimises it early, and without the rest of the machine.
     #[inline(never)]
-    pub(super) fn interpret(&mut self) {
+    pub(super) fn interpret<const ONE_OP: bool>(&mut self, stepping: Stepping) -> bool {
         let Code {
             ops,
             dispatch,
@@ -59,7 +67,14 @@ impl Vm {
                 }
             };
         }
+        let mut ops_begun = 0;
         'ops: loop {
+            if ONE_OP {
+                ops_begun += 1;
+                if ops_begun > 1 {
+                    break;
+                }
+            }
             // Leaves the op to `Vm::run_slowly`.
             macro_rules! require {
                 ($condition:expr) => {
@@ -186,7 +201,8 @@ impl Vm {
                         thread: thread.object,
                         bytes: 0,
                     };
-                    let done = (fast_paths[$path as usize].attempt)(&mut call).is_some();
+                    let done = (!ONE_OP || stepping == Stepping::AsUsual)
+                        && (fast_paths[$path as usize].attempt)(&mut call).is_some();
                     fuel -= i32::from(done) * super::clock::steps_for_bytes(call.bytes.into());
                     done
                 }};
@@ -283,6 +299,12 @@ impl Vm {
                 Op::CompareDouble(op, nan) => binary!(op, |a: f64, b: f64| compare(a, b, nan)),
 
                 Op::Goto { by } | Op::Case { by, .. } => jump!(by),
+                Op::Loop { by, .. } if ONE_OP => {
+                    require!(fuel > 0);
+                    fuel -= 1;
+                    jump!(by)
+                }
+                Op::Enter(_) if ONE_OP => {}
                 Op::Loop { by, ref mut heat } => {
                     require!(fuel > 0 && heat.passes_left > 0);
                     (fuel, heat.passes_left) = (fuel - 1, heat.passes_left - 1);
@@ -476,6 +498,7 @@ impl Vm {
             base: thread.base,
         } = frame!();
         self.state.clock.fuel = fuel;
+        ops_begun > 1
     }
 }
 

@@ -12,22 +12,13 @@ mod unwind;
 
 pub use abort::ThreadMark;
 pub use clock::STEPS_PER_MILLISECOND;
-pub(crate) use clock::{BYTES_PER_STEP, Clock, steps_for_bytes};
+pub(crate) use clock::{BYTES_PER_STEP, Clock, NANOS_PER_STEP, steps_for_bytes};
+pub(crate) use interpreter::Stepping;
 pub(crate) use threads::{MAX_REGISTERS, Resumption, Thread, Threads, Wait};
 
 use crate::Vm;
 use crate::flow::{Detail, Flow, RUNTIME, Stop, Trap};
 use crate::memory::Ref;
-
-/// The step at which the guest is stopped.
-#[derive(Clone)]
-pub(crate) struct Budget(u64);
-
-impl Default for Budget {
-    fn default() -> Budget {
-        Budget(u64::MAX)
-    }
-}
 
 /// How many traps may arise from handling one, such as an error in making an exception.
 const MAX_NESTED_TRAPS: usize = 8;
@@ -37,29 +28,27 @@ impl Vm {
         self.state.clock.steps()
     }
 
-    /// From now, the guest may take this many steps before a [`Stop::OverBudget`].
-    pub fn set_budget(&mut self, steps: u64) {
-        self.state.budget = Budget(self.steps().saturating_add(steps));
-    }
-
     /// Runs for about this many steps. Where the host chooses to pause has no effect on the guest.
     pub fn run(&mut self, steps: u64) -> Stop {
         let pause_at = self.steps().saturating_add(steps);
         self.check_detours();
         loop {
             if self.state.clock.turn_is_over || self.state.threads.running.wait.is_some() {
-                match self.steps() {
-                    now if now >= self.state.budget.0 => return Stop::OverBudget,
-                    now if now >= pause_at => return Stop::Paused,
-                    _ => {}
+                if let Err(stop) = self.check_budget() {
+                    return stop;
+                }
+                if self.steps() >= pause_at {
+                    return Stop::Paused;
                 }
                 if let Err(stop) = self.schedule() {
                     return stop;
                 }
             }
             let outcome = self.deliver_abort().and_then(|()| {
-                self.interpret();
-                self.run_slowly()
+                self.step_in_sample().unwrap_or_else(|| {
+                    self.interpret::<false>(Stepping::AsUsual);
+                    self.run_slowly()
+                })
             });
             if let Err(trap) = outcome
                 && let Some(stop) = self.take_trap(trap)
@@ -69,7 +58,15 @@ impl Vm {
         }
     }
 
-    fn take_trap(&mut self, mut trap: Trap) -> Option<Stop> {
+    /// Runs one op, and never in compiled code.
+    pub(crate) fn step(&mut self, stepping: Stepping) -> Flow<()> {
+        match self.interpret::<true>(stepping) {
+            true => Ok(()),
+            false => self.run_slowly(),
+        }
+    }
+
+    pub(crate) fn take_trap(&mut self, mut trap: Trap) -> Option<Stop> {
         for _ in 0..MAX_NESTED_TRAPS {
             let outcome = match trap {
                 Trap::Stop(stop) => return Some(stop),

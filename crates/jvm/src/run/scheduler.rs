@@ -123,7 +123,7 @@ impl Vm {
         }
     }
 
-    pub(super) fn schedule(&mut self) -> Result<(), Stop> {
+    pub(crate) fn schedule(&mut self) -> Result<(), Stop> {
         if self.state.threads.running.wait == Some(Wait::Ended) && !self.has_work_left() {
             return Err(Stop::Finished);
         }

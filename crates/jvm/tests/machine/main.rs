@@ -3,13 +3,14 @@
 mod as_on_hotspot;
 mod damage;
 mod determinism;
+mod runaways;
 mod stops;
 
 use std::sync::LazyLock;
 
 use bytes::Bytes;
 use jarlab_fixtures::{Files, runtime_pack};
-use jarlab_jvm::{CORE_PACK, Checkpoint, Options, Stop, Vm};
+use jarlab_jvm::{Allowance, CORE_PACK, Checkpoint, Options, Stop, Vm};
 use jarlab_program::StoredFile;
 
 /// Far more than any fixture needs, so that one that hangs fails.
@@ -38,8 +39,13 @@ struct Run {
 }
 
 fn start(main_class: &str, seed: u64) -> Vm {
+    start_with(main_class, &[], seed)
+}
+
+fn start_with(main_class: &str, arguments: &[&str], seed: u64) -> Vm {
     let options = Options {
         main_class: main_class.to_owned(),
+        arguments: arguments.iter().map(ToString::to_string).collect(),
         class_path: vec!["/classes".to_owned()],
         properties: PROPERTIES
             .map(|(key, value)| (key.to_owned(), value.to_owned()))
@@ -97,10 +103,14 @@ impl Prepared {
     }
 
     fn answer(&mut self, reply: &[&str], budget: u64) -> Run {
+        self.answer_within(reply, Allowance::of_steps(budget))
+    }
+
+    fn answer_within(&mut self, reply: &[&str], allowance: Allowance) -> Run {
         self.vm.roll_back(&self.checkpoint);
         self.vm
             .reply(reply.iter().map(ToString::to_string).collect());
-        self.vm.set_budget(budget);
+        self.vm.allow(allowance);
         run(&mut self.vm)
     }
 }

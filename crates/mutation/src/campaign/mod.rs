@@ -241,6 +241,7 @@ impl Campaign {
         record
             .kills
             .extend(kills.iter().filter(|it| !earlier.contains(&it.test)));
+        record.has_gap |= finding.has_gap;
         record.failure = record.failure.take().or(finding.failure.map(Box::new));
         record.example = record.example.take().or(finding.example.map(Box::new));
         let tests = &self.roster.by_class[class];

@@ -214,7 +214,7 @@ fn broken_survey(class: &str) -> Survey {
     Survey {
         course: Course {
             tests,
-            clock: Vec::new(),
+            ..Course::default()
         },
         tests: vec![whole],
         ..Survey::default()

@@ -11,6 +11,11 @@ use super::{Address, Catalogue, Mutation, classes};
 use crate::MutantId;
 
 impl Catalogue {
+    /// Whether it can differ from the original in any test class that loads its class.
+    pub fn shows_once_loaded(&self, id: MutantId) -> bool {
+        matches!(self.mutation(id), Mutation::Edit(_, edit) if edit.shows_once_loaded)
+    }
+
     /// For a machine that checks no access: an accessor's work is done on the spot.
     /// `None` for a mutant that [takes other class files](Catalogue::is_switchable).
     pub fn patch(&self, id: MutantId) -> Option<Patch> {

@@ -1,7 +1,7 @@
 //! How a test class runs on the original. The machine is deterministic, so every later run follows the same course
 //! until a mutant strays from it.
 
-use jarlab_runner::{Event, Runner, TestId};
+use jarlab_runner::{Event, Runner, TestId, test_allowance};
 use serde::{Deserialize, Serialize};
 
 /// What a test gets that was over its budget in the clean run, so that no later run waits for it.
@@ -50,6 +50,8 @@ pub struct Course {
     pub tests: Vec<CourseTest>,
     /// The steps before each phase, and then those of the whole class.
     pub clock: Vec<u64>,
+    /// The time in which all threads waited, in the whole class.
+    pub slept_nanos: u64,
 }
 
 impl Course {
@@ -107,12 +109,10 @@ pub fn prepare(runner: &mut Runner, collects: bool, is_curbed: bool) {
         runner.collect_garbage();
     }
     let budget = runner.suite.settings.step_budget;
-    runner.set_budget(
-        if is_curbed {
-            budget.min(CURBED_STEPS)
-        } else {
-            budget
-        },
-        0,
-    );
+    let steps = if is_curbed {
+        budget.min(CURBED_STEPS)
+    } else {
+        budget
+    };
+    runner.set_budget(test_allowance(steps), 0);
 }

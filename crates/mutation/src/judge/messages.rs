@@ -153,6 +153,9 @@ pub struct Finding {
     pub(crate) example: Option<Example>,
     /// The survey's test in which it first strayed.
     pub(crate) strayed_in: Option<u32>,
+    /// In some test it needed something unsupported, so that test has not judged it.
+    pub(crate) has_gap: bool,
+    pub(crate) has_used_overtime: bool,
 }
 
 impl Finding {
@@ -163,6 +166,8 @@ impl Finding {
             failure: None,
             example: None,
             strayed_in: None,
+            has_gap: false,
+            has_used_overtime: false,
         }
     }
 }

@@ -116,20 +116,20 @@ impl Surveying {
         course::prepare(&mut bench.runner, false, false);
     }
 
-    /// Reflection can tell a mutant that changes a declaration, though it is never reached. It strays in no one phase.
-    fn note_inspections(&mut self, bench: &Bench, list: &MutantList) {
-        for name in bench.runner.inspected_classes() {
+    /// Reflection can tell a mutant that changes a declaration, though it is never reached. So can the initialisation
+    /// of its class. It strays in no one phase.
+    fn note_inspections(&mut self, bench: &Bench, catalogue: &Catalogue) {
+        let list = &catalogue.list;
+        for (name, is_inspected) in bench.runner.loaded_classes() {
             let name = name.replace('/', ".");
             let Ok(class) = list.classes.binary_search_by(|it| it.name.cmp(&name)) else {
                 continue;
             };
-            for mutant in list.classes[class].mutants.clone() {
-                if list
-                    .mutant(MutantId(mutant))
-                    .operator
-                    .changes_declarations()
+            for mutant in list.classes[class].mutants.clone().map(MutantId) {
+                if list.mutant(mutant).operator.changes_declarations()
+                    && (is_inspected || catalogue.shows_once_loaded(mutant))
                 {
-                    self.tripped.entry(mutant).or_default();
+                    self.tripped.entry(mutant.0).or_default();
                 }
             }
         }
@@ -174,7 +174,8 @@ impl Work for Surveying {
             }
             Event::ClassEnded(_) => {
                 self.move_to(Phase(self.phase.0 + 1), bench, list);
-                self.note_inspections(bench, list);
+                self.survey.course.slept_nanos = bench.runner.slept_nanos();
+                self.note_inspections(bench, catalogue);
                 return Some(Report::Surveyed(self.finish().into()));
             }
             event => return Some(Report::passing_on(event)),

@@ -1,18 +1,21 @@
 //! One mutant's run through a test class, or through a part of one.
 
-use jarlab_runner::{Event, Outcome, Runner, TestId, TestResult, shortened};
+use jarlab_runner::{Allowance, Event, Outcome, Runner, TestId, TestResult, shortened};
 use rustc_hash::FxHashMap;
 
 use super::course::{CURBED_STEPS, Course, Phase};
 use super::messages::Killer;
 use super::{Failure, Finding, JudgingTest};
 
-/// A mutant times out at this many times the clean steps, plus [`TIMEOUT_CONSTANT`].
+/// A mutant gets this many times the clean steps, plus [`TIMEOUT_CONSTANT`], and then [`OVERTIME_NANOS`].
 const TIMEOUT_FACTOR: u64 = 10;
-/// Room for a stack overflow, or for starting a part of the class library that the original did not need.
 const TIMEOUT_CONSTANT: u64 = 10_000_000;
-/// Its verdict is known by then, and it may hang in hundreds of tests.
-const CONSTANT_AFTER_TIMEOUT: u64 = 200_000;
+/// What HotSpot does in this time is never a timeout.
+const OVERTIME_NANOS: u64 = 1_000_000_000;
+/// In place of both, once it has used up an overtime. Its verdict is known by then, and it may hang in hundreds of tests.
+const CONSTANT_AFTER_OVERTIME: u64 = 200_000;
+/// Beyond twice the clean steps, before the first check for an endless loop.
+const UNCHECKED_STEPS: u64 = 200_000;
 const MAX_MESSAGE_BYTES: usize = 600;
 const MAX_TRACE_LINES: usize = 8;
 
@@ -43,24 +46,38 @@ impl Rules {
         }
     }
 
-    /// The steps that a mutant may take in a phase of the course.
-    pub fn limit(&self, phase: Phase, finding: &Finding) -> u64 {
+    /// What a mutant may spend in a phase of the course.
+    pub fn limit(&self, phase: Phase, finding: &Finding) -> Allowance {
         match self.course.test_in(phase) {
-            Some(test) if test.is_curbed => CURBED_STEPS,
-            Some(_) => timeout_after(self.course.steps_in(phase), finding),
-            None => timeout_after(self.longest_between_tests, finding),
+            Some(test) if test.is_curbed => Allowance::of_steps(CURBED_STEPS),
+            Some(_) => self.allowance(self.course.steps_in(phase), finding),
+            None => self.allowance(self.longest_between_tests, finding),
         }
     }
 
     /// A mutant can change which tests there are. Of namesakes, only the end tells which it was.
-    fn limit_of_test(&self, id: &TestId, phase: Phase, finding: &Finding) -> u64 {
+    fn limit_of_test(&self, id: &TestId, phase: Phase, finding: &Finding) -> Allowance {
         let expected = self.course.test_in(phase);
         match self.indexes.get(id) {
             Some(_) if expected.is_some_and(|it| it.id.0.starts_with(&id.0)) => {
                 self.limit(phase, finding)
             }
             Some(&index) => self.limit(Phase(2 * index as u32 + 1), finding),
-            None => timeout_after(self.longest_test, finding),
+            None => self.allowance(self.longest_test, finding),
+        }
+    }
+
+    fn allowance(&self, clean_steps: u64, finding: &Finding) -> Allowance {
+        let steps = clean_steps.saturating_mul(TIMEOUT_FACTOR);
+        match finding.has_used_overtime {
+            true => Allowance::of_steps(steps.saturating_add(CONSTANT_AFTER_OVERTIME)),
+            false => Allowance {
+                steps: steps.saturating_add(TIMEOUT_CONSTANT),
+                overtime_nanos: self.course.slept_nanos.saturating_add(OVERTIME_NANOS),
+                unchecked_steps: clean_steps
+                    .saturating_mul(2)
+                    .saturating_add(UNCHECKED_STEPS),
+            },
         }
     }
 
@@ -80,6 +97,8 @@ impl Rules {
             }
             Event::Ended(test) => {
                 self.note_kill(test, finding);
+                finding.has_used_overtime |=
+                    runner.has_used_overtime() && !finding.kills.is_empty();
                 runner.set_budget(self.limit(*phase, finding), 0);
             }
             Event::ClassEnded(_) => return false,
@@ -94,6 +113,7 @@ impl Rules {
         let message = match (test.outcome, clean.and_then(|it| it.output.as_ref())) {
             _ if clean.is_some_and(|it| !it.passes) => return,
             (Outcome::Failed | Outcome::OverBudget, _) => test.message.clone(),
+            (Outcome::Unsupported, _) => return finding.has_gap = true,
             (Outcome::Passed, Some(output)) if *output != test.output => {
                 first_difference(output, &test.output)
             }
@@ -123,15 +143,6 @@ impl Rules {
             .kills
             .push((killer, test.outcome == Outcome::OverBudget));
     }
-}
-
-fn timeout_after(clean_steps: u64, finding: &Finding) -> u64 {
-    let constant = match finding.kills.iter().any(|&(_, timed_out)| timed_out) {
-        true => CONSTANT_AFTER_TIMEOUT,
-        false => TIMEOUT_CONSTANT,
-    };
-    let steps = clean_steps.saturating_mul(TIMEOUT_FACTOR);
-    steps.saturating_add(constant)
 }
 
 fn first_difference(expected: &str, found: &str) -> String {

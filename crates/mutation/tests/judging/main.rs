@@ -3,6 +3,7 @@
 mod operators;
 mod pool;
 mod shortcuts;
+mod unseen;
 mod verdicts;
 
 use std::sync::LazyLock;

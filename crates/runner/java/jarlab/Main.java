@@ -11,8 +11,8 @@ import java.util.TimeZone;
 /**
  * Warms JUnit up, asks the host for one class, and runs it. The host takes its checkpoint at that question.
  *
- * <p>Arguments: the frameworks on the class path, of {@code junit4} and {@code platform}; and {@code judging} if
- * tests are to fail many times over, so that failures have to be cheap.
+ * <p>Arguments: the frameworks on the class path, of {@code junit4} and {@code platform}; {@code judging} if
+ * tests are to fail many times over, so that failures have to be cheap; and {@code cold} to start JUnit only after the question.
  */
 public final class Main {
     private Main() {}
@@ -23,14 +23,9 @@ public final class Main {
             Host.call("refuse", "Java knows no time zone \"" + zone + "\". Name one such as Europe/Paris or GMT+02:00.");
         }
         List<String> available = Arrays.asList(arguments);
-        List<Framework> frameworks = new ArrayList<>();
-        if (available.contains("junit4")) {
-            frameworks.add(new JUnit4());
-        }
-        if (available.contains("platform")) {
-            frameworks.add(new Platform());
-        }
         boolean isJudging = available.contains("judging");
+        boolean isCold = available.contains("cold");
+        List<Framework> frameworks = isCold ? List.of() : start(available);
         for (Framework framework : frameworks) {
             framework.warmUp(new Reporter(isJudging));
         }
@@ -48,7 +43,7 @@ public final class Main {
                     owner.getDeclaredMethods();
                 }
                 Choice choice = Choice.of(job[2], job[3], job[4]);
-                for (Framework framework : frameworks) {
+                for (Framework framework : isCold ? start(available) : frameworks) {
                     framework.run(type, choice, reporter);
                 }
             }
@@ -56,6 +51,17 @@ public final class Main {
             reporter.failed(TestName.ofFailedGroup(name, failure), failure);
         }
         Host.call("done");
+    }
+
+    private static List<Framework> start(List<String> available) {
+        List<Framework> frameworks = new ArrayList<>();
+        if (available.contains("junit4")) {
+            frameworks.add(new JUnit4());
+        }
+        if (available.contains("platform")) {
+            frameworks.add(new Platform());
+        }
+        return frameworks;
     }
 
     private static void runProgram(Class<?> type, Reporter reporter) {

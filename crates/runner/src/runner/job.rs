@@ -41,6 +41,7 @@ pub(super) struct Job {
     /// The reason for the last abort. JUnit may report that after it starts a test, as for a constructor.
     pub aborted_for: Option<Obstacle>,
     pub aborts: u32,
+    pub has_used_overtime: bool,
     /// An abort outside the tests that JUnit has not heard of. A `FutureTask`, for one, keeps it to itself.
     pub unreported: Option<Obstacle>,
     pub uses_of_id: FxHashMap<String, u32>,

@@ -7,12 +7,13 @@ mod steering;
 use std::collections::VecDeque;
 
 use bytes::Bytes;
-use jarlab_jvm::{Checkpoint, Hooks, MAX_HEAP_BYTES, Stop, Vm};
+use jarlab_jvm::{Allowance, Checkpoint, Hooks, MAX_HEAP_BYTES, Stop, Vm};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use steering::{Fork, HookMap};
 
+use crate::machine::Start;
 use crate::obstacles::Obstacle;
 use crate::{
     DEFAULT_STEP_BUDGET, Outcome, Packs, Profile, Suite, TestId, TestKind, TestResult, machine,
@@ -24,6 +25,17 @@ const SLICE_STEPS: u64 = 1_000_000;
 /// What an aborted test gets for its `finally` blocks and its tear-down, and how often.
 const GRACE_STEPS: u64 = 5_000_000;
 const MAX_ABORTS: u32 = 20;
+/// Few tests take more, so few pay for the checks for an endless loop.
+const UNCHECKED_STEPS: u64 = 30_000_000;
+
+/// What a test of the original gets under a step budget.
+pub fn test_allowance(steps: u64) -> Allowance {
+    Allowance {
+        steps,
+        overtime_nanos: 0,
+        unchecked_steps: UNCHECKED_STEPS,
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Event {
@@ -42,6 +54,7 @@ pub enum Event {
 struct Machine {
     module: usize,
     vm: Vm,
+    start: Start,
     /// Where JUnit is warm, and asks for a class.
     ready: Option<Checkpoint>,
 }
@@ -52,12 +65,13 @@ pub struct Runner {
     pub hooks: Hooks,
     hook_map: Option<HookMap>,
     /// For each test, and for what runs between two.
-    budget: u64,
+    budget: Allowance,
     /// Counts the returns to the start of a class, each of which ends every fork.
     epoch: u32,
     packs: Packs,
     names: FxHashSet<String>,
     machine: Option<Machine>,
+    cold_modules: FxHashSet<usize>,
     job: Option<Job>,
     events: VecDeque<Event>,
 }
@@ -68,11 +82,12 @@ impl Runner {
             names: suite.names(),
             hooks: Hooks::default(),
             hook_map: None,
-            budget: suite.settings.step_budget,
+            budget: test_allowance(suite.settings.step_budget),
             epoch: 0,
             suite,
             packs,
             machine: None,
+            cold_modules: FxHashSet::default(),
             job: None,
             events: VecDeque::new(),
         }
@@ -89,7 +104,7 @@ impl Runner {
     pub fn start(&mut self, class: usize) {
         assert!(class < self.suite.classes.len());
         self.events.clear();
-        self.budget = self.suite.settings.step_budget;
+        self.budget = test_allowance(self.suite.settings.step_budget);
         self.job = Some(Job {
             class,
             qualifier: self.suite.qualifier(class),
@@ -126,8 +141,9 @@ impl Runner {
             );
         }
         let module = &self.suite.modules[class.module];
-        let Some(Machine { vm, ready, .. }) =
-            self.machine.as_mut().filter(|it| it.module == class.module)
+        let Some(Machine {
+            vm, start, ready, ..
+        }) = self.machine.as_mut().filter(|it| it.module == class.module)
         else {
             let missing: Vec<_> = module
                 .packs()
@@ -141,12 +157,18 @@ impl Runner {
             }
             // The old one goes first, so that the new one can have its memory.
             self.machine = None;
-            return match machine::start(&self.suite, module, &self.packs, self.hook_map.as_ref()) {
+            let start = match self.cold_modules.contains(&class.module) {
+                true => Start::Cold,
+                false => Start::Warm(Default::default()),
+            };
+            let hooks = self.hook_map.as_ref();
+            return match machine::start(&self.suite, module, &self.packs, hooks, start.clone()) {
                 Ok(mut vm) => {
                     vm.set_budget(DEFAULT_STEP_BUDGET);
                     self.machine = Some(Machine {
                         module: class.module,
                         vm,
+                        start,
                         ready: None,
                     });
                     true
@@ -175,7 +197,7 @@ impl Runner {
                     .chain(lists)
                     .collect(),
             );
-            vm.set_budget(self.budget);
+            vm.allow(self.budget);
             job.first_threads = vm.thread_mark();
             (job.is_under_way, job.threads, job.obstacle, job.aborts) =
                 (true, vm.thread_mark(), None, 0);
@@ -209,6 +231,11 @@ impl Runner {
                 false
             }
             Stop::HostCall(message) if job.is_under_way => self.hear(job, &message),
+            Stop::HostCall(_) if matches!(start, Start::Warm(has_loaded) if has_loaded.get()) => {
+                self.cold_modules.insert(class.module);
+                self.machine = None;
+                true
+            }
             Stop::HostCall(message) => {
                 if message.first().is_some_and(|word| word == "next") {
                     vm.take_output();
@@ -277,7 +304,7 @@ impl Runner {
             }
             _ => return true,
         };
-        vm.set_budget(self.budget);
+        vm.allow(self.budget);
         job.aborts = 0;
         let outcome = match event {
             "started" => {
@@ -331,13 +358,16 @@ impl Runner {
             return false;
         };
         let (kind, budget) = (&self.suite.classes[job.class].kind, self.budget);
-        let can_raise = budget == self.suite.settings.step_budget;
+        let can_raise = budget == test_allowance(self.suite.settings.step_budget);
         // Threads that earlier tests left spinning have used steps that were this one's.
-        if *stop == Stop::OverBudget && vm.abort_busy_threads(job.first_threads, job.threads) {
+        if matches!(stop, Stop::OverBudget | Stop::Endless)
+            && vm.abort_busy_threads(job.first_threads, job.threads)
+        {
             job.first_threads = job.threads;
-            vm.set_budget(budget);
+            vm.allow(budget);
             return true;
         }
+        job.has_used_overtime |= *stop == Stop::OverBudget && budget.overtime_nanos > 0;
         let obstacle = job
             .obstacle
             .get_or_insert_with(|| Obstacle {

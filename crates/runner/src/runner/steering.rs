@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_jvm::{Checkpoint, Fingerprint, MethodProbes, ProbeSource, Value, Vm};
+use jarlab_jvm::{Allowance, Checkpoint, Fingerprint, MethodProbes, ProbeSource, Value, Vm};
 use jarlab_program::bytecode::Name;
 use rustc_hash::FxHashMap;
 
@@ -43,7 +43,7 @@ impl HookMap {
 pub struct Fork {
     checkpoint: Checkpoint,
     job: Job,
-    budget: u64,
+    budget: Allowance,
     epoch: u32,
 }
 
@@ -90,12 +90,22 @@ impl Runner {
         true
     }
 
-    /// From now until the class ends, for each test and for what runs between two. What is running has `spent` some already.
-    pub fn set_budget(&mut self, steps: u64, spent: u64) {
-        self.budget = steps;
+    /// From now until the class ends, for each test and for what runs between two. What is running has `spent` some steps already.
+    pub fn set_budget(&mut self, budget: Allowance, spent: u64) {
+        self.budget = budget;
         if let Some(vm) = self.vm() {
-            vm.set_budget(steps.saturating_sub(spent));
+            vm.allow(budget.less(spent));
         }
+    }
+
+    /// Whether something in this class ran to the end of its overtime, rather than being found endless.
+    pub fn has_used_overtime(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| job.has_used_overtime)
+    }
+
+    /// The time in which all threads waited, since Java started.
+    pub fn slept_nanos(&self) -> u64 {
+        self.machine.as_ref().map_or(0, |it| it.vm.slept_nanos())
     }
 
     /// Since the class was started, or started again.
@@ -121,10 +131,11 @@ impl Runner {
         self.vm().map(|vm| vm.describe(value)).unwrap_or_default()
     }
 
-    /// The classes whose members the last test class has listed by reflection, by their names with slashes.
-    pub fn inspected_classes(&self) -> Vec<Name> {
+    /// The classes that the last test class has loaded, by their names with slashes, each with whether it looked at
+    /// their members.
+    pub fn loaded_classes(&self) -> Vec<(Name, bool)> {
         let machine = self.machine.as_ref();
-        machine.map_or(Vec::new(), |it| it.vm.inspected_classes())
+        machine.map_or(Vec::new(), |it| it.vm.loaded_classes())
     }
 
     /// Starts Java anew for the next class. Only that frees the classes that a machine has seen.

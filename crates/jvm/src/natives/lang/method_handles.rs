@@ -84,6 +84,7 @@ fn resolve(vm: &mut Vm, member: Ref) -> Flow<()> {
     );
     let is = |kind: ReferenceKind| bits >> KIND_SHIFT & 0xF == kind as u32;
     if bits & IS_FIELD != 0 {
+        vm.note_lookup(owner.id);
         let field = vm.classes.resolve_field(owner.id, &name, &descriptor)?;
         return describe_field(
             vm,

@@ -1,0 +1,229 @@
+//! The least time that HotSpot would take over what the guest does, estimated from samples of its ops.
+//!
+//! The prices are those of fully optimised code on a fast processor. They are meant to be too low, since a price
+//! that is too high stops a mutant that HotSpot passes. `scripts/conformance timeouts` compares them with HotSpot.
+
+use crate::Vm;
+use crate::classes::Method;
+use crate::code::{Op, Reg};
+use crate::flow::Flow;
+use crate::run::{BYTES_PER_STEP, Stepping};
+
+pub(super) const PICOS_PER_NANO: u64 = 1_000;
+
+/// Four to a cycle, at 4 GHz.
+const SIMPLE_OP: u64 = 60;
+const FLOATING_OP: u64 = 125;
+const DIVISION: u64 = 300;
+/// A turn waits for the one before it, unless the loop is counted and so unrolled.
+const UNCOUNTED_TURN: u64 = 250;
+/// A counted loop without calls or further branches may be vectorised, or dropped.
+const VECTOR_LANES: u64 = 8;
+/// HotSpot has machine code of its own for big numbers, digests, ciphers and much of strings.
+const INTRINSIC_SPEED_UP: u64 = 8;
+const INTRINSIC_PACKAGES: [&str; 3] = ["java/math/", "sun/security/", "com/sun/crypto/"];
+const INTRINSIC_ANNOTATION: &str = "Ljdk/internal/vm/annotation/IntrinsicCandidate;";
+const COPIED_BYTE: u64 = 10;
+const ALLOCATED_BYTE: u64 = 40;
+const SYSTEM_CALL: u64 = 300_000;
+const STACK_TRACE: u64 = 500_000;
+
+/// Sampling runs op by op, and so is kept to a small share of the steps.
+const SAMPLE_STEPS: u64 = 10_000;
+const STEPS_BETWEEN_SAMPLES: u64 = 10_000_000;
+
+/// Adds up the prices of ops as they run.
+#[derive(Clone, Default)]
+pub(super) struct Meter {
+    picos: u64,
+    turn: Turn,
+    has_filled_stack_trace: bool,
+    /// The start of the last op's routine, and whether HotSpot has an intrinsic for it.
+    routine: (u32, bool),
+}
+
+/// The ops since the last jump backwards.
+#[derive(Clone, Default)]
+struct Turn {
+    picos: u64,
+    branches: u32,
+    compared: [Option<Reg>; 2],
+    is_counted: bool,
+    is_scalar: bool,
+}
+
+impl Meter {
+    pub fn picos(&self) -> u64 {
+        self.picos + self.turn.picos
+    }
+
+    /// Runs one op, and adds its price unless it has to run again.
+    pub fn step(&mut self, vm: &mut Vm, stepping: Stepping) -> Flow<()> {
+        let pc = vm.state.threads.running.pc;
+        let (op, steps, top) = (vm.code.ops[pc as usize], vm.steps(), vm.state.heap.top);
+        let outcome = vm.step(stepping);
+        // How often these two are tried again depends on what the machine has cached.
+        let is_done = match op {
+            Op::Link(_) | Op::Hook { .. } => false,
+            Op::Throw { .. } => true,
+            _ => outcome.is_ok() && !vm.state.clock.turn_is_over,
+        };
+        if is_done {
+            let allocated = u64::from(vm.state.heap.top.saturating_sub(top));
+            // A small object may never be made, and a call has one step of its own.
+            self.picos += match allocated >= BYTES_PER_STEP {
+                true => allocated * ALLOCATED_BYTE,
+                false => (vm.steps() - steps).saturating_sub(1) * BYTES_PER_STEP * COPIED_BYTE,
+            };
+            self.add(vm, pc, op);
+        }
+        outcome
+    }
+
+    fn add(&mut self, vm: &Vm, pc: u32, op: Op) {
+        use Op::*;
+        let Some(routine) = vm.code.routine(pc) else {
+            return;
+        };
+        let method = || vm.classes.method(routine.method);
+        if self.routine.0 != routine.start {
+            self.routine = (routine.start, has_intrinsic(&method()));
+        }
+        let turn = &mut self.turn;
+        let price = match op {
+            Nop | Move(_) | MoveWide(_) | MoveTwo(..) | Const { .. } | ConstWide { .. } => 0,
+            Goto { .. } | Case { .. } | Enter(_) | Probe { .. } | TryFast { .. } | Retry => 0,
+            ReturnVoid | Return { .. } | ReturnWide { .. } => 0,
+            Loop { .. } => {
+                let turn = std::mem::take(turn);
+                self.picos += match (turn.is_counted, turn.is_scalar || turn.branches > 1) {
+                    (true, false) => (turn.picos + SIMPLE_OP) / VECTOR_LANES,
+                    (true, true) => turn.picos,
+                    (false, _) => turn.picos + UNCOUNTED_TURN / self.speed_up(),
+                };
+                return;
+            }
+            IfEqual(it) | IfNotEqual(it) | IfLess(it) | IfNotLess(it) | IfLongEqual(it)
+            | IfLongNotEqual(it) | IfLongLess(it) | IfLongNotLess(it) => {
+                turn.branch([Some(it.left), Some(it.right)])
+            }
+            IfEqualConst(it)
+            | IfNotEqualConst(it)
+            | IfLessConst(it)
+            | IfNotLessConst(it)
+            | IfGreaterConst(it)
+            | IfNotGreaterConst(it) => turn.branch([Some(it.left), None]),
+            AddConst(it) => turn.add(it.to, it.left),
+            AddInt(it) | SubtractInt(it) | AddLong(it) | SubtractLong(it) => {
+                turn.add(it.to, it.left)
+            }
+            AddFloat(_) | SubtractFloat(_) | MultiplyFloat(_) | CompareFloat(..) | AddDouble(_)
+            | SubtractDouble(_) | MultiplyDouble(_) | CompareDouble(..) => FLOATING_OP,
+            DivideFloat(_) | DivideDouble(_) => DIVISION,
+            DivideInt(_) | RemainderInt(_) | DivideLong(_) | RemainderLong(_)
+            | RemainderFloat(_) | RemainderDouble(_) => turn.scalar(DIVISION),
+            New { .. } | NewArray { .. } | CallVirtual { .. } | MonitorEnter { .. } => {
+                turn.scalar(SIMPLE_OP)
+            }
+            // HotSpot inlines these.
+            CallStatic { .. }
+            | CallDirect { .. }
+            | CallWithAppendix { .. }
+            | CallHandle { .. }
+            | CallMember { .. } => 0,
+            Native { .. } => {
+                let method = method();
+                self.has_filled_stack_trace |= &*method.name == "fillInStackTrace";
+                let is_of = |package| method.class.name.starts_with(package);
+                if is_of("java/io/") || is_of("sun/nio/") {
+                    self.picos += SYSTEM_CALL;
+                }
+                turn.scalar(SIMPLE_OP)
+            }
+            // Hot code reuses the exceptions that the machine itself raises, and those are thrown from hidden code.
+            Throw { .. } => {
+                if std::mem::take(&mut self.has_filled_stack_trace) && !routine.hidden {
+                    self.picos += STACK_TRACE;
+                }
+                turn.scalar(SIMPLE_OP)
+            }
+            _ => SIMPLE_OP,
+        };
+        self.turn.picos += price / self.speed_up();
+    }
+
+    fn speed_up(&self) -> u64 {
+        if self.routine.1 {
+            INTRINSIC_SPEED_UP
+        } else {
+            1
+        }
+    }
+}
+
+impl Turn {
+    fn branch(&mut self, compared: [Option<Reg>; 2]) -> u64 {
+        if self.branches == 0 {
+            self.compared = compared;
+        }
+        self.branches += 1;
+        SIMPLE_OP
+    }
+
+    fn add(&mut self, to: Reg, from: Reg) -> u64 {
+        self.is_counted |= to == from && self.compared.contains(&Some(to));
+        SIMPLE_OP
+    }
+
+    fn scalar(&mut self, price: u64) -> u64 {
+        self.is_scalar = true;
+        price
+    }
+}
+
+fn has_intrinsic(method: &Method) -> bool {
+    let is_in = |package: &&str| method.class.name.starts_with(package);
+    INTRINSIC_PACKAGES.iter().any(is_in) || method.has_library_annotation(INTRINSIC_ANNOTATION)
+}
+
+/// HotSpot's time over the steps beyond an allowance's. Each sample stands for the steps up to the next.
+#[derive(Clone, Default)]
+pub(super) struct Overtime {
+    picos: u64,
+    /// The steps that `picos` is for.
+    steps: u64,
+    /// Of the last whole sample.
+    picos_per_step: f64,
+    next_sample: u64,
+    /// With the step at which it began.
+    sample: Option<(u64, Meter)>,
+}
+
+impl Overtime {
+    pub fn nanos(&self) -> u64 {
+        self.picos / PICOS_PER_NANO
+    }
+
+    pub fn advance(&mut self, steps: u64) {
+        self.picos += ((steps - self.steps) as f64 * self.picos_per_step) as u64;
+        self.steps = steps;
+        if let Some((start, meter)) = self.sample.take_if(|it| steps >= it.0 + SAMPLE_STEPS) {
+            self.picos_per_step = meter.picos() as f64 / (steps - start) as f64;
+        }
+        if steps >= self.next_sample {
+            self.next_sample = steps + STEPS_BETWEEN_SAMPLES;
+            self.sample = Some((steps, Meter::default()));
+        }
+    }
+}
+
+impl Vm {
+    /// Runs one op if a sample is being taken. `None` otherwise.
+    #[inline]
+    pub(crate) fn step_in_sample(&mut self) -> Option<Flow<()>> {
+        let (start, mut meter) = self.state.budget.overtime.sample.take()?;
+        let outcome = meter.step(self, Stepping::AsUsual);
+        self.state.budget.overtime.sample = Some((start, meter));
+        Some(outcome)
+    }
+}

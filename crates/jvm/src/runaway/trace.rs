@@ -1,0 +1,167 @@
+//! The values that a thread has computed, what each came from, and the decisions that hung on them.
+
+use rustc_hash::FxHashMap;
+
+/// An index of [`Trace::nodes`].
+pub(super) type NodeId = u32;
+
+/// A word of a register or of the arena.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Word {
+    Register(u32),
+    /// Its address, divided by four.
+    Memory(u32),
+}
+
+impl Word {
+    pub fn at(address: u32) -> Word {
+        Word::Memory(address / 4)
+    }
+
+    fn next(self) -> Word {
+        match self {
+            Word::Register(index) => Word::Register(index + 1),
+            Word::Memory(index) => Word::Memory(index + 1),
+        }
+    }
+}
+
+/// A node has up to two inputs. A missing one is a constant, or a value from before the trace.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Role {
+    /// A copy, a sum, a difference or a constant multiple.
+    Linear,
+    /// Any other function of its inputs.
+    Function,
+    /// Of which nothing is known.
+    Unknown,
+    /// A decision that holds while its input stays the same, as an address or a receiver does.
+    Same,
+    /// A decision on whether the first input is less than the second.
+    Less,
+    /// A decision on whether the two are equal.
+    Equal,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub place: Place,
+    pub role: Role,
+    pub inputs: [Option<NodeId>; 2],
+    pub value: u64,
+    pub is_wide: bool,
+    /// For an object that was made within the trace, the node that made it.
+    pub origin: Option<NodeId>,
+    /// From the start of the trace to here.
+    pub cost: Cost,
+}
+
+/// An op, in the frame at some depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Place {
+    pub pc: u32,
+    pub depth: u32,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Cost {
+    pub steps: u64,
+    /// On HotSpot, at least.
+    pub picos: u64,
+}
+
+#[derive(Default)]
+pub(super) struct Trace {
+    pub nodes: Vec<Node>,
+    /// Of the nodes to come.
+    pub place: Place,
+    pub cost: Cost,
+    writers: FxHashMap<Word, NodeId>,
+}
+
+impl Trace {
+    /// After something that it cannot follow.
+    pub fn restart(&mut self) {
+        if !self.nodes.is_empty() {
+            (self.nodes, self.writers) = Default::default();
+        }
+    }
+
+    pub fn add(&mut self, role: Role, inputs: [Option<NodeId>; 2], value: Bits) -> NodeId {
+        self.nodes.push(Node {
+            place: self.place,
+            role,
+            inputs,
+            value: value.bits,
+            is_wide: value.is_wide,
+            origin: None,
+            cost: self.cost,
+        });
+        self.nodes.len() as NodeId - 1
+    }
+
+    pub fn constant(&mut self, value: Bits) -> NodeId {
+        self.add(Role::Function, [None; 2], value)
+    }
+
+    pub fn new_object(&mut self, address: u32) -> NodeId {
+        let id = self.constant(Bits::narrow(address));
+        self.nodes[id as usize].origin = Some(id);
+        id
+    }
+
+    pub fn decide(&mut self, role: Role, inputs: [NodeId; 2]) {
+        self.add(role, inputs.map(Some), Bits::narrow(0));
+    }
+
+    pub fn rely_on(&mut self, value: NodeId) {
+        self.decide(Role::Same, [value; 2]);
+    }
+
+    /// `value` is what the word holds, or the two from it on.
+    pub fn read(&mut self, word: Word, value: Bits) -> NodeId {
+        let writer = |word| self.writers.get(&word).copied();
+        let last = if value.is_wide { word.next() } else { word };
+        let inputs = [writer(word), writer(last)];
+        let whole = inputs[0]
+            .map(|it| self.nodes[it as usize])
+            .filter(|it| inputs[0] == inputs[1] && it.is_wide == value.is_wide);
+        let id = self.add(
+            whole.map_or(Role::Function, |_| Role::Linear),
+            inputs,
+            value,
+        );
+        self.nodes[id as usize].origin = whole.and_then(|it| it.origin);
+        id
+    }
+
+    pub fn write(&mut self, word: Word, value: NodeId) {
+        self.writers.insert(word, value);
+        if self.nodes[value as usize].is_wide {
+            self.writers.insert(word.next(), value);
+        }
+    }
+}
+
+/// The contents of one word, or of two.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bits {
+    pub bits: u64,
+    pub is_wide: bool,
+}
+
+impl Bits {
+    pub fn narrow(bits: u32) -> Bits {
+        Bits {
+            bits: bits.into(),
+            is_wide: false,
+        }
+    }
+
+    pub fn wide(bits: u64) -> Bits {
+        Bits {
+            bits,
+            is_wide: true,
+        }
+    }
+}

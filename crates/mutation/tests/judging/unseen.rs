@@ -1,0 +1,84 @@
+//! Mutants whose effect the shortcuts could overlook, or the step limit mistake.
+
+use jarlab_fixtures::{Files, bundled_jars};
+use jarlab_mutation::{Campaign, Catalogue, Judge, MutantSettings, Operator, Survival, Verdict};
+use jarlab_program::{InputFile, Program};
+use jarlab_runner::{Packs, Suite, TestSettings};
+
+use crate::{FIRST_KILL, finish, mutant, verdict};
+
+/// Of the Maven project in `tests/fixtures/unseen/<name>`.
+fn judged(name: &str, operators: &str) -> Campaign {
+    let sources = Files::fixture(&format!("unseen/{name}"));
+    let classes = sources
+        .clone()
+        .with_tree("", &bundled_jars(&["junit5", "runner"]))
+        .compile(&["-g"]);
+    let is_test = |path: &str| path.contains("Test");
+    let files = Files::new()
+        .with_tree("target/classes/", &classes.only(|it| !is_test(it)))
+        .with_tree(
+            "target/classes/",
+            &sources.only(|it| it.starts_with("META-INF")),
+        )
+        .with_tree(
+            "target/test-classes/",
+            &classes.only(|it| !it.starts_with("META-INF") && is_test(it)),
+        );
+    let input = |(path, bytes): (String, Vec<u8>)| InputFile {
+        path,
+        bytes: bytes.into(),
+        role: None,
+        modified: None,
+    };
+    let program = Program::open(&Vec::from_iter(files.0.into_iter().map(input))).unwrap();
+    let settings = MutantSettings {
+        operators: Operator::parse_list(operators).unwrap(),
+        ..MutantSettings::default()
+    };
+    let mut judges = [Judge::new(
+        Catalogue::new(&program, &settings).unwrap(),
+        Suite::new(&program, TestSettings::default()).unwrap(),
+        Packs::default(),
+    )];
+    let mut campaign = Campaign::new(judges[0].plan(), FIRST_KILL);
+    finish(&mut campaign, &mut judges);
+    assert_eq!(campaign.left_out().count(), 0);
+    campaign
+}
+
+#[test]
+fn a_slow_mutant_survives_an_endless_one_is_named_and_one_that_cannot_run_is_not_judged() {
+    let campaign = judged("effort", "method");
+    assert_eq!(
+        verdict(&campaign, "Paths.count byTable byRecursion"),
+        Verdict::Survived
+    );
+    let endless = mutant(&campaign, "Paths.count byTable byWaiting");
+    assert_eq!(campaign.verdict(endless), Some(Verdict::Timeout));
+    let message = &campaign.failure(endless).unwrap().message;
+    assert!(message.contains("endless loop"), "{message}");
+    let unsupported = mutant(&campaign, "Paths.count byTable byAsking");
+    assert_eq!(campaign.survival(unsupported), Some(Survival::NotJudged));
+}
+
+#[test]
+fn interning_a_handle_and_an_initialiser_show_where_no_test_reaches_the_mutant() {
+    let campaign = judged("state", "method,jsi");
+    for swap in [
+        "Names.keep shared own",
+        "Gauge.level level",
+        "Ticket.<init> number",
+    ] {
+        assert_eq!(verdict(&campaign, swap), Verdict::Killed, "{swap}");
+    }
+}
+
+#[test]
+fn a_mutant_in_what_runs_as_junit_starts_is_judged() {
+    let campaign = judged("listener", "method");
+    assert_eq!(
+        verdict(&campaign, "Greeter.<clinit> hello goodbye"),
+        Verdict::Killed
+    );
+}
