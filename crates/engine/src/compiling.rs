@@ -1,4 +1,4 @@
-//! Sources without classes. A front end compiles them before it opens the files, and adds the result to those.
+//! Sources without classes, or with outdated ones. A front end compiles them before it opens the files, and adds the result to those.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -39,6 +39,34 @@ pub fn needs_compiling(
     Ok(plan(files, roles)?.is_some())
 }
 
+/// The places of the sources that a build of these files would start with, even if they have been compiled.
+pub fn sources_to_compile(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+) -> Result<BTreeSet<String>, Refusal> {
+    let plan = plan(&own_files(files), roles)?;
+    Ok(plan
+        .iter()
+        .flat_map(|it| it.1.sources())
+        .map(str::to_owned)
+        .collect())
+}
+
+/// Overlays follow from the compiled project, and are no part of what is compiled.
+fn own_files(files: &[InputFile]) -> Vec<InputFile> {
+    files
+        .iter()
+        .filter(|it| !is_overlay(&it.path))
+        .cloned()
+        .collect()
+}
+
+/// Why some of these files' sources are left out, if a build has left any out.
+pub fn failure_of(files: &[InputFile]) -> Option<Failure> {
+    let overlay = files.iter().find(|it| is_compiled(&it.path))?;
+    report_of(&Program::open(std::slice::from_ref(overlay)).ok()?)?.failure
+}
+
 /// The parts whose sources these roles leave out. What was compiled holds only while they stay the same.
 pub fn ignored_sources<'a>(parts: &'a [Part], roles: &BTreeMap<String, Role>) -> BTreeSet<&'a str> {
     let is_ignored =
@@ -54,16 +82,18 @@ fn plan(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
 ) -> Result<Option<(Program, Plan)>, Refusal> {
-    // Overlays follow from the compiled project, and are no part of what is compiled.
-    let own: Vec<_> = files
-        .iter()
-        .filter(|it| !is_overlay(&it.path))
-        .cloned()
-        .collect();
-    if files.iter().any(|it| is_compiled(&it.path)) || !Program::has_java_sources(&own)? {
+    let own = own_files(files);
+    if files.iter().any(|it| is_compiled(&it.path)) || !Program::has_sources(&own)? {
         return Ok(None);
     }
     let program = open_program(&own, roles)?;
+    if !program.has_classes()
+        && !program
+            .sources()
+            .any(|it| it.path().to_lowercase().ends_with(".java"))
+    {
+        return Ok(None);
+    }
     // A published graph may come with some of its program's sources.
     let is_for_graph =
         |plan: &Plan| plan.is_flat() && !program.has_classes() && find_graph(&program).is_ok();
@@ -73,7 +103,7 @@ fn plan(
 
 /// What a new project's tests start with: the defaults, and what its `pom.xml` tells Surefire.
 pub fn first_test_settings(files: &[InputFile]) -> Result<TestSettings, Refusal> {
-    Ok(match Program::has_java_sources(files)? {
+    Ok(match Program::has_sources(files)? {
         true => test_settings_of(&Program::open(files)?),
         false => TestSettings::default(),
     })
@@ -100,9 +130,30 @@ pub(crate) fn report_of(program: &Program) -> Option<Report> {
 
 /// The program's own, and what no result may hide of how its sources were compiled.
 pub(crate) fn warnings_of(program: &Program) -> Vec<Warning> {
-    let caveats = report_of(program)
-        .map(|it| it.caveats())
-        .unwrap_or_default();
-    let caveats = caveats.into_iter().map(|it| Warning::new("Sources", it));
-    caveats.chain(program.warnings().iter().cloned()).collect()
+    let report = report_of(program).unwrap_or_default();
+    let caveats = report
+        .caveats()
+        .into_iter()
+        .map(|it| Warning::new("Sources", it));
+    let unread = Layout::of(program)
+        .problems
+        .into_iter()
+        .filter(|it| !report.errors.contains(it))
+        .map(|it| {
+            let place = match it.line {
+                0 => it.place,
+                line => format!("{}, line {line}", it.place),
+            };
+            Warning::new(
+                place,
+                format!(
+                    "{} Its settings, such as which tests run, do not apply until it is mended.",
+                    it.message
+                ),
+            )
+        });
+    caveats
+        .chain(unread)
+        .chain(program.warnings().iter().cloned())
+        .collect()
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use jarlab_program::{PartId, Program, Role, StoredFile};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{CompiledClass, places};
 
@@ -19,6 +19,15 @@ pub struct ClassPath(Vec<Rc<Layer>>);
 impl ClassPath {
     /// The application, the tests and the libraries. In each, what lies nearest to `place` comes first.
     pub fn of(program: &Program, place: &str) -> ClassPath {
+        ClassPath::without(&FxHashSet::default(), program, place)
+    }
+
+    /// The same, but for the classes at some places.
+    pub(crate) fn without(
+        obsolete: &FxHashSet<String>,
+        program: &Program,
+        place: &str,
+    ) -> ClassPath {
         let mut parts: Vec<_> = (0..).map(PartId).zip(program.parts()).collect();
         parts.retain(|it| matches!(it.1.role, Role::Application | Role::Tests | Role::Library));
         parts.sort_by_key(|(_, part)| {
@@ -28,6 +37,7 @@ impl ClassPath {
             )
         });
         let classes = parts.into_iter().flat_map(|(id, _)| program.classes_of(id));
+        let classes = classes.filter(|it| obsolete.is_empty() || !obsolete.contains(&it.place()));
         ClassPath::of_files(classes.map(|class| (class.name().to_owned(), class.file())))
     }
 

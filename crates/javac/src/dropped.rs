@@ -6,7 +6,7 @@ use jarlab_program::{
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::plan::SourceFile;
+use crate::source_file::SourceFile;
 use crate::{Options, places};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,11 +26,11 @@ pub(crate) struct Dropped<'a> {
     pub archives: FxHashSet<String>,
 }
 
-fn parts(program: &Program) -> impl Iterator<Item = (PartId, &Part)> {
+pub(crate) fn parts(program: &Program) -> impl Iterator<Item = (PartId, &Part)> {
     (0..).map(PartId).zip(program.parts())
 }
 
-fn is_jar(part: &Part) -> bool {
+pub(crate) fn is_jar(part: &Part) -> bool {
     places::java_archive(&format!("{}!/", part.name)).is_some()
         || places::java_archive(&part.name).is_some()
 }
@@ -38,7 +38,7 @@ fn is_jar(part: &Part) -> bool {
 impl<'a> Dropped<'a> {
     pub fn of(program: &'a Program) -> Dropped<'a> {
         let mut homes: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (id, part) in parts(program) {
+        for (id, part) in parts(program).filter(|it| !program.is_exported_mutant(it.0)) {
             for class in program.classes_of(id) {
                 homes.entry(class.name()).or_default().push(part);
             }
@@ -117,7 +117,13 @@ impl<'a> Dropped<'a> {
             .flat_map(|it| &it.header.types)
             .filter_map(|it| subject(it))
             .collect();
-        let built: FxHashSet<_> = built.iter().map(|it| places::stem(it)).collect();
+        // A library may carry its own sources, which does not make it the project's.
+        let is_carried =
+            |place: &str| places::java_archive(place).is_some_and(|it| self.archives.contains(it));
+        let built = built
+            .iter()
+            .filter(|it| files.is_empty() || !is_carried(it));
+        let built: FxHashSet<_> = built.map(|it| places::stem(it)).collect();
         let is_related = |name: &str| {
             let (package, simple) = places::split(name);
             packages.contains(package) || subjects.contains(name) || built.contains(simple)

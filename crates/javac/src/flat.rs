@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use jarlab_program::Role;
 
 use crate::layout::{Kind, Resources, Tree};
-use crate::plan::{SourceFile, SourceSet};
+use crate::plan::SourceSet;
+use crate::source_file::SourceFile;
 use crate::{Layout, places};
 
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
@@ -22,7 +23,7 @@ pub(crate) fn is_example(folder: &str) -> bool {
 
 impl SourceFile {
     /// The folder in which its package starts, or its own if it is misplaced.
-    fn root(&self) -> &str {
+    pub fn root(&self) -> &str {
         let folder = places::split(&self.place).0;
         let root = folder.strip_suffix(&self.header.package);
         root.filter(|it| it.is_empty() || it.ends_with('/'))
@@ -86,7 +87,9 @@ pub(crate) fn strays(
         has_classes || !company.is_empty() || files.iter().any(|it| !is_example(it.root()));
     let is_stray = |file: &mut SourceFile| {
         let is_cornered = company.iter().any(|it| file.is_cornered_by(it));
-        file.stated.is_none() && (is_cornered || is_example(file.root()) && is_more_than_examples)
+        file.stated.is_none()
+            && file.old_root.is_none()
+            && (is_cornered || is_example(file.root()) && is_more_than_examples)
     };
     files.extract_if(.., is_stray).map(|it| it.place).collect()
 }

@@ -1,10 +1,11 @@
 //! Builds a project's Java sources with OpenJDK's javac, on the virtual machine.
 //!
-//! [`Layout`] reads the build files, [`Plan`] chooses the sources that have no classes yet, and [`Build`] gives them to
+//! [`Layout`] reads the build files, [`Plan`] chooses the sources that have no classes or outdated ones, and [`Build`] gives them to
 //! [`Javac`] set by set. The result is an overlay, with which the input opens as if its own build had run.
 
 mod build;
 mod class_path;
+mod declarations;
 mod dependencies;
 mod dropped;
 mod flat;
@@ -14,10 +15,15 @@ mod layout;
 mod options;
 mod places;
 mod plan;
+mod replacing;
 mod report;
+mod resources;
+mod source_file;
+mod staleness;
 
 pub use build::{Build, BuildEvent, Built, COMPILED};
 pub use class_path::ClassPath;
+pub use declarations::Declarations;
 pub use javac::{CompiledClass, Event, Javac, Job, Output, Source};
 pub use layout::{Layout, Surefire};
 pub use options::Options;

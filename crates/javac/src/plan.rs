@@ -1,29 +1,21 @@
-//! Which sources are to be compiled, in which sets and in what order. One whose class was dropped is not.
+//! Which sources are to be compiled, in which sets and in what order. One whose class was dropped is not, while that is current.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bytes::Bytes;
 use jarlab_program::{Program, Role, StoredFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dropped::{Cover, Dropped};
-use crate::header::Header;
 use crate::javac::BUILD_ELSEWHERE;
 use crate::layout::{Kind, Resources, is_build_logic};
+use crate::replacing::{self, Replacement};
+use crate::resources::{self, Copying};
+use crate::source_file::{SourceFile, read};
+use crate::staleness::{Freshness, Staleness};
 use crate::{Diagnostic, Layout, Options, flat, places};
 
 /// Far more than the compiler has memory for in one module.
 const MAX_SOURCE_BYTES: u64 = 128 << 20;
-
-#[derive(Clone, Debug)]
-pub(crate) struct SourceFile {
-    pub place: String,
-    pub bytes: Bytes,
-    pub header: Header,
-    pub stated: Option<Role>,
-    /// A library has its class, which counts only if it has all of its set.
-    pub is_in_library: bool,
-}
 
 /// What one run of the compiler takes.
 #[derive(Clone, Debug)]
@@ -52,14 +44,28 @@ pub struct Plan {
     pub(crate) libraries: Vec<String>,
     /// Whether classes of the application itself were dropped, to which the sources only add.
     pub(crate) has_own_classes: bool,
+    pub(crate) replacements: Vec<Replacement>,
+    pub(crate) staleness: Staleness,
+    /// Resources whose copies beside the dropped classes are outdated.
+    pub(crate) resources: Vec<Copying>,
+    /// The problems of files that could replace several sources.
+    ambiguities: Vec<Diagnostic>,
+    with_tests: bool,
 }
 
 impl Plan {
-    /// `None` if there is nothing to compile.
+    /// `None` if there is nothing to compile, and nothing outdated among the files.
     pub fn of(program: &Program) -> Option<Plan> {
-        let dropped = Dropped::of(program);
+        let layout = Layout::of(program);
+        let (replacements, ambiguities) = replacing::find(program);
+        let staleness = Staleness::of(program, &layout, &replacements);
         let mut plan = Plan {
-            layout: Layout::of(program),
+            resources: resources::outdated(program, &layout, &staleness),
+            layout,
+            replacements,
+            ambiguities,
+            staleness,
+            with_tests: true,
             sets: Vec::new(),
             problems: Vec::new(),
             strays: Vec::new(),
@@ -67,20 +73,56 @@ impl Plan {
             libraries: Vec::new(),
             has_own_classes: false,
         };
-        let (mut files, foreign) = plan.sift(program, &dropped);
+        plan.choose(program);
+        let is_refusal = !program.has_classes() && !plan.problems.is_empty();
+        (!plan.sets.is_empty() || is_refusal || plan.changes_input()).then_some(plan)
+    }
+
+    /// Whether some of what was dropped does not count as it is, or is in doubt.
+    fn changes_input(&self) -> bool {
+        let mut sources = self.staleness.sources.iter();
+        sources.any(|it| it.freshness != Freshness::Fresh && (self.with_tests || !it.is_test()))
+            || !self.staleness.lingering.is_empty()
+            || !self.resources.is_empty()
+            || !self.replacements.is_empty()
+            || !self.ambiguities.is_empty()
+    }
+
+    /// Whether a problem rules the application out, even if its classes were dropped.
+    pub(crate) fn is_ambiguous(&self) -> bool {
+        !self.ambiguities.is_empty()
+    }
+
+    /// Forms the sets anew, by what is known of the sources' staleness.
+    pub(crate) fn choose(&mut self, program: &Program) {
+        (self.sets, self.problems, self.strays) = Default::default();
+        (self.built, self.libraries) = Default::default();
+        self.form_sets(program);
+        if !self.with_tests {
+            self.leave_tests_out();
+        }
+    }
+
+    fn form_sets(&mut self, program: &Program) {
+        let dropped = Dropped::of(program);
+        let (mut files, foreign) = self.sift(program, &dropped);
         // A JAR's sources are all of one build, whose makers left the others out.
-        let built_jars: FxHashSet<_> = plan
+        let built_jars: FxHashSet<_> = self
             .built
             .iter()
             .filter_map(|it| places::java_archive(it))
             .collect();
         let is_settled = |jar: &str| built_jars.contains(jar) || dropped.archives.contains(jar);
         files.retain(|it| !places::java_archive(&it.place).is_some_and(is_settled));
-        let [own, libraries] = dropped.own_and_foreign(&files, &plan.built);
-        plan.has_own_classes = !own.is_empty();
+        let [own, libraries] = dropped.own_and_foreign(&files, &self.built);
+        self.has_own_classes = !own.is_empty();
 
-        let mut unclaimed = plan.claim(files);
-        let modules = plan.layout.modules.iter().map(|it| &it.folder);
+        let stale = self.stale_files();
+        let places: FxHashSet<_> = stale.iter().map(|it| it.place.clone()).collect();
+        files.retain(|it| !places.contains(&it.place));
+        files.extend(stale);
+        let mut unclaimed = self.claim(files);
+        let modules = self.layout.modules.iter().map(|it| &it.folder);
         // A JAR that no source mentions is no library of theirs, and may be what the user came for.
         let unused = if dropped.is_any_mentioned(&libraries, &unclaimed) {
             &[]
@@ -93,33 +135,66 @@ impl Plan {
             .chain(modules)
             .map(String::as_str)
             .collect();
-        plan.strays.extend(flat::strays(
+        self.strays.extend(flat::strays(
             &mut unclaimed,
             &company,
             program.has_classes(),
         ));
-        plan.sets.extend(flat::sets(unclaimed, &plan.layout));
+        self.sets.extend(flat::sets(unclaimed, &self.layout));
         let is_wanting = |file: &SourceFile| !file.is_in_library && !file.header.types.is_empty();
-        plan.sets.retain(|set| set.files.iter().any(is_wanting));
-        let mut application = plan
+        self.sets.retain(|set| set.files.iter().any(is_wanting));
+        let mut application = self
             .sets
             .iter()
             .filter(|it| it.kind != Kind::Tests)
             .flat_map(|it| &it.files);
-        if application.any(|it| !it.header.is_test()) {
-            plan.libraries = libraries;
+        if application.any(|it| !it.header.is_test() && it.old_root.is_none()) {
+            self.libraries = libraries;
         }
-        plan.rule_out(&foreign);
-        plan.sort();
-        (!plan.sets.is_empty() || !program.has_classes() && !plan.problems.is_empty())
-            .then_some(plan)
+        self.rule_out(&foreign);
+        self.sort();
+    }
+
+    /// The built sources that are to be compiled again. One that cannot be is a problem.
+    fn stale_files(&mut self) -> Vec<SourceFile> {
+        let ambiguities = self
+            .ambiguities
+            .iter()
+            .map(|it| (Kind::Application, it.clone()));
+        self.problems.extend(ambiguities);
+        let mut files = Vec::new();
+        for built in self.staleness.to_be_compiled() {
+            if let Some(obstacle) = built.obstacle() {
+                let kind = if built.is_test() {
+                    Kind::Tests
+                } else {
+                    Kind::Application
+                };
+                let message = format!(
+                    "This file, or one that it depends on, has changed since it was built, and {obstacle}. {BUILD_ELSEWHERE}"
+                );
+                self.problems
+                    .push((kind, Diagnostic::about(&built.source.place, message)));
+            } else {
+                files.push(SourceFile {
+                    stated: built.is_test().then_some(Role::Tests),
+                    old_root: Some(built.root().to_owned()),
+                    ..built.source.clone()
+                });
+            }
+        }
+        files
     }
 
     /// Notes the sources that are built. Gives those in Java that are not, and the places of those in other languages.
     fn sift(&mut self, program: &Program, dropped: &Dropped) -> (Vec<SourceFile>, Vec<String>) {
         let (mut files, mut foreign, mut room) = (Vec::new(), Vec::new(), MAX_SOURCE_BYTES);
         let mut open = |file: &StoredFile, stated| {
-            let source = read(file, stated, &mut room);
+            let place = file.place();
+            let source = match self.replacements.iter().find(|it| it.source.place == place) {
+                Some(replacement) => Ok(replacement.source.clone()),
+                None => take_room(&mut room, file).and_then(|()| read(file, stated)),
+            };
             source
                 .map_err(|it| self.problems.push((Kind::Application, it)))
                 .ok()
@@ -128,7 +203,8 @@ impl Plan {
         for (file, stated) in program.stated_sources() {
             let (place, mut source) = (file.place(), None);
             let is_java = places::has_extension(&place, "java");
-            if stated == Some(Role::Library) || places::stem(&place) == "module-info" {
+            let has_moved = self.replacements.iter().any(|it| it.picked == place);
+            if has_moved || stated == Some(Role::Library) || places::stem(&place) == "module-info" {
                 continue;
             }
             let class = dropped.class_named_as(&place).or_else(|| {
@@ -163,6 +239,14 @@ impl Plan {
         (files, foreign)
     }
 
+    /// The places of the sources that are compiled at first. Those that depend on them may follow.
+    pub fn sources(&self) -> impl Iterator<Item = &str> {
+        self.sets
+            .iter()
+            .flat_map(|it| &it.files)
+            .map(|it| it.place.as_str())
+    }
+
     /// Whether no build file or convention says that these sources are a project.
     pub fn is_flat(&self) -> bool {
         self.layout.modules.is_empty()
@@ -174,9 +258,19 @@ impl Plan {
         if has_only_tests && self.built.is_empty() {
             return Some(self);
         }
+        self.with_tests = false;
+        self.resources.clear();
+        self.leave_tests_out();
+        (!self.sets.is_empty() || self.changes_input()).then_some(self)
+    }
+
+    pub(crate) fn has_tests(&self) -> bool {
+        self.with_tests
+    }
+
+    fn leave_tests_out(&mut self) {
         self.sets.retain(|it| it.kind != Kind::Tests);
         self.problems.retain(|it| it.0 != Kind::Tests);
-        (!self.sets.is_empty()).then_some(self)
     }
 
     /// Gives the modules their sources, and returns those that lie in none.
@@ -211,11 +305,14 @@ impl Plan {
             };
             match owner(&file.place).filter(|_| places::java_archive(&file.place).is_none()) {
                 Some(owner)
-                    if self.has_own_classes && flat::is_example(&modules[owner.0].folder) =>
+                    if self.has_own_classes
+                        && file.old_root.is_none()
+                        && flat::is_example(&modules[owner.0].folder) =>
                 {
                     self.strays.push(file.place)
                 }
                 Some(owner) => claimed.entry(owner).or_default().push(file),
+                None if file.old_root.is_some() => unclaimed.push(file),
                 // The build excludes it on purpose.
                 None if places::around(&file.place).any(|it| trees.contains_key(it)) => {}
                 None if modules.iter().any(|it| is_within(&it.folder))
@@ -327,23 +424,12 @@ impl Plan {
     }
 }
 
-fn read(file: &StoredFile, stated: Option<Role>, room: &mut u64) -> Result<SourceFile, Diagnostic> {
-    let place = file.place();
+fn take_room(room: &mut u64, file: &StoredFile) -> Result<(), Diagnostic> {
     *room = room.checked_sub(file.size()).ok_or_else(|| {
         Diagnostic::general(format!(
             "The sources are over the limit of {} MB. {BUILD_ELSEWHERE}",
             MAX_SOURCE_BYTES >> 20
         ))
     })?;
-    let bytes = file
-        .read()
-        .map_err(|it| Diagnostic::about(&place, it.message))?;
-    let header = Header::of(&Options::default().decode(&bytes), places::stem(&place));
-    Ok(SourceFile {
-        place,
-        bytes,
-        header,
-        stated,
-        is_in_library: false,
-    })
+    Ok(())
 }

@@ -75,8 +75,25 @@ impl Diagnostic {
         Some(line.split_at(line.find(is_there).unwrap_or(line.len())))
     }
 
+    /// Whether the project's own build might not have this error, with its libraries, its options and its JDK.
+    pub(crate) fn may_be_due_to_setup(&self) -> bool {
+        const SIGNS: [&str; 8] = [
+            "-source",
+            "as of release",
+            "cannot access",
+            "cannot be read as",
+            "restricted",
+            "is ambiguous",
+            "is not visible",
+            "preview",
+        ];
+        self.line == 0
+            || self.missing_package().is_some()
+            || SIGNS.iter().any(|it| self.message.contains(it))
+    }
+
     /// The package that it finds missing, with dots.
-    pub(crate) fn missing_package(&self) -> Option<&str> {
+    pub fn missing_package(&self) -> Option<&str> {
         self.message
             .strip_prefix("package ")?
             .strip_suffix(" does not exist")

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use zip::read::{Config, ZipFileEntry};
 use zip::unstable::read::ZipIterable;
-use zip::{CompressionMethod, ZipReadOptions};
+use zip::{CompressionMethod, DateTime, ZipReadOptions};
 
 use crate::file::{Content, DAMAGED_ENTRY, File};
 
@@ -56,6 +56,7 @@ pub(crate) fn list(place: &str, bytes: &Bytes, max_entries: usize) -> Result<Lis
         files.push(File {
             within: within.clone(),
             path: normal_path(&name),
+            modified: entry.last_modified().map(milliseconds),
             content: locate(entry, bytes).unwrap_or(Content::Unreadable(DAMAGED_ENTRY)),
         });
     }
@@ -64,6 +65,19 @@ pub(crate) fn list(place: &str, bytes: &Bytes, max_entries: usize) -> Result<Lis
         return Err(Unlisted::Damaged);
     }
     Ok(Listing { files, problem })
+}
+
+/// An entry's time has no zone, so it only orders the entries of one archive. For that, every month may have 31 days.
+fn milliseconds(time: DateTime) -> i64 {
+    let units = [
+        (12, time.month()),
+        (31, time.day()),
+        (24, time.hour()),
+        (60, time.minute()),
+        (60, time.second()),
+    ];
+    let add = |sum: i64, (size, count): (i64, u8)| sum * size + i64::from(count);
+    1000 * units.into_iter().fold(time.year().into(), add)
 }
 
 /// Slashes only, and neither an empty name nor `.` between them.

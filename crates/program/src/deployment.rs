@@ -48,6 +48,9 @@ impl Program {
         {
             tree.extend(listed(bundle).map(|file| (in_tree(&bundle.name, file.path()), file)));
         }
+        if !self.overlaid.removed.is_empty() {
+            tree.retain(|(_, file)| !self.overlaid.removed.contains(&file.place()));
+        }
         let mut deployment = Deployment {
             home: home(&tree),
             ..Deployment::default()

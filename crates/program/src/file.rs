@@ -14,6 +14,8 @@ pub(crate) struct File {
     pub within: Arc<str>,
     pub path: String,
     pub content: Content,
+    /// In milliseconds, and comparable only with the other files of its archive, or with other loose files.
+    pub modified: Option<i64>,
 }
 
 #[derive(Clone, Debug)]

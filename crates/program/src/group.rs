@@ -24,9 +24,11 @@ pub(crate) struct Group {
     pub may_hold_tests: bool,
     /// Whether it was merged into a shaded JAR.
     pub bundled: bool,
+    pub is_exported_mutant: bool,
     pub known_as: Option<&'static Library>,
     pub classes: Vec<StoredClass>,
-    pub sources: u32,
+    /// The places of its sources.
+    pub sources: Vec<String>,
     identified: bool,
 }
 
@@ -42,7 +44,8 @@ impl Group {
             bundled: false,
             known_as: None,
             classes,
-            sources: 0,
+            sources: Vec::new(),
+            is_exported_mutant: false,
             identified: false,
         }
     }
@@ -62,7 +65,7 @@ impl Group {
             role,
             reason: reason.to_owned(),
             classes: self.classes.len() as u32,
-            sources: self.sources,
+            sources: self.sources.len() as u32,
         }
     }
 
@@ -122,7 +125,7 @@ pub(crate) fn groups_of(container: &mut Container) -> Vec<Group> {
             groups.push(Group::new(name, Role::Sources, "source files", Vec::new()));
             groups.len() - 1
         });
-        groups[index].sources += 1;
+        groups[index].sources.push(source.place());
     }
     groups
 }

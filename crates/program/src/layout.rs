@@ -166,7 +166,7 @@ pub(crate) fn read_folder(root: &str) -> Reading {
 }
 
 /// The project to which an output folder belongs: `shop/` for `shop/out/production/shop`.
-pub(crate) fn project_of(place: &str) -> Option<&str> {
+pub fn project_of(place: &str) -> Option<&str> {
     let mut end = place.len();
     for name in place.rsplit('/') {
         end -= name.len();

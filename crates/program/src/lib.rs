@@ -8,6 +8,7 @@ pub mod bytecode;
 pub mod classfile;
 mod deployment;
 mod explain;
+mod exported_mutants;
 mod file;
 mod group;
 pub mod java_text;
@@ -16,6 +17,7 @@ mod libraries;
 pub mod limits;
 mod manifest;
 mod overlay;
+mod own_packages;
 mod problems;
 mod roles;
 mod roots;
@@ -25,20 +27,25 @@ mod sources;
 mod stored_class;
 mod stored_file;
 mod test_classes;
+mod timeline;
 mod unpack;
 
 use bytes::Bytes;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 pub use deployment::{ClassPathEntry, Deployment};
-pub use layout::is_in_library_folder;
+pub use exported_mutants::is_named_as_mutant;
+pub use layout::{is_in_library_folder, project_of};
 pub use overlay::{Overlay, is_overlay, overlay_path};
+pub use own_packages::OwnPackages;
 pub use problems::{OpenError, Warning};
 pub use roles::is_named_after_its_folder;
 pub use sources::Sources;
 pub use stored_class::StoredClass;
 pub use stored_file::{Block, StoredFile};
 pub use test_classes::subject;
+pub use timeline::Timeline;
 
 /// The newest Java whose class files are fully known. Multi-release JARs are read as it reads them.
 pub const JAVA_RELEASE: u32 = 25;
@@ -161,6 +168,8 @@ impl Program {
         }
         let mut groups: Vec<_> = containers.iter_mut().flat_map(group::groups_of).collect();
         roles::make_names_unique(&mut groups);
+        exported_mutants::set_aside(&mut groups);
+        roles::keep_copies_aside(&mut groups, &overlaid.copied_parts);
         roles::set_copies_aside(&mut groups);
         roles::set_foreign_jars_aside(&mut groups);
         roles::set_libraries_aside(&mut groups, &overlaid.libraries);
@@ -189,10 +198,9 @@ impl Program {
     }
 
     /// Quicker than opening the files, since no class is read.
-    pub fn has_java_sources(files: &[InputFile]) -> Result<bool, OpenError> {
+    pub fn has_sources(files: &[InputFile]) -> Result<bool, OpenError> {
         let containers = unpack::unpack(files, &mut Vec::new())?;
-        let mut sources = containers.iter().flat_map(|it| &it.sources);
-        Ok(sources.any(|it| it.has_extension(&["java"])))
+        Ok(containers.iter().any(|it| !it.sources.is_empty()))
     }
 
     /// The [`Overlay::record`] of the overlay that was packed under this name.
@@ -223,6 +231,20 @@ impl Program {
         self.groups[part.0 as usize].stated
     }
 
+    /// # Panics
+    /// If there is no such part.
+    pub fn is_exported_mutant(&self, part: PartId) -> bool {
+        self.groups[part.0 as usize].is_exported_mutant
+    }
+
+    /// Whether it was ignored at the opening, and not by the user.
+    ///
+    /// # Panics
+    /// If there is no such part.
+    pub fn is_set_aside(&self, part: PartId) -> bool {
+        self.groups[part.0 as usize].role == Role::Ignored
+    }
+
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }
@@ -245,19 +267,34 @@ impl Program {
         &self.groups[part.0 as usize].classes
     }
 
+    /// All but those of the parts that the user ignores.
     pub fn sources(&self) -> impl Iterator<Item = StoredFile> {
-        let files = self.containers.iter().flat_map(|it| &it.sources);
-        files.cloned().map(StoredFile)
+        self.stated_sources().map(|it| it.0)
     }
 
-    /// Each with the role that the user stated for it, if any.
+    /// The same, each with the role that the user stated for it, if any.
     pub fn stated_sources(&self) -> impl Iterator<Item = (StoredFile, Option<Role>)> {
+        let ignored: FxHashSet<_> = self.ignored_sources().collect();
         let containers = self.containers.iter();
-        containers.flat_map(|it| {
+        let sources = containers.flat_map(|it| {
             it.sources
                 .iter()
                 .map(|file| (StoredFile(file.clone()), it.stated))
-        })
+        });
+        sources.filter(move |it| ignored.is_empty() || !ignored.contains(it.0.place().as_str()))
+    }
+
+    /// The places of the sources in the parts that the user ignores.
+    pub fn ignored_sources(&self) -> impl Iterator<Item = &str> {
+        let groups = self.groups.iter().zip(&self.parts);
+        let ignored = groups
+            .filter(|(group, part)| part.role == Role::Ignored && group.role != Role::Ignored);
+        ignored.flat_map(|it| &it.0.sources).map(String::as_str)
+    }
+
+    /// Whether an overlay has put a file at this place.
+    pub fn is_overlaid(&self, place: &str) -> bool {
+        self.overlaid.files.iter().any(|it| it.0 == place)
     }
 
     /// The places of the archives.

@@ -29,6 +29,6 @@ pub const MAX_CLASS_BYTES: u64 = 32 * MB;
 /// One file that is read as a [`Document`](crate::Document).
 pub const MAX_DOCUMENT_BYTES: u64 = 128 * MB;
 
-pub(crate) fn megabytes(bytes: u64) -> String {
+pub fn megabytes(bytes: u64) -> String {
     format!("{} MB", bytes.div_ceil(MB))
 }

@@ -28,6 +28,10 @@ pub struct Overlay {
     pub copies: Vec<(String, String)>,
     /// The names of parts that would otherwise pass for the application.
     pub libraries: Vec<String>,
+    /// The places of classes and sources that no longer count.
+    pub removed: Vec<String>,
+    /// The names of parts that stay ignored as copies, though their originals change.
+    pub copied_parts: Vec<String>,
     /// Whatever its maker wants to remember.
     pub record: Bytes,
 }
@@ -37,6 +41,8 @@ pub struct Overlay {
 struct Index {
     copies: Vec<(String, String)>,
     libraries: Vec<String>,
+    removed: Vec<String>,
+    copied_parts: Vec<String>,
 }
 
 pub fn is_overlay(path: &str) -> bool {
@@ -61,6 +67,8 @@ impl Overlay {
         let index = serde_json::to_vec(&Index {
             copies: self.copies.clone(),
             libraries: self.libraries.clone(),
+            removed: self.removed.clone(),
+            copied_parts: self.copied_parts.clone(),
         })?;
         let files =
             (self.files.iter()).map(|(place, bytes)| (format!("{FILES}{place}"), &bytes[..]));
@@ -88,6 +96,9 @@ pub(crate) struct Overlaid {
     /// By place, the latest last.
     pub files: Vec<(String, StoredFile)>,
     pub libraries: Vec<String>,
+    /// The places of the input's files that no longer count.
+    pub removed: FxHashSet<String>,
+    pub copied_parts: Vec<String>,
     /// By the overlay's path.
     pub records: FxHashMap<String, Bytes>,
 }
@@ -116,17 +127,34 @@ impl Overlaid {
             serde_json::from_slice(&read(INDEX)?).map_err(|_| OpenError::DamagedOverlay)?;
         self.records.insert(input.path.clone(), read(RECORD)?);
         self.libraries.extend(index.libraries);
+        self.copied_parts.extend(index.copied_parts);
         self.copy(index.copies, containers);
 
         let placed = |entry: &StoredFile| {
             Some((entry.path().strip_prefix(FILES)?.to_owned(), entry.clone()))
         };
         let files: Vec<_> = entries.iter().filter_map(placed).collect();
-        for (home, files) in by_container(&files, containers) {
+        // A new file finds its container by its neighbours, which may be among the removed.
+        let homes = by_container(&files, containers);
+        self.remove(index.removed, containers);
+        for (home, files) in homes {
             replace(&mut containers[home], files);
         }
         self.files.extend(files);
         Ok(())
+    }
+
+    fn remove(&mut self, places: Vec<String>, containers: &mut [Container]) {
+        if places.is_empty() {
+            return;
+        }
+        let places = FxHashSet::from_iter(places);
+        for container in containers {
+            for files in [&mut container.classes, &mut container.sources] {
+                files.retain(|it| !places.contains(&it.place()));
+            }
+        }
+        self.removed.extend(places);
     }
 
     fn copy(&mut self, copies: Vec<(String, String)>, containers: &[Container]) {
@@ -174,6 +202,7 @@ fn by_container(
             path: place[within.len()..].to_owned(),
             within,
             content: file.0.content.clone(),
+            modified: None,
         });
     }
     sorted

@@ -56,6 +56,15 @@ pub(crate) fn set_copies_aside(groups: &mut [Group]) {
     }
 }
 
+/// A copy of classes that were compiled again no longer looks like one.
+pub(crate) fn keep_copies_aside(groups: &mut [Group], names: &[String]) {
+    for group in groups {
+        if group.role != Role::Ignored && !group.stated && names.contains(&group.name) {
+            group.assign(Role::Ignored, "an earlier build");
+        }
+    }
+}
+
 /// For each class name, the first group to hold it, and the class there.
 type Originals<'a> = FxHashMap<&'a str, (usize, &'a StoredClass)>;
 
@@ -128,7 +137,12 @@ pub(crate) fn ensure_application(groups: &mut [Group], containers: &[Container])
     let tested: FxHashSet<String> = (groups.iter().filter(|group| group.role == Role::Tests))
         .flat_map(|group| group.classes.iter().map(|class| class.package().to_owned()))
         .collect();
-    let sources: FxHashSet<&str> = (containers.iter().flat_map(|it| &it.sources))
+    // The libraries of a project that was never built are not what the user came to analyse, even with their sources.
+    let unbuilt = containers.iter().any(is_source_project);
+    let holders = containers
+        .iter()
+        .filter(|it| !unbuilt || is_source_project(it));
+    let sources: FxHashSet<&str> = (holders.flat_map(|it| &it.sources))
         .filter_map(|source| source.name().split('.').next())
         .collect();
     let has_sources = |group: &Group| {
@@ -136,8 +150,6 @@ pub(crate) fn ensure_application(groups: &mut [Group], containers: &[Container])
         let names: Vec<&str> = names.filter(|name| !name.contains('$')).collect();
         2 * names.iter().filter(|name| sources.contains(*name)).count() >= names.len()
     };
-    // The libraries of a project that was never built are not what the user came to analyse.
-    let unbuilt = containers.iter().any(is_source_project);
 
     let claim = |group: &Group| {
         let eligible = matches!(group.role, Role::Library | Role::Tests)

@@ -102,7 +102,9 @@ pub(crate) fn split(
 
     let (mut claimed, mut bundled): (Vec<_>, Vec<_>) =
         (bundles.into_values()).partition(|bundle| identity.claims(bundle));
-    if own.is_empty() && claimed.is_empty() {
+    let is_damaged =
+        |class: &StoredClass| ClassFile::parse(&class.read().unwrap_or_default()).is_err();
+    if claimed.is_empty() && own.iter().all(is_damaged) {
         claimed.extend(largest(&bundled).map(|index| bundled.remove(index)));
     }
     let library = largest(&claimed).and_then(|index| claimed[index].library);

@@ -21,6 +21,7 @@ impl StoredFile {
             within: Default::default(),
             path: path.to_owned(),
             content: Content::Plain(bytes),
+            modified: None,
         })
     }
 
@@ -29,6 +30,7 @@ impl StoredFile {
             within: Default::default(),
             path: path.to_owned(),
             content: Content::Part(block, range),
+            modified: None,
         })
     }
 
@@ -51,6 +53,11 @@ impl StoredFile {
 
     pub fn size(&self) -> u64 {
         self.0.size()
+    }
+
+    /// Compares sizes and checksums, so that nothing is inflated.
+    pub fn is_same_as(&self, other: &StoredFile) -> bool {
+        self.0.is_same_as(&other.0)
     }
 
     /// The caller has checked [`StoredFile::size`] against a limit.

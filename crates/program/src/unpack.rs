@@ -6,6 +6,7 @@ use bytes::Bytes;
 
 use crate::archive::{self, Listing, Unlisted};
 use crate::file::{Content, File, has_extension};
+use crate::timeline::Bursts;
 use crate::{InputFile, OpenError, Role, Warning, classfile, layout, limits};
 
 pub(crate) const JAVA_ARCHIVES: &[&str] = &["jar", "war", "jmod"];
@@ -26,6 +27,8 @@ pub(crate) struct Container {
     pub embedded: bool,
     /// The archive itself, and the prefix that its files share. `None` for loose files.
     pub archive: Option<(Bytes, Arc<str>)>,
+    /// The archive as a file with a time, and when its entries were written.
+    pub dating: Option<(File, Bursts)>,
     pub classes: Vec<File>,
     pub sources: Vec<File>,
     pub documents: Vec<File>,
@@ -69,6 +72,7 @@ pub(crate) fn unpack(
             within: Default::default(),
             path: archive::normal_path(&input.path),
             content: Content::Plain(input.bytes.clone()),
+            modified: input.modified,
         };
         unpacker.entries += 1;
         if unpacker.entries > limits::MAX_ENTRIES {
@@ -175,7 +179,7 @@ impl Unpacker<'_> {
         };
         match archive::list(&place, &bytes, limits::MAX_ENTRIES - self.entries) {
             Ok(listing) if !is_office_document(&listing) => {
-                return self.enter(place, bytes, listing, home, depth);
+                return self.enter(file, bytes, listing, home, depth);
             }
             Err(Unlisted::TooManyEntries) => return Err(OpenError::TooManyEntries { place }),
             // The reader of workbooks reports a damaged one.
@@ -206,12 +210,13 @@ impl Unpacker<'_> {
 
     fn enter(
         &mut self,
-        place: String,
+        archive: File,
         bytes: Bytes,
         listing: Listing,
         home: usize,
         depth: usize,
     ) -> Result<(), OpenError> {
+        let place = archive.place();
         self.entries += listing.files.len();
         self.unpacked += listing.files.iter().map(File::size).sum::<u64>();
         if self.unpacked > self.max_unpacked {
@@ -230,6 +235,10 @@ impl Unpacker<'_> {
             name: place,
             stated: outer.stated.filter(|_| inherits),
             embedded,
+            dating: Some((
+                archive,
+                Bursts::of(listing.files.iter().map(|it| it.modified)),
+            )),
             archive: listing
                 .files
                 .first()

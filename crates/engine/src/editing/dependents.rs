@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::Program;
-use jarlab_program::bytecode::{ClassDefinition, Constant, MemberDefinition, flags};
+use jarlab_program::bytecode::ClassDefinition;
 use memchr::memmem::{self, Finder};
 
 use super::constants::Constants;
 use super::inventory::test_classes;
 use super::methods::Methods;
 use super::{Applied, ClassFile, EVERYTHING, Stamps, hash};
+use crate::compiling::Declarations;
 use crate::testing::{configures_junit, outermost};
 
 /// A class that holds one of these finds other classes without naming them.
@@ -100,8 +101,7 @@ fn names(bytes: &[u8], name: &Finder) -> bool {
 /// What two versions of some classes are compared by.
 #[derive(Default)]
 pub(super) struct Outline {
-    /// What other files can see, by class and name of a member.
-    declarations: BTreeMap<(String, String), BTreeSet<String>>,
+    declarations: Declarations,
     pub methods: Methods,
     pub constants: Constants,
 }
@@ -113,51 +113,11 @@ impl Outline {
         };
         self.methods.add(&class);
         self.constants.add(&class);
-        if class.attributes.get("EnclosingMethod").is_some() {
-            return;
-        }
-        let mut declare = |name: &str, declaration| {
-            let key = (class.name.to_string(), name.to_owned());
-            self.declarations
-                .entry(key)
-                .or_default()
-                .insert(declaration);
-        };
-        let signature = class.attributes.text("Signature", &class.pool);
-        let header = (class.flags, &class.superclass, &class.interfaces, signature);
-        declare("", format!("{header:?}"));
-        for member in class.fields.iter().chain(&class.methods) {
-            if !member.has(flags::PRIVATE | flags::SYNTHETIC) && &*member.name != "<clinit>" {
-                // A new abstract method changes what the class asks of its heirs.
-                let name = if member.has(flags::ABSTRACT) {
-                    ""
-                } else {
-                    &member.name
-                };
-                declare(name, declaration_of(&class, member));
-            }
-        }
+        self.declarations.add(&class);
     }
 
     /// Whether whatever compiled against `earlier` compiles to the same against this. New names do no harm.
     pub fn extends(&self, earlier: &Outline) -> bool {
-        let mut declarations = earlier.declarations.iter();
-        declarations.all(|(name, it)| self.declarations.get(name) == Some(it))
+        self.declarations.extends(&earlier.declarations)
     }
-}
-
-/// With a constant's value, which its users hold a copy of.
-fn declaration_of(class: &ClassDefinition, member: &MemberDefinition) -> String {
-    let (pool, attributes) = (&class.pool, &member.attributes);
-    let value = attributes
-        .words("ConstantValue")
-        .pop()
-        .map(|index| match pool.get(index) {
-            Constant::String(text) => pool.get(*text),
-            number => number,
-        });
-    let signature = attributes.text("Signature", pool);
-    let thrown = class.classes_in(attributes, "Exceptions");
-    let head = (member.flags, &member.name, &member.descriptor);
-    format!("{head:?} {signature:?} {thrown:?} {value:?}")
 }

@@ -40,7 +40,7 @@ pub(super) fn modules(sources: &[String], documents: &Documents) -> Vec<Module> 
 pub(crate) fn is_build_logic(place: &str) -> bool {
     place
         .split('/')
-        .any(|it| matches!(it, "buildSrc" | "build-logic"))
+        .any(|it| matches!(it, "buildSrc" | "build-logic" | ".mvn"))
 }
 
 fn module_of(source: &str) -> Option<&str> {

@@ -117,7 +117,7 @@ pub(crate) struct Module {
 pub(crate) struct Documents(pub BTreeMap<String, StoredFile>);
 
 impl Documents {
-    fn text(&self, place: &str) -> Option<Result<String, Diagnostic>> {
+    pub fn text(&self, place: &str) -> Option<Result<String, Diagnostic>> {
         let file = self.0.get(place)?;
         if file.size() > MAX_BUILD_FILE_BYTES {
             let message = format!(
@@ -180,7 +180,7 @@ impl Documents {
 pub struct Layout {
     pub(crate) modules: Vec<Module>,
     /// Of build files that cannot be read.
-    pub(crate) problems: Vec<Diagnostic>,
+    pub problems: Vec<Diagnostic>,
     pub(crate) documents: Documents,
     /// What all modules with tests have in common.
     pub surefire: Surefire,

@@ -194,7 +194,7 @@ fn one_broken_module_leaves_nothing_and_names_what_is_missing() {
 }
 
 #[test]
-fn dropped_classes_win_and_only_the_rest_is_compiled() {
+fn classes_that_nothing_shows_to_be_outdated_are_kept_and_only_the_rest_is_compiled() {
     let built = files(&[(
         "Till.java",
         "package shop; public class Till { int dropped; }",
@@ -300,4 +300,51 @@ fn a_broken_source_refuses_an_application_unless_that_has_its_classes() {
     let (program, report) = build(&broken.with("shop.jar", files(&[whole]).compile(&[]).zip()));
     assert_eq!(report.failure, Some(Failure::Additions));
     assert_eq!(classes(&program.unwrap(), Role::Application), ["shop/Cart"]);
+}
+
+#[test]
+fn a_library_that_carries_its_sources_is_not_the_application() {
+    for (name, package) in [
+        ("mockito-all-1.10.19.jar", "org.mockito"),
+        ("rare-1.0.jar", "net.rare"),
+    ] {
+        let path = format!("{}/Mocks.java", package.replace('.', "/"));
+        let source =
+            Files::new().with(&path, format!("package {package}; public class Mocks {{}}"));
+        let shop = format!("package shop; class Shop {{ {package}.Mocks mocks; }}");
+        let project = files(&[("p/src/shop/Shop.java", &shop)]);
+        let (program, _) =
+            build(&project.with(name, source.compile(&[]).with_tree("", &source).zip()));
+        assert_eq!(
+            classes(&program.unwrap(), Role::Application),
+            ["shop/Shop"],
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn a_wrapper_and_a_processor_that_nothing_uses_need_no_note() {
+    let logger = files(&[(
+        "Core.java",
+        "package org.apache.logging.log4j.core; public class Core {}",
+    )])
+    .compile(&[]);
+    let logger = logger.with(
+        "META-INF/services/javax.annotation.processing.Processor",
+        "Plugins",
+    );
+    let project = files(&[
+        ("p/pom.xml", "<project/>"),
+        (
+            "p/.mvn/wrapper/MavenWrapperDownloader.java",
+            "class MavenWrapperDownloader {}",
+        ),
+        (
+            "p/src/main/java/A.java",
+            "import org.apache.logging.log4j.core.Core; class A {}",
+        ),
+    ]);
+    let (_, report) = build(&project.with("p/lib/log4j-core-2.24.jar", logger.zip()));
+    assert_eq!((report.compiled, report.caveats()), (1, vec![]));
 }

@@ -2,6 +2,7 @@
 
 mod building;
 mod planning;
+mod stale_classes;
 
 use jarlab_fixtures::{Files, runtime_pack};
 use jarlab_javac::{Build, BuildEvent, Built, Plan, Report};
@@ -30,7 +31,11 @@ fn files(entries: &[(&str, &str)]) -> Files {
 
 /// The project as it then opens, if it does.
 fn build(files: &Files) -> (Option<Program>, Report) {
-    let program = open(files);
+    build_inputs(inputs(files))
+}
+
+fn build_inputs(mut all: Vec<InputFile>) -> (Option<Program>, Report) {
+    let program = Program::open(&all).unwrap();
     let plan = Plan::of(&program).expect("something to compile");
     let mut build = Build::new(program, plan, Packs::default());
     loop {
@@ -41,7 +46,8 @@ fn build(files: &Files) -> (Option<Program>, Report) {
                 .for_each(|it| build.supply(it, runtime_pack(it).into())),
             BuildEvent::Done(Built::Refused(report)) => return (None, report),
             BuildEvent::Done(Built::Overlay(path, bytes, report)) => {
-                return (Some(open(&files.clone().with(&path, bytes))), report);
+                all.extend(inputs(&Files::new().with(&path, bytes)));
+                return (Some(Program::open(&all).unwrap()), report);
             }
         }
     }

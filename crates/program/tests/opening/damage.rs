@@ -70,3 +70,14 @@ fn corrupted_archives_load_or_say_why_not() {
         }
     }
 }
+
+#[test]
+fn a_well_known_library_opens_beside_a_damaged_class_of_another_package() {
+    let jar = classes(&["com/google/"]).with("net/rare/Widget.class", "cut short");
+    let program = open(&file("collections.jar", jar.zip()));
+    assert_eq!(application(&program).len(), 3);
+    assert_eq!(
+        program.warnings()[0].place,
+        "collections.jar!/net/rare/Widget.class"
+    );
+}

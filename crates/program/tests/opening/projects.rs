@@ -207,3 +207,44 @@ fn a_stated_role_beats_inference() {
         ]
     );
 }
+
+#[test]
+fn exported_mutants_are_ignored_beside_their_original_and_open_alone() {
+    let mutant = file("shop/Cart.class", cart("other"));
+    let exports = Files::new()
+        .with_tree("p/mutants/a0123456789ab/", &mutant)
+        .with("p/jars/m9876543210zy.jar", mutant.zip());
+    let program = open(&exports.clone().with_tree("p/target/classes/", &shop()));
+    assert_is_the_shop(&program);
+    assert_eq!(
+        parts(&program),
+        [
+            "application p/target/classes",
+            "ignored p/jars/m9876543210zy.jar",
+            "ignored p/mutants/a0123456789ab"
+        ]
+    );
+    assert!(!open(&exports.with("p/src/shop/Cart.java", "")).has_classes());
+    assert_eq!(
+        application(&open(&file("m9876543210zy.jar", mutant.zip()))),
+        ["shop/Cart"]
+    );
+}
+
+#[test]
+fn a_missing_class_is_the_projects_own_by_its_package() {
+    let own = jarlab_program::OwnPackages::of(&open(&file(
+        "app.jar",
+        classes(&["shop/Item", "net/rare"]).zip(),
+    )));
+    for (class, is_own) in [
+        ("shop.Gone", true),
+        ("shop.till.Gone", true),
+        ("net.rare.parts.Gone", true),
+        ("net.other.Gone", false),
+        ("org.mockito.Mockito", false),
+        ("Gone", false),
+    ] {
+        assert_eq!(own.would_hold(class), is_own, "{class}");
+    }
+}

@@ -1,0 +1,56 @@
+//! A source that has been read.
+
+use bytes::Bytes;
+use jarlab_program::java_text::{is_word, pieces};
+use jarlab_program::{Role, StoredFile, limits};
+use rustc_hash::FxHashSet;
+
+use crate::header::Header;
+use crate::{Diagnostic, Options, places};
+
+#[derive(Clone, Debug)]
+pub(crate) struct SourceFile {
+    pub place: String,
+    pub bytes: Bytes,
+    pub header: Header,
+    pub stated: Option<Role>,
+    /// A library has its class, which counts only if it has all of its set.
+    pub is_in_library: bool,
+    /// Where its classes lie, if it is compiled again. The new ones go there too.
+    pub old_root: Option<String>,
+}
+
+impl SourceFile {
+    /// The names and keywords in it.
+    pub fn words(&self) -> FxHashSet<String> {
+        let text = Options::default().decode(&self.bytes);
+        let words: FxHashSet<_> = pieces(&text)
+            .map(|it| it.1)
+            .filter(|it| is_word(it))
+            .collect();
+        words.into_iter().map(str::to_owned).collect()
+    }
+}
+
+pub(crate) fn read(file: &StoredFile, stated: Option<Role>) -> Result<SourceFile, Diagnostic> {
+    let place = file.place();
+    if file.size() > limits::MAX_CLASS_BYTES {
+        let limit = limits::megabytes(limits::MAX_CLASS_BYTES);
+        return Err(Diagnostic::about(
+            &place,
+            format!("This file is over the limit of {limit} for one source."),
+        ));
+    }
+    let bytes = file
+        .read()
+        .map_err(|it| Diagnostic::about(&place, it.message))?;
+    let header = Header::of(&Options::default().decode(&bytes), places::stem(&place));
+    Ok(SourceFile {
+        place,
+        bytes,
+        header,
+        stated,
+        is_in_library: false,
+        old_root: None,
+    })
+}
