@@ -1,17 +1,22 @@
-//! Compiles the sources among the inputs that have no classes.
+//! Compiles the sources among the inputs that have no classes, or outdated ones.
+
+use std::collections::BTreeMap;
 
 use anyhow::{Result, bail};
-use jarlab_engine::InputFile;
 use jarlab_engine::compiling::{BuildEvent, Built, Report, open_build};
+use jarlab_engine::{InputFile, Role};
 
 use crate::status_line::StatusLine;
 use crate::test_run::lacking;
-use crate::{printable, runtime};
+use crate::{runtime, tell};
 
 /// `files`, with the classes of those sources.
-pub fn with_classes(mut files: Vec<InputFile>, with_tests: bool) -> Result<Vec<InputFile>> {
-    let Some(mut build) = open_build(&files, &Default::default(), with_tests, runtime::packs())?
-    else {
+pub fn with_classes(
+    mut files: Vec<InputFile>,
+    roles: &BTreeMap<String, Role>,
+    with_tests: bool,
+) -> Result<Vec<InputFile>> {
+    let Some(mut build) = open_build(&files, roles, with_tests, runtime::packs())? else {
         return Ok(files);
     };
     let status = StatusLine::new();
@@ -44,6 +49,6 @@ pub fn with_classes(mut files: Vec<InputFile>, with_tests: bool) -> Result<Vec<I
 /// The rest of the report comes among the analysis's warnings.
 fn show_errors(report: &Report) {
     for error in &report.errors {
-        eprintln!("{}", printable(&error.to_string()));
+        tell(error);
     }
 }

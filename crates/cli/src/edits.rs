@@ -7,7 +7,7 @@ use jarlab_engine::wording::count;
 
 use crate::inputs::Inputs;
 use crate::test_run::lacking;
-use crate::{printable, runtime, warn};
+use crate::{note, runtime, tell, warn};
 
 /// Lays the project's edits over the inputs, which are its own files or its next build.
 pub fn apply(project: &ProjectFile, mut inputs: Inputs) -> Result<Inputs> {
@@ -25,7 +25,7 @@ pub fn apply(project: &ProjectFile, mut inputs: Inputs) -> Result<Inputs> {
     };
     if !applied.is_empty() {
         let files = count(applied.drafts().len(), "test file");
-        warn(&format_args!("The project's edits count: {files}."));
+        note(&format_args!("The project's edits count: {files}."));
     }
     inputs.files = applied.over(inputs.files);
     Ok(inputs)
@@ -57,7 +57,7 @@ fn compile_again(project: &ProjectFile, drafts: Vec<Draft>, inputs: &Inputs) -> 
         match compiler.advance() {
             Some(CompilerEvent::Done(Ok(applied))) => return Ok(applied),
             Some(CompilerEvent::Done(Err(rejection))) => {
-                (rejection.0.iter()).for_each(|it| eprintln!("{}", printable(&it.to_string())));
+                (rejection.0.iter()).for_each(|it| tell(it));
                 bail!(
                     "the project's edited tests do not compile with these inputs; mend or revert them on the page"
                 )

@@ -1,8 +1,10 @@
 //! Reads the files and folders that were named on the command line.
 
 use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
-use std::{fs, io};
+use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -11,11 +13,12 @@ use jarlab_engine::keeping::{
     Choices, EXTENSION, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
 };
 use jarlab_engine::wording::count;
-use jarlab_engine::{InputFile, Role, check_total_size, is_skipped_folder};
+use jarlab_engine::{InputFile, Limited, Role, check_total_size, is_skipped_folder};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::compile::with_classes;
 use crate::edits;
+use crate::outputs::Outputs;
 
 #[derive(Args)]
 #[group(required = true)]
@@ -53,17 +56,17 @@ impl Inputs {
 }
 
 impl InputArguments {
-    /// Refuses an input that is named among `outputs` too, and an output that is named twice.
-    pub fn read(&self, outputs: &[&Path]) -> Result<Inputs> {
+    /// Refuses `outputs` that would replace a file of the project, and does not read those of an earlier run.
+    pub fn read(&self, outputs: &Outputs) -> Result<Inputs> {
         self.read_and_compile(outputs, true)
     }
 
     /// Leaves the tests' sources as they are.
-    pub fn read_application(&self, outputs: &[&Path]) -> Result<Inputs> {
+    pub fn read_application(&self, outputs: &Outputs) -> Result<Inputs> {
         self.read_and_compile(outputs, false)
     }
 
-    fn read_and_compile(&self, outputs: &[&Path], with_tests: bool) -> Result<Inputs> {
+    fn read_and_compile(&self, outputs: &Outputs, with_tests: bool) -> Result<Inputs> {
         let files = self.read_files(outputs)?;
         let is_project = |path: &&PathBuf| {
             path.extension()
@@ -88,11 +91,11 @@ impl InputArguments {
                         tests: first_test_settings(&files)?,
                         ..Choices::default()
                     },
-                    files: with_classes(files, with_tests)?,
+                    files: with_classes(files, &Default::default(), with_tests)?,
                 },
             });
         };
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let bytes = read_limited(path, Limited::Project)?;
         let (path, bytes) = (path.display().to_string(), bytes.into());
         let project = ProjectFile::read(&InputFile {
             path,
@@ -102,7 +105,11 @@ impl InputArguments {
         })?;
         let mut inputs = Inputs::of(&project);
         if !files.is_empty() {
-            let files = with_classes(files, with_tests)?;
+            let roles = carry_roles(
+                &inputs.choices.order.roles,
+                files.iter().map(|it| it.path.as_str()),
+            );
+            let files = with_classes(files, &roles, with_tests)?;
             inputs = next_build(&inputs.files, inputs.choices, files)?;
         }
         match with_tests {
@@ -111,7 +118,7 @@ impl InputArguments {
         }
     }
 
-    fn read_files(&self, outputs: &[&Path]) -> Result<Vec<InputFile>> {
+    fn read_files(&self, outputs: &Outputs) -> Result<Vec<InputFile>> {
         let groups = [
             (&self.app, Some(Role::Application)),
             (&self.inferred, None),
@@ -126,25 +133,8 @@ impl InputArguments {
                 roots.push((root, role));
             }
         }
-        let is_named = |output: &Path| {
-            let real = |path: &Path| path.canonicalize().ok();
-            let mut inputs = roots.iter().map(|it| &it.0).chain(&self.project);
-            output.exists() && inputs.any(|input| real(input) == real(output))
-        };
-        if let Some(output) = outputs.iter().find(|output| is_named(output)) {
-            bail!(
-                "{} is an input, and is not overwritten; choose another name",
-                output.display()
-            );
-        }
-        let places: Vec<_> = outputs.iter().map(|it| path::absolute(it).ok()).collect();
-        if let Some(twice) =
-            (0..places.len()).find(|&index| places[..index].contains(&places[index]))
-        {
-            bail!(
-                "{} is named for two exports; give each its own file",
-                outputs[twice].display()
-            );
+        for input in roots.iter().map(|it| &it.0).chain(&self.project) {
+            outputs.spare_input(input)?;
         }
         // Folder names tell roles apart, so those above all the inputs must not count: a drop has none either.
         let is_shared = |folder: &&Path| {
@@ -155,15 +145,44 @@ impl InputArguments {
         let base = roots
             .first()
             .and_then(|(root, _)| root.ancestors().find(is_shared));
-        let (mut found, mut total_size) = (Vec::new(), 0);
+        let (mut found, mut total_size, mut earlier_result) = (Vec::new(), 0, None);
         for (root, role) in &roots {
+            outputs.spare_folder(root)?;
             for file in files_under(root) {
-                total_size += file.metadata()?.len();
+                if outputs.is_earlier_result(file.path())? {
+                    earlier_result = Some(file.into_path());
+                    continue;
+                }
+                let (metadata, name) = (file.metadata()?, file.file_name().to_string_lossy());
+                if let Some(limit) = Limited::of(&name).filter(|_| file.depth() == 0) {
+                    limit.check(&name, metadata.len())?;
+                }
+                total_size += metadata.len();
                 check_total_size(total_size)?;
-                found.push((file.into_path(), *role));
+                let age = metadata
+                    .modified()
+                    .ok()
+                    .and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+                let modified = age.and_then(|it| i64::try_from(it.as_millis()).ok());
+                // A source that is named after a folder or an archive is picked singly, and replaces its namesake there.
+                let is_java = file.path().extension().is_some_and(|it| it == "java");
+                let follows_project = || {
+                    roots
+                        .iter()
+                        .take_while(|it| it.0 != *root)
+                        .any(|it| is_project_of_sources(&it.0))
+                };
+                let is_picked = file.depth() == 0 && is_java && role.is_none() && follows_project();
+                found.push((file.into_path(), *role, modified, is_picked));
             }
         }
-        let read = |(path, role): (PathBuf, _)| {
+        if let Some(path) = earlier_result.filter(|_| found.is_empty()) {
+            bail!(
+                "{} is an input, and is not overwritten; choose another name",
+                path.display()
+            );
+        }
+        let read = |(path, role, modified, is_picked): (PathBuf, _, _, bool)| {
             let bytes =
                 fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
             let names: Vec<_> = path
@@ -172,10 +191,10 @@ impl InputArguments {
                 .map(OsStr::to_string_lossy)
                 .collect();
             Ok(InputFile {
-                path: names.join("/"),
+                path: names[if is_picked { names.len() - 1 } else { 0 }..].join("/"),
                 bytes: bytes.into(),
                 role,
-                modified: None,
+                modified,
             })
         };
         found.into_iter().map(read).collect()
@@ -235,6 +254,27 @@ pub fn prefer<T: Clone, C: FromIterator<T>>(given: &[T], kept: C) -> C {
     } else {
         given.iter().cloned().collect()
     }
+}
+
+/// Refuses a file over its limit before it is read, and a pipe as soon as it passes that.
+pub fn read_limited(path: &Path, limit: Limited) -> Result<Vec<u8>> {
+    let name = path.display().to_string();
+    let cannot_read = || format!("cannot read {name}");
+    let file = File::open(path).with_context(cannot_read)?;
+    limit.check(&name, file.metadata().with_context(cannot_read)?.len())?;
+    let mut bytes = Vec::new();
+    file.take(limit.most_bytes() + 1)
+        .read_to_end(&mut bytes)
+        .with_context(cannot_read)?;
+    limit.check(&name, bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+fn is_project_of_sources(path: &Path) -> bool {
+    path.join("src").is_dir()
+        || path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("zip"))
 }
 
 /// An absolute path with no `..` in it. A link keeps its own name.

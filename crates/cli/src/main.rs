@@ -6,18 +6,24 @@ mod inputs;
 mod mutate;
 mod mutation_run;
 mod order;
+mod outputs;
 mod runtime;
 mod select;
 mod status_line;
+mod streams;
 mod test;
 mod test_options;
 mod test_run;
 
-use std::fmt::Display;
-use std::io::{self, Write};
 use std::process::ExitCode;
 
+use anyhow::Result;
 use clap::{Parser, Subcommand};
+
+use streams::{note, print, printable, tell, warn};
+
+/// The exit status for unusable input or options, and for a result that could not be written.
+const UNUSABLE: u8 = 2;
 
 #[derive(Parser)]
 #[command(name = "jarlab", version, about)]
@@ -39,37 +45,45 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let result = match Arguments::parse().command {
+    let status = run().unwrap_or_else(|error| {
+        tell(&format_args!("error: {error:#}"));
+        ExitCode::from(UNUSABLE)
+    });
+    match streams::has_lost_a_message() {
+        true => ExitCode::from(UNUSABLE),
+        false => status,
+    }
+}
+
+fn run() -> Result<ExitCode> {
+    streams::check_output()?;
+    let arguments = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        // The help and the version come this way too.
+        Err(answer) => {
+            answer.print()?;
+            return Ok(ExitCode::from(if answer.use_stderr() {
+                UNUSABLE
+            } else {
+                0
+            }));
+        }
+    };
+    match arguments.command {
         Command::Order(arguments) => order::run(arguments).map(|()| ExitCode::SUCCESS),
         Command::Test(arguments) => test::run(arguments),
         Command::Mutate(arguments) => mutate::run(arguments),
         Command::Select(arguments) => select::run(arguments).map(|()| ExitCode::SUCCESS),
-    };
-    match result {
-        Ok(status) => status,
-        Err(error) => {
-            eprintln!("error: {}", printable(&format!("{error:#}")));
-            ExitCode::from(2)
-        }
     }
 }
 
-/// A reader that has seen enough is no error.
-fn print(text: &str) -> io::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
-        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error),
-        _ => Ok(()),
+/// Gives each reason why the gate that `option` sets is not passed.
+fn close_gate(option: &str, reasons: &[String]) -> ExitCode {
+    for reason in reasons {
+        tell(&format_args!("{option} is not met: {reason}"));
     }
-}
-
-fn warn(warning: &dyn Display) {
-    eprintln!("warning: {}", printable(&warning.to_string()));
-}
-
-/// Names come from the user's files, and must not drive the terminal.
-fn printable(text: &str) -> String {
-    text.replace(
-        |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t'),
-        "\u{fffd}",
-    )
+    match reasons.is_empty() {
+        true => ExitCode::SUCCESS,
+        false => ExitCode::FAILURE,
+    }
 }

@@ -1,13 +1,14 @@
 //! `jarlab mutate`
 
 use std::collections::BTreeMap;
-use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use jarlab_engine::compiling::failure_of;
+use jarlab_engine::gates;
 use jarlab_engine::keeping::Mark;
 use jarlab_engine::mutating::{
     Campaign, Catalogue, Excerpts, MutantId, MutantList, MutantSettings, MutationExport,
@@ -19,8 +20,9 @@ use rand_pcg::Pcg32;
 
 use crate::inputs::{InputArguments, Inputs, prefer};
 use crate::mutation_run::run_campaign;
+use crate::outputs::{Outputs, write, write_within};
 use crate::test_options::TestOptions;
-use crate::{print, printable, runtime, warn};
+use crate::{close_gate, note, print, printable, runtime, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -32,10 +34,10 @@ pub struct Arguments {
     /// Adds each mutant's covering tests to the JSON
     #[arg(long, requires = "json")]
     covering_tests: bool,
-    /// Exits with 1 if the adequacy is below this, such as `80%` or `0.8`
+    /// Exits with 1 if the adequacy is below this, such as `80%` or `0.8`, if there is no score, or if tests fail on the original
     #[arg(long, value_name = "SCORE", value_parser = parse_threshold)]
     threshold: Option<f64>,
-    /// Families (`members`, `object`, `classic`) or single operators, such as `attribute,iod,math` [default: members,object]
+    /// Families (`members`, `object`, `classic`) or single operators, such as `attribute,iod,math` [default: all three families]
     #[arg(long, value_name = "LIST")]
     operators: Option<String>,
     /// Swaps every member that a class declares, and not only its private ones
@@ -82,8 +84,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let outputs: Vec<_> = arguments.verdict_files().map(|(_, path)| path).collect();
-    let Inputs { files, choices } = arguments.inputs.read(&outputs)?;
+    let Inputs { files, choices } = arguments.inputs.read(&arguments.outputs()?)?;
     let (roles, mutants) = (
         choices.order.roles,
         arguments.mutant_settings(choices.mutants)?,
@@ -119,10 +120,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         campaign: &campaign,
         with_coverage: arguments.covering_tests,
     };
-    print(&match arguments.json {
-        true => report.to_json(),
-        false => printable(&report.to_string()),
-    })?;
     for (format, path) in arguments.verdict_files() {
         let excerpts = format.quotes_sources().then(|| Excerpts::of(&catalogue));
         write(
@@ -130,14 +127,13 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             &format.write(&campaign, &excerpts.unwrap_or_default()),
         )?;
     }
-    let score = arguments.threshold.zip(report.tally().score());
-    if arguments.threshold.is_some() && score.is_none() {
-        warn(&"There are no mutants, and so no score to hold against the threshold.");
-    }
-    Ok(match score.is_some_and(|(least, score)| score < least) {
-        true => ExitCode::FAILURE,
-        false => ExitCode::SUCCESS,
-    })
+    print(&match arguments.json {
+        true => report.to_json(),
+        false => printable(&report.to_string()),
+    })?;
+    let reasons = (arguments.threshold)
+        .map(|least| gates::against_mutants(&campaign, least, failure_of(&files)));
+    Ok(close_gate("--threshold", &reasons.unwrap_or_default()))
 }
 
 impl Arguments {
@@ -172,7 +168,7 @@ impl Arguments {
             .map(NonZero::get)
             .filter(|&size| size < chosen.len())
         {
-            warn(&format_args!(
+            note(&format_args!(
                 "The results are those of {size} of {} mutants, taken at random.",
                 chosen.len()
             ));
@@ -195,11 +191,22 @@ impl Arguments {
             .filter_map(|(format, path)| Some((format, path.as_deref()?)))
     }
 
+    fn outputs(&self) -> Result<Outputs> {
+        let mut outputs = Outputs::default();
+        for (format, path) in self.verdict_files() {
+            outputs.add_file_with_folders(path, format.into())?;
+        }
+        for folder in self.export_jars.iter().chain(&self.export_classes) {
+            outputs.add_folder(folder)?;
+        }
+        Ok(outputs)
+    }
+
     fn export_mutants(&self, catalogue: &Catalogue, mutants: &[MutantId]) -> Result<()> {
         for &mutant in mutants {
             let id = &catalogue.list.mutant(mutant).id;
             if let Some(folder) = &self.export_jars {
-                write(&folder.join(format!("{id}.jar")), &catalogue.jar(mutant))?;
+                write_within(folder, &format!("{id}.jar"), &catalogue.jar(mutant))?;
             }
             if let Some(folder) = &self.export_classes {
                 for (name, bytes) in catalogue.class_files(mutant) {
@@ -210,19 +217,12 @@ impl Arguments {
                     {
                         bail!("the class {name} has a name that is no path");
                     }
-                    write(&folder.join(id).join(format!("{name}.class")), &bytes)?;
+                    write_within(folder, &format!("{id}/{name}.class"), &bytes)?;
                 }
             }
         }
         Ok(())
     }
-}
-
-fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folders
-        .and_then(|()| fs::write(path, bytes))
-        .with_context(|| format!("cannot write {}", path.display()))
 }
 
 /// A bare number above 1 is a percentage, as PIT's threshold is.

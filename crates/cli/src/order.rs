@@ -1,9 +1,8 @@
 //! `jarlab order`
 
-use std::fs;
-use std::path::{self, Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use jarlab_engine::diagram::Framing;
@@ -11,7 +10,8 @@ use jarlab_engine::planning::{Outcome, Status, Strategy, Weighting};
 use jarlab_engine::{Export, OrderReport, Project, Rules, Settings};
 
 use crate::inputs::{InputArguments, Inputs, prefer};
-use crate::{print, printable, warn};
+use crate::outputs::{Outputs, write};
+use crate::{note, print, printable, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -53,18 +53,16 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let outputs: Vec<_> = arguments
-        .export
-        .iter()
-        .map(|(path, _)| path.as_path())
-        .collect();
+    let mut outputs = Outputs::default();
+    for (path, export) in &arguments.export {
+        outputs.add_file(path, (*export).into())?;
+    }
     let Inputs { files, choices } = arguments.inputs.read_application(&outputs)?;
     let project = Project::open(&files, arguments.settings(choices.order))?;
     for warning in &project.inputs().warnings {
         warn(warning);
     }
     check_names(&project, &arguments.settings(Settings::default()))?;
-    check_outputs(&project, &outputs)?;
     let optimal = solve(&project, Strategy::Optimal, arguments.keep_searching)?;
     let plan = match arguments.strategy {
         Strategy::Optimal => optimal.plan.clone(),
@@ -74,15 +72,14 @@ pub fn run(arguments: Arguments) -> Result<()> {
     for (path, export) in &arguments.export {
         let method = report.standing().with_origin(Some(arguments.strategy));
         let download = project.export(*export, &plan, &method, &Framing::default())?;
-        fs::write(path, download.bytes)
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        write(path, &download.bytes)?;
     }
     let text = if arguments.json {
         report.to_json()
     } else {
         printable(&report.to_string())
     };
-    Ok(print(&text)?)
+    print(&text)
 }
 
 impl Arguments {
@@ -132,28 +129,6 @@ fn check_names(project: &Project, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-/// The graph may have been read from a file that only its folder named.
-fn check_outputs(project: &Project, outputs: &[&Path]) -> Result<()> {
-    let sources = project
-        .inputs()
-        .graph_file
-        .iter()
-        .flat_map(|(_, files)| files);
-    for output in outputs.iter().filter(|output| output.exists()) {
-        let spellings = [path::absolute(output)?, output.canonicalize()?];
-        let is_output = |source: &String| {
-            source.contains('/') && spellings.iter().any(|path| path.ends_with(source))
-        };
-        if sources.clone().any(is_output) {
-            bail!(
-                "{} holds the graph, and is not overwritten; choose another name",
-                output.display()
-            );
-        }
-    }
-    Ok(())
-}
-
 fn solve(project: &Project, strategy: Strategy, mut extensions: u32) -> Result<Outcome> {
     let mut search = project.search(strategy)?;
     loop {
@@ -164,8 +139,8 @@ fn solve(project: &Project, strategy: Strategy, mut extensions: u32) -> Result<O
                 search.extend_budget();
             }
             Status::OutOfBudget => {
-                eprintln!(
-                    "note: the work budget ended before the proof; --keep-searching N doubles it N times"
+                note(
+                    &"the work budget ended before the proof; --keep-searching N doubles it N times",
                 );
                 return Ok(search.outcome());
             }

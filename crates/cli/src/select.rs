@@ -1,20 +1,21 @@
 //! `jarlab select`
 
-use std::fs;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use jarlab_engine::Limited;
 use jarlab_engine::selecting::{
     Budget, Comparison, Export, Kills, Method, Profiles, SelectionReport, SelectionSettings, Tool,
     Wishes, Workbench, kills_from_json, open_profile_table, open_static_users, profiles_of,
 };
 
-use crate::inputs::{InputArguments, Inputs, prefer};
+use crate::inputs::{InputArguments, Inputs, prefer, read_limited};
+use crate::outputs::{Outputs, write};
 use crate::test_options::TestOptions;
 use crate::test_run::run_tests;
-use crate::{print, printable, warn};
+use crate::{print, printable, tell, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -76,8 +77,14 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<()> {
-    let outputs: Vec<_> = arguments.exports().map(|(path, _)| path).collect();
-    let (kills, inputs) = (arguments.read_kills()?, arguments.inputs.read(&outputs)?);
+    let mut outputs = Outputs::default();
+    for (path, export) in arguments.exports() {
+        outputs.add_file(path, export.into())?;
+    }
+    let (kills, inputs) = (
+        arguments.read_kills(&outputs)?,
+        arguments.inputs.read(&outputs)?,
+    );
     let settings = arguments.settings(inputs.choices.selection.clone());
     let mut workbench = Workbench::new(arguments.profiles(&inputs)?);
     workbench.set_kills(kills);
@@ -97,11 +104,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
             workbench: &workbench,
             choice,
         };
-        return Ok(print(&if arguments.json {
+        return print(&if arguments.json {
             report.to_json()
         } else {
             printable(&report.to_string())
-        })?);
+        });
     }
     arguments.write_exports(&workbench)?;
     let mut comparison =
@@ -109,11 +116,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     while !comparison.is_done() {
         comparison.advance();
     }
-    Ok(print(&if arguments.json {
+    print(&if arguments.json {
         comparison.to_json()
     } else {
         comparison.to_string()
-    })?)
+    })
 }
 
 impl Arguments {
@@ -151,27 +158,12 @@ impl Arguments {
             .filter_map(|(path, export)| Some((path.as_deref()?, export)))
     }
 
-    /// An input may be in a folder that was named, and then only the end of its path is known.
-    fn protect(&self, input: &Path) -> Result<()> {
-        match self.exports().find(|(output, _)| {
-            output
-                .canonicalize()
-                .is_ok_and(|real| real.ends_with(input))
-        }) {
-            Some((output, _)) => bail!(
-                "{} is an input, and is not overwritten; choose another name",
-                output.display()
-            ),
-            None => Ok(()),
-        }
-    }
-
-    fn read_kills(&self) -> Result<Option<Kills>> {
+    fn read_kills(&self, outputs: &Outputs) -> Result<Option<Kills>> {
         let Some(path) = &self.kills else {
             return Ok(None);
         };
-        let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
-        self.protect(&path.canonicalize()?)?;
+        outputs.spare_input(path)?;
+        let bytes = read_limited(path, Limited::Kills)?;
         let kills = kills_from_json(&bytes).with_context(|| {
             format!(
                 "{} is not the output of `jarlab mutate --matrix --json`",
@@ -194,21 +186,17 @@ impl Arguments {
                 table.path
             ));
         }
-        if table.path.contains('/') {
-            self.protect(Path::new(&table.path))?;
-        }
         Ok(table.profiles)
     }
 
     fn write_exports(&self, workbench: &Workbench) -> Result<()> {
         for (path, export) in self.exports() {
             let download = workbench.export(export).context("nothing was selected")?;
-            fs::write(path, download.bytes)
-                .with_context(|| format!("cannot write {}", path.display()))?;
+            write(path, &download.bytes)?;
             if let Export::Filter(tool) = export
                 && let Some(filter) = workbench.filter(tool)
             {
-                eprintln!("{}", filter.summary());
+                tell(&filter.summary());
             }
         }
         Ok(())

@@ -1,6 +1,6 @@
 //! One line of progress on standard error, if that is a terminal. It is wiped at the end.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 
 const WIPE: &str = "\r\x1b[K";
 
@@ -17,7 +17,8 @@ impl StatusLine {
 
     pub fn show(&self, text: impl FnOnce() -> String) {
         if self.is_shown {
-            eprint!("{WIPE}{}", text());
+            // A terminal that has gone misses nothing by it.
+            _ = write!(io::stderr(), "{WIPE}{}", text());
         }
     }
 }

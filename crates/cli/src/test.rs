@@ -4,12 +4,15 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use jarlab_engine::testing::{Outcome, TestReport};
+use jarlab_engine::compiling::failure_of;
+use jarlab_engine::gates;
+use jarlab_engine::testing::TestReport;
 
 use crate::inputs::InputArguments;
+use crate::outputs::Outputs;
 use crate::test_options::TestOptions;
 use crate::test_run::run_tests;
-use crate::{print, printable};
+use crate::{close_gate, print, printable};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -21,7 +24,7 @@ pub struct Arguments {
     /// Adds each test's profile to the JSON
     #[arg(long, requires = "json")]
     profiles: bool,
-    /// Exits with 1 if more than N tests fail
+    /// Exits with 1 if more than N tests fail or do not end, if none passes, or if a source does not compile
     #[arg(long, value_name = "N")]
     max_failures: Option<usize>,
     #[command(flatten)]
@@ -29,7 +32,8 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let results = run_tests(&arguments.inputs.read(&[])?, &arguments.options)?;
+    let inputs = arguments.inputs.read(&Outputs::default())?;
+    let results = run_tests(&inputs, &arguments.options)?;
     let report = TestReport {
         results: &results,
         with_profiles: arguments.profiles,
@@ -39,12 +43,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
     } else {
         printable(&report.to_string())
     })?;
-    let has_too_many = arguments
-        .max_failures
-        .is_some_and(|most| results.count(Outcome::Failed) > most);
-    Ok(if has_too_many {
-        ExitCode::FAILURE
-    } else {
-        ExitCode::SUCCESS
-    })
+    let reasons = (arguments.max_failures)
+        .map(|most| gates::against_tests(&results, most, failure_of(&inputs.files)));
+    Ok(close_gate("--max-failures", &reasons.unwrap_or_default()))
 }

@@ -24,6 +24,7 @@ static FILES: LazyLock<Files> = LazyLock::new(|| {
 });
 
 const TWO: &str = "--app app.jar --tests tests.jar --targets *$InSuite,*$Unreached";
+const SWAPS: &str = "--operators members";
 
 fn mutate_in(folder: &TempDir, arguments: &str) -> Output {
     Command::new(env!("CARGO_BIN_EXE_jarlab"))
@@ -44,7 +45,7 @@ fn report(run: &Output) -> Value {
 
 #[test]
 fn the_json_has_each_mutant_and_the_score_and_a_threshold_that_is_met_exits_with_0() {
-    let run = mutate(&format!("{TWO} --json --jobs 2 --threshold 50%"));
+    let run = mutate(&format!("{TWO} {SWAPS} --json --jobs 2 --threshold 50%"));
     assert_eq!(run.status.code(), Some(0), "{run:?}");
     let report = report(&run);
     let fields = [
@@ -87,16 +88,21 @@ fn the_json_has_each_mutant_and_the_score_and_a_threshold_that_is_met_exits_with
 
 #[test]
 fn a_threshold_that_is_missed_exits_with_1() {
-    let run = mutate(&format!("{TWO} --threshold 0.51"));
+    let run = mutate(&format!("{TWO} {SWAPS} --threshold 0.51"));
     assert_eq!(run.status.code(), Some(1), "{run:?}");
     let text = String::from_utf8_lossy(&run.stdout);
     assert!(text.contains("Adequacy: 1 / (2 − 0) = 50%."), "{text}");
+    assert!(
+        text.contains("\nAdequacy of attribute and method mutants: 50% of 2 mutants."),
+        "{text}"
+    );
+    assert!(String::from_utf8_lossy(&run.stderr).contains("50% is below the threshold of 51%"));
 }
 
 #[test]
-fn no_mutants_give_no_score() {
-    let run = mutate(&format!("{TWO} --operators attribute --json --threshold 1"));
-    assert_eq!(run.status.code(), Some(0), "{run:?}");
+fn no_mutants_give_no_score_and_miss_any_threshold() {
+    let run = mutate(&format!("{TWO} --operators attribute --json --threshold 0"));
+    assert_eq!(run.status.code(), Some(1), "{run:?}");
     assert_eq!(report(&run)["score"], Value::Null);
     assert!(String::from_utf8_lossy(&run.stderr).contains("no score"));
 }
@@ -132,7 +138,7 @@ fn an_exported_jar_runs_the_mutant_on_a_real_jvm() {
     let folder = FILES.write();
     let run = mutate_in(
         &folder,
-        "app.jar --list --json --targets *$Printed --export-jars out",
+        "app.jar --list --json --operators members --targets *$Printed --export-jars out",
     );
     let jar = format!(
         "out/{}.jar",
@@ -151,7 +157,7 @@ fn the_verdicts_are_written_in_three_formats_but_never_over_an_input() {
     let folder = FILES.write();
     let files = "--csv a.csv --pit-xml pit/b.xml --report-json c.json";
     assert!(
-        mutate_in(&folder, &format!("{TWO} {files}"))
+        mutate_in(&folder, &format!("{TWO} {SWAPS} {files}"))
             .status
             .success()
     );

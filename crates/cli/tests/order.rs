@@ -229,10 +229,10 @@ fn a_graph_file_in_an_input_folder_is_not_overwritten() {
     let folder = Folder::with(
         Files::new()
             .with("data/g.json", graph)
-            .with("data/plan.md", "old"),
+            .with("data/plan.md", "# Test plan for old"),
     );
     assert_eq!(folder.order("data --export data/g.json").status, Some(2));
     assert_eq!(folder.read("data/g.json"), graph.as_bytes());
     folder.report("data --export data/plan.md");
-    assert_ne!(folder.read("data/plan.md"), b"old");
+    assert_ne!(folder.read("data/plan.md"), b"# Test plan for old");
 }

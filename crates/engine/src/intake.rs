@@ -15,3 +15,49 @@ pub fn check_total_size(bytes: u64) -> Result<(), Refusal> {
     }
     Ok(())
 }
+
+/// A file that is read whole, and has a limit of its own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limited {
+    Project,
+    Kills,
+    /// A table of profiles, or a graph.
+    DataFile,
+}
+
+impl Limited {
+    /// By the name of a file that was chosen by itself.
+    pub fn of(name: &str) -> Option<Limited> {
+        let extension = name.rsplit_once('.')?.1.to_lowercase();
+        matches!(
+            extension.as_str(),
+            "csv" | "tsv" | "txt" | "xlsx" | "json" | "xml"
+        )
+        .then_some(Limited::DataFile)
+    }
+
+    pub fn most_bytes(self) -> u64 {
+        match self {
+            // Results can be as large as the files.
+            Limited::Project => 2 * limits::MAX_INPUT_BYTES,
+            Limited::Kills => limits::MAX_INPUT_BYTES / 2,
+            Limited::DataFile => limits::MAX_DOCUMENT_BYTES,
+        }
+    }
+
+    pub fn check(self, name: &str, bytes: u64) -> Result<(), Refusal> {
+        if bytes <= self.most_bytes() {
+            return Ok(());
+        }
+        let kind = match self {
+            Limited::Project => "a project’s file",
+            Limited::Kills => "a file of kills",
+            Limited::DataFile => "one data file",
+        };
+        Err(Refusal::FileTooLarge {
+            name: name.to_owned(),
+            limit: self.most_bytes(),
+            kind,
+        })
+    }
+}

@@ -1,17 +1,17 @@
 //! The dropped files, analysed under the current settings.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use jarlab_order::extraction::{self, Evidence, Extraction};
 use jarlab_order::graph::{Edge, Graph};
 use jarlab_order::planning::{Conflict, Constraints, Problem, Search, Strategy, Weighting};
-use jarlab_program::{InputFile, Program, is_overlay};
+use jarlab_program::{InputFile, Program};
 use serde::{Deserialize, Serialize};
 
 use crate::selecting::Profiles;
 use crate::source::{Reading, Source};
 use crate::testing::TestSettings;
+use crate::title::title;
 use crate::{Inputs, Refusal, Rules, Settings, compiling};
 
 /// Everything about a project that does not depend on an order.
@@ -49,7 +49,7 @@ impl Project {
         let (profile_table, profiles) = table.map(|it| (it.path, it.profiles)).unzip();
         let derived = derive(&mut source, &settings)?;
         Ok(Project {
-            title: title(files),
+            title: title(files, &source, profile_table.as_deref()),
             source,
             profile_table,
             profiles,
@@ -193,25 +193,4 @@ fn name_cycle(graph: &Graph, conflict: &Conflict) -> Refusal {
             .map(|&edge| graph.class(graph.edge(edge).from).name.clone())
             .collect(),
     )
-}
-
-/// The first file or folder that the user chose, and how many came with it.
-fn title(files: &[InputFile]) -> String {
-    let mut roots = files
-        .iter()
-        .filter(|it| !is_overlay(&it.path))
-        .filter_map(|file| {
-            file.path
-                .split('/')
-                .find(|name| !matches!(*name, "" | "." | ".."))
-        });
-    let first = roots.next().unwrap_or_default();
-    match roots
-        .filter(|&root| root != first)
-        .collect::<BTreeSet<_>>()
-        .len()
-    {
-        0 => first.to_owned(),
-        others => format!("{first} and {others} more"),
-    }
 }

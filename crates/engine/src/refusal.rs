@@ -29,6 +29,12 @@ pub enum Refusal {
     NoClasses(String),
     #[error("These files hold more than {} MB, which is the limit. Choose only the compiled classes or the JARs.", .0 >> 20)]
     TooLarge(u64),
+    #[error("{name} is over the limit of {} MB for {kind}.", .limit >> 20)]
+    FileTooLarge {
+        name: String,
+        limit: u64,
+        kind: &'static str,
+    },
     #[error("The weight of attributes must be from 0 to 1, not {0}.")]
     Weight(f64),
     /// The classes of the cycle, the first repeated at the end.

@@ -1,6 +1,7 @@
 //! Words for what kept a test from passing or failing on its own merits.
 
 use jarlab_jvm::{Allowance, MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, STEPS_PER_MILLISECOND, Stop};
+use jarlab_program::OwnPackages;
 
 use crate::{Outcome, TestKind};
 
@@ -71,13 +72,19 @@ impl Obstacle {
     }
 
     /// From the word in which `Reporter.java` names a failure's cause.
-    pub fn of_failure(cause: &str) -> Option<Obstacle> {
+    pub fn of_failure(cause: &str, own: &OwnPackages) -> Option<Obstacle> {
         Some(match cause.split_once(' ').unwrap_or((cause, "")) {
             ("memory", _) => Obstacle::new(
                 Outcome::OverBudget,
                 format!(
                     "It ran out of memory: the heap holds {} MB.",
                     MAX_HEAP_BYTES >> 20
+                ),
+            ),
+            ("class", name) if own.would_hold(name) => Obstacle::new(
+                Outcome::Failed,
+                format!(
+                    "The class {name} is missing, and its package is the project's own. Build the project again, and open all of its classes."
                 ),
             ),
             ("class", name) => Obstacle::new(

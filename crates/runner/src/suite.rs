@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_program::{Deployment, Program, Role, Sources};
+use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources};
 use rustc_hash::FxHashSet;
 
 use crate::class_path::Module;
@@ -33,6 +33,7 @@ pub struct Suite {
     pub(crate) modules: Vec<Module>,
     pub(crate) probed_files: Rc<[Bytes]>,
     pub(crate) sources: Sources,
+    pub(crate) own_packages: OwnPackages,
 }
 
 impl Suite {
@@ -47,6 +48,7 @@ impl Suite {
             modules: Vec::new(),
             probed_files: probed_files.into(),
             sources: Sources::of(program),
+            own_packages: OwnPackages::of(program),
         };
         suite.find_tests(program)?;
         suite.find_programs(program)?;
@@ -54,14 +56,6 @@ impl Suite {
             .classes
             .sort_by(|a, b| (a.module, &a.name).cmp(&(b.module, &b.name)));
         suite.classes.dedup();
-        let overrides = |module: &Module| {
-            module
-                .bundled_platform
-                .is_some_and(|it| it.overrides_project)
-        };
-        if suite.modules.iter().any(overrides) {
-            suite.notes.push("The project's JUnit lacks its engine or its launcher, so the bundled one of the same major version runs.".to_owned());
-        }
         Ok(suite)
     }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{Campaign, MutantId, MutantList, Tally, TestKey, Verdict, describe_survival};
+use super::{Campaign, Family, MutantId, MutantList, Tally, TestKey, Verdict, describe_survival};
 use crate::wording::{count, number, percent};
 
 /// For the adequacy of the family of member swaps, which has a figure of its own.
@@ -125,13 +125,25 @@ impl fmt::Display for MutationReport<'_> {
             )?;
         }
         let families = campaign.family_tallies();
-        for (family, tally) in families.iter().filter(|_| families.len() > 1) {
+        let is_members = |it: &&(Family, Tally)| it.0 == Family::Members;
+        for (family, tally) in families
+            .iter()
+            .filter(|it| families.len() > 1 && !is_members(it))
+        {
             let score = tally.score().map_or("no score".to_owned(), percent);
             write!(
                 out,
                 "\n    {}: {score} of {}",
                 family.name(),
                 count(tally.counted(), "mutant")
+            )?;
+        }
+        if let Some((_, members)) = families.iter().find(is_members) {
+            let score = members.score().map_or("no score".to_owned(), percent);
+            write!(
+                out,
+                "\nAdequacy of attribute and method mutants: {score} of {}.",
+                count(members.judged(), "mutant")
             )?;
         }
         match campaign.left_out().count() {

@@ -49,3 +49,21 @@ fn a_file_that_cannot_be_read_is_named_after_the_cause_of_a_refusal() {
         assert!(message.contains("Also, data.zip!/notes.txt"), "{message}");
     }
 }
+
+#[test]
+fn a_csv_export_is_not_named_after_one_of_its_files() {
+    let title = |folder: &str| {
+        let files = [
+            file(&format!("{folder}deps_type.csv"), "From,To,Type,Stype\n"),
+            file(
+                &format!("{folder}Attr_Method_deps.csv"),
+                "Id,Name,Set_of_Attrdeps,Set_of_Methoddeps\n0,A,,\n",
+            ),
+        ];
+        Project::open(&files, Settings::default())
+            .unwrap()
+            .title()
+            .to_owned()
+    };
+    assert_eq!([title(""), title("bank/")], ["Class graph", "bank"]);
+}

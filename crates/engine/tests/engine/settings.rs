@@ -97,7 +97,7 @@ fn refused_settings_change_nothing() {
 }
 
 #[test]
-fn the_title_names_what_was_chosen() {
+fn the_title_names_what_holds_the_application() {
     let title = |paths: &[&str]| {
         let files: Vec<_> = paths.iter().map(|path| file(path, SHOP.clone())).collect();
         Project::open(&files, Settings::default())
@@ -106,7 +106,8 @@ fn the_title_names_what_was_chosen() {
             .to_owned()
     };
     assert_eq!(title(&["shop/a.jar", "shop/b.jar"]), "shop");
-    assert_eq!(title(&["a.jar", "b.jar", "c.jar"]), "a.jar and 2 more");
+    assert_eq!(title(&["a.jar", "b.jar", "c.jar"]), "a.jar");
+    assert_eq!(title(&["lib/a.jar", "shop.jar"]), "shop.jar");
 }
 
 #[test]

@@ -334,7 +334,7 @@ impl Runner {
         let is_tests_own = job.running.is_some() && job.obstacle.is_some();
         job.unreported
             .take_if(|_| obstacle.is_some() && !is_tests_own);
-        let obstacle = obstacle.or_else(|| Obstacle::of_failure(cause));
+        let obstacle = obstacle.or_else(|| Obstacle::of_failure(cause, &self.suite.own_packages));
         let mut ending = obstacle.unwrap_or_else(|| Obstacle::new(outcome, message));
         ending.trace.get_or_insert_with(|| trace.clone());
         // A timeout fails a test and lets its thread run on, at the cost of those after it.

@@ -180,5 +180,5 @@ fn a_junit_without_its_engine_is_completed_in_its_own_major_version() {
     let six = run(&project("jupiter/").with_tree("shop/lib/", &api), settings);
     let row = six.test("jupiter.ShapesTest#rows(int, int)[1]");
     assert_eq!(row.title, "[1] \"1\", \"100\"");
-    assert_mentions(&six.notes[0], "lacks its engine");
+    assert_eq!(six.notes, [""; 0]);
 }

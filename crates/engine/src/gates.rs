@@ -1,0 +1,82 @@
+//! Whether a run passes the gate that a script has set, and why not. A run that shows nothing does not pass.
+
+use crate::compiling::Failure;
+use crate::mutating::Campaign;
+use crate::testing::{Outcome, Results};
+use crate::wording::{count, number, percent};
+
+/// A deadlock, a full heap and an exhausted budget fail a test too. What only this machine lacks does not.
+fn is_failure(outcome: Outcome) -> bool {
+    matches!(outcome, Outcome::Failed | Outcome::OverBudget)
+}
+
+/// The reasons, each a sentence. `compiling` says which sources were left out, if any.
+pub fn against_tests(
+    results: &Results,
+    most_failures: usize,
+    compiling: Option<Failure>,
+) -> Vec<String> {
+    let outcomes: Vec<_> = results.tests().map(|it| it.outcome).collect();
+    let failures = outcomes.iter().filter(|&&it| is_failure(it)).count();
+    let too_many = (failures > most_failures).then(|| {
+        format!(
+            "{} failed or did not end, and the most allowed is {}.",
+            count(failures, "test"),
+            number(most_failures)
+        )
+    });
+    too_many
+        .into_iter()
+        .chain(against_any_run(&outcomes, compiling))
+        .collect()
+}
+
+/// The same for the least adequacy, from 0 to 1.
+pub fn against_mutants(
+    campaign: &Campaign,
+    threshold: f64,
+    compiling: Option<Failure>,
+) -> Vec<String> {
+    let score = match campaign.tally(campaign.mutants().into_iter()).score() {
+        Some(score) if score >= threshold => None,
+        Some(score) => Some(format!(
+            "The adequacy of {} is below the threshold of {}.",
+            percent(score),
+            percent(threshold)
+        )),
+        None => {
+            Some("No mutant counts, so there is no score to hold against the threshold.".to_owned())
+        }
+    };
+    let outcomes: Vec<_> = campaign.tests().map(|it| it.1.outcome).collect();
+    let failed: Vec<_> = campaign
+        .left_out()
+        .filter(|it| is_failure(it.outcome))
+        .collect();
+    let failures = failed.first().map(|first| {
+        format!(
+            "{} failed or did not end on the original code, such as {}.",
+            count(failed.len(), "test"),
+            first.id
+        )
+    });
+    score
+        .into_iter()
+        .chain(failures)
+        .chain(against_any_run(&outcomes, compiling))
+        .collect()
+}
+
+fn against_any_run(
+    outcomes: &[Outcome],
+    compiling: Option<Failure>,
+) -> impl Iterator<Item = String> + use<> {
+    let none_passed = (!outcomes.contains(&Outcome::Passed)).then_some("No test passed.");
+    let left_out = compiling.map(|failure| match failure {
+        Failure::Tests => "Some of the tests’ sources do not compile.",
+        Failure::Application | Failure::Additions => {
+            "Some of the application’s sources do not compile."
+        }
+    });
+    none_passed.into_iter().chain(left_out).map(str::to_owned)
+}
