@@ -44,10 +44,10 @@ async function mendFailingTest(jarlab: JarlabPage): Promise<void> {
   await editor.run("judged");
   await expect(editor.result).toContainText("Passed on the original: 1 test.");
   await expect(editor.marked).toHaveCount(0);
-  await expect(headline(jarlab)).toHaveText("The tests kill 8 of 14 mutants.");
+  await expect(headline(jarlab)).toHaveText("The tests kill 6 of 10 mutants.");
   await jarlab.show("Overview");
-  await expect(jarlab.figure("Adequacy")).toHaveText("57.1%");
-  await expect(jarlab.figure("Attribute and method mutants")).toHaveText("80%");
+  await expect(jarlab.figure("Adequacy")).toHaveText("60%");
+  await expect(jarlab.figure("Attribute and method mutants")).toHaveText("66.6%");
   await expect(page.locator(".stages")).toContainText("1 passed");
   await expect(page.getByRole("link", { name: /^Mend/ })).toHaveCount(0);
 }
@@ -86,13 +86,13 @@ test("a dropped test with a syntax error opens at the error, and counts once it 
   await page.keyboard.type(";");
   await expect(editor.source).toContainText("assertEquals(160, fare.price(2));");
   await editor.run("judged");
-  await expect(headline(jarlab)).toHaveText("The tests kill 8 of 14 mutants.");
+  await expect(headline(jarlab)).toHaveText("The tests kill 6 of 10 mutants.");
   await expect(page.getByRole("region", { name: "Compilation" })).toBeHidden();
   await jarlab.kept();
   await page.reload();
   await jarlab.show("Overview");
   await jarlab.runEverything();
-  await expect(page.locator(".stages")).toContainText(/1 passed.*8 of 14 mutants killed/s);
+  await expect(page.locator(".stages")).toContainText(/1 passed.*6 of 10 mutants killed/s);
 });
 
 test("in the editor a failing test has its line marked, and an endless one is named and can be cancelled", async ({ jarlab, page }) => {
@@ -150,18 +150,18 @@ test("a test that was written on the page runs in the next build, or the overvie
   await editor.open("dayTicket");
   await editor.type(DAY_TICKET);
   await editor.run("judged");
-  await expect(headline(jarlab)).toHaveText("The tests kill 11 of 14 mutants.");
+  await expect(headline(jarlab)).toHaveText("The tests kill 9 of 10 mutants.");
   await jarlab.show("Overview");
 
   await openBuild("second", "src/main/java/bus/Fare.java", "A trip", "Every trip");
-  await expect(page.locator(".stages")).toContainText(/2 passed.*11 of 14 mutants killed/s);
+  await expect(page.locator(".stages")).toContainText(/2 passed.*9 of 10 mutants killed/s);
   await expect(changes).toContainText("The adequacy is still");
   await expect(changes).not.toContainText("new survivor");
 
   await openBuild("third", TEST, "chargesForEachZone", "chargesByZone");
   const waiting = page.getByRole("region", { name: "Edited tests that wait" });
   await expect(waiting).toContainText(/FareTest\.java.*The new build has changed that file/s);
-  await expect(page.locator(".stages")).toContainText(/1 passed.*8 of 14 mutants killed/s);
+  await expect(page.locator(".stages")).toContainText(/1 passed.*6 of 10 mutants killed/s);
   await expect(changes).not.toContainText("new survivor");
   await waiting.getByRole("button").click();
   await expect(editor.source).toContainText("sellsDayTickets");
