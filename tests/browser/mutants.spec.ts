@@ -229,14 +229,15 @@ test("verdicts outlast a change of operators or targets, a run without them, and
   const answer = jarlab.score.getByRole("heading");
   await openBasket(jarlab);
   await jarlab.judgeMutants();
-  await jarlab.chooseFamilies("Member swaps", "Object-oriented");
-  await expect(jarlab.runStatus).toHaveText("Judged so far: 11 of 16 mutants.");
-  await expect(answer).toHaveText("So far the tests kill 7 of 11 mutants.");
+  await jarlab.button("Settings").click();
   for (const target of ["Trolley", "Price", ""]) {
     await page.getByLabel("Mutate only").fill(target);
     await page.keyboard.press("Tab");
     await expect(target === "Trolley" ? jarlab.notice : answer).toContainText({ Trolley: "Trolley", Price: "no mutants" }[target] ?? "7 of 11");
   }
+  await jarlab.chooseFamilies("Member swaps", "Object-oriented");
+  await expect(jarlab.runStatus).toHaveText("Judged so far: 11 of 16 mutants.");
+  await expect(answer).toHaveText("So far the tests kill 7 of 11 mutants.");
 
   await jarlab.chooseFamilies("Object-oriented");
   await jarlab.button("Judge the mutants").click();

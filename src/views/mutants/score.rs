@@ -69,11 +69,13 @@ pub fn Score(board: Board) -> impl IntoView {
                 <div class="summary"><h1>{sentence}</h1><Caveats board/><EditsBadge/></div>
                 <Show when=has_verdicts fallback=|| view! { <p class="muted">"A mutant is the program with one small slip in it, such as the wrong member of the right type. A test kills it by failing."</p> }>
                     {move || verdict_bar(board.tally.get())}
-                    <div class="filters" role="group" aria-label="Show only">{BAR_ORDER.map(chip)}<FamilyScores board tallies/></div>
                 </Show>
             </div>
             {move || formula(board.tally.get())}
             {move || member_score(&tallies.read())}
+            <Show when=has_verdicts>
+                <div class="filters" role="group" aria-label="Show only">{BAR_ORDER.map(chip)}<FamilyScores board tallies/></div>
+            </Show>
         </div>
     }
 }

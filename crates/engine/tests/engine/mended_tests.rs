@@ -26,7 +26,10 @@ fn changed(sources: &Files, path: &str, old: &str, new: &str) -> Files {
 /// As the page opens dropped sources.
 fn compiled_here(sources: &Files) -> Vec<InputFile> {
     let tree = Files::new().with_tree("meter/", sources).0.into_iter();
-    let mut files = Vec::from_iter(tree.map(|(path, bytes)| file(&path, bytes)));
+    with_build(Vec::from_iter(tree.map(|(path, bytes)| file(&path, bytes))))
+}
+
+fn with_build(mut files: Vec<InputFile>) -> Vec<InputFile> {
     let mut build = open_build(&files, &Default::default(), true, Packs::default())
         .unwrap()
         .unwrap();
@@ -161,6 +164,30 @@ fn a_dropped_test_that_does_not_compile_opens_first_and_once_mended_all_tests_co
     desk.revert("MeterTest.java");
     desk.compile().unwrap();
     assert!(desk.edits.is_empty());
+}
+
+#[test]
+fn a_test_that_was_spoilt_after_its_project_was_built_can_be_mended_too() {
+    let mut files = FILES.clone();
+    for it in &mut files {
+        it.modified = Some(1_700_000_000_000);
+        if it.path.ends_with(METER_TEST) {
+            let spoilt = changed(&SOURCES, METER_TEST, "// More", "spoilt");
+            (it.bytes, it.modified) = (
+                spoilt.get(METER_TEST).to_vec().into(),
+                Some(1_800_000_000_000),
+            );
+        }
+    }
+    let files = with_build(files);
+    let mut desk = Desk::on(files.clone());
+    assert_eq!(desk.open(Choice::Latest).file.name(), "MeterTest.java");
+    desk.replace("MeterTest.java", "spoilt", RESETS);
+    desk.compile().unwrap();
+    assert_eq!(
+        table(&judged(&mut judge(&desk.edits.applied.over(files)), false)),
+        table(&judged(&mut judge(&built(&desk.sources())), false))
+    );
 }
 
 /// As the page does when the build opens.
