@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use jarlab_engine::mutating::{
-    Campaign, Excerpts, Family, MutantSettings, MutationExport, MutationPlan, RunSettings,
-    open_catalogue, open_judge,
+    Campaign, Excerpts, Family, MutantSettings, MutationExport, MutationPlan, Operator,
+    RunSettings, open_catalogue, open_judge,
 };
 use jarlab_engine::testing::{Packs, TestSettings};
 use jarlab_engine::{InputFile, Role};
@@ -219,4 +219,37 @@ fn the_xml_of_a_class_without_lines_has_no_line_0() {
         .for_each(|it| it.line = None);
     let xml = exported(MutationExport::PitXml, &(campaign, excerpts));
     assert_eq!(xml.matches("<lineNumber>1</lineNumber>").count(), 10);
+}
+
+#[test]
+fn a_deleted_method_spans_its_lines_from_the_annotation_to_the_last_brace() {
+    let method = "@Override\r\n    int size() {\r\n        return 2;\r\n    }";
+    let sources = Files::new()
+        .with("Box.java", "class Box { int size() { return 1; } }")
+        .with(
+            "Crate.java",
+            format!("class Crate extends Box {{\r\n    {method}\r\n}}"),
+        );
+    let files = [
+        file("app.jar", sources.compile(&["-g"]).zip()),
+        file("app-sources.jar", sources.zip()),
+    ];
+    let settings = MutantSettings {
+        operators: vec![Operator::Iod],
+        ..MutantSettings::default()
+    };
+    let catalogue = open_catalogue(&files, &BTreeMap::new(), &settings).unwrap();
+    let campaign = Campaign::new(
+        MutationPlan::without_tests(catalogue.list.clone()),
+        RunSettings::default(),
+    );
+    let json = exported(
+        MutationExport::StrykerJson,
+        &(campaign, Excerpts::of(&catalogue)),
+    );
+    let report: Value = serde_json::from_str(&json).unwrap();
+    assert_eq!(
+        report["files"]["Crate.java"]["mutants"][0]["location"],
+        json!({"start": {"line": 2, "column": 5}, "end": {"line": 5, "column": 6}})
+    );
 }
