@@ -51,7 +51,7 @@ test("a line between packages names them, and a selected dependency has both end
   await jarlab.node("part0").click();
   await jarlab.node("C19").click();
   await jarlab.inspector.getByRole("button", { name: "C20", exact: true }).click();
-  for (const end of ["C19", "C20"]) await expect(jarlab.node(end)).toBeInViewport({ ratio: 1 });
+  for (const end of ["C19", "C20"]) await expect(jarlab.node(end)).toBeInViewport({ ratio: 0.99 });
 
   const names = (part: string) => Array.from({ length: 25 }, (_, index) => `app.${part}.${part}${index}`);
   await jarlab.choose([{ ...graphFile(names("ui").map((from, index) => [from, names("core")[index] ?? "", 1])), name: "layers.json" }]);

@@ -48,7 +48,7 @@ test.describe("the worked example", () => {
     await expect(page.getByLabel("Step of A")).toBeFocused();
     await renumber(page, "A", 6, "Tab");
     await twoFrames(page);
-    await expect(page.getByRole("button", { name: "A", exact: true })).toBeFocused();
+    await expect(page.locator(".step .head").getByRole("button", { name: "A", exact: true })).toBeFocused();
     await page.getByLabel("Step of A").fill("1");
     await page.getByLabel("Filter steps").click();
     await twoFrames(page);

@@ -67,7 +67,7 @@ test("changed classes come first, and one click scores the selection on mutants"
   await expect(answer(page)).toContainText("mutants that the suite kills", { timeout: 150_000 });
   await expect(page.getByLabel("Comparing the methods")).toBeHidden();
   await expect(page.getByRole("img", { name: "Mutants killed" }).locator("polyline")).toHaveCount(5);
-  const killed = async () => Number(/kill (\d+) of/.exec(await answer(page).innerText())?.[1]);
+  const killed = async () => Number(/kills? (\d+) of/.exec(await answer(page).innerText())?.[1]);
   const missed = await page.locator(".missed-mutants code").first().innerText();
   await page.locator(".missed-mutants button").first().click();
   await setBudget(page, "Number of tests", 1);

@@ -141,3 +141,44 @@ fn unusable_input_has_the_status_2_and_a_reason() {
         );
     }
 }
+
+#[test]
+fn a_change_counts_for_the_tests_that_use_its_static_results_or_its_constants() {
+    let test = |name: &str, check: &str| {
+        format!("@org.junit.Test public void {name}() {{ org.junit.Assert.assertTrue({check}); }}")
+    };
+    let rates = [
+        test("cached", "Rates.first() == 7"),
+        test("field", "Rates.ALL[0] == 7"),
+        test("size", "Rates.size() == 1"),
+    ];
+    let classes = Files::new()
+        .with("Tariff.java", "class Tariff { static int[] load() { return new int[] {7}; } }")
+        .with("Rates.java", "class Rates { static final int[] ALL = Tariff.load(); static int first() { return ALL[0]; } static int size() { return ALL.length; } }")
+        .with("Limits.java", "class Limits { static final int MOST = 3; }")
+        .with("Cap.java", "class Cap { static int most() { return Limits.MOST; } }")
+        .with("Sign.java", "class Sign { static int of(int n) { return n < 0 ? -1 : n > 0 ? 1 : 0; } }")
+        .with("RatesTest.java", format!("public class RatesTest {{ {} }}", rates.concat()))
+        .with("CapTest.java", format!("public class CapTest {{ {} }}", test("caps", "Cap.most() == 3")))
+        .with("SignTest.java", format!("public class SignTest {{ {} }}", test("signs", "Sign.of(-2) + Sign.of(2) == Sign.of(0)")))
+        .with_tree("", &bundled_jars(&["junit4", "runner"]))
+        .compile(&[]);
+    let jar = |is_test| classes.only(|path| path.contains("Test") == is_test).zip();
+    let folder = Files::new()
+        .with("app.jar", jar(false))
+        .with("tests.jar", jar(true))
+        .write();
+    for (change, expected) in [
+        (
+            "Tariff --budget 3",
+            &["RatesTest#cached", "RatesTest#field", "RatesTest#size"][..],
+        ),
+        ("Limits --budget 1", &["CapTest#caps"]),
+    ] {
+        let run = report(
+            folder.path(),
+            &format!("--app app.jar --tests tests.jar --changed {change}"),
+        );
+        assert_eq!(sorted(run["selected"].as_array().unwrap()), expected);
+    }
+}

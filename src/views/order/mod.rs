@@ -126,6 +126,7 @@ pub fn OrderView() -> impl IntoView {
     view! {
         <section class="view">
             <div class="toolbar"><OrderSummary/><RuleList/></div>
+            {question}
             <div class="toolbar">
                 <SearchBox label="Filter steps" query/>
                 <Check label="Only steps with stubs" checked=stubs_only set=move |on| stubs_only.set(on)/>
@@ -137,7 +138,6 @@ pub fn OrderView() -> impl IntoView {
                 <span class="muted">"Drag a step, or renumber it, to try your own order."</span>
                 <small class="column-title">"Importance"</small>
             </div>
-            {question}
             // A new list for each page starts at its top.
             <For each=move || [page.get()] key=|page| *page let:_page>
                 <ol class="steps" aria-label="Test order">

@@ -12,7 +12,7 @@ use crate::editing::Edits;
 use crate::keeping::{
     CHANGES, CHOICES, Changes, Choices, Documents, EDITS, TESTS, TestRun, VERDICTS, Verdicts,
 };
-use crate::mutating::{Campaign, MutantList, describe_tally};
+use crate::mutating::{Campaign, MutantList, describe_kills, describe_tally};
 use crate::protocol::Revision;
 use crate::selecting::Workbench;
 use crate::testing::{Results, describe_coverage};
@@ -98,6 +98,7 @@ pub(crate) fn write(
             edited.join(", ")
         )
     });
+    findings.adequacy(&mut html);
     html.list(findings.headlines().into_iter().chain(caveat));
     findings.advice(&mut html);
     if let Some(changes) = document(CHANGES).map(Changes::read).transpose()? {
@@ -136,9 +137,13 @@ impl Findings<'_> {
         lines.extend(self.campaign.as_ref().map(|campaign| {
             let tally = campaign.tally(campaign.plan.list.ids());
             let so_far = if tally.pending > 0 { " so far" } else { "" };
-            let score = tally
-                .score()
-                .map(|it| format!(" The adequacy{so_far} is {}.", percent(it)));
+            let score = tally.score().map(|it| {
+                format!(
+                    " The adequacy{so_far} is {}: {}.",
+                    percent(it),
+                    describe_kills(tally)
+                )
+            });
             format!("{}.{}", describe_tally(tally), score.unwrap_or_default())
         }));
         let choice = self.workbench.and_then(Workbench::choice);

@@ -7,12 +7,41 @@ use super::Findings;
 use super::markup::Markup;
 use crate::diagram::{self, Framing};
 use crate::keeping::Changes;
-use crate::mutating::{Campaign, MutantId, Verdict, describe_survival, describe_tally};
+use crate::mutating::{
+    Campaign, Family, MEMBERS_TITLE, MutantId, Verdict, describe_kills, describe_survival,
+    describe_tally,
+};
 use crate::selecting::{CAUTION, Status, Workbench};
 use crate::testing::{Outcome, Ratio, TestResult, format_start};
 use crate::wording::{count, number, percent, simple_name};
 
 impl Findings<'_> {
+    /// Of all mutants, and of those that swap attributes and methods.
+    pub fn adequacy(&self, html: &mut Markup) {
+        let Some(campaign) = &self.campaign else {
+            return;
+        };
+        let families = campaign.family_tallies().into_iter();
+        let members = families
+            .filter(|it| it.0 == Family::Members)
+            .map(|it| (MEMBERS_TITLE, it.1));
+        html.tags("<div class=\"figures\">");
+        for (title, tally) in [("All mutants", campaign.tally(campaign.plan.list.ids()))]
+            .into_iter()
+            .chain(members)
+        {
+            let so_far = if tally.pending > 0 { " so far" } else { "" };
+            if let Some(score) = tally.score() {
+                html.tags("<p>")
+                    .element("span", title)
+                    .element("strong", &percent(score));
+                html.element("small", &format!("{}{so_far}", describe_kills(tally)))
+                    .tags("</p>");
+            }
+        }
+        html.tags("</div>\n");
+    }
+
     pub fn advice(&self, html: &mut Markup) {
         let choice = self.workbench.and_then(Workbench::choice);
         let (problem, tests) = (self.project.problem(), self.tests.as_ref());

@@ -90,13 +90,12 @@ impl Choice {
             )
         });
         let killed = mutants.filter(|it| it.of > 0.0).map(|it| {
-            let mutants = count(it.of as usize, "mutant");
-            let which = match self.settings.wishes.use_kills {
-                true => "held back from the suite's kills",
-                false => "that the suite kills",
+            let mutants = match self.settings.wishes.use_kills {
+                true => count(it.of as usize, "held-back mutant"),
+                false => count(it.of as usize, "mutant") + " that the suite kills",
             };
             format!(
-                "kill{ending} {} of the {mutants} {which} ({})",
+                "kill{ending} {} of the {mutants} ({})",
                 number(it.kept as usize),
                 share(it)
             )

@@ -31,6 +31,21 @@ fn report(mut project: ProjectFile) -> String {
 }
 
 #[test]
+fn each_adequacy_comes_with_the_numbers_that_give_it() {
+    // Of its nine mutants, all swaps of attributes, one is marked as equivalent.
+    let html = report(first());
+    for figure in [
+        "<span>All mutants</span>\n<strong>50%</strong>\n<small>4 of 8 mutants killed</small>",
+        "<span>Attribute and method mutants</span>\n<strong>50%</strong>\n<small>4 of 8 mutants killed</small>",
+        "The adequacy is 50%: 4 of 8 mutants killed.",
+        "<td>50% (4 of 8)</td>",
+    ] {
+        assert!(html.contains(figure), "no {figure} in {html}");
+    }
+    assert!(!html.contains("of 9 mutants"), "{html}");
+}
+
+#[test]
 fn it_lists_the_marks_to_look_at_again() {
     let mut project = first();
     let mark = |note: &str| Mark {
