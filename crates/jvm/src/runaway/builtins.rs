@@ -1,4 +1,4 @@
-//! What natives, fast paths and the library's growing buffers do, in the terms of a trace.
+//! What natives and fast paths do, in the terms of a trace.
 
 use jarlab_program::bytecode::descriptor::MethodDescriptor;
 use jarlab_program::bytecode::{Type, flags};
@@ -12,24 +12,6 @@ use crate::run::Stepping;
 
 /// A longer copy would fill the trace.
 const MOST_COPIED_BYTES: u32 = 4096;
-
-/// Methods that only add to their receiver: the class, the start of the signature, and the field that counts.
-/// They decide on their capacity in ever longer rounds, and can fail only for lack of memory, which is a timeout too.
-const GROWING: [(&str, &str, &str); 6] = [
-    ("java/lang/AbstractStringBuilder", "append", "count"),
-    ("java/util/ArrayList", "add(Ljava/lang/Object;)", "size"),
-    (
-        "java/util/Vector",
-        "add(Ljava/lang/Object;)",
-        "elementCount",
-    ),
-    ("java/util/Vector", "addElement", "elementCount"),
-    ("java/io/ByteArrayOutputStream", "write", "count"),
-    ("java/io/CharArrayWriter", "write", "count"),
-];
-/// A smaller one may be emptied and read in each round, so it is traced in full.
-const LEAST_GROWING_SIZE: u32 = 1_000;
-const MOST_GROWING_OPS: usize = 10_000;
 
 enum Effect {
     /// Its result is a function of its arguments, and it cannot fail.
@@ -78,12 +60,12 @@ fn effect_of(method: &Method) -> Option<Effect> {
     })
 }
 
-fn result_type(method: &Method) -> Option<Type> {
+pub(super) fn result_type(method: &Method) -> Option<Type> {
     let descriptor = MethodDescriptor::parse(&method.descriptor).ok()?;
     Some(Type::of(descriptor.result))
 }
 
-fn slots_of(method: &Method) -> Traced<Reg> {
+pub(super) fn slots_of(method: &Method) -> Traced<Reg> {
     let descriptor = MethodDescriptor::parse(&method.descriptor).map_err(|_| Break::Unmodelled)?;
     Ok(descriptor.slots() as Reg + Reg::from(!method.is_static()))
 }
@@ -119,7 +101,7 @@ impl Recorder<'_> {
         has_returned.then_some(()).ok_or(Break::Unmodelled)
     }
 
-    fn depth(&self) -> usize {
+    pub fn depth(&self) -> usize {
         self.vm.state.threads.running.frames.len()
     }
 
@@ -268,74 +250,10 @@ impl Recorder<'_> {
             self.trace.write(Word::at(word), value);
         }
     }
-
-    /// Right after a call whose receiver is at `base`. If it adds to a large buffer, it runs untraced, and all that
-    /// the buffer holds is unknown from then on.
-    pub fn skip_growing(&mut self, base: Reg) -> Traced {
-        let thread = &self.vm.state.threads.running;
-        let Some(routine) = self.vm.code.routine(thread.pc) else {
-            return Ok(());
-        };
-        let (method, receiver) = (
-            self.vm.classes.method(routine.method),
-            Ref(self.bits(base, false).bits as u32),
-        );
-        let is_growing = |&(class, signature, size): &(_, _, _)| {
-            class == &*method.class.name && method.matches(signature) && {
-                let size = receiver.at(self.vm.classes.offset_of(class, size));
-                self.vm.arena.read::<u32>(size) >= LEAST_GROWING_SIZE
-            }
-        };
-        if !GROWING.iter().any(is_growing) {
-            return Ok(());
-        }
-        self.base += u32::from(base);
-        // Any one value can be added, but an array, a range or a sequence of characters may be refused.
-        let parameters = method.descriptor.split(')').next().unwrap_or_default();
-        let takes_any = parameters.len() == 2
-            || parameters == "(Ljava/lang/String;"
-            || method.name.starts_with("add");
-        for slot in (1..slots_of(&method)?).filter(|_| !takes_any) {
-            self.rely_on(slot);
-        }
-        self.run_library_call()?;
-        let bytes = self.vm.classes.of(&self.vm.arena, receiver).instance_bytes;
-        let unknown = self.trace.add(Role::Unknown, [None; 2], Bits::narrow(0));
-        for word in words_of(receiver.at(HEADER_BYTES), bytes - HEADER_BYTES) {
-            self.trace.write(Word::at(word), unknown);
-        }
-        // The others give their receiver, or nothing.
-        if result_type(&method) == Some(Type::Boolean) {
-            let added = self.trace.constant(Bits::narrow(1));
-            self.write(0, added);
-        }
-        Ok(())
-    }
-
-    /// Until the running method returns, as long as it stays within the library and throws nothing.
-    fn run_library_call(&mut self) -> Traced {
-        let depth = self.depth();
-        for _ in 0..MOST_GROWING_OPS {
-            if self.depth() < depth {
-                return Ok(());
-            }
-            self.start_turn()?;
-            let pc = self.vm.state.threads.running.pc;
-            let owner =
-                (self.vm.code.routine(pc)).map(|it| self.vm.classes.method(it.method).class);
-            if matches!(self.vm.code.ops[pc as usize], Op::Throw { .. })
-                || !owner.is_some_and(|it| it.loader.is_boot())
-            {
-                break;
-            }
-            self.run_op(Stepping::AsUsual)?;
-        }
-        Err(Break::Unmodelled)
-    }
 }
 
 /// The address of each word that holds one of these bytes.
-fn words_of(address: u32, bytes: u32) -> impl Iterator<Item = u32> {
+pub(super) fn words_of(address: u32, bytes: u32) -> impl Iterator<Item = u32> {
     let first = if bytes == 0 { address } else { address & !3 };
     (first..address.saturating_add(bytes)).step_by(4)
 }

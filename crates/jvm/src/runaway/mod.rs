@@ -5,6 +5,7 @@
 //! all of that is stopped at once.
 
 mod builtins;
+mod growth;
 mod horizon;
 mod pace;
 mod recorder;

@@ -17,14 +17,17 @@ const FLOATING_OP: u64 = 125;
 const DIVISION: u64 = 300;
 /// A turn waits for the one before it, unless the loop is counted and so unrolled.
 const UNCOUNTED_TURN: u64 = 250;
-/// A counted loop without calls or further branches may be vectorised, or dropped.
-const VECTOR_LANES: u64 = 8;
+/// In a short loop that takes the same path each time, most loads and checks move out of the loop.
+const HOISTING_SPEED_UP: u64 = 5;
+const MOST_HOISTED_PICOS: u64 = 40 * SIMPLE_OP;
+/// A counted loop without calls or further branches may be vectorised.
+const VECTOR_SPEED_UP: u64 = 24;
 /// HotSpot has machine code of its own for big numbers, digests, ciphers and much of strings.
 const INTRINSIC_SPEED_UP: u64 = 8;
 const INTRINSIC_PACKAGES: [&str; 3] = ["java/math/", "sun/security/", "com/sun/crypto/"];
 const INTRINSIC_ANNOTATION: &str = "Ljdk/internal/vm/annotation/IntrinsicCandidate;";
-const COPIED_BYTE: u64 = 10;
-const ALLOCATED_BYTE: u64 = 40;
+const COPIED_BYTE: u64 = 2;
+const ALLOCATED_BYTE: u64 = 8;
 const SYSTEM_CALL: u64 = 300_000;
 const STACK_TRACE: u64 = 500_000;
 
@@ -37,6 +40,7 @@ const STEPS_BETWEEN_SAMPLES: u64 = 10_000_000;
 pub(super) struct Meter {
     picos: u64,
     turn: Turn,
+    last_turn_picos: u64,
     has_filled_stack_trace: bool,
     /// The start of the last op's routine, and whether HotSpot has an intrinsic for it.
     routine: (u32, bool),
@@ -49,7 +53,9 @@ struct Turn {
     branches: u32,
     compared: [Option<Reg>; 2],
     is_counted: bool,
-    is_scalar: bool,
+    has_call: bool,
+    /// It allocates, divides, locks or leaves Java.
+    is_heavy: bool,
 }
 
 impl Meter {
@@ -94,15 +100,7 @@ impl Meter {
             Nop | Move(_) | MoveWide(_) | MoveTwo(..) | Const { .. } | ConstWide { .. } => 0,
             Goto { .. } | Case { .. } | Enter(_) | Probe { .. } | TryFast { .. } | Retry => 0,
             ReturnVoid | Return { .. } | ReturnWide { .. } => 0,
-            Loop { .. } => {
-                let turn = std::mem::take(turn);
-                self.picos += match (turn.is_counted, turn.is_scalar || turn.branches > 1) {
-                    (true, false) => (turn.picos + SIMPLE_OP) / VECTOR_LANES,
-                    (true, true) => turn.picos,
-                    (false, _) => turn.picos + UNCOUNTED_TURN / self.speed_up(),
-                };
-                return;
-            }
+            Loop { .. } => return self.end_turn(),
             IfEqual(it) | IfNotEqual(it) | IfLess(it) | IfNotLess(it) | IfLongEqual(it)
             | IfLongNotEqual(it) | IfLongLess(it) | IfLongNotLess(it) => {
                 turn.branch([Some(it.left), Some(it.right)])
@@ -119,11 +117,13 @@ impl Meter {
             }
             AddFloat(_) | SubtractFloat(_) | MultiplyFloat(_) | CompareFloat(..) | AddDouble(_)
             | SubtractDouble(_) | MultiplyDouble(_) | CompareDouble(..) => FLOATING_OP,
-            DivideFloat(_) | DivideDouble(_) => DIVISION,
+            DivideFloat(_) | DivideDouble(_) => turn.heavy(DIVISION),
             DivideInt(_) | RemainderInt(_) | DivideLong(_) | RemainderLong(_)
-            | RemainderFloat(_) | RemainderDouble(_) => turn.scalar(DIVISION),
-            New { .. } | NewArray { .. } | CallVirtual { .. } | MonitorEnter { .. } => {
-                turn.scalar(SIMPLE_OP)
+            | RemainderFloat(_) | RemainderDouble(_) => turn.heavy(DIVISION),
+            New { .. } | NewArray { .. } | MonitorEnter { .. } => turn.heavy(SIMPLE_OP),
+            CallVirtual { .. } => {
+                turn.has_call = true;
+                SIMPLE_OP
             }
             // HotSpot inlines these.
             CallStatic { .. }
@@ -138,18 +138,37 @@ impl Meter {
                 if is_of("java/io/") || is_of("sun/nio/") {
                     self.picos += SYSTEM_CALL;
                 }
-                turn.scalar(SIMPLE_OP)
+                turn.heavy(SIMPLE_OP)
             }
             // Hot code reuses the exceptions that the machine itself raises, and those are thrown from hidden code.
             Throw { .. } => {
                 if std::mem::take(&mut self.has_filled_stack_trace) && !routine.hidden {
                     self.picos += STACK_TRACE;
                 }
-                turn.scalar(SIMPLE_OP)
+                turn.heavy(SIMPLE_OP)
             }
             _ => SIMPLE_OP,
         };
         self.turn.picos += price / self.speed_up();
+    }
+
+    fn end_turn(&mut self) {
+        let turn = std::mem::take(&mut self.turn);
+        // Turns of one price are taken to be of one path.
+        let repeats = std::mem::replace(&mut self.last_turn_picos, turn.picos) == turn.picos;
+        let is_tight = repeats && !turn.is_heavy && turn.picos <= MOST_HOISTED_PICOS;
+        let speed_up = match is_tight {
+            true if turn.is_counted && !turn.has_call && turn.branches <= 1 => VECTOR_SPEED_UP,
+            true => HOISTING_SPEED_UP,
+            false => 1,
+        };
+        // A loop's counter may be an iterator's, which only inlining shows.
+        let wait = if turn.is_counted || turn.has_call {
+            0
+        } else {
+            UNCOUNTED_TURN
+        };
+        self.picos += (turn.picos + SIMPLE_OP) / speed_up + wait / self.speed_up();
     }
 
     fn speed_up(&self) -> u64 {
@@ -175,8 +194,8 @@ impl Turn {
         SIMPLE_OP
     }
 
-    fn scalar(&mut self, price: u64) -> u64 {
-        self.is_scalar = true;
+    fn heavy(&mut self, price: u64) -> u64 {
+        self.is_heavy = true;
         price
     }
 }
