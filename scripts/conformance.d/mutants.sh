@@ -1,4 +1,4 @@
-# mutants [members|object] [SUITE...]: compares verdicts with HotSpot's, mutant by mutant, on cli, csv and a sample of joda.
+# mutants [members|object|classic] [SUITE...]: compares verdicts with HotSpot's, mutant by mutant, on cli, csv and a sample of joda.
 
 source scripts/lib/site.sh
 source scripts/lib/suites.sh
@@ -6,7 +6,7 @@ source scripts/lib/suites.sh
 run_suite() {
   local family families=(members object)
   case ${1:-} in
-    members | object) families=("$1") && shift ;;
+    members | object | classic) families=("$1") && shift ;;
   esac
   [ $# -gt 0 ] || set -- cli csv joda
   need_node
