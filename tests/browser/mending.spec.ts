@@ -114,7 +114,8 @@ test("in the editor a failing test has its line marked, and an endless one is na
   await expect(editor.marked).toHaveText("@Test void fails() { assertEquals(1, 2); }");
 
   await jarlab.button("FareTest.java:15").click();
-  await retype(jarlab, "@Test void spins() { while (fare.dayTicket() > 0) new Object(); }");
+  // A loop that can be proved endless would be ended at once.
+  await retype(jarlab, "@Test void spins() { for (long x = 1; x != 0; x = x * 6364136223846793005L + 1) fare.dayTicket(); }");
   await page.keyboard.press("ControlOrMeta+Enter");
   await expect(editor.result.getByText("Still running: FareTest.spins.")).toBeVisible();
   await jarlab.button("Cancel").click();

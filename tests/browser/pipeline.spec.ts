@@ -84,6 +84,7 @@ test("the tour shows each method at work, ends with a kill, and leaves a graph t
   await jarlab.button("Save the report").waitFor();
   await jarlab.node("Loan").click();
   await page.getByRole("link", { name: "Its page" }).click();
+  await page.getByRole("heading", { name: "Loan", exact: true, level: 1 }).waitFor();
   const shares = { coverage: await jarlab.figure("Coverage").innerText(), adequacy: await jarlab.figure("Adequacy").innerText() };
   await jarlab.show("Graph");
   for (const [measure, share] of Object.entries(shares)) {
