@@ -9,11 +9,11 @@ pub mod serving;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use jarlab_engine::compiling::BuildEvent;
+use jarlab_engine::compiling::{self, BuildEvent};
 use jarlab_engine::editing::{
     Applied, Choice, CompilerEvent, Draft, FailedTest, FailingLine, Original, TestFile,
 };
-use jarlab_engine::keeping::{Documents, Succession};
+use jarlab_engine::keeping::{Documents, Relation, Succession};
 use jarlab_engine::mutating::{
     Diff, MutantId, MutantList, MutantSettings, MutationPlan, Partitions, Report,
 };
@@ -24,14 +24,40 @@ use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::JsValue;
-use web_sys::{Blob, DomException};
+use web_sys::{Blob, DomException, File};
 
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Dropped {
     /// From the chosen folder down, or just the name.
     pub path: String,
     #[serde(with = "serde_wasm_bindgen::preserve")]
     pub contents: Blob,
+    /// When the user's file was last changed, in milliseconds since 1970. It tells an edited source from a built one.
+    #[serde(default)]
+    pub modified: Option<f64>,
+}
+
+impl Dropped {
+    /// One that comes from no disk, and so has no time.
+    pub fn made(path: String, contents: Blob) -> Dropped {
+        Dropped {
+            path,
+            contents,
+            modified: None,
+        }
+    }
+
+    pub fn chosen(path: String, file: File) -> Dropped {
+        Dropped {
+            path,
+            modified: Some(file.last_modified()),
+            contents: file.into(),
+        }
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
 }
 
 /// A kept project.
@@ -55,6 +81,12 @@ pub enum Message {
     ),
     /// Asks for a project as one file. The worker need not have opened it.
     Pack(Contents),
+    /// Asks what further files mean to a project's files, which the report is about. It need not have opened those.
+    Relate {
+        kept: Vec<Dropped>,
+        report: Option<compiling::Report>,
+        new: Vec<Dropped>,
+    },
     Request(Request),
     /// A request about test selection, which comes as bytes since it can be large.
     Select(#[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array),
@@ -71,10 +103,11 @@ pub enum AnalystReply {
         /// What the user should know of how it was opened.
         remark: Option<String>,
     },
-    /// Some sources have to be compiled first.
-    Uncompiled,
-    /// The one file that was to be opened is a whole project. These are its documents and its files.
-    Unpacked(Documents, Vec<(String, Piece)>),
+    /// Some sources have to be compiled first. With the parts that the user could leave out, should they not compile.
+    Uncompiled(Vec<String>),
+    /// The one file that was to be opened is a whole project.
+    Unpacked(Unpacked),
+    Related(Result<Relation, String>),
     Session(Reply),
     /// Ends a report or a packing, with the reason if it gave no file.
     Offered(Result<(), String>),
@@ -86,6 +119,14 @@ pub enum Kinship {
     Stranger,
     Same,
     Successor(Succession),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Unpacked {
+    pub documents: Documents,
+    /// Each with its path and its time.
+    pub files: Vec<(String, Option<i64>, Piece)>,
+    pub fingerprint: String,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -105,7 +146,7 @@ pub enum TestMessage {
     OpenCatalogue(Vec<Dropped>, Roles, MutantSettings),
     OpenJudge(Vec<Dropped>, Roles, MutantSettings, TestSettings),
     /// Starts to compile at once.
-    OpenBuild(Vec<Dropped>),
+    OpenBuild(Vec<Dropped>, Roles),
     OpenCompiler(Vec<Dropped>, Roles),
     /// Asks what was found in the files.
     Plan,

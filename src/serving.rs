@@ -101,7 +101,7 @@ fn read(file: Dropped) -> Result<InputFile, String> {
             path: file.path,
             bytes: Uint8Array::new(&buffer).to_vec().into(),
             role: None,
-            modified: None,
+            modified: file.modified.map(|it| it as i64),
         }),
         Err(_) => Err(format!(
             "{} could not be read. If it has changed or moved since you chose it, choose it again.",

@@ -5,6 +5,8 @@ import { type Description, type Entry, read, write } from "./project-store.ts";
 export interface Named {
   path: string;
   contents: Blob;
+  /** When the user's file was last changed. */
+  modified?: number;
 }
 
 export const CHOICES = "project.json";
@@ -14,7 +16,7 @@ export const OWN_WORK = [CHOICES, "edits.json"];
 const [FILE_BYTES, FILE_INDEX] = ["files/bytes", "files/index"];
 const COPYING_BYTES = 1 << 24;
 
-type FileIndex = { path: string; size: number }[];
+type FileIndex = { path: string; size: number; modified?: number }[];
 
 export class UnreadableFiles extends Error {}
 
@@ -24,7 +26,7 @@ function newId(): string {
 
 function slices(bytes: Blob, index: FileIndex): Named[] {
   let end = 0;
-  return index.map(({ path, size }) => ({ path, contents: bytes.slice(end, (end += size)) }));
+  return index.map(({ path, size, modified }) => ({ path, modified, contents: bytes.slice(end, (end += size)) }));
 }
 
 export class KeptProject {
@@ -32,6 +34,8 @@ export class KeptProject {
   files: Named[];
   /** In this tab. */
   wasChanged = false;
+  /** In this tab. */
+  wasCreated = false;
   readonly #documents: Map<string, Blob>;
   #bytes: Blob | undefined;
   /** The documents that differ from the store's. */
@@ -48,6 +52,8 @@ export class KeptProject {
     const entry = { ...description, id: "", revision: 0, changed: Date.now(), bytes: 0 };
     const project = new KeptProject(entry, files, new Map(documents.map(({ path, contents }) => [path, contents])));
     project.startAfresh(description.title);
+    project.wasCreated = true;
+    project.entry.bytes = project.bytes;
     return project;
   }
 
@@ -77,7 +83,13 @@ export class KeptProject {
     else this.#documents.delete(name);
     this.#unsaved.add(name);
     this.wasChanged = true;
-    this.entry = { ...this.entry, summary, changed: Date.now() };
+    this.entry = { ...this.entry, summary, changed: Date.now(), bytes: this.bytes };
+  }
+
+  /** The entry is written with any document, and the choices are the smallest. */
+  describe(change: Partial<Description>): void {
+    this.entry = { ...this.entry, ...change };
+    this.#unsaved.add(CHOICES);
   }
 
   /** From now on it is another project to the store. */
@@ -93,14 +105,15 @@ export class KeptProject {
     const contents = this.#documents.get(name);
     const parts = new Map([[name, contents]]);
     if (this.entry.revision === 0) parts.set(FILE_BYTES, bytes).set(FILE_INDEX, new Blob([JSON.stringify(this.#index())]));
-    const revision = this.entry.revision + 1;
-    await write({ ...this.entry, revision, bytes: this.bytes }, parts);
-    this.entry = { ...this.entry, revision };
-    if (this.#documents.get(name) === contents) this.#unsaved.delete(name);
+    const written = { ...this.entry, revision: this.entry.revision + 1, bytes: this.bytes };
+    await write(written, parts);
+    this.entry = { ...this.entry, revision: written.revision };
+    const isRedescribed = name === CHOICES && (this.entry.title !== written.title || this.entry.summary !== written.summary);
+    if (this.#documents.get(name) === contents && !isRedescribed) this.#unsaved.delete(name);
   }
 
   #index(): FileIndex {
-    return this.files.map(({ path, contents }) => ({ path, size: contents.size }));
+    return this.files.map(({ path, contents, modified }) => ({ path, size: contents.size, modified }));
   }
 
   /** A chosen file is only a handle, which the next build makes unreadable. A private window would store just that. */

@@ -8,6 +8,12 @@ export const STORE_NAME = location.protocol === "file:" ? "jarlab" : `jarlab ${n
 export interface Description {
   format: number;
   title: string;
+  /** Whether the title is its own, and not its application's. */
+  isNamed?: boolean;
+  /** What the user opened, in a few words. */
+  openedFrom?: string;
+  /** The id of its earlier build. */
+  earlier?: string;
   summary: string;
   fingerprint: string;
   roots: string[];

@@ -24,7 +24,8 @@ interface Visit {
 }
 
 /** After a reload, the old page's lock lasts a moment longer. */
-const LOCK_PATIENCE_MILLISECONDS = 700;
+const [LOCK_TRIES, LOCK_PAUSE_MILLISECONDS] = [8, 100];
+const OPEN_ELSEWHERE = "This project is open in another tab. Close that tab first.";
 
 let stored: Entry[] = [];
 let problem: string | undefined;
@@ -77,12 +78,20 @@ async function refresh(): Promise<void> {
 }
 
 /** Gives what releases it, or nothing if another tab has it. Without locks, the store's revisions still keep tabs apart. */
-function lock(id: string): Promise<(() => void) | undefined> {
+async function lock(id: string): Promise<(() => void) | undefined> {
+  // Only the browser's own refusal counts. A request that is merely slow, as on a busy page, says nothing of other tabs.
+  for (let tries = 1; ; tries++) {
+    const release = await lockIfFree(id);
+    if (release || tries === LOCK_TRIES) return release;
+    await new Promise((paused) => setTimeout(paused, LOCK_PAUSE_MILLISECONDS));
+  }
+}
+
+function lockIfFree(id: string): Promise<(() => void) | undefined> {
   return new Promise((settle) => {
     if (!navigator.locks) return settle(() => {});
-    const signal = AbortSignal.timeout(LOCK_PATIENCE_MILLISECONDS);
-    const held = navigator.locks.request(`${STORE_NAME} opens ${id}`, { signal }, () => new Promise<void>(settle));
-    held.catch(() => settle(signal.aborted ? undefined : () => {}));
+    const held = navigator.locks.request(`${STORE_NAME} opens ${id}`, { ifAvailable: true }, (lock) => (lock ? new Promise<void>(settle) : settle(undefined)));
+    held.catch(() => settle(() => {}));
   });
 }
 
@@ -124,6 +133,7 @@ async function save(project: KeptProject): Promise<void> {
       if (!waiting.has(project)) return;
       const { title } = project.entry;
       project.startAfresh(`${title} (copy)`);
+      project.describe({ isNamed: true });
       if (open?.project === project) hold(project);
       listeners?.remark(`Another tab has ${title} open, or has changed it. This tab’s work is kept apart, as ${project.entry.title}.`);
     }
@@ -192,11 +202,37 @@ export const shelf = {
     hasAskedToPersist ||= name !== CHOICES;
   },
 
+  /** Merely looking at a project writes nothing, since another tab may have it open. */
+  summarise(project: KeptProject, summary: string): void {
+    if (summary === project.entry.summary || !(project.wasCreated || project.wasChanged)) return;
+    project.describe({ summary });
+    queue(project);
+  },
+
+  async rename(id: string, title: string): Promise<void> {
+    const own = inThisTab().find(({ entry }) => entry.id === id);
+    if (own) {
+      own.describe({ title, isNamed: true });
+      queue(own);
+      return publish();
+    }
+    const release = await lock(id);
+    if (!release) throw new Error(OPEN_ELSEWHERE);
+    try {
+      const project = await shelf.load(id);
+      project.describe({ title, isNamed: true });
+      await project.saveNext().catch((error: unknown) => Promise.reject(new Error(`The project cannot be renamed: ${causeOf(error)}.`)));
+    } finally {
+      release();
+    }
+    await refresh();
+  },
+
   /** Not for the open project. */
   async remove(id: string, revision?: number): Promise<void> {
     const own = inThisTab().find(({ entry }) => entry.id === id);
     const release = await lock(id);
-    if (!release && !own) throw new Error("This project is open in another tab. Close that tab first.");
+    if (!release && !own) throw new Error(OPEN_ELSEWHERE);
     try {
       if (own) waiting.delete(own);
       await remove(id, revision);

@@ -6,6 +6,7 @@ use jarlab_engine::is_skipped_folder;
 use jarlab_web::Dropped;
 use js_sys::Reflect;
 use leptos::html::Input;
+use leptos::portal::Portal;
 use leptos::prelude::*;
 use web_sys::{Event, File, HtmlInputElement};
 
@@ -13,9 +14,19 @@ use crate::state::{Arrival, Lab};
 
 #[component]
 pub fn FileButtons(arrival: Arrival) -> impl IntoView {
+    view! {
+        <span class="file-buttons">
+            <Picker arrival is_for_folder=false is_primary=true/>
+            <Picker arrival is_for_folder=true is_primary=false/>
+        </span>
+    }
+}
+
+#[component]
+pub fn Picker(arrival: Arrival, is_for_folder: bool, is_primary: bool) -> impl IntoView {
     let lab = Lab::get();
-    let (files, folder) = (NodeRef::<Input>::new(), NodeRef::<Input>::new());
-    folder.on_load(|input| input.set_webkitdirectory(true));
+    let node = NodeRef::<Input>::new();
+    node.on_load(move |input| input.set_webkitdirectory(is_for_folder));
     let chosen = move |event: Event| {
         let input: HtmlInputElement = event_target(&event);
         let list = input
@@ -23,28 +34,26 @@ pub fn FileButtons(arrival: Arrival) -> impl IntoView {
             .into_iter()
             .flat_map(|list| (0..list.length()).filter_map(move |index| list.get(index)));
         let mut files: Vec<Dropped> = list.filter_map(with_path).collect();
-        if input.webkitdirectory() {
+        if is_for_folder {
             files.sort_by(|a, b| a.path.cmp(&b.path));
         }
         // Otherwise choosing the same file again, after a rebuild, would fire no event.
         input.set_value("");
         lab.open(arrival, ready(Ok(files)));
     };
-    let browse =
-        |input: NodeRef<Input>| move |_| input.get().into_iter().for_each(|input| input.click());
-    let verb = if arrival == Arrival::Addition {
-        "Add"
-    } else {
-        "Open"
+    let input = move || view! { <input node_ref=node type="file" multiple=!is_for_folder hidden on:change=chosen/> };
+    // Scripts take the page's first input for the one that opens a project, and messages stand above that.
+    let input = match arrival {
+        Arrival::Completion => view! { <Portal>{input()}</Portal> }.into_any(),
+        _ => input().into_any(),
     };
-    view! {
-        <span class="file-buttons">
-            <input node_ref=files type="file" multiple hidden on:change=chosen/>
-            <input node_ref=folder type="file" hidden on:change=chosen/>
-            <button class="primary" on:click=browse(files)>{format!("{verb} files")}</button>
-            <button on:click=browse(folder)>{format!("{verb} folder")}</button>
-        </span>
-    }
+    let verb = match arrival {
+        Arrival::Addition | Arrival::Completion => "Add",
+        _ => "Open",
+    };
+    let title = format!("{verb} {}", if is_for_folder { "folder" } else { "files" });
+    let browse = move |_| node.get().into_iter().for_each(|input| input.click());
+    view! { {input}<button class:primary=is_primary on:click=browse>{title}</button> }
 }
 
 fn with_path(file: File) -> Option<Dropped> {
@@ -55,8 +64,5 @@ fn with_path(file: File) -> Option<Dropped> {
     let path = relative
         .filter(|path| !path.is_empty())
         .unwrap_or_else(|| file.name());
-    (!path.split('/').skip(1).any(is_skipped_folder)).then(|| Dropped {
-        path,
-        contents: file.into(),
-    })
+    (!path.split('/').skip(1).any(is_skipped_folder)).then(|| Dropped::chosen(path, file))
 }

@@ -1,10 +1,12 @@
 //! What the compiler has to say: of files that could not be opened, or of the open project.
 
 use jarlab_engine::compiling::{Diagnostic, Report};
+use jarlab_engine::keeping::shortened;
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
 use super::FileButtons;
+use super::messages::separate_button;
 use crate::state::{Arrival, Lab};
 use crate::views::MendButton;
 use crate::widgets::with_code;
@@ -20,6 +22,7 @@ pub fn CompilerMessages() -> impl IntoView {
         false,
     );
     move || match lab.compiling.refusal.get() {
+        Some(_) if lab.opening.is_under_way.get() => None,
         Some(report) => Some(panel(
             report,
             true,
@@ -56,10 +59,26 @@ fn panel(report: Report, is_refusal: bool, dismiss: Callback<()>) -> impl IntoVi
                 {paragraphs.map(|text| view! { <p class="advice" tabindex="0">{with_code(&text)}</p> }).collect_view()}
                 {errors}
             </div>
-            {wants_libraries.then(|| view! { <FileButtons arrival=Arrival::Addition/> })}
+            {is_refusal.then(|| view! { <WaysOn/> })}
+            {(wants_libraries && !is_refusal).then(|| view! { <FileButtons arrival=Arrival::Addition/> })}
             {(!is_refusal).then(|| view! { <MendButton/> })}
             <button on:click=move |_| dismiss.run(())>"Dismiss"</button>
         </section>
+    }
+}
+
+/// What the user can do about files that were refused.
+#[component]
+fn WaysOn() -> impl IntoView {
+    let lab = Lab::get();
+    let leave_out = move |part: String| {
+        let title = format!("Open without {}", shortened(&part));
+        view! { <button on:click=move |_| lab.leave_out(part.clone())>{title}</button> }
+    };
+    view! {
+        <FileButtons arrival=Arrival::Completion/>
+        {lab.compiling.blocking_parts().into_iter().map(leave_out).collect_view()}
+        {lab.compiling.refused_in_company().map(separate_button)}
     }
 }
 

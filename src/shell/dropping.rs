@@ -1,25 +1,26 @@
 //! Files and folders dropped anywhere on the page.
 
-use futures::future::try_join_all;
-use jarlab_engine::compiling::Report;
-use jarlab_engine::is_skipped_folder;
 use jarlab_web::{Dropped, thrown_message};
-use js_sys::{Array, Function, Promise};
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
-use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    DataTransfer, DragEvent, Element, FileSystemDirectoryEntry, FileSystemEntry,
-    FileSystemFileEntry,
-};
+use web_sys::{DataTransfer, DragEvent, Element};
 
+use super::folders::Folder;
 use crate::state::{Arrival, Lab};
 
 #[component]
 pub fn DropZones() -> impl IntoView {
     let lab = Lab::get();
     let hovering = RwSignal::new(None::<Arrival>);
+    let addition = Memo::new(move |_| match lab.compiling.refusal.read().is_some() {
+        true => Some(Arrival::Completion),
+        false => lab.opened.read().is_some().then_some(Arrival::Addition),
+    });
+    let arrival_at = move |event: &DragEvent| {
+        let addition = addition.get_untracked().filter(|_| is_over_addition(event));
+        addition.unwrap_or(Arrival::NewProject)
+    };
     window_event_listener(ev::dragover, move |event| {
         if carried_files(&event).is_some() {
             event.prevent_default();
@@ -29,7 +30,12 @@ pub fn DropZones() -> impl IntoView {
     window_event_listener(ev::drop, move |event| {
         if let Some(transfer) = carried_files(&event) {
             event.prevent_default();
-            lab.open(arrival_at(&event), gather(&transfer));
+            let (arrival, files) = (arrival_at(&event), gather(&transfer));
+            let offer_picker = move |_: &String| lab.opening.unread_folder.set(Some(arrival));
+            lab.open(
+                arrival,
+                async move { files.await.inspect_err(offer_picker) },
+            );
             hovering.set(None);
         }
     });
@@ -39,16 +45,18 @@ pub fn DropZones() -> impl IntoView {
         }
     };
     let is_over = move |arrival| move || hovering.get() == Some(arrival);
+    let addition_zone = move |arrival| {
+        let text = match arrival {
+            Arrival::Completion => "Drop here to add to the sources that do not compile",
+            _ => "Drop here to add to the open project",
+        };
+        view! { <div class="addition" class:over=is_over(arrival)>{text}</div> }
+    };
     view! {
         <Show when=move || hovering.read().is_some()>
             <div class="drop-zones" on:dragleave=left on:pointermove=move |_| hovering.set(None)>
-                <div class:over=is_over(Arrival::NewProject)>
-                    "Drop to open as a new project"
-                    {lab.compiling.refusal.read().as_ref().and_then(Report::advice).map(|_| ", or to add the missing libraries")}
-                </div>
-                <Show when=move || lab.opened.read().is_some()>
-                    <div class="addition" class:over=is_over(Arrival::Addition)>"Drop here to add to the open project"</div>
-                </Show>
+                <div class:over=is_over(Arrival::NewProject)>"Drop to open as a new project"</div>
+                {move || addition.get().map(addition_zone)}
             </div>
         </Show>
     }
@@ -60,20 +68,16 @@ fn carried_files(event: &DragEvent) -> Option<DataTransfer> {
         .filter(|transfer| transfer.types().includes(&"Files".into(), 0))
 }
 
-fn arrival_at(event: &DragEvent) -> Arrival {
+fn is_over_addition(event: &DragEvent) -> bool {
     let target = event
         .target()
         .and_then(|target| target.dyn_into::<Element>().ok());
-    if target.is_some_and(|element| element.class_list().contains("addition")) {
-        Arrival::Addition
-    } else {
-        Arrival::NewProject
-    }
+    target.is_some_and(|element| element.class_list().contains("addition"))
 }
 
 enum Item {
     File(Dropped),
-    Folder(FileSystemDirectoryEntry),
+    Folder(Folder),
 }
 
 /// A drop's items can be taken only while its event is being handled, so that happens before the future.
@@ -82,20 +86,10 @@ fn gather(transfer: &DataTransfer) -> impl Future<Output = Result<Vec<Dropped>, 
     let items: Vec<Item> = (0..list.length())
         .filter_map(|index| {
             let item = list.get(index)?;
-            match item
-                .webkit_get_as_entry()
-                .ok()
-                .flatten()
-                .filter(FileSystemEntry::is_directory)
-            {
-                Some(folder) => Some(Item::Folder(folder.unchecked_into())),
-                None => item.get_as_file().ok().flatten().map(|file| {
-                    Item::File(Dropped {
-                        path: file.name(),
-                        contents: file.into(),
-                    })
-                }),
-            }
+            Folder::of(&item).map(Item::Folder).or_else(|| {
+                let file = item.get_as_file().ok().flatten()?;
+                Some(Item::File(Dropped::chosen(file.name(), file)))
+            })
         })
         .collect();
     async move {
@@ -103,71 +97,15 @@ fn gather(transfer: &DataTransfer) -> impl Future<Output = Result<Vec<Dropped>, 
         for item in items {
             match item {
                 Item::File(file) => files.push(file),
-                Item::Folder(folder) => {
-                    let unreadable = |thrown| {
-                        format!(
-                            "The folder {} could not be read: {}",
-                            folder.name(),
-                            thrown_message(&thrown)
-                        )
-                    };
-                    files.extend(walk(folder.clone()).await.map_err(unreadable)?);
-                }
+                Item::Folder(folder) => files.extend(folder.files().await.map_err(|thrown| {
+                    format!(
+                        "The browser could not read the dropped folder {}. Choose it with this button instead.\nThe browser’s reason: {}",
+                        folder.name(),
+                        thrown_message(&thrown)
+                    )
+                })?),
             }
         }
         Ok(files)
     }
-}
-
-async fn walk(root: FileSystemDirectoryEntry) -> Result<Vec<Dropped>, JsValue> {
-    let (mut files, mut folders) = (Vec::new(), vec![root]);
-    while let Some(folder) = folders.pop() {
-        let reader = folder.create_reader();
-        // A reader gives its entries in batches, and then an empty one.
-        loop {
-            let batch = called_back(|done, failed| {
-                reader
-                    .read_entries_with_callback_and_callback(done, failed)
-                    .unwrap_throw()
-            })
-            .await?;
-            let entries = Array::from(&batch)
-                .into_iter()
-                .map(JsCast::unchecked_into::<FileSystemEntry>);
-            let (subfolders, plain): (Vec<_>, Vec<_>) =
-                entries.partition(FileSystemEntry::is_directory);
-            if subfolders.is_empty() && plain.is_empty() {
-                break;
-            }
-            folders.extend(
-                subfolders
-                    .into_iter()
-                    .filter(|entry| !is_skipped_folder(&entry.name()))
-                    .map(JsCast::unchecked_into),
-            );
-            files.extend(
-                try_join_all(
-                    plain
-                        .into_iter()
-                        .map(|entry| file_of(entry.unchecked_into())),
-                )
-                .await?,
-            );
-        }
-    }
-    files.sort_by(|a, b| a.path.cmp(&b.path));
-    Ok(files)
-}
-
-async fn file_of(entry: FileSystemFileEntry) -> Result<Dropped, JsValue> {
-    let file =
-        called_back(|done, failed| entry.file_with_callback_and_callback(done, failed)).await?;
-    Ok(Dropped {
-        path: entry.full_path().trim_start_matches('/').to_owned(),
-        contents: file.unchecked_into(),
-    })
-}
-
-fn called_back(start: impl Fn(&Function, &Function)) -> JsFuture {
-    Promise::new(&mut |done, failed| start(&done, &failed)).into()
 }

@@ -3,29 +3,33 @@
 use jarlab_engine::wording::number;
 use leptos::prelude::*;
 
+use super::choosing::Picker;
 use super::compilation::CompilerMessages;
-use crate::state::Lab;
+use crate::state::{Chosen, Lab};
 use crate::widgets::with_code;
 
 #[component]
 pub fn Messages() -> impl IntoView {
     let lab = Lab::get();
     let opening = lab.opening;
+    let dismiss = move |_| {
+        lab.notice.set(None);
+        opening.unread_folder.set(None);
+    };
     let notice = move |message: String| {
         view! {
             <div class="notice" role="alert">
                 <p>{with_code(&message)}</p>
-                <button on:click=move |_| lab.notice.set(None)>"Dismiss"</button>
+                {move || opening.unread_folder.get().map(|arrival| view! { <Picker arrival is_for_folder=true is_primary=true/> })}
+                <button on:click=dismiss>"Dismiss"</button>
             </div>
         }
     };
     let remark = move |text: String| {
         view! {
             <div class="remark" role="status">
-                <p>{text}</p>
-                <Show when=move || opening.dropped.read().is_some()>
-                    <button on:click=move |_| lab.open_separately()>"Start a separate project"</button>
-                </Show>
+                <p>{with_code(&text)}</p>
+                {move || opening.chosen.get().map(separate_button)}
                 <button on:click=move |_| opening.tell(None, None)>"OK"</button>
             </div>
         }
@@ -58,6 +62,12 @@ pub fn Messages() -> impl IntoView {
             </div>
         </Show>
     }
+}
+
+/// For files that were taken to belong to a kept project.
+pub fn separate_button(chosen: Chosen) -> impl IntoView {
+    let (lab, chosen) = (Lab::get(), StoredValue::new_local(chosen));
+    view! { <button on:click=move |_| lab.open_separately(chosen.get_value())>"Start a separate project"</button> }
 }
 
 /// It stays for as long as it is true.

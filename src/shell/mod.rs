@@ -4,9 +4,11 @@ mod about;
 mod choosing;
 mod compilation;
 mod dropping;
+mod folders;
 mod header;
 mod messages;
 mod projects;
+mod question;
 mod start;
 mod tour;
 mod tour_exercise;
@@ -29,11 +31,7 @@ pub fn App() -> impl IntoView {
     provide_context(Edition::new());
     let is_open = Memo::new(move |_| lab.opened.read().is_some());
     Effect::new(move || {
-        let project = lab
-            .opened
-            .read()
-            .as_ref()
-            .map(|opened| format!("{} – ", opened.analysis.title));
+        let project = is_open.get().then(|| format!("{} – ", lab.title()));
         document().set_title(&format!("{}Jarlab", project.unwrap_or_default()));
     });
     view! {
@@ -65,6 +63,7 @@ pub fn App() -> impl IntoView {
                 </Show>
             </main>
         </Show>
+        <question::WhoseFiles/>
         <DropZones/>
     }
 }

@@ -1,7 +1,8 @@
 //! The projects that this browser keeps.
 
-use jarlab_engine::keeping::FORMAT;
+use jarlab_engine::keeping::{FORMAT, describe_size};
 use js_sys::{Array, Date, Intl, Object, Reflect};
+use leptos::html::{Button, Input};
 use leptos::prelude::*;
 
 use crate::state::{Lab, Listed};
@@ -43,19 +44,28 @@ pub fn ProjectList() -> impl IntoView {
 fn Row(project: Memo<Listed>) -> impl IntoView {
     let lab = Lab::get();
     let id = move || project.get_untracked().id;
-    let facts = move || {
-        let project = project.get();
-        format!(
-            "{} · {:.1} MB · {}",
-            project.summary,
-            (project.bytes / 1e6).max(0.1),
-            moment(project.changed)
-        )
+    let (is_renaming, rename_button) = (RwSignal::new(false), NodeRef::<Button>::new());
+    let is_earlier = move || {
+        let (shelf, id) = (lab.keeper.shelf.read(), Some(project.get().id));
+        shelf.projects.iter().any(|it| it.earlier == id)
+    };
+    let renamed = move |title: Option<String>| {
+        if let Some(title) = title.filter(|it| *it != project.read_untracked().title) {
+            lab.rename_project(id(), title);
+        }
+        is_renaming.set(false);
+    };
+    let name = move || {
+        match is_renaming.get() {
+        true => view! { <NameField title=project.get_untracked().title done=renamed next=rename_button/> }.into_any(),
+        false => view! { <button class="link name" on:click=move |_| lab.open_kept(id())>{move || project.get().title}</button> }.into_any(),
+    }
     };
     let badges = move || {
         let project = project.get();
         let badges = [
             (project.is_open, "badge", "open"),
+            (is_earlier(), "badge", "earlier build"),
             (
                 !project.is_saved,
                 "badge warning",
@@ -74,13 +84,57 @@ fn Row(project: Memo<Listed>) -> impl IntoView {
     view! {
         <li>
             <div>
-                <p class="badges"><button class="link name" on:click=move |_| lab.open_kept(id())>{move || project.get().title}</button>{badges}</p>
-                <small>{facts}</small>
+                <p class="badges">{name}{badges}</p>
+                <small>{move || facts(&project.read())}</small>
             </div>
+            <button node_ref=rename_button on:click=move |_| is_renaming.set(true)>"Rename"</button>
             <button on:click=move |_| lab.export_project(Some(id()))>"Save as a file"</button>
             <TwoStepButton title="Delete" warning="Delete for good" action=move || lab.delete_project(project.get_untracked())/>
         </li>
     }
+}
+
+/// Enter, or leaving it, gives the new name. Escape, or an empty one, gives none. Both keys put the focus on `next`.
+#[component]
+fn NameField(
+    title: String,
+    done: impl Fn(Option<String>) + Copy + 'static,
+    next: NodeRef<Button>,
+) -> impl IntoView {
+    let (node, is_cancelled) = (NodeRef::<Input>::new(), StoredValue::new(false));
+    Effect::new(move || {
+        if let Some(input) = node.get() {
+            _ = input.focus();
+            input.select();
+        }
+    });
+    let key = move |event: web_sys::KeyboardEvent| {
+        if matches!(event.key().as_str(), "Enter" | "Escape") && !event.is_composing() {
+            event.prevent_default();
+            is_cancelled.set_value(event.key() == "Escape");
+            _ = next.get_untracked().map(|button| button.focus());
+        }
+    };
+    let leave = move |event| {
+        // A field that is being removed loses the focus too.
+        if let Some(is_cancelled) = is_cancelled.try_get_value() {
+            let title = event_target_value(&event).trim().to_owned();
+            done(Some(title).filter(|it| !it.is_empty() && !is_cancelled));
+        }
+    };
+    view! { <input node_ref=node type="text" aria-label="Name of the project" maxlength="200" value=title on:keydown=key on:blur=leave/> }
+}
+
+/// What tells a project from others of its name: its files, its results, its size and its date.
+pub fn facts(project: &Listed) -> String {
+    let files = Some(project.opened_from.clone());
+    let files = files.filter(|it| !it.is_empty() && *it != project.title);
+    let others = [
+        project.summary.clone(),
+        describe_size(project.bytes),
+        moment(project.changed).replace(' ', "\u{a0}"),
+    ];
+    Vec::from_iter(files.into_iter().chain(others)).join(" · ")
 }
 
 /// In the user's own language and time zone.

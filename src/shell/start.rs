@@ -50,7 +50,11 @@ pub static TOUR_SAMPLE: &Sample = &SAMPLES[1];
 
 impl Sample {
     pub fn open(&'static self, lab: Lab) {
-        lab.open(Arrival::Sample, fetch_sample(self.files));
+        self.open_as(Arrival::Sample, lab);
+    }
+
+    pub fn open_as(&'static self, arrival: Arrival, lab: Lab) {
+        lab.open(arrival, fetch_sample(self.files));
     }
 }
 

@@ -5,7 +5,7 @@ use leptos::prelude::*;
 
 use super::start::TOUR_SAMPLE;
 use super::tour_exercise::Exercise;
-use crate::state::{Lab, Route, Tab, TestPane};
+use crate::state::{Arrival, Lab, Route, Tab, TestPane};
 
 struct Stop {
     title: &'static str,
@@ -66,7 +66,7 @@ const STOPS: [Stop; 8] = [
 ];
 
 pub fn start_tour(lab: Lab) {
-    TOUR_SAMPLE.open(lab);
+    TOUR_SAMPLE.open_as(Arrival::Tour, lab);
     lab.tour.set(Some(0));
 }
 

@@ -22,7 +22,7 @@ const TEST_BODY: &str = "
 pub fn Exercise() -> impl IntoView {
     let lab = Lab::get();
     let mutating = lab.mutating;
-    // Once, as soon as there are verdicts. An earlier tour may have left no survivor there.
+    // Once, as soon as there are verdicts.
     Effect::new(move |was_shown: Option<Option<()>>| {
         was_shown.flatten().or_else(|| {
             matches!(*mutating.phase.read(), Phase::Finished(_)).then_some(())?;

@@ -1,220 +1,241 @@
-//! What some files are to become: a project of their own, a kept one again, or its next build.
+//! What some files are to become: a project of their own, a kept one again, its next build, or a part of the open one.
 
-use std::collections::{BTreeSet, HashSet, VecDeque};
+use std::future::ready;
 
-use jarlab_engine::is_overlay;
+use jarlab_engine::compiling::{Report, ignored_sources};
 use jarlab_engine::keeping::{
-    CHOICES, Choices, Documents, FORMAT, Likeness, carry_roles, is_renewed_by, roots_of,
+    FORMAT, Likeness, Relation, chosen_names, is_single_source, root_of, roots_of,
 };
-use jarlab_web::{Dropped, Piece};
-use wasm_bindgen::UnwrapThrowExt;
+use jarlab_engine::{Limited, Role};
+use jarlab_web::{AnalystReply, Dropped, Message};
+use leptos::prelude::*;
 
-use super::shelf::{self, Activity, KeptProject, Listed};
+use super::attempt::{Attempt, Chosen, Namesakes, Origin, has_own_work, paths};
+use super::connection::Connection;
+use super::opening::BREAKDOWN;
+use super::shelf::{self, KeptProject};
+use super::{Lab, Listed};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Arrival {
-    /// Or the next build of a kept one, if its application has the same name.
+    /// Unless they are a kept project's files, or what the open or the refused sources wait for.
     NewProject,
-    /// As a new project, and never the libraries that some sources wait for.
+    /// As a new project, or the kept one with the same files.
     Sample,
+    /// As a sample, but never as a project that the user has worked in.
+    Tour,
+    /// To the open project.
     Addition,
-    /// Whatever its name.
-    Separate,
+    /// To the sources that did not compile.
+    Completion,
 }
 
-pub(super) enum Origin {
-    Dropped,
-    /// From a project's file, with its documents.
-    Imported(Vec<Dropped>),
-    Listed(KeptProject),
-    Reloaded(KeptProject, Option<Activity>),
-    Rebuilt(KeptProject, Namesakes),
-    Extended(KeptProject),
-}
-
-/// Dropped files, and the other kept projects that they may belong to. Only a worker can tell whether they do.
+/// Are these files a new build of one of these projects, or another project?
 #[derive(Clone)]
-pub(super) struct Namesakes {
-    pub dropped: Vec<Dropped>,
-    untried: VecDeque<Listed>,
+pub struct Question {
+    pub chosen: Chosen,
+    /// The likeliest first.
+    pub projects: Vec<Listed>,
 }
 
-impl Namesakes {
-    /// What to try instead of a project whose files differ from these. `None` if they are its next build.
-    pub fn better_than(&self, is_related: bool, fingerprint: &str) -> Option<Namesakes> {
-        let mut next = self.clone();
-        let twin = (next.untried.iter()).position(|it| it.fingerprint == fingerprint);
-        next.untried.rotate_left(twin.unwrap_or(0));
-        (twin.is_some() || !is_related).then_some(next)
-    }
-}
-
-/// All that a worker needs to open a project.
-pub(super) struct Attempt {
-    pub files: Vec<Dropped>,
-    pub choices: Choices,
-    pub origin: Origin,
-}
-
-impl Attempt {
-    pub async fn of(
+impl Lab {
+    pub fn open(
+        self,
         arrival: Arrival,
-        files: Vec<Dropped>,
-        open: Option<KeptProject>,
-    ) -> Result<Attempt, String> {
+        files: impl Future<Output = Result<Vec<Dropped>, String>> + 'static,
+    ) {
+        self.tour.set(None);
+        self.attempt(async move { self.attempt_for(arrival, files.await?).await });
+    }
+
+    /// As a project that takes nothing over.
+    pub fn open_separately(self, chosen: Chosen) {
+        self.attempt(ready(Ok(Attempt::alone(chosen, Origin::Separate))));
+    }
+
+    pub fn open_as_build_of(self, id: String, chosen: Chosen) {
+        self.attempt(async move { Attempt::rebuilt(self, shelf::load(&id).await?, chosen).await });
+    }
+
+    pub(super) fn ask_whose(self, chosen: Chosen, projects: Vec<Listed>) {
+        self.opening.end();
+        let question = Question { chosen, projects };
+        self.opening.question.set(Some(question));
+    }
+
+    /// The open project's files and folders as the user chose them, each with its number of files and of bytes.
+    pub fn chosen_inputs(self) -> Vec<(String, usize, f64)> {
+        self.opened.track();
+        let files = self.kept().map(|it| it.files()).unwrap_or_default();
+        let measure = |name: &str| {
+            let own = files.iter().filter(|it| root_of(&it.path) == name);
+            let bytes = own.clone().map(|it| it.contents.size()).sum();
+            (name.to_owned(), own.count(), bytes)
+        };
+        let names = chosen_names(paths(&files));
+        names.into_iter().map(measure).collect()
+    }
+
+    /// `name` is one of [`Lab::chosen_inputs`].
+    pub fn remove_input(self, name: String) {
+        self.revise(move |attempt| {
+            attempt.files.retain(|it| root_of(&it.path) != name);
+            (attempt.choices.order.roles).retain(|part, _| root_of(part) != name);
+        });
+    }
+
+    /// Leaving sources out, or taking them in again, needs another build.
+    pub fn set_role(self, part: String, role: Role) {
+        let before = self.settings.get_untracked().roles;
+        let mut roles = before.clone();
+        roles.insert(part, role);
+        let changes_sources = self.opened.get_untracked().is_some_and(|opened| {
+            let parts = &opened.analysis.inputs.parts;
+            ignored_sources(parts, &before) != ignored_sources(parts, &roles)
+        });
+        match changes_sources {
+            true => self.revise(move |attempt| attempt.choices.order.roles = roles),
+            false => self.configure(|settings| settings.roles = roles),
+        }
+    }
+
+    fn revise(self, change: impl FnOnce(&mut Attempt) + 'static) {
+        if let Some(open) = self.kept() {
+            self.attempt(async move {
+                let mut attempt = Attempt::revising(open).await?;
+                change(&mut attempt);
+                Ok(attempt)
+            });
+        }
+    }
+
+    pub(super) async fn relate(
+        self,
+        kept: &[Dropped],
+        report: Option<Report>,
+        new: &[Dropped],
+    ) -> Result<Relation, String> {
+        let (kept, new) = (kept.to_vec(), new.to_vec());
+        let message = Message::Relate { kept, report, new };
+        match Connection::ask(&self.worker_code().await?, &message).await? {
+            Some(AnalystReply::Related(relation)) => relation,
+            _ => Err(BREAKDOWN.to_owned()),
+        }
+    }
+
+    async fn attempt_for(self, arrival: Arrival, files: Vec<Dropped>) -> Result<Attempt, String> {
         if files.is_empty() {
             return Err("There are no files in what you chose.".to_owned());
         }
-        let roots = roots_of(paths(&files));
-        let mut untried = Vec::new();
-        match (arrival, open) {
-            (Arrival::Addition, Some(open)) => {
-                // A second folder of libraries joins the first, and one of classes replaces it.
-                let loose = roots_of(paths(&files).filter(|path| !path.contains('/')));
-                let application = open.entry().application;
-                let mut replaced = roots;
-                replaced.retain(|root| loose.contains(root) || application.contains(root));
-                let files = merged(open.files(), files, &replaced);
-                return Attempt::after(&open, files, Origin::Extended(open.clone())).await;
-            }
-            (Arrival::NewProject | Arrival::Sample, _) => {
-                let likeness = |it: &Listed| Likeness::of(&roots, &it.roots, &it.application);
-                untried = shelf::list().await;
-                untried.retain(|it| it.format <= FORMAT && likeness(it) != Likeness::Unlike);
-                untried.sort_by_key(|it| !it.is_open);
-            }
-            _ => {}
+        for Dropped { path, contents, .. } in files.iter().filter(|it| !it.path.contains('/')) {
+            let checked = Limited::of(path).map(|it| it.check(path, contents.size() as u64));
+            checked.transpose().map_err(|it| it.to_string())?;
         }
-        let namesakes = Namesakes {
-            dropped: files,
-            untried: untried.into(),
+        if let Some(attempt) = self.joining_refused(arrival, &files).await? {
+            return Ok(attempt);
+        }
+        if let Some(open) = self.kept()
+            && let Some(attempt) = self.joining_open(arrival, open, &files).await?
+        {
+            return Ok(attempt);
+        }
+        let namesakes = namesakes(arrival, &files).await;
+        Ok(Attempt::among(self, files.into(), namesakes).await)
+    }
+
+    /// The libraries and the mended sources that refused files wait for join those, wherever they are dropped.
+    async fn joining_refused(
+        self,
+        arrival: Arrival,
+        files: &[Dropped],
+    ) -> Result<Option<Attempt>, String> {
+        let is_meant = arrival == Arrival::Completion;
+        let may_be_meant = matches!(arrival, Arrival::NewProject | Arrival::Addition)
+            && (are_jars(files) || are_single_sources(files));
+        let refused = self.compiling.refused();
+        let Some((attempt, report)) = refused.filter(|_| is_meant || may_be_meant) else {
+            return Ok(None);
         };
-        Ok(Attempt::among(namesakes).await)
+        let relation = self.relate(&attempt.files, Some(report), files).await?;
+        let joins = is_meant || relation.supply_library || relation.are_mended_sources;
+        joins
+            .then(|| attempt.with(files.to_vec(), relation))
+            .transpose()
     }
 
-    pub fn is_new(&self) -> bool {
-        matches!(
-            self.origin,
-            Origin::Dropped | Origin::Rebuilt(..) | Origin::Extended(_)
-        )
-    }
-
-    /// With more libraries.
-    pub fn with(mut self, jars: Vec<Dropped>) -> Attempt {
-        let replaced = roots_of(paths(&jars).filter(|path| !path.contains('/')));
-        if let Origin::Rebuilt(_, namesakes) = &mut self.origin {
-            namesakes.dropped = merged(
-                std::mem::take(&mut namesakes.dropped),
-                jars.clone(),
-                &replaced,
-            );
+    async fn joining_open(
+        self,
+        arrival: Arrival,
+        open: KeptProject,
+        files: &[Dropped],
+    ) -> Result<Option<Attempt>, String> {
+        let (kept, report) = (open.files(), untrack(|| self.compilation()));
+        let is_meant = arrival == Arrival::Addition;
+        let may_be_library = are_jars(files) && report.as_ref().and_then(Report::advice).is_some();
+        // With all of its files they are no mend, but a build like any other.
+        let may_be_mend =
+            are_single_sources(files) && !roots_of(paths(&kept)).is_subset(&roots_of(paths(files)));
+        let may_be_meant = arrival == Arrival::NewProject && (may_be_library || may_be_mend);
+        if !is_meant && !may_be_meant {
+            return Ok(None);
         }
-        self.files = merged(self.files, jars, &replaced);
-        self
-    }
-
-    /// As the next build of the first of the namesakes that can be read, or else as a project of their own.
-    pub async fn among(mut namesakes: Namesakes) -> Attempt {
-        let roots = roots_of(paths(&namesakes.dropped));
-        while let Some(entry) = namesakes.untried.pop_front() {
-            let Ok(earlier) = shelf::load(&entry.id).await else {
-                continue;
-            };
-            let dropped = namesakes.dropped.clone();
-            let files = match Likeness::of(&roots, &entry.roots, &entry.application) {
-                Likeness::Part => merged(earlier.files(), dropped, &roots),
-                _ => dropped,
-            };
-            let origin = Origin::Rebuilt(earlier.clone(), namesakes.clone());
-            if let Ok(attempt) = Attempt::after(&earlier, files, origin).await {
-                return attempt;
-            }
-        }
-        Attempt {
-            files: namesakes.dropped,
-            choices: Choices::default(),
-            origin: Origin::Dropped,
-        }
-    }
-
-    async fn after(
-        earlier: &KeptProject,
-        files: Vec<Dropped>,
-        origin: Origin,
-    ) -> Result<Attempt, String> {
-        let mut choices = choices_in(&earlier.documents()).await?;
-        choices.order.roles = carry_roles(&choices.order.roles, paths(&files));
-        Ok(Attempt {
-            files,
-            choices,
-            origin,
-        })
-    }
-
-    pub async fn kept(
-        id: String,
-        origin: impl FnOnce(KeptProject) -> Origin,
-    ) -> Result<Attempt, String> {
-        let project = shelf::load(&id).await?;
-        Ok(Attempt {
-            files: project.files(),
-            choices: choices_in(&project.documents()).await?,
-            origin: origin(project),
-        })
-    }
-
-    /// `whole` is the project's file, which a worker has taken apart.
-    pub async fn imported(
-        whole: Dropped,
-        documents: Documents,
-        pieces: Vec<(String, Piece)>,
-    ) -> Result<Attempt, String> {
-        let file = |(path, piece): (String, Piece)| match piece {
-            Piece::Bytes(bytes) => shelf::document(&path, &bytes),
-            Piece::Range(range) => Dropped {
-                path,
-                contents: whole
-                    .contents
-                    .slice_with_f64_and_f64(range.start as f64, range.end as f64)
-                    .unwrap_throw(),
-            },
-        };
-        let documents: Vec<_> = documents
-            .iter()
-            .map(|(name, bytes)| shelf::document(name, bytes))
-            .collect();
-        Ok(Attempt {
-            files: pieces.into_iter().map(file).collect(),
-            choices: choices_in(&documents).await?,
-            origin: Origin::Imported(documents),
+        let relation = self.relate(&kept, report, files).await?;
+        let chosen = Chosen::from(files.to_vec());
+        Ok(if is_meant || relation.supply_library {
+            Some(
+                Attempt::revising(open)
+                    .await?
+                    .with(chosen.files, relation)?,
+            )
+        } else if !relation.are_mended_sources {
+            None
+        } else if has_own_work(&open).await {
+            Some(Attempt::alone(
+                chosen,
+                Origin::Undecided(vec![open.entry()]),
+            ))
+        } else {
+            let attempt = Attempt::rebuilt(self, open, chosen).await?;
+            Some(Attempt {
+                is_guess: true,
+                ..attempt
+            })
         })
     }
 }
 
-async fn choices_in(documents: &[Dropped]) -> Result<Choices, String> {
-    let bytes = shelf::read_document(documents, CHOICES).await?;
-    Choices::read(&bytes.unwrap_or_default()).map_err(|error| error.to_string())
+fn are_jars(files: &[Dropped]) -> bool {
+    paths(files).all(|it| it.to_lowercase().ends_with(".jar") || it.ends_with(".DS_Store"))
 }
 
-pub(super) fn paths(files: &[Dropped]) -> impl Iterator<Item = &str> {
-    files.iter().map(|file| file.path.as_str())
+fn are_single_sources(files: &[Dropped]) -> bool {
+    paths(files).all(is_single_source)
 }
 
-/// The new files of a `replaced` root take its place, since the order is that of the class path. Others go last.
-/// What was made of the old files is made again.
-fn merged(old: Vec<Dropped>, mut new: Vec<Dropped>, replaced: &BTreeSet<String>) -> Vec<Dropped> {
-    let renewed: HashSet<_> = paths(&new).map(str::to_owned).collect();
-    let (mut files, mut placed) = (Vec::new(), BTreeSet::new());
-    for file in old {
-        if is_renewed_by(&file.path, replaced) {
-            let root = roots_of([file.path.as_str()].into_iter());
-            if placed.insert(root.clone()) {
-                files.extend(new.extract_if(.., |it| is_renewed_by(&it.path, &root)));
-            }
-        } else if !renewed.contains(&file.path) && !is_overlay(&file.path) {
-            files.push(file);
+/// The open project comes first, and then the latest.
+async fn namesakes(arrival: Arrival, files: &[Dropped]) -> Namesakes {
+    let roots = roots_of(paths(files));
+    let mut projects = shelf::list().await;
+    projects.retain(|it| {
+        it.format <= FORMAT && Likeness::of(&roots, &it.roots, &it.application) != Likeness::Unlike
+    });
+    projects.sort_by_key(|it| !it.is_open);
+    let mut untried = Vec::new();
+    for project in projects {
+        if arrival != Arrival::Tour || is_as_new(&project, roots.len()).await {
+            untried.push(project);
         }
     }
-    files.extend(new);
-    files
+    Namesakes {
+        untried: untried.into(),
+        may_be_rebuilt: !matches!(arrival, Arrival::Sample | Arrival::Tour),
+    }
+}
+
+/// Whether the user has added neither work nor files to it.
+async fn is_as_new(project: &Listed, roots: usize) -> bool {
+    match shelf::load(&project.id).await {
+        Ok(kept) => project.roots.len() == roots && !has_own_work(&kept).await,
+        Err(_) => false,
+    }
 }

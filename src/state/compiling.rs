@@ -1,12 +1,15 @@
 //! Compiling the sources of a project that is being opened, in a worker of its own.
 
+use std::future::ready;
 use std::time::Duration;
 
+use jarlab_engine::Role;
 use jarlab_engine::compiling::{BuildEvent, Built, Report};
-use jarlab_web::{Dropped, TestMessage, TestReply};
+use jarlab_engine::keeping::parts_around;
+use jarlab_web::{Dropped, Roles, TestMessage, TestReply};
 use leptos::prelude::*;
 
-use super::arrival::{Arrival, Attempt, paths};
+use super::attempt::{Attempt, Chosen};
 use super::pool::{Job, Pool, Supplies};
 use super::{Lab, shelf};
 
@@ -16,10 +19,26 @@ const BREAKDOWN: &str = "The compiler stopped, most likely for lack of memory. C
 pub struct Compiling {
     /// How many sources are compiled, and how many there are. `None` unless it is under way.
     pub progress: RwSignal<Option<(usize, usize)>>,
-    /// Why the latest files could not be opened. They wait for the libraries that they may lack.
+    /// Why the latest files could not be opened. They wait for what they lack.
     pub refusal: RwSignal<Option<Report>>,
-    attempt: StoredValue<Option<Attempt>, LocalStorage>,
+    refused: StoredValue<Option<Unbuilt>, LocalStorage>,
+    under_way: StoredValue<Option<Unbuilt>, LocalStorage>,
+    /// Files are opened several times while the page finds out whose they are, and compiled once.
+    latest: StoredValue<Option<Compiled>, LocalStorage>,
     pool: Pool,
+}
+
+#[derive(Clone)]
+struct Unbuilt {
+    attempt: Attempt,
+    /// The parts with sources that the project could do without.
+    dispensable: Vec<String>,
+}
+
+struct Compiled {
+    files: Vec<Dropped>,
+    roles: Roles,
+    overlay: Dropped,
 }
 
 impl Compiling {
@@ -27,23 +46,50 @@ impl Compiling {
         Compiling {
             progress: RwSignal::default(),
             refusal: RwSignal::default(),
-            attempt: StoredValue::new_local(None),
+            refused: StoredValue::new_local(None),
+            under_way: StoredValue::new_local(None),
+            latest: StoredValue::new_local(None),
             pool: Pool::new(supplies),
         }
     }
 
-    /// Also forgets files that were refused.
-    pub fn end(self) {
+    pub(super) fn halt(self) {
         self.pool.close();
         self.progress.set(None);
+        self.under_way.set_value(None);
+    }
+
+    /// Also forgets files that were refused.
+    pub fn end(self) {
+        self.halt();
         self.refusal.set(None);
-        self.attempt.set_value(None);
+        self.refused.set_value(None);
+        self.latest.set_value(None);
     }
 
     /// Files that were refused, with the reason.
-    pub(super) fn take_refused(self) -> Option<(Attempt, Report)> {
+    pub(super) fn refused(self) -> Option<(Attempt, Report)> {
         let report = self.refusal.get_untracked()?;
-        Some((self.attempt.write_value().take()?, report))
+        Some((self.refused.get_value()?.attempt, report))
+    }
+
+    /// The parts of the refused files that hold the errors, and that could be left out.
+    pub fn blocking_parts(self) -> Vec<String> {
+        let (Some(refused), Some(report)) =
+            (self.refused.get_value(), self.refusal.get_untracked())
+        else {
+            return Vec::new();
+        };
+        let places = report.errors.iter().map(|it| it.place.as_str());
+        parts_around(&refused.dispensable, places)
+    }
+
+    /// What the user chose, if it was refused together with the files or the settings of a kept project.
+    pub fn refused_in_company(self) -> Option<Chosen> {
+        let (attempt, _) = self.refused()?;
+        let has_company = attempt.files != attempt.chosen.files
+            || attempt.choices.order.roles != attempt.chosen.roles;
+        (attempt.is_guess && has_company).then_some(attempt.chosen)
     }
 }
 
@@ -51,12 +97,36 @@ impl Compiling {
 struct Compilation(Lab);
 
 impl Lab {
-    pub(super) fn compile(self, attempt: Attempt) {
+    pub(super) fn compile(self, mut attempt: Attempt, dispensable: Vec<String>) {
         let compiling = self.compiling;
+        let (files, roles) = (attempt.files.clone(), attempt.choices.order.roles.clone());
+        let overlay = compiling.latest.with_value(|latest| {
+            let latest = latest
+                .as_ref()
+                .filter(|it| it.files == files && it.roles == roles);
+            latest.map(|it| it.overlay.clone())
+        });
+        if let Some(overlay) = overlay {
+            attempt.files.push(overlay);
+            return self.attempt(ready(Ok(attempt)));
+        }
         compiling.progress.set(Some((0, 0)));
-        let opening = TestMessage::OpenBuild(attempt.files.clone());
-        compiling.attempt.set_value(Some(attempt));
+        let unbuilt = Unbuilt {
+            attempt,
+            dispensable,
+        };
+        compiling.under_way.set_value(Some(unbuilt));
+        let opening = TestMessage::OpenBuild(files, roles);
         compiling.pool.open(Compilation(self), opening);
+    }
+
+    /// Opens the refused files without one of their [`Compiling::blocking_parts`].
+    pub fn leave_out(self, part: String) {
+        if let Some((mut attempt, _)) = self.compiling.refused() {
+            attempt.chosen.roles.insert(part.clone(), Role::Ignored);
+            attempt.choices.order.roles.insert(part, Role::Ignored);
+            self.attempt(ready(Ok(attempt)));
+        }
     }
 
     /// How the open project's sources were compiled, if they were and no edit has mended them since.
@@ -71,38 +141,6 @@ impl Lab {
             .inputs
             .compilation
             .clone()
-    }
-
-    /// Libraries that sources wait for join those, wherever they are dropped.
-    pub(super) async fn attempt_for(
-        self,
-        arrival: Arrival,
-        files: Vec<Dropped>,
-        refused: Option<(Attempt, Report)>,
-    ) -> Result<Attempt, String> {
-        let are_jars = paths(&files)
-            .all(|it| it.to_lowercase().ends_with(".jar") || it.ends_with(".DS_Store"));
-        // Without a build file's names, any JAR may hold the missing packages.
-        let is_wanted = |it: &Report| {
-            it.misses_any(paths(&files)) || it.missing.is_empty() && it.advice().is_some()
-        };
-        if let Some((attempt, report)) = refused
-            && are_jars
-            && (arrival == Arrival::Addition
-                || arrival == Arrival::NewProject && is_wanted(&report))
-        {
-            return Ok(attempt.with(files));
-        }
-        let report = untrack(|| self.compilation());
-        let are_missed = are_jars
-            && arrival == Arrival::NewProject
-            && report.is_some_and(|it| it.misses_any(paths(&files)));
-        let arrival = if are_missed {
-            Arrival::Addition
-        } else {
-            arrival
-        };
-        Attempt::of(arrival, files, self.kept()).await
     }
 }
 
@@ -120,17 +158,21 @@ impl Job for Compilation {
             BuildEvent::Progress(done, total) => compiling.progress.set(Some((done, total))),
             BuildEvent::NeedsPacks(packs) => compiling.pool.supply(self, seat, packs),
             BuildEvent::Done(built) => {
-                let Some(mut attempt) = compiling.attempt.write_value().take() else {
+                let Some(unbuilt) = compiling.under_way.write_value().take() else {
                     return;
                 };
                 match built {
                     Built::Overlay(path, bytes, _) => {
-                        attempt.files.push(shelf::document(&path, &bytes));
-                        lab.attempt(async { Ok(attempt) });
+                        compiling.latest.set_value(Some(Compiled {
+                            files: unbuilt.attempt.files.clone(),
+                            roles: unbuilt.attempt.choices.order.roles.clone(),
+                            overlay: shelf::document(&path, &bytes),
+                        }));
+                        lab.compile(unbuilt.attempt, unbuilt.dispensable);
                     }
                     Built::Refused(report) => {
                         lab.cancel_opening();
-                        compiling.attempt.set_value(Some(attempt));
+                        compiling.refused.set_value(Some(unbuilt));
                         compiling.refusal.set(Some(report));
                     }
                 }

@@ -1,11 +1,13 @@
 //! Starts workers and talks to them.
 
 use futures::FutureExt;
+use futures::channel::oneshot;
 use futures::future::{LocalBoxFuture, Shared, try_join_all};
 use gloo::events::EventListener;
 use gloo::file::ObjectUrl;
 use jarlab_web::{Dropped, decode_reply, thrown_message};
 use js_sys::{Array, WebAssembly};
+use leptos::prelude::{Dispose, StoredValue, WriteValue};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -95,7 +97,7 @@ pub async fn fetch_sample(names: &[&str]) -> Result<Vec<Dropped>, String> {
 
 async fn fetch_as(file: String, path: String) -> Result<Dropped, String> {
     let contents = site_file(&file).await?;
-    Ok(Dropped { path, contents })
+    Ok(Dropped::made(path, contents))
 }
 
 /// A running worker, which ends when this is dropped.
@@ -138,6 +140,24 @@ impl Connection {
             worker,
             _listeners: [replies, errors],
         })
+    }
+
+    /// Has a worker of its own answer one message, and ends it, which gives its memory back. `None` if it broke down.
+    pub async fn ask<Reply: DeserializeOwned + 'static>(
+        code: &WorkerCode,
+        message: &impl Serialize,
+    ) -> Result<Option<Reply>, String> {
+        let (sender, reply) = oneshot::channel();
+        let sender = StoredValue::new_local(Some(sender));
+        let connection = Connection::start(code, move |reply: Option<Reply>| {
+            if let Some(sender) = sender.try_write_value().and_then(|mut it| it.take()) {
+                _ = sender.send(reply);
+            }
+        })?;
+        connection.send(message);
+        let reply = reply.await.ok().flatten();
+        sender.dispose();
+        Ok(reply)
     }
 
     pub fn send(&self, message: &impl Serialize) {

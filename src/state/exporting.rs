@@ -1,4 +1,4 @@
-//! Files that workers make of a project's documents, and the removal of a project.
+//! Files that workers make of a project's documents, and the renaming and removal of a project.
 
 use jarlab_engine::ReportRequest;
 use jarlab_engine::keeping::{CHOICES, TESTS, VERDICTS};
@@ -61,31 +61,24 @@ impl Lab {
         self.tell_analyst(&Message::Report(encode_reply(&request), documents));
     }
 
-    /// Any of the listed ones, or else the open one. It gets a worker of its own, whose end gives the memory back.
+    /// Any of the listed ones, or else the open one.
     pub fn export_project(self, id: Option<String>) {
         let Some(id) = id.or_else(|| Some(self.kept()?.entry().id)) else {
             return;
         };
         self.begin_export();
-        let packer = StoredValue::new_local(None);
-        let receive = move |reply| {
-            packer.dispose();
-            self.end_export(match reply {
+        let pack = async move {
+            let (project, code) = futures::try_join!(shelf::load(&id), self.worker_code())?;
+            match Connection::ask(&code, &Message::Pack(project.contents())).await? {
                 Some(AnalystReply::Offered(outcome)) => outcome,
                 _ => Err(BREAKDOWN.to_owned()),
-            });
-        };
-        spawn_local(async move {
-            let gathered = futures::try_join!(shelf::load(&id), self.worker_code());
-            let started = gathered.and_then(|(project, code)| {
-                Connection::start(&code, receive)
-                    .inspect(|it| it.send(&Message::Pack(project.contents())))
-            });
-            match started {
-                Ok(connection) => packer.set_value(Some(connection)),
-                Err(message) => self.end_export(Err(message)),
             }
-        });
+        };
+        spawn_local(async move { self.end_export(pack.await) });
+    }
+
+    pub fn rename_project(self, id: String, title: String) {
+        spawn_local(async move { self.notice.set(shelf::rename(&id, &title).await.err()) });
     }
 
     pub fn delete_project(self, project: Listed) {

@@ -18,6 +18,7 @@ use leptos::task::spawn_local;
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Blob;
 
+use super::accepting::subject_of;
 use super::mutating::News;
 use super::pool::now;
 use super::shelf::{self, Activity, Shelf};
@@ -87,6 +88,12 @@ impl Lab {
             move |text| self.opening.tell(Some(text), None),
         );
         Effect::new(move || self.save_choices(self.choices()));
+        // The results of a project's file are known only once they are on the page.
+        Effect::new(move || {
+            if let Some(kept) = (!self.is_restoring()).then(|| self.kept()).flatten() {
+                shelf::summarise(&kept, &untrack(|| self.summary()));
+            }
+        });
         Effect::new(move || {
             self.testing.phase.track();
             mutating.phase.track();
@@ -126,10 +133,7 @@ impl Lab {
 
     /// For the list of projects.
     fn summary(self) -> String {
-        let classes = self
-            .opened
-            .get()
-            .map(|it| count(it.analysis.problem.graph.classes().len(), "class"));
+        let classes = self.opened.get().map(|it| subject_of(&it.analysis));
         let has_run = matches!(*self.testing.phase.read(), Phase::Finished(_));
         let tests = has_run.then(|| count(self.testing.results.read().total(), "test"));
         let campaign = self.mutating.campaign.read();

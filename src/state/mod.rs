@@ -1,6 +1,8 @@
 //! What the page knows, and how it learns it from the worker.
 
+mod accepting;
 mod arrival;
+mod attempt;
 mod browsing;
 mod carrying;
 mod compiling;
@@ -25,7 +27,8 @@ mod stopwatch;
 mod study;
 mod testing;
 
-pub use arrival::Arrival;
+pub use arrival::{Arrival, Question};
+pub use attempt::Chosen;
 pub use browsing::ListState;
 pub use connection::fetch_sample;
 pub use editing::{Editing, Trial};

@@ -49,6 +49,12 @@ extern "C" {
     /// Without contents, the document is removed.
     pub fn change(project: &KeptProject, summary: &str, name: &str, contents: Option<Blob>);
 
+    /// Brings the list up to date with a project that this tab has made or changed.
+    pub fn summarise(project: &KeptProject, summary: &str);
+
+    #[wasm_bindgen(js_name = rename)]
+    fn start_renaming(id: &str, title: &str) -> Promise;
+
     #[wasm_bindgen(js_name = remove)]
     fn start_removing(id: &str) -> Promise;
 
@@ -60,9 +66,16 @@ extern "C" {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Description {
     pub format: u32,
     pub title: String,
+    /// Whether the title is its own, and not its application's. Its next build then keeps it.
+    pub is_named: bool,
+    /// What the user opened, in a few words.
+    pub opened_from: String,
+    /// The id of its earlier build.
+    pub earlier: Option<String>,
     pub summary: String,
     pub fingerprint: String,
     pub roots: Vec<String>,
@@ -76,6 +89,9 @@ pub struct Listed {
     pub id: String,
     pub format: u32,
     pub title: String,
+    pub is_named: bool,
+    pub opened_from: String,
+    pub earlier: Option<String>,
     pub summary: String,
     pub fingerprint: String,
     pub roots: Vec<String>,
@@ -165,6 +181,10 @@ pub fn open(project: Option<KeptProject>) -> impl Future<Output = bool> {
     }
 }
 
+pub async fn rename(id: &str, title: &str) -> Result<(), String> {
+    settled(start_renaming(id, title)).await.map(drop)
+}
+
 pub async fn remove(id: &str) -> Result<(), String> {
     settled(start_removing(id)).await.map(drop)
 }
@@ -178,10 +198,7 @@ pub fn note_activity(activity: Option<Activity>) {
 }
 
 pub fn document(name: &str, bytes: &[u8]) -> Dropped {
-    Dropped {
-        path: name.to_owned(),
-        contents: gloo::file::Blob::new(bytes).into(),
-    }
+    Dropped::made(name.to_owned(), gloo::file::Blob::new(bytes).into())
 }
 
 /// `None` if it is not among them.

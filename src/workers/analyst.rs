@@ -2,12 +2,14 @@
 
 use std::error::Error;
 
-use jarlab_engine::compiling::{is_compiled, needs_compiling};
-use jarlab_engine::keeping::{self, Packed, ProjectFile, Succession};
+use jarlab_engine::compiling::{Report, needs_compiling};
+use jarlab_engine::keeping::{self, CHOICES, Choices, Packed, ProjectFile, Relation, Succession};
 use jarlab_engine::protocol::Reply;
-use jarlab_engine::{Project, Session, Settings};
+use jarlab_engine::{InputFile, Project, Session, Settings};
 use jarlab_web::serving::{Service, offer, read_all, read_documents, seconds, serve};
-use jarlab_web::{AnalystReply, Contents, Dropped, Kinship, Message, Piece, decode_reply};
+use jarlab_web::{
+    AnalystReply, Contents, Dropped, Kinship, Message, Piece, Roles, Unpacked, decode_reply,
+};
 use js_sys::Uint8Array;
 use wasm_bindgen::UnwrapThrowExt;
 
@@ -29,27 +31,20 @@ impl Analyst {
     ) -> Outcome<AnalystReply> {
         let mut files = read_all(files)?;
         if let Some(project) = ProjectFile::among(&files)? {
-            let piece = |Packed { file, range }| {
-                (
-                    file.path,
-                    range.map_or_else(|| Piece::Bytes(file.bytes.into()), Piece::Range),
-                )
-            };
-            let files = project.files.into_iter().map(piece).collect();
-            return Ok(AnalystReply::Unpacked(project.documents, files));
+            return Ok(AnalystReply::Unpacked(unpacked(project)));
         }
-        let fingerprint = keeping::fingerprint(&files);
-        let has_build = |contents: &Contents| contents.files.iter().any(|it| is_compiled(&it.path));
+        let (fingerprint, roles) = (keeping::fingerprint(&files), &settings.roles);
         let twin = earlier.as_ref().filter(|it| it.fingerprint == fingerprint);
-        match twin.filter(|it| has_build(it)) {
-            Some(twin) => files = read_all(twin.files.clone())?,
-            None if are_new && needs_compiling(&files, &settings.roles)? => {
-                return Ok(AnalystReply::Uncompiled);
+        let same = twin.and_then(|it| files_if_built_alike(it, &files, roles).ok()?);
+        let is_same = same.is_some();
+        match same {
+            Some(kept) => files = kept,
+            None if are_new && needs_compiling(&files, roles)? => {
+                let parts = keeping::dispensable_sources(&files, roles)?;
+                return Ok(AnalystReply::Uncompiled(parts));
             }
             None => {}
         }
-        let is_same =
-            twin.is_some_and(|it| has_build(it) || !files.iter().any(|it| is_compiled(&it.path)));
         let (project, mut remark) = keeping::open_with_rules_that_hold(&files, settings)?;
         let kinship = match earlier {
             None => Kinship::Stranger,
@@ -84,6 +79,38 @@ impl Analyst {
     }
 }
 
+fn unpacked(project: ProjectFile) -> Unpacked {
+    let piece = |Packed { file, range }| {
+        let piece = range.map_or_else(|| Piece::Bytes(file.bytes.into()), Piece::Range);
+        (file.path, file.modified, piece)
+    };
+    Unpacked {
+        fingerprint: keeping::fingerprint(&project.inputs()),
+        files: project.files.into_iter().map(piece).collect(),
+        documents: project.documents,
+    }
+}
+
+/// The kept project's files, with what was compiled of them, if they can stand for `files`.
+fn files_if_built_alike(
+    twin: &Contents,
+    files: &[InputFile],
+    roles: &Roles,
+) -> Outcome<Option<Vec<InputFile>>> {
+    let mut documents = twin.documents.clone();
+    documents.retain(|it| it.path == CHOICES);
+    let choices = read_documents(documents)?.remove(CHOICES);
+    let kept_roles = Choices::read(&choices.unwrap_or_default())?.order.roles;
+    let kept = read_all(twin.files.clone())?;
+    let is_alike = keeping::is_built_alike((&kept, &kept_roles), (files, roles))?;
+    Ok(is_alike.then_some(kept))
+}
+
+fn relate(kept: Vec<Dropped>, report: Option<Report>, new: Vec<Dropped>) -> Outcome<Relation> {
+    let (kept, new) = (read_all(kept)?, read_all(new)?);
+    Ok(Relation::of(&kept, report.as_ref(), &new)?)
+}
+
 fn succession(project: &Project, earlier: Contents) -> Outcome<Succession> {
     let (files, documents) = (read_all(earlier.files)?, read_documents(earlier.documents)?);
     Ok(Succession::of(project, &files, &documents)?)
@@ -110,6 +137,9 @@ impl Service for Analyst {
             }
             Message::Report(request, documents) => offered(self.report(&request, documents)),
             Message::Pack(project) => offered(pack(project)),
+            Message::Relate { kept, report, new } => {
+                AnalystReply::Related(relate(kept, report, new).map_err(|it| it.to_string()))
+            }
             Message::Request(request) => AnalystReply::Session(self.0.as_mut()?.handle(request)?),
             Message::Select(request) => {
                 let request = decode_reply(&request).unwrap_throw();

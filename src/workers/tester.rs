@@ -63,13 +63,8 @@ impl Tester {
                 let judge = open_judge(&files, &roles, &mutants, tests, Packs::default())?;
                 *opened = Opened::Judge(judge.into());
             }
-            (TestMessage::OpenBuild(files), opened) => {
-                let build = open_build(
-                    &read_all(files)?,
-                    &Default::default(),
-                    true,
-                    Packs::default(),
-                )?;
+            (TestMessage::OpenBuild(files, roles), opened) => {
+                let build = open_build(&read_all(files)?, &roles, true, Packs::default())?;
                 *opened = Opened::Build(build.ok_or("There is nothing to compile.")?.into());
                 self.is_running = true;
             }

@@ -2,6 +2,7 @@ import { chromium, expect, test } from "@playwright/test";
 
 import { writeFolder } from "../support/inputs.ts";
 import { JarlabPage } from "../support/jarlab-page.ts";
+import { showProjects } from "../support/projects.ts";
 import { launchOptions, serveSite } from "../support/site.ts";
 
 /** The browser's own setting, "Don't allow sites to save data". */
@@ -18,8 +19,9 @@ test("blocked storage is said, and breaks nothing", async () => {
     await expect(jarlab.verdict).toContainText("proved optimal");
     await expect(jarlab.remark).toContainText("This project is not saved: this browser blocks storage");
     await jarlab.choose([await jarlab.download("Save it as a file")]);
-    await jarlab.button("Project").click();
-    await jarlab.page.getByRole("link", { name: "All projects" }).click();
+    await jarlab.button("Start a separate project").click();
+    await expect(jarlab.page.getByRole("heading", { level: 1 })).toHaveText("eight-classes.jarlab");
+    await showProjects(jarlab);
     await expect(jarlab.projects).toContainText([/eight-classes.*only in this tab/, /eight-classes.*only in this tab/]);
     expect(jarlab.faults).toEqual([]);
   } finally {

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { expect, test } from "@playwright/test";
 
 import { decode, encode } from "../../site/dense-text.ts";
+import { sampleClasses, writeFolder } from "../support/inputs.ts";
 import { JarlabPage } from "../support/jarlab-page.ts";
 import { runPipeline } from "../support/pipeline.ts";
 import { ONE_FILE } from "../support/site.ts";
@@ -24,6 +25,26 @@ test("a copy of the one file does everything, alone in its folder", async ({ con
   await runPipeline(jarlab);
   expect(hasCompiled()).toBe(true);
   expect(requests.filter((url) => !url.startsWith("blob:"))).toEqual([jarlab.address]);
+  expect(jarlab.faults).toEqual([]);
+});
+
+test("a folder that is dropped on the one file opens, and one that the browser will not list leads to the picker", async ({ page }) => {
+  const project = test.info().outputPath("shop");
+  writeFolder(`${project}/target/classes`, sampleClasses("lending-library"));
+  writeFolder(`${project}/.git`, { "Broken.class": Buffer.from("no") });
+  const jarlab = new JarlabPage(page, ONE_FILE);
+  await jarlab.visit();
+  await jarlab.drop([project]);
+  await expect(jarlab.figure("Classes")).toHaveText("19");
+  await expect(jarlab.summary).not.toContainText("warning");
+
+  const other = writeFolder(test.info().outputPath("other"), sampleClasses("eight-classes"));
+  await page.evaluate(() => Reflect.deleteProperty(DataTransferItem.prototype, "getAsFileSystemHandle"));
+  await jarlab.drop([other]);
+  await expect(jarlab.notice).toContainText("could not read the dropped folder other");
+  const [picker] = await Promise.all([page.waitForEvent("filechooser"), jarlab.notice.getByRole("button", { name: "Open folder" }).click()]);
+  await picker.setFiles(other);
+  await expect(jarlab.figure("Classes")).toHaveText("8");
   expect(jarlab.faults).toEqual([]);
 });
 

@@ -6,24 +6,12 @@ import { strToU8, unzipSync } from "fflate";
 import { archive, builtProject, FIXTURES } from "../support/inputs.ts";
 import { JarlabPage } from "../support/jarlab-page.ts";
 import { allExports, runPipeline } from "../support/pipeline.ts";
+import { mark, setWeight } from "../support/projects.ts";
 import { sabotage } from "../support/sabotage.ts";
 import { contextOptions } from "../support/site.ts";
 import { expect, test } from "../support/test.ts";
 
 const BASKET = "src/main/java/shop/Basket.java";
-
-async function mark(jarlab: JarlabPage, place: string, note: string): Promise<void> {
-  await jarlab.show("Mutants");
-  await jarlab.rows.filter({ hasText: place }).first().click();
-  await jarlab.page.getByLabel("Why it is equivalent").fill(note);
-  await jarlab.button("Mark as equivalent").click();
-}
-
-async function setWeight(jarlab: JarlabPage, weight: string): Promise<void> {
-  await jarlab.show("Inputs");
-  await jarlab.page.getByLabel("Weight of attributes").fill(weight);
-  await jarlab.show("Overview");
-}
 
 test("a run that a reload breaks off ends as an unbroken one, and its project's file gives the same in a clean profile", async ({ browser, jarlab, page }) => {
   test.slow();
@@ -84,6 +72,7 @@ test("a new build keeps the marks of unchanged methods, and says what has change
   });
   await jarlab.visit();
   await jarlab.drop([rebuilt]);
+  await jarlab.button("Open as a new build").click();
   await expect(jarlab.remark).toContainText("Opened as a new build of verdicts");
   await jarlab.runEverything();
   const changes = page.getByRole("region", { name: "Since the earlier build" });

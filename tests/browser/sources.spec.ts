@@ -3,9 +3,8 @@ import { strToU8 } from "fflate";
 
 import { archive, samplePath } from "../support/inputs.ts";
 import { madeFile } from "../support/jarlab-page.ts";
+import { COMPILED } from "../support/projects.ts";
 import { expect, test } from "../support/test.ts";
-
-const COMPILED = { timeout: 60_000 };
 
 const POM = `<project><dependencies><dependency>
   <groupId>commons-cli</groupId><artifactId>commons-cli</artifactId><version>1.11.0</version>
@@ -59,7 +58,7 @@ test("tests that lack a library leave the order, run once it is dropped, and nee
 
   await jarlab.drop([samplePath("commons-cli")]);
   await expect(panel).toBeHidden(COMPILED);
-  await expect(page.getByRole("heading", { level: 1 })).toHaveText("shop-main.zip and 1 more");
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("shop-main.zip");
   await jarlab.kept();
   await page.route(/javac/, (route) => route.abort());
   await page.reload();

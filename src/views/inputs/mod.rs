@@ -1,5 +1,6 @@
 //! What was made of the dropped files, and the settings of the analysis.
 
+mod files;
 mod packages;
 mod parts;
 mod settings;
@@ -41,6 +42,7 @@ pub fn InputsView() -> impl IntoView {
         <section class="view scrolls inputs">
             {warning_list}
             <div class="toolbar"><h2>"Files"</h2><FileButtons arrival=Arrival::Addition/></div>
+            <files::ChosenFiles/>
             {graph_file}
             {move || analysis.get().profile_table.clone().map(|path| view! { <p>{format!("{path} holds test profiles, for Selection.")}</p> })}
             <parts::Parts analysis/>

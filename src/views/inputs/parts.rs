@@ -1,19 +1,12 @@
 use std::sync::Arc;
 
+use jarlab_engine::keeping::shortened;
 use jarlab_engine::wording::number;
 use jarlab_engine::{Analysis, Part, Role};
 use leptos::prelude::*;
 
 use crate::state::Lab;
-
-/// `shop-1.0/core/target/classes` for `shop-1.0.zip!/shop-1.0/core/target/classes`: a zipped folder would be named twice.
-fn shortened(text: &str) -> String {
-    let repeated = text.split_once(".zip!/").and_then(|(before, inside)| {
-        let (folder, _) = inside.split_once('/')?;
-        Some(format!("{}{inside}", before.strip_suffix(folder)?))
-    });
-    repeated.unwrap_or_else(|| text.to_owned())
-}
+use crate::widgets::breakable;
 
 /// The parts of the input, each with the role that it plays.
 #[component]
@@ -39,24 +32,24 @@ pub fn Parts(analysis: Signal<Arc<Analysis>>) -> impl IntoView {
                 .into_iter()
                 .find(|role| role.name() == event_target_value(&event))
             {
-                lab.configure(|settings| _ = settings.roles.insert(name.get_value(), role));
+                lab.set_role(name.get_value(), role);
             }
         };
         let option = move |choice: Role| view! { <option prop:selected=move || role() == choice>{choice.name()}</option> };
         view! {
             <tr>
-                <td class="name" title=part.name.clone()>{shortened(&part.name)}</td>
+                <td class="name" title=part.name.clone()>{breakable(&shortened(&part.name))}</td>
                 <td><select aria-label=format!("Role of {}", part.name) on:change=choose>{Role::ALL.map(option)}</select></td>
                 <td class="muted">{move || if role() == inferred { shortened(&part.reason) } else { "your choice".to_owned() }}</td>
-                <td class="number">{number(part.classes as usize)}</td>
-                <td class="number">{number(part.sources as usize)}</td>
+                <td class="number" data-title="Class files">{number(part.classes as usize)}</td>
+                <td class="number" data-title="Sources">{number(part.sources as usize)}</td>
             </tr>
         }
     };
     view! {
         <Show when=move || !parts.read().is_empty()>
             <div class="bounded">
-                <table class="plain">
+                <table class="plain parts">
                     <thead><tr><th>"Part"</th><th>"Taken as"</th><th>"Why"</th><th class="number">"Class files"</th><th class="number">"Sources"</th></tr></thead>
                     <tbody>{move || parts.get().into_iter().map(row).collect_view()}</tbody>
                 </table>

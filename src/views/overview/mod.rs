@@ -97,7 +97,7 @@ pub fn Overview() -> impl IntoView {
     view! {
         <section class="view scrolls overview">
             <div class="answer">
-                <h1>{analysis.title.clone()}</h1>
+                <h1>{move || lab.title()}</h1>
                 <p class="summary">
                     {answer}
                     <Verdict/>

@@ -33,6 +33,9 @@ struct Index {
 struct Listed {
     path: String,
     entry: String,
+    /// Tells a source that was edited after its class, whenever the project is compiled again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    modified: Option<i64>,
 }
 
 pub struct ProjectFile {
@@ -54,6 +57,7 @@ pub fn pack(title: &str, files: &[InputFile], documents: &Documents) -> Result<D
         let is_usable = file.path.len() < 1000 && file.path.split('/').all(is_plain);
         Listed {
             path: file.path.clone(),
+            modified: file.modified,
             entry: match is_usable && taken.insert(&file.path) {
                 true => format!("files/{}", file.path),
                 false => format!("renamed/{number}"),
@@ -124,7 +128,12 @@ impl ProjectFile {
             documents.insert(name, bytes);
         }
         let mut files = Vec::new();
-        for Listed { path, entry } in index.files {
+        for Listed {
+            path,
+            entry,
+            modified,
+        } in index.files
+        {
             let (bytes, range) = reader.entry(&entry)?;
             let shared = range
                 .clone()
@@ -134,7 +143,7 @@ impl ProjectFile {
                 path,
                 bytes,
                 role: None,
-                modified: None,
+                modified,
             };
             files.push(Packed { file, range });
         }

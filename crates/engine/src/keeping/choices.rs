@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{CHOICES, FORMAT, KeptError, damaged, parse};
-use crate::mutating::{Campaign, MutantId, MutantList, MutantSettings};
+use super::{CHOICES, EDITS, FORMAT, KeptError, damaged, parse};
+use crate::mutating::{Campaign, Family, MutantId, MutantList, MutantSettings};
 use crate::selecting::{Budget, SelectionSettings};
 use crate::testing::{TestSettings, format_start, parse_start};
 use crate::{OwnOrder, Settings};
@@ -79,11 +79,20 @@ impl Choices {
                 ));
             }
         }
-        complete(&mut stored, &Choices::default().to_value(), "")?;
+        let unstated = Choices {
+            mutants: MutantSettings::unstated(),
+            ..Choices::default()
+        };
+        complete(&mut stored, &unstated.to_value(), "")?;
         let choices: Choices =
             serde_path_to_error::deserialize(stored).map_err(|error| damaged(CHOICES, error))?;
         choices.check().map_err(|cause| damaged(CHOICES, cause))?;
         Ok(choices)
+    }
+
+    /// Whether the user has marked, edited or set anything. `documents` are the names of the project's documents.
+    pub fn hold_own_work<'a>(&self, mut documents: impl Iterator<Item = &'a str>) -> bool {
+        *self != Choices::default() || documents.any(|name| name == EDITS)
     }
 
     pub fn to_json(&self) -> String {
@@ -138,15 +147,36 @@ fn complete(stored: &mut Value, default: &Value, path: &str) -> Result<(), KeptE
     })
 }
 
+/// Settings that a document may state in part.
+pub(super) trait Stored: Default + Serialize + serde::de::DeserializeOwned {
+    /// What the document means by leaving one out.
+    fn unstated() -> Self {
+        Self::default()
+    }
+}
+
+impl Stored for TestSettings {}
+
+impl Stored for MutantSettings {
+    /// The format fixes these, so that a project keeps its mutants whatever a new one starts with.
+    fn unstated() -> MutantSettings {
+        let families = [Family::Members, Family::Object].into_iter();
+        MutantSettings {
+            operators: families.flat_map(Family::operators).collect(),
+            ..MutantSettings::default()
+        }
+    }
+}
+
 /// Settings inside another document, with the same leniency.
 pub(super) fn lenient<'de, D, T>(source: D) -> Result<T, D::Error>
 where
     D: serde::Deserializer<'de>,
-    T: Default + Serialize + serde::de::DeserializeOwned,
+    T: Stored,
 {
     use serde::de::Error;
     let mut stored = Value::deserialize(source)?;
-    let default = serde_json::to_value(T::default()).map_err(D::Error::custom)?;
+    let default = serde_json::to_value(T::unstated()).map_err(D::Error::custom)?;
     match complete(&mut stored, &default, "settings") {
         Ok(()) => serde_json::from_value(stored).map_err(D::Error::custom),
         Err(KeptError::UnknownKey(key)) => Err(D::Error::custom(format!("{key} is unknown"))),

@@ -4,25 +4,31 @@
 //! computes: each names its classes, tests and mutants itself. A change that an earlier release could not read takes a
 //! new [`FORMAT`], and `tests/fixtures/projects/` keeps a project of each, which has to open whole.
 
+mod additions;
 mod archive;
+mod builds;
 mod changes;
 mod choices;
 mod methods;
 mod ranges;
 mod roots;
 mod test_run;
+mod titles;
 mod verdicts;
 
 use std::collections::BTreeMap;
 
 use serde::de::DeserializeOwned;
 
+pub use additions::{Relation, is_single_source};
 pub use archive::{Packed, ProjectFile, is_project_file, pack};
+pub use builds::{dispensable_sources, is_built_alike, parts_around};
 pub use changes::{Changes, EarlierVerdicts, Succession, open_with_rules_that_hold};
 pub use choices::{Choices, Mark, Marks};
 pub use methods::sort_marks;
-pub use roots::{Likeness, carry_roles, fingerprint, is_renewed_by, roots_of};
+pub use roots::{Likeness, carry_roles, fingerprint, is_renewed_by, merged, root_of, roots_of};
 pub use test_run::{TestRun, TestRunWriter};
+pub use titles::{chosen_names, describe_chosen, describe_size, shortened, unused_title};
 pub use verdicts::{Conditions, Verdicts, VerdictsWriter, export_verdicts};
 
 pub const FORMAT: u32 = 1;

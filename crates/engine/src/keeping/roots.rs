@@ -26,12 +26,13 @@ pub fn fingerprint(files: &[InputFile]) -> String {
 }
 
 /// Of a file's path or a part's name.
-fn root_of(path: &str) -> &str {
+pub fn root_of(path: &str) -> &str {
     let root = path.split('/').next().unwrap_or(path);
     root.trim_end_matches('!')
 }
 
-/// `shop-tests.jar` for `shop-1.2-SNAPSHOT-tests.jar`. A version has a dot, so `task-1` and `task-2` stay apart.
+/// `shop-tests.jar` for `shop-1.2-SNAPSHOT-tests.jar`. A version has two numbers,
+/// so `task-1` and `task-2` stay apart, and so do `task-1.a` and `task-2.b`.
 fn without_version(root: &str) -> String {
     let is_extension = |it: &(&str, &str)| it.1.chars().all(|letter| letter.is_ascii_alphabetic());
     let (stem, extension) = root
@@ -39,7 +40,9 @@ fn without_version(root: &str) -> String {
         .filter(is_extension)
         .unwrap_or((root, ""));
     let is_version = |word: &str| {
-        word == "SNAPSHOT" || word.starts_with(|it: char| it.is_ascii_digit()) && word.contains('.')
+        let is_number = |text: &str| text.starts_with(|it: char| it.is_ascii_digit());
+        let halves = word.split_once('.');
+        word == "SNAPSHOT" || halves.is_some_and(|it| is_number(it.0) && is_number(it.1))
     };
     let words = stem.split('-').enumerate();
     let kept = words.filter(|&(place, word)| place == 0 || !is_version(word));
@@ -55,6 +58,30 @@ pub fn roots_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
 
 pub fn is_renewed_by(path: &str, roots: &BTreeSet<String>) -> bool {
     roots.contains(&without_version(root_of(path)))
+}
+
+/// The new files of a `replaced` root take its place, since the order is that of the class path. Others go last.
+/// What was made of the old files is left out, to be made again.
+pub fn merged<File>(
+    old: Vec<File>,
+    mut new: Vec<File>,
+    replaced: &BTreeSet<String>,
+    path: fn(&File) -> &str,
+) -> Vec<File> {
+    let renewed: BTreeSet<_> = new.iter().map(|it| path(it).to_owned()).collect();
+    let (mut files, mut placed) = (Vec::new(), BTreeSet::new());
+    for file in old {
+        if is_renewed_by(path(&file), replaced) {
+            let root = roots_of([path(&file)].into_iter());
+            if placed.insert(root.clone()) {
+                files.extend(new.extract_if(.., |it| is_renewed_by(path(it), &root)));
+            }
+        } else if !renewed.contains(path(&file)) && !is_overlay(path(&file)) {
+            files.push(file);
+        }
+    }
+    files.extend(new);
+    files
 }
 
 /// How dropped roots stand to those of a kept project.

@@ -1,5 +1,6 @@
 //! The engine as a front end uses it.
 
+mod additions;
 mod advice;
 mod desk;
 mod edited_tests;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use jarlab_engine::keeping::{
-    CHOICES, Changes, Choices, Documents, KeptError, Likeness, Mark, ProjectFile, Succession,
-    carry_roles, open_with_rules_that_hold, pack, roots_of,
+    CHANGES, CHOICES, Changes, Choices, Documents, KeptError, Likeness, Mark, ProjectFile,
+    Succession, VERDICTS, Verdicts, carry_roles, open_with_rules_that_hold, pack, roots_of,
 };
-use jarlab_engine::mutating::{MutantSettings, Operator, open_catalogue};
+use jarlab_engine::mutating::{Family, MutantSettings, Operator, open_catalogue};
 use jarlab_engine::{InputFile, Project, Role, Settings};
 use jarlab_fixtures::Files;
+use serde_json::Value;
 
 use crate::kept_results::{FIRST, first};
 use crate::{RING, file, graph_file, never_stub};
@@ -26,7 +27,10 @@ fn a_packed_project_opens_as_it_was_under_any_name() {
         file("a.jar", "one"),
         file("a.jar", "two"),
         file("../b", ""),
-        file("c/ü.class", "three"),
+        InputFile {
+            modified: Some(1_700_000_000_000),
+            ..file("c/ü.class", "three")
+        },
     ];
     let packed = pack("a.jar and 3 more", &files, &documents).unwrap();
     assert_eq!(packed.name, "a.jarlab");
@@ -87,11 +91,56 @@ fn a_damaged_project_is_refused_with_the_cause() {
     );
 }
 
+/// Those that a project of format 1 has unless it lists its own.
+fn first_operators() -> Vec<Operator> {
+    let families = [Family::Members, Family::Object];
+    families.into_iter().flat_map(Family::operators).collect()
+}
+
+#[test]
+fn a_kept_project_keeps_its_operators_whether_or_not_it_lists_them() {
+    let operators = |documents: &Documents| {
+        let verdicts = Verdicts::read(&documents[VERDICTS]).unwrap();
+        let changes = Changes::read(&documents[CHANGES]).unwrap();
+        [
+            Choices::read(&documents[CHOICES])
+                .unwrap()
+                .mutants
+                .operators,
+            verdicts.conditions().mutants.operators.clone(),
+            changes.verdicts.unwrap().settings.operators,
+        ]
+    };
+    let mut documents = first().documents;
+    for listed in operators(&documents) {
+        assert_eq!(listed, [Operator::Attribute, Operator::Method]);
+    }
+    for (name, settings) in [
+        (CHOICES, "/mutants"),
+        (VERDICTS, "/run/conditions/mutants"),
+        (CHANGES, "/verdicts/settings"),
+    ] {
+        let mut document: Value = serde_json::from_slice(&documents[name]).unwrap();
+        let settings = document
+            .pointer_mut(settings)
+            .and_then(Value::as_object_mut);
+        settings.unwrap().remove("operators").unwrap();
+        documents.insert(name.to_owned(), document.to_string().into_bytes());
+    }
+    for unlisted in operators(&documents) {
+        assert_eq!(unlisted, first_operators());
+    }
+    let new = Choices::default();
+    assert_eq!(Choices::read(new.to_json().as_bytes()), Ok(new));
+}
+
 #[test]
 fn missing_settings_have_their_defaults_and_wrong_ones_are_named() {
     let read =
         |text: &str| Choices::read(format!("\u{feff}{{\"jarlab_project\": {text}}}").as_bytes());
-    assert_eq!(read("1"), Ok(Choices::default()));
+    let mut unstated = Choices::default();
+    unstated.mutants.operators = first_operators();
+    assert_eq!(read("1"), Ok(unstated));
     assert_eq!(
         read(r#"1, "tests": {"seed": 7}"#).unwrap().tests.locale,
         "en-US"
@@ -130,6 +179,7 @@ fn a_build_is_known_by_its_application_whatever_its_version() {
         (&["shop.jar", "other.jar"], Likeness::Whole),
         (&["lib/a.jar", "shop-1.0-tests.jar"], Likeness::Unlike),
         (&["shop-2.jar"], Likeness::Unlike),
+        (&["shop-2.b.jar"], Likeness::Unlike),
     ] {
         assert_eq!(
             Likeness::of(&roots(dropped), &all, &application),
