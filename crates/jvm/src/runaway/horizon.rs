@@ -265,7 +265,8 @@ mod tests {
             };
             (-8..8).flat_map(with_drifts)
         };
-        let after = |it: Progression, rounds| (it.now + it.drift * rounds + 8).rem_euclid(16) - 8;
+        let after =
+            |it: Progression, rounds: i128| (it.now + it.drift * rounds + 8).rem_euclid(16) - 8;
         for (a, b) in all().flat_map(|a| all().map(move |b| (a, b))) {
             let unchanged = |decide: fn(i128, i128) -> bool| {
                 let changes =
