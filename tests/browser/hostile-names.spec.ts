@@ -26,7 +26,7 @@ test("hostile names stay text in every view and export", async ({ jarlab, page }
 
   await jarlab.show("Mutants");
   await page.getByLabel("Search the mutants").fill(".front");
-  await jarlab.rows.filter({ hasText: ".front" }).click();
+  await jarlab.rows.filter({ hasText: ".front" }).first().click();
   await expect(page.getByRole("region", { name: /^Details of/ })).toContainText(new RegExp(`${FIELD.slice(0, 20)}.*expected: <<b>open</b>> but was: <=2\\+2>`, "s"));
   await expect(jarlab.score).toContainText("<i>no pears</i>");
   await expect(elements).toHaveCount(0);
