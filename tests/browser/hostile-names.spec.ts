@@ -30,10 +30,11 @@ test("hostile names stay text in every view and export", async ({ jarlab, page }
   await expect(page.getByRole("region", { name: /^Details of/ })).toContainText(new RegExp(`${FIELD.slice(0, 20)}.*expected: <<b>open</b>> but was: <=2\\+2>`, "s"));
   await expect(jarlab.score).toContainText("<i>no pears</i>");
   await expect(elements).toHaveCount(0);
-  await page.getByLabel("Search the mutants").fill("");
-  await jarlab.rows.filter({ hasText: "hasApples" }).click();
+  await page.getByLabel("Search the mutants").fill("hasApples");
+  await jarlab.rows.filter({ hasText: "hasApples" }).filter({ hasText: "survived" }).first().click();
   await page.getByLabel("Why it is equivalent").fill(`=1+1${FIELD}`);
   await jarlab.button("Mark as equivalent").click();
+  await page.getByLabel("Search the mutants").fill("");
 
   for (const selected of [CLASS, NAMES["signs/Sign"]]) {
     await inEveryView(jarlab, selected, async (view) => expect(await elements.count(), view).toBe(0));
