@@ -1,7 +1,7 @@
 //! Tests that fail or do not compile: their lines, their mending, and edits that come along to a new build.
 
 use jarlab_engine::InputFile;
-use jarlab_engine::compiling::{BuildEvent, Built, open_build};
+use jarlab_engine::compiling::{BuildEvent, Built, Failure, open_build};
 use jarlab_engine::editing::{Choice, Edits, FailedTest};
 use jarlab_engine::keeping::{Changes, EarlierVerdicts, fingerprint};
 use jarlab_engine::mutating::{Campaign, MutantSettings, RunSettings};
@@ -29,6 +29,7 @@ fn compiled_here(sources: &Files) -> Vec<InputFile> {
     with_build(Vec::from_iter(tree.map(|(path, bytes)| file(&path, bytes))))
 }
 
+/// The test of the meter does not compile in any of them.
 fn with_build(mut files: Vec<InputFile>) -> Vec<InputFile> {
     let mut build = open_build(&files, &Default::default(), true, Packs::default())
         .unwrap()
@@ -39,7 +40,9 @@ fn with_build(mut files: Vec<InputFile>) -> Vec<InputFile> {
             BuildEvent::NeedsPacks(names) => {
                 (names.iter()).for_each(|name| build.supply(name, runtime_pack(name).into()))
             }
-            BuildEvent::Done(Built::Overlay(path, bytes, _)) => {
+            BuildEvent::Done(Built::Overlay(path, bytes, report)) => {
+                assert_eq!(report.failure, Some(Failure::Tests), "{report}");
+                assert!(report.errors[0].place.ends_with(METER_TEST), "{report}");
                 files.push(file(&path, bytes));
                 return files;
             }
