@@ -8,7 +8,7 @@ use std::ops::Range;
 use super::{MAX_HEAP_BYTES, MEGABYTE, OBJECTS, ROOTS, Ref};
 use crate::Vm;
 use crate::classes::LoaderId;
-use crate::flow::{Flow, Trap, out_of_memory};
+use crate::flow::{Flow, Trap, out_of_memory, unsupported};
 
 const CAPACITY_END: u32 = OBJECTS.start + MAX_HEAP_BYTES;
 /// Memory is zeroed a little ahead of its use, so that it is still in the processor's cache.
@@ -18,6 +18,8 @@ const LEAST_BETWEEN_COLLECTIONS: u32 = 32 * MEGABYTE;
 const LEAST_FREE: u32 = 4 * MEGABYTE;
 /// What an `OutOfMemoryError` and the code that catches it get from the reserve.
 const ROOM_FOR_ERROR: u32 = MEGABYTE;
+/// An array up to this size would fit a real JVM's default heap, so failing to make it shows nothing about a mutant.
+const REAL_HEAP_BYTES: u64 = 1 << 30;
 /// What is too small to be the reason that the heap is full.
 const SMALL: u64 = 64 * 1024;
 
@@ -105,7 +107,7 @@ impl Vm {
 
     /// Collects, so that `bytes` can be allocated before the next collection is due.
     pub(crate) fn make_room(&mut self, bytes: u64) -> Flow<()> {
-        if bytes > u64::from(MAX_HEAP_BYTES) {
+        if bytes > REAL_HEAP_BYTES {
             return Err(out_of_memory("Java heap space"));
         }
         self.collect(false);
@@ -116,6 +118,10 @@ impl Vm {
         if heap.has_room(bytes) {
             heap.trigger = heap.trigger.max(heap.top + bytes as u32 + LEAST_FREE);
             return Ok(());
+        }
+        // Something that grows without end has by now filled a good part of what it asks for.
+        if self.state.budget.has_overtime() && u64::from(heap.used_bytes()) < bytes / 4 {
+            return Err(unsupported(format!("an array of {} MB", bytes >> 20)));
         }
         heap.trigger = heap.trigger.max(heap.top + ROOM_FOR_ERROR).min(OBJECTS.end);
         match heap.is_due(SMALL) {

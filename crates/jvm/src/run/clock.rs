@@ -4,6 +4,7 @@
 pub const STEPS_PER_MILLISECOND: u64 = 100_000;
 
 pub(crate) const NANOS_PER_STEP: u64 = 1_000_000 / STEPS_PER_MILLISECOND;
+pub(crate) const PICOS_PER_NANO: u64 = 1_000;
 
 /// How long a thread runs before the next has its turn.
 const QUANTUM: i32 = 20_000;
@@ -26,6 +27,12 @@ pub(crate) struct Clock {
     quantum_end: u64,
     /// Time that passed without steps.
     pub skipped_nanos: u64,
+    /// The part of that in which all threads waited.
+    pub slept_nanos: u64,
+    /// What a step takes, if not the usual time.
+    picos_per_step: Option<u64>,
+    /// The step at which that was set, and the time that the steps before it took.
+    paced_since: (u64, u64),
 }
 
 impl Clock {
@@ -34,7 +41,27 @@ impl Clock {
     }
 
     pub fn nanos(&self) -> u64 {
-        (self.steps() * NANOS_PER_STEP).saturating_add(self.skipped_nanos)
+        self.nanos_in_steps().saturating_add(self.skipped_nanos)
+    }
+
+    fn nanos_in_steps(&self) -> u64 {
+        let (step, nanos) = self.paced_since;
+        let pace = self
+            .picos_per_step
+            .unwrap_or(NANOS_PER_STEP * PICOS_PER_NANO);
+        nanos + (self.steps() - step).saturating_mul(pace) / PICOS_PER_NANO
+    }
+
+    pub fn set_pace(&mut self, picos_per_step: Option<u64>) {
+        if picos_per_step != self.picos_per_step {
+            self.paced_since = (self.steps(), self.nanos_in_steps());
+            self.picos_per_step = picos_per_step;
+        }
+    }
+
+    pub fn sleep(&mut self, nanos: u64) {
+        self.skip(nanos);
+        self.slept_nanos = self.slept_nanos.saturating_add(nanos);
     }
 
     pub fn start_quantum(&mut self) {
@@ -50,6 +77,13 @@ impl Clock {
 
     pub fn skip(&mut self, nanos: u64) {
         self.skipped_nanos = self.skipped_nanos.saturating_add(nanos);
+    }
+
+    /// For steps that are not run, and the time that they take. It ends the turn.
+    pub fn skip_steps(&mut self, steps: u64, nanos: u64) {
+        self.quantum_end += steps;
+        self.paced_since = (self.paced_since.0 + steps, self.paced_since.1 + nanos);
+        self.turn_is_over = true;
     }
 
     pub fn charge(&mut self, steps: u32) {

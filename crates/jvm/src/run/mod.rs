@@ -12,7 +12,7 @@ mod unwind;
 
 pub use abort::ThreadMark;
 pub use clock::STEPS_PER_MILLISECOND;
-pub(crate) use clock::{BYTES_PER_STEP, Clock, NANOS_PER_STEP, steps_for_bytes};
+pub(crate) use clock::{BYTES_PER_STEP, Clock, NANOS_PER_STEP, PICOS_PER_NANO, steps_for_bytes};
 pub(crate) use interpreter::Stepping;
 pub(crate) use threads::{MAX_REGISTERS, Resumption, Thread, Threads, Wait};
 

@@ -146,7 +146,7 @@ impl Vm {
                 .min()
                 .ok_or(Stop::Deadlock)?;
             self.check_patience(first)?;
-            self.state.clock.skip(first - now);
+            self.state.clock.sleep(first - now);
         }
         self.state.clock.start_quantum();
         Ok(())

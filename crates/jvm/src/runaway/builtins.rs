@@ -25,7 +25,8 @@ enum Effect {
     ArrayCopy,
     Clone,
     Allocation,
-    StackTrace,
+    /// With the same arguments it stores the same output or stack trace. It gives its receiver, or nothing.
+    Unread,
 }
 
 fn effect_of(method: &Method) -> Option<Effect> {
@@ -39,12 +40,11 @@ fn effect_of(method: &Method) -> Option<Effect> {
         | ("Class", "isInstance" | "isAssignableFrom" | "getSuperclass" | "isHidden")
         | ("Reflection", "getCallerClass")
         | ("Array", "getLength")
-        | ("Reference", "reachabilityFence" | "refersTo0")
-        | ("FileOutputStream", "write" | "writeBytes") => Repeatable,
+        | ("Reference", "reachabilityFence" | "refersTo0") => Repeatable,
+        ("FileOutputStream", "write" | "writeBytes") | ("Throwable", "fillInStackTrace") => Unread,
         ("System", "arraycopy") => ArrayCopy,
         ("Object", "clone") => Clone,
         ("Array", "newArray") | ("Unsafe", "allocateInstance") => Allocation,
-        ("Throwable", "fillInStackTrace") => StackTrace,
         ("Unsafe", name) if name.ends_with("Fence") => Repeatable,
         ("Unsafe", name) if method.descriptor.starts_with("(Ljava/lang/Object;J") => {
             let descriptor = MethodDescriptor::parse(&method.descriptor).ok()?;
@@ -182,9 +182,9 @@ impl Recorder<'_> {
                 rely_on(slots);
                 self.allocate(0)
             }
-            // It gives its receiver back. The trace that it stores is the same in each round.
-            Effect::StackTrace => {
-                rely_on(1);
+            Effect::Unread => {
+                rely_on(slots);
+                self.trace.note_effect();
                 self.run_op(Stepping::AsUsual)
             }
         }

@@ -27,8 +27,8 @@ const GROWING: [(&str, &[&str]); 7] = [
         "java/util/Vector",
         &["add(Ljava/lang/Object;)", "addElement"],
     ),
-    ("java/io/ByteArrayOutputStream", &["write"]),
-    ("java/io/CharArrayWriter", &["write"]),
+    ("java/io/ByteArrayOutputStream", &["write("]),
+    ("java/io/CharArrayWriter", &["write("]),
 ];
 /// The field in which each of those counts what it holds.
 const SIZES: [(&str, &str); 5] = [
@@ -68,6 +68,7 @@ impl Recorder<'_> {
             self.rely_on(slot);
         }
         self.run_library_call()?;
+        self.trace.note_effect();
         if method.descriptor.ends_with(STRING) {
             let text = self.bits(0, false).bits as u32;
             let made = self.trace.new_object(text);

@@ -6,7 +6,7 @@
 //! decision changes, and for steady and drifting values that round can be computed. A value that no decision hangs
 //! on, such as a count of the turns, may be anything.
 
-use super::trace::{Cost, Node, NodeId, Role, Trace};
+use super::trace::{Cost, Node, NodeId, Role, Trace, Word};
 
 /// How many rounds a value may be older than its use. An older one was written before the loop settled.
 const REACH: usize = 3;
@@ -25,23 +25,38 @@ enum Motion {
     Erratic,
 }
 
-/// What the rounds to come cost at least. `None` if not even one is sure.
-pub(super) fn of(trace: &Trace) -> Option<Cost> {
+impl Motion {
+    fn drift(self) -> Option<i64> {
+        match self {
+            Motion::Steady => Some(0),
+            Motion::Drifting(drift) => Some(drift),
+            Motion::Erratic => None,
+        }
+    }
+}
+
+/// The rounds that are sure to come.
+pub(super) struct Horizon {
+    pub cost: Cost,
+    /// What the words hold after them, if that is known and nothing else changes.
+    pub outcome: Option<Vec<(Word, u32)>>,
+}
+
+/// `None` if not even one round is sure.
+pub(super) fn of(trace: &Trace) -> Option<Horizon> {
     let nodes = &trace.nodes[..];
-    let same_place = |a: &Node, b: &Node| a.place == b.place;
     // Values can go round in a cycle that takes many turns of the loop, as in a ring of objects.
     let same_value = |a: &Node, b: &Node| {
-        let is_decision = |it: &Node| matches!(it.role, Role::Same | Role::Less | Role::Equal);
         let decided = |it: &Node| {
             let inputs = it.inputs.map(|input| input.map(|id| &nodes[id as usize]));
             inputs.map(|input| input.filter(|it| it.origin.is_none()).map(|it| it.value))
         };
-        same_place(a, b) && (!is_decision(a) || decided(a) == decided(b))
+        a.repeats(b) && (!a.is_decision() || decided(a) == decided(b))
     };
-    let path = period(nodes, same_place)?;
+    let path = period(nodes, Node::repeats)?;
     let lengths = [Some(path), Some(2 * path), period(nodes, same_value)];
     let rounds = (lengths.into_iter().flatten()).filter_map(|length| Round::last(nodes, length));
-    rounds.filter_map(Round::ahead).max_by_key(|it| it.steps)
+    (rounds.filter_map(|it| it.horizon(trace))).max_by_key(|it| it.cost.steps)
 }
 
 /// The period of the longest end of the trace that has enough rounds, by Knuth, Morris and Pratt's failure function.
@@ -77,7 +92,7 @@ impl<'a> Round<'a> {
         let start = nodes.len() - length;
         let guesses = (start..nodes.len()).map(|index| guess(nodes, index, length));
         pairs
-            .all(|(a, b)| a.place == b.place && a.role == b.role)
+            .all(|(a, b)| a.repeats(b) && a.role == b.role)
             .then(|| Round {
                 nodes,
                 start,
@@ -85,20 +100,37 @@ impl<'a> Round<'a> {
             })
     }
 
-    fn ahead(mut self) -> Option<Cost> {
+    fn horizon(mut self, trace: &Trace) -> Option<Horizon> {
         (0..MOST_PASSES).find(|_| !self.drop_unfounded_guesses())?;
         let mut rounds = u64::MAX;
         for index in self.start..self.nodes.len() {
             rounds = rounds.min(self.rounds_unchanged(index)?);
         }
         let (before, after) = (self.nodes[self.start - 1].cost, self.nodes.last()?.cost);
-        Some(Cost {
-            steps: (after.steps - before.steps).saturating_mul(rounds),
-            picos: after
-                .picos
-                .saturating_sub(before.picos)
-                .saturating_mul(rounds),
+        Some(Horizon {
+            cost: Cost {
+                steps: (after.steps - before.steps).saturating_mul(rounds),
+                picos: (after.picos.saturating_sub(before.picos)).saturating_mul(rounds),
+            },
+            outcome: self.outcome(trace, rounds),
         })
+    }
+
+    fn outcome(&self, trace: &Trace, rounds: u64) -> Option<Vec<(Word, u32)>> {
+        if trace.last_effect + self.motions.len() >= self.start {
+            return None;
+        }
+        let written = trace
+            .writers
+            .iter()
+            .filter(|it| it.1.0 as usize >= self.start);
+        let words = written.map(|(&word, &(node, is_upper))| {
+            let drift = self.motions[node as usize - self.start].drift()?;
+            let value =
+                (self.nodes[node as usize].value).wrapping_add(rounds.wrapping_mul(drift as u64));
+            Some((word, (value >> if is_upper { 32 } else { 0 }) as u32))
+        });
+        words.collect()
     }
 
     fn motion_of(&self, input: Option<NodeId>, user: usize) -> Motion {
@@ -134,18 +166,14 @@ impl<'a> Round<'a> {
     /// For how many more rounds a node is sure to decide as it did.
     fn rounds_unchanged(&self, index: usize) -> Option<u64> {
         let node = &self.nodes[index];
-        if !matches!(node.role, Role::Same | Role::Less | Role::Equal) {
+        if !node.is_decision() {
             return Some(u64::MAX);
         }
         let [left, right] = node.inputs.map(|input| {
             let operand = &self.nodes[input? as usize];
-            let drift = match self.motion_of(input, index) {
-                Motion::Steady => 0,
-                Motion::Drifting(drift) => drift,
-                Motion::Erratic => return None,
-            };
+            let drift = self.motion_of(input, index).drift()?;
             Some(Progression {
-                now: signed(operand.value, operand.is_wide).into(),
+                now: operand.signed().into(),
                 drift: drift.into(),
                 bits: if operand.is_wide { 64 } else { 32 },
             })
@@ -178,7 +206,7 @@ fn guess(nodes: &[Node], index: usize, length: usize) -> Motion {
     }
     let drift = |at: usize| {
         let change = nodes[at].value.wrapping_sub(nodes[at - length].value);
-        signed(change, node.is_wide)
+        node.signed_like(change)
     };
     match rounds()
         .take(ROUNDS - 1)
@@ -186,13 +214,6 @@ fn guess(nodes: &[Node], index: usize, length: usize) -> Motion {
     {
         true => Motion::Drifting(drift(index)),
         false => Motion::Erratic,
-    }
-}
-
-fn signed(bits: u64, is_wide: bool) -> i64 {
-    match is_wide {
-        true => bits as i64,
-        false => (bits as i32).into(),
     }
 }
 

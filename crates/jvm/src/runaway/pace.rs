@@ -7,9 +7,7 @@ use crate::Vm;
 use crate::classes::Method;
 use crate::code::{Op, Reg};
 use crate::flow::Flow;
-use crate::run::{BYTES_PER_STEP, Stepping};
-
-pub(super) const PICOS_PER_NANO: u64 = 1_000;
+use crate::run::{BYTES_PER_STEP, PICOS_PER_NANO, Stepping};
 
 /// Four to a cycle, at 4 GHz.
 const SIMPLE_OP: u64 = 60;
@@ -28,6 +26,7 @@ const INTRINSIC_PACKAGES: [&str; 3] = ["java/math/", "sun/security/", "com/sun/c
 const INTRINSIC_ANNOTATION: &str = "Ljdk/internal/vm/annotation/IntrinsicCandidate;";
 const COPIED_BYTE: u64 = 2;
 const ALLOCATED_BYTE: u64 = 8;
+const CLOCK_READING: u64 = 15_000;
 const SYSTEM_CALL: u64 = 300_000;
 const STACK_TRACE: u64 = 500_000;
 
@@ -137,6 +136,11 @@ impl Meter {
                 let is_of = |package| method.class.name.starts_with(package);
                 if is_of("java/io/") || is_of("sun/nio/") {
                     self.picos += SYSTEM_CALL;
+                } else if matches!(
+                    &*method.name,
+                    "nanoTime" | "currentTimeMillis" | "getNanoTimeAdjustment"
+                ) {
+                    self.picos += CLOCK_READING;
                 }
                 turn.heavy(SIMPLE_OP)
             }
@@ -205,14 +209,14 @@ fn has_intrinsic(method: &Method) -> bool {
     INTRINSIC_PACKAGES.iter().any(is_in) || method.has_library_annotation(INTRINSIC_ANNOTATION)
 }
 
-/// HotSpot's time over the steps beyond an allowance's. Each sample stands for the steps up to the next.
+/// HotSpot's time over the steps since the first check. Each sample stands for the steps up to the next.
 #[derive(Clone, Default)]
 pub(super) struct Overtime {
     picos: u64,
     /// The steps that `picos` is for.
     steps: u64,
     /// Of the last whole sample.
-    picos_per_step: f64,
+    pub picos_per_step: Option<u64>,
     next_sample: u64,
     /// With the step at which it began.
     sample: Option<(u64, Meter)>,
@@ -223,11 +227,15 @@ impl Overtime {
         self.picos / PICOS_PER_NANO
     }
 
+    pub fn add(&mut self, picos: u64) {
+        self.picos += picos;
+    }
+
     pub fn advance(&mut self, steps: u64) {
-        self.picos += ((steps - self.steps) as f64 * self.picos_per_step) as u64;
+        self.picos += (steps - self.steps) * self.picos_per_step.unwrap_or(0);
         self.steps = steps;
         if let Some((start, meter)) = self.sample.take_if(|it| steps >= it.0 + SAMPLE_STEPS) {
-            self.picos_per_step = meter.picos() as f64 / (steps - start) as f64;
+            self.picos_per_step = Some((meter.picos() / (steps - start)).max(1));
         }
         if steps >= self.next_sample {
             self.next_sample = steps + STEPS_BETWEEN_SAMPLES;

@@ -48,12 +48,36 @@ pub(super) struct Node {
     pub place: Place,
     pub role: Role,
     pub inputs: [Option<NodeId>; 2],
+    /// Of a decision, its outcome.
     pub value: u64,
     pub is_wide: bool,
     /// For an object that was made within the trace, the node that made it.
     pub origin: Option<NodeId>,
     /// From the start of the trace to here.
     pub cost: Cost,
+}
+
+impl Node {
+    pub fn is_decision(&self) -> bool {
+        matches!(self.role, Role::Same | Role::Less | Role::Equal)
+    }
+
+    /// Whether the two are one step of one path. The outcome counts, since a trace can end right after a decision.
+    pub fn repeats(&self, other: &Node) -> bool {
+        self.place == other.place && (!self.is_decision() || self.value == other.value)
+    }
+
+    pub fn signed(&self) -> i64 {
+        self.signed_like(self.value)
+    }
+
+    /// As a number of its own width.
+    pub fn signed_like(&self, bits: u64) -> i64 {
+        match self.is_wide {
+            true => bits as i64,
+            false => (bits as i32).into(),
+        }
+    }
 }
 
 /// An op, in the frame at some depth.
@@ -76,14 +100,17 @@ pub(super) struct Trace {
     /// Of the nodes to come.
     pub place: Place,
     pub cost: Cost,
-    writers: FxHashMap<Word, NodeId>,
+    /// How many nodes came before the last effect that no word shows, such as an allocation or some output.
+    pub last_effect: usize,
+    /// The node that each word holds, and whether it holds the upper half.
+    pub writers: FxHashMap<Word, (NodeId, bool)>,
 }
 
 impl Trace {
     /// After something that it cannot follow.
     pub fn restart(&mut self) {
         if !self.nodes.is_empty() {
-            (self.nodes, self.writers) = Default::default();
+            (self.nodes, self.writers, self.last_effect) = Default::default();
         }
     }
 
@@ -104,14 +131,24 @@ impl Trace {
         self.add(Role::Function, [None; 2], value)
     }
 
+    pub fn note_effect(&mut self) {
+        self.last_effect = self.nodes.len();
+    }
+
     pub fn new_object(&mut self, address: u32) -> NodeId {
+        self.note_effect();
         let id = self.constant(Bits::narrow(address));
         self.nodes[id as usize].origin = Some(id);
         id
     }
 
     pub fn decide(&mut self, role: Role, inputs: [NodeId; 2]) {
-        self.add(role, inputs.map(Some), Bits::narrow(0));
+        let [left, right] = inputs.map(|it| self.nodes[it as usize].signed());
+        let outcome = match role {
+            Role::Less => left < right,
+            _ => left == right,
+        };
+        self.add(role, inputs.map(Some), Bits::narrow(outcome.into()));
     }
 
     pub fn rely_on(&mut self, value: NodeId) {
@@ -120,7 +157,7 @@ impl Trace {
 
     /// `value` is what the word holds, or the two from it on.
     pub fn read(&mut self, word: Word, value: Bits) -> NodeId {
-        let writer = |word| self.writers.get(&word).copied();
+        let writer = |word| self.writers.get(&word).map(|it| it.0);
         let last = if value.is_wide { word.next() } else { word };
         let inputs = [writer(word), writer(last)];
         let whole = inputs[0]
@@ -136,9 +173,9 @@ impl Trace {
     }
 
     pub fn write(&mut self, word: Word, value: NodeId) {
-        self.writers.insert(word, value);
+        self.writers.insert(word, (value, false));
         if self.nodes[value as usize].is_wide {
-            self.writers.insert(word.next(), value);
+            self.writers.insert(word.next(), (value, true));
         }
     }
 }

@@ -47,10 +47,39 @@ fn a_loop_that_ends_within_its_overtime_runs_to_its_end() {
 }
 
 #[test]
-fn no_guest_can_tell_that_it_was_checked() {
+fn no_guest_without_overtime_can_tell_that_it_was_checked() {
+    let unchecked = Allowance::of_steps(BUDGET);
+    let checked = Allowance {
+        unchecked_steps: 100_000,
+        ..unchecked
+    };
+    assert_eq!(runs("ending", checked), runs("ending", unchecked));
+}
+
+#[test]
+fn a_trace_that_ends_at_the_exit_of_an_inner_loop_proves_nothing() {
+    let mut program = Prepared::new("machine.Loops");
+    // Each has the trace start, and so end, at another op of the outer loop.
+    for shift in 0..60 {
+        let run = program.answer_within(&["other", "sumsDigits", &shift.to_string()], MUTANTS);
+        assert_eq!(run.stop, Stop::Finished, "{shift}");
+    }
+}
+
+#[test]
+fn an_index_that_has_to_wrap_around_skips_to_its_end() {
+    let mut program = Prepared::new("machine.Loops");
+    program
+        .vm
+        .reply(vec!["other".into(), "wrapsAllTheWay".into()]);
+    program.vm.allow(MUTANTS);
+    // Each slice runs a million steps at most, and the loop has more than two thousand million.
+    let stop = (0..5)
+        .map(|_| program.vm.run(1_000_000))
+        .find(|it| *it != Stop::Paused);
     assert_eq!(
-        runs("ending", MUTANTS),
-        runs("ending", Allowance::of_steps(BUDGET))
+        (stop, &*program.vm.take_output()),
+        (Some(Stop::Finished), "-2147483648\n")
     );
 }
 
@@ -59,7 +88,7 @@ fn overtime_ends_whether_the_guest_computes_or_sleeps() {
     let allowance = Allowance {
         steps: 10,
         overtime_nanos: 100_000,
-        unchecked_steps: u64::MAX,
+        unchecked_steps: 10,
     };
     for (class, reply) in [
         ("Loops", &["ending", "withoutAMemo"][..]),
@@ -83,9 +112,9 @@ fn no_workload_is_priced_above_its_time_on_hotspot() {
         let nanos: u64 = nanos.parse().unwrap();
         let mut vm = start_with("machine.Workloads", &[name], 0);
         vm.allow(Allowance {
-            steps: 2_000_000,
+            steps: u64::MAX,
             overtime_nanos: u64::MAX,
-            unchecked_steps: u64::MAX,
+            unchecked_steps: 2_000_000,
         });
         let run = run(&mut vm);
         assert_eq!(run.stop, Stop::Finished, "{}", run.output);

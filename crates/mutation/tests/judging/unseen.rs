@@ -1,7 +1,7 @@
 //! Mutants whose effect the shortcuts could overlook, or the step limit mistake.
 
 use jarlab_fixtures::{Files, bundled_jars};
-use jarlab_mutation::{Campaign, Catalogue, Judge, MutantSettings, Operator, Survival, Verdict};
+use jarlab_mutation::{Campaign, Catalogue, Judge, MutantSettings, Operator, Verdict};
 use jarlab_program::{InputFile, Program};
 use jarlab_runner::{Packs, Suite, TestSettings};
 
@@ -58,8 +58,21 @@ fn a_slow_mutant_survives_an_endless_one_is_named_and_one_that_cannot_run_is_not
     assert_eq!(campaign.verdict(endless), Some(Verdict::Timeout));
     let message = &campaign.failure(endless).unwrap().message;
     assert!(message.contains("endless loop"), "{message}");
-    let unsupported = mutant(&campaign, "Paths.count byTable byAsking");
-    assert_eq!(campaign.survival(unsupported), Some(Survival::NotJudged));
+    for swap in [
+        "Paths.count byTable byAsking",
+        "Paths.count byTable byHoarding",
+    ] {
+        assert_eq!(verdict(&campaign, swap), Verdict::NotJudged, "{swap}");
+    }
+    // The test's own time limit goes by HotSpot's pace.
+    assert_eq!(
+        verdict(&campaign, "Timed.count byHeart byRecursion"),
+        Verdict::Survived
+    );
+    assert_eq!(
+        verdict(&campaign, "Timed.count byHeart byWaiting"),
+        Verdict::Killed
+    );
 }
 
 #[test]

@@ -1,0 +1,111 @@
+//! Looks at the loop that the guest is in, and stops it or moves it on.
+
+use std::ops::Range;
+
+use super::LEAST_STEPS_BETWEEN_CHECKS;
+use super::horizon::{self, Horizon};
+use super::recorder::Recorder;
+use super::trace::{Cost, Word};
+use crate::Vm;
+use crate::flow::Stop;
+use crate::run::{NANOS_PER_STEP, PICOS_PER_NANO, Thread, Wait};
+
+/// A trace grows with the steps taken, so that checks stay a small part of the time and still find long loops.
+const STEPS_PER_TRACED_VALUE: u64 = 20;
+const TRACED_VALUES: (u64, u64) = (10_000, 1_000_000);
+/// Fewer are run sooner than they are checked. More could overflow the count.
+const SKIPPED_STEPS: Range<u64> = 2_000_000..1 << 44;
+/// A check copies the heap, and WebAssembly never gives that memory back.
+const MOST_COPIED_BYTES: u32 = 96 << 20;
+/// The class of the library's own threads, which wake now and then to find that nothing is to do.
+const HOUSEKEEPER: &str = "jdk/internal/misc/InnocuousThread";
+
+enum Remedy {
+    Stop,
+    /// The loop only counts, as one does whose index has to wrap around. It goes to its last sure round.
+    Skip(Cost, Vec<(Word, u32)>),
+    /// The loop lasts until another thread wakes, such as that of a test's own time limit. The clock goes there, as it
+    /// would on a busy processor.
+    Wait(u64),
+}
+
+impl Vm {
+    /// Runs ahead to trace the loop. Unless it can skip it then rolls back, so that neither guest nor host can tell.
+    pub(super) fn check_loop(&mut self) -> Result<(), Stop> {
+        if self.heap_bytes() > MOST_COPIED_BYTES {
+            return Ok(());
+        }
+        let values =
+            (self.spent_steps() / STEPS_PER_TRACED_VALUE).clamp(TRACED_VALUES.0, TRACED_VALUES.1);
+        let (checkpoint, reply) = (self.checkpoint(), self.host_reply.clone());
+        let counters = std::mem::take(&mut self.counters);
+        self.hooks.ignores_watches = true;
+        let horizon = Recorder::record(self, values as usize).and_then(|it| horizon::of(&it));
+        let remedy = horizon.and_then(|it| self.remedy(it));
+        if !matches!(remedy, Some(Remedy::Skip(..))) {
+            self.roll_back(&checkpoint);
+            self.host_reply = reply;
+        }
+        (self.hooks.ignores_watches, self.counters) = (false, counters);
+        match remedy {
+            None => return Ok(()),
+            Some(Remedy::Stop) => return Err(Stop::Endless),
+            Some(Remedy::Skip(cost, outcome)) => self.skip(cost, outcome),
+            Some(Remedy::Wait(until)) => {
+                let clock = &mut self.state.clock;
+                clock.sleep(until.saturating_sub(clock.nanos()));
+            }
+        }
+        self.state.budget.next_check = self.spent_steps() + LEAST_STEPS_BETWEEN_CHECKS;
+        Ok(())
+    }
+
+    fn remedy(&self, Horizon { cost, outcome }: Horizon) -> Option<Remedy> {
+        let (budget, waking) = (&self.state.budget, self.next_waking()?);
+        let steps_left = budget.allowance.steps.saturating_sub(self.spent_steps());
+        let (nanos, nanos_left) = (cost.picos / PICOS_PER_NANO, self.overtime_left());
+        let nanos_alone = waking.saturating_sub(self.state.clock.nanos());
+        if cost.steps >= steps_left
+            && nanos >= nanos_left
+            && nanos_alone >= nanos_left.max(steps_left.saturating_mul(NANOS_PER_STEP))
+        {
+            return Some(Remedy::Stop);
+        }
+        if !budget.has_overtime() {
+            return None;
+        }
+        if nanos >= nanos_alone {
+            return (waking < u64::MAX).then_some(Remedy::Wait(waking));
+        }
+        let is_worth_it = SKIPPED_STEPS.contains(&cost.steps) && nanos < nanos_left;
+        Some(Remedy::Skip(cost, outcome.filter(|_| is_worth_it)?))
+    }
+
+    /// The rounds use up overtime, but none of the allowed steps.
+    fn skip(&mut self, cost: Cost, outcome: Vec<(Word, u32)>) {
+        for (word, value) in outcome {
+            match word {
+                Word::Register(index) => {
+                    self.state.threads.running.registers[index as usize] = value
+                }
+                Word::Memory(index) => self.arena.write(4 * index, value),
+            }
+        }
+        self.state
+            .clock
+            .skip_steps(cost.steps, cost.picos / PICOS_PER_NANO);
+        self.state.budget.first_step += cost.steps;
+        self.state.budget.overtime.add(cost.picos);
+    }
+
+    /// When another thread will run next, which could end the running one's loop. `None` if one can run now.
+    fn next_waking(&self) -> Option<u64> {
+        let waking = |thread: &Thread| {
+            thread.wait.filter(|&wait| wait != Wait::Turn)?;
+            let matters = &*self.classes.of(&self.arena, thread.object).name != HOUSEKEEPER;
+            Some(thread.wake_at.filter(|_| matters).unwrap_or(u64::MAX))
+        };
+        let mut others = self.state.threads.others.iter();
+        others.try_fold(u64::MAX, |first, thread| Some(first.min(waking(thread)?)))
+    }
+}
