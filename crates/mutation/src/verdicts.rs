@@ -11,6 +11,8 @@ use crate::{Family, MutantId, MutantList};
 pub enum Verdict {
     Survived,
     NotCovered,
+    /// No test kills it, but some could not run on it. It counts as alive.
+    NotJudged,
     Timeout,
     Killed,
     /// The user says so.
@@ -18,16 +20,24 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const ALL: [Verdict; 5] = [
+    pub const ALL: [Verdict; 6] = [
         Verdict::Survived,
         Verdict::NotCovered,
+        Verdict::NotJudged,
         Verdict::Timeout,
         Verdict::Killed,
         Verdict::Equivalent,
     ];
 
     pub fn name(self) -> &'static str {
-        ["survived", "not covered", "timeout", "killed", "equivalent"][self as usize]
+        [
+            "survived",
+            "not covered",
+            "not judged",
+            "timeout",
+            "killed",
+            "equivalent",
+        ][self as usize]
     }
 }
 
@@ -73,7 +83,7 @@ pub enum Survival {
         test: TestKey,
         example: Option<Example>,
     },
-    /// Workers broke down on it, so some of the tests that reach it never judged it.
+    /// It needed something unsupported, or workers broke down on it, so some of the tests that reach it never judged it.
     NotJudged,
 }
 

@@ -116,9 +116,9 @@ fn why_it_lives(
             )
         }
         Survival::NotJudged => (
-            "Not every test could judge it",
-            "Workers broke down on it, most likely for lack of memory.".into_any(),
-            "Close other tabs, and judge the mutants again.".into_any(),
+            "It was not judged",
+            "It needs something that cannot be had here, such as another process, the network or more memory.".into_any(),
+            "Download it, and run your tests on it with a real JVM.".into_any(),
         ),
     };
     let is_marked = move || board.verdict(mutant) == Some(Verdict::Equivalent);

@@ -1,6 +1,6 @@
 //! The answer: the adequacy with its formula filled in, and the verdicts as a bar.
 
-use jarlab_engine::mutating::{Family, MEMBERS_TITLE, Survival, Tally, Verdict, describe_kills};
+use jarlab_engine::mutating::{Family, MEMBERS_TITLE, Tally, Verdict, describe_kills};
 use jarlab_engine::testing::Outcome;
 use jarlab_engine::wording::{count, number, percent};
 use leptos::prelude::*;
@@ -11,11 +11,12 @@ use crate::views::tests::outcome_badge;
 use crate::widgets::{growing_list, with_code};
 
 /// The bar fills from the left with what counts towards the score.
-const BAR_ORDER: [Verdict; 5] = [
+const BAR_ORDER: [Verdict; 6] = [
     Verdict::Killed,
     Verdict::Timeout,
     Verdict::Survived,
     Verdict::NotCovered,
+    Verdict::NotJudged,
     Verdict::Equivalent,
 ];
 
@@ -175,15 +176,6 @@ fn Caveats(board: Board) -> impl IntoView {
         notes.extend(of_tests);
         notes
     });
-    let not_judged = Memo::new(move |_| {
-        let total = board.campaign(|campaign| {
-            let ids = campaign.plan.list.ids();
-            ids.filter(|&id| campaign.verdict(id) == Some(Verdict::Survived))
-                .filter(|&id| campaign.survival(id) == Some(Survival::NotJudged))
-                .count()
-        });
-        total.unwrap_or(0)
-    });
     let test = |(outcome, name, message): &(Outcome, String, String)| {
         // Our own messages mark their commands. The others are the user's, and stay as they are.
         let message = match outcome {
@@ -199,9 +191,6 @@ fn Caveats(board: Board) -> impl IntoView {
                 <p>"These did not pass on the unmutated program, so they kill nothing."</p>
                 {move || growing_list("mentions", left_out.get(), test)}
             </div>
-        </Show>
-        <Show when=move || not_judged.get() != 0>
-            <span class="badge warning" title="Workers broke down on them. They count as survivors.">{move || format!("{} not fully judged", number(not_judged.get()))}</span>
         </Show>
         <Show when=move || !notes.read().is_empty()>
             <button class="badge" popovertarget="mutant-notes">{move || count(notes.read().len(), "note")}</button>

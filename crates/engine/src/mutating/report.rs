@@ -101,10 +101,16 @@ impl fmt::Display for MutationReport<'_> {
                 .try_for_each(|&id| writeln!(out, "{}", describe_mutant(list, id)))?;
             return write!(out, "{}.", count(survivors.len(), "mutant"));
         }
-        survivors.retain(|&it| campaign.verdict(it) == Some(Verdict::Survived));
+        survivors.retain(|&it| {
+            matches!(
+                campaign.verdict(it),
+                Some(Verdict::Survived | Verdict::NotJudged)
+            )
+        });
         for &id in survivors.iter().take(SURVIVORS_SHOWN) {
             let why = describe_survival(campaign, id).unwrap_or_default();
-            writeln!(out, "survived: {}\n    {why}", describe_mutant(list, id))?;
+            let verdict = campaign.verdict(id).map_or("", Verdict::name);
+            writeln!(out, "{verdict}: {}\n    {why}", describe_mutant(list, id))?;
         }
         if survivors.len() > SURVIVORS_SHOWN {
             let more = count(survivors.len() - SURVIVORS_SHOWN, "more survivor");

@@ -77,6 +77,13 @@ const VERDICTS_OF_FIRST: [&str; 9] = [
     r#"Tank.drain:27 level → limit: not covered. "NeverReached""#,
 ];
 
+/// Those of a new run. The mutant that was kept as a timeout ends when its counter wraps around, as it does on HotSpot.
+fn fresh_verdicts() -> Vec<String> {
+    let mut rows = VERDICTS_OF_FIRST.map(String::from);
+    rows[3] = r#"Tank.fill:14 level → limit: survived. {"Unnoticed":{"test":1,"example":{"Read":{"original":"0","replacement":"3"}}}}"#.to_owned();
+    rows.into()
+}
+
 #[test]
 fn there_is_a_fixture_of_every_format() {
     assert_eq!(
@@ -136,7 +143,7 @@ fn a_run_that_format_1_left_unfinished_goes_on() {
     let before = campaign.tally(campaign.plan.list.ids());
     assert!(before.killed() > 0 && before.pending > 0 && !campaign.has_judged_all());
     judge_all(&mut campaign, &mut judge, |_| {});
-    assert_eq!(table(&campaign), VERDICTS_OF_FIRST);
+    assert_eq!(table(&campaign), fresh_verdicts());
 }
 
 #[test]
@@ -239,10 +246,7 @@ fn a_kill_by_a_test_that_no_longer_passes_is_judged_again() {
     judge_all(&mut campaign, &mut judge, |_| {});
     let killers =
         |rows: Vec<String>| Vec::from_iter(rows.into_iter().filter(|it| it.contains(". depot.")));
-    assert_eq!(
-        killers(table(&campaign)),
-        killers(VERDICTS_OF_FIRST.map(String::from).into())
-    );
+    assert_eq!(killers(table(&campaign)), killers(fresh_verdicts()));
 }
 
 #[test]

@@ -47,7 +47,7 @@ pub(super) struct Record {
     pub failure: Option<Box<Failure>>,
     pub example: Option<Box<Example>>,
     pub strayed_in: Option<TestKey>,
-    /// Workers broke down on it in one of them.
+    /// One of them could not judge it: it needed something unsupported, or workers broke down on it.
     pub has_gap: bool,
     /// What an earlier campaign found on the legs ahead.
     #[serde(skip)]
@@ -85,7 +85,7 @@ impl Campaign {
         }
     }
 
-    /// The [test classes](Campaign::test_classes) that have judged it. None, if workers broke down on it.
+    /// The [test classes](Campaign::test_classes) that have judged it. None, if one of them could not.
     pub fn classes_met(&self, mutant: MutantId) -> impl Iterator<Item = u32> {
         let record = self.record(mutant);
         let legs = if record.has_gap { 0 } else { record.legs };
@@ -121,10 +121,12 @@ impl Campaign {
             None if self.findings.marks.contains_key(&mutant) => Verdict::Equivalent,
             None if let Some(it) = self.recollected(mutant) => match it.survival {
                 None => return None,
+                Some(Survival::NotJudged) => Verdict::NotJudged,
                 Some(_) if it.covering.is_empty() => Verdict::NotCovered,
                 Some(_) => Verdict::Survived,
             },
             None if !self.is_surveyed() || self.next_leg(mutant).is_some() => return None,
+            None if self.record(mutant).has_gap => Verdict::NotJudged,
             None if is_covered() => Verdict::Survived,
             None => Verdict::NotCovered,
         })

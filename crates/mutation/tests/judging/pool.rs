@@ -82,7 +82,7 @@ fn the_task_of_a_worker_that_dies_is_handed_out_again() {
 #[test]
 fn a_mutant_on_which_workers_keep_dying_is_not_killed() {
     let campaign = with_deaths("Rows", |task| matches!(task, Task::Judge(_)));
-    assert_eq!(verdict(&campaign, "Rows"), Verdict::Survived);
+    assert_eq!(verdict(&campaign, "Rows"), Verdict::NotJudged);
     assert_eq!(
         campaign.survival(mutant(&campaign, "Rows")),
         Some(Survival::NotJudged)

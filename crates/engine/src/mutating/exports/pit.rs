@@ -17,7 +17,7 @@ pub fn write(campaign: &Campaign) -> String {
             Some(Verdict::NotCovered) => (false, "NO_COVERAGE"),
             // Readers divide by all the mutations, so this keeps their score the same as ours.
             // Jenkins also refuses a file with PIT's own status for no verdict.
-            Some(Verdict::Equivalent) | None => continue,
+            Some(Verdict::Equivalent | Verdict::NotJudged) | None => continue,
         };
         let (tests, tests_run) = tests(campaign, mutant);
         let element = Element::new("mutation")

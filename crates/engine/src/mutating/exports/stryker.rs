@@ -135,6 +135,7 @@ fn mutant<'a>(campaign: &'a Campaign, excerpts: &'a Excerpts, id: MutantId) -> M
             let reason = format!("Marked as equivalent. {note}");
             ("Ignored", Some(reason.trim_end().to_owned()))
         }
+        Some(Verdict::NotJudged) => ("Pending", describe_survival(campaign, id)),
         None => ("Pending", None),
     };
     let at = |(line, column)| Position { line, column };
