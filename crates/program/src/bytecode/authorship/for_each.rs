@@ -45,7 +45,9 @@ pub(super) fn array_test(code: &Code, at: u32) -> Option<u32> {
     };
     let loads = |at: u32, local: u16| *code.instruction(at) == I::Load(Type::Int, local);
     let keeps_array = |back: u32| {
-        at >= back && matches!(code.instruction(at - back), I::Store(Type::Reference, _))
+        at >= back
+            && matches!(code.instruction(at - back), I::Store(Type::Reference, _))
+            && code.line(at - back) == code.line(at)
     };
     let is_one_line = code.body.lines.get(at as usize) == code.body.lines.get(at as usize + 3);
     (loads(test, index)

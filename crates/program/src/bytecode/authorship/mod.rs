@@ -155,8 +155,7 @@ impl Authorship {
     /// By instruction: whether it is reached without an impossible way or a handler of the compiler's.
     fn reach(&self, code: &Code) -> Vec<bool> {
         let handlers = code.body.handlers.iter().map(|it| it.target);
-        let handlers = handlers
-            .filter(|it| !self.handlers.contains(it) && !code.invokes(it + 3, "addSuppressed"));
+        let handlers = handlers.filter(|it| !self.handlers.contains(it));
         let mut waiting: Vec<u32> = handlers.chain([0]).collect();
         let mut is_reached = vec![false; code.len() as usize];
         while let Some(at) = waiting.pop() {

@@ -22,22 +22,26 @@ pub(super) fn closings(code: &Code) -> (FxHashSet<u32>, Vec<u32>) {
             before_throw.filter(|&at| code.member(at).is_some())
         };
         let adds_suppressed = |at: u32| code.invokes(at, "addSuppressed");
-        let is_guarded = |close: u32| {
-            let mut guards = code
-                .body
-                .handlers
-                .iter()
-                .filter(|it| (it.start..it.end).contains(&close));
-            guards.any(|it| uses(it.target).next().is_some_and(adds_suppressed))
+        // Written out, the same handler would take several lines.
+        let suppressing = |close: u32| {
+            let guards = code.body.handlers.iter();
+            let mut guards = guards
+                .filter(|it| (it.start..it.end).contains(&close))
+                .map(|it| it.target);
+            guards.find(|&it| {
+                uses(it)
+                    .next()
+                    .is_some_and(|at| adds_suppressed(at) && code.line(at) == code.line(close))
+            })
         };
         // ecj first adds the failure of the resource that it closed before.
         let close = uses(handler).find(|&at| !adds_suppressed(at));
-        let close = close.filter(|&at| code.invokes(at, "close") && is_guarded(at));
+        let close = close.filter(|&at| code.invokes(at, "close") && suppressing(at).is_some());
         let Some(resource) = close.and_then(|at| code.operand_local(at, 0)) else {
             continue;
         };
         found.extend(close);
-        handlers.push(handler);
+        handlers.extend(close.and_then(suppressing).into_iter().chain([handler]));
         let mut waiting: Vec<u32> = exits(code, &ranges).chain([handler + 1]).collect();
         let mut seen = FxHashSet::default();
         while let Some(at) = waiting.pop() {
