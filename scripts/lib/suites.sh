@@ -89,6 +89,9 @@ need_suite() {
     filters) own_suite filters "$JUNIT4" "$HAMCREST" ;;
     *) fail "There is no suite $1. There are: cli, csv, codec, joda, lang, mocks and filters." ;;
   esac
+  # The times of unpacked files do not tell that the classes are current, and both sides have to run the same ones.
+  find "$PROJECT/src" -type f -exec touch -t 202001010000 {} +
+  find "$PROJECT/target" -type f -exec touch {} +
   mv "$PROJECT" "$SUITE"
 }
 

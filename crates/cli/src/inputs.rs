@@ -4,7 +4,6 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{self, Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
@@ -18,6 +17,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::compile::with_classes;
 use crate::edits;
+use crate::file_times::FileTimes;
 use crate::outputs::Outputs;
 
 #[derive(Args)]
@@ -159,11 +159,6 @@ impl InputArguments {
                 }
                 total_size += metadata.len();
                 check_total_size(total_size)?;
-                let age = metadata
-                    .modified()
-                    .ok()
-                    .and_then(|it| it.duration_since(UNIX_EPOCH).ok());
-                let modified = age.and_then(|it| i64::try_from(it.as_millis()).ok());
                 // A source that is named after a folder or an archive is picked singly, and replaces its namesake there.
                 let is_java = file.path().extension().is_some_and(|it| it == "java");
                 let follows_project = || {
@@ -173,7 +168,7 @@ impl InputArguments {
                         .any(|it| is_project_of_sources(&it.0))
                 };
                 let is_picked = file.depth() == 0 && is_java && role.is_none() && follows_project();
-                found.push((file.into_path(), *role, modified, is_picked));
+                found.push((file.into_path(), *role, FileTimes::of(&metadata), is_picked));
             }
         }
         if let Some(path) = earlier_result.filter(|_| found.is_empty()) {
@@ -182,7 +177,8 @@ impl InputArguments {
                 path.display()
             );
         }
-        let read = |(path, role, modified, is_picked): (PathBuf, _, _, bool)| {
+        let last_build = FileTimes::last_build(found.iter().map(|it| (it.0.as_path(), it.2)));
+        let read = |(path, role, times, is_picked): (PathBuf, _, FileTimes, bool)| {
             let bytes =
                 fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
             let names: Vec<_> = path
@@ -194,7 +190,7 @@ impl InputArguments {
                 path: names[if is_picked { names.len() - 1 } else { 0 }..].join("/"),
                 bytes: bytes.into(),
                 role,
-                modified,
+                modified: times.changed(&path, last_build),
             })
         };
         found.into_iter().map(read).collect()

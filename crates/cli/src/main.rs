@@ -2,6 +2,7 @@
 
 mod compile;
 mod edits;
+mod file_times;
 mod inputs;
 mod mutate;
 mod mutation_run;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use jarlab_engine::compiling::failure_of;
+use jarlab_engine::compiling::build_report;
 use jarlab_engine::gates;
 use jarlab_engine::keeping::Mark;
 use jarlab_engine::mutating::{
@@ -132,7 +132,7 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         false => printable(&report.to_string()),
     })?;
     let reasons = (arguments.threshold)
-        .map(|least| gates::against_mutants(&campaign, least, failure_of(&files)));
+        .map(|least| gates::against_mutants(&campaign, least, build_report(&files)));
     Ok(close_gate("--threshold", &reasons.unwrap_or_default()))
 }
 

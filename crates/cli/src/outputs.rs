@@ -91,7 +91,7 @@ impl Outputs {
         Ok(())
     }
 
-    /// Refuses the outputs that would replace a named input, or a source of the project that it lies in.
+    /// Refuses the outputs that would replace a named input, or any file of the project that it lies in.
     pub fn spare_input(&self, input: &Path) -> Result<()> {
         let Ok(input) = input.canonicalize() else {
             return Ok(());
@@ -105,10 +105,10 @@ impl Outputs {
         let projects = input
             .ancestors()
             .filter(|folder| BUILD_FILES.iter().any(|it| folder.join(it).exists()));
-        for sources in projects.map(|it| it.join("src")) {
+        for project in projects {
             self.files
                 .iter()
-                .filter(|it| it.real.starts_with(&sources))
+                .filter(|it| it.real.starts_with(project))
                 .try_for_each(Output::spare)?;
         }
         Ok(())

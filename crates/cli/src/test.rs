@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
-use jarlab_engine::compiling::failure_of;
+use jarlab_engine::compiling::build_report;
 use jarlab_engine::gates;
 use jarlab_engine::testing::TestReport;
 
@@ -44,6 +44,6 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         printable(&report.to_string())
     })?;
     let reasons = (arguments.max_failures)
-        .map(|most| gates::against_tests(&results, most, failure_of(&inputs.files)));
+        .map(|most| gates::against_tests(&results, most, build_report(&inputs.files)));
     Ok(close_gate("--max-failures", &reasons.unwrap_or_default()))
 }

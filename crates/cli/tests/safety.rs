@@ -27,14 +27,14 @@ const TESTS: [(&str, &str); 6] = [
     ),
     ("Skipped", "org.junit.Assume.assumeTrue(false);"),
     ("Lacking", "new Gone();"),
-    ("Borrowing", "new rare.Tool();"),
+    ("Borrowing", "new net.rare.Tool();"),
 ];
 
 static PROJECT: LazyLock<Files> = LazyLock::new(|| {
     let mut sources = Files::new()
         .with("Till.java", TILL)
         .with("Gone.java", "package shop; class Gone {}")
-        .with("Tool.java", "package rare; public class Tool {}");
+        .with("Tool.java", "package net.rare; public class Tool {}");
     for (name, body) in TESTS {
         let text = format!(
             "package shop; public class {name}Test {{ @org.junit.Test public void it() throws Exception {{ {body} }} }}"
@@ -142,6 +142,44 @@ fn a_source_that_was_edited_after_the_build_is_what_is_tested() {
 }
 
 #[test]
+fn a_source_that_was_moved_over_another_is_what_is_tested_whatever_its_time() {
+    let (folder, spare) = (
+        PROJECT.write(),
+        Files::new()
+            .with("Till.java", TILL.replace('+', "-"))
+            .write(),
+    );
+    let moved = spare.path().join("Till.java");
+    let file = File::options().write(true).open(&moved).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(3600))
+        .unwrap();
+    std::thread::sleep(Duration::from_millis(2200));
+    fs::create_dir_all(folder.path().join("src/main/java/shop")).unwrap();
+    fs::rename(moved, folder.path().join("src/main/java/shop/Till.java")).unwrap();
+    assert_ends(
+        &jarlab(&folder, "test . --include Passing* --max-failures 0"),
+        1,
+        "1 test failed",
+    );
+}
+
+#[test]
+fn no_gate_passes_on_classes_that_may_be_outdated() {
+    let source = TILL.replace("public class", "import org.absent.Tool; public class");
+    let files = PROJECT.clone().with("src/main/java/shop/Till.java", source);
+    let (folder, now) = (files.write(), SystemTime::now());
+    for (path, _) in &files.0 {
+        let file = File::options().write(true).open(folder.path().join(path));
+        file.unwrap().set_modified(now).unwrap();
+    }
+    assert_ends(
+        &jarlab(&folder, "test . --include Passing* --max-failures 0"),
+        1,
+        "may be older than their sources",
+    );
+}
+
+#[test]
 fn a_damaged_build_file_is_named_beside_built_classes() {
     let folder = PROJECT
         .only(|it| it != "pom.xml")
@@ -169,6 +207,7 @@ fn no_output_replaces_a_file_of_the_project() {
         &format!("mutate . --csv {}", link.display()),
         "mutate target --pit-xml pom.xml",
         "mutate target --csv src/test/resources/prices.csv",
+        "mutate target --csv README.md",
         "order . --export README.md",
         "select . --export-profiles src/test/resources/prices.csv",
     ] {

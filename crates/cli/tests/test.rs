@@ -15,7 +15,7 @@ static FILES: LazyLock<Files> = LazyLock::new(|| {
         .with("vintage.jar", jar("vintage/"))
         .with("lacking.jar", jar("lacking/"))
         .with("programs.jar", jar("programs/"))
-        .with("libraries/helper.jar", jar("absent/"))
+        .with("libraries/helper.jar", jar("org/absent/"))
 });
 
 fn test(arguments: &str) -> Output {

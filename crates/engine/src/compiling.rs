@@ -61,10 +61,10 @@ fn own_files(files: &[InputFile]) -> Vec<InputFile> {
         .collect()
 }
 
-/// Why some of these files' sources are left out, if a build has left any out.
-pub fn failure_of(files: &[InputFile]) -> Option<Failure> {
+/// That of the build among these files, if there was one.
+pub fn build_report(files: &[InputFile]) -> Option<Report> {
     let overlay = files.iter().find(|it| is_compiled(&it.path))?;
-    report_of(&Program::open(std::slice::from_ref(overlay)).ok()?)?.failure
+    report_of(&Program::open(std::slice::from_ref(overlay)).ok()?)
 }
 
 /// The parts whose sources these roles leave out. What was compiled holds only while they stay the same.

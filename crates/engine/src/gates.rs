@@ -1,6 +1,6 @@
 //! Whether a run passes the gate that a script has set, and why not. A run that shows nothing does not pass.
 
-use crate::compiling::Failure;
+use crate::compiling::{Failure, Report};
 use crate::mutating::Campaign;
 use crate::testing::{Outcome, Results};
 use crate::wording::{count, number, percent};
@@ -10,11 +10,11 @@ fn is_failure(outcome: Outcome) -> bool {
     matches!(outcome, Outcome::Failed | Outcome::OverBudget)
 }
 
-/// The reasons, each a sentence. `compiling` says which sources were left out, if any.
+/// The reasons, each a sentence. `compiling` is the report of the build, if there was one.
 pub fn against_tests(
     results: &Results,
     most_failures: usize,
-    compiling: Option<Failure>,
+    compiling: Option<Report>,
 ) -> Vec<String> {
     let outcomes: Vec<_> = results.tests().map(|it| it.outcome).collect();
     let failures = outcomes.iter().filter(|&&it| is_failure(it)).count();
@@ -35,7 +35,7 @@ pub fn against_tests(
 pub fn against_mutants(
     campaign: &Campaign,
     threshold: f64,
-    compiling: Option<Failure>,
+    compiling: Option<Report>,
 ) -> Vec<String> {
     let score = match campaign.tally(campaign.mutants().into_iter()).score() {
         Some(score) if score >= threshold => None,
@@ -69,14 +69,22 @@ pub fn against_mutants(
 
 fn against_any_run(
     outcomes: &[Outcome],
-    compiling: Option<Failure>,
+    compiling: Option<Report>,
 ) -> impl Iterator<Item = String> + use<> {
     let none_passed = (!outcomes.contains(&Outcome::Passed)).then_some("No test passed.");
-    let left_out = compiling.map(|failure| match failure {
+    let compiling = compiling.unwrap_or_default();
+    let unchecked = compiling
+        .has_unchecked_classes
+        .then_some("Some classes may be older than their sources. Build the project again.");
+    let left_out = compiling.failure.map(|failure| match failure {
         Failure::Tests => "Some of the tests’ sources do not compile.",
         Failure::Application | Failure::Additions => {
             "Some of the application’s sources do not compile."
         }
     });
-    none_passed.into_iter().chain(left_out).map(str::to_owned)
+    none_passed
+        .into_iter()
+        .chain(left_out)
+        .chain(unchecked)
+        .map(str::to_owned)
 }

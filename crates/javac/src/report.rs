@@ -132,6 +132,8 @@ pub struct Report {
     /// How many source files were compiled.
     pub compiled: u32,
     pub failure: Option<Failure>,
+    /// Whether some classes stand although nothing shows that they are those of their sources.
+    pub has_unchecked_classes: bool,
     pub errors: Vec<Diagnostic>,
     /// What the build files ask for and no JAR is named after, as `group:artifact:version`.
     pub missing: Vec<String>,

@@ -30,11 +30,13 @@ impl OwnPackages {
         OwnPackages(packages.into_iter().map(str::to_owned).collect())
     }
 
-    /// Whether a class of this name, with dots or slashes, would lie in one of them, or under the same owner's name.
+    /// Whether a class of this name, with dots or slashes, would lie in one of them, under the same owner's name, or under nobody's.
     pub fn would_hold(&self, class: &str) -> bool {
         let class = class.replace('.', "/");
         let package = split_name(&class).0;
-        let is_related = || self.0.iter().any(|own| owner(own) == owner(package));
+        // Libraries are named after a domain, and the packages of an exercise are plain words, such as `model`.
+        let is_plain = owner(package).matches('/').count() <= 1;
+        let is_related = || is_plain || self.0.iter().any(|own| owner(own) == owner(package));
         self.0.contains(package) || libraries::of_package(package).is_none() && is_related()
     }
 }

@@ -162,6 +162,8 @@ impl Build {
                 .filter_map(|it| Some(&layout.modules[it.module?]))
         };
         Report {
+            has_unchecked_classes: (self.plan.staleness.with(Freshness::Unchecked).next())
+                .is_some(),
             compiled: self
                 .compiled
                 .iter()

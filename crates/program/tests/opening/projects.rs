@@ -243,7 +243,9 @@ fn a_missing_class_is_the_projects_own_by_its_package() {
         ("net.rare.parts.Gone", true),
         ("net.other.Gone", false),
         ("org.mockito.Mockito", false),
-        ("Gone", false),
+        ("Gone", true),
+        ("model.Gone", true),
+        ("lombok.Gone", false),
     ] {
         assert_eq!(own.would_hold(class), is_own, "{class}");
     }

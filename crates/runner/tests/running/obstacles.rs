@@ -156,8 +156,8 @@ fn what_is_not_here_is_unsupported_and_named() {
         ]
     );
     for (id, reason) in [
-        ("HeirTest#initializationError", "absent.Helper"),
-        ("NeedsTest#aClass", "absent.Helper"),
+        ("HeirTest#initializationError", "org.absent.Helper"),
+        ("NeedsTest#aClass", "org.absent.Helper"),
         ("NeedsTest#aClass", "mvn dependency:copy-dependencies"),
         ("NeedsTest#aProcess", "processes"),
         ("NeedsTest#aSocket", "sockets"),
