@@ -20,7 +20,7 @@ const RESETS: &str =
 fn changed(sources: &Files, path: &str, old: &str, new: &str) -> Files {
     let text = str::from_utf8(sources.get(path)).unwrap();
     assert!(text.contains(old), "{text}");
-    sources.clone().with(path, text.replace(old, new))
+    (sources.only(|it| it != path)).with(path, text.replace(old, new))
 }
 
 /// As the page opens dropped sources.
