@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { unzipSync } from "fflate";
 
 import { TestEditor } from "../support/editor.ts";
-import { JarlabPage, madeFile } from "../support/jarlab-page.ts";
+import { samplePath } from "../support/inputs.ts";
+import { JarlabPage } from "../support/jarlab-page.ts";
 import { serveSite } from "../support/site.ts";
 import { expect, test } from "../support/test.ts";
 
@@ -87,8 +88,8 @@ test("a test that is written on the page kills a survivor, is kept and downloade
   await expect(editor.source).not.toBeFocused();
 
   await jarlab.show("Inputs");
-  await page.locator("main input[type=file][multiple]").first().setInputFiles([madeFile("notes.txt", "")]);
-  await expect(jarlab.remark).toContainText("The earlier files and their results stay");
+  await page.locator("main input[type=file][multiple]").first().setInputFiles(samplePath("lib/commons-io"));
+  await expect(jarlab.remark).toContainText("The earlier build stays");
   await jarlab.show("Mutants");
   await jarlab.button("1 edited file, not run yet").click();
   await expect(editor.source).toContainText("class AccountMoreTest");
