@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use jarlab_fixtures::{Files, jdk_tool};
-use jarlab_mutation::{Catalogue, Family, MutantId};
+use jarlab_mutation::{Catalogue, Family, MutantId, Operator};
 use jarlab_program::bytecode::MemberDefinition;
 
 use crate::{FOR_8, FOR_25, Project, describe, differences, uses};
@@ -28,12 +28,19 @@ impl Trial<'_> {
         let mut counts = BTreeMap::new();
         for &id in ids {
             let source = self.version.and_then(|_| mutated_source(catalogue, id));
-            let round = counts
+            let count = counts
                 .entry(source.as_ref().map(|it| it.0.clone()))
                 .or_insert(0);
-            *round += usize::from(source.is_some());
+            *count += usize::from(source.is_some());
+            // Without an overriding method, the other files of a round would call another.
+            let is_alone = source.is_some() && catalogue.list.mutant(id).operator == Operator::Iod;
+            let round = if is_alone {
+                ids.len() + 1 + id.0 as usize
+            } else {
+                *count
+            };
             let folder = format!("{round}/{}", id.0);
-            rounds.extend(source.is_some().then_some((id, *round)));
+            rounds.extend(source.is_some().then_some((id, round)));
             files.0.extend(
                 source.map(|(path, text)| (format!("{folder}/source/{path}"), text.into_bytes())),
             );
@@ -226,6 +233,44 @@ fn every_mutant_of_the_fixtures_compiles_for_java_8() {
 #[test]
 fn every_mutant_of_the_fixtures_compiles_for_java_25() {
     assert_all_compile(&FOR_25, "25");
+}
+
+#[test]
+fn a_diff_keeps_what_a_catch_needs_and_drops_the_fields_that_it_no_longer_passes() {
+    let source = "import java.io.*;
+        class Page {
+            private int width;
+            String text(Reader in) throws IOException { return \"\" + in.read(); }
+            int size() { return 0; }
+            int whole() { return size(width); }
+            int size(int width) { return width; }
+            String read(Reader in) {
+                try {
+                    return text(in);
+                } catch (IOException e) { throw new UncheckedIOException(e); }
+            }
+            void close(Reader in, boolean all) {
+                try {
+                    if (all) in.close(); else width = 0;
+                } catch (IOException e) { width = 1; }
+                try {
+                    System.out.println(text(in));
+                } catch (IOException e) { width = 2; }
+            }
+        }";
+    let project = Project::compile(Files::new().with("Page.java", source), &[]);
+    let catalogue = project.catalogue_of("oan,void_call,return_empty");
+    let ids = Vec::from_iter(catalogue.list.ids());
+    assert_eq!(ids.len(), 5);
+    assert!(ids.iter().all(|&id| catalogue.diff(id).source.is_some()));
+    let trial = Trial {
+        project: &project,
+        libraries: &[],
+        version: Some("25"),
+        is_comparable: true,
+        program: None,
+    };
+    assert_eq!(trial.failures(&catalogue, &ids).join("\n"), "");
 }
 
 #[test]

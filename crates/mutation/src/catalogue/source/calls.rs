@@ -53,7 +53,7 @@ impl SourceFile {
         receiver
     }
 
-    pub(super) fn remove_call(&self, name: usize) -> Option<Respelling> {
+    pub(super) fn remove_call(&self, name: usize, is_under_catch: bool) -> Option<Respelling> {
         let tokens = &self.tokens;
         let (start, arguments) = (
             tokens.operand_before(name, Level::Product).start,
@@ -64,7 +64,15 @@ impl SourceFile {
             false => "",
         };
         let end = arguments.end + 1;
+        let disabled = || format!("if (false) {}; {rest}", tokens.quote(start..end));
         Some(match tokens.word_before(start) {
+            // javac refuses a `catch` of a checked exception that nothing in its `try` throws.
+            ";" | "{" | "}" if is_under_catch && tokens.word(end) == ";" => {
+                (start..end + 1, disabled().trim_end().to_owned())
+            }
+            _ if is_under_catch && tokens.word(end) == ";" => {
+                (start..end + 1, format!("{{ {} }}", disabled().trim_end()))
+            }
             "->" => (start..end, format!("{{{rest}}}")),
             _ => (start..end, rest.to_owned()),
         })

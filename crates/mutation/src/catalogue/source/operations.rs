@@ -6,7 +6,7 @@ use std::ops::Range;
 use jarlab_program::bytecode::{Comparands, Condition, Instruction as I, Operator as Sign};
 
 use super::expressions::Level;
-use super::spelling::Respelling;
+use super::spelling::{Respelling, Spelling};
 use super::{Mention, SourceFile};
 use crate::Operator;
 use crate::catalogue::classes::Class;
@@ -90,14 +90,21 @@ impl SourceFile {
                 let only = (words.len() == 1 && !operation.is_in_lambda()).then(|| words[0]);
                 let value = self.value_after(only.or_else(|| paired(&arrows))?);
                 let evaluated = tokens.quote(value.clone());
+                let replacement = self.with_package(&edit.replacement);
                 let text = match tokens.has_effects(value.clone()) {
+                    // javac refuses a `catch` of a checked exception that nothing in its `try` throws.
+                    true if matches!(edit.spelling, Spelling::ReturnUnderCatch(_)) => {
+                        let block =
+                            format!("{{ Object unused = {evaluated}; return {replacement}; }}");
+                        return Some((value.start - 1..value.end + 1, block));
+                    }
                     true if evaluated.contains(['\n', '\r']) || evaluated.contains("*/") => {
                         " /* after evaluating that */".to_owned()
                     }
                     true => format!(" /* after {evaluated} */"),
                     false => String::new(),
                 };
-                Some((value, self.with_package(&edit.replacement) + &text))
+                Some((value, replacement + &text))
             }
         }
     }

@@ -12,7 +12,10 @@ use crate::catalogue::edit::Edit;
 
 pub enum Spelling {
     Operation(Operation),
-    RemovedCall(Reference),
+    /// A changed `return` whose value may be all that a `catch` around it can catch from.
+    ReturnUnderCatch(Operation),
+    /// With whether it may be all that a `catch` around it can catch from.
+    RemovedCall(Reference, bool),
     /// `super.` comes or goes.
     Receiver(Reference),
     /// With whether `==` needs a cast there.
@@ -37,8 +40,12 @@ impl SourceFile {
         let line = u32::from(edit.place.line);
         let name_of = |reference| self.name_of(class, reference);
         let (tokens, text) = match &edit.spelling {
-            Spelling::Operation(operation) => self.respell_operation(class, operation, edit)?,
-            Spelling::RemovedCall(reference) => self.remove_call(name_of(reference)?)?,
+            Spelling::Operation(operation) | Spelling::ReturnUnderCatch(operation) => {
+                self.respell_operation(class, operation, edit)?
+            }
+            Spelling::RemovedCall(reference, is_under_catch) => {
+                self.remove_call(name_of(reference)?, *is_under_catch)?
+            }
             Spelling::Receiver(reference) => {
                 self.change_receiver(name_of(reference)?, edit.operator)?
             }

@@ -8,6 +8,8 @@ use crate::Operator;
 use crate::catalogue::classes::{Class, STREAM};
 use crate::catalogue::code::{ClassCode, MethodCode, Operation, on_stack};
 use crate::catalogue::edit::{Edit, NewConstants};
+use crate::catalogue::filters::throwables::is_under_checked_catch;
+use crate::catalogue::source::Spelling;
 
 const COLLECTIONS: &str = "java/util/Collections";
 
@@ -63,13 +65,24 @@ pub fn edits(code: &ClassCode, operation: &Operation) -> Vec<Edit> {
         let is_ruled_out = fixed == Fixed::Null && annotations().any(|it| it.ends_with("NotNull;"));
         !is_ruled_out && !is_returned_anyway(class, code.method(method), at, fixed)
     });
+    // The `return` itself lies behind its `try`.
+    let body = code.method(method);
+    let made = body
+        .producer(at, 0)
+        .and_then(|it| before_variable(body, it));
+    let is_under_catch =
+        is_under_checked_catch(code.classes, body, made.unwrap_or(at.saturating_sub(1)));
     let edit = |(operator, fixed): (Operator, Fixed)| {
         let (of, mut constants) = (Type::of(descriptor.result), NewConstants::of(class));
         let mut with = vec![I::Shuffle(Shuffle::Pop(of.slots()))];
         with.extend(fixed.instructions(&mut constants));
         with.push(operation.instruction.clone());
         let words = ["return value", &fixed.text()];
-        let edit = switched(code, operation, operator, words, |_| with.clone()).using(constants);
+        let mut edit =
+            switched(code, operation, operator, words, |_| with.clone()).using(constants);
+        if is_under_catch {
+            edit.spelling = Spelling::ReturnUnderCatch(operation.clone());
+        }
         match fixed {
             Fixed::Primitive(_, fixed) => {
                 tested(edit, [Type::Void, of], move |_, it| it != u64::from(fixed))

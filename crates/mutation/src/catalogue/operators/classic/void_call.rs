@@ -6,6 +6,7 @@ use jarlab_program::bytecode::{Instruction, Shuffle};
 use crate::Operator;
 use crate::catalogue::code::{ClassCode, Reference, Route};
 use crate::catalogue::edit::{Change, Edit, Place};
+use crate::catalogue::filters::throwables::is_under_checked_catch;
 use crate::catalogue::source::Spelling;
 
 pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
@@ -33,6 +34,9 @@ pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
         Place::of_reference(reference),
         [&format!("{}()", member.name), "removed"],
         Change::switch_all(reference, &drops),
-        Spelling::RemovedCall(reference.clone()),
+        Spelling::RemovedCall(
+            reference.clone(),
+            is_under_checked_catch(code.classes, code.method(site.method), site.at),
+        ),
     ))
 }

@@ -235,8 +235,7 @@ fn is_harmless(code: &MethodCode, at: u32) -> bool {
     );
     // `++n` counts before it loads.
     let is_after_increment = matches!(code.instruction(at.wrapping_sub(1)), I::Increment(..));
-    (is_plain || matches!(code.instruction(at), I::GetField(_)) && code.is_on_this(at))
-        && !is_after_increment
+    is_plain && !is_after_increment
 }
 
 fn removal(
