@@ -98,8 +98,6 @@ pub enum AnalystReply {
         analysed: Reply,
         fingerprint: String,
         kinship: Kinship,
-        /// For a project that is new.
-        tests: Box<TestSettings>,
         /// What the user should know of how it was opened.
         remark: Option<String>,
     },

@@ -175,14 +175,10 @@ impl Lab {
                     analysed,
                     fingerprint,
                     kinship,
-                    tests,
                     remark,
                 }),
-                Some(mut candidate),
+                Some(candidate),
             ) => {
-                if matches!(candidate.0.origin, Origin::Dropped | Origin::Separate) {
-                    candidate.0.choices.tests = *tests;
-                }
                 if self.accept(candidate, &analysed, fingerprint, kinship) {
                     self.hear(ticket, analysed);
                     self.notice.set(remark);

@@ -58,14 +58,12 @@ impl Analyst {
                     Kinship::Stranger
                 }),
         };
-        let tests = project.first_test_settings().into();
         let (session, analysed) = Session::of(project, seconds)?;
         self.0 = Some(session);
         Ok(AnalystReply::Opened {
             analysed,
             fingerprint,
             kinship,
-            tests,
             remark,
         })
     }

@@ -7,7 +7,6 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use jarlab_engine::compiling::first_test_settings;
 use jarlab_engine::keeping::{
     Choices, EXTENSION, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
 };
@@ -87,10 +86,7 @@ impl InputArguments {
             return Ok(match ProjectFile::among(&files)? {
                 Some(project) => edits::apply(&project, Inputs::of(&project))?,
                 None => Inputs {
-                    choices: Choices {
-                        tests: first_test_settings(&files)?,
-                        ..Choices::default()
-                    },
+                    choices: Choices::default(),
                     files: with_classes(files, &Default::default(), with_tests)?,
                 },
             });

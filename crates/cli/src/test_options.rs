@@ -17,12 +17,15 @@ pub struct TestOptions {
     /// How many workers run tests at once; results do not depend on it
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
-    /// Takes the classes that match, such as `*IT` or `a.b.*`, instead of Surefire's defaults
+    /// Takes the classes that match, such as `*IT` or `a.b.*`, instead of those that the build takes
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     include: Vec<String>,
-    /// Leaves out the classes that match
+    /// Also leaves out the classes that match
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     exclude: Vec<String>,
+    /// Takes Surefire's defaults and one class path, whatever the build files say
+    #[arg(long)]
+    ignore_build: bool,
     /// Runs a class's `main` method as a test
     #[arg(long, value_name = "CLASS")]
     program: Vec<String>,
@@ -72,6 +75,7 @@ impl TestOptions {
             kept.into_iter().chain(given).collect()
         };
         TestSettings {
+            follows_build: kept.follows_build && !self.ignore_build,
             includes: prefer(&self.include, kept.includes),
             excludes: prefer(&self.exclude, kept.excludes),
             programs: prefer(&self.program, kept.programs),

@@ -2,12 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use jarlab_builds::libraries;
 pub use jarlab_javac::*;
 use jarlab_program::{InputFile, Part, Program, Role, Warning, is_overlay, overlay_path};
 
 use crate::Refusal;
 use crate::source::find_graph;
-use crate::testing::{Packs, TestSettings, open_program};
+use crate::testing::{Packs, open_program};
 
 /// Whether this is the path of what a [`Build`] has made.
 pub fn is_compiled(path: &str) -> bool {
@@ -99,28 +100,6 @@ fn plan(
         |plan: &Plan| plan.is_flat() && !program.has_classes() && find_graph(&program).is_ok();
     let plan = Plan::of(&program).filter(|it| !is_for_graph(it));
     Ok(plan.map(|plan| (program, plan)))
-}
-
-/// What a new project's tests start with: the defaults, and what its `pom.xml` tells Surefire.
-pub fn first_test_settings(files: &[InputFile]) -> Result<TestSettings, Refusal> {
-    Ok(match Program::has_sources(files)? {
-        true => test_settings_of(&Program::open(files)?),
-        false => TestSettings::default(),
-    })
-}
-
-pub(crate) fn test_settings_of(program: &Program) -> TestSettings {
-    let Surefire {
-        excludes,
-        properties,
-        environment,
-    } = Layout::of(program).surefire;
-    TestSettings {
-        excludes,
-        properties,
-        environment,
-        ..TestSettings::default()
-    }
 }
 
 /// `None` if nothing was compiled here.

@@ -78,7 +78,7 @@ fn against_any_run(
         .then_some("Some classes may be older than their sources. Build the project again.");
     let left_out = compiling.failure.map(|failure| match failure {
         Failure::Tests => "Some of the tests’ sources do not compile.",
-        Failure::Application | Failure::Additions => {
+        Failure::Application | Failure::Additions | Failure::Modules => {
             "Some of the application’s sources do not compile."
         }
     });

@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::selecting::Profiles;
 use crate::source::{Reading, Source};
-use crate::testing::TestSettings;
 use crate::title::title;
-use crate::{Inputs, Refusal, Rules, Settings, compiling};
+use crate::{Inputs, Refusal, Rules, Settings};
 
 /// Everything about a project that does not depend on an order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,13 +95,6 @@ impl Project {
     /// Those of its table, if it has one.
     pub(crate) fn take_profiles(&mut self) -> Option<Profiles> {
         self.profiles.take()
-    }
-
-    /// Those that its tests start with, if it is new.
-    pub fn first_test_settings(&self) -> TestSettings {
-        self.program()
-            .map(compiling::test_settings_of)
-            .unwrap_or_default()
     }
 
     pub fn title(&self) -> &str {

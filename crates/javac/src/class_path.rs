@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use jarlab_program::{PartId, Program, Role, StoredFile};
+use jarlab_builds::Needs;
+use jarlab_program::{Part, PartId, Program, StoredFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::{CompiledClass, places};
+use crate::dropped::parts;
+use crate::{CompiledClass, Layout, places};
 
 /// Class files by package and name, both with slashes.
 type Layer = FxHashMap<String, BTreeMap<String, StoredFile>>;
@@ -17,26 +19,34 @@ type Layer = FxHashMap<String, BTreeMap<String, StoredFile>>;
 pub struct ClassPath(Vec<Rc<Layer>>);
 
 impl ClassPath {
-    /// The application, the tests and the libraries. In each, what lies nearest to `place` comes first.
-    pub fn of(program: &Program, place: &str) -> ClassPath {
-        ClassPath::without(&FxHashSet::default(), program, place)
+    /// For a source at `place`, which need not exist.
+    pub fn of(program: &Program, layout: &Layout, place: &str) -> ClassPath {
+        let (folder, needs) = match layout.half_at(place) {
+            Some((module, half)) => (module.folder.as_str(), Some(&half.needs)),
+            None => (place, None),
+        };
+        ClassPath::without(&FxHashSet::default(), program, layout, folder, needs)
     }
 
-    /// The same, but for the classes at some places.
+    /// What the project in `folder` sees, but for the classes at some places. Within a rank, the nearest comes first.
     pub(crate) fn without(
         obsolete: &FxHashSet<String>,
         program: &Program,
-        place: &str,
+        layout: &Layout,
+        folder: &str,
+        needs: Option<&Needs>,
     ) -> ClassPath {
-        let mut parts: Vec<_> = (0..).map(PartId).zip(program.parts()).collect();
-        parts.retain(|it| matches!(it.1.role, Role::Application | Role::Tests | Role::Library));
-        parts.sort_by_key(|(_, part)| {
-            (
-                part.role as u8,
-                Reverse(places::shared_folder(&part.name, place).len()),
-            )
-        });
-        let classes = parts.into_iter().flat_map(|(id, _)| program.classes_of(id));
+        let ranked = |(id, part): (PartId, &Part)| {
+            let rank = layout.rank(folder, needs, &part.name, part.role)?;
+            Some((
+                rank,
+                Reverse(places::shared_folder(&part.name, folder).len()),
+                id,
+            ))
+        };
+        let mut parts: Vec<_> = parts(program).filter_map(ranked).collect();
+        parts.sort();
+        let classes = parts.into_iter().flat_map(|it| program.classes_of(it.2));
         let classes = classes.filter(|it| obsolete.is_empty() || !obsolete.contains(&it.place()));
         ClassPath::of_files(classes.map(|class| (class.name().to_owned(), class.file())))
     }

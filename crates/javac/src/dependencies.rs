@@ -1,8 +1,7 @@
 //! Which of the libraries that a build names are not among the files.
 
-use jarlab_program::Program;
-
-use crate::places;
+use jarlab_builds::libraries::Artifact;
+use jarlab_builds::{Module, Tool};
 
 /// By group, or by `group:artifact`. Each is a prefix of the coordinates.
 const BUNDLED: [&str; 14] = [
@@ -22,38 +21,41 @@ const BUNDLED: [&str; 14] = [
     "org.opentest4j:opentest4j:",
 ];
 
-/// Each of `named` is `group:artifact`, perhaps with `:version`.
-pub(crate) fn missing<'a>(
-    named: impl Iterator<Item = &'a String>,
-    program: &Program,
-) -> Vec<String> {
-    let is_there = |coordinates: &String| {
-        let closed = format!("{coordinates}:");
-        BUNDLED.iter().any(|it| closed.starts_with(it))
-            || program.archives().any(|it| is_jar_of(it, coordinates))
-    };
-    let mut missing: Vec<_> = named.filter(|it| !is_there(it)).cloned().collect();
+/// Each as `group:artifact`, perhaps with `:version`.
+pub(crate) fn missing<'a>(modules: impl Iterator<Item = &'a Module>) -> Vec<String> {
+    let halves = modules.flat_map(|it| &it.halves);
+    let needs = halves
+        .flat_map(|it| [Some(&it.needs), it.processor_path.as_ref()])
+        .flatten();
+    let is_bundled = |name: &String| BUNDLED.iter().any(|it| format!("{name}:").starts_with(it));
+    let mut missing: Vec<_> = needs
+        .flat_map(|it| &it.missing)
+        .map(Artifact::to_string)
+        .filter(|it| !is_bundled(it))
+        .collect();
     missing.sort();
     missing.dedup();
     missing
 }
 
-/// Whether the file has the artifact's name, with any version or none.
+/// How to get those, in a sentence.
+pub(crate) fn remedy(tool: Tool, modules: usize) -> &'static str {
+    match tool {
+        Tool::Maven if modules > 1 => {
+            "Run `mvn -DskipTests package dependency:copy-dependencies` in the project’s folder, and open that folder."
+        }
+        Tool::Maven => {
+            "Run `mvn dependency:copy-dependencies` in the project’s folder, and add the JARs of `target/dependency`."
+        }
+        Tool::Gradle => {
+            "Add `tasks.register('jars', Copy) { from configurations.testRuntimeClasspath; into 'lib' }` to the build, run `gradle jars`, and add the JARs of `lib`."
+        }
+        Tool::None => "",
+    }
+}
+
+/// Whether the file has the name of one of the missing, with any version or none.
 pub(crate) fn is_jar_of(path: &str, coordinates: &str) -> bool {
-    let name = places::split(path).1.to_lowercase();
-    let artifact = coordinates
-        .split(':')
-        .nth(1)
-        .unwrap_or_default()
-        .to_lowercase();
-    let rest = name
-        .strip_suffix(".jar")
-        .and_then(|it| it.strip_prefix(&artifact));
-    let is_version = |text: &str| {
-        text.trim_start_matches(['v', 'r'])
-            .starts_with(|it: char| it.is_ascii_digit())
-    };
-    rest.is_some_and(|rest| {
-        rest.is_empty() || rest.strip_prefix(['-', '_']).is_some_and(is_version)
-    })
+    let name = coordinates.split(':').nth(1).unwrap_or_default();
+    Artifact::jar("", name, "").is_name_of(path)
 }

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jarlab_builds::{Kind, Resources, Tree};
 use jarlab_program::Role;
 
-use crate::layout::{Kind, Resources, Tree};
 use crate::plan::SourceSet;
 use crate::source_file::SourceFile;
 use crate::{Layout, places};
@@ -147,7 +147,6 @@ fn resources(project: &str, kind: Kind, files: &[SourceFile]) -> Vec<Resources> 
     let copy = |folder: String, target: &str| Resources {
         tree: Tree::whole(folder),
         target: target.to_owned(),
-        is_filtered: false,
     };
     let mut resources = Vec::new();
     if kind == Kind::Mixed {

@@ -7,7 +7,7 @@ use jarlab_program::java_text::{is_token, pieces};
 use jarlab_program::{StoredFile, limits};
 use rustc_hash::FxHashSet;
 
-use crate::{ClassPath, Diagnostic, Options};
+use crate::{ClassPath, Diagnostic, Options, arguments};
 
 const JAVAC_PACK: &str = "javac";
 /// Where that pack has its classes.
@@ -184,7 +184,7 @@ impl Run {
         let class_path = || self.class_path.clone().then(junit);
         let source = |number: &str| self.texts.get(number.parse::<usize>().ok()?);
         match *message {
-            ["options"] => return self.options.arguments(),
+            ["options"] => return arguments::of(&self.options),
             ["sources"] => return self.texts.iter().map(|it| it.0.clone()).collect(),
             ["text", number] => return Vec::from_iter(source(number).map(|it| it.1.clone())),
             ["list", package] => return class_path().list(package),

@@ -3,6 +3,7 @@
 //! [`Layout`] reads the build files, [`Plan`] chooses the sources that have no classes or outdated ones, and [`Build`] gives them to
 //! [`Javac`] set by set. The result is an overlay, with which the input opens as if its own build had run.
 
+mod arguments;
 mod build;
 mod class_path;
 mod declarations;
@@ -11,9 +12,7 @@ mod dropped;
 mod flat;
 mod header;
 mod javac;
-mod layout;
-mod options;
-mod places;
+mod ordering;
 mod plan;
 mod replacing;
 mod report;
@@ -24,8 +23,8 @@ mod staleness;
 pub use build::{Build, BuildEvent, Built, COMPILED};
 pub use class_path::ClassPath;
 pub use declarations::Declarations;
+use jarlab_builds::places;
+pub use jarlab_builds::{Diagnostic, Layout, Options};
 pub use javac::{CompiledClass, Event, Javac, Job, Output, Source};
-pub use layout::{Layout, Surefire};
-pub use options::Options;
 pub use plan::Plan;
-pub use report::{Diagnostic, Failure, Report};
+pub use report::{Failure, Report};

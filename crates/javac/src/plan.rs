@@ -1,18 +1,18 @@
 //! Which sources are to be compiled, in which sets and in what order. One whose class was dropped is not, while that is current.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use jarlab_builds::{Half, Kind, Needs, Resources, Tree, is_build_logic};
 use jarlab_program::{Program, Role, StoredFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dropped::{Cover, Dropped};
 use crate::javac::BUILD_ELSEWHERE;
-use crate::layout::{Kind, Resources, is_build_logic};
 use crate::replacing::{self, Replacement};
 use crate::resources::{self, Copying};
 use crate::source_file::{SourceFile, read};
 use crate::staleness::{Freshness, Staleness};
-use crate::{Diagnostic, Layout, Options, flat, places};
+use crate::{Diagnostic, Layout, Options, flat, ordering, places};
 
 /// Far more than the compiler has memory for in one module.
 const MAX_SOURCE_BYTES: u64 = 128 << 20;
@@ -32,7 +32,7 @@ pub(crate) struct SourceSet {
 
 pub struct Plan {
     pub(crate) layout: Layout,
-    /// Each after those that it imports from, and the tests last.
+    /// Each after those that it needs, and the tests last.
     pub(crate) sets: Vec<SourceSet>,
     /// What rules a set out before it is compiled.
     pub(crate) problems: Vec<(Kind, Diagnostic)>,
@@ -152,7 +152,7 @@ impl Plan {
             self.libraries = libraries;
         }
         self.rule_out(&foreign);
-        self.sort();
+        self.sets = ordering::sorted(std::mem::take(&mut self.sets), &self.layout);
     }
 
     /// The built sources that are to be compiled again. One that cannot be is a problem.
@@ -264,6 +264,11 @@ impl Plan {
         (!self.sets.is_empty() || self.changes_input()).then_some(self)
     }
 
+    /// `None` for sources of no module.
+    pub(crate) fn needs_of(&self, set: &SourceSet) -> Option<&Needs> {
+        Some(&self.layout.modules[set.module?].half(set.kind).needs)
+    }
+
     pub(crate) fn has_tests(&self) -> bool {
         self.with_tests
     }
@@ -289,12 +294,29 @@ impl Plan {
             }
         }
         let owner = |place: &str| {
-            let mut around = places::around(place)
-                .filter_map(|it| trees.get(it))
-                .flatten();
+            let around = places::around(place).filter_map(|it| trees.get(it));
             around
+                .flatten()
+                .copied()
                 .find(|it| it.2.takes(place).is_some())
-                .map(|it| (it.0, it.1))
+        };
+        let known: FxHashSet<_> = files
+            .iter()
+            .map(|it| &it.place)
+            .chain(&self.built)
+            .cloned()
+            .collect();
+        let gives_way = |place: &str, half: &Half, tree: &Tree| {
+            let path = &place[tree.folder.len()..];
+            let mut earlier = half
+                .sources
+                .iter()
+                .take_while(|it| !std::ptr::eq(*it, tree));
+            let has_namesake = |it: &Tree| {
+                let namesake = format!("{}{path}", it.folder);
+                namesake != place && known.contains(&namesake) && it.takes(&namesake).is_some()
+            };
+            tree.yields && earlier.any(has_namesake)
         };
         let (mut claimed, mut unclaimed) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for file in files {
@@ -311,10 +333,19 @@ impl Plan {
                 {
                     self.strays.push(file.place)
                 }
-                Some(owner) => claimed.entry(owner).or_default().push(file),
+                Some((module, half, tree))
+                    if gives_way(&file.place, &modules[module].halves[half], tree) => {}
+                Some((module, half, tree)) => claimed
+                    .entry((module, half))
+                    .or_default()
+                    .push(file.filled_in_by(tree)),
                 None if file.old_root.is_some() => unclaimed.push(file),
                 // The build excludes it on purpose.
                 None if places::around(&file.place).any(|it| trees.contains_key(it)) => {}
+                None if modules
+                    .iter()
+                    .flat_map(|it| &it.unbuilt)
+                    .any(|it| it.takes(&file.place).is_some()) => {}
                 None if modules.iter().any(|it| is_within(&it.folder))
                     || is_build_logic(&file.place) =>
                 {
@@ -360,7 +391,13 @@ impl Plan {
                     .filter(|it| it.module.is_none() && (it.kind == Kind::Tests) == is_tests);
                 flat.any(|set| set.files.iter().any(is_beside))
             };
-            if let Some(place) = foreign.iter().find(|it| in_module(it) || in_flat_set(it)) {
+            let mut places: Vec<_> = foreign
+                .iter()
+                .filter(|it| in_module(it) || in_flat_set(it))
+                .collect();
+            places.sort();
+            places.dedup_by_key(|it| self.layout.module_at(it).map(|it| &it.folder));
+            for place in places {
                 let problem = Diagnostic::about(
                     place,
                     format!("Only Java is compiled here. {BUILD_ELSEWHERE}"),
@@ -374,52 +411,6 @@ impl Plan {
                     problem,
                 ));
             }
-        }
-    }
-
-    fn sort(&mut self) {
-        let mut homes = FxHashMap::default();
-        for (index, set) in self.sets.iter().enumerate() {
-            for file in &set.files {
-                homes.extend(
-                    file.header
-                        .types
-                        .iter()
-                        .chain([&file.header.package])
-                        .map(|it| (it.clone(), index)),
-                );
-            }
-        }
-        let home = |import: &String| {
-            let outer_types = places::around(import)
-                .map(|it| it.trim_end_matches('/'))
-                .filter(|it| !it.is_empty());
-            [import.as_str()]
-                .into_iter()
-                .chain(outer_types)
-                .find_map(|it| homes.get(it).copied())
-        };
-        let needs = |set: &SourceSet| -> BTreeSet<_> {
-            set.files
-                .iter()
-                .flat_map(|it| &it.header.imports)
-                .filter_map(home)
-                .collect()
-        };
-        let sets = std::mem::take(&mut self.sets).into_iter().enumerate();
-        let mut waiting: Vec<_> = sets.map(|(index, set)| (index, needs(&set), set)).collect();
-        waiting.sort_by_key(|it| it.2.kind == Kind::Tests);
-        while let Some(first) = waiting.first() {
-            let peers = waiting
-                .iter()
-                .take_while(|it| (it.2.kind == Kind::Tests) == (first.2.kind == Kind::Tests));
-            let is_ready = |(index, needs, _): &(usize, BTreeSet<usize>, _)| {
-                peers
-                    .clone()
-                    .all(|it| it.0 == *index || !needs.contains(&it.0))
-            };
-            let next = peers.clone().position(is_ready).unwrap_or(0);
-            self.sets.push(waiting.remove(next).2);
         }
     }
 }

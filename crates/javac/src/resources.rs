@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+use bytes::Bytes;
+use jarlab_builds::{Filter, Kind, Resources, Tree};
 use jarlab_program::{Overlay, Program, StoredFile, limits};
 
-use crate::layout::{Kind, Resources, Tree};
 use crate::staleness::{BuiltSource, Staleness};
 use crate::{Layout, places};
 
@@ -13,60 +15,57 @@ use crate::{Layout, places};
 pub(crate) struct Copying {
     file: StoredFile,
     target: String,
-    /// Its text with the build's properties in it, if the build filters it.
-    filtered: Option<String>,
+    /// Its content with the build's values in it, if that changes it.
+    filtered: Option<Bytes>,
 }
 
 impl Copying {
     pub fn add_to(&self, overlay: &mut Overlay) {
         let target = self.target.clone();
         match &self.filtered {
-            Some(text) => overlay.files.push((target, text.clone().into())),
+            Some(bytes) => overlay.files.push((target, bytes.clone())),
             None => overlay.copies.push((self.file.place(), target)),
         }
     }
 
     fn text(&self) -> Option<String> {
-        text_of(&self.file)
+        String::from_utf8(content_of(&self.file)?.into()).ok()
     }
 
     fn has_given(&self, copy: &StoredFile) -> bool {
         match &self.filtered {
-            Some(text) => text_of(copy).as_ref() == Some(text),
+            Some(bytes) => content_of(copy).as_ref() == Some(bytes),
             None => self.file.is_same_as(copy),
         }
     }
 }
 
-fn text_of(file: &StoredFile) -> Option<String> {
-    let bytes = (file.size() <= limits::MAX_CLASS_BYTES / 2).then(|| file.read().ok())??;
-    String::from_utf8(bytes.into()).ok()
+fn content_of(file: &StoredFile) -> Option<Bytes> {
+    (file.size() <= limits::MAX_CLASS_BYTES / 2).then(|| file.read().ok())?
 }
 
-/// `module` is an index of the layout's modules.
-pub(crate) fn all(
-    layout: &Layout,
-    folders: &[Resources],
-    module: Option<usize>,
-    output: &str,
-) -> Vec<Copying> {
-    let mut copyings = Vec::new();
-    for resources in folders {
-        let target = places::resolve(output, &resources.target);
-        for (place, file) in layout.documents.under(&resources.tree.folder) {
-            let Some(path) = resources.tree.takes(place).filter(|it| !it.contains("!/")) else {
+/// Of two with one target, the filtered or else the later one.
+pub(crate) fn all(layout: &Layout, folders: &[Resources], output: &str) -> Vec<Copying> {
+    let mut copyings = BTreeMap::<String, Copying>::new();
+    for Resources { tree, target } in folders {
+        let target = places::resolve(output, target);
+        for (place, file) in layout.documents.under(&tree.folder) {
+            let Some(path) = tree.takes(place).filter(|it| !it.contains("!/")) else {
                 continue;
             };
-            let filter =
-                |module: usize| Some(layout.modules[module].properties.expand(&text_of(file)?));
-            copyings.push(Copying {
+            let filter = |it: &Arc<Filter>| Some(it.apply(place, &content_of(file)?)?.into());
+            let copying = Copying {
                 file: file.clone(),
                 target: format!("{target}{path}"),
-                filtered: module.filter(|_| resources.is_filtered).and_then(filter),
-            });
+                filtered: tree.filter.as_ref().and_then(filter),
+            };
+            let earlier = copyings.get(&copying.target);
+            if copying.filtered.is_some() || earlier.is_none_or(|it| it.filtered.is_none()) {
+                copyings.insert(copying.target.clone(), copying);
+            }
         }
     }
-    copyings
+    copyings.into_values().collect()
 }
 
 /// Those that were edited or added after the project's own build had copied its resources.
@@ -106,13 +105,9 @@ pub(crate) fn outdated(program: &Program, layout: &Layout, staleness: &Staleness
 
 /// What belongs beside the classes of a source, and whether a build declares that.
 fn of_output(layout: &Layout, built: &BuiltSource) -> (Vec<Copying>, bool) {
-    for (index, module) in layout.modules.iter().enumerate() {
+    for module in &layout.modules {
         for half in &module.halves {
-            if half
-                .sources
-                .iter()
-                .any(|it| it.takes(&built.source.place).is_some())
-            {
+            if half.takes(&built.source.place) {
                 let set = if half.kind == Kind::Tests {
                     "test"
                 } else {
@@ -125,7 +120,7 @@ fn of_output(layout: &Layout, built: &BuiltSource) -> (Vec<Copying>, bool) {
                     true => format!("{}build/resources/{set}/", module.folder),
                     false => built.root().to_owned(),
                 };
-                return (all(layout, &half.resources, Some(index), &output), true);
+                return (all(layout, &half.resources, &output), true);
             }
         }
     }
@@ -133,7 +128,7 @@ fn of_output(layout: &Layout, built: &BuiltSource) -> (Vec<Copying>, bool) {
         tree: Tree::whole(built.source.root().to_owned()),
         ..Resources::default()
     };
-    (all(layout, &[among_sources], None, built.root()), false)
+    (all(layout, &[among_sources], built.root()), false)
 }
 
 /// As Maven, Gradle or Spring Boot would replace it: `${name}` or `@name@`.

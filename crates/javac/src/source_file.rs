@@ -1,6 +1,7 @@
 //! A source that has been read.
 
 use bytes::Bytes;
+use jarlab_builds::Tree;
 use jarlab_program::java_text::{is_word, pieces};
 use jarlab_program::{Role, StoredFile, limits};
 use rustc_hash::FxHashSet;
@@ -21,6 +22,18 @@ pub(crate) struct SourceFile {
 }
 
 impl SourceFile {
+    /// With the build's values in it, if it is a template.
+    pub fn filled_in_by(mut self, tree: &Tree) -> SourceFile {
+        if let Some(filled) = tree
+            .filter
+            .as_ref()
+            .and_then(|it| it.apply(&self.place, &self.bytes))
+        {
+            self.bytes = filled.into();
+        }
+        self
+    }
+
     /// The names and keywords in it.
     pub fn words(&self) -> FxHashSet<String> {
         let text = Options::default().decode(&self.bytes);

@@ -80,9 +80,9 @@ impl Program {
             deployment.add_resources(index, container, has_classes);
         }
         let overlaid = self.overlaid.files.iter().rev();
-        deployment.files.extend(
-            overlaid.map(|(place, file)| (in_tree("", &place.replace("!/", ".d/")), file.clone())),
-        );
+        deployment
+            .files
+            .extend(overlaid.map(|(place, file)| (deployed_path(place), file.clone())));
         deployment.files.extend(tree);
         for source in self
             .containers
@@ -256,6 +256,12 @@ fn listed(container: &Container) -> impl Iterator<Item = StoredFile> {
         .into_iter()
         .flatten()
         .filter(|file| !layout::is_litter(file.path()))
+}
+
+/// Where the file or folder at a place lies on the tests' disk.
+pub fn deployed_path(place: &str) -> String {
+    let path = in_tree("", &place.replace("!/", ".d/"));
+    path.trim_end_matches('/').to_owned()
 }
 
 /// An archive's files lie in a folder of its name. `!` would end the path of a `jar:` URL.

@@ -34,7 +34,7 @@ use bytes::Bytes;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-pub use deployment::{ClassPathEntry, Deployment};
+pub use deployment::{ClassPathEntry, Deployment, deployed_path};
 pub use exported_mutants::is_named_as_mutant;
 pub use layout::{is_in_library_folder, project_of};
 pub use overlay::{Overlay, is_overlay, overlay_path};
@@ -295,6 +295,11 @@ impl Program {
     /// Whether an overlay has put a file at this place.
     pub fn is_overlaid(&self, place: &str) -> bool {
         self.overlaid.files.iter().any(|it| it.0 == place)
+    }
+
+    /// One of the files that it was opened from.
+    pub fn input(&self, path: &str) -> Option<&InputFile> {
+        self.inputs.iter().find(|it| it.path == path)
     }
 
     /// The places of the archives.

@@ -1,57 +1,69 @@
-//! A module's class path, and which of the bundled JUnit versions complete it.
+//! A module's class path.
 
-use jarlab_program::bytecode::ClassDefinition;
-use jarlab_program::{ClassPathEntry, Deployment, Program, Role, StoredClass};
-
-/// JUnit 6 is compiled for Java 17, and JUnit 5 for Java 8.
-const JAVA_17: u16 = 61;
-
-const JUPITER_API: &str = "org/junit/jupiter/api/Test";
-const PLATFORM_PARTS: [&str; 3] = [
-    JUPITER_API,
-    "org/junit/jupiter/engine/JupiterTestEngine",
-    "org/junit/platform/launcher/Launcher",
-];
+use jarlab_builds::{Kind, Layout, Module as BuildModule, Rank};
+use jarlab_program::{ClassPathEntry, Deployment, Program, Role, StoredFile, deployed_path};
 
 /// Where a build keeps resources that it has not copied beside the classes.
 const TEST_RESOURCES: [&str; 2] = ["build/resources/test", "src/test/resources"];
 const MAIN_RESOURCES: [&str; 2] = ["build/resources/main", "src/main/resources"];
+/// Within a module's folder. It declares for the class path what `module-info.java` provides.
+const SERVICES: &str = "target/services-of-module-info";
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Platform {
-    pub pack: &'static str,
-    /// Its parts only work with others of their own version. So unless the project has all, it uses ours.
-    pub overrides_project: bool,
+pub(crate) struct ClassPath<'a> {
+    pub entries: Vec<&'a ClassPathEntry>,
+    /// Those of the entries, with the folders of resources that go with them.
+    pub paths: Vec<String>,
 }
 
-/// The tests of one project folder.
-#[derive(Debug, Default, PartialEq)]
-pub(crate) struct Module {
-    pub project: Option<String>,
-    pub working_directory: String,
-    pub class_path: Vec<String>,
-    pub has_junit4: bool,
-    /// The project's is older than 4.6, which our driver needs, so the bundled one comes first.
-    pub replaces_junit4: bool,
-    pub has_platform: bool,
-    /// `None` if the project brings its own, whole.
-    pub bundled_platform: Option<Platform>,
+pub(crate) fn deploy_services(layout: &Layout, deployment: &mut Deployment) {
+    for module in &layout.modules {
+        for (service, providers) in &module.services {
+            let path = deployed_path(&format!(
+                "{}{SERVICES}/META-INF/services/{service}",
+                module.folder
+            ));
+            deployment.files.push((
+                path.clone(),
+                StoredFile::new(&path, providers.join("\n").into()),
+            ));
+        }
+    }
 }
 
-impl Module {
-    pub fn new(program: &Program, deployment: &Deployment, project: Option<String>) -> Module {
-        let is_own = |entry: &ClassPathEntry| entry.project == project;
-        let mut entries: Vec<_> = deployment.entries.iter().collect();
-        // Another module's tests come last: they are there only for helpers that it shares.
-        entries.sort_by_key(|entry| match entry.role {
-            Role::Tests if is_own(entry) => 0,
-            Role::Application => 2 - u8::from(is_own(entry)),
-            Role::Library => 4 - u8::from(is_own(entry)),
-            _ => 5,
-        });
-        let mut class_path = Vec::new();
-        for entry in &entries {
-            class_path.push(entry.path.clone());
+impl<'a> ClassPath<'a> {
+    /// Of the tests in a project's folder. Without `build`, they see all that was opened.
+    pub fn new(
+        program: &Program,
+        deployment: &'a Deployment,
+        layout: &Layout,
+        project: &Option<String>,
+        build: Option<&BuildModule>,
+    ) -> ClassPath<'a> {
+        let rank = |entry: &ClassPathEntry| match (build, entry.role) {
+            (_, Role::Tests) if entry.project == *project => Some(Rank::OwnTests),
+            (Some(module), role) => layout.rank(
+                &module.folder,
+                Some(&module.runtime),
+                &program.parts()[entry.part.0 as usize].name,
+                role,
+            ),
+            (None, Role::Application) if entry.project == *project => Some(Rank::OwnClasses),
+            (None, Role::Application) => Some(Rank::OtherClasses),
+            (None, Role::Library) if entry.project == *project => Some(Rank::OwnLibrary),
+            (None, Role::Library) => Some(Rank::OtherLibrary),
+            (None, _) => Some(Rank::OtherTests),
+        };
+        let mut ranked = Vec::from_iter(
+            deployment
+                .entries
+                .iter()
+                .filter_map(|it| Some((rank(it)?, it))),
+        );
+        ranked.sort_by_key(|it| it.0);
+
+        let mut paths = Vec::new();
+        for &(rank, entry) in &ranked {
+            paths.push((rank, entry.path.clone()));
             let folders = if entry.role == Role::Tests {
                 TEST_RESOURCES
             } else {
@@ -62,41 +74,45 @@ impl Module {
                 .as_ref()
                 .filter(|_| entry.role != Role::Library)
             {
-                class_path.extend(resources_beside(
-                    deployment,
-                    entry,
-                    folders.map(|it| format!("{project}/{it}")),
-                ));
+                let folders = folders.map(|it| format!("{project}/{it}"));
+                paths.extend(resources_beside(deployment, entry, folders).map(|it| (rank, it)));
             }
         }
-        class_path.extend(deployment.resource_paths.iter().cloned());
-
-        let find = |name: &str| {
-            entries
+        // A module without classes has no entry, and may have resources all the same.
+        for module in &layout.modules {
+            let output = format!("{}{}", module.folder, Kind::Application.output());
+            let rank = build.map_or(Some(Rank::OtherClasses), |it| {
+                layout.rank(&it.folder, Some(&it.runtime), &output, Role::Application)
+            });
+            let Some(rank) = rank else { continue };
+            let folder = deployed_path(&module.folder);
+            let has_entry = ranked
                 .iter()
-                .flat_map(|entry| program.classes_of(entry.part))
-                .find(|class| class.name() == name)
-        };
-        let found = PLATFORM_PARTS.map(find);
-        let pack = if found[0].is_some_and(is_for_java_17) {
-            "junit6"
-        } else {
-            "junit5"
-        };
-        Module {
-            working_directory: project.clone().unwrap_or_else(|| deployment.home.clone()),
-            project,
-            class_path,
-            has_junit4: find("junit/framework/Test").is_some(),
-            replaces_junit4: find("org/junit/runner/Description").is_some()
-                && find("org/junit/runner/Computer").is_none(),
-            has_platform: found[0].is_some(),
-            bundled_platform: found.iter().any(Option::is_none).then_some(Platform {
-                pack,
-                overrides_project: found[0].is_some(),
-            }),
+                .any(|it| it.1.role == Role::Application && it.1.project.as_ref() == Some(&folder));
+            let candidates = [deployed_path(&output)]
+                .into_iter()
+                .chain(MAIN_RESOURCES.map(|it| format!("{folder}/{it}")));
+            let resources = candidates
+                .filter(|_| !has_entry)
+                .find(|it| first_file_in(deployment, it).is_some());
+            let services = (!module.services.is_empty()).then(|| format!("{folder}/{SERVICES}"));
+            paths.extend(resources.into_iter().chain(services).map(|it| (rank, it)));
+        }
+        paths.sort_by_key(|it| it.0);
+        let paths = paths.into_iter().map(|it| it.1);
+        ClassPath {
+            paths: paths
+                .chain(deployment.resource_paths.iter().cloned())
+                .collect(),
+            entries: ranked.into_iter().map(|it| it.1).collect(),
         }
     }
+}
+
+/// With a slash before it.
+fn first_file_in<'a>(deployment: &'a Deployment, folder: &str) -> Option<&'a str> {
+    let mut paths = deployment.files.iter().map(|it| &it.0);
+    paths.find_map(|path| path.strip_prefix(folder).filter(|it| it.starts_with('/')))
 }
 
 /// The first of the folders that exists, unless the build has copied it to the entry, as Maven does.
@@ -105,20 +121,13 @@ fn resources_beside(
     entry: &ClassPathEntry,
     folders: [String; 2],
 ) -> Option<String> {
-    let paths = || deployment.files.iter().map(|(path, _)| path);
-    let (folder, sample) = folders.into_iter().find_map(|folder| {
-        let sample =
-            paths().find_map(|path| path.strip_prefix(&folder).filter(|it| it.starts_with('/')))?;
-        Some((folder, sample))
-    })?;
+    let (sample, folder) = folders
+        .into_iter()
+        .find_map(|it| Some((first_file_in(deployment, &it)?, it)))?;
     let copy = format!("{}{sample}", entry.path);
-    paths().all(|path| *path != copy).then_some(folder)
-}
-
-fn is_for_java_17(class: &StoredClass) -> bool {
-    let definition = class
-        .read()
-        .ok()
-        .and_then(|bytes| ClassDefinition::parse(&bytes).ok());
-    definition.is_some_and(|it| it.major_version >= JAVA_17)
+    deployment
+        .files
+        .iter()
+        .all(|it| it.0 != copy)
+        .then_some(folder)
 }

@@ -1,13 +1,11 @@
-//! Finds the test classes, by Surefire's rules for their names.
+//! Test classes, and what their class files and names say of them.
 
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use jarlab_program::StoredClass;
-use jarlab_program::bytecode::{ClassDefinition, Constant, flags};
+use jarlab_program::bytecode::{Constant, flags};
 use serde::{Deserialize, Serialize};
 
-use crate::TestSettings;
-
-const DEFAULT_INCLUDES: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
+use crate::contents::definition;
 
 /// Frameworks that do not run here, by the package of their classes.
 const FOREIGN: [(&str, &str); 3] = [
@@ -32,10 +30,21 @@ pub struct TestClass {
     pub(crate) module: usize,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Nesting {
+    /// At the top, or static.
+    #[default]
+    Free,
+    Inner,
+    /// Within a method, or anonymous.
+    Local,
+}
+
 /// What a class's constant pool says of it.
 #[derive(Default)]
 pub(crate) struct Traits {
     pub is_concrete: bool,
+    pub nesting: Nesting,
     pub uses_junit4: bool,
     pub uses_platform: bool,
     /// Whether it has a method that is annotated as a test.
@@ -45,11 +54,7 @@ pub(crate) struct Traits {
 
 impl Traits {
     pub fn of(class: &StoredClass) -> Traits {
-        let Some(definition) = class
-            .read()
-            .ok()
-            .and_then(|bytes| ClassDefinition::parse(&bytes).ok())
-        else {
+        let Some(definition) = definition(class) else {
             // The machine will say what is wrong with it.
             return Traits {
                 is_concrete: true,
@@ -58,6 +63,11 @@ impl Traits {
         };
         let mut traits = Traits {
             is_concrete: !definition.has(flags::ABSTRACT | flags::INTERFACE),
+            nesting: match definition.nesting() {
+                Some(it) if it.outer.is_none() => Nesting::Local,
+                Some(it) if it.flags & flags::STATIC == 0 => Nesting::Inner,
+                _ => Nesting::Free,
+            },
             ..Traits::default()
         };
         for constant in definition.pool.iter() {
@@ -77,37 +87,6 @@ impl Traits {
                 .map(|it| it.1));
         }
         traits
-    }
-}
-
-pub(crate) struct Patterns {
-    includes: GlobSet,
-    excludes: GlobSet,
-    /// Surefire leaves nested classes out unless a pattern names one.
-    takes_nested: bool,
-}
-
-impl Patterns {
-    pub fn new(settings: &TestSettings) -> Result<Patterns, globset::Error> {
-        let includes: Vec<&str> = settings.includes.iter().map(String::as_str).collect();
-        Ok(Patterns {
-            includes: class_patterns(if includes.is_empty() {
-                &DEFAULT_INCLUDES
-            } else {
-                &includes
-            })?,
-            excludes: class_patterns(&settings.excludes)?,
-            takes_nested: includes.iter().any(|pattern| pattern.contains('$')),
-        })
-    }
-
-    /// `name` has slashes.
-    pub fn includes(&self, name: &str) -> bool {
-        self.includes.is_match(name) && self.may_take(name)
-    }
-
-    pub fn may_take(&self, name: &str) -> bool {
-        !self.excludes.is_match(name) && (self.takes_nested || !name.contains('$'))
     }
 }
 

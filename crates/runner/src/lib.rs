@@ -4,11 +4,14 @@
 //! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
 
 mod affected;
+mod choosing;
 mod class_path;
+mod contents;
 mod coverage;
 mod discovery;
 mod listing;
 mod machine;
+mod module;
 mod obstacles;
 mod probes;
 mod results;

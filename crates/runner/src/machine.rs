@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
+use jarlab_builds::Frameworks;
 use jarlab_jvm::{CORE_PACK, JAVA_HOME, Options, Packs, Vm};
 use jarlab_program::StoredFile;
 
-use crate::class_path::Module;
+use crate::module::Module;
 use crate::{HookMap, Suite, probes};
 
 /// Our Java program, Hamcrest, and the small libraries that every JUnit 5 and 6 needs.
@@ -98,8 +99,14 @@ pub(crate) fn start(
     let (settings, arguments) = (
         &suite.settings,
         [
-            ("junit4", module.runs_junit4()),
-            ("platform", module.has_platform),
+            (
+                "junit4",
+                module.runs_junit4() && module.frameworks != Frameworks::OnlyPlatform,
+            ),
+            (
+                "platform",
+                module.has_platform && module.frameworks != Frameworks::OnlyJUnit4,
+            ),
             ("judging", hooks.is_some()),
             ("cold", matches!(start, Start::Cold)),
         ],
@@ -117,7 +124,7 @@ pub(crate) fn start(
             .collect(),
         class_path: [first, module.class_path.clone(), last].concat(),
         working_directory: module.working_directory.clone(),
-        properties: settings.system_properties(&module.working_directory),
+        properties: module.properties.clone(),
         environment: [
             ("HOME", "/home/user"),
             ("JAVA_HOME", JAVA_HOME),
@@ -125,8 +132,8 @@ pub(crate) fn start(
         ]
         .map(|(key, value)| (key.to_owned(), value.to_owned()))
         .into_iter()
-        .filter(|(key, _)| !settings.environment.contains_key(key))
-        .chain(settings.environment.clone())
+        .filter(|(key, _)| !module.environment.contains_key(key))
+        .chain(module.environment.clone())
         .collect(),
         start_millis: settings.start_millis,
         seed: settings.seed,

@@ -1,5 +1,6 @@
 use std::collections::BTreeMap;
 
+use jarlab_builds::TestTask;
 use serde::{Deserialize, Serialize};
 
 /// Five minutes of the guest's clock. Real suites have performance tests of nearly that many.
@@ -11,7 +12,9 @@ const DEFAULT_START_MILLIS: i64 = 1_768_384_800_000;
 /// Everything that results depend on, apart from the files.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct TestSettings {
-    /// Patterns of class names, as Surefire takes them. With none, its defaults apply.
+    /// Whether each module has its build's choice of tests, its settings and its class path.
+    pub follows_build: bool,
+    /// Patterns of class names, as Surefire takes them. With none, the build's or else Surefire's apply.
     pub includes: Vec<String>,
     pub excludes: Vec<String>,
     /// Classes whose `main` method is a test.
@@ -32,6 +35,7 @@ pub struct TestSettings {
 impl Default for TestSettings {
     fn default() -> TestSettings {
         TestSettings {
+            follows_build: true,
             includes: Vec::new(),
             excludes: Vec::new(),
             programs: Vec::new(),
@@ -49,8 +53,31 @@ impl Default for TestSettings {
 }
 
 impl TestSettings {
-    /// The user's own come last, and so win.
-    pub(crate) fn system_properties(&self, working_directory: &str) -> Vec<(String, String)> {
+    /// Tags that the user includes take the place of all the build's, so that one which it excludes can run.
+    pub(crate) fn tags_over(&self, task: &TestTask) -> (Vec<String>, Vec<String>) {
+        match self.included_tags.is_empty() {
+            true => (
+                task.included_tags.clone(),
+                [&task.excluded_tags[..], &self.excluded_tags].concat(),
+            ),
+            false => (self.included_tags.clone(), self.excluded_tags.clone()),
+        }
+    }
+
+    /// The last of each counts. The build's locale and zone go before the default ones, and the user's before the build's.
+    pub(crate) fn system_properties(
+        &self,
+        folder: &str,
+        of_build: &BTreeMap<String, String>,
+    ) -> Vec<(String, String)> {
+        let default = TestSettings::default();
+        let is_overruled = |key: &str| match key {
+            "user.language" | "user.script" | "user.country" | "user.region" | "user.variant" => {
+                self.locale != default.locale
+            }
+            "user.timezone" => self.time_zone != default.time_zone,
+            _ => false,
+        };
         let mut parts = self.locale.trim().split(['-', '_', '.']);
         let language = parts.next().unwrap_or_default().to_lowercase();
         let (scripts, regions): (Vec<&str>, Vec<&str>) = parts.partition(|part| part.len() == 4);
@@ -66,13 +93,19 @@ impl TestSettings {
             ),
             ("user.timezone", self.time_zone.trim().to_owned()),
             // Surefire sets this one.
-            ("basedir", working_directory.to_owned()),
+            ("basedir", folder.to_owned()),
         ];
         let given = given
             .into_iter()
             .filter(|(key, value)| *key != "user.script" || !value.is_empty());
         given
             .map(|(key, value)| (key.to_owned(), value))
+            .chain(
+                of_build
+                    .clone()
+                    .into_iter()
+                    .filter(|it| !is_overruled(&it.0)),
+            )
             .chain(self.properties.clone())
             .collect()
     }

@@ -1,13 +1,16 @@
 //! What there is to run, and everything that running it needs.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources};
+use jarlab_builds::{Layout, Module as BuildModule, TestTask};
+use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources, deployed_path};
 use rustc_hash::FxHashSet;
 
-use crate::class_path::Module;
-use crate::discovery::{Patterns, Traits};
+use crate::choosing::{Chooser, Omission};
+use crate::class_path::{ClassPath, deploy_services};
+use crate::module::Module;
 use crate::{ProbeMap, TestClass, TestKind, TestSettings};
 
 /// How many names a note lists.
@@ -50,8 +53,10 @@ impl Suite {
             sources: Sources::of(program),
             own_packages: OwnPackages::of(program),
         };
-        suite.find_tests(program)?;
-        suite.find_programs(program)?;
+        let layout = Layout::of(program);
+        deploy_services(&layout, &mut suite.deployment);
+        suite.find_tests(program, &layout)?;
+        suite.find_programs(program, &layout)?;
         suite
             .classes
             .sort_by(|a, b| (a.module, &a.name).cmp(&(b.module, &b.name)));
@@ -59,73 +64,145 @@ impl Suite {
         Ok(suite)
     }
 
-    fn module_for(&mut self, program: &Program, project: &Option<String>) -> usize {
-        self.modules
-            .iter()
-            .position(|module| module.project == *project)
-            .unwrap_or_else(|| {
-                self.modules
-                    .push(Module::new(program, &self.deployment, project.clone()));
-                self.modules.len() - 1
-            })
+    /// The module of the build that a project's tests belong to. Tests from a JAR belong to the only one, if there is one.
+    fn build_of<'a>(
+        &self,
+        layout: &'a Layout,
+        project: &Option<String>,
+    ) -> Option<&'a BuildModule> {
+        let modules = Vec::from_iter(
+            layout
+                .modules
+                .iter()
+                .filter(|it| self.settings.follows_build && it.has_code),
+        );
+        match (project, &modules[..]) {
+            (None, [only]) => Some(only),
+            _ => modules
+                .into_iter()
+                .find(|it| Some(deployed_path(&it.folder)) == *project),
+        }
     }
 
-    fn find_tests(&mut self, program: &Program) -> Result<(), SuiteError> {
-        let patterns = Patterns::new(&self.settings)?;
-        let mut overlooked = Vec::new();
-        let entries: Vec<_> = self
+    /// One for each task.
+    fn add_modules(
+        &mut self,
+        program: &Program,
+        layout: &Layout,
+        project: &Option<String>,
+        tasks: &[TestTask],
+    ) {
+        let build = self.build_of(layout, project);
+        let class_path = ClassPath::new(program, &self.deployment, layout, project, build);
+        let folder = project.as_ref().unwrap_or(&self.deployment.home);
+        self.modules.extend(tasks.iter().map(|task| Module {
+            project: project.clone(),
+            ..Module::new(program, &class_path, folder, task, &self.settings)
+        }));
+    }
+
+    fn find_tests(&mut self, program: &Program, layout: &Layout) -> Result<(), SuiteError> {
+        let chooser = Chooser::new(&self.settings)?;
+        let mut projects: Vec<(Option<String>, Vec<_>)> = Vec::new();
+        for entry in self
             .deployment
             .entries
             .iter()
             .filter(|it| it.role == Role::Tests)
-            .cloned()
-            .collect();
-        for entry in entries {
-            let module = self.module_for(program, &entry.project);
-            for class in program.classes_of(entry.part) {
-                let (traits, name) = (Traits::of(class), class.name().replace('/', "."));
-                self.modules[module].has_junit4 |= traits.uses_junit4;
-                self.modules[module].has_platform |= traits.uses_platform;
-                if !traits.is_concrete || !patterns.may_take(class.name()) {
-                    continue;
-                }
-                let is_included = patterns.includes(class.name());
-                match traits.foreign.filter(|_| !traits.declares_tests) {
-                    Some(framework) if is_included || self.settings.includes.is_empty() => {
-                        self.classes.push(TestClass {
-                            name,
-                            kind: TestKind::Foreign(framework.to_owned()),
-                            module,
-                        })
-                    }
-                    _ if is_included => self.classes.push(TestClass {
-                        name,
-                        kind: TestKind::JUnit,
-                        module,
-                    }),
-                    _ if traits.declares_tests && self.settings.includes.is_empty() => {
-                        overlooked.push(name)
-                    }
-                    _ => {}
-                }
+        {
+            let classes = program.classes_of(entry.part);
+            match projects.iter_mut().find(|it| it.0 == entry.project) {
+                Some(known) => known.1.extend(classes),
+                None => projects.push((entry.project.clone(), classes.iter().collect())),
             }
         }
-        if !overlooked.is_empty() {
-            let more = if overlooked.len() > NAMED {
-                format!(" and {} more", overlooked.len() - NAMED)
-            } else {
-                String::new()
-            };
-            overlooked.truncate(NAMED);
-            self.notes.push(format!(
-                "Unless a suite runs them, Surefire's naming rules leave them out: {}{more}. An include pattern such as * takes them.",
-                overlooked.join(", ")
-            ));
+        // Whoever opens a project whose build skips all its tests has come to run them.
+        let is_skipped = |project| {
+            self.build_of(layout, project)
+                .is_some_and(|it| it.test_tasks.is_empty())
+        };
+        let overrules_skipping =
+            chooser.has_includes() || projects.iter().all(|it| is_skipped(&it.0));
+        let (mut omitted, usual) = (BTreeMap::<Omission, Vec<_>>::new(), [TestTask::default()]);
+        for (project, classes) in projects {
+            let build = self.build_of(layout, &project);
+            let tasks = build
+                .map(|it| &it.test_tasks[..])
+                .filter(|it| !it.is_empty() || !overrules_skipping)
+                .unwrap_or(&usual);
+            if let Some(build) = build {
+                self.note_settings(layout, build, tasks);
+            }
+            let (chosen, first) = (
+                chooser.choose(program, &self.deployment, &classes, tasks),
+                self.modules.len(),
+            );
+            self.add_modules(program, layout, &project, tasks);
+            for (module, frameworks) in self.modules[first..].iter_mut().zip(chosen.frameworks) {
+                module.has_junit4 |= chosen.uses_junit4;
+                module.has_platform |= chosen.uses_platform;
+                module.frameworks = frameworks;
+            }
+            self.classes.extend(
+                chosen
+                    .classes
+                    .into_iter()
+                    .map(|(name, (task, kind))| TestClass {
+                        name: name.replace('/', "."),
+                        kind,
+                        module: first + task,
+                    }),
+            );
+            for (omission, name) in chosen.omitted.into_iter().filter(|_| !tasks.is_empty()) {
+                omitted
+                    .entry(omission)
+                    .or_default()
+                    .push(name.replace('/', "."));
+            }
+        }
+        for (omission, names) in omitted {
+            let more = names.len().checked_sub(NAMED).filter(|it| *it > 0);
+            let more = more.map_or(String::new(), |it| format!(" and {it} more"));
+            let named = names[..names.len().min(NAMED)].join(", ");
+            self.notes.push(omission.explain(&(named + &more)));
         }
         Ok(())
     }
 
-    fn find_programs(&mut self, program: &Program) -> Result<(), SuiteError> {
+    /// What the build leaves out, and what of it is not followed. `tasks` are those that run.
+    fn note_settings(&mut self, layout: &Layout, build: &BuildModule, tasks: &[TestTask]) {
+        let name = layout.name_of(build);
+        let mut notes = build.unhonoured.clone();
+        match (build.test_tasks.is_empty(), tasks.is_empty()) {
+            (true, true) => notes.push(format!(
+                "The build skips the tests of {name}, and so does this run."
+            )),
+            (true, false) => notes.push(format!(
+                "The build skips the tests of {name}. They run here all the same."
+            )),
+            _ => {}
+        }
+        for task in tasks
+            .iter()
+            .filter(|_| self.settings.included_tags.is_empty())
+        {
+            let lists = [
+                ("takes only", &task.included_tags),
+                ("leaves out", &task.excluded_tags),
+            ];
+            let stated = lists.into_iter().filter(|it| !it.1.is_empty());
+            notes.extend(stated.map(|(verb, tags)| {
+                format!(
+                    "The build {verb} the tests that are tagged {}.",
+                    tags.join(", ")
+                )
+            }));
+        }
+        notes.retain(|it| !self.notes.contains(it));
+        self.notes.extend(notes);
+    }
+
+    fn find_programs(&mut self, program: &Program, layout: &Layout) -> Result<(), SuiteError> {
         for name in self.settings.programs.clone() {
             let name = name
                 .trim()
@@ -147,7 +224,14 @@ impl Suite {
                 .ok_or_else(|| SuiteError::NoSuchProgram(name.clone()))?
                 .project
                 .clone();
-            let module = self.module_for(program, &project);
+            let module = self
+                .modules
+                .iter()
+                .position(|it| it.project == project)
+                .unwrap_or_else(|| {
+                    self.add_modules(program, layout, &project, &[TestTask::default()]);
+                    self.modules.len() - 1
+                });
             // One that is named as a program is not looked through for JUnit's tests as well.
             self.classes.retain(|class| class.name != name);
             self.classes.push(TestClass {
@@ -163,7 +247,10 @@ impl Suite {
     pub(crate) fn qualifier(&self, class: usize) -> String {
         let TestClass { name, module, .. } = &self.classes[class];
         let is_namesake = |other: &TestClass| other.name == *name && other.module != *module;
-        let folder = &self.modules[*module].working_directory;
+        let folder = self.modules[*module]
+            .project
+            .as_ref()
+            .unwrap_or(&self.deployment.home);
         match self.classes.iter().any(is_namesake) {
             true => format!(" in {}", folder.strip_prefix("/project/").unwrap_or(folder)),
             false => String::new(),

@@ -6,7 +6,7 @@ use jarlab_engine::testing::{STEPS_PER_MILLISECOND, TestSettings, format_start, 
 use leptos::prelude::*;
 
 use crate::state::Lab;
-use crate::widgets::{Entry, Field};
+use crate::widgets::{Check, Entry, Field};
 
 const MILLION: u64 = 1_000_000;
 /// Days of work, and still a number that JavaScript holds exactly.
@@ -36,8 +36,9 @@ pub(super) fn RunSettings() -> impl IntoView {
         <div class="columns scrolls run-settings">
             <div>
                 <h2>"Which tests"</h2>
-                {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default Test*, *Test, *Tests and *TestCase.", |it| it.includes.join(", "), |it, text| set(&mut it.includes, comma_list(text)))}
-                {line("Exclude classes", "Patterns, with commas.", |it| it.excludes.join(", "), |it, text| set(&mut it.excludes, comma_list(text)))}
+                <Check label="Follow the project’s Maven or Gradle build" checked=Signal::derive(move || settings.read().follows_build) set=move |it: bool| settings.write().follows_build = it/>
+                {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default the build’s, or else Test*, *Test, *Tests and *TestCase.", |it| it.includes.join(", "), |it, text| set(&mut it.includes, comma_list(text)))}
+                {line("Exclude classes", "Patterns, with commas. They add to the build’s.", |it| it.excludes.join(", "), |it, text| set(&mut it.excludes, comma_list(text)))}
                 {line("Include tags", "Tags, tag expressions or JUnit 4 categories, with commas.", |it| it.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}
                 {line("Exclude tags", "Likewise.", |it| it.excluded_tags.join(", "), |it, text| set(&mut it.excluded_tags, comma_list(text)))}
                 {line("Test programs", "Classes whose main method is a test, by their full names.", |it| it.programs.join(", "), |it, text| set(&mut it.programs, comma_list(text)))}

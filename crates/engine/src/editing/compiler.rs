@@ -257,7 +257,11 @@ impl Compiler {
         Ok(Job {
             sources: units.iter().map(source).collect::<Result<_, _>>()?,
             options: self.options(first),
-            class_path: ClassPath::of(&self.program(applied)?, &first.place),
+            class_path: ClassPath::of(
+                &self.program(applied)?,
+                &self.inventory.layout,
+                &first.place,
+            ),
         })
     }
 

@@ -10,7 +10,7 @@ use twox_hash::XxHash64;
 
 use super::inventory::{Listed, split};
 use super::{Applied, Draft, EVERYTHING, Inventory, Rejection, Stamps, TestFile, Unit};
-use crate::compiling::{Build, Built, Diagnostic, Failure, Plan, report_of};
+use crate::compiling::{Build, Built, Diagnostic, Failure, Plan, Report, report_of};
 use crate::testing::{Packs, open_program};
 
 /// `None` unless the tests' sources were left out because of these.
@@ -89,8 +89,15 @@ pub(super) fn applied(
     drafts: Vec<Draft>,
     blank: Applied,
 ) -> Result<Applied, Rejection> {
+    // Another module's errors may be beyond mending here.
+    let is_mended = |report: &Report| match report.failure {
+        Some(Failure::Modules) => drafts
+            .iter()
+            .all(|draft| report.errors.iter().all(|it| it.place != draft.file.place)),
+        failure => failure.is_none(),
+    };
     match built {
-        Built::Overlay(_, build, report) if report.failure.is_none() => {
+        Built::Overlay(_, build, report) if is_mended(&report) => {
             let stamp = format!("{:016x}", XxHash64::oneshot(0, &build));
             let unit = |draft: Draft| Unit::uncompiled(draft.file, Some(draft.text));
             Ok(Applied {

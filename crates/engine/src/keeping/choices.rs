@@ -80,6 +80,7 @@ impl Choices {
             }
         }
         let unstated = Choices {
+            tests: TestSettings::unstated(),
             mutants: MutantSettings::unstated(),
             ..Choices::default()
         };
@@ -150,12 +151,18 @@ fn complete(stored: &mut Value, default: &Value, path: &str) -> Result<(), KeptE
 /// Settings that a document may state in part.
 pub(super) trait Stored: Default + Serialize + serde::de::DeserializeOwned {
     /// What the document means by leaving one out.
-    fn unstated() -> Self {
-        Self::default()
-    }
+    fn unstated() -> Self;
 }
 
-impl Stored for TestSettings {}
+impl Stored for TestSettings {
+    /// The format fixes this, so that a project keeps the tests that its results are of.
+    fn unstated() -> TestSettings {
+        TestSettings {
+            follows_build: false,
+            ..TestSettings::default()
+        }
+    }
+}
 
 impl Stored for MutantSettings {
     /// The format fixes these, so that a project keeps its mutants whatever a new one starts with.

@@ -17,7 +17,7 @@ pub use start_date::{format_start, parse_start};
 use crate::{Refusal, compiling};
 
 const NO_TEST_PART: &str = "There are no tests among these files. Add their sources, their JAR or their class folder. A class with a `main` method can be named as a test program.";
-const NO_TEST_CLASS: &str = "No class among the tests has a name that the include patterns take. By default they take `Test*`, `*Test`, `*Tests` and `*TestCase`.";
+const NO_TEST_CLASS: &str = "No class among the tests has a name that the include patterns take. By default they are the build’s, or else `Test*`, `*Test`, `*Tests` and `*TestCase`.";
 
 /// What a front end needs to know of a suite.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -1,18 +1,19 @@
-//! Compiles a plan's sets in turn. The application is compiled whole or not at all, and so are the tests.
+//! Compiles a plan's sets in turn. A module's application is compiled whole or not at all, and so are its tests.
 //!
 //! A round can show that more sources depend on a change than were in the plan. Another round then follows.
 
+mod leaving;
 mod outcome;
 
 use std::collections::VecDeque;
 
 use bytes::Bytes;
+use jarlab_builds::{Kind, Layout, Needs, Rank};
 use jarlab_jvm::Packs;
-use jarlab_program::Program;
+use jarlab_program::{Program, Role};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::layout::Kind;
 use crate::plan::SourceSet;
 use crate::source_file::SourceFile;
 use crate::staleness::Freshness;
@@ -43,6 +44,18 @@ struct Compiled {
     set: SourceSet,
     classes: Vec<CompiledClass>,
     class_path: ClassPath,
+}
+
+impl Compiled {
+    /// On the class path of a later set.
+    fn rank(&self, layout: &Layout, later: &SourceSet, needs: Option<&Needs>) -> Option<Rank> {
+        let role = if self.set.kind == Kind::Tests {
+            Role::Tests
+        } else {
+            Role::Application
+        };
+        layout.rank(&later.project, needs, &self.output(), role)
+    }
 }
 
 pub struct Build {
@@ -104,58 +117,36 @@ impl Build {
         ))
     }
 
-    fn problems(&self, of_tests: bool) -> Vec<Diagnostic> {
-        let needs_build_files =
-            !of_tests && (!self.plan.sets.is_empty() || !self.program.has_classes());
-        let unreadable = self
-            .plan
-            .layout
-            .problems
-            .iter()
-            .filter(|_| needs_build_files);
-        let foreseen = self
-            .plan
-            .problems
-            .iter()
-            .filter(|it| (it.0 == Kind::Tests) == of_tests);
-        unreadable
-            .chain(foreseen.map(|it| &it.1))
-            .cloned()
-            .collect()
-    }
-
-    fn errors(&self, of_tests: bool) -> Vec<Diagnostic> {
-        // Those after the first may only lack its classes.
-        let first = self
-            .failed
-            .iter()
-            .find(|it| (it.0.kind == Kind::Tests) == of_tests);
-        [
-            self.problems(of_tests),
-            first.map(|it| it.1.clone()).unwrap_or_default(),
-        ]
-        .concat()
-    }
-
     fn start_next(&mut self) {
+        let left_out = self.left_out();
+        while let Some(set) = self
+            .waiting
+            .pop_front_if(|it| left_out.has(&it.project, it.kind))
+        {
+            self.failed.push((set, Vec::new()));
+        }
         let Some(set) = self.waiting.front() else {
             return;
         };
-        let is_tests = set.kind == Kind::Tests;
-        if !self.problems(is_tests).is_empty() || is_tests && !self.errors(false).is_empty() {
-            return;
-        }
-        let (own, others): (Vec<_>, Vec<_>) = self
+        let (layout, needs) = (&self.plan.layout, self.plan.needs_of(set));
+        let mut earlier: Vec<_> = self
             .compiled
             .iter()
-            .partition(|it| it.set.project == set.project);
-        let earlier = own.into_iter().chain(others).map(|it| &it.class_path);
+            .filter_map(|it| Some((it.rank(layout, set, needs)?, &it.class_path)))
+            .collect();
+        earlier.sort_by_key(|it| it.0);
         let obsolete = self
             .plan
             .staleness
             .obsolete_classes()
             .map(|it| it.file.place());
-        let dropped = ClassPath::without(&obsolete.collect(), &self.program, &set.project);
+        let dropped = ClassPath::without(
+            &obsolete.collect(),
+            &self.program,
+            layout,
+            &set.project,
+            needs,
+        );
         let source = |file: &SourceFile| Source {
             place: file.place.clone(),
             bytes: file.bytes.clone(),
@@ -164,6 +155,8 @@ impl Build {
             sources: set.files.iter().map(source).collect(),
             options: set.options.clone(),
             class_path: earlier
+                .into_iter()
+                .map(|it| it.1)
                 .chain([&dropped])
                 .fold(ClassPath::default(), ClassPath::then),
         });
@@ -199,7 +192,14 @@ impl Build {
             .front()
             .is_some_and(|it| (it.kind == Kind::Tests) == is_tests);
         if !has_peers && std::mem::take(&mut self.may_retry) {
-            for (set, _) in self.failed.drain(..).rev() {
+            let may_need_more = |(set, _): &mut (SourceSet, _)| {
+                (set.kind == Kind::Tests) == is_tests
+                    && !self.plan.needs_of(set).is_some_and(|it| it.is_exact)
+            };
+            for (set, _) in Vec::from_iter(self.failed.extract_if(.., may_need_more))
+                .into_iter()
+                .rev()
+            {
                 self.waiting.push_front(set);
             }
         }
@@ -209,8 +209,11 @@ impl Build {
     /// Whether this round has shown that other sources are to be compiled: more, which depend on a change, or fewer.
     fn revise(&mut self) -> bool {
         let (errors, test_errors) = (self.errors(false), self.errors(true));
-        if !errors.is_empty() {
-            return self.give_up_doubts(&errors, false);
+        if !errors.is_empty() && self.give_up_doubts(&errors, false) {
+            return true;
+        }
+        if !errors.is_empty() && !self.has_survivors(&self.left_out(), false) {
+            return false;
         }
         let with_tests = self.plan.has_tests() && test_errors.is_empty();
         let classes = self.compiled.iter().flat_map(|it| &it.classes);
@@ -230,7 +233,11 @@ impl Build {
         if are_concerned && !errors.iter().any(Diagnostic::may_be_due_to_setup) {
             return false;
         }
-        let failed = self.failed.iter().flat_map(|it| &it.0.files);
+        let failed = self
+            .failed
+            .iter()
+            .filter(|it| !it.1.is_empty())
+            .flat_map(|it| &it.0.files);
         let failed: FxHashSet<_> = failed.map(|it| &it.place).collect();
         staleness.leave_unchecked(|it| match are_concerned {
             true => failed.contains(&it.source.place),

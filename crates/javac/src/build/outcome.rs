@@ -1,18 +1,19 @@
 //! What a build comes to: an overlay or a refusal, and a report.
 
+use jarlab_builds::{Kind, is_build_logic};
 use jarlab_program::{InputFile, Overlay};
 use rustc_hash::FxHashMap;
 
+use super::leaving::LeftOut;
 use super::{Build, Built, COMPILED, Compiled};
 use crate::dropped::parts;
-use crate::layout::{Kind, is_build_logic};
-use crate::staleness::{Freshness, OldClass};
+use crate::staleness::{BuiltSource, Freshness, OldClass};
 use crate::{Diagnostic, Failure, Report, dependencies, places, resources};
 
 const PROCESSOR_SERVICE: &str = "!/META-INF/services/javax.annotation.processing.Processor";
 
 impl Compiled {
-    fn output(&self) -> String {
+    pub(super) fn output(&self) -> String {
         format!("{}{}", self.set.project, self.set.kind.output())
     }
 
@@ -45,34 +46,16 @@ impl Compiled {
 
 impl Build {
     pub(super) fn finish(&mut self) -> Built {
-        let (mut errors, mut failure) = (self.errors(false), None);
-        if !errors.is_empty() {
-            let staleness = &self.plan.staleness;
-            let has_outdated_classes = staleness.to_be_compiled().any(|it| !it.is_test());
-            failure = Some(
-                match self.plan.has_own_classes
-                    && !has_outdated_classes
-                    && !self.plan.is_ambiguous()
-                {
-                    true => Failure::Additions,
-                    false => Failure::Application,
-                },
-            );
-            self.compiled.clear();
-        } else {
-            errors = self.errors(true);
-            if !errors.is_empty() {
-                self.compiled.retain(|it| it.set.kind != Kind::Tests);
-                let has_application = self.program.has_classes()
-                    || self.compiled.iter().any(|it| !it.classes.is_empty());
-                failure = Some(if has_application {
-                    Failure::Tests
-                } else {
-                    Failure::Application
-                });
-            }
+        let left_out = self.left_out();
+        let (mut errors, test_errors) = (self.errors(false), self.errors(true));
+        let failure = self.failure(&left_out, !errors.is_empty(), !test_errors.is_empty());
+        match failure {
+            Some(Failure::Application | Failure::Additions) => self.compiled.clear(),
+            _ => errors.extend(test_errors),
         }
-        let report = self.report(failure, errors);
+        self.compiled
+            .retain(|it| !left_out.has(&it.set.project, it.set.kind));
+        let report = self.report(failure, errors, &left_out);
         if failure == Some(Failure::Application) {
             return Built::Refused(report);
         }
@@ -83,9 +66,37 @@ impl Build {
             ..Overlay::default()
         };
         self.add_compiled(&mut overlay);
-        self.renew_input(failure.is_some(), &mut overlay);
+        self.renew_input(failure, &left_out, &mut overlay);
         let InputFile { path, bytes, .. } = overlay.pack(COMPILED);
         Built::Overlay(path, bytes.into(), report)
+    }
+
+    fn failure(
+        &self,
+        left_out: &LeftOut,
+        has_errors: bool,
+        has_test_errors: bool,
+    ) -> Option<Failure> {
+        let has_application = self.has_survivors(left_out, false);
+        if has_errors && !has_application {
+            let has_outdated_classes = self.plan.staleness.to_be_compiled().any(|it| !it.is_test());
+            return Some(
+                match self.plan.has_own_classes
+                    && !has_outdated_classes
+                    && !self.plan.is_ambiguous()
+                {
+                    true => Failure::Additions,
+                    false => Failure::Application,
+                },
+            );
+        }
+        if !has_test_errors || self.has_survivors(left_out, true) {
+            return (has_errors || has_test_errors).then_some(Failure::Modules);
+        }
+        Some(match has_application || self.program.has_classes() {
+            true => Failure::Tests,
+            false => Failure::Application,
+        })
     }
 
     fn add_compiled(&self, overlay: &mut Overlay) {
@@ -99,27 +110,20 @@ impl Build {
             let set = &compiled.set;
             // Otherwise the project's own build has copied them, with filters that may not be known here.
             if set.files.iter().all(|it| it.old_root.is_none()) {
-                copyings.extend(resources::all(
-                    layout,
-                    &set.resources,
-                    set.module,
-                    &compiled.output(),
-                ));
+                copyings.extend(resources::all(layout, &set.resources, &compiled.output()));
             }
         }
-        // Only a folder with classes gets onto the class path.
-        if let Some(host) = self.compiled.first().filter(|_| self.plan.built.is_empty()) {
-            for (index, module) in layout.modules.iter().enumerate() {
-                let is_its =
-                    |it: &Compiled| it.set.module == Some(index) && it.set.kind != Kind::Tests;
-                if !self.compiled.iter().any(is_its) {
-                    copyings.extend(resources::all(
-                        layout,
-                        &module.halves[0].resources,
-                        Some(index),
-                        &host.output(),
-                    ));
-                }
+        // A half without sources may still have resources, which the tests find in its output.
+        for module in layout.modules.iter().filter(|_| self.plan.built.is_empty()) {
+            let half = &module.halves[0];
+            if !self
+                .plan
+                .sets
+                .iter()
+                .any(|it| it.project == module.folder && it.kind != Kind::Tests)
+            {
+                let output = format!("{}{}", module.folder, half.kind.output());
+                copyings.extend(resources::all(layout, &half.resources, &output));
             }
         }
         copyings
@@ -129,17 +133,34 @@ impl Build {
     }
 
     /// Takes out what is outdated, and puts each replacing source at its namesake's place.
-    fn renew_input(&self, has_failed: bool, overlay: &mut Overlay) {
+    fn renew_input(&self, failure: Option<Failure>, left_out: &LeftOut, overlay: &mut Overlay) {
         let staleness = &self.plan.staleness;
         let mut removed: Vec<&OldClass> = staleness.obsolete_classes().collect();
-        // The other tests may need those that are gone.
-        if has_failed && staleness.to_be_compiled().any(|it| it.is_test()) {
-            let tests = staleness
-                .sources
-                .iter()
-                .filter(|it| it.is_test() && !it.is_to_be_compiled());
-            removed.extend(tests.flat_map(|it| &it.classes));
-        }
+        // What is left out takes along the classes that were built with it, since they may need those that are gone.
+        let project_of = |built: &BuiltSource| {
+            self.plan
+                .layout
+                .module_at(&built.source.place)
+                .map(|it| &it.folder)
+        };
+        let has_lost_tests = staleness.to_be_compiled().any(|it| it.is_test());
+        let is_lost = |built: &&BuiltSource| match (failure, project_of(built)) {
+            (Some(Failure::Modules | Failure::Tests), Some(project))
+                if left_out.has(project, Kind::Application) =>
+            {
+                true
+            }
+            (Some(Failure::Modules), Some(project)) => {
+                built.is_test() && has_lost_tests && left_out.has(project, Kind::Tests)
+            }
+            _ => failure.is_some() && built.is_test() && has_lost_tests,
+        };
+        let lost = staleness
+            .sources
+            .iter()
+            .filter(|it| !it.is_to_be_compiled())
+            .filter(is_lost);
+        removed.extend(lost.flat_map(|it| &it.classes));
         if !removed.is_empty() {
             let copies = parts(&self.program)
                 .filter(|(id, part)| part.classes > 0 && self.program.is_set_aside(*id));
@@ -155,7 +176,12 @@ impl Build {
         }
     }
 
-    fn report(&self, failure: Option<Failure>, errors: Vec<Diagnostic>) -> Report {
+    fn report(
+        &self,
+        failure: Option<Failure>,
+        errors: Vec<Diagnostic>,
+        left_out: &LeftOut,
+    ) -> Report {
         let (layout, sets) = (&self.plan.layout, &self.plan.sets);
         let modules = || {
             sets.iter()
@@ -175,16 +201,20 @@ impl Build {
                     .flat_map(|it| &it.files)
                     .any(|it| it.old_root.is_none())
             {
-                true => {
-                    dependencies::missing(modules().flat_map(|it| &it.dependencies), &self.program)
-                }
+                true => dependencies::missing(modules()),
                 false => Vec::new(),
             },
             remedy: modules()
-                .map(|it| it.remedy)
                 .next()
-                .unwrap_or_default()
+                .map_or("", |it| dependencies::remedy(it.tool, layout.modules.len()))
                 .to_owned(),
+            left_out: match failure == Some(Failure::Modules)
+                || left_out.projects.values().any(|it| *it != Kind::Tests)
+                    && failure == Some(Failure::Tests)
+            {
+                true => self.names_of(left_out),
+                false => Vec::new(),
+            },
             notes: self.notes(failure),
             failure,
             errors,

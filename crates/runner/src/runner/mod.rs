@@ -177,18 +177,13 @@ impl Runner {
             };
         };
         if let Some(ready) = ready.as_ref().filter(|_| !job.is_under_way) {
-            let settings = &self.suite.settings;
             let kind = if class.kind == TestKind::Program {
                 "program"
             } else {
                 "junit"
             };
-            let lists = [
-                &settings.included_tags,
-                &settings.excluded_tags,
-                &job.places,
-            ]
-            .map(|it| it.join("\n"));
+            let lists =
+                [&module.included_tags, &module.excluded_tags, &job.places].map(|it| it.join("\n"));
             vm.roll_back(ready);
             self.epoch += 1;
             vm.reply(

@@ -1,13 +1,12 @@
 //! Eclipse's projects: `.classpath` has their source folders, and `.settings` the level and the encoding.
 
-use super::xml::Element;
-use super::{Documents, Half, Kind, Module, Resources, Tree};
 use crate::options::parse_level;
-use crate::{Diagnostic, Options, places};
+use crate::xml::Element;
+use crate::{Diagnostic, Documents, Half, Kind, Module, Options, Resources, Tool, Tree, places};
 
 const CLASS_PATH: &str = ".classpath";
 
-pub(super) fn modules(documents: &Documents, problems: &mut Vec<Diagnostic>) -> Vec<Module> {
+pub(crate) fn modules(documents: &Documents, problems: &mut Vec<Diagnostic>) -> Vec<Module> {
     let read = |folder: &str| {
         let place = format!("{folder}{CLASS_PATH}");
         let parsed = documents
@@ -45,6 +44,7 @@ fn module(folder: &str, class_path: &Element, documents: &Documents) -> Module {
             "org.eclipse.jdt.core.compiler.codegen.methodParameters",
         )
         .is_some_and(|it| it == "generate"),
+        ..defaults
     };
     let half = |kind| {
         let tree = |entry: &Element| {
@@ -82,19 +82,8 @@ fn module(folder: &str, class_path: &Element, documents: &Documents) -> Module {
             tree: tree.clone(),
             ..Resources::default()
         };
-        Half {
-            kind,
-            resources: sources.iter().map(resources).collect(),
-            sources,
-            options: options.clone(),
-        }
+        let resources = sources.iter().map(resources).collect();
+        Half::new(kind, sources, resources, options.clone())
     };
-    Module {
-        folder: folder.to_owned(),
-        halves: [half(Kind::Mixed), half(Kind::Tests)],
-        dependencies: Vec::new(),
-        remedy: "",
-        properties: Default::default(),
-        surefire: Default::default(),
-    }
+    Module::new(folder, Tool::None, [half(Kind::Mixed), half(Kind::Tests)])
 }

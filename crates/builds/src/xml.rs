@@ -12,7 +12,7 @@ const MAX_DEPTH: usize = 64;
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Element {
     pub name: String,
-    text: String,
+    pub text: String,
     pub children: Vec<Element>,
 }
 
@@ -41,6 +41,15 @@ impl Element {
             let children = found.into_iter().flat_map(|it| &it.children);
             children.filter(|it| it.name == name).collect()
         })
+    }
+
+    pub fn child(&self, name: &str) -> Option<&Element> {
+        self.children.iter().find(|it| it.name == name)
+    }
+
+    /// The children that are not attributes.
+    pub fn items(&self) -> impl Iterator<Item = &Element> {
+        self.children.iter().filter(|it| !it.name.starts_with('@'))
     }
 
     pub fn value(&self, path: &str) -> Option<&str> {

@@ -6,9 +6,10 @@ use std::collections::BTreeSet;
 
 use jarlab_program::java_text::{is_token, pieces};
 
-use super::{Documents, Half, Kind, Module, Resources, Tree};
+use crate::layout::Project;
+use crate::libraries::{Artifact, Conflicts, Dependency, Scope};
 use crate::options::parse_level;
-use crate::{Options, places};
+use crate::{Discovery, Documents, Half, Kind, Module, Options, Resources, Tool, Tree, places};
 
 const SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
 const LEVELS: [&str; 3] = ["release", "sourceCompatibility", "languageVersion"];
@@ -25,10 +26,10 @@ const CONFIGURATIONS: [&str; 9] = [
 ];
 /// A setting's value is at most this many tokens behind its name, as in `languageVersion.set(JavaLanguageVersion.of(17))`.
 const REACH: usize = 8;
-const REMEDY: &str = "Add `tasks.register('jars', Copy) { from configurations.testRuntimeClasspath; into 'lib' }` to the build, run `gradle jars`, and add the JARs of `lib`.";
 
 /// The outermost come first.
-pub(super) fn modules(sources: &[String], documents: &Documents) -> Vec<Module> {
+pub(crate) fn modules(project: &Project) -> Vec<Module> {
+    let (sources, documents) = (&project.sources.0, project.documents);
     let folders: BTreeSet<_> = sources.iter().filter_map(|it| module_of(it)).collect();
     folders
         .into_iter()
@@ -37,7 +38,7 @@ pub(super) fn modules(sources: &[String], documents: &Documents) -> Vec<Module> 
         .collect()
 }
 
-pub(crate) fn is_build_logic(place: &str) -> bool {
+pub fn is_build_logic(place: &str) -> bool {
     place
         .split('/')
         .any(|it| matches!(it, "buildSrc" | "build-logic" | ".mvn"))
@@ -96,6 +97,7 @@ fn module(folder: &str, documents: &Documents) -> Module {
         parameters: tokens
             .iter()
             .any(|it| matches!(string(it), Some("-parameters" | "org.springframework.boot"))),
+        ..defaults
     };
     let half = |kind, sets: &[&str]| {
         let tree = |set: &str, name: &str| Tree::whole(format!("{folder}src/{set}/{name}/"));
@@ -103,28 +105,39 @@ fn module(folder: &str, documents: &Documents) -> Module {
             tree: tree(set, "resources"),
             ..Resources::default()
         };
-        Half {
+        let sources = sets.iter().map(|set| tree(set, "java")).collect();
+        Half::new(
             kind,
-            sources: sets.iter().map(|set| tree(set, "java")).collect(),
-            resources: sets.iter().map(resources).collect(),
-            options: options.clone(),
-        }
+            sources,
+            sets.iter().map(resources).collect(),
+            options.clone(),
+        )
+    };
+    let halves = [
+        half(Kind::Application, &["main"]),
+        half(Kind::Tests, &["test", "testFixtures"]),
+    ];
+    if scripts.is_empty() {
+        return Module::new(folder, Tool::None, halves);
+    }
+    let dependency = |text: &str| {
+        let mut parts = text.split(':');
+        let artifact = Artifact::jar(
+            parts.next()?,
+            parts.next()?,
+            parts.next().unwrap_or_default(),
+        );
+        artifact
+            .is_plain()
+            .then(|| Dependency::on(artifact, Scope::Compile))
     };
     let named = after(&CONFIGURATIONS, 2).into_iter().filter_map(string);
-    Module {
-        folder: folder.to_owned(),
-        halves: [
-            half(Kind::Application, &["main"]),
-            half(Kind::Tests, &["test", "testFixtures"]),
-        ],
-        dependencies: named
-            .filter(|it| it.find(':').is_some_and(|at| at > 0))
-            .map(str::to_owned)
-            .collect(),
-        remedy: if scripts.is_empty() { "" } else { REMEDY },
-        properties: Default::default(),
-        surefire: Default::default(),
-    }
+    let mut module = Module::new(folder, Tool::Gradle, halves);
+    module.declarations.dependencies = named.filter_map(dependency).collect();
+    module.declarations.conflicts = Conflicts::Newest;
+    module.test_tasks[0].discovery = Discovery::ByContent;
+    module.test_tasks[0].takes_nested = true;
+    module
 }
 
 fn string(token: &str) -> Option<&str> {

@@ -1,0 +1,144 @@
+//! The modules that build files and conventions declare.
+
+use jarlab_program::{Program, Role};
+
+use crate::documents::{SourcePlaces, read_text};
+use crate::libraries::{self, Repository};
+use crate::{
+    Diagnostic, Documents, Half, Module, Options, eclipse, gradle, maven, places, services,
+};
+
+pub struct Layout {
+    pub modules: Vec<Module>,
+    /// Of build files that cannot be read.
+    pub problems: Vec<Diagnostic>,
+    pub documents: Documents,
+}
+
+/// What a reader of build files has to go by.
+pub(crate) struct Project<'a> {
+    pub documents: &'a Documents,
+    pub sources: &'a SourcePlaces,
+    /// The folders, each with a closing slash, that hold the project's own classes.
+    pub outputs: &'a [String],
+    pub repository: &'a Repository,
+}
+
+impl Project<'_> {
+    pub fn is_built(&self, folder: &str) -> bool {
+        let mut projects = self.outputs.iter().map(|it| jarlab_program::project_of(it));
+        projects.any(|it| it == Some(folder))
+    }
+
+    fn has_code(&self, module: &Module) -> bool {
+        let is_filled = |half: &Half| {
+            half.sources
+                .iter()
+                .any(|it| self.sources.has_any(&it.folder))
+        };
+        module.halves.iter().any(is_filled) || self.is_built(&module.folder)
+    }
+}
+
+impl Layout {
+    pub fn of(program: &Program) -> Layout {
+        let documents = Documents::of(program);
+        let repository = Repository::among(&documents, program);
+        Layout::with(program, documents, &repository)
+    }
+
+    pub(crate) fn with(program: &Program, documents: Documents, repository: &Repository) -> Layout {
+        let is_output = |part: &&jarlab_program::Part| {
+            matches!(part.role, Role::Application | Role::Tests)
+                && !places::has_extension(&part.name, "jar")
+        };
+        let outputs = program.parts().iter().filter(is_output);
+        let project = Project {
+            documents: &documents,
+            sources: &SourcePlaces::of(program),
+            outputs: &Vec::from_iter(outputs.map(|it| format!("{}/", it.name))),
+            repository,
+        };
+        let mut problems = Vec::new();
+        let (mut modules, mut settled) = (Vec::new(), Vec::new());
+        for (root, reactor) in maven::reactors(&project, &mut problems) {
+            if reactor.iter().any(|it| project.has_code(it)) {
+                settled.push(root);
+                modules.extend(reactor);
+            }
+        }
+        // What lies in a Maven build, or among another module's sources, is an example or a test's data.
+        let others = gradle::modules(&project)
+            .into_iter()
+            .chain(eclipse::modules(&documents, &mut problems));
+        for module in others.filter(|it| project.has_code(it)) {
+            if !settled.iter().any(|it| module.folder.starts_with(it))
+                && modules.iter().all(|it| it.folder != module.folder)
+            {
+                settled.push(format!("{}src/", module.folder));
+                modules.push(module);
+            }
+        }
+        for module in &mut modules {
+            module.has_code = project.has_code(module);
+        }
+        libraries::resolve(&mut modules, repository, program);
+        let mut layout = Layout {
+            modules,
+            problems,
+            documents,
+        };
+        layout.read_services(program);
+        layout
+    }
+
+    fn read_services(&mut self, program: &Program) {
+        for file in program.sources() {
+            let place = file.place();
+            if places::split(&place).1 == "module-info.java"
+                && let Some(index) = self.index_at(&place)
+                && let Ok(text) = read_text(&file)
+            {
+                self.modules[index]
+                    .services
+                    .extend(services::provided(&text));
+            }
+        }
+    }
+
+    /// The innermost whose folder holds this place.
+    pub fn module_at(&self, place: &str) -> Option<&Module> {
+        Some(&self.modules[self.index_at(place)?])
+    }
+
+    fn index_at(&self, place: &str) -> Option<usize> {
+        let folder = |index: &usize| &self.modules[*index].folder;
+        let around = (0..self.modules.len()).filter(|it| place.starts_with(folder(it)));
+        around.max_by_key(|it| folder(it).len())
+    }
+
+    /// The half of a module that compiles a source at this place, which need not exist.
+    pub fn half_at(&self, place: &str) -> Option<(&Module, &Half)> {
+        let module = self.module_at(place)?;
+        let [application, tests] = &module.halves;
+        let is_applications = application.takes(place) && !tests.takes(place);
+        Some((module, if is_applications { application } else { tests }))
+    }
+
+    pub fn options_for(&self, place: &str) -> Options {
+        match self.half_at(place) {
+            Some((_, half)) => half.options.clone(),
+            None => self.documents.editors_options(place),
+        }
+    }
+
+    /// What a user calls the module: its folder, from the one that all modules share.
+    pub fn name_of<'a>(&self, module: &'a Module) -> &'a str {
+        let folders = self.modules.iter().map(|it| it.folder.as_str());
+        let shared = folders.reduce(places::shared_folder).unwrap_or_default();
+        match module.folder[shared.len()..].trim_end_matches('/') {
+            "" => places::split(module.folder.trim_end_matches(['/', '!'])).1,
+            name => name,
+        }
+    }
+}

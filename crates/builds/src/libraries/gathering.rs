@@ -1,0 +1,102 @@
+//! Takes from a repository what a project's build needs, and nothing else.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{Cursor, Write};
+
+use bytes::Bytes;
+use jarlab_program::{InputFile, Program, Role, StoredFile, limits};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+use super::{ARCHIVE, Artifact, Repository};
+use crate::{Documents, Layout};
+
+/// Half of what a project may be, and several times the largest application's libraries.
+const MAX_BYTES: u64 = limits::MAX_INPUT_BYTES / 2;
+
+/// A repository that a front end can read. The coordinates that it gets have no `/` and no `..` in them.
+#[expect(
+    async_fn_in_trait,
+    reason = "no front end sends its futures to another thread"
+)]
+pub trait Source {
+    /// Those of which it has a file. The artifact has only a group and a name.
+    async fn versions(&self, artifact: &Artifact) -> Vec<String>;
+    async fn read(&self, artifact: &Artifact) -> Option<Bytes>;
+}
+
+/// The archive to add to the project's files, in place of an earlier one. `None` if there is nothing to add.
+/// What an earlier one among the files has is not read again.
+pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile> {
+    let mut repository = Repository::among(&Documents::of(program), program);
+    let earlier = program
+        .input(ARCHIVE)
+        .and_then(|it| StoredFile::list(ARCHIVE, &it.bytes).ok());
+    let read = |file: StoredFile| Some((file.path().to_owned(), file.read().ok()?));
+    let mut files: BTreeMap<_, _> = earlier.into_iter().flatten().filter_map(read).collect();
+    let (mut tried, mut room) = (BTreeSet::new(), MAX_BYTES);
+    let asked = loop {
+        repository.published.take();
+        Layout::with(program, Documents::of(program), &repository);
+        let asked = repository.asked.take();
+        let is_new = |it: &&Artifact| !tried.contains(*it) && !files.contains_key(&it.path());
+        let wanted = next_round(asked.iter().filter(is_new).cloned().collect());
+        if wanted.is_empty() {
+            break asked;
+        }
+        for artifact in wanted {
+            let path = artifact.path();
+            if artifact.version.is_empty() {
+                repository
+                    .listings
+                    .insert(artifact.folder(), source.versions(&artifact).await);
+            } else if let Some(bytes) = source.read(&artifact).await
+                && let Some(rest) = room.checked_sub(bytes.len() as u64)
+            {
+                room = rest;
+                match artifact.extension.as_str() {
+                    "pom" => {
+                        _ = repository
+                            .poms
+                            .insert(path.clone(), StoredFile::new(&path, bytes.clone()))
+                    }
+                    _ => _ = repository.jars.insert(path.clone()),
+                }
+                files.insert(path, bytes);
+            }
+            tried.insert(artifact);
+        }
+    };
+    let used: BTreeSet<_> = asked.iter().map(Artifact::path).collect();
+    files.retain(|path, _| used.contains(path));
+    (!files.is_empty()).then(|| InputFile {
+        path: ARCHIVE.to_owned(),
+        bytes: pack(&files).expect("memory can be written").into(),
+        role: Some(Role::Library),
+        modified: None,
+    })
+}
+
+/// POMs go before JARs, since they decide which version wins. Other versions are listed only once the stated JARs are tried.
+fn next_round(mut wanted: Vec<Artifact>) -> Vec<Artifact> {
+    let round =
+        |artifact: &Artifact| match (artifact.version.is_empty(), artifact.extension.as_str()) {
+            (false, "pom") => 0,
+            (false, _) => 1,
+            (true, _) => 2,
+        };
+    let first = wanted.iter().map(round).min();
+    wanted.retain(|it| Some(round(it)) == first);
+    wanted
+}
+
+/// Without compression, so that each JAR stays a slice of the archive.
+fn pack(files: &BTreeMap<String, Bytes>) -> std::io::Result<Vec<u8>> {
+    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+    let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
+    for (path, bytes) in files {
+        writer.start_file(path, options)?;
+        writer.write_all(bytes)?;
+    }
+    Ok(writer.finish()?.into_inner())
+}

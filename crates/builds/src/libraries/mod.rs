@@ -1,0 +1,20 @@
+//! The libraries that a build names, with those that they need.
+//!
+//! A front end lets [`gather`] take them from a repository on the user's disk, and adds the resulting archive to the
+//! project's files. Each opening resolves the same dependencies again, from the POMs in that archive.
+
+mod artifact;
+mod declarations;
+mod gathering;
+mod mediation;
+mod repository;
+mod resolution;
+mod version;
+
+pub use artifact::Artifact;
+pub(crate) use declarations::{Conflicts, Declarations, Dependency, Scope};
+pub use gathering::{Source, gather};
+pub(crate) use repository::Repository;
+pub use repository::{ARCHIVE, is_gathered};
+pub(crate) use resolution::resolve;
+pub(crate) use version::{Version, is_within};

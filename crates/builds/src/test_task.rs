@@ -1,0 +1,139 @@
+//! One run of a module's tests, as Surefire's execution or Gradle's task has it.
+
+use std::collections::BTreeMap;
+
+use fancy_regex::{Regex, RegexBuilder};
+use globset::GlobMatcher;
+
+use crate::tree::ant_glob;
+
+/// Far more than a pattern of class names takes.
+const MAX_BACKTRACKS: usize = 100_000;
+
+/// Each would stop or change the machine's start.
+const REFUSED_PROPERTIES: [&str; 2] = ["java.security.manager", "java.system.class.loader"];
+/// The machine has no use for these: they tune HotSpot, or allow what it allows anyway.
+const IDLE_ARGUMENTS: [&str; 13] = [
+    "-X",
+    "-ea",
+    "-enableassertions",
+    "-server",
+    "-verbose",
+    "-noverify",
+    "--add-",
+    "--enable-",
+    "--illegal-",
+    "--sun-misc-",
+    "--patch-module",
+    "-agentlib:jdwp",
+    "-esa",
+];
+/// Jarlab measures coverage itself, and gives Mockito another way of mocking.
+const IDLE_AGENTS: [&str; 3] = ["jacoco", "mockito", "byte-buddy"];
+
+#[derive(Clone, Debug)]
+enum ClassPattern {
+    Glob(GlobMatcher),
+    Regex(Regex),
+}
+
+/// They are matched against the path of a class file, such as `a/b/Cart$LineTest.class`.
+#[derive(Clone, Debug, Default)]
+pub struct ClassPatterns(Vec<ClassPattern>);
+
+impl ClassPatterns {
+    /// Says whether it is valid.
+    pub(crate) fn add_ant_pattern(&mut self, pattern: &str) -> bool {
+        let glob = ant_glob(pattern).map(|it| ClassPattern::Glob(it.compile_matcher()));
+        glob.map(|it| self.0.push(it)).is_some()
+    }
+
+    /// It has to match the whole path. Says whether it is valid.
+    pub(crate) fn add_regex(&mut self, pattern: &str) -> bool {
+        let regex = RegexBuilder::new(&format!("^(?:{pattern})$"))
+            .backtrack_limit(MAX_BACKTRACKS)
+            .build();
+        regex.map(|it| self.0.push(ClassPattern::Regex(it))).is_ok()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// `class` has slashes.
+    pub fn matches(&self, class: &str) -> bool {
+        let path = format!("{class}.class");
+        self.0.iter().any(|pattern| match pattern {
+            ClassPattern::Glob(glob) => glob.is_match(&path),
+            ClassPattern::Regex(regex) => regex.is_match(&path).unwrap_or(false),
+        })
+    }
+}
+
+/// Which classes run if no pattern includes any.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Discovery {
+    /// Surefire's: `Test*`, `*Test`, `*Tests` and `*TestCase`.
+    #[default]
+    ByName,
+    /// Gradle's: every class with a test in it.
+    ByContent,
+}
+
+/// Those whose tests the build runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Frameworks {
+    #[default]
+    All,
+    /// JUnit 3 and 4.
+    OnlyJUnit4,
+    /// The JUnit Platform, without its engine for JUnit 3 and 4.
+    OnlyPlatform,
+    /// The JUnit Platform, which runs JUnit 3 and 4 if its vintage engine is among the libraries. The layout settles that.
+    PlatformsEngines,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TestTask {
+    pub discovery: Discovery,
+    pub includes: ClassPatterns,
+    pub excludes: ClassPatterns,
+    /// Surefire leaves nested classes out only while it has no excludes of its own.
+    pub takes_nested: bool,
+    pub frameworks: Frameworks,
+    /// Tag expressions, or the names of category classes.
+    pub included_tags: Vec<String>,
+    pub excluded_tags: Vec<String>,
+    pub properties: BTreeMap<String, String>,
+    pub environment: BTreeMap<String, String>,
+    /// An absolute path on the tests' disk. `None` for the module's folder.
+    pub working_directory: Option<String>,
+    /// Absolute paths on the tests' disk, which follow the libraries.
+    pub class_path: Vec<String>,
+}
+
+impl TestTask {
+    /// Takes the arguments of the tests' JVM, and gives those that cannot be followed.
+    pub(crate) fn take_jvm_arguments(&mut self, arguments: &[String]) -> Vec<String> {
+        let mut unfollowed = Vec::new();
+        for argument in arguments {
+            if let Some(pair) = argument.strip_prefix("-D") {
+                let (key, value) = pair.split_once('=').unwrap_or((pair, ""));
+                match REFUSED_PROPERTIES.contains(&key) {
+                    true => unfollowed.push(argument.clone()),
+                    false => _ = self.properties.insert(key.to_owned(), value.to_owned()),
+                }
+            } else if argument.starts_with('-') && !is_idle(argument) {
+                unfollowed.push(argument.clone());
+            }
+        }
+        unfollowed
+    }
+}
+
+fn is_idle(argument: &str) -> bool {
+    match argument.strip_prefix("-javaagent:") {
+        Some(agent) => IDLE_AGENTS.iter().any(|it| agent.contains(it)),
+        None => IDLE_ARGUMENTS.iter().any(|it| argument.starts_with(it)),
+    }
+}
