@@ -2,10 +2,11 @@
 // Arguments: the JUnit console's JAR, Jupiter's version, and the suites' folders.
 
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, globSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, globSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 import { ROOT } from "./hotspot.ts";
+import { readReport } from "./reports.ts";
 
 type Tool = "maven" | "gradle" | "junit";
 
@@ -70,9 +71,7 @@ function reported(project: string, tool: Tool): string[] {
   // A test that fails here has still run.
   const run = spawnSync("bash", ["-c", COMMANDS[tool]], { cwd: project, encoding: "utf8", maxBuffer: 1 << 30 });
   writeFileSync(join(project, `${tool}.log`), run.stdout + run.stderr);
-  const reports = globSync("reports/TEST-*.xml", { cwd: project }).map((file) => readFileSync(join(project, file), "utf8"));
-  const cases = reports.flatMap((xml) => [...xml.matchAll(/<testcase name="([^"]*)" classname="([^"]*)"/g)]);
-  return cases.map(([, name, owner]) => `${owner}#${name}`);
+  return globSync(join(project, "reports/TEST-*.xml")).flatMap(readReport).map((test) => `${test.class}#${test.name}`);
 }
 
 function difference(these: string[], those: string[]): string[] {
