@@ -17,6 +17,7 @@ pub struct Layout {
 
 /// What a reader of build files has to go by.
 pub(crate) struct Project<'a> {
+    pub program: &'a Program,
     pub documents: &'a Documents,
     pub sources: &'a SourcePlaces,
     /// The folders, each with a closing slash, that hold the project's own classes.
@@ -30,7 +31,7 @@ impl Project<'_> {
         projects.any(|it| it == Some(folder))
     }
 
-    fn has_code(&self, module: &Module) -> bool {
+    pub fn has_code(&self, module: &Module) -> bool {
         let is_filled = |half: &Half| {
             half.sources
                 .iter()
@@ -54,6 +55,7 @@ impl Layout {
         };
         let outputs = program.parts().iter().filter(is_output);
         let project = Project {
+            program,
             documents: &documents,
             sources: &SourcePlaces::of(program),
             outputs: &Vec::from_iter(outputs.map(|it| format!("{}/", it.name))),
@@ -68,10 +70,9 @@ impl Layout {
             }
         }
         // What lies in a Maven build, or among another module's sources, is an example or a test's data.
-        let others = gradle::modules(&project)
-            .into_iter()
-            .chain(eclipse::modules(&documents, &mut problems));
-        for module in others.filter(|it| project.has_code(it)) {
+        let mut editors = eclipse::modules(&documents, &mut problems);
+        editors.retain(|it| project.has_code(it));
+        for module in gradle::modules(&project).into_iter().chain(editors) {
             if !settled.iter().any(|it| module.folder.starts_with(it))
                 && modules.iter().all(|it| it.folder != module.folder)
             {

@@ -1,6 +1,6 @@
 //! One run of a module's tests, as Surefire's execution or Gradle's task has it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fancy_regex::{Regex, RegexBuilder};
 use globset::GlobMatcher;
@@ -35,6 +35,8 @@ const IDLE_AGENTS: [&str; 3] = ["jacoco", "mockito", "byte-buddy"];
 enum ClassPattern {
     Glob(GlobMatcher),
     Regex(Regex),
+    /// These classes, with those nested in them.
+    Outermost(BTreeSet<String>),
 }
 
 /// They are matched against the path of a class file, such as `a/b/Cart$LineTest.class`.
@@ -56,6 +58,11 @@ impl ClassPatterns {
         regex.map(|it| self.0.push(ClassPattern::Regex(it))).is_ok()
     }
 
+    /// The names have slashes.
+    pub(crate) fn add_outermost(&mut self, classes: BTreeSet<String>) {
+        self.0.push(ClassPattern::Outermost(classes));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -66,6 +73,9 @@ impl ClassPatterns {
         self.0.iter().any(|pattern| match pattern {
             ClassPattern::Glob(glob) => glob.is_match(&path),
             ClassPattern::Regex(regex) => regex.is_match(&path).unwrap_or(false),
+            ClassPattern::Outermost(names) => {
+                names.contains(class.split('$').next().unwrap_or(class))
+            }
         })
     }
 }

@@ -1,41 +1,97 @@
-//! Modules that keep to `src/main/java` and `src/test/java` without a `pom.xml`.
+//! The modules of Gradle builds, as `gradle check` would build and test them.
 //!
-//! A Gradle script is a program, and is not run. Only its plain settings are read.
+//! A script is a program, and is not run. [`evaluation`] follows what is plain in it, and notes each call and assignment
+//! on Gradle's model as a setting. The other modules each read one topic from those settings.
+
+mod catalog;
+mod checked_tasks;
+mod compiler;
+mod configurations;
+mod conventional;
+mod dependencies;
+mod evaluation;
+mod model;
+mod resources;
+mod source_sets;
+mod syntax;
+mod test_filters;
+mod test_tasks;
+mod value;
+mod versions;
 
 use std::collections::BTreeSet;
 
-use jarlab_program::java_text::{is_token, pieces};
+use evaluation::{BUILD_SCRIPTS, SETTINGS_SCRIPTS};
+use model::{Build, Setting, Subproject};
+use source_sets::SourceSets;
 
 use crate::layout::Project;
-use crate::libraries::{Artifact, Conflicts, Dependency, Scope};
-use crate::options::parse_level;
-use crate::{Discovery, Documents, Half, Kind, Module, Options, Resources, Tool, Tree, places};
+use crate::maven::GENERATORS;
+use crate::{Half, Kind, Module, Tool};
 
-const SCRIPTS: [&str; 2] = ["build.gradle", "build.gradle.kts"];
-const LEVELS: [&str; 3] = ["release", "sourceCompatibility", "languageVersion"];
-const CONFIGURATIONS: [&str; 9] = [
-    "api",
-    "implementation",
-    "compile",
-    "compileOnly",
-    "runtimeOnly",
-    "testImplementation",
-    "testCompile",
-    "testCompileOnly",
-    "testRuntimeOnly",
+/// Each is part of the id of a plugin that changes which tests run, or what they run with.
+const UNFOLLOWED_PLUGINS: [&str; 8] = [
+    "com.android.",
+    "io.micronaut.",
+    "io.quarkus",
+    "java-gradle-plugin",
+    "javafxplugin",
+    "nebula.facet",
+    "nebula.integtest",
+    "test-sets",
 ];
-/// A setting's value is at most this many tokens behind its name, as in `languageVersion.set(JavaLanguageVersion.of(17))`.
-const REACH: usize = 8;
 
-/// The outermost come first.
-pub(crate) fn modules(project: &Project) -> Vec<Module> {
-    let (sources, documents) = (&project.sources.0, project.documents);
-    let folders: BTreeSet<_> = sources.iter().filter_map(|it| module_of(it)).collect();
-    folders
-        .into_iter()
-        .filter(|it| !is_build_logic(it))
-        .map(|it| module(it, documents))
-        .collect()
+/// Reads one project of a build.
+struct Reader<'a> {
+    files: &'a Project<'a>,
+    build: &'a Build,
+    index: usize,
+    project: &'a Subproject,
+    unhonoured: BTreeSet<String>,
+    /// Whether it may have dependencies beyond those that were read.
+    is_open: bool,
+}
+
+/// Those of builds come first, and the outermost of them.
+pub(crate) fn modules(files: &Project) -> Vec<Module> {
+    let scripts = SETTINGS_SCRIPTS.iter().chain(&BUILD_SCRIPTS);
+    let roots: BTreeSet<_> = scripts
+        .flat_map(|it| files.documents.folders_with(it))
+        .collect();
+    let (mut modules, mut known) = (Vec::new(), BTreeSet::new());
+    // What lies in a build and is none of its projects is an example or a test's data.
+    let mut settled: Vec<String> = Vec::new();
+    let mut included = BTreeSet::new();
+    for root in roots {
+        let is_settled = settled.iter().any(|it| root.starts_with(it));
+        if is_build_logic(root) || known.contains(root) || is_settled && !included.contains(root) {
+            continue;
+        }
+        let build = evaluation::evaluate(files, root);
+        let mut own = Vec::from_iter((0..build.projects.len()).map(|it| module(files, &build, it)));
+        own.retain(|it| known.insert(it.folder.clone()));
+        let has_code = own.iter().any(|it| files.has_code(it));
+        if included.contains(root) && is_settled {
+            own.iter_mut().for_each(|it| it.test_tasks.clear());
+        }
+        included.extend(build.included);
+        if has_code {
+            settled.push(if build.has_settings {
+                root.to_owned()
+            } else {
+                format!("{root}src/")
+            });
+            modules.extend(own);
+        } else {
+            own.iter().for_each(|it| _ = known.remove(&it.folder));
+        }
+    }
+    let mut others = conventional::modules(files);
+    others.retain(|module| {
+        !known.contains(&module.folder) && !settled.iter().any(|it| module.folder.starts_with(it))
+    });
+    modules.extend(others);
+    modules
 }
 
 pub fn is_build_logic(place: &str) -> bool {
@@ -44,102 +100,85 @@ pub fn is_build_logic(place: &str) -> bool {
         .any(|it| matches!(it, "buildSrc" | "build-logic" | ".mvn"))
 }
 
-fn module_of(source: &str) -> Option<&str> {
-    let is_module = |folder: &&str| {
-        let names: Vec<_> = source[folder.len()..].splitn(4, '/').collect();
-        matches!(
-            names[..],
-            [
-                "src",
-                "main" | "test",
-                "java" | "kotlin" | "groovy" | "scala",
-                _
-            ]
-        )
-    };
-    places::around(source).filter(is_module).last()
-}
-
-fn module(folder: &str, documents: &Documents) -> Module {
-    let script = |folder: &str| {
-        SCRIPTS
-            .iter()
-            .find_map(|name| documents.text(&format!("{folder}{name}"))?.ok())
-    };
-    let scripts: Vec<_> = places::around(folder).filter_map(script).collect();
-    let tokens: Vec<_> = scripts
-        .iter()
-        .flat_map(|it| pieces(it))
-        .map(|it| it.1)
-        .filter(|it| is_token(it))
-        .collect();
-    let after = |names: &[&str], reach: usize| -> Vec<&str> {
-        let starts = (0..tokens.len()).filter(|&at| names.contains(&tokens[at]));
-        starts
-            .flat_map(|at| tokens[at + 1..].iter().copied().take(reach))
-            .collect()
-    };
-    let defaults = Options::default();
-    let options = Options {
-        level: LEVELS
-            .iter()
-            .find_map(|name| {
-                after(&[name], REACH)
-                    .into_iter()
-                    .filter_map(parse_level)
-                    .find(|it| *it > 4)
-            })
-            .unwrap_or(defaults.level),
-        encoding: after(&["encoding"], 2)
-            .into_iter()
-            .find_map(string)
-            .map_or(defaults.encoding, str::to_owned),
-        parameters: tokens
-            .iter()
-            .any(|it| matches!(string(it), Some("-parameters" | "org.springframework.boot"))),
-        ..defaults
-    };
-    let half = |kind, sets: &[&str]| {
-        let tree = |set: &str, name: &str| Tree::whole(format!("{folder}src/{set}/{name}/"));
-        let resources = |set: &&str| Resources {
-            tree: tree(set, "resources"),
-            ..Resources::default()
-        };
-        let sources = sets.iter().map(|set| tree(set, "java")).collect();
-        Half::new(
-            kind,
-            sources,
-            sets.iter().map(resources).collect(),
-            options.clone(),
-        )
-    };
-    let halves = [
-        half(Kind::Application, &["main"]),
-        half(Kind::Tests, &["test", "testFixtures"]),
-    ];
-    if scripts.is_empty() {
-        return Module::new(folder, Tool::None, halves);
+impl<'a> Reader<'a> {
+    fn new(files: &'a Project, build: &'a Build, index: usize) -> Reader<'a> {
+        let project = &build.projects[index];
+        // A parent's script may configure its projects.
+        let inherited = build.lineage(index).flat_map(|it| &it.unread);
+        let unread: BTreeSet<_> = build.unread.iter().chain(inherited).cloned().collect();
+        Reader {
+            files,
+            build,
+            index,
+            project,
+            is_open: !unread.is_empty(),
+            unhonoured: unread,
+        }
     }
-    let dependency = |text: &str| {
-        let mut parts = text.split(':');
-        let artifact = Artifact::jar(
-            parts.next()?,
-            parts.next()?,
-            parts.next().unwrap_or_default(),
-        );
-        artifact
-            .is_plain()
-            .then(|| Dependency::on(artifact, Scope::Compile))
-    };
-    let named = after(&CONFIGURATIONS, 2).into_iter().filter_map(string);
-    let mut module = Module::new(folder, Tool::Gradle, halves);
-    module.declarations.dependencies = named.filter_map(dependency).collect();
-    module.declarations.conflicts = Conflicts::Newest;
-    module.test_tasks[0].discovery = Discovery::ByContent;
-    module.test_tasks[0].takes_nested = true;
-    module
+
+    fn has_plugin(&self, id: &str) -> bool {
+        self.project.plugins.contains(id)
+    }
+
+    /// Gives `follow` a setting unless it is doubtful, and names it if that does not succeed.
+    fn follow(&mut self, setting: &Setting, follow: impl FnOnce(&mut Self) -> Option<()>) {
+        if setting.is_doubtful || follow(self).is_none() {
+            self.unhonoured.insert(setting.unfollowed());
+        }
+    }
+
+    fn name_unfollowed_plugins(&mut self) {
+        let is_generated = self.files.is_built(&self.project.folder)
+            || self
+                .files
+                .sources
+                .has_any(&format!("{}generated", self.project.build_folder()));
+        for id in &self.project.plugins {
+            if UNFOLLOWED_PLUGINS.iter().any(|it| id.contains(it)) {
+                self.is_open = true;
+                self.unhonoured.insert(format!(
+                    "The plugin {id} does not run here, so what it adds to the tests is missing."
+                ));
+            } else if !is_generated
+                && GENERATORS
+                    .iter()
+                    .any(|it| id.replace('.', "-").contains(it))
+            {
+                self.unhonoured.insert(format!("The plugin {id} does not run here. Run `gradle testClasses` once, and open the folder with what it wrote."));
+            }
+        }
+    }
 }
 
-fn string(token: &str) -> Option<&str> {
-    token.strip_prefix(['"', '\''])?.strip_suffix(['"', '\''])
+fn module(files: &Project, build: &Build, index: usize) -> Module {
+    let mut reader = Reader::new(files, build, index);
+    reader.name_unfollowed_plugins();
+    let tasks = reader.checked_tasks();
+    let sets: SourceSets = reader.source_sets(&tasks);
+    let halves = [Kind::Application, Kind::Tests].map(|kind| {
+        let names = sets.of_half(kind);
+        let sources = sets.sources_of(names);
+        let resources = names
+            .iter()
+            .rev()
+            .flat_map(|it| reader.resources(it, &sets))
+            .collect();
+        Half::new(kind, sources, resources, reader.compiler_options(names))
+    });
+    let (declarations, class_path) = reader.declarations(&sets);
+    let mut test_tasks = reader.test_tasks(&tasks, &sets);
+    test_tasks
+        .iter_mut()
+        .for_each(|it| it.class_path.extend_from_slice(&class_path));
+    let mut module = Module {
+        test_tasks,
+        unbuilt: sets.unbuilt(),
+        declarations,
+        ..Module::new(&reader.project.folder, Tool::Gradle, halves)
+    };
+    // A project that only holds others has no tests for a setting to affect.
+    if files.has_code(&module) {
+        module.unhonoured = reader.unhonoured.into_iter().collect();
+    }
+    module
 }

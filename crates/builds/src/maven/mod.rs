@@ -27,7 +27,7 @@ const POM: &str = "pom.xml";
 const BUILD_HELPER: &str = "build-helper-maven-plugin";
 
 /// Each is part of the name of a plugin that writes sources or changes classes.
-const GENERATORS: [&str; 17] = [
+pub(crate) const GENERATORS: [&str; 17] = [
     "antlr",
     "aspectj",
     "avro",

@@ -1,0 +1,400 @@
+//! How a test task runs its tests.
+
+use std::collections::BTreeSet;
+
+use jarlab_program::deployed_path;
+
+use super::Reader;
+use super::checked_tasks::CheckedTask;
+use super::model::Setting;
+use super::source_sets::{Directories, SourceSets};
+use super::test_filters::NamePattern;
+use super::value::Value;
+use crate::{Discovery, Frameworks, Kind, TestTask};
+
+/// These set the order of tasks, reports, forks and memory, or are read elsewhere. None changes which tests run or what they see.
+const IDLE: [&str; 40] = [
+    "addTestListener",
+    "addTestOutputListener",
+    "binaryResultsDirectory",
+    "classpath",
+    "debug",
+    "debugOptions",
+    "dependsOn",
+    "description",
+    "develocity",
+    "distribution",
+    "doNotTrackState",
+    "executable",
+    "extensions",
+    "ext",
+    "failFast",
+    "failOnNoDiscoveredTests",
+    "failOnNoMatchingTests",
+    "filter",
+    "finalizedBy",
+    "forkEvery",
+    "group",
+    "ignoreFailures",
+    "inputs",
+    "isFailOnNoMatchingTests",
+    "jacoco",
+    "javaLauncher",
+    "maxHeapSize",
+    "maxParallelForks",
+    "minHeapSize",
+    "modularity",
+    "mustRunAfter",
+    "notCompatibleWithConfigurationCache",
+    "options",
+    "outputs",
+    "reports",
+    "retry",
+    "shouldRunAfter",
+    "testClassesDirs",
+    "testlogger",
+    "timeout",
+];
+/// Their blocks have settings of the task.
+const GROUPS: [&str; 4] = ["filter", "options", "useJUnit", "useJUnitPlatform"];
+
+/// A task's settings, while later ones can still replace them.
+#[derive(Default)]
+struct Draft {
+    task: TestTask,
+    is_disabled: bool,
+    is_skipped: bool,
+    files: Directories,
+    included_names: Vec<String>,
+    excluded_names: Vec<String>,
+    included_engines: Vec<String>,
+    excluded_engines: Vec<String>,
+}
+
+impl Reader<'_> {
+    /// The name of the call that chooses it, and its version if that is stated.
+    pub(super) fn framework_of_suite(&self, suite: &str) -> Option<(&str, &str)> {
+        let stated =
+            self.project
+                .settings
+                .iter()
+                .rev()
+                .find_map(|setting| match setting.names()[..] {
+                    ["testing", "suites", name, call]
+                        if (name == suite || name == "*") && call.starts_with("use") =>
+                    {
+                        Some((call, setting.first().text().unwrap_or_default()))
+                    }
+                    _ => None,
+                });
+        match (suite == "test", self.project.suites.contains(suite)) {
+            (true, _) => stated,
+            (false, true) => stated.or(Some(("useJUnitJupiter", ""))),
+            (false, false) => None,
+        }
+    }
+
+    pub(super) fn test_tasks(
+        &mut self,
+        checked: &[CheckedTask],
+        sets: &SourceSets,
+    ) -> Vec<TestTask> {
+        let mut drafts: Vec<(&CheckedTask, Draft)> = Vec::new();
+        for task in checked {
+            let draft = self.draft(&task.name);
+            if draft.is_disabled || draft.is_skipped {
+                continue;
+            }
+            match drafts
+                .iter_mut()
+                .find(|it| it.0.sets == task.sets && it.1.has_classes_of(&draft))
+            {
+                Some((first, earlier)) => {
+                    if !earlier.absorb(&draft) {
+                        self.unhonoured.insert(format!(
+                            "The classes of the task {} run only once, with the settings of {}.",
+                            task.name, first.name
+                        ));
+                    }
+                }
+                None => drafts.push((task, draft)),
+            }
+        }
+        drafts
+            .into_iter()
+            .map(|(checked, draft)| self.finish(checked, draft, sets))
+            .collect()
+    }
+
+    fn draft(&mut self, name: &str) -> Draft {
+        let mut draft = Draft::default();
+        draft.task.frameworks = match self.framework_of_suite(name).map(|it| it.0) {
+            Some("useTestNG") => {
+                self.unhonoured.insert(format!(
+                    "The suite {name} uses TestNG, which does not run here."
+                ));
+                Frameworks::All
+            }
+            // A plugin that is not followed may choose.
+            None if self.is_open => Frameworks::All,
+            Some("useJUnit") | None => Frameworks::OnlyJUnit4,
+            Some(_) => Frameworks::PlatformsEngines,
+        };
+        for setting in &self.project.settings {
+            // Of all tasks, a script may pick this one by a condition.
+            let is_of_any = setting.path.get(1).is_some_and(|it| it == "*");
+            let Some(path) = setting.of_task(if is_of_any { "*" } else { name }, "Test") else {
+                continue;
+            };
+            let key = path
+                .iter()
+                .find(|it| !GROUPS.contains(it))
+                .or(path.last())
+                .copied()
+                .unwrap_or("options");
+            if is_of_any
+                && !key.starts_with("use")
+                && !key.ends_with("Tags")
+                && !key.starts_with("systemPropert")
+                && key != "jvmArgs"
+            {
+                continue;
+            }
+            if setting.is_doubtful && key.starts_with("useJUnit") {
+                draft.task.frameworks = Frameworks::All;
+            }
+            if !IDLE.contains(&key) {
+                self.follow(setting, |reader| {
+                    draft
+                        .take(key, setting, &reader.project.folder)
+                        .filter(|()| path.last() != Some(&"remove"))
+                });
+            }
+        }
+        draft
+    }
+
+    fn finish(&mut self, checked: &CheckedTask, draft: Draft, sets: &SourceSets) -> TestTask {
+        let mut task = TestTask {
+            discovery: Discovery::ByContent,
+            takes_nested: true,
+            ..draft.task
+        };
+        let allows = |engine: &str| {
+            (draft.included_engines.is_empty()
+                || draft.included_engines.iter().any(|it| it == engine))
+                && !draft.excluded_engines.iter().any(|it| it == engine)
+        };
+        match (allows("junit-vintage"), allows("junit-jupiter")) {
+            (false, _) => task.frameworks = Frameworks::OnlyPlatform,
+            (true, false) => task.frameworks = Frameworks::OnlyJUnit4,
+            (true, true) => {}
+        }
+
+        let mut unfollowed = Vec::new();
+        for pattern in &draft.files.includes {
+            unfollowed.extend((!task.includes.add_ant_pattern(pattern)).then_some(pattern));
+        }
+        for pattern in &draft.files.excludes {
+            // Gradle does not enter a folder that is excluded.
+            let is_added = task.excludes.add_ant_pattern(pattern)
+                && task
+                    .excludes
+                    .add_ant_pattern(&format!("{}/**", pattern.trim_end_matches('/')));
+            unfollowed.extend((!is_added).then_some(pattern));
+        }
+        for text in &draft.excluded_names {
+            let pattern = NamePattern::of(text);
+            unfollowed.extend(
+                (pattern.has_methods || !task.excludes.add_regex(&pattern.regex)).then_some(text),
+            );
+        }
+        // A class has to pass the filter as well as the includes, so what fails it is excluded.
+        let included = Vec::from_iter(draft.included_names.iter().map(|it| NamePattern::of(it)));
+        let any = Vec::from_iter(included.iter().map(|it| it.regex.as_str())).join("|");
+        let is_added = included.is_empty() || task.excludes.add_regex(&format!("(?!(?:{any})$).*"));
+        unfollowed.extend(
+            draft
+                .included_names
+                .iter()
+                .zip(&included)
+                .filter(|it| it.1.has_methods || !is_added)
+                .map(|it| it.0),
+        );
+        for pattern in unfollowed {
+            self.unhonoured.insert(format!("The pattern {pattern} of the task {} is not followed here: only whole classes are chosen.", checked.name));
+        }
+
+        // The sets of all tasks are compiled into one folder.
+        let (own, others): (Vec<_>, Vec<_>) = sets
+            .of_half(Kind::Tests)
+            .iter()
+            .partition(|it| checked.sets.contains(it));
+        if !others.is_empty() {
+            task.excludes
+                .add_outermost(&self.classes_of(&others, sets) - &self.classes_of(&own, sets));
+        }
+        task
+    }
+
+    /// By the paths of their sources.
+    fn classes_of(&self, names: &[&String], sets: &SourceSets) -> BTreeSet<String> {
+        let trees = names.iter().flat_map(|it| sets.java(it));
+        let paths = trees.flat_map(|tree| {
+            self.files
+                .sources
+                .under(&tree.folder)
+                .filter_map(|it| tree.takes(it))
+        });
+        paths
+            .filter_map(|it| Some(it.rsplit_once('.')?.0.to_owned()))
+            .collect()
+    }
+}
+
+impl Draft {
+    /// `None` if the setting cannot be followed.
+    fn take(&mut self, key: &str, setting: &Setting, folder: &str) -> Option<()> {
+        let (task, first) = (&mut self.task, setting.first());
+        match key {
+            "useJUnitPlatform" => task.frameworks = Frameworks::PlatformsEngines,
+            "useJUnit" => task.frameworks = Frameworks::OnlyJUnit4,
+            "enabled" | "isEnabled" => self.is_disabled = !first.truth()?,
+            "onlyIf" => self.is_skipped |= !first.truth()?,
+            "includeTags" | "includeCategories" => setting.apply_to(&mut task.included_tags)?,
+            "excludeTags" | "excludeCategories" => setting.apply_to(&mut task.excluded_tags)?,
+            "includeEngines" => setting.apply_to(&mut self.included_engines)?,
+            "excludeEngines" => setting.apply_to(&mut self.excluded_engines)?,
+            "includeTestsMatching" | "includePatterns" | "testNameIncludePatterns" => {
+                setting.apply_to(&mut self.included_names)?
+            }
+            "excludeTestsMatching" | "excludePatterns" => {
+                setting.apply_to(&mut self.excluded_names)?
+            }
+            "systemProperty" | "systemProperties" => {
+                let arguments = Vec::from_iter(
+                    pairs(setting)?
+                        .into_iter()
+                        .map(|(name, value)| format!("-D{name}={value}")),
+                );
+                if setting.replaces {
+                    task.properties.clear();
+                }
+                task.take_jvm_arguments(&arguments)
+                    .is_empty()
+                    .then_some(())?;
+            }
+            "environment" => {
+                let pairs = pairs(setting)?;
+                if setting.replaces {
+                    task.environment.clear();
+                }
+                task.environment.extend(pairs);
+            }
+            "jvmArgs" | "allJvmArgs" => {
+                // An agent's path may stay unknown, since its name tells whether it matters.
+                let (known, partial): (Vec<_>, Vec<_>) = setting
+                    .values()
+                    .into_iter()
+                    .partition(|it| it.text().is_some());
+                let is_idle = |it: &&Value| {
+                    it.spelling().starts_with('-')
+                        && !it.spelling().starts_with("-D")
+                        && TestTask::default()
+                            .take_jvm_arguments(&[it.spelling()])
+                            .is_empty()
+                };
+                let unfollowed = task.take_jvm_arguments(&Vec::from_iter(
+                    known.iter().filter_map(|it| it.deployed()),
+                ));
+                (unfollowed.is_empty() && partial.iter().all(is_idle)).then_some(())?;
+            }
+            "defaultCharacterEncoding" => {
+                _ = task
+                    .properties
+                    .insert("file.encoding".to_owned(), first.deployed()?)
+            }
+            "workingDir" => task.working_directory = Some(deployed_path(&first.folder(folder)?)),
+            "enableAssertions" => first.truth()?.then_some(())?,
+            // Without scanning, Gradle takes the classes that the patterns name, and by default those of these names.
+            "scanForTestClasses" | "isScanForTestClasses" => (first.truth()?
+                || !self.files.includes.is_empty()
+                || task.frameworks != Frameworks::OnlyJUnit4)
+                .then_some(())?,
+            _ => self.files.take_pattern(key, setting)?,
+        }
+        Some(())
+    }
+
+    /// Whether it takes every class that the other does. A class runs only in the first task that takes it.
+    fn has_classes_of(&self, other: &Draft) -> bool {
+        let patterns = |it: &Draft| {
+            [
+                it.files.includes.clone(),
+                it.files.excludes.clone(),
+                it.included_names.clone(),
+                it.excluded_names.clone(),
+            ]
+        };
+        patterns(self)
+            .iter()
+            .zip(patterns(other))
+            .all(|(own, others)| own.is_empty() || *own == others)
+    }
+
+    /// Takes on the tests of a task that has the same classes, and says whether they then run as they would in that.
+    fn absorb(&mut self, other: &Draft) -> bool {
+        let (task, later) = (&mut self.task, &other.task);
+        let is_alike = (&task.properties, &task.environment, &task.working_directory)
+            == (
+                &later.properties,
+                &later.environment,
+                &later.working_directory,
+            );
+        if task.frameworks != later.frameworks {
+            task.frameworks = if later.frameworks == Frameworks::OnlyJUnit4
+                || task.frameworks == Frameworks::OnlyJUnit4
+            {
+                Frameworks::All
+            } else {
+                task.frameworks
+            };
+        }
+        if later.included_tags.is_empty() {
+            task.included_tags.clear();
+            task.excluded_tags
+                .retain(|it| later.excluded_tags.contains(it));
+        } else {
+            task.excluded_tags
+                .retain(|it| !later.included_tags.contains(it));
+            if !task.included_tags.is_empty() {
+                task.included_tags.extend_from_slice(&later.included_tags);
+            }
+        }
+        is_alike
+    }
+}
+
+/// Of a name and a value, or of maps. Gradle passes a null on as an empty text.
+fn pairs(setting: &Setting) -> Option<Vec<(String, String)>> {
+    let text = |value: &Value| {
+        if let Value::Null = value {
+            Some(String::new())
+        } else {
+            value.deployed()
+        }
+    };
+    if let [name @ Value::Text(_), value] = &setting.arguments[..] {
+        return Some(vec![(name.deployed()?, text(value)?)]);
+    }
+    let mut pairs = Vec::new();
+    for value in setting.values() {
+        let Value::Map(entries) = value else {
+            return None;
+        };
+        for (name, value) in entries {
+            pairs.push((Value::from(name.as_str()).deployed()?, text(value)?));
+        }
+    }
+    Some(pairs)
+}
