@@ -24,10 +24,10 @@ measure() {
   esac
   need_suite "$1"
   mkdir -p "$MEASURED"
-  [ -e "$stem.csv" ] || target/release/jarlab select "$SUITE" "${tests[@]}" --export-profiles "$stem.csv" >/dev/null
+  [ -e "$stem.csv" ] || target/release/jarlab select --no-repository "$SUITE" "${tests[@]}" --export-profiles "$stem.csv" >/dev/null
   if [ ! -e "$stem.json" ]; then
     say "Computing the kill matrix of $1 into $stem.json"
-    target/release/jarlab mutate "$SUITE" "${tests[@]}" "${mutants[@]}" >"$stem.partial"
+    target/release/jarlab mutate --no-repository "$SUITE" "${tests[@]}" "${mutants[@]}" >"$stem.partial"
     mv "$stem.partial" "$stem.json"
   fi
 }

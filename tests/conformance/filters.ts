@@ -20,7 +20,7 @@ const [consoleJar = "", jupiter = "", ...suites] = process.argv.slice(2);
 const SUREFIRE_VERSION = "3.5.4";
 
 function select(project: string, options: string[]): Selection {
-  const output = execFileSync(join(ROOT, "target/release/jarlab"), ["select", "--json", ...options], { cwd: project, encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" });
+  const output = execFileSync(join(ROOT, "target/release/jarlab"), ["select", "--json", "--no-repository", ...options], { cwd: project, encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" });
   return JSON.parse(output) as Selection;
 }
 

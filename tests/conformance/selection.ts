@@ -21,7 +21,7 @@ const [LEAST_KEPT, MOST_BEHIND] = [90, 1];
 
 function select<Report>(suite: string, options: string[]): Report {
   const command = ["select", join(folder, `${suite}.csv`), "--json", ...options];
-  return JSON.parse(execFileSync(join(ROOT, "target/release/jarlab"), command, { encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" })) as Report;
+  return JSON.parse(execFileSync(join(ROOT, "target/release/jarlab"), [...command, "--no-repository"], { encoding: "utf8", maxBuffer: 1 << 30, stdio: "pipe" })) as Report;
 }
 
 /** A selection that is made without the matrix, and scored here, has to get the score that the command gives. */

@@ -1,5 +1,6 @@
 //! Reads the files and folders that were named on the command line.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, Read};
@@ -7,6 +8,8 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use jarlab_engine::compiling::application_needs_compiling;
+use jarlab_engine::compiling::libraries::is_gathered;
 use jarlab_engine::keeping::{
     Choices, EXTENSION, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
 };
@@ -18,10 +21,19 @@ use crate::compile::with_classes;
 use crate::edits;
 use crate::file_times::FileTimes;
 use crate::outputs::Outputs;
+use crate::repositories::{RepositoryOptions, with_libraries};
+
+#[derive(Args)]
+pub struct InputArguments {
+    #[command(flatten)]
+    named: Named,
+    #[command(flatten)]
+    repositories: RepositoryOptions,
+}
 
 #[derive(Args)]
 #[group(required = true)]
-pub struct InputArguments {
+struct Named {
     /// JARs, WARs, ZIPs, class files, sources, folders or graph files; their roles are inferred
     #[arg(value_name = "INPUT")]
     inferred: Vec<PathBuf>,
@@ -66,12 +78,25 @@ impl InputArguments {
     }
 
     fn read_and_compile(&self, outputs: &Outputs, with_tests: bool) -> Result<Inputs> {
-        let files = self.read_files(outputs)?;
+        let roots = self.named.roots()?;
+        let repositories = (self.repositories).folders(roots.iter().map(|it| it.0.as_path()))?;
+        for folder in &repositories {
+            outputs.spare_folder(folder)?;
+        }
+        let mut files = self.named.read(&roots, &repositories, outputs)?;
+        let build = |mut files: Vec<InputFile>, roles: &BTreeMap<String, Role>| {
+            if with_tests || application_needs_compiling(&files, roles)? {
+                files = with_libraries(files, roles, &repositories)?;
+                files = with_classes(files, roles, with_tests)?;
+            }
+            anyhow::Ok(files)
+        };
         let is_project = |path: &&PathBuf| {
             path.extension()
                 .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
         };
         if let Some(path) = self
+            .named
             .inferred
             .iter()
             .find(is_project)
@@ -82,12 +107,12 @@ impl InputArguments {
                 path.display()
             );
         }
-        let Some(path) = &self.project else {
+        let Some(path) = &self.named.project else {
             return Ok(match ProjectFile::among(&files)? {
                 Some(project) => edits::apply(&project, Inputs::of(&project))?,
                 None => Inputs {
                     choices: Choices::default(),
-                    files: with_classes(files, &Default::default(), with_tests)?,
+                    files: build(files, &Default::default())?,
                 },
             });
         };
@@ -105,7 +130,15 @@ impl InputArguments {
                 &inputs.choices.order.roles,
                 files.iter().map(|it| it.path.as_str()),
             );
-            let files = with_classes(files, &roles, with_tests)?;
+            // The project's libraries serve on a machine whose repositories lack them.
+            files.extend(
+                inputs
+                    .files
+                    .iter()
+                    .filter(|it| is_gathered(&it.path))
+                    .cloned(),
+            );
+            let files = build(files, &roles)?;
             inputs = next_build(&inputs.files, inputs.choices, files)?;
         }
         match with_tests {
@@ -113,8 +146,13 @@ impl InputArguments {
             false => Ok(inputs),
         }
     }
+}
 
-    fn read_files(&self, outputs: &Outputs) -> Result<Vec<InputFile>> {
+/// A named file or folder, with the role that was stated for it.
+type Root = (PathBuf, Option<Role>);
+
+impl Named {
+    fn roots(&self) -> Result<Vec<Root>> {
         let groups = [
             (&self.app, Some(Role::Application)),
             (&self.inferred, None),
@@ -129,6 +167,15 @@ impl InputArguments {
                 roots.push((root, role));
             }
         }
+        Ok(roots)
+    }
+
+    fn read(
+        &self,
+        roots: &[Root],
+        repositories: &[PathBuf],
+        outputs: &Outputs,
+    ) -> Result<Vec<InputFile>> {
         for input in roots.iter().map(|it| &it.0).chain(&self.project) {
             outputs.spare_input(input)?;
         }
@@ -142,9 +189,11 @@ impl InputArguments {
             .first()
             .and_then(|(root, _)| root.ancestors().find(is_shared));
         let (mut found, mut total_size, mut earlier_result) = (Vec::new(), 0, None);
-        for (root, role) in &roots {
+        for (root, role) in roots {
             outputs.spare_folder(root)?;
-            for file in files_under(root) {
+            // CI jobs often keep their repository within the checkout.
+            let skipped = if role.is_none() { repositories } else { &[] };
+            for file in files_under(root, skipped) {
                 if outputs.is_earlier_result(file.path())? {
                     earlier_result = Some(file.into_path());
                     continue;
@@ -211,7 +260,10 @@ fn next_build(
     );
     roles.retain(|part, _| !is_renewed_by(part, &stated));
     let roots = roots_of(files.iter().map(|it| it.path.as_str()));
-    for (part, role) in roles.iter().filter(|it| !is_renewed_by(it.0, &roots)) {
+    for (part, role) in roles
+        .iter()
+        .filter(|it| !is_gathered(it.0) && !is_renewed_by(it.0, &roots))
+    {
         crate::warn(&format!(
             "The project takes {part} as {}, and no input has that name.",
             role.name()
@@ -278,9 +330,11 @@ fn locate(path: &Path) -> io::Result<PathBuf> {
     })
 }
 
-fn files_under(root: &Path) -> impl Iterator<Item = DirEntry> {
+fn files_under(root: &Path, skipped: &[PathBuf]) -> impl Iterator<Item = DirEntry> {
     let is_wanted = |entry: &DirEntry| {
-        entry.depth() == 0 || !is_skipped_folder(&entry.file_name().to_string_lossy())
+        entry.depth() == 0
+            || !is_skipped_folder(&entry.file_name().to_string_lossy())
+                && skipped.iter().all(|it| it != entry.path())
     };
     let walk = WalkDir::new(root).follow_links(true).sort_by_file_name();
     walk.into_iter()

@@ -8,6 +8,7 @@ mod mutate;
 mod mutation_run;
 mod order;
 mod outputs;
+mod repositories;
 mod runtime;
 mod select;
 mod status_line;

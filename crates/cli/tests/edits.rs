@@ -1,6 +1,6 @@
 //! A project's edited tests, on its own files and on later builds.
 
-use std::process::Command;
+mod support;
 
 use jarlab_engine::InputFile;
 use jarlab_engine::editing::{Choice, Compiler, CompilerEvent, Edits};
@@ -80,7 +80,7 @@ fn edits_count_until_a_later_build_has_its_own_text_for_their_file() {
     )
     .write();
     let mutate = |arguments: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+        let mut command = support::command();
         command
             .current_dir(&folder)
             .args(["mutate", "--json", "--jobs", "1"]);

@@ -1,5 +1,7 @@
 //! `jarlab mutate` as a script sees it: fields, files and exit status.
 
+mod support;
+
 use std::process::{Command, Output};
 use std::sync::LazyLock;
 
@@ -27,7 +29,7 @@ const TWO: &str = "--app app.jar --tests tests.jar --targets *$InSuite,*$Unreach
 const SWAPS: &str = "--operators members";
 
 fn mutate_in(folder: &TempDir, arguments: &str) -> Output {
-    Command::new(env!("CARGO_BIN_EXE_jarlab"))
+    support::command()
         .current_dir(folder)
         .arg("mutate")
         .args(arguments.split_whitespace())
@@ -191,7 +193,7 @@ fn a_project_gives_its_files_settings_and_marks_to_every_command_and_options_go_
         .with_tree("rebuilt/", &rebuilt)
         .write();
     let run = |arguments: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+        let mut command = support::command();
         command
             .current_dir(&folder)
             .args(arguments.split(' '))

@@ -1,8 +1,9 @@
 //! `jarlab order` as a script sees it: fields, exit status and the two streams.
 
+mod support;
+
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 use std::sync::LazyLock;
 
 use jarlab_fixtures::Files;
@@ -33,7 +34,7 @@ impl Folder {
     }
 
     fn order(&self, arguments: &str) -> Run {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+        let mut command = support::command();
         let output = command
             .current_dir(&self.0)
             .arg("order")

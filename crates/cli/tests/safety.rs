@@ -1,5 +1,7 @@
 //! No gate passes by accident, and no command harms a file.
 
+mod support;
+
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Output};
@@ -56,7 +58,7 @@ static PROJECT: LazyLock<Files> = LazyLock::new(|| {
 });
 
 fn command(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+    let mut command = support::command();
     command
         .current_dir(folder)
         .args(arguments.split_whitespace());
@@ -285,9 +287,11 @@ fn a_full_or_closed_stream_is_an_error() {
         "cannot write /dev/full",
     );
     let mut shell = Command::new("sh");
-    shell
-        .current_dir(&folder)
-        .args(["-c", "\"$0\" order . >&-", env!("CARGO_BIN_EXE_jarlab")]);
+    shell.current_dir(&folder).args([
+        "-c",
+        "\"$0\" order . --no-repository >&-",
+        env!("CARGO_BIN_EXE_jarlab"),
+    ]);
     assert_ends(&shell.output().unwrap(), 2, "standard output is closed");
 }
 

@@ -1,14 +1,16 @@
 //! `jarlab select` as a script sees it.
 
+mod support;
+
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Output;
 
 use jarlab_fixtures::{Files, bundled_jars};
 use serde_json::{Value, json};
 
 fn jarlab(folder: &Path, arguments: &str) -> Output {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+    let mut command = support::command();
     command
         .current_dir(folder)
         .args(arguments.split_whitespace())

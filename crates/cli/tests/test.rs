@@ -1,6 +1,8 @@
 //! `jarlab test` as a script sees it: fields, exit status and the two streams.
 
-use std::process::{Command, Output};
+mod support;
+
+use std::process::Output;
 use std::sync::LazyLock;
 
 use jarlab_fixtures::{Files, bundled_jars};
@@ -20,7 +22,7 @@ static FILES: LazyLock<Files> = LazyLock::new(|| {
 
 fn test(arguments: &str) -> Output {
     let folder = FILES.write();
-    Command::new(env!("CARGO_BIN_EXE_jarlab"))
+    support::command()
         .current_dir(&folder)
         .arg("test")
         .args(arguments.split_whitespace())
@@ -165,7 +167,7 @@ fn sources_are_compiled_and_tests_that_do_not_compile_end_with_their_errors() {
             .with("shop/src/main/java/Till.java", "class Till { int total; }")
             .with("shop/src/test/java/TillTest.java", test);
         let folder = Files::new().with("shop.zip", project.zip()).write();
-        let mut jarlab = Command::new(env!("CARGO_BIN_EXE_jarlab"));
+        let mut jarlab = support::command();
         jarlab
             .current_dir(&folder)
             .args([command, "--json", "shop.zip"])

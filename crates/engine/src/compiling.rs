@@ -22,15 +22,19 @@ pub fn open_build(
     with_tests: bool,
     packs: Packs,
 ) -> Result<Option<Build>, Refusal> {
-    let Some((program, plan)) = plan(files, roles)? else {
-        return Ok(None);
-    };
-    let plan = if with_tests {
-        Some(plan)
-    } else {
-        plan.without_tests()
-    };
-    Ok(plan.map(|plan| Build::new(program, plan, packs)))
+    let planned = plan(files, roles)?.and_then(|(program, plan)| match with_tests {
+        true => Some((program, plan)),
+        false => Some((program, plan.without_tests()?)),
+    });
+    Ok(planned.map(|(program, plan)| Build::new(program, plan, packs)))
+}
+
+/// Whether the graph and the order alone take any compiling.
+pub fn application_needs_compiling(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+) -> Result<bool, Refusal> {
+    Ok(plan(files, roles)?.is_some_and(|it| it.1.without_tests().is_some()))
 }
 
 pub fn needs_compiling(

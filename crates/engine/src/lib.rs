@@ -10,6 +10,7 @@ pub mod editing;
 mod explanation;
 mod export;
 pub mod gates;
+pub mod gathering;
 mod html_report;
 mod intake;
 pub mod keeping;

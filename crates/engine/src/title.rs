@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use jarlab_program::{InputFile, Role, is_overlay};
+use jarlab_program::{InputFile, Role};
 
+use crate::gathering::is_added;
 use crate::source::Source;
 
 /// The files of a CSV export have the same names for every program.
@@ -12,7 +13,7 @@ const NAMELESS_GRAPH: &str = "Class graph";
 pub(crate) fn title(files: &[InputFile], source: &Source, profile_table: Option<&str>) -> String {
     let chosen: Vec<_> = files
         .iter()
-        .filter(|it| !is_overlay(&it.path))
+        .filter(|it| !is_added(&it.path))
         .map(|it| root_of(&it.path))
         .collect();
     let among =

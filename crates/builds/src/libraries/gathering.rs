@@ -26,7 +26,7 @@ pub trait Source {
 }
 
 /// The archive to add to the project's files, in place of an earlier one. `None` if there is nothing to add.
-/// What an earlier one among the files has is not read again.
+/// What an earlier one among the files has is not read again, except for snapshots, which change.
 pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile> {
     let mut repository = Repository::among(&Documents::of(program), program);
     let earlier = program
@@ -34,6 +34,10 @@ pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile
         .and_then(|it| StoredFile::list(ARCHIVE, &it.bytes).ok());
     let read = |file: StoredFile| Some((file.path().to_owned(), file.read().ok()?));
     let mut files: BTreeMap<_, _> = earlier.into_iter().flatten().filter_map(read).collect();
+    let is_snapshot = |path: &String| path.contains("-SNAPSHOT/");
+    let mut snapshots = BTreeMap::from_iter(files.extract_if(.., |path, _| is_snapshot(path)));
+    repository.poms.retain(|path, _| !is_snapshot(path));
+    repository.jars.retain(|path| !is_snapshot(path));
     let (mut tried, mut room) = (BTreeSet::new(), MAX_BYTES);
     let asked = loop {
         repository.published.take();
@@ -50,7 +54,10 @@ pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile
                 repository
                     .listings
                     .insert(artifact.folder(), source.versions(&artifact).await);
-            } else if let Some(bytes) = source.read(&artifact).await
+            } else if let Some(bytes) = source
+                .read(&artifact)
+                .await
+                .or_else(|| snapshots.remove(&path))
                 && let Some(rest) = room.checked_sub(bytes.len() as u64)
             {
                 room = rest;

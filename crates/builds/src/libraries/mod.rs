@@ -5,7 +5,9 @@
 
 mod artifact;
 mod declarations;
+mod folders;
 mod gathering;
+pub mod local_repository;
 mod mediation;
 mod repository;
 mod resolution;
@@ -13,6 +15,7 @@ mod version;
 
 pub use artifact::Artifact;
 pub(crate) use declarations::{Conflicts, Declarations, Dependency, Scope};
+pub use folders::{Folder, Repositories};
 pub use gathering::{Source, gather};
 pub(crate) use repository::Repository;
 pub use repository::{ARCHIVE, is_gathered};

@@ -5,6 +5,7 @@ use std::hash::Hasher;
 
 use twox_hash::XxHash64;
 
+use crate::gathering::is_added;
 use crate::{InputFile, Role, is_overlay};
 
 /// Differs for any other files, and not for the same ones in another order or with what was made of them.
@@ -52,7 +53,7 @@ fn without_version(root: &str) -> String {
 
 /// Without their versions.
 pub fn roots_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
-    let roots: BTreeSet<_> = paths.filter(|it| !is_overlay(it)).map(root_of).collect();
+    let roots: BTreeSet<_> = paths.filter(|it| !is_added(it)).map(root_of).collect();
     roots.into_iter().map(without_version).collect()
 }
 

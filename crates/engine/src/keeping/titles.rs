@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::roots::root_of;
-use crate::is_overlay;
+use crate::gathering::is_added;
 
 /// The files and folders that the user chose, each once and in their order.
 pub fn chosen_names<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let mut seen = BTreeSet::new();
-    let roots = paths.filter(|it| !is_overlay(it)).map(root_of);
+    let roots = paths.filter(|it| !is_added(it)).map(root_of);
     roots.filter(|it| seen.insert(*it)).collect()
 }
 

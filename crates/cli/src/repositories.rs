@@ -1,0 +1,132 @@
+//! The folders on this machine from which a build's libraries are taken.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
+use std::{env, fs, io};
+
+use anyhow::{Context, Result};
+use bytes::Bytes;
+use clap::Args;
+use futures::FutureExt;
+use jarlab_engine::compiling::libraries::{Folder, Repositories, is_gathered, local_repository};
+use jarlab_engine::gathering::gather_libraries;
+use jarlab_engine::{InputFile, Role, check_total_size};
+
+use crate::warn;
+
+#[derive(Args)]
+pub struct RepositoryOptions {
+    /// Takes the build's libraries from this Maven repository or Gradle cache [default: Maven's and Gradle's own]
+    #[arg(long, value_name = "FOLDER")]
+    repository: Vec<PathBuf>,
+    /// Takes no libraries but those among the inputs
+    #[arg(long, conflicts_with = "repository")]
+    no_repository: bool,
+}
+
+impl RepositoryOptions {
+    /// Those that exist, without links. `inputs` are absolute.
+    pub fn folders<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<Vec<PathBuf>> {
+        if self.no_repository || !self.repository.is_empty() {
+            let check = |path: &PathBuf| {
+                let real = fs::read_dir(path).and_then(|_| path.canonicalize());
+                real.with_context(|| format!("cannot read the repository {}", path.display()))
+            };
+            return self.repository.iter().map(check).collect();
+        }
+        let home = env::home_dir().unwrap_or_default();
+        let gradle = variable("GRADLE_USER_HOME").map_or(home.join(".gradle"), PathBuf::from);
+        let folders = [mavens(inputs, &home), gradle.join("caches")];
+        Ok(Vec::from_iter(
+            folders.iter().filter_map(|it| it.canonicalize().ok()),
+        ))
+    }
+}
+
+/// `files`, with the libraries that their build names.
+pub fn with_libraries(
+    mut files: Vec<InputFile>,
+    roles: &BTreeMap<String, Role>,
+    folders: &[PathBuf],
+) -> Result<Vec<InputFile>> {
+    let gathering = async {
+        let source = Repositories::within(folders.iter().map(|it| Disk(it)).collect()).await;
+        gather_libraries(&files, roles, &source).await
+    };
+    let archive = gathering.now_or_never().expect("the disk never waits")?;
+    files.retain(|it| !is_gathered(&it.path));
+    files.extend(archive);
+    Ok(files)
+}
+
+/// As Maven finds it: its options go before the JVM's, and those before the user's and the installation's settings.
+fn mavens<'a>(inputs: impl Iterator<Item = &'a Path>, home: &Path) -> PathBuf {
+    let inputs = Vec::from_iter(inputs);
+    let mut around = inputs.iter().flat_map(|it| it.ancestors());
+    let project = around.find(|it| it.join(".mvn").is_dir());
+    let configuration = |name: &str| fs::read_to_string(project?.join(".mvn").join(name)).ok();
+    let options = [
+        variable("MAVEN_ARGS"),
+        configuration("maven.config"),
+        variable("MAVEN_OPTS"),
+        configuration("jvm.config"),
+    ];
+    let installation = variable("MAVEN_HOME").map(|it| Path::new(&it).join("conf"));
+    let mut settings = [Some(home.join(".m2")), installation].into_iter().flatten();
+    let stated = (options.iter().flatten())
+        .find_map(|it| local_repository::in_options(it))
+        .or_else(|| settings.find_map(|it| in_settings(&it.join("settings.xml"))));
+    let Some(stated) = stated else {
+        return home.join(".m2/repository");
+    };
+    // A relative path counts from the folder in which Maven starts.
+    let start = project.or(inputs.iter().copied().find(|it| it.is_dir()));
+    let start = start.unwrap_or(Path::new("."));
+    let value_of = |name: &str| match name {
+        "user.home" => Some(home.display().to_string()),
+        "maven.multiModuleProjectDirectory"
+        | "session.rootDirectory"
+        | "session.topDirectory"
+        | "user.dir" => Some(start.display().to_string()),
+        name => variable(name.strip_prefix("env.")?),
+    };
+    start.join(local_repository::expand(&stated, value_of))
+}
+
+fn in_settings(path: &Path) -> Option<String> {
+    let bytes = fs::read(path).ok()?;
+    local_repository::in_settings(&String::from_utf8_lossy(&bytes))
+        .inspect_err(|why| warn(&format_args!("{}: {why}", path.display())))
+        .ok()?
+}
+
+fn variable(name: &str) -> Option<String> {
+    env::var(name).ok().filter(|it| !it.is_empty())
+}
+
+struct Disk<'a>(&'a Path);
+
+impl Folder for Disk<'_> {
+    async fn list(&self, path: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.0.join(path)).into_iter().flatten();
+        let names = entries.filter_map(|it| it.ok()?.file_name().into_string().ok());
+        names.collect()
+    }
+
+    async fn read(&self, path: &str) -> Option<Bytes> {
+        let path = self.0.join(path);
+        let read = || {
+            check_total_size(fs::metadata(&path)?.len()).map_err(io::Error::other)?;
+            fs::read(&path)
+        };
+        let complain = |error: &_| warn(&format_args!("cannot read {}: {error}", path.display()));
+        read().inspect_err(complain).ok().map(Bytes::from)
+    }
+
+    async fn modified(&self, path: &str) -> Option<i64> {
+        let metadata = fs::metadata(self.0.join(path)).ok()?;
+        let age = metadata.modified().ok()?.duration_since(UNIX_EPOCH);
+        (metadata.is_file()).then(|| age.map_or(0, |it| it.as_millis() as i64))
+    }
+}
