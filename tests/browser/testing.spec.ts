@@ -40,7 +40,7 @@ test("Commons CLI's own tests pass, but for two that lack Mockito", async ({ jar
   await jarlab.runTests(240_000);
   await expect(jarlab.runStatus).toContainText("977 tests: 2 unsupported, 61 skipped, 914 passed");
   await row(jarlab, "testRenderSince").click();
-  await expect(details(jarlab.page)).toContainText(/org\.mockito\.Mockito is missing.*mvn dependency:copy-dependencies/);
+  await expect(details(jarlab.page)).toContainText(/org\.mockito\.Mockito is missing.*Add the library/);
 });
 
 test("problems come first, with their message, trace and output as plain text", async ({ jarlab, page }) => {

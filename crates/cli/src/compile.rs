@@ -32,7 +32,7 @@ pub fn with_classes(
     };
     drop(status);
     match built {
-        Built::Refused(report) => bail!("{report}"),
+        Built::Refused(report) => bail!(report),
         Built::Overlay(path, bytes, report) => {
             show_errors(&report);
             files.push(InputFile {

@@ -6,6 +6,7 @@ mod file_times;
 mod inputs;
 mod mutate;
 mod mutation_run;
+mod named_files;
 mod order;
 mod outputs;
 mod repositories;
@@ -22,7 +23,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 
-use streams::{note, print, printable, tell, warn};
+use streams::{note, print_json, print_text, tell, warn};
 
 /// The exit status for unusable input or options, and for a result that could not be written.
 const UNUSABLE: u8 = 2;
@@ -51,6 +52,7 @@ fn main() -> ExitCode {
         tell(&format_args!("error: {error:#}"));
         ExitCode::from(UNUSABLE)
     });
+    streams::tell_next_step();
     match streams::has_lost_a_message() {
         true => ExitCode::from(UNUSABLE),
         false => status,

@@ -22,7 +22,7 @@ use crate::inputs::{InputArguments, Inputs, prefer};
 use crate::mutation_run::run_campaign;
 use crate::outputs::{Outputs, write, write_within};
 use crate::test_options::TestOptions;
-use crate::{close_gate, note, print, printable, runtime, warn};
+use crate::{close_gate, note, print_json, print_text, runtime, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -84,7 +84,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Inputs { files, choices } = arguments.inputs.read(&arguments.outputs()?)?;
+    let Inputs {
+        files,
+        choices,
+        omissions,
+    } = arguments.inputs.read(&arguments.outputs()?)?;
     let (roles, mutants) = (
         choices.order.roles,
         arguments.mutant_settings(choices.mutants)?,
@@ -127,10 +131,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             &format.write(&campaign, &excerpts.unwrap_or_default()),
         )?;
     }
-    print(&match arguments.json {
-        true => report.to_json(),
-        false => printable(&report.to_string()),
-    })?;
+    match arguments.json {
+        true => print_json(report.to_json(), &omissions)?,
+        false => print_text(&report, &omissions)?,
+    }
     let reasons = (arguments.threshold)
         .map(|least| gates::against_mutants(&campaign, least, build_report(&files)));
     Ok(close_gate("--threshold", &reasons.unwrap_or_default()))

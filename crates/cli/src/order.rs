@@ -11,7 +11,7 @@ use jarlab_engine::{Export, OrderReport, Project, Rules, Settings};
 
 use crate::inputs::{InputArguments, Inputs, prefer};
 use crate::outputs::{Outputs, write};
-use crate::{note, print, printable, warn};
+use crate::{note, print_json, print_text, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -57,7 +57,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     for (path, export) in &arguments.export {
         outputs.add_file(path, (*export).into())?;
     }
-    let Inputs { files, choices } = arguments.inputs.read_application(&outputs)?;
+    let Inputs {
+        files,
+        choices,
+        omissions,
+    } = arguments.inputs.read_application(&outputs)?;
     let project = Project::open(&files, arguments.settings(choices.order))?;
     for warning in &project.inputs().warnings {
         warn(warning);
@@ -74,12 +78,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
         let download = project.export(*export, &plan, &method, &Framing::default())?;
         write(path, &download.bytes)?;
     }
-    let text = if arguments.json {
-        report.to_json()
-    } else {
-        printable(&report.to_string())
-    };
-    print(&text)
+    match arguments.json {
+        true => print_json(report.to_json(), &omissions),
+        false => print_text(&report, &omissions),
+    }
 }
 
 impl Arguments {

@@ -9,10 +9,12 @@ use anyhow::{Context, Result};
 use bytes::Bytes;
 use clap::Args;
 use futures::FutureExt;
+use jarlab_engine::compiling::Report;
 use jarlab_engine::compiling::libraries::{Folder, Repositories, is_gathered, local_repository};
 use jarlab_engine::gathering::gather_libraries;
 use jarlab_engine::{InputFile, Role, check_total_size};
 
+use crate::streams::suggest;
 use crate::warn;
 
 #[derive(Args)]
@@ -26,6 +28,24 @@ pub struct RepositoryOptions {
 }
 
 impl RepositoryOptions {
+    /// Says at the end how to supply the libraries that are missing, if any are.
+    pub fn suggest_remedy(&self, report: &Report) {
+        if !report.awaits_repository() {
+            return;
+        }
+        let command = &report.fetch_command;
+        let step = match (self.no_repository, self.repository.is_empty()) {
+            (true, _) => "leave out --no-repository".to_owned(),
+            (_, true) if !command.is_empty() => {
+                format!("run `{command}` once in the project's folder")
+            }
+            _ => "name a folder that has them with --repository".to_owned(),
+        };
+        suggest(format!(
+            "For the missing libraries, {step}, or name their JARs with --lib."
+        ));
+    }
+
     /// Those that exist, without links. `inputs` are absolute.
     pub fn folders<'a>(&self, inputs: impl Iterator<Item = &'a Path>) -> Result<Vec<PathBuf>> {
         if self.no_repository || !self.repository.is_empty() {

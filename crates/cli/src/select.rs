@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use jarlab_engine::Limited;
+use jarlab_engine::is_added;
 use jarlab_engine::selecting::{
     Budget, Comparison, Export, Kills, Method, Profiles, SelectionReport, SelectionSettings, Tool,
     Wishes, Workbench, kills_from_json, open_profile_table, open_static_users, profiles_of,
@@ -15,7 +16,7 @@ use crate::inputs::{InputArguments, Inputs, prefer, read_limited};
 use crate::outputs::{Outputs, write};
 use crate::test_options::TestOptions;
 use crate::test_run::run_tests;
-use crate::{print, printable, tell, warn};
+use crate::{print_json, print_text, tell, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -104,11 +105,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
             workbench: &workbench,
             choice,
         };
-        return print(&if arguments.json {
-            report.to_json()
-        } else {
-            printable(&report.to_string())
-        });
+        return match arguments.json {
+            true => print_json(report.to_json(), &inputs.omissions),
+            false => print_text(&report, &inputs.omissions),
+        };
     }
     arguments.write_exports(&workbench)?;
     let mut comparison =
@@ -116,11 +116,10 @@ pub fn run(arguments: Arguments) -> Result<()> {
     while !comparison.is_done() {
         comparison.advance();
     }
-    print(&if arguments.json {
-        comparison.to_json()
-    } else {
-        comparison.to_string()
-    })
+    match arguments.json {
+        true => print_json(comparison.to_json(), &inputs.omissions),
+        false => print_text(&comparison, &inputs.omissions),
+    }
 }
 
 impl Arguments {
@@ -180,7 +179,7 @@ impl Arguments {
                 ..profiles_of(&run_tests(inputs, &self.options)?)
             });
         };
-        if inputs.files.len() > 1 {
+        if inputs.files.iter().filter(|it| !is_added(&it.path)).count() > 1 {
             warn(&format!(
                 "The profiles are those of {}, and no test is run.",
                 table.path

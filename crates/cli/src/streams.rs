@@ -2,11 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, ensure};
+use jarlab_engine::Omissions;
 
 static HAS_LOST_A_MESSAGE: AtomicBool = AtomicBool::new(false);
+static NEXT_STEP: OnceLock<String> = OnceLock::new();
 static WAS_OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
 /// Before `main`, Rust's runtime opens `/dev/null` in place of a closed stream, which would swallow the result.
@@ -31,10 +34,18 @@ pub fn check_output() -> Result<()> {
     Ok(())
 }
 
-pub fn print(text: &str) -> Result<()> {
+fn print(text: &str) -> Result<()> {
     let mut output = io::stdout().lock();
     let written = writeln!(output, "{text}").and_then(|()| output.flush());
     written.context("cannot write to standard output")
+}
+
+pub fn print_json(object: String, omissions: &Omissions) -> Result<()> {
+    print(&omissions.add_to_json(object))
+}
+
+pub fn print_text(report: &dyn Display, omissions: &Omissions) -> Result<()> {
+    print(&printable(&omissions.add_to_text(report.to_string())))
 }
 
 /// The run goes on without standard error, and only its exit status can then say so.
@@ -56,6 +67,15 @@ pub fn warn(warning: &dyn Display) {
 /// Of something that is as the user asked.
 pub fn note(note: &dyn Display) {
     tell(&format_args!("note: {note}"));
+}
+
+/// A note that waits for the end, where it follows the warning or the error that it answers.
+pub fn suggest(step: String) {
+    _ = NEXT_STEP.set(step);
+}
+
+pub fn tell_next_step() {
+    NEXT_STEP.get().into_iter().for_each(|it| note(it));
 }
 
 /// Names come from the user's files, and must not drive the terminal.

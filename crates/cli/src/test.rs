@@ -12,7 +12,7 @@ use crate::inputs::InputArguments;
 use crate::outputs::Outputs;
 use crate::test_options::TestOptions;
 use crate::test_run::run_tests;
-use crate::{close_gate, print, printable};
+use crate::{close_gate, print_json, print_text};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -38,11 +38,10 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         results: &results,
         with_profiles: arguments.profiles,
     };
-    print(&if arguments.json {
-        report.to_json()
-    } else {
-        printable(&report.to_string())
-    })?;
+    match arguments.json {
+        true => print_json(report.to_json(), &inputs.omissions)?,
+        false => print_text(&report, &inputs.omissions)?,
+    }
     let reasons = (arguments.max_failures)
         .map(|most| gates::against_tests(&results, most, build_report(&inputs.files)));
     Ok(close_gate("--max-failures", &reasons.unwrap_or_default()))

@@ -24,7 +24,7 @@ fn pom(name: &str, needs: &[&str]) -> String {
 const CART: &str =
     "package shop; public class Cart { public int total() { return new tax.Tax().cents(); } }";
 
-/// The shop needs `tax`, which Maven has, and so `money`, which only Gradle has.
+/// The shop needs `tax`, which Maven has, and so `money`, which only Gradle has. `tax` also holds a release of the shop.
 static FILES: LazyLock<Files> = LazyLock::new(|| {
     let classes = Files::new()
         .with(
@@ -48,7 +48,7 @@ static FILES: LazyLock<Files> = LazyLock::new(|| {
             "package shop; public class CartTest { @org.junit.Test public void totals() { org.junit.Assert.assertEquals(7, new Cart().total()); } }",
         )
         .with(&format!("{maven}/tax-1.0.pom"), pom("tax", &["money"]))
-        .with(&format!("{maven}/tax-1.0.jar"), jar("tax/"))
+        .with(&format!("{maven}/tax-1.0.jar"), classes.only(|it| !it.starts_with("money/")).zip())
         .with(&format!("{gradle}/1a/money-1.0.pom"), pom("money", &[]))
         .with(&format!("{gradle}/2b/money-1.0.jar"), jar("money/"))
         .with("built/pom.xml", pom("shop", &["tax"]))
@@ -142,4 +142,29 @@ fn no_output_replaces_a_file_of_a_repository() {
     let folder = (FILES.clone().with("home/.m2/repository/notes.md", "Mine")).write();
     let arguments = "order built --repository home/.m2 --export home/.m2/repository/notes.md";
     assert_eq!(run(folder.path(), &[], arguments).status.code(), Some(2));
+}
+
+#[test]
+fn a_module_without_its_library_is_named_beside_the_result_with_the_next_step() {
+    let modules = "<packaging>pom</packaging><modules><module>core</module><module>shop</module></modules></project>";
+    let folder = (FILES.only(|path| path.starts_with("shop/")))
+        .with("pom.xml", pom("mall", &[]).replace("</project>", modules))
+        .with("core/pom.xml", pom("core", &[]))
+        .with("core/src/main/java/Core.java", "public class Core {}")
+        .write();
+    let text = run(folder.path(), &[], "order .");
+    let [out, err] = [&text.stdout, &text.stderr].map(|it| String::from_utf8_lossy(it));
+    assert!(
+        out.ends_with("leave out what does not compile: shop.\n"),
+        "{text:?}"
+    );
+    assert!(
+        err.lines().last().unwrap().contains("run `mvn test` once"),
+        "{err}"
+    );
+
+    let json = run(folder.path(), &[], "mutate . --list --json");
+    let report: Value = serde_json::from_slice(&json.stdout).unwrap();
+    assert_eq!(report["left_out_modules"][0], "shop");
+    assert_eq!(report["missing_libraries"][0], "org.lib:tax:1.0");
 }

@@ -111,9 +111,22 @@ pub(crate) fn report_of(program: &Program) -> Option<Report> {
     serde_json::from_slice(program.record(COMPILED)?).ok()
 }
 
-/// The program's own, and what no result may hide of how its sources were compiled.
-pub(crate) fn warnings_of(program: &Program) -> Vec<Warning> {
-    let report = report_of(program).unwrap_or_default();
+/// The same, with the libraries that are missing even if nothing was compiled: built tests need them too.
+pub(crate) fn report_for_tests(program: &Program) -> Option<Report> {
+    let report = report_of(program);
+    let has_tests = (program.parts().iter()).any(|it| it.role == Role::Tests && it.classes > 0);
+    if !has_tests || report.as_ref().is_some_and(|it| !it.missing.is_empty()) {
+        return report;
+    }
+    let layout = Layout::of(program);
+    let mut fuller = report.clone().unwrap_or_default();
+    fuller.name_missing(layout.modules.iter().filter(|it| it.has_code));
+    Some(fuller).filter(|it| !it.missing.is_empty()).or(report)
+}
+
+/// The program's own, and what no result may hide of the `report` on its sources.
+pub(crate) fn warnings_of(program: &Program, report: Option<Report>) -> Vec<Warning> {
+    let report = report.unwrap_or_default();
     let caveats = report
         .caveats()
         .into_iter()

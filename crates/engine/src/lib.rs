@@ -16,6 +16,7 @@ mod intake;
 pub mod keeping;
 pub mod mutating;
 pub mod names;
+mod omissions;
 mod own_order;
 mod project;
 pub mod protocol;
@@ -37,7 +38,11 @@ pub use html_report::ReportRequest;
 pub use intake::{Limited, check_total_size, is_skipped_folder};
 pub use jarlab_order::extraction::{Evidence, Mention};
 pub use jarlab_order::{graph, planning};
-pub use jarlab_program::{InputFile, Part, Role, Warning, is_named_as_mutant, is_overlay};
+pub use jarlab_program::{
+    InputFile, NAMES_AS_WRITTEN, Part, Role, Warning, compose, compose_with, is_added,
+    is_named_as_mutant, is_overlay,
+};
+pub use omissions::Omissions;
 pub use own_order::OwnOrder;
 pub use project::{Analysis, Project};
 pub use refusal::Refusal;

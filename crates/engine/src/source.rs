@@ -22,7 +22,7 @@ pub struct Inputs {
     /// Every application package with its number of classes, excluded ones too.
     pub packages: Vec<(String, u32)>,
     pub warnings: Vec<Warning>,
-    /// How its sources were compiled, if any were.
+    /// How its sources were compiled, and which libraries its tests lack. `None` if there is nothing to say of either.
     pub compilation: Option<compiling::Report>,
 }
 
@@ -86,9 +86,12 @@ impl Source {
                     parts: inferred.clone(),
                     graph_file: None,
                     packages: extraction.packages.clone(),
-                    warnings: [compiling::warnings_of(program), extraction.warnings.clone()]
-                        .concat(),
-                    compilation: compiling::report_of(program),
+                    warnings: [
+                        compiling::warnings_of(program, compiling::report_of(program)),
+                        extraction.warnings.clone(),
+                    ]
+                    .concat(),
+                    compilation: compiling::report_for_tests(program),
                 };
                 Reading {
                     graph: extraction.graph.clone(),
@@ -132,7 +135,7 @@ impl Source {
 /// A file that can't be read may be unrelated, or the missing part of the graph: it is named either way.
 pub fn find_graph(program: &Program) -> Result<GraphFile, Refusal> {
     let (mut candidates, mut unreadable) = (Vec::new(), Vec::new());
-    for document in program.documents() {
+    for document in program.own_documents() {
         let path = document.path();
         match document.read() {
             Ok(bytes) if formats::may_be_graph_file(&path, &bytes) => {

@@ -2,9 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use jarlab_program::{InputFile, Role};
+use jarlab_program::{InputFile, Role, is_added};
 
-use crate::gathering::is_added;
 use crate::source::Source;
 
 /// The files of a CSV export have the same names for every program.

@@ -38,18 +38,11 @@ pub(crate) fn missing<'a>(modules: impl Iterator<Item = &'a Module>) -> Vec<Stri
     missing
 }
 
-/// How to get those, in a sentence.
-pub(crate) fn remedy(tool: Tool, modules: usize) -> &'static str {
+/// What has the tool download those. Its tests' libraries come only with a run of the tests.
+pub(crate) fn fetch_command(tool: Tool) -> &'static str {
     match tool {
-        Tool::Maven if modules > 1 => {
-            "Run `mvn -DskipTests package dependency:copy-dependencies` in the project’s folder, and open that folder."
-        }
-        Tool::Maven => {
-            "Run `mvn dependency:copy-dependencies` in the project’s folder, and add the JARs of `target/dependency`."
-        }
-        Tool::Gradle => {
-            "Add `tasks.register('jars', Copy) { from configurations.testRuntimeClasspath; into 'lib' }` to the build, run `gradle jars`, and add the JARs of `lib`."
-        }
+        Tool::Maven => "mvn test",
+        Tool::Gradle => "gradle test",
         Tool::None => "",
     }
 }

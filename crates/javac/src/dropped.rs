@@ -2,7 +2,8 @@
 
 use jarlab_program::java_text::pieces;
 use jarlab_program::{
-    Part, PartId, Program, Role, is_in_library_folder, is_named_after_its_folder, subject,
+    Part, PartId, Program, Role, is_gathered, is_in_library_folder, is_named_after_its_folder,
+    subject,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -38,7 +39,10 @@ pub(crate) fn is_jar(part: &Part) -> bool {
 impl<'a> Dropped<'a> {
     pub fn of(program: &'a Program) -> Dropped<'a> {
         let mut homes: FxHashMap<_, Vec<_>> = FxHashMap::default();
-        for (id, part) in parts(program).filter(|it| !program.is_exported_mutant(it.0)) {
+        // A library of the build may hold an earlier release of the project, which stands for none of its sources.
+        let is_dropped =
+            |it: &(PartId, &Part)| !program.is_exported_mutant(it.0) && !is_gathered(&it.1.name);
+        for (id, part) in parts(program).filter(is_dropped) {
             for class in program.classes_of(id) {
                 homes.entry(class.name()).or_default().push(part);
             }

@@ -27,4 +27,4 @@ use jarlab_builds::places;
 pub use jarlab_builds::{Diagnostic, Layout, Options};
 pub use javac::{CompiledClass, Event, Javac, Job, Output, Source};
 pub use plan::Plan;
-pub use report::{Failure, Report};
+pub use report::{Failure, Report, some_of};

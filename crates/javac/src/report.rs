@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use jarlab_builds::Module;
 use serde::{Deserialize, Serialize};
 
 use crate::{Diagnostic, dependencies};
@@ -31,12 +32,30 @@ pub struct Report {
     pub errors: Vec<Diagnostic>,
     /// What the build files ask for and no JAR is named after, as `group:artifact:version`.
     pub missing: Vec<String>,
-    /// How to collect those, in a sentence.
-    pub remedy: String,
+    /// What has the build's tool download those. Empty if the project has no such tool.
+    pub fetch_command: String,
     pub notes: Vec<String>,
 }
 
 impl Report {
+    /// A sentence names at most so many.
+    pub const NAMED_LIBRARIES: usize = 3;
+
+    /// Takes the missing libraries from these modules.
+    pub fn name_missing<'a>(&mut self, modules: impl Iterator<Item = &'a Module> + Clone) {
+        self.missing = dependencies::missing(modules.clone());
+        let mut commands = modules.map(|it| dependencies::fetch_command(it.tool));
+        self.fetch_command = commands.next().unwrap_or_default().to_owned();
+    }
+
+    /// What stands beside every result, if some modules are left out.
+    pub fn omission(&self) -> Option<String> {
+        (!self.left_out.is_empty()).then(|| {
+            let modules = self.left_out.join(", ");
+            format!("These results leave out what does not compile: {modules}.")
+        })
+    }
+
     pub fn headline(&self) -> Option<String> {
         let modules = format!(
             "Left out, since their sources or those that they need do not compile: {}.",
@@ -55,39 +74,38 @@ impl Report {
         })
     }
 
-    /// What to say of missing libraries, if anything points to them.
+    /// What to say of missing libraries, if anything points to them. Each front end adds how to supply them.
     pub fn advice(&self) -> Option<String> {
-        let mut packages: Vec<_> = self
-            .errors
-            .iter()
-            .filter_map(Diagnostic::missing_package)
-            .collect();
+        let errors = self.errors.iter();
+        let mut packages = Vec::from_iter(errors.filter_map(Diagnostic::missing_package));
         packages.sort_unstable();
         packages.dedup();
-        if !self.missing.is_empty() {
-            let effect = if self.failure.is_some() {
-                ""
-            } else {
-                " The sources compile without them, but tests may fail."
-            };
-            Some(format!(
-                "The build names libraries that are not among these files: {}.{effect} {}",
-                self.missing.join(", "),
-                self.remedy
-            ))
-        } else if !packages.is_empty() {
-            Some(
-                format!(
-                    "No file holds {}. If that is a library’s, add its JAR. {}",
-                    packages.join(", "),
-                    self.remedy
-                )
-                .trim_end()
-                .to_owned(),
-            )
-        } else {
-            None
-        }
+        let effect = match self.failure {
+            Some(_) => "",
+            None => " Tests may fail for that.",
+        };
+        Some(match &self.missing[..] {
+            [] if packages.is_empty() => return None,
+            [] if self.fetch_command.is_empty() => format!(
+                "No file holds {}. If that is a library’s, add its JAR.",
+                some_of(&packages)
+            ),
+            [] => format!(
+                "No file holds {}, so a library may be missing.",
+                some_of(&packages)
+            ),
+            [only] => format!("The build names a library that is missing: {only}.{effect}"),
+            missing => format!(
+                "The build names {} libraries that are missing: {}.{effect}",
+                missing.len(),
+                some_of(missing)
+            ),
+        })
+    }
+
+    /// Whether Maven's or Gradle's repository may have what is missing.
+    pub fn awaits_repository(&self) -> bool {
+        !self.missing.is_empty() || !self.fetch_command.is_empty() && self.advice().is_some()
     }
 
     /// Whether one of these files is a JAR that the build names.
@@ -106,6 +124,19 @@ impl Report {
             .chain(self.advice())
             .chain(self.notes.clone())
             .collect()
+    }
+}
+
+/// `a, b, c and 4 more`
+pub fn some_of(names: &[impl AsRef<str>]) -> String {
+    let named = names
+        .iter()
+        .take(Report::NAMED_LIBRARIES)
+        .map(AsRef::as_ref);
+    let named = Vec::from_iter(named).join(", ");
+    match names.len().saturating_sub(Report::NAMED_LIBRARIES) {
+        0 => named,
+        more => format!("{named} and {more} more"),
     }
 }
 

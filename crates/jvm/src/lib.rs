@@ -89,6 +89,11 @@ impl Vm {
         self.mounts.add_file(path, file);
     }
 
+    /// The same for a folder, which may stay empty.
+    pub fn mount_folder(&mut self, path: &str) {
+        self.mounts.make_folders(path);
+    }
+
     /// Makes room for another file at that path.
     pub fn unmount(&mut self, path: &str) {
         self.mounts.remove_file(path);

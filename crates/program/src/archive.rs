@@ -9,6 +9,7 @@ use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, DateTime, ZipReadOptions};
 
 use crate::file::{Content, DAMAGED_ENTRY, File};
+use crate::names::{self, Spelling};
 
 pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";
 
@@ -27,11 +28,18 @@ pub(crate) enum Unlisted {
 
 pub(crate) struct Listing {
     pub files: Vec<File>,
+    /// The paths of the entries that are folders.
+    pub folders: Vec<String>,
     /// Why some entries are missing from `files`.
     pub problem: Option<&'static str>,
 }
 
-pub(crate) fn list(place: &str, bytes: &Bytes, max_entries: usize) -> Result<Listing, Unlisted> {
+pub(crate) fn list(
+    place: &str,
+    bytes: &Bytes,
+    max_entries: usize,
+    spelling: Spelling,
+) -> Result<Listing, Unlisted> {
     // Unlike `ZipArchive`, this reader keeps entries that share a name, and counts before it allocates.
     let mut archive = ZipIterable::try_new(Cursor::new(&bytes[..]), Config::default())
         .map_err(|_| Unlisted::Damaged)?;
@@ -40,13 +48,19 @@ pub(crate) fn list(place: &str, bytes: &Bytes, max_entries: usize) -> Result<Lis
     }
     let within: Arc<str> = format!("{place}!/").into();
     let mut files = Vec::with_capacity(archive.len());
-    let mut problem = None;
+    let (mut folders, mut problem) = (Vec::new(), None);
     let mut starts_at_zero = false;
     for entry in archive.files().map_err(|_| Unlisted::Damaged)? {
         let entry = entry.map_err(|_| Unlisted::Damaged)?;
         starts_at_zero |= entry.header_start() == 0;
-        let name = String::from_utf8_lossy(entry.name_raw());
-        if name.ends_with(['/', '\\']) || entry.is_symlink() {
+        // Many tools write UTF-8 without the flag for it, so only a name that is no UTF-8 counts as CP437.
+        let name = entry.name().ok().filter(|_| spelling == Spelling::Unicode);
+        let name = name.unwrap_or_else(|| String::from_utf8_lossy(entry.name_raw()));
+        if name.ends_with(['/', '\\']) {
+            folders.push(normal_path(&name));
+            continue;
+        }
+        if entry.is_symlink() {
             continue;
         }
         if entry.encrypted() {
@@ -64,7 +78,18 @@ pub(crate) fn list(place: &str, bytes: &Bytes, max_entries: usize) -> Result<Lis
     if bytes.starts_with(MAGIC) && !starts_at_zero {
         return Err(Unlisted::Damaged);
     }
-    Ok(Listing { files, problem })
+    if spelling == Spelling::Unicode {
+        names::compose(
+            (files.iter_mut().map(|it| &mut it.path))
+                .chain(&mut folders)
+                .collect(),
+        );
+    }
+    Ok(Listing {
+        files,
+        folders,
+        problem,
+    })
 }
 
 /// An entry's time has no zone, so it only orders the entries of one archive. For that, every month may have 31 days.

@@ -5,9 +5,12 @@
 
 use std::sync::Arc;
 
+use crate::archive::Listing;
 use crate::file::{File, has_extension, split_name};
 use crate::unpack::{Container, JAVA_ARCHIVES};
-use crate::{PartId, Program, Role, StoredClass, StoredFile, archive, layout};
+use crate::{
+    PartId, Program, Role, StoredClass, StoredFile, archive, is_added, is_gathered, layout, limits,
+};
 
 const ROOT: &str = "/project";
 
@@ -24,6 +27,8 @@ pub struct ClassPathEntry {
 pub struct Deployment {
     /// By absolute path. Of two with one path, the first counts.
     pub files: Vec<(String, StoredFile)>,
+    /// Those that the input names, which may be empty.
+    pub folders: Vec<String>,
     pub entries: Vec<ClassPathEntry>,
     /// JARs and folders without classes, which belong on the class path all the same.
     pub resource_paths: Vec<String>,
@@ -33,9 +38,13 @@ pub struct Deployment {
 
 impl Program {
     pub fn deploy(&self) -> Deployment {
-        let mut tree = Vec::new();
-        for input in &self.inputs {
+        let (mut tree, mut folders) = (Vec::new(), Vec::new());
+        for input in self.inputs.iter().filter(|it| !is_added(&it.path)) {
             let path = archive::normal_path(&input.path);
+            if input.is_folder() {
+                folders.push(in_tree("", &path));
+                continue;
+            }
             tree.push((
                 format!("{ROOT}/{path}"),
                 StoredFile::new(&path, input.bytes.clone()),
@@ -44,8 +53,11 @@ impl Program {
         for bundle in self
             .containers
             .iter()
-            .filter(|it| it.is_archive() && !is_java_archive(it))
+            .filter(|it| it.is_archive() && !is_java_archive(it) && !is_gathered(&it.name))
         {
+            let named = listing(bundle).into_iter().flat_map(|it| it.folders);
+            let named = named.filter(|it| !layout::is_litter(&format!("{it}/")));
+            folders.extend(named.map(|it| in_tree(&bundle.name, &it)));
             tree.extend(listed(bundle).map(|file| (in_tree(&bundle.name, file.path()), file)));
         }
         if !self.overlaid.removed.is_empty() {
@@ -53,6 +65,7 @@ impl Program {
         }
         let mut deployment = Deployment {
             home: home(&tree),
+            folders,
             ..Deployment::default()
         };
         for ((group, part), id) in self.groups.iter().zip(&self.parts).zip((0..).map(PartId)) {
@@ -247,15 +260,16 @@ fn is_java_archive(container: &Container) -> bool {
     has_extension(&container.name, JAVA_ARCHIVES)
 }
 
+fn listing(container: &Container) -> Option<Listing> {
+    let (name, bytes) = (&container.name, &container.archive.as_ref()?.0);
+    archive::list(name, bytes, limits::MAX_ENTRIES, container.spelling).ok()
+}
+
 fn listed(container: &Container) -> impl Iterator<Item = StoredFile> {
-    let files = container
-        .archive
-        .as_ref()
-        .and_then(|(bytes, _)| StoredFile::list(&container.name, bytes).ok());
+    let files = listing(container).into_iter().flat_map(|it| it.files);
     files
-        .into_iter()
-        .flatten()
-        .filter(|file| !layout::is_litter(file.path()))
+        .filter(|it| !layout::is_litter(&it.path))
+        .map(StoredFile)
 }
 
 /// Where the file or folder at a place lies on the tests' disk.

@@ -10,12 +10,14 @@ mod deployment;
 mod explain;
 mod exported_mutants;
 mod file;
+mod gathered;
 mod group;
 pub mod java_text;
 mod layout;
 mod libraries;
 pub mod limits;
 mod manifest;
+mod names;
 mod overlay;
 mod own_packages;
 mod problems;
@@ -36,7 +38,9 @@ use serde::{Deserialize, Serialize};
 
 pub use deployment::{ClassPathEntry, Deployment, deployed_path};
 pub use exported_mutants::is_named_as_mutant;
+pub use gathered::{GATHERED, is_gathered};
 pub use layout::{is_in_library_folder, project_of};
+pub use names::{NAMES_AS_WRITTEN, compose, compose_with};
 pub use overlay::{Overlay, is_overlay, overlay_path};
 pub use own_packages::OwnPackages;
 pub use problems::{OpenError, Warning};
@@ -85,13 +89,24 @@ impl Role {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputFile {
-    /// Relative, as dropped: `shop/target/classes/a/B.class`.
+    /// Relative, as dropped: `shop/target/classes/a/B.class`. That of an empty folder ends in a slash.
     pub path: String,
     pub bytes: Bytes,
     /// Inferred unless it is stated here.
     pub role: Option<Role>,
     /// When it was last written, in milliseconds since 1970. It tells a source that is newer than its class.
     pub modified: Option<i64>,
+}
+
+impl InputFile {
+    pub fn is_folder(&self) -> bool {
+        self.path.ends_with('/')
+    }
+}
+
+/// Whether Jarlab added this file to those that the user chose.
+pub fn is_added(path: &str) -> bool {
+    is_overlay(path) || is_gathered(path) || path == NAMES_AS_WRITTEN
 }
 
 /// An index into [`Program::parts`].
@@ -311,6 +326,11 @@ impl Program {
     pub fn documents(&self) -> impl Iterator<Item = Document<'_>> {
         let files = self.containers.iter().flat_map(|it| &it.documents);
         files.map(Document)
+    }
+
+    /// Without those of the libraries that were gathered for it.
+    pub fn own_documents(&self) -> impl Iterator<Item = Document<'_>> {
+        self.documents().filter(|it| !is_gathered(&it.0.within))
     }
 
     /// Whether the application has a class. Libraries alone don't count.

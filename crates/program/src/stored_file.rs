@@ -7,6 +7,7 @@ use bytes::Bytes;
 
 use crate::archive;
 use crate::file::{Content, File};
+use crate::names::Spelling;
 use crate::{Warning, limits};
 
 /// Files that were compressed together. It is unpacked when the first is read, to `None` if it is damaged.
@@ -34,9 +35,9 @@ impl StoredFile {
         })
     }
 
-    /// The entries of a ZIP archive.
+    /// The entries of a ZIP archive, by their names as written.
     pub fn list(name: &str, archive: &Bytes) -> Result<Vec<StoredFile>, Warning> {
-        let listing = archive::list(name, archive, limits::MAX_ENTRIES)
+        let listing = archive::list(name, archive, limits::MAX_ENTRIES, Spelling::AsWritten)
             .map_err(|_| Warning::new(name, "This archive is damaged or incomplete."))?;
         Ok(listing.files.into_iter().map(StoredFile).collect())
     }

@@ -6,8 +6,11 @@ use bytes::Bytes;
 
 use crate::archive::{self, Listing, Unlisted};
 use crate::file::{Content, File, has_extension};
+use crate::names::{NAMES_AS_WRITTEN, Spelling};
 use crate::timeline::Bursts;
-use crate::{InputFile, OpenError, Role, Warning, classfile, layout, limits};
+use crate::{
+    InputFile, OpenError, Role, Warning, classfile, is_added, is_gathered, layout, limits,
+};
 
 pub(crate) const JAVA_ARCHIVES: &[&str] = &["jar", "war", "jmod"];
 const BUNDLES: &[&str] = &["zip", "ear", "aar", "apk", "aab"];
@@ -29,6 +32,7 @@ pub(crate) struct Container {
     pub archive: Option<(Bytes, Arc<str>)>,
     /// The archive as a file with a time, and when its entries were written.
     pub dating: Option<(File, Bursts)>,
+    pub spelling: Spelling,
     pub classes: Vec<File>,
     pub sources: Vec<File>,
     pub documents: Vec<File>,
@@ -60,6 +64,7 @@ pub(crate) fn unpack(
     let mut unpacker = Unpacker {
         containers: Vec::new(),
         warnings,
+        spelling: Spelling::of(inputs),
         entries: 0,
         unpacked: 0,
         inflated: 0,
@@ -67,7 +72,13 @@ pub(crate) fn unpack(
             .clamp(limits::SMALL_UNPACKED_BYTES, limits::MAX_UNPACKED_BYTES),
     };
     let mut loose: Vec<(Option<Role>, usize)> = Vec::new();
-    for input in inputs {
+    let files = (inputs.iter()).filter(|it| !it.is_folder() && it.path != NAMES_AS_WRITTEN);
+    let is_alone = files.clone().filter(|it| !is_added(&it.path)).count() == 1;
+    for input in files {
+        // A kept project's files have no roles.
+        let role = is_gathered(&input.path)
+            .then_some(Role::Library)
+            .or(input.role);
         let file = File {
             within: Default::default(),
             path: archive::normal_path(&input.path),
@@ -78,16 +89,16 @@ pub(crate) fn unpack(
         if unpacker.entries > limits::MAX_ENTRIES {
             return Err(OpenError::TooManyEntries { place: file.path });
         }
-        let known = loose.iter().find(|(role, _)| *role == input.role);
+        let known = loose.iter().find(|it| it.0 == role);
         let home = known.map(|&(_, home)| home).unwrap_or_else(|| {
-            loose.push((input.role, unpacker.containers.len()));
+            loose.push((role, unpacker.containers.len()));
             unpacker.containers.push(Container {
-                stated: input.role,
+                stated: role,
                 ..Container::default()
             });
             unpacker.containers.len() - 1
         });
-        let picked_singly = inputs.len() == 1 || !file.path.contains('/');
+        let picked_singly = is_alone || !file.path.contains('/');
         let kind = if picked_singly {
             kind_by_content(&file, &input.bytes)
         } else if input.role.is_some()
@@ -147,6 +158,7 @@ fn kind_by_content(file: &File, bytes: &[u8]) -> Kind {
 struct Unpacker<'a> {
     containers: Vec<Container>,
     warnings: &'a mut Vec<Warning>,
+    spelling: Spelling,
     entries: usize,
     unpacked: u64,
     max_unpacked: u64,
@@ -177,7 +189,12 @@ impl Unpacker<'_> {
         let Some(bytes) = self.archive_bytes(&file)? else {
             return Ok(());
         };
-        match archive::list(&place, &bytes, limits::MAX_ENTRIES - self.entries) {
+        match archive::list(
+            &place,
+            &bytes,
+            limits::MAX_ENTRIES - self.entries,
+            self.spelling,
+        ) {
             Ok(listing) if !is_office_document(&listing) => {
                 return self.enter(file, bytes, listing, home, depth);
             }
@@ -231,8 +248,10 @@ impl Unpacker<'_> {
         let embedded = has_extension(&outer.name, JAVA_ARCHIVES);
         // To call an archive the application says nothing of the libraries that it carries.
         let inherits = depth == 0 || !matches!(outer.stated, Some(Role::Application | Role::Tests));
+        let is_dependency = is_java_archive && is_gathered(&place);
         self.containers.push(Container {
             name: place,
+            spelling: self.spelling,
             stated: outer.stated.filter(|_| inherits),
             embedded,
             dating: Some((
@@ -247,7 +266,11 @@ impl Unpacker<'_> {
         });
         let home = self.containers.len() - 1;
         for file in listing.files {
-            let kind = kind_by_path(&file, is_java_archive);
+            let kind = match kind_by_path(&file, is_java_archive) {
+                // They are on no class path of the build, and none of the project's sources.
+                Kind::Source | Kind::Archive if is_dependency => Kind::Document,
+                kind => kind,
+            };
             self.add(file, kind, home, depth + 1)?;
         }
         Ok(())

@@ -151,5 +151,8 @@ pub(crate) fn start(
     for (path, file) in files.iter().chain(&suite.deployment.files) {
         vm.mount(path, file.clone());
     }
+    for path in &suite.deployment.folders {
+        vm.mount_folder(path);
+    }
     Ok(vm)
 }

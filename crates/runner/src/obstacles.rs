@@ -89,10 +89,7 @@ impl Obstacle {
             ),
             ("class", name) => Obstacle::new(
                 Outcome::Unsupported,
-                format!(
-                    "The class {name} is missing. Add the JAR that has it: `mvn dependency:copy-dependencies` collects a Maven project's JARs \
-                    in target/dependency, and for Gradle a task `tasks.register('jars', Copy) {{ from configurations.testRuntimeClasspath; into 'lib' }}` does."
-                ),
+                format!("The class {name} is missing. Add the library that has it."),
             ),
             ("disk", _) => Obstacle::new(
                 Outcome::OverBudget,

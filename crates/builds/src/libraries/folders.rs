@@ -12,6 +12,14 @@ const USUAL_PLACES: [(Arrangement, &str); 2] = [
     (Arrangement::Gradle, ".gradle/caches/modules-2/files-2.1/"),
 ];
 
+/// Whether a folder of this name lies on the way to a repository.
+pub fn is_repository_name(name: &str) -> bool {
+    let mut names = USUAL_PLACES
+        .iter()
+        .flat_map(|it| it.1.split_terminator('/'));
+    names.any(|it| it == name)
+}
+
 /// A folder that the user named. Paths lie within it, and those of folders are empty or end in a slash.
 #[expect(
     async_fn_in_trait,

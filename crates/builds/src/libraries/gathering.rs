@@ -25,25 +25,20 @@ pub trait Source {
     async fn read(&self, artifact: &Artifact) -> Option<Bytes>;
 }
 
-/// The archive to add to the project's files, in place of an earlier one. `None` if there is nothing to add.
-/// What an earlier one among the files has is not read again, except for snapshots, which change.
+/// Whether the file at this path of a repository can change while its version stays the same.
+pub fn is_snapshot(path: &str) -> bool {
+    path.contains("-SNAPSHOT/")
+}
+
+/// The archive to add to the project's files, which `program` has without one. `None` if there is nothing to add.
 pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile> {
-    let mut repository = Repository::among(&Documents::of(program), program);
-    let earlier = program
-        .input(ARCHIVE)
-        .and_then(|it| StoredFile::list(ARCHIVE, &it.bytes).ok());
-    let read = |file: StoredFile| Some((file.path().to_owned(), file.read().ok()?));
-    let mut files: BTreeMap<_, _> = earlier.into_iter().flatten().filter_map(read).collect();
-    let is_snapshot = |path: &String| path.contains("-SNAPSHOT/");
-    let mut snapshots = BTreeMap::from_iter(files.extract_if(.., |path, _| is_snapshot(path)));
-    repository.poms.retain(|path, _| !is_snapshot(path));
-    repository.jars.retain(|path| !is_snapshot(path));
+    let (mut repository, mut files) = (Repository::default(), BTreeMap::new());
     let (mut tried, mut room) = (BTreeSet::new(), MAX_BYTES);
     let asked = loop {
         repository.published.take();
         Layout::with(program, Documents::of(program), &repository);
         let asked = repository.asked.take();
-        let is_new = |it: &&Artifact| !tried.contains(*it) && !files.contains_key(&it.path());
+        let is_new = |it: &&Artifact| !tried.contains(*it);
         let wanted = next_round(asked.iter().filter(is_new).cloned().collect());
         if wanted.is_empty() {
             break asked;
@@ -54,10 +49,7 @@ pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile
                 repository
                     .listings
                     .insert(artifact.folder(), source.versions(&artifact).await);
-            } else if let Some(bytes) = source
-                .read(&artifact)
-                .await
-                .or_else(|| snapshots.remove(&path))
+            } else if let Some(bytes) = source.read(&artifact).await
                 && let Some(rest) = room.checked_sub(bytes.len() as u64)
             {
                 room = rest;

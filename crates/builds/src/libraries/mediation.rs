@@ -139,8 +139,9 @@ impl Mediator<'_> {
         let mut version = artifact.version.clone();
         if is_open(&version) {
             let known = self.repository.versions(artifact).into_iter();
-            let fitting = known.filter(|it| is_within(it, &version) && !it.ends_with("SNAPSHOT"));
-            version = fitting.last().unwrap_or(version);
+            let mut fitting =
+                known.filter(|it| is_within(it, &version) && !it.ends_with("SNAPSHOT"));
+            version = fitting.next_back().unwrap_or(version);
         }
         if self.declarations.conflicts == Conflicts::Nearest || is_open(&version) {
             return version;

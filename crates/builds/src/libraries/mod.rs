@@ -15,9 +15,9 @@ mod version;
 
 pub use artifact::Artifact;
 pub(crate) use declarations::{Conflicts, Declarations, Dependency, Scope};
-pub use folders::{Folder, Repositories};
-pub use gathering::{Source, gather};
+pub use folders::{Folder, Repositories, is_repository_name};
+pub use gathering::{Source, gather, is_snapshot};
+pub use jarlab_program::{GATHERED as ARCHIVE, is_gathered};
 pub(crate) use repository::Repository;
-pub use repository::{ARCHIVE, is_gathered};
 pub(crate) use resolution::resolve;
 pub(crate) use version::{Version, is_within};

@@ -6,21 +6,11 @@ use std::rc::Rc;
 
 use jarlab_program::{Program, StoredFile};
 
-use super::{Artifact, Version};
+use super::{ARCHIVE, Artifact, Version};
 use crate::Documents;
 use crate::documents::read_text;
 use crate::maven::Published;
 use crate::xml::Element;
-
-/// The name of the archive that has them among a project's files, laid out as a Maven repository.
-pub const ARCHIVE: &str = "libraries-of-the-build.zip";
-
-/// Whether this is the archive, or lies in it.
-pub fn is_gathered(place: &str) -> bool {
-    place
-        .strip_prefix(ARCHIVE)
-        .is_some_and(|it| it.is_empty() || it.starts_with("!/"))
-}
 
 #[derive(Default)]
 pub(crate) struct Repository {

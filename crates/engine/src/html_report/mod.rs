@@ -8,6 +8,7 @@ use jarlab_order::planning::Plan;
 use serde::{Deserialize, Serialize};
 
 use crate::assessment::Assessment;
+use crate::compiling::Report;
 use crate::editing::Edits;
 use crate::keeping::{
     CHANGES, CHOICES, Changes, Choices, Documents, EDITS, TESTS, TestRun, VERDICTS, Verdicts,
@@ -104,11 +105,27 @@ pub(crate) fn write(
     if let Some(changes) = document(CHANGES).map(Changes::read).transpose()? {
         findings.changes(&mut html, &changes.fair_to(&edits));
     }
-    findings.order(html.tags("<h2 id=\"order\">The integration test order</h2>\n"));
-    findings.classes(html.tags("<h2 id=\"classes\">Classes</h2>\n"));
-    findings.tests(html.tags("<h2 id=\"tests\">Tests</h2>\n"));
-    findings.mutants(html.tags("<h2 id=\"mutants\">Mutants</h2>\n"));
-    findings.selection(html.tags("<h2 id=\"selection\">Selection</h2>\n"));
+    let compilation = project.inputs().compilation.as_ref();
+    let omission = compilation.and_then(Report::omission);
+    let start = |html: &mut Markup, heading: &'static str| {
+        html.tags(heading);
+        if let Some(omission) = &omission {
+            html.tags("<p>").element("strong", omission).tags("</p>\n");
+        }
+    };
+    start(
+        &mut html,
+        "<h2 id=\"order\">The integration test order</h2>\n",
+    );
+    findings.order(&mut html);
+    start(&mut html, "<h2 id=\"classes\">Classes</h2>\n");
+    findings.classes(&mut html);
+    start(&mut html, "<h2 id=\"tests\">Tests</h2>\n");
+    findings.tests(&mut html);
+    start(&mut html, "<h2 id=\"mutants\">Mutants</h2>\n");
+    findings.mutants(&mut html);
+    start(&mut html, "<h2 id=\"selection\">Selection</h2>\n");
+    findings.selection(&mut html);
     html.tags("</main></body></html>\n");
     Ok(Download {
         name: format!("{}-report.html", project.stem()),

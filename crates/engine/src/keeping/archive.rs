@@ -15,7 +15,7 @@ use super::{
 };
 use crate::editing::Edits;
 use crate::wording::stem;
-use crate::{Download, InputFile, Refusal};
+use crate::{Download, InputFile, NAMES_AS_WRITTEN, Refusal};
 
 /// Its name is what tells a project from any other ZIP.
 const INDEX: &str = "jarlab-files.json";
@@ -27,6 +27,9 @@ struct Index {
     /// Of the files that the results are about.
     fingerprint: Option<String>,
     files: Vec<Listed>,
+    /// Otherwise the results know the entries of archives by their names as written.
+    #[serde(default)]
+    unicode_names: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -51,6 +54,8 @@ pub struct Packed {
 }
 
 pub fn pack(title: &str, files: &[InputFile], documents: &Documents) -> Result<Download, Refusal> {
+    let (marks, files): (Vec<_>, Vec<_>) =
+        (files.iter().cloned()).partition(|it| it.path == NAMES_AS_WRITTEN);
     let mut taken = BTreeSet::new();
     let listed = files.iter().enumerate().map(|(number, file)| {
         let is_plain = |name: &str| !matches!(name, "" | "." | "..") && !name.contains('\\');
@@ -65,7 +70,8 @@ pub fn pack(title: &str, files: &[InputFile], documents: &Documents) -> Result<D
         }
     });
     let index = Index {
-        fingerprint: Some(fingerprint(files)),
+        fingerprint: Some(fingerprint(&files)),
+        unicode_names: marks.is_empty(),
         files: listed.collect(),
     };
     let write = || -> Result<Vec<u8>, Box<dyn std::error::Error>> {
@@ -146,6 +152,15 @@ impl ProjectFile {
                 modified,
             };
             files.push(Packed { file, range });
+        }
+        if !index.unicode_names {
+            let file = InputFile {
+                path: NAMES_AS_WRITTEN.to_owned(),
+                bytes: Default::default(),
+                role: None,
+                modified: None,
+            };
+            files.push(Packed { file, range: None });
         }
         let project = ProjectFile {
             choices,

@@ -5,8 +5,7 @@ use std::hash::Hasher;
 
 use twox_hash::XxHash64;
 
-use crate::gathering::is_added;
-use crate::{InputFile, Role, is_overlay};
+use crate::{InputFile, NAMES_AS_WRITTEN, Role, is_added, is_overlay};
 
 /// Differs for any other files, and not for the same ones in another order or with what was made of them.
 pub fn fingerprint(files: &[InputFile]) -> String {
@@ -20,7 +19,7 @@ pub fn fingerprint(files: &[InputFile]) -> String {
         "{:016x}",
         files
             .iter()
-            .filter(|it| !is_overlay(&it.path))
+            .filter(|it| !is_overlay(&it.path) && it.path != NAMES_AS_WRITTEN)
             .map(hash)
             .fold(0, u64::wrapping_add)
     )

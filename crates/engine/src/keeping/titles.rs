@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::roots::root_of;
-use crate::gathering::is_added;
+use crate::is_added;
 
 /// The files and folders that the user chose, each once and in their order.
 pub fn chosen_names<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {

@@ -74,7 +74,7 @@ pub(crate) fn suite_of(program: &Program, settings: TestSettings) -> Result<Suit
         }));
     }
     suite.notes.extend(
-        compiling::warnings_of(program)
+        compiling::warnings_of(program, compiling::report_for_tests(program))
             .iter()
             .map(ToString::to_string),
     );

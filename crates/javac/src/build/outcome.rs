@@ -204,9 +204,9 @@ impl Build {
                 true => dependencies::missing(modules()),
                 false => Vec::new(),
             },
-            remedy: modules()
+            fetch_command: modules()
                 .next()
-                .map_or("", |it| dependencies::remedy(it.tool, layout.modules.len()))
+                .map_or("", |it| dependencies::fetch_command(it.tool))
                 .to_owned(),
             left_out: match failure == Some(Failure::Modules)
                 || left_out.projects.values().any(|it| *it != Kind::Tests)

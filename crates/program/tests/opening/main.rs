@@ -3,6 +3,7 @@
 mod archives;
 mod damage;
 mod limits;
+mod names;
 mod nothing_to_analyse;
 mod projects;
 mod shaded;

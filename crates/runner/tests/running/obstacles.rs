@@ -158,7 +158,7 @@ fn what_is_not_here_is_unsupported_and_named() {
     for (id, reason) in [
         ("HeirTest#initializationError", "org.absent.Helper"),
         ("NeedsTest#aClass", "org.absent.Helper"),
-        ("NeedsTest#aClass", "mvn dependency:copy-dependencies"),
+        ("NeedsTest#aClass", "Add the library that has it"),
         ("NeedsTest#aProcess", "processes"),
         ("NeedsTest#aSocket", "sockets"),
         ("NextGenerationTest#*", "TestNG"),

@@ -39,7 +39,7 @@ pub fn open_profile_table(files: &[InputFile]) -> Result<Option<ProfileTable>, R
 /// Beside classes, only a file that was chosen by itself counts: a project's own tables are its tests' business.
 pub(crate) fn find_profile_table(program: &Program) -> Result<Option<ProfileTable>, Refusal> {
     let mut found: Option<ProfileTable> = None;
-    for document in program.documents() {
+    for document in program.own_documents() {
         let path = document.path();
         if path.contains("__MACOSX") || (program.has_classes() && path.contains('/')) {
             continue;
@@ -79,7 +79,7 @@ fn lacking_headings(program: &Program) -> Option<FormatError> {
         (numbers >= columns::FEATURES.len()).then_some(0)
     };
     let mut error = None;
-    for document in program.documents() {
+    for document in program.own_documents() {
         let (path, bytes) = (document.path(), document.read().ok()?);
         if may_be_graph_file(&path, &bytes) && !bytes.starts_with(b"PK") {
             return None;

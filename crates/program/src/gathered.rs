@@ -1,0 +1,11 @@
+//! The archive in which a front end adds the libraries of a project's build to its files.
+
+/// Its path. It is laid out as a Maven repository.
+pub const GATHERED: &str = "libraries-of-the-build.zip";
+
+/// Whether this is the archive, or lies in it.
+pub fn is_gathered(place: &str) -> bool {
+    place
+        .strip_prefix(GATHERED)
+        .is_some_and(|it| it.is_empty() || it.starts_with("!/"))
+}
