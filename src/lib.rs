@@ -4,6 +4,7 @@
 //! read there and never passes through the page. Replies are bytes, because a large graph crosses
 //! as one buffer much faster than as a tree of objects. A reply that is a file is for the user to save.
 
+pub mod handles;
 pub mod serving;
 
 use std::collections::BTreeMap;
@@ -47,6 +48,10 @@ impl Dropped {
         }
     }
 
+    pub fn empty_folder(path: &str) -> Dropped {
+        Dropped::made(format!("{path}/"), gloo::file::Blob::new("").into())
+    }
+
     pub fn chosen(path: String, file: File) -> Dropped {
         Dropped {
             path,
@@ -58,6 +63,46 @@ impl Dropped {
     pub fn path(&self) -> &str {
         &self.path
     }
+}
+
+/// A folder that the user chose, with Maven's or Gradle's libraries in it.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Repository {
+    Handle(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue),
+    /// By their paths within the folder.
+    Files(Vec<Dropped>),
+}
+
+impl Repository {
+    /// Their paths start with the folder's name. Most of its files are checksums and notes, which no worker needs.
+    pub fn of_files(files: Vec<Dropped>) -> Repository {
+        let within = |file: Dropped| {
+            let path = file.path.split_once('/')?.1.to_owned();
+            (path.ends_with(".jar") || path.ends_with(".pom")).then_some(Dropped { path, ..file })
+        };
+        Repository::Files(files.into_iter().filter_map(within).collect())
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Gathering {
+    pub files: Vec<Dropped>,
+    pub roles: Roles,
+    pub chosen: Vec<Repository>,
+    /// By their paths in a Maven repository.
+    pub remembered: Vec<Dropped>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Gathered {
+    /// Whether `archive` is to replace the one among the files.
+    pub has_changed: bool,
+    /// With its fingerprint.
+    pub archive: Option<(String, Dropped)>,
+    /// What the chosen folders gave, to be remembered.
+    pub taken: Vec<Dropped>,
+    /// The file names of the snapshots that only the earlier archive had.
+    pub old_snapshots: Vec<String>,
 }
 
 /// A kept project.
@@ -87,6 +132,8 @@ pub enum Message {
         report: Option<compiling::Report>,
         new: Vec<Dropped>,
     },
+    /// Asks for the libraries of some files' build. The reply is a value: a [`Gathered`], or the reason for none.
+    Gather(Gathering),
     Request(Request),
     /// A request about test selection, which comes as bytes since it can be large.
     Select(#[serde(with = "serde_wasm_bindgen::preserve")] Uint8Array),

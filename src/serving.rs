@@ -95,6 +95,12 @@ pub fn offer(download: Download) -> Result<(), String> {
     sent.map_err(|thrown| thrown_message(&thrown))
 }
 
+/// A reply that holds blobs, and so cannot be bytes.
+pub fn reply_with_files(reply: &impl Serialize) {
+    let value = serde_wasm_bindgen::to_value(reply).unwrap_throw();
+    scope().post_message(&value).unwrap_throw();
+}
+
 fn read(file: Dropped) -> Result<InputFile, String> {
     match FileReaderSync::new().and_then(|reader| reader.read_as_array_buffer(&file.contents)) {
         Ok(buffer) => Ok(InputFile {

@@ -3,6 +3,7 @@
 import init from "jarlab:page";
 
 import { editorFrom } from "./editor-loader.ts";
+import { libraryStore } from "./library-store.ts";
 import { shelf } from "./shelf.ts";
 
 export type Report = (status: string, isReady: boolean) => void;
@@ -18,7 +19,7 @@ export interface Edition {
 }
 
 export async function start(edition: Edition, module: Promise<Response | ArrayBuffer>): Promise<void> {
-  Object.assign(globalThis, { edition, shelf, createEditor: editorFrom(edition) });
+  Object.assign(globalThis, { edition, shelf, libraryStore, createEditor: editorFrom(edition) });
   try {
     await init({ module_or_path: await module });
   } catch (error) {

@@ -14,6 +14,8 @@ export const CHOICES = "project.json";
 export const OWN_WORK = [CHOICES, "edits.json"];
 /** A folder has thousands of files, and a browser writes each stored blob to a file of its own. So they are stored as one. */
 const [FILE_BYTES, FILE_INDEX] = ["files/bytes", "files/index"];
+/** `NAMES_AS_WRITTEN` of `crates/program`. */
+const NAMES_AS_WRITTEN = ".jarlab/names-as-written";
 const COPYING_BYTES = 1 << 24;
 
 type FileIndex = { path: string; size: number; modified?: number }[];
@@ -63,7 +65,9 @@ export class KeptProject {
     if (!entry) throw new Error("This project is no longer kept in this browser.");
     if (!bytes || !index) throw new Error(`The files of ${entry.title} are not where this version of Jarlab keeps them. Reload the page to get the newest.`);
     const documents = new Map([...parts].filter(([name]) => !name.includes("/")));
-    return new KeptProject(entry, slices(bytes, JSON.parse(await index.text()) as FileIndex), documents, bytes);
+    const files = (JSON.parse(await index.text()) as FileIndex).filter(({ path }) => entry.hasUnicodeNames || path !== NAMES_AS_WRITTEN);
+    if (!entry.hasUnicodeNames) files.push({ path: NAMES_AS_WRITTEN, size: 0 });
+    return new KeptProject(entry, slices(bytes, files), documents, bytes);
   }
 
   get documents(): Named[] {

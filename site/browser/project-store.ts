@@ -1,8 +1,8 @@
 // The projects in IndexedDB. `docs/projects.md` describes the layout, and `tests/fixtures/projects/` keeps a store of each version.
 
+import { database, result, STORE_NAME } from "./database.ts";
+
 const VERSION = 1;
-/** Sites under one origin share its storage. The one file has one store, wherever its stick is mounted. */
-export const STORE_NAME = location.protocol === "file:" ? "jarlab" : `jarlab ${new URL(".", location.href).pathname}`;
 
 /** What the page says of a project, for the list and for recognising its next build. */
 export interface Description {
@@ -18,6 +18,8 @@ export interface Description {
   fingerprint: string;
   roots: string[];
   application: string[];
+  /** Missing from a project whose results know the entries of archives by their names as written. */
+  hasUnicodeNames?: boolean;
 }
 
 export interface Entry extends Description {
@@ -31,55 +33,16 @@ export interface Entry extends Description {
 /** The stored project is not the one that this tab read or wrote last. */
 export class Conflict extends Error {}
 
-let connection: Promise<IDBDatabase> | undefined;
-
-function result<T>(request: IDBRequest<T>): Promise<T> {
-  return new Promise((resolve, reject) => {
-    request.onsuccess = () => resolve(request.result);
-    request.onerror = () => reject(request.error);
-  });
-}
-
-async function connect(): Promise<IDBDatabase> {
-  const request = indexedDB.open(STORE_NAME, VERSION);
-  request.onupgradeneeded = () => {
-    request.result.createObjectStore("projects", { keyPath: "id" });
-    request.result.createObjectStore("parts");
-  };
-  const database = await result(request);
-  // A newer version in another tab may go ahead. This one then fails to connect, and says why.
-  database.onversionchange = database.onclose = () => {
-    database.close();
-    connection = undefined;
-  };
-  return database;
-}
-
-/** All of `work` takes effect, or none. */
-async function transact<T>(mode: IDBTransactionMode, work: (projects: IDBObjectStore, parts: IDBObjectStore) => Promise<T>): Promise<T> {
-  const database = await (connection ??= connect()).catch((error: unknown) => {
-    connection = undefined;
-    throw error;
-  });
-  const transaction = database.transaction(["projects", "parts"], mode);
-  const ended = new Promise((resolve, reject) => {
-    transaction.oncomplete = resolve;
-    transaction.onabort = () => reject(transaction.error ?? new DOMException("The write was aborted.", "AbortError"));
-  });
-  const worked = work(transaction.objectStore("projects"), transaction.objectStore("parts"));
-  worked.catch(() => transaction.abort()).catch(() => {});
-  return (await Promise.all([worked, ended]))[0];
-}
-
+const transact = database(STORE_NAME, VERSION, { projects: { keyPath: "id" }, parts: {} });
 const partsOf = (id: string) => IDBKeyRange.bound([id], [id, []]);
 const entryIn = (projects: IDBObjectStore, id: string) => result(projects.get(id) as IDBRequest<Entry | undefined>);
 
 export function entries(): Promise<Entry[]> {
-  return transact("readonly", (projects) => result(projects.getAll() as IDBRequest<Entry[]>));
+  return transact("readonly", ({ projects }) => result(projects.getAll() as IDBRequest<Entry[]>));
 }
 
 export function read(id: string): Promise<[Entry | undefined, Map<string, Blob>]> {
-  return transact("readonly", async (projects, parts) => {
+  return transact("readonly", async ({ projects, parts }) => {
     const [entry, keys, blobs] = await Promise.all([entryIn(projects, id), result(parts.getAllKeys(partsOf(id))), result(parts.getAll(partsOf(id)))]);
     return [entry, new Map(keys.map((key, index) => [(key as [string, string])[1], blobs[index] as Blob]))];
   });
@@ -87,7 +50,7 @@ export function read(id: string): Promise<[Entry | undefined, Map<string, Blob>]
 
 /** `entry` is the next revision of the stored one. A part without contents is removed. */
 export function write(entry: Entry, changed: Map<string, Blob | undefined>): Promise<void> {
-  return transact("readwrite", async (projects, parts) => {
+  return transact("readwrite", async ({ projects, parts }) => {
     if (((await entryIn(projects, entry.id))?.revision ?? 0) !== entry.revision - 1) throw new Conflict();
     projects.put(entry);
     for (const [name, contents] of changed) {
@@ -99,7 +62,7 @@ export function write(entry: Entry, changed: Map<string, Blob | undefined>): Pro
 
 /** With a revision, only if it has not been written since. */
 export function remove(id: string, revision?: number): Promise<void> {
-  return transact("readwrite", async (projects, parts) => {
+  return transact("readwrite", async ({ projects, parts }) => {
     if (revision !== undefined && (await entryIn(projects, id))?.revision !== revision) return;
     projects.delete(id);
     parts.delete(partsOf(id));

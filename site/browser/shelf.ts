@@ -2,8 +2,9 @@
 //
 // No tab writes over what another has written, or into a project that another has open: it goes on in a copy.
 
+import { STORE_NAME } from "./database.ts";
 import { CHOICES, KeptProject, type Named, OWN_WORK, UnreadableFiles } from "./kept-project.ts";
-import { Conflict, type Description, entries, type Entry, remove, STORE_NAME } from "./project-store.ts";
+import { Conflict, type Description, entries, type Entry, remove } from "./project-store.ts";
 
 interface Listed extends Entry {
   isOpen: boolean;
@@ -36,7 +37,7 @@ let open: { project: KeptProject; release: Promise<(() => void) | undefined> } |
 const waiting = new Map<KeptProject, KeptProject | undefined>();
 let listeners: { report: (state: State) => void; remark: (text: string) => void } | undefined;
 
-function causeOf(error: unknown): string {
+export function causeOf(error: unknown): string {
   if (error instanceof UnreadableFiles) return "its files could not be copied. If they have changed or moved, choose them again";
   switch (error instanceof DOMException ? error.name : "") {
     case "QuotaExceededError":

@@ -13,10 +13,10 @@ use web_sys::{Event, File, HtmlInputElement};
 use crate::state::{Arrival, Lab};
 
 #[component]
-pub fn FileButtons(arrival: Arrival) -> impl IntoView {
+pub fn FileButtons(arrival: Arrival, #[prop(default = true)] is_primary: bool) -> impl IntoView {
     view! {
         <span class="file-buttons">
-            <Picker arrival is_for_folder=false is_primary=true/>
+            <Picker arrival is_for_folder=false is_primary/>
             <Picker arrival is_for_folder=true is_primary=false/>
         </span>
     }
@@ -28,17 +28,11 @@ pub fn Picker(arrival: Arrival, is_for_folder: bool, is_primary: bool) -> impl I
     let node = NodeRef::<Input>::new();
     node.on_load(move |input| input.set_webkitdirectory(is_for_folder));
     let chosen = move |event: Event| {
-        let input: HtmlInputElement = event_target(&event);
-        let list = input
-            .files()
-            .into_iter()
-            .flat_map(|list| (0..list.length()).filter_map(move |index| list.get(index)));
-        let mut files: Vec<Dropped> = list.filter_map(with_path).collect();
+        let mut files = take_files(&event);
+        files.retain(|it| !it.path.split('/').skip(1).any(is_skipped_folder));
         if is_for_folder {
             files.sort_by(|a, b| a.path.cmp(&b.path));
         }
-        // Otherwise choosing the same file again, after a rebuild, would fire no event.
-        input.set_value("");
         lab.open(arrival, ready(Ok(files)));
     };
     let input = move || view! { <input node_ref=node type="file" multiple=!is_for_folder hidden on:change=chosen/> };
@@ -56,7 +50,20 @@ pub fn Picker(arrival: Arrival, is_for_folder: bool, is_primary: bool) -> impl I
     view! { {input}<button class:primary=is_primary on:click=browse>{title}</button> }
 }
 
-fn with_path(file: File) -> Option<Dropped> {
+/// Those of a file input that has changed.
+pub fn take_files(event: &Event) -> Vec<Dropped> {
+    let input: HtmlInputElement = event_target(event);
+    let list = input
+        .files()
+        .into_iter()
+        .flat_map(|list| (0..list.length()).filter_map(move |index| list.get(index)));
+    let files = list.map(with_path).collect();
+    // Otherwise choosing the same file again, after a rebuild, would fire no event.
+    input.set_value("");
+    files
+}
+
+fn with_path(file: File) -> Dropped {
     // web-sys has no stable binding for this property.
     let relative = Reflect::get(&file, &"webkitRelativePath".into())
         .ok()
@@ -64,5 +71,5 @@ fn with_path(file: File) -> Option<Dropped> {
     let path = relative
         .filter(|path| !path.is_empty())
         .unwrap_or_else(|| file.name());
-    (!path.split('/').skip(1).any(is_skipped_folder)).then(|| Dropped::chosen(path, file))
+    Dropped::chosen(path, file)
 }

@@ -5,8 +5,9 @@ use jarlab_engine::keeping::shortened;
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
-use super::FileButtons;
 use super::messages::separate_button;
+use super::repositories::repository_offer;
+use super::{FileButtons, RepositoryButton};
 use crate::state::{Arrival, Lab};
 use crate::views::MendButton;
 use crate::widgets::with_code;
@@ -23,18 +24,21 @@ pub fn CompilerMessages() -> impl IntoView {
     );
     move || match lab.compiling.refusal.get() {
         Some(_) if lab.opening.is_under_way.get() => None,
-        Some(report) => Some(panel(
-            report,
-            true,
-            Callback::new(move |()| lab.compiling.end()),
-        )),
+        Some(report) => {
+            let dismiss = Callback::new(move |()| lab.compiling.end());
+            Some(panel(report, true, dismiss).into_any())
+        }
+        None if is_dismissed.get() => {
+            let text = own.get()?.omission()?;
+            Some(view! {
+                <p class="left-out" role="note">
+                    {text}" "<button class="link" on:click=move |_| is_dismissed.set(false)>"Show why"</button>
+                </p>
+            }.into_any())
+        }
         None => {
-            let report = own.get().filter(|_| !is_dismissed.get())?;
-            Some(panel(
-                report,
-                false,
-                Callback::new(move |()| is_dismissed.set(true)),
-            ))
+            let dismiss = Callback::new(move |()| is_dismissed.set(true));
+            Some(panel(own.get()?, false, dismiss).into_any())
         }
     }
 }
@@ -43,7 +47,8 @@ pub fn CompilerMessages() -> impl IntoView {
 fn panel(report: Report, is_refusal: bool, dismiss: Callback<()>) -> impl IntoView {
     let advice = report.advice();
     let wants_libraries = advice.is_some();
-    let paragraphs = advice.into_iter().chain(report.notes.clone());
+    let awaits_repository = report.awaits_repository();
+    let paragraph = |text: &String| view! { <p class="advice" tabindex="0">{with_code(text)}</p> };
     let errors = (!report.errors.is_empty()).then(|| {
         view! {
             <details open=is_refusal>
@@ -56,11 +61,14 @@ fn panel(report: Report, is_refusal: bool, dismiss: Callback<()>) -> impl IntoVi
         <section class="compilation" class:failed=report.failure.is_some() aria-label="Compilation">
             <div>
                 {report.headline().map(|text| view! { <p role="alert"><strong>{text}</strong>{is_refusal.then_some(" They were not opened.")}</p> })}
-                {paragraphs.map(|text| view! { <p class="advice" tabindex="0">{with_code(&text)}</p> }).collect_view()}
+                {advice.as_ref().map(paragraph)}
+                {awaits_repository.then(|| repository_offer(&report))}
+                {report.notes.iter().map(paragraph).collect_view()}
                 {errors}
             </div>
-            {is_refusal.then(|| view! { <WaysOn/> })}
-            {(wants_libraries && !is_refusal).then(|| view! { <FileButtons arrival=Arrival::Addition/> })}
+            {awaits_repository.then(|| view! { <RepositoryButton is_primary=true/> })}
+            {is_refusal.then(|| view! { <WaysOn is_primary=!awaits_repository/> })}
+            {(wants_libraries && !is_refusal).then(|| view! { <FileButtons arrival=Arrival::Addition is_primary=!awaits_repository/> })}
             {(!is_refusal).then(|| view! { <MendButton/> })}
             <button on:click=move |_| dismiss.run(())>"Dismiss"</button>
         </section>
@@ -69,14 +77,14 @@ fn panel(report: Report, is_refusal: bool, dismiss: Callback<()>) -> impl IntoVi
 
 /// What the user can do about files that were refused.
 #[component]
-fn WaysOn() -> impl IntoView {
+fn WaysOn(is_primary: bool) -> impl IntoView {
     let lab = Lab::get();
     let leave_out = move |part: String| {
         let title = format!("Open without {}", shortened(&part));
         view! { <button on:click=move |_| lab.leave_out(part.clone())>{title}</button> }
     };
     view! {
-        <FileButtons arrival=Arrival::Completion/>
+        <FileButtons arrival=Arrival::Completion is_primary/>
         {lab.compiling.blocking_parts().into_iter().map(leave_out).collect_view()}
         {lab.compiling.refused_in_company().map(separate_button)}
     }

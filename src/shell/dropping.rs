@@ -30,12 +30,7 @@ pub fn DropZones() -> impl IntoView {
     window_event_listener(ev::drop, move |event| {
         if let Some(transfer) = carried_files(&event) {
             event.prevent_default();
-            let (arrival, files) = (arrival_at(&event), gather(&transfer));
-            let offer_picker = move |_: &String| lab.opening.unread_folder.set(Some(arrival));
-            lab.open(
-                arrival,
-                async move { files.await.inspect_err(offer_picker) },
-            );
+            open(lab, arrival_at(&event), &transfer);
             hovering.set(None);
         }
     });
@@ -80,32 +75,45 @@ enum Item {
     Folder(Folder),
 }
 
-/// A drop's items can be taken only while its event is being handled, so that happens before the future.
-fn gather(transfer: &DataTransfer) -> impl Future<Output = Result<Vec<Dropped>, String>> + use<> {
+/// A drop's items can be taken only while its event is being handled, so that happens before any future.
+fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
     let list = transfer.items();
-    let items: Vec<Item> = (0..list.length())
+    let is_repository = |name: &str| list.length() == 1 && lab.takes_for_repository(name);
+    let mut items: Vec<Item> = (0..list.length())
         .filter_map(|index| {
             let item = list.get(index)?;
-            Folder::of(&item).map(Item::Folder).or_else(|| {
-                let file = item.get_as_file().ok().flatten()?;
-                Some(Item::File(Dropped::chosen(file.name(), file)))
-            })
+            Folder::of(&item, is_repository)
+                .map(Item::Folder)
+                .or_else(|| {
+                    let file = item.get_as_file().ok().flatten()?;
+                    Some(Item::File(Dropped::chosen(file.name(), file)))
+                })
         })
         .collect();
-    async move {
+    let unread = move |folder: &Folder, thrown: JsValue| {
+        lab.opening.unread_folder.set(Some(arrival));
+        format!(
+            "The browser could not read the dropped folder {}. Choose it with this button instead.\nThe browser’s reason: {}",
+            folder.name(),
+            thrown_message(&thrown)
+        )
+    };
+    let repository = items.pop_if(|it| matches!(it, Item::Folder(it) if is_repository(&it.name())));
+    if let Some(Item::Folder(folder)) = repository {
+        return lab.take_libraries(folder.name(), async move {
+            folder.repository().await.map_err(|it| unread(&folder, it))
+        });
+    }
+    lab.open(arrival, async move {
         let mut files = Vec::new();
         for item in items {
             match item {
                 Item::File(file) => files.push(file),
-                Item::Folder(folder) => files.extend(folder.files().await.map_err(|thrown| {
-                    format!(
-                        "The browser could not read the dropped folder {}. Choose it with this button instead.\nThe browser’s reason: {}",
-                        folder.name(),
-                        thrown_message(&thrown)
-                    )
-                })?),
+                Item::Folder(folder) => {
+                    files.extend(folder.files().await.map_err(|it| unread(&folder, it))?)
+                }
             }
         }
         Ok(files)
-    }
+    });
 }

@@ -2,8 +2,9 @@
 
 use futures::future::try_join_all;
 use jarlab_engine::is_skipped_folder;
-use jarlab_web::Dropped;
-use js_sys::{Array, AsyncIterator, Function, IteratorNext, Promise};
+use jarlab_web::handles::Handle;
+use jarlab_web::{Dropped, Repository};
+use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -17,20 +18,6 @@ extern "C" {
 
     #[wasm_bindgen(method, catch, js_name = getAsFileSystemHandle)]
     fn handle(this: &Item) -> Result<Promise, JsValue>;
-
-    type Handle;
-
-    #[wasm_bindgen(method, getter)]
-    fn kind(this: &Handle) -> String;
-
-    #[wasm_bindgen(method, getter)]
-    fn name(this: &Handle) -> String;
-
-    #[wasm_bindgen(method, catch)]
-    fn values(this: &Handle) -> Result<AsyncIterator, JsValue>;
-
-    #[wasm_bindgen(method, js_name = getFile)]
-    fn file(this: &Handle) -> Promise;
 }
 
 pub struct Folder {
@@ -40,15 +27,17 @@ pub struct Folder {
 
 impl Folder {
     /// `None` for a file. It works only while the drop's event is being handled.
-    pub fn of(item: &DataTransferItem) -> Option<Folder> {
+    pub fn of(item: &DataTransferItem, is_repository: impl Fn(&str) -> bool) -> Option<Folder> {
         let entry = item.webkit_get_as_entry().ok().flatten();
-        let entry = entry
+        let entry: FileSystemDirectoryEntry = entry
             .filter(FileSystemEntry::is_directory)?
             .unchecked_into();
         // Chromium lists no entries for a page from a disk, but gives it handles. Elsewhere entries are better: all
         // browsers have them, and handles are denied for some folders.
         let is_from_disk = gloo::utils::window().location().protocol().as_deref() == Ok("file:");
-        let handle = is_from_disk.then(|| item.unchecked_ref::<Item>().handle().ok());
+        // A repository is too large to list.
+        let wants_handle = is_from_disk || is_repository(&entry.name());
+        let handle = wants_handle.then(|| item.unchecked_ref::<Item>().handle().ok());
         Some(Folder {
             entry,
             handle: handle.flatten(),
@@ -57,6 +46,13 @@ impl Folder {
 
     pub fn name(&self) -> String {
         self.entry.name()
+    }
+
+    pub async fn repository(&self) -> Result<Repository, JsValue> {
+        Ok(match &self.handle {
+            Some(handle) => Repository::Handle(JsFuture::from(handle.clone()).await?),
+            None => Repository::of_files(self.files().await?),
+        })
     }
 
     pub async fn files(&self) -> Result<Vec<Dropped>, JsValue> {
@@ -75,19 +71,17 @@ impl Folder {
 async fn walk_handles(name: String, root: Handle) -> Result<Vec<Dropped>, JsValue> {
     let (mut files, mut folders) = (Vec::new(), vec![(name, root)]);
     while let Some((path, folder)) = folders.pop() {
-        let (children, mut plain) = (folder.values()?, Vec::new());
-        loop {
-            let next: IteratorNext = JsFuture::from(children.next()?).await?.unchecked_into();
-            if next.done() {
-                break;
-            }
-            let child: Handle = next.value().unchecked_into();
+        let (mut plain, waiting) = (Vec::new(), folders.len());
+        for child in folder.children().await? {
             let path = format!("{path}/{}", child.name());
-            if child.kind() == "file" {
-                plain.push(file_at(path, child.file().into()));
+            if child.is_file() {
+                plain.push(file_at(path, child.contents().into()));
             } else if !is_skipped_folder(&child.name()) {
                 folders.push((path, child));
             }
+        }
+        if plain.is_empty() && folders.len() == waiting {
+            files.push(Dropped::empty_folder(&path));
         }
         files.extend(try_join_all(plain).await?);
     }
@@ -97,7 +91,7 @@ async fn walk_handles(name: String, root: Handle) -> Result<Vec<Dropped>, JsValu
 async fn walk_entries(root: FileSystemDirectoryEntry) -> Result<Vec<Dropped>, JsValue> {
     let (mut files, mut folders) = (Vec::new(), vec![root]);
     while let Some(folder) = folders.pop() {
-        let reader = folder.create_reader();
+        let (reader, before) = (folder.create_reader(), (files.len(), folders.len()));
         // A reader gives its entries in batches, and then an empty one.
         loop {
             let batch = called_back(|done, failed| {
@@ -128,6 +122,11 @@ async fn walk_entries(root: FileSystemDirectoryEntry) -> Result<Vec<Dropped>, Js
                 file_at(path, file)
             };
             files.extend(try_join_all(plain.into_iter().map(file_of)).await?);
+        }
+        if before == (files.len(), folders.len()) {
+            files.push(Dropped::empty_folder(
+                folder.full_path().trim_start_matches('/'),
+            ));
         }
     }
     Ok(files)

@@ -6,9 +6,11 @@ mod compilation;
 mod dropping;
 mod folders;
 mod header;
+mod libraries;
 mod messages;
 mod projects;
 mod question;
+mod repositories;
 mod start;
 mod tour;
 mod tour_exercise;
@@ -22,6 +24,7 @@ pub use choosing::FileButtons;
 use dropping::DropZones;
 use header::Header;
 use messages::Messages;
+pub use repositories::RepositoryButton;
 use start::Start;
 
 #[component]

@@ -5,6 +5,7 @@ use js_sys::{Array, Date, Intl, Object, Reflect};
 use leptos::html::{Button, Input};
 use leptos::prelude::*;
 
+use super::libraries::RememberedLibraries;
 use crate::state::{Lab, Listed};
 use crate::widgets::TwoStepButton;
 
@@ -17,6 +18,7 @@ pub fn ProjectsView() -> impl IntoView {
                 "They are kept in this browser, with their files, settings, marks and results. Save one as a file to back it up, or to open it on another machine."
             </p>
             <ProjectList/>
+            <RememberedLibraries/>
         </section>
     }
 }

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::FileButtons;
 use super::about::About;
+use super::libraries::RememberedLibraries;
 use super::projects::ProjectList;
 use super::tour::start_tour;
 use crate::state::{Arrival, Lab, fetch_sample};
@@ -85,6 +86,7 @@ pub fn Start() -> impl IntoView {
                 <h2>"Your projects"</h2>
                 <ProjectList/>
             </Show>
+            <RememberedLibraries/>
             <h2>"Try a sample, or "<button class="link" on:click=move |_| start_tour(lab)>"take the tour"</button></h2>
             <div class="samples">{SAMPLES.iter().map(card).collect_view()}</div>
             <About/>

@@ -249,5 +249,6 @@ fn describe(analysis: &Analysis, attempt: &Attempt, fingerprint: String) -> Desc
             application
         }),
         roots: Vec::from_iter(roots),
+        has_unicode_names: true,
     }
 }

@@ -6,12 +6,14 @@ use jarlab_engine::compiling::{Report, ignored_sources};
 use jarlab_engine::keeping::{
     FORMAT, Likeness, Relation, chosen_names, is_single_source, root_of, roots_of,
 };
-use jarlab_engine::{Limited, Role};
-use jarlab_web::{AnalystReply, Dropped, Message};
+use jarlab_engine::{Limited, Role, compose_with};
+use jarlab_web::{AnalystReply, Dropped, Message, Repository};
+use js_sys::JsString;
 use leptos::prelude::*;
 
 use super::attempt::{Attempt, Chosen, Namesakes, Origin, has_own_work, paths};
 use super::connection::Connection;
+use super::libraries::only_folder;
 use super::opening::BREAKDOWN;
 use super::shelf::{self, KeptProject};
 use super::{Lab, Listed};
@@ -70,6 +72,7 @@ impl Lab {
         let measure = |name: &str| {
             let own = files.iter().filter(|it| root_of(&it.path) == name);
             let bytes = own.clone().map(|it| it.contents.size()).sum();
+            let own = own.filter(|it| !it.path.ends_with('/'));
             (name.to_owned(), own.count(), bytes)
         };
         let names = chosen_names(paths(&files));
@@ -123,8 +126,21 @@ impl Lab {
         }
     }
 
-    async fn attempt_for(self, arrival: Arrival, files: Vec<Dropped>) -> Result<Attempt, String> {
-        if files.is_empty() {
+    async fn attempt_for(
+        self,
+        arrival: Arrival,
+        mut files: Vec<Dropped>,
+    ) -> Result<Attempt, String> {
+        if let Some(name) = only_folder(&files).filter(|it| self.takes_for_repository(it)) {
+            return self
+                .attempt_with(name.to_owned(), Repository::of_files(files))
+                .await;
+        }
+        // The browser has Unicode's tables already.
+        compose_with(files.iter_mut().map(|it| &mut it.path).collect(), |path| {
+            JsString::from(path).normalize("NFC").into()
+        });
+        if paths(&files).all(|it| it.ends_with('/')) {
             return Err("There are no files in what you chose.".to_owned());
         }
         for Dropped { path, contents, .. } in files.iter().filter(|it| !it.path.contains('/')) {
@@ -205,7 +221,9 @@ impl Lab {
 }
 
 fn are_jars(files: &[Dropped]) -> bool {
-    paths(files).all(|it| it.to_lowercase().ends_with(".jar") || it.ends_with(".DS_Store"))
+    paths(files).all(|it| {
+        it.to_lowercase().ends_with(".jar") || it.ends_with(".DS_Store") || it.ends_with('/')
+    })
 }
 
 fn are_single_sources(files: &[Dropped]) -> bool {

@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use jarlab_engine::is_overlay;
+use jarlab_engine::compiling::libraries::is_gathered;
 use jarlab_engine::keeping::{
     CHOICES, Choices, Documents, FORMAT, Likeness, Relation, carry_roles, is_renewed_by,
     is_single_source, merged, root_of, roots_of,
 };
+use jarlab_engine::{NAMES_AS_WRITTEN, is_overlay};
 use jarlab_web::{Dropped, Piece, Roles, Unpacked};
 use wasm_bindgen::UnwrapThrowExt;
 
@@ -72,6 +73,8 @@ pub(super) struct Attempt {
     pub chosen: Chosen,
     /// Whether the chosen files were taken for a kept project's without the user's word.
     pub is_guess: bool,
+    /// Whether the files have the libraries that are to be had for them.
+    pub is_gathered: bool,
     /// For the user, once it is open.
     pub remark: Option<String>,
 }
@@ -87,6 +90,7 @@ impl Attempt {
             origin,
             chosen,
             is_guess: false,
+            is_gathered: false,
             remark: None,
         }
     }
@@ -125,7 +129,15 @@ impl Attempt {
                 let relation = lab.relate(&kept, None, &files).await?;
                 kept.retain(|it| !relation.superseded.contains(&it.path));
             }
+            kept.retain(|it| it.path != NAMES_AS_WRITTEN);
             files = merged(kept, files, &roots, Dropped::path);
+        } else {
+            files.extend(
+                earlier
+                    .files()
+                    .into_iter()
+                    .filter(|it| is_gathered(&it.path)),
+            );
         }
         let mut choices = choices_in(&earlier.documents()).await?;
         choices.order.roles = carry_roles(&choices.order.roles, paths(&files));
@@ -161,6 +173,7 @@ impl Attempt {
             return Err(messages);
         }
         self.remark = Some(messages).filter(|it| !it.is_empty());
+        self.is_gathered = false;
         // A second folder of libraries joins the first, and one of the application replaces it.
         let application = self.earlier().map(|it| it.entry().application);
         let singles = roots_of(paths(&new).filter(|path| !path.contains('/')));

@@ -112,6 +112,15 @@ impl Connection {
         code: &WorkerCode,
         receive: impl Fn(Option<Reply>) + Copy + 'static,
     ) -> Result<Connection, String> {
+        Connection::listen(code, move |data| {
+            receive(data.and_then(|it| decode_reply(&it).ok()))
+        })
+    }
+
+    fn listen(
+        code: &WorkerCode,
+        receive: impl Fn(Option<JsValue>) + Copy + 'static,
+    ) -> Result<Connection, String> {
         // A worker that starts from a blob has no other way to see the page's query.
         let options = WorkerOptions::new();
         options.set_name(
@@ -132,7 +141,7 @@ impl Connection {
                 .dyn_into::<File>()
             {
                 Ok(file) => save_blob(&file.name(), &file),
-                Err(bytes) => receive(decode_reply(&bytes).ok()),
+                Err(data) => receive(Some(data)),
             }
         });
         let errors = EventListener::new(&worker, "error", move |_| receive(None));
@@ -143,13 +152,30 @@ impl Connection {
     }
 
     /// Has a worker of its own answer one message, and ends it, which gives its memory back. `None` if it broke down.
-    pub async fn ask<Reply: DeserializeOwned + 'static>(
+    pub async fn ask<Reply: DeserializeOwned>(
         code: &WorkerCode,
         message: &impl Serialize,
     ) -> Result<Option<Reply>, String> {
+        let data = Connection::exchange(code, message).await?;
+        Ok(data.and_then(|it| decode_reply(&it).ok()))
+    }
+
+    /// The same for a reply with blobs in it, whose bytes stay out of the page's own memory.
+    pub async fn ask_for_files<Reply: DeserializeOwned>(
+        code: &WorkerCode,
+        message: &impl Serialize,
+    ) -> Result<Option<Reply>, String> {
+        let data = Connection::exchange(code, message).await?;
+        Ok(data.and_then(|it| serde_wasm_bindgen::from_value(it).ok()))
+    }
+
+    async fn exchange(
+        code: &WorkerCode,
+        message: &impl Serialize,
+    ) -> Result<Option<JsValue>, String> {
         let (sender, reply) = oneshot::channel();
         let sender = StoredValue::new_local(Some(sender));
-        let connection = Connection::start(code, move |reply: Option<Reply>| {
+        let connection = Connection::listen(code, move |reply| {
             if let Some(sender) = sender.try_write_value().and_then(|mut it| it.take()) {
                 _ = sender.send(reply);
             }

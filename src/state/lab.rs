@@ -10,6 +10,7 @@ use leptos::prelude::*;
 
 use super::compiling::Compiling;
 use super::connection::{Connection, Fetched, WorkerCode};
+use super::libraries::Libraries;
 use super::opening::Opening;
 use super::pool::Supplies;
 use super::shelf::KeptProject;
@@ -42,6 +43,7 @@ pub struct Lab {
     pub notice: RwSignal<Option<String>>,
     pub opening: Opening,
     pub compiling: Compiling,
+    pub libraries: Libraries,
     /// Changes of settings that the worker has yet to answer.
     pub unanswered: RwSignal<u32>,
     pub testing: Testing,
@@ -69,6 +71,7 @@ impl Lab {
             notice: RwSignal::default(),
             opening: Opening::new(),
             compiling: Compiling::new(supplies),
+            libraries: Libraries::new(),
             unanswered: RwSignal::default(),
             testing: Testing::new(supplies),
             mutating: Mutating::new(supplies),

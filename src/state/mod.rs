@@ -15,6 +15,8 @@ mod judging;
 mod keeping;
 mod kept_verdicts;
 mod lab;
+mod libraries;
+mod library_store;
 mod mutating;
 mod opening;
 mod pipeline;

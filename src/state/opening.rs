@@ -129,6 +129,7 @@ impl Lab {
         self.notice.set(None);
         let ticket = opening.latest.get_value();
         spawn_local(async move {
+            let attempt = async { self.with_libraries(attempt.await?).await };
             let gathered = futures::try_join!(attempt, self.worker_code());
             if ticket == opening.latest.get_value()
                 && let Err(message) =

@@ -81,6 +81,8 @@ pub struct Description {
     pub roots: Vec<String>,
     /// The roots that hold the application.
     pub application: Vec<String>,
+    /// Always true. A project that was stored without it reads its archives' names as they are written.
+    pub has_unicode_names: bool,
 }
 
 #[derive(Clone, Default, PartialEq, Deserialize)]
@@ -126,15 +128,15 @@ pub struct Visit {
     pub activity: Option<Activity>,
 }
 
-fn read<T: DeserializeOwned + Default>(value: JsValue) -> T {
+pub(super) fn read<T: DeserializeOwned + Default>(value: JsValue) -> T {
     serde_wasm_bindgen::from_value(value).unwrap_or_default()
 }
 
-fn written(value: &(impl Serialize + ?Sized)) -> JsValue {
+pub(super) fn written(value: &(impl Serialize + ?Sized)) -> JsValue {
     serde_wasm_bindgen::to_value(value).unwrap_throw()
 }
 
-async fn settled(promise: Promise) -> Result<JsValue, String> {
+pub(super) async fn settled(promise: Promise) -> Result<JsValue, String> {
     JsFuture::from(promise)
         .await
         .map_err(|thrown| thrown_message(&thrown))

@@ -1,17 +1,22 @@
 //! The worker that holds one project, and finds its graph, its orders and its selections of tests.
 
+mod gathering;
+
 use std::error::Error;
 
 use jarlab_engine::compiling::{Report, needs_compiling};
 use jarlab_engine::keeping::{self, CHOICES, Choices, Packed, ProjectFile, Relation, Succession};
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::{InputFile, Project, Session, Settings};
-use jarlab_web::serving::{Service, offer, read_all, read_documents, seconds, serve};
+use jarlab_web::serving::{
+    Service, offer, read_all, read_documents, reply_with_files, seconds, serve,
+};
 use jarlab_web::{
     AnalystReply, Contents, Dropped, Kinship, Message, Piece, Roles, Unpacked, decode_reply,
 };
 use js_sys::Uint8Array;
 use wasm_bindgen::UnwrapThrowExt;
+use wasm_bindgen_futures::spawn_local;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 
@@ -137,6 +142,10 @@ impl Service for Analyst {
             Message::Pack(project) => offered(pack(project)),
             Message::Relate { kept, report, new } => {
                 AnalystReply::Related(relate(kept, report, new).map_err(|it| it.to_string()))
+            }
+            Message::Gather(request) => {
+                spawn_local(async { reply_with_files(&gathering::gather(request).await) });
+                return None;
             }
             Message::Request(request) => AnalystReply::Session(self.0.as_mut()?.handle(request)?),
             Message::Select(request) => {

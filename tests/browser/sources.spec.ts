@@ -42,7 +42,7 @@ test("an application that lacks a library names it, and compiles when that is dr
   await jarlab.choose([project(PLAIN.replace("int total", "org.apache.commons.cli.Options options; int total"))]);
   const panel = page.getByRole("region", { name: "Compilation" });
   await expect(panel).toContainText("commons-cli:commons-cli:1.11.0", COMPILED);
-  await expect(panel.locator("code").first()).toHaveText("mvn dependency:copy-dependencies");
+  await expect(panel.locator("code").first()).toHaveText(".m2");
   await jarlab.drop([samplePath("commons-cli")]);
   await expect(jarlab.figure("Classes")).toHaveText("1", COMPILED);
   await expect(panel).toBeHidden();

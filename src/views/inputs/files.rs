@@ -2,6 +2,7 @@ use jarlab_engine::keeping::describe_size;
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
+use crate::shell::RepositoryButton;
 use crate::state::Lab;
 use crate::widgets::{TwoStepButton, breakable};
 
@@ -22,5 +23,11 @@ pub fn ChosenFiles() -> impl IntoView {
         });
         view! { <li><span class="name">{title}</span><small>{facts}</small>{remove}</li> }
     };
-    view! { <ul class="chosen-files" aria-label="Files">{move || inputs.get().into_iter().map(row).collect_view()}</ul> }
+    let libraries = move || {
+        let facts = describe_size(lab.size_of_libraries()?);
+        Some(
+            view! { <li><span class="name">"Libraries that the build names"</span><small>{facts}</small><RepositoryButton is_primary=false/></li> },
+        )
+    };
+    view! { <ul class="chosen-files" aria-label="Files">{move || inputs.get().into_iter().map(row).collect_view()}{libraries}</ul> }
 }
