@@ -5,7 +5,7 @@ use jarlab_program::{Program, Role};
 use crate::documents::{SourcePlaces, read_text};
 use crate::libraries::{self, Repository};
 use crate::{
-    Diagnostic, Documents, Half, Module, Options, eclipse, gradle, maven, places, services,
+    Diagnostic, Documents, Half, Module, Options, Tool, eclipse, gradle, maven, places, services,
 };
 
 pub struct Layout {
@@ -37,7 +37,10 @@ impl Project<'_> {
                 .iter()
                 .any(|it| self.sources.has_any(&it.folder))
         };
-        module.halves.iter().any(is_filled) || self.is_built(&module.folder)
+        let has_other_language = |set: &&str| self.sources.has_any(&format!("{}src/{set}/", module.folder));
+        module.halves.iter().any(is_filled)
+            || module.tool == Tool::Maven && ["main", "test"].iter().any(has_other_language)
+            || self.is_built(&module.folder)
     }
 }
 

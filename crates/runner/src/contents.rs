@@ -141,7 +141,7 @@ impl<'a> Contents<'a> {
         });
         let named = annotations
             .chain(supertypes)
-            .map(|it| self.at_depth(&it, depth));
+            .map(|it| self.at_depth(class_of(&it), depth));
         named.chain(in_nested).fold(own, Holds::bitor)
     }
 
@@ -151,11 +151,7 @@ impl<'a> Contents<'a> {
             return Vec::new();
         };
         let texts = class.pool.iter().filter_map(|it| match it {
-            Constant::Text(text) => Some(
-                text.strip_prefix('L')
-                    .and_then(|it| it.strip_suffix(';'))
-                    .unwrap_or(text),
-            ),
+            Constant::Text(text) => Some(class_of(text)),
             _ => None,
         });
         let texts: Vec<&str> = texts.collect();
@@ -176,6 +172,11 @@ impl<'a> Contents<'a> {
             .filter_map(|it| Some(*self.classes.get_key_value(it)?.0))
             .collect()
     }
+}
+
+/// Of a descriptor. Any other text stays.
+fn class_of(text: &str) -> &str {
+    text.strip_prefix('L').and_then(|it| it.strip_suffix(';')).unwrap_or(text)
 }
 
 fn has_suite_method(class: &ClassDefinition) -> bool {

@@ -6,9 +6,9 @@ use crate::xml::Element;
 const UTF_8: &str = "<project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>";
 
 /// Commons' parent has set the release since this version.
-const COMMONS_WITH_RELEASE: &str = "58";
+const COMMONS_WITH_RELEASE: &str = "57";
 /// It was Latin-1 before.
-const COMMONS_WITH_UTF_8: &str = "74";
+const COMMONS_WITH_UTF_8: &str = "79";
 
 pub(super) fn stand_in(parent: &Artifact) -> Option<Element> {
     let is_from = |version: &str| Version::of(&parent.version) >= Version::of(version);

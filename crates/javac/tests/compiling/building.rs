@@ -128,7 +128,7 @@ fn a_reactor_is_built_in_order_with_its_level_encoding_and_resources() {
         b"2.1 ${unknown}"
     );
     assert_eq!(file("app/target/classes/old.bak"), None);
-    assert_eq!(file("core/target/classes/hello.txt").unwrap(), b"hello");
+    assert_eq!(file("texts/target/classes/hello.txt").unwrap(), b"hello");
     assert_eq!(
         file("core/target/test-classes/core/Case.java").unwrap(),
         b"not Java"
@@ -171,26 +171,6 @@ fn a_hand_in_whose_test_is_broken_keeps_its_application() {
         ["Screen", "Till", "Wide"]
     );
     assert_eq!(classes(&program, Role::Tests), [""; 0]);
-}
-
-#[test]
-fn one_broken_module_leaves_nothing_and_names_what_is_missing() {
-    let script = "dependencies {\n  implementation project(':a')\n  implementation 'org.rare:tool:1.2'\n  testImplementation(\"junit:junit:4.13.2\")\n}";
-    let (program, report) = build(&files(&[
-        ("p/a/src/main/java/A.java", "public class A {}"),
-        ("p/b/build.gradle", script),
-        (
-            "p/b/src/main/java/B.java",
-            "import rare.Tool;\nclass B extends A {}",
-        ),
-    ]));
-    assert!(program.is_none());
-    assert_eq!(places(&report), [("p/b/src/main/java/B.java", 1, 12)]);
-    assert_eq!(report.missing, ["org.rare:tool:1.2"]);
-    assert!(
-        report.misses_any(["lib/Tool-1.3.jar"].iter())
-            && !report.misses_any(["tool-box-1.2.jar"].iter())
-    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Each build starts javac anew, which takes seconds. So one project shows several things.
 
 mod building;
+mod modules;
 mod planning;
 mod stale_classes;
 

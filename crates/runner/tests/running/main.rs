@@ -1,6 +1,7 @@
 //! The runner, on the suites in `tests/fixtures/junit`.
 
 mod authorship;
+mod builds;
 mod frameworks;
 mod obstacles;
 mod profiles;
