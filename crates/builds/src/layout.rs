@@ -37,7 +37,10 @@ impl Project<'_> {
                 .iter()
                 .any(|it| self.sources.has_any(&it.folder))
         };
-        let has_other_language = |set: &&str| self.sources.has_any(&format!("{}src/{set}/", module.folder));
+        let has_other_language = |set: &&str| {
+            self.sources
+                .has_any(&format!("{}src/{set}/", module.folder))
+        };
         module.halves.iter().any(is_filled)
             || module.tool == Tool::Maven && ["main", "test"].iter().any(has_other_language)
             || self.is_built(&module.folder)

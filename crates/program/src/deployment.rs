@@ -30,8 +30,8 @@ pub struct Deployment {
     /// Those that the input names, which may be empty.
     pub folders: Vec<String>,
     pub entries: Vec<ClassPathEntry>,
-    /// JARs and folders without classes, which belong on the class path all the same.
-    pub resource_paths: Vec<String>,
+    /// JARs and folders without classes, which belong on the class path all the same. Each has its place, and then its path.
+    pub resource_paths: Vec<(String, String)>,
     /// The working directory of tests that belong to no project's folder.
     pub home: String,
 }
@@ -187,7 +187,7 @@ impl Deployment {
                 let path = format!("/libraries/resources-{index}.jar");
                 self.files
                     .push((path.clone(), StoredFile::new(&path, bytes.clone())));
-                self.resource_paths.push(path);
+                self.resource_paths.push((container.name.clone(), path));
             }
             None if container.stated.is_some() => {
                 for folder in container
@@ -200,8 +200,8 @@ impl Deployment {
                         .entries
                         .iter()
                         .any(|entry| entry.path.starts_with(&path));
-                    if !holds_classes && !self.resource_paths.contains(&path) {
-                        self.resource_paths.push(path);
+                    if !holds_classes && self.resource_paths.iter().all(|it| it.1 != path) {
+                        self.resource_paths.push((folder.to_owned(), path));
                     }
                 }
             }

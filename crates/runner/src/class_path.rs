@@ -98,12 +98,15 @@ impl<'a> ClassPath<'a> {
             let services = (!module.services.is_empty()).then(|| format!("{folder}/{SERVICES}"));
             paths.extend(resources.into_iter().chain(services).map(|it| (rank, it)));
         }
+        for (place, path) in &deployment.resource_paths {
+            let rank = build.map_or(Some(Rank::OtherTests), |it| {
+                layout.rank(&it.folder, Some(&it.runtime), place, Role::Library)
+            });
+            paths.extend(rank.map(|it| (it, path.clone())));
+        }
         paths.sort_by_key(|it| it.0);
-        let paths = paths.into_iter().map(|it| it.1);
         ClassPath {
-            paths: paths
-                .chain(deployment.resource_paths.iter().cloned())
-                .collect(),
+            paths: paths.into_iter().map(|it| it.1).collect(),
             entries: ranked.into_iter().map(|it| it.1).collect(),
         }
     }

@@ -176,7 +176,9 @@ impl<'a> Contents<'a> {
 
 /// Of a descriptor. Any other text stays.
 fn class_of(text: &str) -> &str {
-    text.strip_prefix('L').and_then(|it| it.strip_suffix(';')).unwrap_or(text)
+    text.strip_prefix('L')
+        .and_then(|it| it.strip_suffix(';'))
+        .unwrap_or(text)
 }
 
 fn has_suite_method(class: &ClassDefinition) -> bool {
