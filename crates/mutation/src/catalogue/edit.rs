@@ -40,6 +40,8 @@ pub struct Place {
     pub outermost: (usize, u32),
     /// The method that holds the code. It is another for a lambda's body.
     pub method: usize,
+    /// An instruction of that.
+    pub at: u32,
     pub line: u16,
 }
 
@@ -79,6 +81,7 @@ impl Place {
             scope: reference.scope,
             outermost: site.outermost(),
             method: site.method,
+            at: site.at,
             line: reference.line,
         }
     }
@@ -88,6 +91,7 @@ impl Place {
             scope: operation.scope,
             outermost: operation.outermost,
             method: operation.sites[0].0,
+            at: operation.sites[0].1,
             line: operation.line,
         }
     }
@@ -97,6 +101,7 @@ impl Place {
             scope,
             outermost: (method, at),
             method,
+            at,
             line: code.method(method).body.lines[at as usize],
         }
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::code::ClassCode;
-use super::edit::{Edit, Place};
+use super::edit::{Change, Edit, Place};
 use super::proposals::Proposal;
 use super::{Address, CatalogueError, MAX_MUTANTS, Origin, ids};
 use crate::{Location, Mutant, MutantList, Operator};
@@ -39,8 +39,23 @@ impl Listing {
                 edit,
             )
         });
-        let mut edits = edits.peekable();
-        let mut proposals = proposals.filter(|it| !it.legal.is_empty()).peekable();
+        let is_written = |it: Place| !code.method(it.method).authorship.is_only_numbered(it.at);
+        // A change to a class's members is only listed at their first use.
+        let is_of_members = |it: &Edit| {
+            matches!(
+                it.change,
+                Change::Rebuild {
+                    surgery: Some(_),
+                    ..
+                }
+            )
+        };
+        let mut edits = edits
+            .filter(|it| is_written(it.1.place) || is_of_members(&it.1))
+            .peekable();
+        let proposals = proposals
+            .filter(|it| !it.legal.is_empty() && is_written(Place::of_reference(&it.reference)));
+        let mut proposals = proposals.peekable();
         while self.list.mutants.len() <= MAX_MUTANTS {
             let line = proposals.peek().map(|it| it.reference.line);
             if let Some((place_id, edit)) =

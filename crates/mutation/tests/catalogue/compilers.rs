@@ -163,15 +163,31 @@ fn only_the_conditions_of_the_source_are_negated() {
 #[test]
 fn the_check_that_lombok_puts_into_a_written_method_is_not_mutated() {
     let lombok = fetched_jar("org.projectlombok:lombok:1.18.42");
-    let source = "class Door {
-        boolean opens(@lombok.NonNull String key) {
-            return key.length() > 3; // !
-        } }";
-    let options = ["-proc:full", "-cp", lombok.to_str().unwrap()];
-    assert_conditions_as_marked(&Project::compile(
-        Files::new().with("Door.java", source),
-        &options,
-    ));
+    let door = |check: &str, annotation: &str| {
+        let source = format!(
+            "class Door {{
+            boolean opens({annotation} String key, String code) {{ {check}
+                return code == null; // !
+            }} }}"
+        );
+        let options = ["-proc:full", "-cp", lombok.to_str().unwrap()];
+        Project::compile(Files::new().with("Door.java", source), &options)
+    };
+    let annotated = door("", "@lombok.NonNull");
+    assert_conditions_as_marked(&annotated);
+
+    // Format 1 stores marks by ids that count the check.
+    let last_id = |project: Project| {
+        project
+            .catalogue_of("negation")
+            .list
+            .mutants
+            .pop()
+            .unwrap()
+            .id
+    };
+    let written = door("if (key == null) throw new NullPointerException();", "");
+    assert_eq!(last_id(annotated), last_id(written));
 }
 
 #[test]

@@ -61,6 +61,8 @@ pub struct Authorship {
     tests: FxHashSet<u32>,
     /// Other instructions without a sign or a name of their own. A decision among them is one of the author's.
     instructions: FxHashSet<u32>,
+    /// Of the compiler's, those that count when like places of a method are numbered. A stored mark names its mutant by that number.
+    numbered: FxHashSet<u32>,
     /// Ways and handlers that no test is expected to take.
     impossible: FxHashSet<Edge>,
     handlers: FxHashSet<u32>,
@@ -93,7 +95,9 @@ impl Authorship {
         if let Some(first) = tools::first_inlined_line(class) {
             for at in (0..code.len()).filter(|&at| code.line(at) >= first) {
                 found.is_coverable[at as usize] = false;
-                found.scaffolding.insert(at);
+                if !found.is_compilers_own(at) {
+                    found.numbered.insert(at);
+                }
             }
         }
         found
@@ -104,9 +108,14 @@ impl Authorship {
         self.scaffolding.contains(&at)
     }
 
-    /// Whether the source has no condition, sign or call for it.
+    /// Whether the source has no condition, sign or call for it, and it has no number either.
     pub fn is_compilers_own(&self, at: u32) -> bool {
-        self.tests.contains(&at) || self.instructions.contains(&at)
+        (self.tests.contains(&at) || self.instructions.contains(&at)) && !self.is_only_numbered(at)
+    }
+
+    /// Whether it is the compiler's, and takes a number among its like all the same.
+    pub fn is_only_numbered(&self, at: u32) -> bool {
+        self.numbered.contains(&at)
     }
 
     pub fn is_coverable(&self, at: u32) -> bool {

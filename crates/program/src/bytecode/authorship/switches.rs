@@ -56,6 +56,7 @@ fn mark_alternatives(code: &Code, switch: u32, mut at: u32, found: &mut Authorsh
         && next > at
     {
         found.tests.insert(at + 2);
+        found.numbered.insert(at + 2);
         (last, at) = (Some(Edge::to(at + 2, next)), next);
     }
     found.impossible.extend(last);
@@ -121,7 +122,7 @@ pub(super) fn mark_record_patterns(class: &ClassDefinition, code: &Code, found: 
         ] = code.run(handler.end)
             && stored == loaded
         {
-            found.instructions.insert(handler.end + 3);
+            found.numbered.insert(handler.end + 3);
         }
     }
 }

@@ -42,6 +42,7 @@ pub(super) fn mark_null_check(
         && NULL_CHECK_MESSAGES.iter().any(|it| text.ends_with(it))
     {
         found.tests.insert(at);
+        found.numbered.insert(at);
         found.impossible.insert(Edge::onward(at));
     }
 }
