@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use jarlab_engine::keeping::{Marks, Verdicts};
 use jarlab_engine::mutating::{
     Campaign, Excerpts, Family, MutantSettings, MutationExport, MutationPlan, Operator,
-    RunSettings, open_catalogue, open_judge,
+    RunSettings, Survival, open_catalogue, open_judge,
 };
 use jarlab_engine::testing::{Packs, TestSettings};
 use jarlab_engine::{InputFile, Role};
@@ -206,6 +207,23 @@ fn mutants_without_a_verdict_are_exported_as_such() {
     assert_eq!(times(MutationExport::Csv, "not judged"), 11);
     assert_eq!(times(MutationExport::StrykerJson, "Pending"), 11);
     assert_eq!(times(MutationExport::PitXml, "<mutation "), 0);
+}
+
+#[test]
+fn a_mutant_that_could_not_be_judged_counts_as_alive_for_readers_too() {
+    let (campaign, excerpts) = judged(false);
+    let document = crate::kept_results::written(&campaign);
+    let mut document: Value = serde_json::from_str(&document).unwrap();
+    let places = document["places"].as_array_mut().unwrap().iter_mut();
+    for fate in places.flat_map(|it| it["mutants"].as_array_mut().unwrap()) {
+        (fate["killed_by"], fate["survival"]) = (json!([]), json!(Survival::NotJudged));
+    }
+    let verdicts = Verdicts::read(document.to_string().as_bytes()).unwrap();
+    let unjudged = (verdicts.review(campaign.plan.list, &Marks::new()), excerpts);
+    let times = |format, word| exported(format, &unjudged).matches(word).count();
+    assert_eq!(times(MutationExport::Csv, "not judged"), 11);
+    assert_eq!(times(MutationExport::PitXml, "SURVIVED"), 11);
+    assert_eq!(times(MutationExport::StrykerJson, "Survived"), 11);
 }
 
 #[test]

@@ -13,11 +13,11 @@ pub fn write(campaign: &Campaign) -> String {
         let (is_detected, status) = match campaign.verdict(mutant) {
             Some(Verdict::Killed) => (true, "KILLED"),
             Some(Verdict::Timeout) => (true, "TIMED_OUT"),
-            Some(Verdict::Survived) => (false, "SURVIVED"),
+            Some(Verdict::Survived | Verdict::NotJudged) => (false, "SURVIVED"),
             Some(Verdict::NotCovered) => (false, "NO_COVERAGE"),
             // Readers divide by all the mutations, so this keeps their score the same as ours.
             // Jenkins also refuses a file with PIT's own status for no verdict.
-            Some(Verdict::Equivalent | Verdict::NotJudged) | None => continue,
+            Some(Verdict::Equivalent) | None => continue,
         };
         let (tests, tests_run) = tests(campaign, mutant);
         let element = Element::new("mutation")

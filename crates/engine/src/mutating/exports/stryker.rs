@@ -128,14 +128,15 @@ fn mutant<'a>(campaign: &'a Campaign, excerpts: &'a Excerpts, id: MutantId) -> M
     let (status, status_reason) = match campaign.verdict(id) {
         Some(Verdict::Killed) => ("Killed", failure()),
         Some(Verdict::Timeout) => ("Timeout", failure()),
-        Some(Verdict::Survived) => ("Survived", describe_survival(campaign, id)),
+        Some(Verdict::Survived | Verdict::NotJudged) => {
+            ("Survived", describe_survival(campaign, id))
+        }
         Some(Verdict::NotCovered) => ("NoCoverage", None),
         Some(Verdict::Equivalent) => {
             let note = campaign.note(id).unwrap_or_default();
             let reason = format!("Marked as equivalent. {note}");
             ("Ignored", Some(reason.trim_end().to_owned()))
         }
-        Some(Verdict::NotJudged) => ("Pending", describe_survival(campaign, id)),
         None => ("Pending", None),
     };
     let at = |(line, column)| Position { line, column };
