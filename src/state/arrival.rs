@@ -173,7 +173,13 @@ impl Lab {
             return Ok(None);
         };
         let relation = self.relate(&attempt.files, Some(report), files).await?;
-        let joins = is_meant || relation.supply_library || relation.are_mended_sources;
+        // They may be somebody else's, and would take over the user's marks and edits.
+        let is_in_question = match attempt.earlier().filter(|_| arrival == Arrival::NewProject) {
+            Some(earlier) => has_own_work(earlier).await,
+            None => false,
+        };
+        let joins =
+            is_meant || relation.supply_library || relation.are_mended_sources && !is_in_question;
         joins
             .then(|| attempt.with(files.to_vec(), relation))
             .transpose()

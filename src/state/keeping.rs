@@ -300,7 +300,8 @@ impl Lab {
                 return;
             }
             let edits = self.or_notice(edits).unwrap_or_default();
-            (self.editing.edits).set(edits.for_files(&kept.entry().fingerprint));
+            let roles = self.settings.get_untracked().roles;
+            (self.editing.edits).set(edits.for_files(&kept.entry().fingerprint, &roles));
             // The user may have started a run meanwhile.
             self.follow_edits();
             let Some((files, roles)) = self.inputs() else {

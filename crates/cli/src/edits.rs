@@ -15,7 +15,7 @@ pub fn apply(project: &ProjectFile, mut inputs: Inputs) -> Result<Inputs> {
         return Ok(inputs);
     };
     let own = fingerprint(&project.inputs());
-    let edits = Edits::read(document)?.for_files(&own);
+    let edits = Edits::read(document)?.for_files(&own, &project.choices.order.roles);
     if !edits.is_applied() {
         warn(&"Some of the project's edits have not been run on the page, and do not count.");
     }

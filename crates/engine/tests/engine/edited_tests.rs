@@ -333,7 +333,10 @@ fn edits_come_along_to_other_files_as_text_and_download_at_their_paths() {
         ("Amounts.java", desk.edits.drafts[0].text.as_bytes())
     );
 
-    let mut moved = desk.edits.clone().for_files("another build");
+    let mut moved = desk
+        .edits
+        .clone()
+        .for_files("another build", &Default::default());
     let file = TestFile {
         place: "meter-2.zip!/src/test/java/gauge/Amounts.java".to_owned(),
         ..desk.file("Amounts.java")

@@ -55,6 +55,22 @@ fn another_family_leaves_the_verdicts_and_so_does_a_run_without_theirs() {
     let lapsed = saved(&others, other_tests, &first).review(members.plan.list.clone(), &marks);
     assert!(verdicts(&lapsed).iter().all(Option::is_none));
 
+    let after_edit_of = |class: &str| {
+        let conditions = Conditions {
+            edits: serde_json::from_value(serde_json::json!({ class: "1" })).unwrap(),
+            ..Conditions::default()
+        };
+        verdicts(&saved(&others, conditions, &first).review(members.plan.list.clone(), &marks))
+    };
+    let kills = verdicts(&members)
+        .into_iter()
+        .map(|it| it.filter(|it| *it == Verdict::Killed));
+    let kills = Vec::from_iter(kills);
+    assert_eq!(after_edit_of("gauge.NewTest"), kills);
+    assert!(
+        after_edit_of("gauge.MeterTest").iter().flatten().count() < kills.iter().flatten().count()
+    );
+
     others.go_on_to_matrix();
     judge_all(&mut others, &mut rest, |_| {});
     let mut mixed = saved(&others, Conditions::default(), &first).campaign(all.plan(), &marks);

@@ -1,11 +1,11 @@
 //! Tests that fail or do not compile: their lines, their mending, and edits that come along to a new build.
 
-use jarlab_engine::InputFile;
 use jarlab_engine::compiling::{BuildEvent, Built, Failure, open_build};
 use jarlab_engine::editing::{Choice, Edits, FailedTest};
 use jarlab_engine::keeping::{Changes, EarlierVerdicts, fingerprint};
 use jarlab_engine::mutating::{Campaign, MutantSettings, RunSettings};
 use jarlab_engine::testing::Packs;
+use jarlab_engine::{InputFile, Role};
 use jarlab_fixtures::{Files, runtime_pack};
 
 use crate::desk::{Desk, FILES, SOURCES, built, judge, judged, killed};
@@ -157,7 +157,15 @@ fn a_dropped_test_that_does_not_compile_opens_first_and_once_mended_all_tests_co
     desk.replace("MeterTest.java", "two", "2");
     desk.compile().unwrap();
     let kept = Edits::read(desk.edits.to_json().as_bytes()).unwrap();
-    let applied = kept.for_files(&fingerprint(&files)).applied;
+    let ignoring = [("meter/src/test/java".to_owned(), Role::Ignored)].into();
+    assert!(
+        kept.clone()
+            .for_files(&fingerprint(&files), &ignoring)
+            .is_carrying()
+    );
+    let applied = kept
+        .for_files(&fingerprint(&files), &Default::default())
+        .applied;
     assert!(applied.mends_build());
     assert_eq!(
         table(&judged(&mut judge(&applied.over(files)), false)),
@@ -197,7 +205,7 @@ fn a_test_that_was_spoilt_after_its_project_was_built_can_be_mended_too() {
 fn carried_to(files: &[InputFile], edits: &Edits) -> Edits {
     let mut desk = Desk::on(files.to_vec());
     let kept = Edits::read(edits.to_json().as_bytes()).unwrap();
-    desk.edits = kept.for_files(&fingerprint(files));
+    desk.edits = kept.for_files(&fingerprint(files), &Default::default());
     let digests = desk.compiler.inventory.digests();
     while let Some(drafts) = desk.edits.next_to_carry(&digests) {
         if let Err(rejection) = desk.compile_drafts(drafts) {

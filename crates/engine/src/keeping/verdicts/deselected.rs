@@ -10,10 +10,17 @@ impl Verdicts {
     /// Those that `list` lacks, as far as they hold for `run`. They name its tests, to which fixtures may be added.
     pub(super) fn deselected_from(&self, list: &MutantList, run: &mut Run) -> Vec<Place> {
         let listed: FxHashSet<_> = list.mutants.iter().map(|it| &it.id).collect();
-        let stays = |fate: &&Fate| fate.has_verdict() && !listed.contains(&fate.id);
+        let edited = self.run.conditions.edits.differences(&run.conditions.edits);
+        let is_edited = |key: &TestKey| edited.contains(&self.run.tests[key.0 as usize].class);
+        // After an edit a survivor has new tests to meet, and a kill holds if its test is as it was.
+        let holds = |fate: &Fate| match edited.is_empty() {
+            true => fate.has_verdict(),
+            false => fate.killed_by.first().is_some_and(|it| !is_edited(it)),
+        };
+        let stays = |fate: &&Fate| holds(fate) && !listed.contains(&fate.id);
         let mut places = Vec::from_iter(self.places.iter().chain(&self.deselected));
         places.retain(|place| place.mutants.iter().any(|it| stays(&it)));
-        if places.is_empty() || !self.run.conditions.has_tests_of(&run.conditions) {
+        if places.is_empty() || !self.run.conditions.has_settings_of(&run.conditions) {
             return Vec::new();
         }
         let keys = merge(&mut run.tests, &self.run.tests, |it| &it.id.0);
@@ -22,9 +29,11 @@ impl Verdicts {
         let renumber = |text: &str, numbers: &[u32]| {
             ranges::write(indexes(text).map(|it| numbers[it as usize]))
         };
-        let lacks_kills = run.full_matrix && !(self.run.full_matrix && self.run.is_finished);
+        let has_all_kills = self.run.full_matrix && self.run.is_finished;
+        let lacks_kills = run.full_matrix && !has_all_kills || !edited.is_empty();
         let fate = |fate: &Fate| {
             let mut fate = fate.clone();
+            fate.killed_by.retain(|it| !is_edited(it));
             fate.met = match lacks_kills && !fate.killed_by.is_empty() {
                 true => String::new(),
                 false => renumber(&fate.met, &classes),

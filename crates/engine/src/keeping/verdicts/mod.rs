@@ -42,9 +42,9 @@ pub struct Conditions {
 }
 
 impl Conditions {
-    /// Whether a mutant that both choose meets the same tests under both.
-    pub fn has_tests_of(&self, other: &Conditions) -> bool {
-        (&self.roles, &self.tests, &self.edits) == (&other.roles, &other.tests, &other.edits)
+    /// Whether a mutant that both choose meets the same tests under both, edits apart.
+    fn has_settings_of(&self, other: &Conditions) -> bool {
+        (&self.roles, &self.tests) == (&other.roles, &other.tests)
     }
 }
 
