@@ -66,6 +66,8 @@ struct Gathered {
     dependencies: Vec<Dependency>,
     /// The places of files and folders.
     files: Vec<String>,
+    /// The other projects' source sets whose dependencies are among them.
+    followed: BTreeSet<(usize, String)>,
 }
 
 impl Reader<'_> {
@@ -265,9 +267,12 @@ impl Reader<'_> {
                 )
             }
         };
-        let (mut waiting, mut seen) = (vec![(index, set.to_owned())], BTreeSet::new());
+        let mut waiting = vec![(index, set.to_owned())];
         while let Some((index, set)) = waiting.pop() {
-            if set == "main" || index == self.index || !seen.insert(index) {
+            if set == "main"
+                || index == self.index
+                || !gathered.followed.insert((index, set.clone()))
+            {
                 continue;
             }
             let theirs = Configurations::of(&self.build.projects[index], index);

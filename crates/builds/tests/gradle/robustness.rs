@@ -88,6 +88,24 @@ fn deep_long_and_endless_scripts_end_quickly() {
         ] {
             assert_eq!(groovy(&format!("{}a", piece.repeat(20_000))).folder, "p/");
         }
+        for (opening, closing) in [
+            ("(", ")"),
+            ("[", "]"),
+            ("a {", "}"),
+            ("\"${", "}\""),
+            ("if (a) { [1].each {", "}}"),
+        ] {
+            for depth in [30, 62, 2_000] {
+                // The innermost script is parsed when the stack is already deep.
+                let nested =
+                    |inner| format!("{}{inner}{}", opening.repeat(depth), closing.repeat(depth));
+                let module = module(&[
+                    ("build.gradle", &nested("apply(from: 'a.gradle')")),
+                    ("a.gradle", &nested("a")),
+                ]);
+                assert!(depth < 64 || module.unhonoured[0].contains("cannot be read"));
+            }
+        }
         for growth in [
             "a = a + a",
             "a = [a, a]",

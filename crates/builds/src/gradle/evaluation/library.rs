@@ -78,6 +78,8 @@ pub(super) fn function(access: Access) -> Option<Value> {
     Some(match access.name {
         "true" | "false" => Value::Bool(access.name == "true"),
         "null" => Value::Null,
+        // A static import from `JavaVersion`.
+        name if name.starts_with("VERSION_") => Value::Text(parse_level(name)?.to_string()),
         _ if !access.is_call => return None,
         "listOf" | "setOf" | "arrayOf" | "mutableListOf" | "mutableSetOf" | "arrayListOf"
         | "emptyList" | "emptySet" | "ArrayList" => Value::List(access.arguments.to_vec()),

@@ -186,6 +186,7 @@ impl Evaluator<'_> {
     }
 
     fn wait_for(&mut self, project: usize, event: Event, access: Access) {
+        self.steps += 8;
         let callback = access.closure().map(|it| (it.clone(), self.doubts()));
         self.callbacks
             .entry((project, event))

@@ -75,7 +75,13 @@ impl Evaluator<'_> {
     }
 
     /// Takes the place of an accessor of a catalog or of a project.
-    pub(super) fn settled(&self, value: Value) -> Value {
+    pub(super) fn settled(&mut self, value: Value) -> Value {
+        if value
+            .object()
+            .is_some_and(|it| it.path.first().is_some_and(|it| it == "projects"))
+        {
+            self.steps += self.build.projects.len() / 16;
+        }
         let accessed = |object: &Object| match object.path.split_first()? {
             (root, names) if root == "projects" => {
                 let is_named = |index: &usize, name: &str| {

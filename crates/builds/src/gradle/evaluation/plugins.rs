@@ -20,7 +20,7 @@ const ON_TOP_OF_JAVA: [&str; 7] = [
 #[derive(Default)]
 pub(super) struct Plugins {
     /// The folders of builds that hold this one's own plugins.
-    pub folders: Vec<String>,
+    pub folders: BTreeSet<String>,
     /// The places of convention plugins, by id.
     conventions: BTreeMap<String, String>,
     /// The ids and the classes of the build's plugins that are programs.

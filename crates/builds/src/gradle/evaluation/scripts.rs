@@ -76,7 +76,7 @@ impl Evaluator<'_> {
             ..Subproject::default()
         });
         self.read_properties(0);
-        self.plugins.folders.push(format!("{root}buildSrc/"));
+        self.plugins.folders.insert(format!("{root}buildSrc/"));
         self.build.has_settings = SETTINGS_SCRIPTS
             .iter()
             .any(|it| self.run_script(&format!("{root}{it}"), Object::at(0, &["settings"])));
@@ -172,7 +172,7 @@ impl Evaluator<'_> {
             }
             "includeBuild" => {
                 let folder = access.argument(0).folder(&root)?;
-                self.plugins.folders.push(folder.clone());
+                self.plugins.folders.insert(folder.clone());
                 self.build.included.push(folder);
             }
             "settings" => return Some(Value::Object(Object::at(0, &["settings"]))),
@@ -271,7 +271,12 @@ impl Evaluator<'_> {
             self.build.projects[project]
                 .source_sets
                 .extend(["main", "test"].map(str::to_owned));
-            for (closure, is_doubtful) in &before_each {
+            let callbacks = if self.steps < MAX_STEPS {
+                &before_each[..]
+            } else {
+                &[]
+            };
+            for (closure, is_doubtful) in callbacks {
                 self.doubtfully(*is_doubtful, |it| {
                     it.configure(&Object::at(project, &[]), Some(closure))
                 });
@@ -338,7 +343,7 @@ impl Evaluator<'_> {
         );
         let Some(block) = parsed else {
             let note = format!(
-                "The script {script} cannot be read: it is too large, or its brackets or quotes do not match."
+                "The script {script} cannot be read: it is too large or too deep, or its brackets or quotes do not match."
             );
             let notes = if project == 0 {
                 &mut self.build.unread
