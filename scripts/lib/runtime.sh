@@ -1,4 +1,4 @@
-# Packs what tests run on into public/runtime/: OpenJDK's class library and compiler, JUnit, and our own Java classes.
+# Packs what tests run on into public/runtime/: OpenJDK's class library and compiler, the bundled libraries, and our own Java classes.
 # Sourced after toolchain.sh.
 # shellcheck disable=SC2030,SC2031 # The parts run inside the subshell that sets WORK and PART.
 
@@ -10,6 +10,9 @@ JUNIT4=junit:junit:4.13.2
 # Jupiter's version, and the platform's.
 JUNIT5=(5.14.5 1.14.5)
 JUNIT6=(6.1.3 6.1.3)
+# Each is a pack that is named after its artifact. crates/program/src/bundled.rs says when one is used.
+BYTE_BUDDY=net.bytebuddy:byte-buddy:1.17.7
+LIBRARIES=(org.mockito:mockito-{core,junit-jupiter}:5.20.0 org.objenesis:objenesis:3.3 org.assertj:assertj-core:3.27.6 org.projectlombok:lombok:1.18.42)
 
 # platform JUPITER_VERSION PLATFORM_VERSION: prints the coordinates of its JARs.
 platform() {
@@ -42,7 +45,7 @@ make_part() {
   shift
   fingerprint=$({
     declare -f "$maker" run_packer pack_jars platform
-    echo "$XZ $HAMCREST $JUNIT4 ${JUNIT_HELPERS[*]} ${JUNIT5[*]} ${JUNIT6[*]}"
+    echo "$XZ $HAMCREST $JUNIT4 ${JUNIT_HELPERS[*]} ${JUNIT5[*]} ${JUNIT6[*]} $BYTE_BUDDY ${LIBRARIES[*]}"
     find "$LIBRARY_JDK/release" "$@" -type f -exec cksum {} + | LC_ALL=C sort
   } | cksum | tr ' ' -)
   grep -qsx "$fingerprint" "$RUNTIME/$maker.stamp" && return
@@ -102,6 +105,25 @@ junit_packs() {
   platform_jars "${JUNIT6[@]}" | pack_jars junit6
 }
 
+bundled_packs() {
+  say "Packing Mockito, AssertJ and Lombok"
+  local library jar
+  for library in "${LIBRARIES[@]}"; do
+    fetch_jar "$library" | pack_jars "$(cut -d : -f 2 <<<"$library")"
+  done
+  # Half of Byte Buddy's JAR is a second copy of its classes, in a later format.
+  jar=$(fetch_jar "$BYTE_BUDDY")
+  mkdir "$WORK/unpacked"
+  (cd "$WORK/unpacked" && jar --extract --file "$jar" && rm -r META-INF/versions &&
+    find . -type f | LC_ALL=C sort >../files && jar --create --no-manifest --date 2020-01-01T00:00:00Z --file "../${jar##*/}" @../files)
+  pack_jars byte-buddy <<<"$WORK/${jar##*/}"
+}
+
+releases_pack() {
+  say "Packing the API of each Java release"
+  run_packer PackReleases
+}
+
 runner_pack() {
   say "Packing the test runner"
   local class_path
@@ -115,7 +137,7 @@ runner_pack() {
 
 javac_pack() {
   say "Packing the Java compiler"
-  javac -g -Xlint:all -Werror --add-exports jdk.compiler/com.sun.tools.javac.api=ALL-UNNAMED -d "$WORK/driver" \
+  javac -g -Xlint:all -Werror --add-exports=jdk.compiler/com.sun.tools.javac.{api,processing}=ALL-UNNAMED -d "$WORK/driver" \
     crates/javac/java/jarlab/*.java crates/runner/java/jarlab/Host.java
   run_packer PackCompiler "$WORK/driver"
 }
@@ -124,9 +146,11 @@ build_runtime() {
   need_library_jdk
   mkdir -p "$RUNTIME" "$CACHE/runtime"
   # shellcheck disable=SC2046 # Coordinates have no spaces.
-  fetch_jar "$XZ" "$JUNIT4" "$HAMCREST" $(platform "${JUNIT5[@]}") $(platform "${JUNIT6[@]}") >/dev/null
+  fetch_jar "$XZ" "$JUNIT4" "$HAMCREST" "$BYTE_BUDDY" "${LIBRARIES[@]}" $(platform "${JUNIT5[@]}") $(platform "${JUNIT6[@]}") >/dev/null
   make_part library_packs crates/jvm/java/*.java
   make_part junit_packs
+  make_part bundled_packs
+  make_part releases_pack crates/jvm/java/*.java
   make_part runner_pack crates/runner/java
   make_part javac_pack crates/jvm/java/*.java crates/javac/java crates/runner/java
   # Last, since the command line's build takes it as the sign of a whole runtime.

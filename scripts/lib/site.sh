@@ -4,7 +4,7 @@ source scripts/lib/runtime.sh
 
 COMMONS_CLI=commons-cli:commons-cli:1.11.0
 
-# What its tests need. Two of them also use Mockito, which would make the sample ten times as large.
+# What its tests need. Two of them also use Mockito, which is bundled.
 COMMONS_CLI_LIBRARIES=(commons-io:commons-io:2.21.0 org.apache.commons:commons-{text:1.14.0,lang3:3.18.0} org.junit-pioneer:junit-pioneer:1.9.1)
 
 # pack_folder FOLDER NAME. A fixed date and a sorted file list make the JAR the same bytes on every build.

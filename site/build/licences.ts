@@ -23,12 +23,14 @@ interface Crate {
   manifest_path: string;
 }
 
-const LICENCE_FILE = /(^|\/)(un)?(licen[cs]e|notice|copying|copyright)[^/]*(?<!\.class|\.java|\.rs)$/i;
+const LICENCE_FILE = /(^|\/)(un)?(licen[cs]e|notice|copying|copyright)[^/]*(?<!\.class|\.java|\.rs)$|^META-INF\/licenses\/./i;
+const MANIFEST = "META-INF/MANIFEST.MF";
 
 const INTRODUCTION = `Jarlab includes the work of others, under the licences below.
 
 Tests run on OpenJDK 25's class library, unchanged (source: https://github.com/openjdk/jdk25u), and on
-JUnit (source: https://github.com/junit-team). Sources are compiled by OpenJDK's javac. The samples include Apache Commons CLI and the libraries that its
+JUnit (source: https://github.com/junit-team). Sources are compiled by OpenJDK's javac. Lombok, Mockito, AssertJ, Objenesis and Byte Buddy
+are bundled, the last without the folder META-INF/versions. The samples include Apache Commons CLI and the libraries that its
 tests need. The WebAssembly modules hold the Rust crates that are listed here, and parts of Rust's standard
 library (MIT or Apache-2.0; source: https://github.com/rust-lang/rust). The editor is CodeMirror.
 `;
@@ -36,10 +38,13 @@ library (MIT or Apache-2.0; source: https://github.com/rust-lang/rust). The edit
 function jars(): Component[] {
   const packs = filesIn(join(ROOT, "public/runtime"), ["*.zip"]);
   const packed = packs.flatMap(([, pack]) => Object.entries(unzipSync(pack, { filter: ({ name }) => name.endsWith(".jar") })));
-  return [...packed, ...filesIn(join(ROOT, "public/samples"), ["**/*.jar"])].map(([path, jar]) => {
-    const files = unzipSync(jar, { filter: ({ name }) => LICENCE_FILE.test(name) });
-    return { name: basename(path), texts: Object.values(files).map((bytes) => Buffer.from(bytes).toString()) };
+  const found = [...packed, ...filesIn(join(ROOT, "public/samples"), ["**/*.jar"])].map(([path, jar]) => {
+    const read = (filter: (name: string) => boolean) => Object.values(unzipSync(jar, { filter: ({ name }) => filter(name) })).map((bytes) => Buffer.from(bytes).toString());
+    return { name: basename(path), texts: read((name) => LICENCE_FILE.test(name)), manifest: read((name) => name === MANIFEST).join() };
   });
+  // A JAR may only name its licence, whose text another one has.
+  const apache = found.flatMap(({ texts }) => texts).filter((text) => /^\s*Apache License\s+Version 2\.0/.test(text)).slice(0, 1);
+  return found.map(({ name, texts, manifest }) => ({ name, texts: texts.length === 0 && /^Bundle-License: "?Apache-2\.0/m.test(manifest) ? apache : texts }));
 }
 
 function crates(): Component[] {

@@ -8,7 +8,7 @@ import { PAGE_MODULE } from "../names.ts";
 import { bundle, documentWith } from "./document.ts";
 import type { Files } from "./files.ts";
 
-const MAX_BYTES = 40e6;
+const MAX_BYTES = 60e6;
 const BYTE_ORDER_MARK = "\ufeff";
 
 /** Below this share of its size, a file is worth the time that inflating it takes. */

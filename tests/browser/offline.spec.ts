@@ -1,11 +1,14 @@
 import { readdirSync } from "node:fs";
+import { basename } from "node:path";
 
 import { type BrowserContext, test as base, expect } from "@playwright/test";
 
-import { siteFiles } from "../../site/build/files.ts";
+import { filesIn, siteFiles } from "../../site/build/files.ts";
 import { writeHosted } from "../../site/build/hosted.ts";
+import { archive, FIXTURES } from "../support/inputs.ts";
 import { JarlabPage } from "../support/jarlab-page.ts";
 import { runPipeline } from "../support/pipeline.ts";
+import { COMPILED } from "../support/projects.ts";
 import { DIST, serveSite, type Site } from "../support/site.ts";
 
 const READY = "Ready for offline use.";
@@ -74,6 +77,25 @@ test("after one visit, everything works with the network off", async ({ context,
   expect(await jarlab.licences()).toContain("CLASSPATH");
   await runPipeline(jarlab);
   expect([...first.faults, ...jarlab.faults]).toEqual([]);
+});
+
+test("offline, a ZIP that uses Lombok, Mockito and AssertJ and has no JAR goes from drop to score", async ({ context, site }) => {
+  test.slow();
+  await (await visit(context, site.address)).page.close();
+  await goOffline(context, site);
+  await context.setOffline(true);
+
+  const jarlab = await visit(context, site.address);
+  await jarlab.choose([archive("bakery.zip", Object.fromEntries(filesIn(FIXTURES, ["hand-in/**/*.{java,xml}"])))]);
+  await expect(jarlab.verdict).toHaveText("proved optimal", COMPILED);
+  await expect(jarlab.page.getByRole("region", { name: "Compilation" })).toBeHidden();
+  await jarlab.show("Mutants");
+  await jarlab.chooseFamilies("Classic");
+  await jarlab.judgeMutants(120_000);
+  const { files } = await jarlab.mutationReport();
+  const verdicts = Object.entries(files).flatMap(([path, { mutants }]) => mutants.map(({ location, status }) => `${basename(path)}:${location.start.line} ${status}`));
+  expect(new Set(verdicts)).toEqual(new Set(["Till.java:12 Killed"]));
+  expect(jarlab.faults).toEqual([]);
 });
 
 test("an update fetches only what changed, and an old tab keeps its own files", async ({ context, site, versions }) => {

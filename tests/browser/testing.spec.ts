@@ -34,13 +34,11 @@ test("the lending library's tests pass, twice alike, and the runtime loads only 
   expect(await jarlab.testResults<Report>()).toEqual(first);
 });
 
-test("Commons CLI's own tests pass, but for two that lack Mockito", async ({ jarlab }) => {
+test("Commons CLI's own tests pass, two of them with the bundled Mockito", async ({ jarlab }) => {
   test.slow();
   await jarlab.openSample("Apache Commons CLI");
   await jarlab.runTests(240_000);
-  await expect(jarlab.runStatus).toContainText("977 tests: 2 unsupported, 61 skipped, 914 passed");
-  await row(jarlab, "testRenderSince").click();
-  await expect(details(jarlab.page)).toContainText(/org\.mockito\.Mockito is missing.*Add the library/);
+  await expect(jarlab.runStatus).toContainText("977 tests: 61 skipped, 916 passed");
 });
 
 test("problems come first, with their message, trace and output as plain text", async ({ jarlab, page }) => {

@@ -2,9 +2,10 @@
 
 use jarlab_builds::libraries::Artifact;
 use jarlab_builds::{Module, Tool};
+use jarlab_program::bundled::LIBRARIES;
 
-/// By group, or by `group:artifact`. Each is a prefix of the coordinates.
-const BUNDLED: [&str; 14] = [
+/// JUnit's, by group or by `group:artifact`. Each is a prefix of the coordinates.
+const JUNIT: [&str; 14] = [
     "junit:junit:",
     "org.apiguardian:",
     "org.hamcrest:",
@@ -22,20 +23,39 @@ const BUNDLED: [&str; 14] = [
 ];
 
 /// Each as `group:artifact`, perhaps with `:version`.
-pub(crate) fn missing<'a>(modules: impl Iterator<Item = &'a Module>) -> Vec<String> {
+pub(crate) fn missing<'a>(
+    modules: impl Iterator<Item = &'a Module>,
+    has_errors: bool,
+) -> Vec<String> {
     let halves = modules.flat_map(|it| &it.halves);
     let needs = halves
         .flat_map(|it| [Some(&it.needs), it.processor_path.as_ref()])
         .flatten();
-    let is_bundled = |name: &String| BUNDLED.iter().any(|it| format!("{name}:").starts_with(it));
     let mut missing: Vec<_> = needs
         .flat_map(|it| &it.missing)
+        .filter(|it| !is_bundled(it, has_errors))
         .map(Artifact::to_string)
-        .filter(|it| !is_bundled(it))
         .collect();
     missing.sort();
     missing.dedup();
     missing
+}
+
+/// A much later release is no stand-in for sources that do not compile.
+fn is_bundled(artifact: &Artifact, has_errors: bool) -> bool {
+    let name = format!("{}:{}", artifact.group, artifact.name);
+    let major = artifact
+        .version
+        .split('.')
+        .next()
+        .and_then(|it| it.parse::<u32>().ok());
+    match LIBRARIES
+        .iter()
+        .find(|it| it.artifacts.contains(&name.as_str()))
+    {
+        Some(library) => !has_errors || major.is_none_or(|it| it >= library.compatible_since),
+        None => JUNIT.iter().any(|it| format!("{name}:").starts_with(it)),
+    }
 }
 
 /// What has the tool download those. Its tests' libraries come only with a run of the tests.

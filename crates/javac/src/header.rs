@@ -72,10 +72,6 @@ impl Header {
         header
     }
 
-    pub fn uses_lombok(&self) -> bool {
-        self.imports.iter().any(|it| it.starts_with("lombok/"))
-    }
-
     /// An application may borrow an assertion, so the import alone does not tell.
     pub fn is_test(&self) -> bool {
         let is_framework =

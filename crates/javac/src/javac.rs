@@ -1,23 +1,27 @@
-//! Runs javac in slices, and answers its questions. `java/jarlab/Compile.java` is the other side.
+//! Runs javac on a machine, in slices.
 
 use bytes::Bytes;
-use encoding_rs::mem::{decode_latin1, encode_latin1_lossy};
 use jarlab_jvm::{CORE_PACK, MAX_HEAP_BYTES, Packs, Stop, Vm};
-use jarlab_program::java_text::{is_token, pieces};
-use jarlab_program::{StoredFile, limits};
-use rustc_hash::FxHashSet;
+use jarlab_program::bundled::LOMBOK;
 
-use crate::{ClassPath, Diagnostic, Options, arguments};
+use crate::bundled::{self, Bundled, JUNIT_PACKS};
+use crate::run::Run;
+use crate::{ClassPath, Diagnostic, Options, Processors};
 
 const JAVAC_PACK: &str = "javac";
 /// Where that pack has its classes.
 const JAVAC_FOLDER: &str = "/jdk/tools/javac";
-/// The same that tests run on when the project brings no JUnit.
-const JUNIT_PACKS: [&str; 3] = ["junit5", "junit4", "runner"];
+/// The API of each release.
+const RELEASES_PACK: &str = "releases";
 
 const SLICE_STEPS: u64 = 1_000_000;
 /// Many minutes. Nested generic calls can take javac for ever.
 const JOB_STEPS: u64 = 50_000_000_000;
+/// A machine never gives back all that a loaded class or a mounted file takes.
+const MAX_JOBS_WITH_PROCESSORS: u32 = 16;
+
+pub(crate) const BUILD_ELSEWHERE: &str =
+    "Build the project with its own tools, and open its folder.";
 
 #[derive(Clone, Debug)]
 pub struct Source {
@@ -29,8 +33,9 @@ pub struct Source {
 pub struct Job {
     pub sources: Vec<Source>,
     pub options: Options,
-    /// The bundled JUnit and Hamcrest follow it.
+    /// The bundled libraries follow it.
     pub class_path: ClassPath,
+    pub processors: Processors,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -38,13 +43,20 @@ pub struct CompiledClass {
     /// With slashes.
     pub name: String,
     pub bytes: Bytes,
+    /// If it is an annotation processor's work, the place of the source that led to it.
+    pub generated_for: Option<String>,
 }
 
-/// Has classes or errors, never both.
+/// Has files or errors, never both.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Output {
     pub classes: Vec<CompiledClass>,
+    /// What annotation processors have written, by path.
+    pub sources: Vec<(String, Bytes)>,
+    pub resources: Vec<(String, Bytes)>,
     pub errors: Vec<Diagnostic>,
+    /// On the processors that had to be left out.
+    pub notes: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,19 +70,26 @@ pub enum Event {
 /// Its machine stays from one job to the next, which makes later ones quicker.
 pub struct Javac {
     packs: Packs,
-    machine: Option<(Vm, ClassPath)>,
-    run: Option<Run>,
+    machine: Option<Machine>,
+    /// Or the output of a job that needs no javac.
+    run: Option<Result<Run, Output>>,
 }
 
-struct Run {
-    /// Each with its place.
-    texts: Vec<(String, String)>,
-    options: Options,
-    class_path: ClassPath,
-    output: Output,
-    translated: FxHashSet<String>,
-    /// There is nothing to compile, or it could not be read.
-    is_futile: bool,
+struct Machine {
+    vm: Vm,
+    bundled: Bundled,
+    /// What javac has asked, while the answer waits for a pack.
+    question: Option<Vec<String>>,
+    has_releases: bool,
+    jobs: u32,
+    jobs_with_processors: u32,
+}
+
+enum Step {
+    Working,
+    NeedsPacks(Vec<String>),
+    /// javac has come to an end, with or without errors.
+    Ended,
 }
 
 impl Javac {
@@ -88,196 +107,174 @@ impl Javac {
 
     /// Abandons the job before it, and with that the machine, if it has not ended.
     pub fn start(&mut self, job: Job) {
-        if self.run.is_some() {
-            self.machine = None;
-        }
-        let (mut texts, mut errors) = (Vec::new(), Vec::new());
-        for Source { place, bytes } in job.sources {
-            let (text, is_whole) = job.options.try_decode(&bytes);
-            if !is_whole {
-                errors.extend(undecodable(&place, &text, &job.options));
-            }
-            texts.push((place, text));
-        }
-        self.run = Some(Run {
-            is_futile: texts.is_empty() || !errors.is_empty(),
-            texts,
-            options: job.options,
-            class_path: job.class_path,
-            output: Output {
-                classes: Vec::new(),
-                errors,
-            },
-            translated: FxHashSet::default(),
-        });
+        let is_abandoned = self.run.is_some();
+        (self.machine)
+            .take_if(|it| is_abandoned || it.jobs_with_processors >= MAX_JOBS_WITH_PROCESSORS);
+        self.run = Some(Run::new(job));
     }
 
     /// How many sources of the job have a class by now.
     pub fn translated(&self) -> usize {
-        self.run.as_ref().map_or(0, |run| run.translated.len())
+        let run = self.run.iter().flatten().next();
+        run.map_or(0, |run| run.attempt.translated.len())
     }
 
     /// `None` once the job is done.
     pub fn advance(&mut self) -> Option<Event> {
-        let mut run = self.run.take()?;
-        let outcome = self.work(&mut run).unwrap_or_else(|cause| {
-            self.machine = None;
-            run.output.errors.push(Diagnostic::general(cause));
-            None
-        });
-        if outcome.is_some() {
-            self.run = Some(run);
-            return outcome;
+        let mut run = match self.run.take()? {
+            Ok(run) => run,
+            Err(output) => return Some(Event::Done(output)),
+        };
+        let (event, output) = match self.work(&mut run) {
+            Ok(Step::Working) => (Event::Working, None),
+            Ok(Step::NeedsPacks(names)) => (Event::NeedsPacks(names), None),
+            Ok(Step::Ended) => (Event::Working, run.conclude(None)),
+            Err(cause) => {
+                self.machine = None;
+                (Event::Working, run.conclude(Some(cause)))
+            }
+        };
+        if output.is_none() {
+            self.run = Some(Ok(run));
         }
-        if !run.output.errors.is_empty() {
-            run.output.classes.clear();
-        }
-        Some(Event::Done(run.output))
+        Some(output.map_or(event, Event::Done))
     }
 
-    /// `None` when the job is done.
-    fn work(&mut self, run: &mut Run) -> Result<Option<Event>, String> {
-        if run.is_futile {
-            return Ok(None);
-        }
-        let Some((vm, junit)) = &mut self.machine else {
+    fn work(&mut self, run: &mut Run) -> Result<Step, String> {
+        let Some(machine) = &mut self.machine else {
             let needed = [CORE_PACK, JAVAC_PACK].into_iter().chain(JUNIT_PACKS);
-            let missing: Vec<_> = needed
-                .filter(|it| self.packs.get(it).is_none())
-                .map(str::to_owned)
-                .collect();
-            if !missing.is_empty() {
-                return Ok(Some(Event::NeedsPacks(missing)));
+            if let Some(step) = lacking(&self.packs, needed) {
+                return Ok(step);
             }
-            self.machine = Some(boot(&self.packs)?);
-            return Ok(Some(Event::Working));
+            self.machine = Some(Machine::boot(&self.packs)?);
+            return Ok(Step::Working);
         };
-        match vm.run(SLICE_STEPS) {
-            Stop::Paused => {}
+        let stop = match machine.question.take() {
+            Some(question) => Stop::HostCall(question),
+            None => machine.vm.run(SLICE_STEPS),
+        };
+        match stop {
+            Stop::Paused => Ok(Step::Working),
             Stop::NeedsPack(name) => match self.packs.get(&name) {
-                Some(pack) => vm.supply_pack(&name, pack).map_err(|it| it.to_string())?,
-                None => return Ok(Some(Event::NeedsPacks(vec![name]))),
+                Some(pack) => (machine.vm.supply_pack(&name, pack))
+                    .map(|()| Step::Working)
+                    .map_err(|it| it.to_string()),
+                None => Ok(Step::NeedsPacks(vec![name])),
             },
-            Stop::HostCall(message) => {
-                let words: Vec<_> = message.iter().map(String::as_str).collect();
-                vm.reply(run.answer(&words, junit));
-                match words[..] {
-                    ["options"] => vm.set_budget(JOB_STEPS),
-                    ["failed", log] if run.output.errors.is_empty() => return Err(breakdown(log)),
-                    ["succeeded" | "failed", _] => return Ok(None),
-                    _ => {}
+            Stop::HostCall(question) => {
+                let words: Vec<_> = question.iter().map(String::as_str).collect();
+                let step = machine.answer(&words, run, &self.packs)?;
+                if let Step::NeedsPacks(_) = step {
+                    machine.question = Some(question);
                 }
+                Ok(step)
             }
-            Stop::OverBudget => {
-                return Err(format!(
-                    "The compiler did not come to an end. {BUILD_ELSEWHERE}"
-                ));
+            Stop::OverBudget | Stop::Deadlock => {
+                Err("The compiler did not come to an end.".to_owned())
             }
-            stop => return Err(breakdown(&format!("{stop:?}\n{}", vm.take_output()))),
+            Stop::Exit(status) => Err(format!("The compiler was ended by System.exit({status}).")),
+            Stop::Unsupported(what) => {
+                Err(format!("Compiling needs {what}, which cannot be had here."))
+            }
+            stop => Err(breakdown(&format!(
+                "{stop:?}\n{}",
+                machine.vm.take_output()
+            ))),
         }
-        Ok(Some(Event::Working))
     }
 }
 
-impl Run {
-    fn answer(&mut self, message: &[&str], junit: &ClassPath) -> Vec<String> {
-        let class_path = || self.class_path.clone().then(junit);
-        let source = |number: &str| self.texts.get(number.parse::<usize>().ok()?);
-        match *message {
-            ["options"] => return arguments::of(&self.options),
-            ["sources"] => return self.texts.iter().map(|it| it.0.clone()).collect(),
-            ["text", number] => return Vec::from_iter(source(number).map(|it| it.1.clone())),
-            ["list", package] => return class_path().list(package),
-            ["read", name] => {
-                let file = class_path().find(name).cloned();
-                let bytes = file
-                    .filter(|it| it.size() <= limits::MAX_CLASS_BYTES)
-                    .and_then(|it| it.read().ok());
-                return Vec::from_iter(bytes.map(|it| decode_latin1(&it).into_owned()));
+impl Machine {
+    fn boot(packs: &Packs) -> Result<Machine, String> {
+        let pack = |name: &str| packs.get(name).cloned().unwrap_or_default();
+        let options = jarlab_jvm::Options {
+            main_class: "jarlab.Compile".to_owned(),
+            class_path: vec![JAVAC_FOLDER.to_owned()],
+            ..Default::default()
+        };
+        let mut vm = Vm::new(&pack(CORE_PACK), options).map_err(|it| it.to_string())?;
+        vm.supply_pack(JAVAC_PACK, &pack(JAVAC_PACK))
+            .map_err(|it| it.to_string())?;
+        Ok(Machine {
+            vm,
+            bundled: Bundled::new(packs).map_err(|it| it.to_string())?,
+            question: None,
+            has_releases: false,
+            jobs: 0,
+            jobs_with_processors: 0,
+        })
+    }
+
+    fn answer(&mut self, question: &[&str], run: &mut Run, packs: &Packs) -> Result<Step, String> {
+        let mut class_path = run.class_path.clone().then(&self.bundled.junit);
+        match *question {
+            ["job"] => {
+                let needed = [
+                    run.platform.api.map(|_| RELEASES_PACK),
+                    run.needs_bundled_lombok().then_some(LOMBOK.pack),
+                ];
+                match lacking(packs, needed.into_iter().flatten()) {
+                    Some(step) => return Ok(step),
+                    None => self.start_attempt(run, packs)?,
+                }
             }
-            ["class", number, name, content] => {
-                self.translated.insert(number.to_owned());
-                self.output.classes.push(CompiledClass {
-                    name: name.to_owned(),
-                    bytes: encode_latin1_lossy(content).into_owned().into(),
-                });
-            }
-            ["error", number, position, message] => {
-                let error = match source(number) {
-                    Some((place, text)) => {
-                        Diagnostic::at(place, text, byte_offset(text, position), message)
-                    }
-                    None => Diagnostic::general(message),
-                };
-                self.output.errors.push(error);
+            ["list" | "read", name] if let Some(library) = run.library_of(name) => {
+                if let Some(step) = lacking(packs, [library.pack]) {
+                    return Ok(step);
+                }
+                let classes = self.bundled.library(library, packs);
+                class_path = classes
+                    .map_err(|it| it.to_string())?
+                    .clone()
+                    .then(&class_path);
             }
             _ => {}
         }
-        Vec::new()
+        self.vm.reply(run.answer(question, &class_path));
+        match *question {
+            ["failed", log] if !run.attempt.has_errors() && run.attempt.thrown.is_none() => {
+                Err(breakdown(log))
+            }
+            ["succeeded" | "failed", _] => Ok(Step::Ended),
+            _ => Ok(Step::Working),
+        }
+    }
+
+    fn start_attempt(&mut self, run: &mut Run, packs: &Packs) -> Result<(), String> {
+        if let Some(pack) = packs.get(RELEASES_PACK)
+            && run.platform.api.is_some()
+            && !std::mem::replace(&mut self.has_releases, true)
+        {
+            (self.vm.supply_pack(RELEASES_PACK, pack)).map_err(|it| it.to_string())?;
+        }
+        let lombok = match run.needs_bundled_lombok() {
+            true => (bundled::jars(packs, LOMBOK.pack).map_err(|it| it.to_string())?).pop(),
+            false => None,
+        };
+        self.jobs += 1;
+        self.jobs_with_processors += u32::from(run.has_own_processors());
+        run.start_attempt(format!("/jobs/{}", self.jobs), &mut self.vm, lombok);
+        self.vm.set_budget(JOB_STEPS);
+        Ok(())
     }
 }
 
-/// javac counts in UTF-16, and gives -1 for the file as a whole.
-fn byte_offset(text: &str, position: &str) -> usize {
-    let (position, mut units) = (position.parse().unwrap_or(0), 0);
-    let is_there = |letter: char| {
-        units += letter.len_utf16();
-        units > position
-    };
-    text.find(is_there).unwrap_or(text.trim_end().len())
+fn lacking<'a>(packs: &Packs, needed: impl IntoIterator<Item = &'a str>) -> Option<Step> {
+    let missing = needed.into_iter().filter(|it| packs.get(it).is_none());
+    let missing = Vec::from_iter(missing.map(str::to_owned));
+    (!missing.is_empty()).then_some(Step::NeedsPacks(missing))
 }
-
-/// In a comment it does no harm. Anywhere else the program would not be the one that was written.
-fn undecodable(place: &str, text: &str, options: &Options) -> Option<Diagnostic> {
-    let mut tokens = pieces(text).filter(|it| is_token(it.1));
-    let offset =
-        tokens.find_map(|(start, token)| Some(start + token.find(char::REPLACEMENT_CHARACTER)?))?;
-    let message = format!(
-        "This text cannot be read as {}. Save the file as UTF-8, or state its encoding in the build or the editor’s project. In pom.xml that is project.build.sourceEncoding.",
-        options.encoding
-    );
-    Some(Diagnostic::at(place, text, offset, &message))
-}
-
-pub(crate) const BUILD_ELSEWHERE: &str =
-    "Build the project with its own tools, and open its folder.";
 
 fn breakdown(log: &str) -> String {
     if log.contains("OutOfMemoryError") {
         return format!(
-            "The compiler needs more than the {} MB that it has here. {BUILD_ELSEWHERE}",
+            "The compiler needs more than the {} MB that it has here.",
             MAX_HEAP_BYTES >> 20
         );
     }
     if log.contains("StackOverflowError") {
-        return format!("The code is nested too deeply for the compiler. {BUILD_ELSEWHERE}");
+        return "The code is nested too deeply for the compiler.".to_owned();
     }
     let head: Vec<_> = log.trim().lines().take(12).collect();
-    format!(
-        "The compiler broke down. {BUILD_ELSEWHERE}\n{}",
-        head.join("\n")
-    )
-}
-
-fn boot(packs: &Packs) -> Result<(Vm, ClassPath), String> {
-    let pack = |name: &str| packs.get(name).cloned().unwrap_or_default();
-    let options = jarlab_jvm::Options {
-        main_class: "jarlab.Compile".to_owned(),
-        class_path: vec![JAVAC_FOLDER.to_owned()],
-        ..Default::default()
-    };
-    let mut vm = Vm::new(&pack(CORE_PACK), options).map_err(|it| it.to_string())?;
-    vm.supply_pack(JAVAC_PACK, &pack(JAVAC_PACK))
-        .map_err(|it| it.to_string())?;
-    let mut junit = Vec::new();
-    for name in JUNIT_PACKS {
-        for jar in StoredFile::list(name, &pack(name)).map_err(|it| it.to_string())? {
-            let entries = jar
-                .read()
-                .and_then(|bytes| StoredFile::list(jar.path(), &bytes));
-            junit.extend(entries.map_err(|it| it.to_string())?);
-        }
-    }
-    let named = |file: StoredFile| Some((file.path().strip_suffix(".class")?.to_owned(), file));
-    Ok((vm, ClassPath::of_files(junit.into_iter().filter_map(named))))
+    format!("The compiler broke down.\n{}\n", head.join("\n"))
 }

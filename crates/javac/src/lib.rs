@@ -4,7 +4,9 @@
 //! [`Javac`] set by set. The result is an overlay, with which the input opens as if its own build had run.
 
 mod arguments;
+mod attempt;
 mod build;
+mod bundled;
 mod class_path;
 mod declarations;
 mod dependencies;
@@ -12,11 +14,15 @@ mod dropped;
 mod flat;
 mod header;
 mod javac;
+mod lombok;
 mod ordering;
 mod plan;
+mod platform;
+mod processors;
 mod replacing;
 mod report;
 mod resources;
+mod run;
 mod source_file;
 mod staleness;
 
@@ -27,4 +33,5 @@ use jarlab_builds::places;
 pub use jarlab_builds::{Diagnostic, Layout, Options};
 pub use javac::{CompiledClass, Event, Javac, Job, Output, Source};
 pub use plan::Plan;
+pub use processors::Processors;
 pub use report::{Failure, Report, some_of};

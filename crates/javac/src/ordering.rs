@@ -46,11 +46,14 @@ fn needed(sets: &[SourceSet], layout: &Layout) -> Vec<BTreeSet<usize>> {
             .find_map(|it| homes.get(it).copied())
     };
     let of_set = |set: &SourceSet| {
-        let needs = set
-            .module
-            .map(|it| &layout.modules[it].half(set.kind).needs);
+        let half = set.module.map(|it| layout.modules[it].half(set.kind));
+        let needs = half.map(|it| &it.needs);
         let is_named = |other: &SourceSet| {
-            let mut modules = needs.iter().flat_map(|it| &it.modules);
+            let processors = half.and_then(|it| it.processor_path.as_ref());
+            let mut modules = needs
+                .into_iter()
+                .chain(processors)
+                .flat_map(|it| &it.modules);
             modules.any(|(folder, with_tests)| {
                 *folder == other.project && (*with_tests || other.kind != Kind::Tests)
             })

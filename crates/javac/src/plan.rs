@@ -11,7 +11,7 @@ use crate::javac::BUILD_ELSEWHERE;
 use crate::replacing::{self, Replacement};
 use crate::resources::{self, Copying};
 use crate::source_file::{SourceFile, read};
-use crate::staleness::{Freshness, Staleness};
+use crate::staleness::{Freshness, Staleness, generated};
 use crate::{Diagnostic, Layout, Options, flat, ordering, places};
 
 /// Far more than the compiler has memory for in one module.
@@ -38,6 +38,8 @@ pub struct Plan {
     pub(crate) problems: Vec<(Kind, Diagnostic)>,
     /// The places of sources that belong to no set.
     pub(crate) strays: Vec<String>,
+    /// What annotation processors wrote in an earlier build, as far as it has no current classes.
+    pub(crate) generated: Vec<SourceFile>,
     /// The places of sources whose classes were dropped.
     pub(crate) built: Vec<String>,
     /// The JARs that pass for the application, though the sources only use them.
@@ -69,6 +71,7 @@ impl Plan {
             sets: Vec::new(),
             problems: Vec::new(),
             strays: Vec::new(),
+            generated: Vec::new(),
             built: Vec::new(),
             libraries: Vec::new(),
             has_own_classes: false,
@@ -121,6 +124,9 @@ impl Plan {
         let places: FxHashSet<_> = stale.iter().map(|it| it.place.clone()).collect();
         files.retain(|it| !places.contains(&it.place));
         files.extend(stale);
+        let is_generated =
+            |it: &mut SourceFile| generated::home_of(&it.place, &self.layout).is_some();
+        self.generated = files.extract_if(.., is_generated).collect();
         let mut unclaimed = self.claim(files);
         let modules = self.layout.modules.iter().map(|it| &it.folder);
         // A JAR that no source mentions is no library of theirs, and may be what the user came for.

@@ -43,7 +43,7 @@ impl Report {
 
     /// Takes the missing libraries from these modules.
     pub fn name_missing<'a>(&mut self, modules: impl Iterator<Item = &'a Module> + Clone) {
-        self.missing = dependencies::missing(modules.clone());
+        self.missing = dependencies::missing(modules.clone(), self.failure.is_some());
         let mut commands = modules.map(|it| dependencies::fetch_command(it.tool));
         self.fetch_command = commands.next().unwrap_or_default().to_owned();
     }

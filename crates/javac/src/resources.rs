@@ -28,6 +28,12 @@ impl Copying {
         }
     }
 
+    /// Its target, and what arrives there.
+    pub fn into_file(self) -> (String, StoredFile) {
+        let filtered = self.filtered.map(|it| StoredFile::new(&self.target, it));
+        (self.target, filtered.unwrap_or(self.file))
+    }
+
     fn text(&self) -> Option<String> {
         String::from_utf8(content_of(&self.file)?.into()).ok()
     }

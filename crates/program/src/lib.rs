@@ -4,6 +4,7 @@
 //! other folder, to learn its package.
 
 mod archive;
+pub mod bundled;
 pub mod bytecode;
 pub mod classfile;
 mod deployment;
@@ -310,6 +311,17 @@ impl Program {
     /// Whether an overlay has put a file at this place.
     pub fn is_overlaid(&self, place: &str) -> bool {
         self.overlaid.files.iter().any(|it| it.0 == place)
+    }
+
+    /// By place: what overlays have added.
+    pub fn overlaid_files(&self) -> &[(String, StoredFile)] {
+        &self.overlaid.files
+    }
+
+    /// The archive at this place.
+    pub fn archive(&self, place: &str) -> Option<&Bytes> {
+        let container = self.containers.iter().find(|it| it.name == place)?;
+        Some(&container.archive.as_ref()?.0)
     }
 
     /// One of the files that it was opened from.

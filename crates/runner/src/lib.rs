@@ -4,6 +4,7 @@
 //! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
 
 mod affected;
+mod bundled;
 mod choosing;
 mod class_path;
 mod contents;

@@ -56,6 +56,7 @@ impl Module {
         ]
         .into_iter()
         .flatten()
+        .chain(self.bundled_libraries.iter().copied())
         .collect()
     }
 }
@@ -91,9 +92,9 @@ pub(crate) fn start(
             files.push((path, jar));
         }
     }
-    for (plugin, class) in MOCKITO_PLUGINS {
+    for (plugin, class) in MOCKITO_PLUGINS.iter().filter(|_| !module.has_first_mockito) {
         let path = format!("{PLUGIN_FOLDER}/mockito-extensions/org.mockito.plugins.{plugin}");
-        files.push((path.clone(), StoredFile::new(&path, class.into())));
+        files.push((path.clone(), StoredFile::new(&path, (*class).into())));
     }
 
     let (settings, arguments) = (

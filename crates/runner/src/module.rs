@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 
 use jarlab_builds::{Frameworks, TestTask};
+use jarlab_program::bundled::{LIBRARIES, Library};
 use jarlab_program::{Program, StoredClass};
 
 use crate::TestSettings;
+use crate::bundled::BundledUses;
 use crate::class_path::ClassPath;
 use crate::contents::definition;
 
@@ -44,6 +46,10 @@ pub(crate) struct Module {
     pub has_platform: bool,
     /// `None` if the project brings its own, whole.
     pub bundled_platform: Option<Platform>,
+    /// The packs of the other bundled libraries that its classes use, and of which it has no JAR.
+    pub bundled_libraries: Vec<&'static str>,
+    /// Its Mockito is from before version 2, which has another mock maker.
+    pub has_first_mockito: bool,
 }
 
 impl Module {
@@ -51,6 +57,7 @@ impl Module {
     pub fn new(
         program: &Program,
         class_path: &ClassPath,
+        uses: &BundledUses,
         folder: &str,
         task: &TestTask,
         settings: &TestSettings,
@@ -69,7 +76,20 @@ impl Module {
             "junit5"
         };
         let (included_tags, excluded_tags) = settings.tags_over(task);
+        let is_wanting = |library: &&Library| {
+            class_path
+                .entries
+                .iter()
+                .any(|it| uses.has(it.part, library))
+                && find(library.mark).is_none()
+        };
         Module {
+            bundled_libraries: LIBRARIES
+                .into_iter()
+                .filter(is_wanting)
+                .map(|it| it.pack)
+                .collect(),
+            has_first_mockito: find("org/mockito/cglib/proxy/Enhancer").is_some(),
             project: None,
             working_directory: task.working_directory.clone().unwrap_or(folder.to_owned()),
             class_path: [&class_path.paths[..], &task.class_path].concat(),

@@ -8,6 +8,7 @@ use jarlab_builds::{Layout, Module as BuildModule, TestTask};
 use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources, deployed_path};
 use rustc_hash::FxHashSet;
 
+use crate::bundled::BundledUses;
 use crate::choosing::{Chooser, Omission};
 use crate::class_path::{ClassPath, deploy_services};
 use crate::module::Module;
@@ -33,6 +34,7 @@ pub struct Suite {
     pub notes: Vec<String>,
     pub settings: TestSettings,
     pub(crate) deployment: Deployment,
+    bundled_uses: BundledUses,
     pub(crate) modules: Vec<Module>,
     pub(crate) probed_files: Rc<[Bytes]>,
     pub(crate) sources: Sources,
@@ -42,12 +44,14 @@ pub struct Suite {
 impl Suite {
     pub fn new(program: &Program, settings: TestSettings) -> Result<Suite, SuiteError> {
         let (probes, probed_files) = ProbeMap::of(program);
+        let deployment = program.deploy();
         let mut suite = Suite {
             classes: Vec::new(),
             probes: probes.into(),
             notes: Vec::new(),
             settings,
-            deployment: program.deploy(),
+            bundled_uses: BundledUses::of(program, &deployment),
+            deployment,
             modules: Vec::new(),
             probed_files: probed_files.into(),
             sources: Sources::of(program),
@@ -97,7 +101,14 @@ impl Suite {
         let folder = project.as_ref().unwrap_or(&self.deployment.home);
         self.modules.extend(tasks.iter().map(|task| Module {
             project: project.clone(),
-            ..Module::new(program, &class_path, folder, task, &self.settings)
+            ..Module::new(
+                program,
+                &class_path,
+                &self.bundled_uses,
+                folder,
+                task,
+                &self.settings,
+            )
         }));
     }
 

@@ -14,7 +14,8 @@ use super::inventory::{Listed, source_name, split, test_classes};
 use super::{Applied, ClassFile, Draft, EVERYTHING, Inventory, TestFile, Unit, mending};
 use crate::Refusal;
 use crate::compiling::{
-    Build, BuildEvent, ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options, Source,
+    Build, BuildEvent, ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options,
+    Processors, Source,
 };
 use crate::keeping::fingerprint;
 use crate::testing::{Packs, open_program, outermost};
@@ -198,7 +199,8 @@ impl Compiler {
         match self.javac.advance() {
             Some(Event::NeedsPacks(names)) => return Ok(Some(CompilerEvent::NeedsPacks(names))),
             Some(Event::Done(output)) if !output.errors.is_empty() => {
-                return Err(Rejection(output.errors));
+                let notes = output.notes.into_iter().map(Diagnostic::general);
+                return Err(Rejection(output.errors.into_iter().chain(notes).collect()));
             }
             Some(Event::Done(output)) => {
                 for mut unit in work.waiting.pop().unwrap_or_default() {
@@ -254,14 +256,12 @@ impl Compiler {
             })
         };
         let first = &units[0].file;
+        let (program, layout) = (self.program(applied)?, &self.inventory.layout);
         Ok(Job {
             sources: units.iter().map(source).collect::<Result<_, _>>()?,
             options: self.options(first),
-            class_path: ClassPath::of(
-                &self.program(applied)?,
-                &self.inventory.layout,
-                &first.place,
-            ),
+            class_path: ClassPath::of(&program, layout, &first.place),
+            processors: Processors::of(&program, layout, &first.place),
         })
     }
 
@@ -295,6 +295,12 @@ impl Compiler {
         let others = (self.inventory.listed.iter())
             .filter(|it| it.classes.iter().any(|class| users.contains(class)))
             .filter(|it| applied.units.iter().all(|unit| unit.file != it.file))
+            // A processor has just written such a file anew.
+            .filter(|it| {
+                applied
+                    .classes()
+                    .all(|class| !it.classes.contains(&class.name))
+            })
             .map(|it| Unit::uncompiled(it.file.clone(), None));
         Ok(edited.chain(others).collect())
     }
@@ -375,7 +381,9 @@ impl Compiler {
             let source = ClassDefinition::parse(&class.bytes)
                 .ok()
                 .and_then(|it| it.source_file());
-            source.as_deref() == Some(file.name()) && split(&class.name).0 == split(&file.path).0
+            class.generated_for.is_none()
+                && source.as_deref() == Some(file.name())
+                && split(&class.name).0 == split(&file.path).0
         };
         let own = Vec::from_iter(compiled.iter().filter(is_own));
         let names = BTreeSet::from_iter(own.iter().map(|it| it.name.as_str()));
@@ -410,7 +418,9 @@ impl Compiler {
                 bytes: class.bytes.to_vec(),
             })
         };
-        own.into_iter().map(placed).collect()
+        let generated =
+            (compiled.iter()).filter(|it| it.generated_for.as_ref() == Some(&file.place));
+        own.into_iter().chain(generated).map(placed).collect()
     }
 
     fn finish(&self, mut applied: Applied) -> Result<Applied, Rejection> {

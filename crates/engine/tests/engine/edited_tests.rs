@@ -4,9 +4,10 @@ use jarlab_engine::editing::{Applied, Choice, Edits, Original, TestFile, downloa
 use jarlab_engine::keeping::{Marks, Verdicts};
 use jarlab_engine::mutating::{Campaign, Excerpts, Judge, Report, Task, Verdict};
 use jarlab_engine::testing::{TestSettings, open_suite};
-use jarlab_fixtures::runtime_pack;
+use jarlab_fixtures::{Files, runtime_pack};
 
 use crate::desk::{Desk, FILES, SOURCES, built, exports, judge, judged, killed};
+use crate::file;
 use crate::judging::judge_all;
 use crate::kept_results::{table, written};
 
@@ -357,4 +358,20 @@ fn edits_come_along_to_other_files_as_text_and_download_at_their_paths() {
             "meter/src/test/java/gauge/MeterTest.java"
         ]
     );
+}
+
+#[test]
+fn an_edited_test_gets_the_bundled_libraries_and_the_projects_processors() {
+    let tool = Files::fixture("processor");
+    let tool = (tool.compile(&[])).with_tree("", &tool.within("src/main/resources/"));
+    let mut desk = Desk::on([&FILES[..], &[file("meter/lib/tool.jar", tool.zip())]].concat());
+    let members = "@lombok.Getter int size = 1; Object matcher = org.mockito.Mockito.eq(MeterTestFields.names() + getSize());";
+    desk.replace(
+        "MeterTest.java",
+        "public class MeterTest extends MeterCase {",
+        &format!("@tool.Described public class MeterTest extends MeterCase {{ {members}"),
+    );
+    desk.compile().unwrap();
+    let names = Vec::from_iter(desk.edits.applied.classes().map(|it| it.name.as_str()));
+    assert!(names.contains(&"gauge/MeterTestFields"), "{names:?}");
 }

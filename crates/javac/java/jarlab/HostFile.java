@@ -2,15 +2,21 @@ package jarlab;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Reader;
+import java.io.StringReader;
 import java.io.Writer;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URL;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import javax.lang.model.element.Modifier;
 import javax.lang.model.element.NestingKind;
 import javax.tools.JavaFileObject;
@@ -21,7 +27,7 @@ import javax.tools.JavaFileObject;
  * <p>{@code SimpleJavaFileObject} would parse a URI for every class of every package that javac looks into.
  */
 abstract class HostFile implements JavaFileObject {
-    /** A source's place, or a class's name with slashes. */
+    /** A class's name with slashes, or else the file's path. */
     final String name;
 
     HostFile(String name) {
@@ -29,10 +35,10 @@ abstract class HostFile implements JavaFileObject {
     }
 
     static final class Source extends HostFile {
-        final String number;
+        private final String number;
 
-        Source(String place, int number) {
-            super(place);
+        Source(String path, int number) {
+            super(path);
             this.number = Integer.toString(number);
         }
 
@@ -44,12 +50,6 @@ abstract class HostFile implements JavaFileObject {
         @Override
         public CharSequence getCharContent(boolean ignoreEncodingErrors) {
             return Host.call("text", number)[0];
-        }
-
-        @Override
-        public boolean isNameCompatible(String simpleName, Kind kind) {
-            String stem = name.substring(name.lastIndexOf('/') + 1, name.lastIndexOf('.'));
-            return kind == Kind.SOURCE && stem.equals(simpleName);
         }
     }
 
@@ -70,22 +70,26 @@ abstract class HostFile implements JavaFileObject {
 
     static final class InJdk extends HostFile {
         private final String module;
+        private final String extension;
 
-        InJdk(String module, String name) {
+        InJdk(String module, String name, String extension) {
             super(name);
             this.module = module;
+            this.extension = extension;
         }
 
         @Override
         public InputStream openInputStream() throws IOException {
-            return new FileInputStream(module + "/" + name + ".class");
+            return new FileInputStream(module + "/" + name + "." + extension);
         }
     }
 
     static final class Output extends HostFile {
-        private final Source source;
+        /** The path of the source that it is made of. Empty for a class that a processor writes of its own accord. */
+        private final String source;
+        private byte[] content = {};
 
-        Output(String name, Source source) {
+        Output(String name, String source) {
             super(name);
             this.source = source;
         }
@@ -95,9 +99,75 @@ abstract class HostFile implements JavaFileObject {
             return new ByteArrayOutputStream() {
                 @Override
                 public void close() {
-                    Host.call("class", source.number, name, toString(StandardCharsets.ISO_8859_1));
+                    content = toByteArray();
+                    Host.call("class", source, name, toString(StandardCharsets.ISO_8859_1));
                 }
             };
+        }
+
+        @Override
+        public InputStream openInputStream() {
+            return new ByteArrayInputStream(content);
+        }
+    }
+
+    /** What a processor writes is a real file, since some go around the file manager by its URI. */
+    static final class OnDisk extends HostFile {
+        private final Kind kind;
+
+        OnDisk(String path, Kind kind) {
+            super(path);
+            this.kind = kind;
+        }
+
+        @Override
+        public Kind getKind() {
+            return kind;
+        }
+
+        @Override
+        public InputStream openInputStream() throws IOException {
+            return Files.newInputStream(Path.of(name));
+        }
+
+        @Override
+        public OutputStream openOutputStream() throws IOException {
+            Files.createDirectories(Path.of(name).getParent());
+            return Files.newOutputStream(Path.of(name));
+        }
+
+        @Override
+        public long getLastModified() {
+            return new File(name).lastModified();
+        }
+
+        @Override
+        public boolean delete() {
+            return new File(name).delete();
+        }
+    }
+
+    static final class Resource extends HostFile {
+        private final URL url;
+
+        Resource(URL url) {
+            super(url.getPath());
+            this.url = url;
+        }
+
+        @Override
+        public Kind getKind() {
+            return Kind.OTHER;
+        }
+
+        @Override
+        public URI toUri() {
+            return URI.create(url.toString());
+        }
+
+        @Override
+        public InputStream openInputStream() throws IOException {
+            return url.openStream();
         }
     }
 
@@ -114,7 +184,7 @@ abstract class HostFile implements JavaFileObject {
     @Override
     public URI toUri() {
         try {
-            return new URI("file", "", "/" + name, null);
+            return new URI("file", "", name.startsWith("/") ? name : "/" + name, null);
         } catch (URISyntaxException impossible) {
             throw new IllegalStateException(impossible);
         }
@@ -122,12 +192,15 @@ abstract class HostFile implements JavaFileObject {
 
     @Override
     public boolean isNameCompatible(String simpleName, Kind kind) {
-        return kind == Kind.CLASS && name.substring(name.lastIndexOf('/') + 1).equals(simpleName);
+        int end = kind == Kind.SOURCE ? name.lastIndexOf('.') : name.length();
+        return kind == getKind() && name.substring(name.lastIndexOf('/') + 1, end).equals(simpleName);
     }
 
     @Override
-    public CharSequence getCharContent(boolean ignoreEncodingErrors) {
-        throw new UnsupportedOperationException();
+    public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
+        try (InputStream stream = openInputStream()) {
+            return new String(stream.readAllBytes(), StandardCharsets.UTF_8);
+        }
     }
 
     @Override
@@ -136,18 +209,18 @@ abstract class HostFile implements JavaFileObject {
     }
 
     @Override
-    public OutputStream openOutputStream() {
+    public OutputStream openOutputStream() throws IOException {
         throw new UnsupportedOperationException();
     }
 
     @Override
-    public Reader openReader(boolean ignoreEncodingErrors) {
-        throw new UnsupportedOperationException();
+    public Reader openReader(boolean ignoreEncodingErrors) throws IOException {
+        return new StringReader(getCharContent(ignoreEncodingErrors).toString());
     }
 
     @Override
-    public Writer openWriter() {
-        throw new UnsupportedOperationException();
+    public Writer openWriter() throws IOException {
+        return new OutputStreamWriter(openOutputStream(), StandardCharsets.UTF_8);
     }
 
     @Override

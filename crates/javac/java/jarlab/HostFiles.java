@@ -1,8 +1,12 @@
 package jarlab;
 
 import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
@@ -12,55 +16,32 @@ import javax.tools.JavaFileObject;
 import javax.tools.JavaFileObject.Kind;
 import javax.tools.StandardLocation;
 
-/** Gives javac the machine's own class library, and the class path that the host holds. */
+/** Gives javac a class library and the class path that the host holds, and gives the host what processors write. */
 final class HostFiles implements JavaFileManager {
-    private static final List<JdkModule> MODULES = Arrays.stream(new File(System.getProperty("java.home"), "modules").listFiles())
-            .map(JdkModule::new)
-            .toList();
+    private final String sourceOutput;
+    /** The host has put the resources there, which a build copies before it compiles. */
+    private final String classOutput;
+    private final List<JdkModule> modules;
+    private final Processors processors;
 
-    private static final class JdkModule implements Location {
-        final File folder;
-
-        JdkModule(File folder) {
-            this.folder = folder;
-        }
-
-        @Override
-        public String getName() {
-            return folder.getName();
-        }
-
-        @Override
-        public boolean isOutputLocation() {
-            return false;
-        }
-
-        @Override
-        public boolean isModuleOrientedLocation() {
-            return false;
-        }
-
-        void list(String prefix, List<JavaFileObject> into) {
-            String[] names = prefix.isEmpty() ? null : new File(folder, prefix).list();
-            for (String name : names == null ? new String[0] : names) {
-                if (name.endsWith(".class")) {
-                    into.add(new HostFile.InJdk(folder.getPath(), prefix.concat(name.substring(0, name.lastIndexOf('.')))));
-                }
-            }
-        }
+    HostFiles(String folder, List<JdkModule> modules, Processors processors) {
+        sourceOutput = folder.concat("/sources/");
+        classOutput = folder.concat("/classes/");
+        this.modules = modules;
+        this.processors = processors;
     }
 
     @Override
     public Iterable<JavaFileObject> list(Location location, String packageName, Set<Kind> kinds, boolean recurse) {
         List<JavaFileObject> files = new ArrayList<>();
         String prefix = packageName.isEmpty() ? "" : packageName.replace('.', '/') + "/";
-        if (!kinds.contains(Kind.CLASS)) {
+        if (!kinds.contains(Kind.CLASS) || prefix.isEmpty() && location != StandardLocation.CLASS_PATH) {
             return files;
         }
         if (location instanceof JdkModule module) {
             module.list(prefix, files);
         } else if (location == StandardLocation.PLATFORM_CLASS_PATH) {
-            for (JdkModule module : MODULES) {
+            for (JdkModule module : modules) {
                 module.list(prefix, files);
             }
         } else if (location == StandardLocation.CLASS_PATH) {
@@ -73,7 +54,7 @@ final class HostFiles implements JavaFileManager {
 
     @Override
     public Iterable<Set<Location>> listLocationsForModules(Location location) {
-        return location == StandardLocation.SYSTEM_MODULES ? List.of(Set.copyOf(MODULES)) : List.of();
+        return location == StandardLocation.SYSTEM_MODULES ? List.of(Set.copyOf(modules)) : List.of();
     }
 
     @Override
@@ -92,6 +73,7 @@ final class HostFiles implements JavaFileManager {
                 || location == StandardLocation.SYSTEM_MODULES
                 || location == StandardLocation.PLATFORM_CLASS_PATH
                 || location == StandardLocation.CLASS_PATH
+                || location == StandardLocation.SOURCE_OUTPUT
                 || location == StandardLocation.CLASS_OUTPUT;
     }
 
@@ -99,26 +81,39 @@ final class HostFiles implements JavaFileManager {
     @Override
     public JavaFileObject getJavaFileForInput(Location location, String className, Kind kind) {
         return location instanceof JdkModule module && kind == Kind.CLASS && className.equals("module-info")
-                ? new HostFile.InJdk(module.folder.getPath(), className)
+                ? module.descriptor()
                 : null;
     }
 
     @Override
     public JavaFileObject getJavaFileForOutput(Location location, String className, Kind kind, FileObject source) {
-        return new HostFile.Output(className.replace('.', '/'), (HostFile.Source) source);
+        String name = className.replace('.', '/');
+        String origin = source instanceof HostFile file ? file.name : "";
+        if (kind == Kind.CLASS) {
+            return new HostFile.Output(name, origin);
+        }
+        String path = sourceOutput + name + kind.extension;
+        Host.call("origin", path, origin);
+        return new HostFile.OnDisk(path, kind);
     }
 
     @Override
     public FileObject getFileForInput(Location location, String packageName, String relativeName) {
-        return null;
+        URL url = location == StandardLocation.CLASS_PATH ? processors.resource(pathOf(packageName, relativeName)) : null;
+        return url == null ? null : new HostFile.Resource(url);
     }
 
     @Override
     public FileObject getFileForOutput(Location location, String packageName, String relativeName, FileObject sibling) {
-        throw new UnsupportedOperationException();
+        String folder = location == StandardLocation.SOURCE_OUTPUT ? sourceOutput : classOutput;
+        return new HostFile.OnDisk(folder + pathOf(packageName, relativeName), Kind.OTHER);
     }
 
-    /** No processor or plugin of the project's can be found through it. */
+    private static String pathOf(String packageName, String relativeName) {
+        return packageName.isEmpty() ? relativeName : packageName.replace('.', '/') + "/" + relativeName;
+    }
+
+    /** No plugin of the project's can be found through it. */
     @Override
     public ClassLoader getClassLoader(Location location) {
         return ClassLoader.getPlatformClassLoader();
@@ -126,7 +121,7 @@ final class HostFiles implements JavaFileManager {
 
     @Override
     public boolean isSameFile(FileObject one, FileObject other) {
-        return one == other;
+        return one == other || one instanceof HostFile.OnDisk && one.getName().equals(other.getName());
     }
 
     @Override
@@ -143,5 +138,23 @@ final class HostFiles implements JavaFileManager {
     public void flush() {}
 
     @Override
-    public void close() {}
+    public void close() throws IOException {
+        handOver(new File(sourceOutput));
+        handOver(new File(classOutput));
+    }
+
+    private static void handOver(File folder) throws IOException {
+        File[] files = folder.listFiles();
+        for (File file : files == null ? new File[0] : files) {
+            if (file.isDirectory()) {
+                handOver(file);
+            } else if (file.lastModified() != 0) {
+                // The host's own files date from the machine's start, which is 0.
+                try (InputStream stream = new FileInputStream(file)) {
+                    Host.call("file", file.getPath(), new String(stream.readAllBytes(), StandardCharsets.ISO_8859_1));
+                }
+                file.delete();
+            }
+        }
+    }
 }

@@ -55,7 +55,8 @@ impl LeftOut {
                         },
                     )
             };
-            half.needs.modules.iter().any(is_lost) && self.add(&module.folder, half.kind)
+            let needs = half.processor_path.iter().chain([&half.needs]);
+            needs.flat_map(|it| &it.modules).any(is_lost) && self.add(&module.folder, half.kind)
         }) {}
     }
 }
@@ -108,7 +109,7 @@ impl Build {
         let compiled = self
             .compiled
             .iter()
-            .filter(|it| !it.classes.is_empty() && (it.set.kind == Kind::Tests) == of_tests);
+            .filter(|it| !it.output.classes.is_empty() && (it.set.kind == Kind::Tests) == of_tests);
         let built = self
             .plan
             .staleness

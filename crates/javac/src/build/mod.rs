@@ -2,10 +2,11 @@
 //!
 //! A round can show that more sources depend on a change than were in the plan. Another round then follows.
 
+mod generating;
 mod leaving;
 mod outcome;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use bytes::Bytes;
 use jarlab_builds::{Kind, Layout, Needs, Rank};
@@ -17,9 +18,7 @@ use serde::{Deserialize, Serialize};
 use crate::plan::SourceSet;
 use crate::source_file::SourceFile;
 use crate::staleness::Freshness;
-use crate::{
-    ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Output, Plan, Report, Source,
-};
+use crate::{ClassPath, Diagnostic, Event, Javac, Job, Output, Plan, Report, Source};
 
 /// The name of the overlay that a build makes.
 pub const COMPILED: &str = "compiled";
@@ -42,19 +41,23 @@ pub enum Built {
 
 struct Compiled {
     set: SourceSet,
-    classes: Vec<CompiledClass>,
+    output: Output,
     class_path: ClassPath,
+    /// Whether the sources that processors wrote in an earlier build were compiled with it.
+    has_earlier_generated: bool,
 }
 
 impl Compiled {
+    fn role(&self) -> Role {
+        match self.set.kind {
+            Kind::Tests => Role::Tests,
+            Kind::Application | Kind::Mixed => Role::Application,
+        }
+    }
+
     /// On the class path of a later set.
     fn rank(&self, layout: &Layout, later: &SourceSet, needs: Option<&Needs>) -> Option<Rank> {
-        let role = if self.set.kind == Kind::Tests {
-            Role::Tests
-        } else {
-            Role::Application
-        };
-        layout.rank(&later.project, needs, &self.output(), role)
+        layout.rank(&later.project, needs, &self.folder(), self.role())
     }
 }
 
@@ -69,6 +72,10 @@ pub struct Build {
     /// A set has compiled since one failed, which may need it without importing from it.
     may_retry: bool,
     compiled: Vec<Compiled>,
+    /// The places of generated sources that are used as they are, though what they were made of has changed.
+    outdated_generated: Vec<String>,
+    /// What javac has noted in any round.
+    notes: BTreeSet<String>,
     is_done: bool,
 }
 
@@ -81,10 +88,15 @@ impl Build {
             failed: Vec::new(),
             may_retry: false,
             compiled: Vec::new(),
+            outdated_generated: Vec::new(),
+            notes: BTreeSet::new(),
             is_done: false,
             program,
             plan,
         };
+        if build.suspect_processed() {
+            build.plan.choose(&build.program);
+        }
         build.start_round();
         build
     }
@@ -112,7 +124,7 @@ impl Build {
         }
         let done: usize = self.compiled.iter().map(|it| it.set.files.len()).sum();
         Some(BuildEvent::Progress(
-            done + self.javac.translated(),
+            self.total.min(done + self.javac.translated()),
             self.total,
         ))
     }
@@ -151,8 +163,10 @@ impl Build {
             place: file.place.clone(),
             bytes: file.bytes.clone(),
         };
+        let (processors, generated) = self.processors_of(set);
         self.javac.start(Job {
-            sources: set.files.iter().map(source).collect(),
+            sources: set.files.iter().chain(generated).map(source).collect(),
+            processors,
             options: set.options.clone(),
             class_path: earlier
                 .into_iter()
@@ -162,19 +176,20 @@ impl Build {
         });
     }
 
-    fn take(&mut self, Output { classes, errors }: Output) {
+    fn take(&mut self, mut output: Output) {
         let Some(mut set) = self.waiting.pop_front() else {
             return;
         };
         let is_test = |file: &mut SourceFile| file.header.is_test();
         let is_tests = set.kind == Kind::Tests;
-        if errors.is_empty() {
+        self.notes.extend(output.notes.drain(..));
+        if output.errors.is_empty() {
             self.may_retry = !self.failed.is_empty();
-            let class_path = ClassPath::of_compiled(&classes);
             self.compiled.push(Compiled {
+                class_path: ClassPath::of_compiled(&output.classes),
+                has_earlier_generated: !self.processors_of(&set).1.is_empty(),
                 set,
-                classes,
-                class_path,
+                output,
             });
         } else if set.kind == Kind::Mixed && set.files.iter_mut().any(is_test) {
             // Perhaps only its tests fail.
@@ -185,7 +200,7 @@ impl Build {
             });
             self.waiting.push_front(set);
         } else {
-            self.failed.push((set, errors));
+            self.failed.push((set, output.errors));
         }
         let has_peers = self
             .waiting
@@ -209,6 +224,9 @@ impl Build {
     /// Whether this round has shown that other sources are to be compiled: more, which depend on a change, or fewer.
     fn revise(&mut self) -> bool {
         let (errors, test_errors) = (self.errors(false), self.errors(true));
+        if !(errors.is_empty() && test_errors.is_empty()) && self.plan.staleness.leave_unmarked() {
+            return true;
+        }
         if !errors.is_empty() && self.give_up_doubts(&errors, false) {
             return true;
         }
@@ -216,8 +234,10 @@ impl Build {
             return false;
         }
         let with_tests = self.plan.has_tests() && test_errors.is_empty();
-        let classes = self.compiled.iter().flat_map(|it| &it.classes);
-        self.plan.staleness.spread(classes, with_tests)
+        let classes = self.compiled.iter().flat_map(|it| &it.output.classes);
+        let has_spread = self.plan.staleness.spread(classes, with_tests);
+        self.suspect_processed()
+            || has_spread
             || !test_errors.is_empty() && self.give_up_doubts(&test_errors, true)
     }
 

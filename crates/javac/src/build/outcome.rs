@@ -2,19 +2,25 @@
 
 use jarlab_builds::{Kind, is_build_logic};
 use jarlab_program::{InputFile, Overlay};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::leaving::LeftOut;
 use super::{Build, Built, COMPILED, Compiled};
 use crate::dropped::parts;
+use crate::processors::lacks_processor;
 use crate::staleness::{BuiltSource, Freshness, OldClass};
-use crate::{Diagnostic, Failure, Report, dependencies, places, resources};
-
-const PROCESSOR_SERVICE: &str = "!/META-INF/services/javax.annotation.processing.Processor";
+use crate::{Diagnostic, Failure, Report, dependencies, resources};
 
 impl Compiled {
-    pub(super) fn output(&self) -> String {
+    /// Where a first build puts its classes.
+    pub(super) fn folder(&self) -> String {
         format!("{}{}", self.set.project, self.set.kind.output())
+    }
+
+    /// Where generated classes and resources go: beside those of an earlier build, if there was one.
+    pub(super) fn home(&self) -> String {
+        let old_root = self.set.files.iter().find_map(|it| it.old_root.clone());
+        old_root.unwrap_or_else(|| self.folder())
     }
 
     /// A class goes where that of its source was, if there was one.
@@ -28,8 +34,8 @@ impl Compiled {
                     .filter_map(|it| Some((it.as_str(), file.old_root.as_ref()?))),
             );
         }
-        let output = self.output();
-        for class in &self.classes {
+        let (folder, home) = (self.folder(), self.home());
+        for class in &self.output.classes {
             let ends = class
                 .name
                 .match_indices('$')
@@ -38,7 +44,9 @@ impl Compiled {
             let root = ends
                 .filter_map(|end| old_roots.get(&class.name[..end]))
                 .next_back();
-            let place = format!("{}{}.class", root.copied().unwrap_or(&output), class.name);
+            let is_generated = class.generated_for.is_some() || self.has_earlier_generated;
+            let usual = if is_generated { &home } else { &folder };
+            let place = format!("{}{}.class", root.copied().unwrap_or(usual), class.name);
             overlay.files.push((place, class.bytes.clone()));
         }
     }
@@ -107,10 +115,11 @@ impl Build {
         let mut copyings = Vec::new();
         for compiled in &self.compiled {
             compiled.add_classes(overlay);
+            self.add_generated(compiled, overlay);
             let set = &compiled.set;
             // Otherwise the project's own build has copied them, with filters that may not be known here.
             if set.files.iter().all(|it| it.old_root.is_none()) {
-                copyings.extend(resources::all(layout, &set.resources, &compiled.output()));
+                copyings.extend(resources::all(layout, &set.resources, &compiled.folder()));
             }
         }
         // A half without sources may still have resources, which the tests find in its output.
@@ -166,7 +175,9 @@ impl Build {
                 .filter(|(id, part)| part.classes > 0 && self.program.is_set_aside(*id));
             overlay.copied_parts = copies.map(|it| it.1.name.clone()).collect();
         }
-        overlay.removed = removed.into_iter().map(|it| it.file.place()).collect();
+        overlay
+            .removed
+            .extend(removed.into_iter().map(|it| it.file.place()));
         for replacement in &self.plan.replacements {
             let source = &replacement.source;
             overlay.removed.push(replacement.picked.clone());
@@ -189,19 +200,21 @@ impl Build {
         };
         Report {
             has_unchecked_classes: (self.plan.staleness.with(Freshness::Unchecked).next())
-                .is_some(),
+                .is_some()
+                || !self.outdated_generated.is_empty(),
             compiled: self
                 .compiled
                 .iter()
                 .map(|it| it.set.files.len() as u32)
                 .sum(),
             missing: match failure.is_some()
+                || modules().flat_map(|it| &it.halves).any(lacks_processor)
                 || sets
                     .iter()
                     .flat_map(|it| &it.files)
                     .any(|it| it.old_root.is_none())
             {
-                true => dependencies::missing(modules()),
+                true => dependencies::missing(modules(), failure.is_some()),
                 false => Vec::new(),
             },
             fetch_command: modules()
@@ -230,10 +243,16 @@ impl Build {
             .iter()
             .filter(|it| !is_build_logic(it))
             .cloned();
+        let classes = self.compiled.iter().flat_map(|it| &it.output.classes);
+        let generated = FxHashSet::from_iter(
+            classes
+                .filter(|it| it.generated_for.is_some())
+                .map(|it| &it.name),
+        );
         let lingering = staleness
             .lingering
             .iter()
-            .filter(|it| !it.name.contains('$'));
+            .filter(|it| !it.name.contains('$') && !generated.contains(&it.name));
         let unchecked = staleness
             .with(Freshness::Unchecked)
             .map(|it| it.source.place.clone());
@@ -251,37 +270,15 @@ impl Build {
             first_of(unchecked.filter(|_| failure != Some(Failure::Application))).map(|it| {
                 format!("The files’ times do not tell whether the classes are current, and their sources cannot be compiled here: {it}. If you have edited them since the last build, build the project again.")
             }),
-            self.missed_processor(failure.is_some()).map(|it| {
-                format!("Annotation processors do not run here, so whatever {it} would write is missing. A project that needs it has to be built with its own tools.")
+            first_of(self.outdated_generated.iter().cloned()).map(|it| {
+                format!("Generated from sources that have changed since, by an annotation processor that is not among these files: {it}. Add the processor’s JAR, or build the project again.")
             }),
         ];
-        notes.into_iter().flatten().collect()
-    }
-
-    /// One that the sources are likely to need. Many libraries carry a processor that few of their users do.
-    fn missed_processor(&self, has_failed: bool) -> Option<&str> {
-        let files = || {
-            self.plan
-                .sets
-                .iter()
-                .flat_map(|it| &it.files)
-                .filter(|it| has_failed || it.old_root.is_none())
-        };
-        if files().any(|it| it.header.uses_lombok()) {
-            return Some("Lombok");
-        }
-        let is_used = |jar: &&str| {
-            let package = match jar.split(['-', '.']).next().unwrap_or_default() {
-                "log4j" => "plugins",
-                name => name,
-            };
-            files()
-                .flat_map(|it| &it.header.imports)
-                .any(|it| it.split('/').any(|name| name == package))
-        };
-        let documents = self.plan.layout.documents.0.keys();
-        let jars = documents.filter_map(|it| it.strip_suffix(PROCESSOR_SERVICE));
-        jars.map(|it| places::split(it).1).find(is_used)
+        notes
+            .into_iter()
+            .flatten()
+            .chain(self.notes.clone())
+            .collect()
     }
 }
 

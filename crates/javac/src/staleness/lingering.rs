@@ -9,6 +9,7 @@ use jarlab_program::{Role, project_of};
 use rustc_hash::FxHashSet;
 
 use super::OldClass;
+use super::generated::home_of;
 use super::pairing::Pairing;
 use crate::source_file::SourceFile;
 use crate::{Layout, places};
@@ -116,6 +117,8 @@ impl Output<'_> {
         // A class that has moved to another package is still named.
         sources().for_each(|it| _ = names.remove(places::stem(&it.place)));
         names.len() <= own_sources
-            && !sources().any(|it| it.words().iter().any(|word| names.contains(word.as_str())))
+            && !sources()
+                .filter(|it| home_of(&it.place, layout).is_none())
+                .any(|it| it.words().iter().any(|word| names.contains(word.as_str())))
     }
 }

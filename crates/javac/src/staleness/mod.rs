@@ -4,6 +4,7 @@
 //! gone. What depends on either is found once the changes are compiled, and only if they show from outside.
 
 mod evidence;
+pub(crate) mod generated;
 mod lingering;
 mod pairing;
 
@@ -20,6 +21,8 @@ use crate::{CompiledClass, Declarations, Layout, places};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Freshness {
     Fresh,
+    /// Its classes are current, but do not tell Lombok's members from its own. It is compiled if it can be.
+    Unmarked,
     /// Nothing tells whether its classes are current, so it is compiled if it can be.
     Doubtful,
     /// It was doubtful and cannot be compiled here, so its classes stand.
@@ -72,19 +75,15 @@ impl BuiltSource {
     }
 
     pub fn is_to_be_compiled(&self) -> bool {
-        matches!(self.freshness, Freshness::Doubtful | Freshness::Outdated)
+        matches!(
+            self.freshness,
+            Freshness::Unmarked | Freshness::Doubtful | Freshness::Outdated
+        )
     }
 
     /// Why compiling it here would not give the classes that its own build gives.
     pub fn obstacle(&self) -> Option<&'static str> {
-        if !places::has_extension(&self.source.place, "java") {
-            Some("only Java is compiled here")
-        } else {
-            self.source
-                .header
-                .uses_lombok()
-                .then_some("Lombok does not run here")
-        }
+        (!places::has_extension(&self.source.place, "java")).then_some("only Java is compiled here")
     }
 
     /// Says whether that is news.
@@ -119,6 +118,7 @@ impl Staleness {
         }) {
             built.suspect(Freshness::Outdated);
         }
+        generated::suspect_unmarked(&mut sources);
         Staleness { sources, lingering }
     }
 

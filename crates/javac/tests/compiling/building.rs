@@ -302,29 +302,3 @@ fn a_library_that_carries_its_sources_is_not_the_application() {
         );
     }
 }
-
-#[test]
-fn a_wrapper_and_a_processor_that_nothing_uses_need_no_note() {
-    let logger = files(&[(
-        "Core.java",
-        "package org.apache.logging.log4j.core; public class Core {}",
-    )])
-    .compile(&[]);
-    let logger = logger.with(
-        "META-INF/services/javax.annotation.processing.Processor",
-        "Plugins",
-    );
-    let project = files(&[
-        ("p/pom.xml", "<project/>"),
-        (
-            "p/.mvn/wrapper/MavenWrapperDownloader.java",
-            "class MavenWrapperDownloader {}",
-        ),
-        (
-            "p/src/main/java/A.java",
-            "import org.apache.logging.log4j.core.Core; class A {}",
-        ),
-    ]);
-    let (_, report) = build(&project.with("p/lib/log4j-core-2.24.jar", logger.zip()));
-    assert_eq!((report.compiled, report.caveats()), (1, vec![]));
-}

@@ -3,6 +3,8 @@
 mod building;
 mod modules;
 mod planning;
+mod platforms;
+mod processors;
 mod stale_classes;
 
 use jarlab_fixtures::{Files, runtime_pack};

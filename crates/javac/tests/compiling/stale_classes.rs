@@ -17,9 +17,9 @@ const TILL_TEST: &str = "p/src/test/java/shop/TillTest.java";
 const SIGN_TEST: &str = "p/src/test/java/shop/SignTest.java";
 
 /// In milliseconds.
-const WRITTEN: i64 = 1_700_000_000_001;
-const BUILT: i64 = WRITTEN + 60_000;
-const EDITED: i64 = BUILT + 60_000;
+pub const WRITTEN: i64 = 1_700_000_000_001;
+pub const BUILT: i64 = WRITTEN + 60_000;
+pub const EDITED: i64 = BUILT + 60_000;
 
 static SOURCES: LazyLock<Files> = LazyLock::new(|| {
     files(&[
@@ -53,7 +53,7 @@ static CLASSES: LazyLock<Files> = LazyLock::new(|| {
 });
 
 #[derive(Clone)]
-struct Project(Vec<InputFile>);
+pub struct Project(pub Vec<InputFile>);
 
 impl Project {
     fn built() -> Project {
@@ -71,7 +71,7 @@ impl Project {
             .with_all(&outputs, BUILT)
     }
 
-    fn with_all(mut self, files: &Files, time: i64) -> Project {
+    pub fn with_all(mut self, files: &Files, time: i64) -> Project {
         for file in inputs(files) {
             self = self.without(&file.path);
             self.0.push(InputFile {
@@ -82,11 +82,11 @@ impl Project {
         self
     }
 
-    fn with(self, path: &str, content: impl AsRef<[u8]>, time: i64) -> Project {
+    pub fn with(self, path: &str, content: impl AsRef<[u8]>, time: i64) -> Project {
         self.with_all(&Files::new().with(path, content), time)
     }
 
-    fn without(mut self, path: &str) -> Project {
+    pub fn without(mut self, path: &str) -> Project {
         self.0.retain(|it| it.path != path);
         self
     }
@@ -119,7 +119,7 @@ impl Project {
     }
 
     /// The names of the sources that are compiled at first. `None` if the files open as they are.
-    fn plan(&self) -> Option<Vec<String>> {
+    pub fn plan(&self) -> Option<Vec<String>> {
         let plan = Plan::of(&Program::open(&self.0).unwrap())?;
         let mut names: Vec<_> = plan
             .sources()
@@ -129,7 +129,7 @@ impl Project {
         Some(names)
     }
 
-    fn build(self) -> (Option<Program>, Report) {
+    pub fn build(self) -> (Option<Program>, Report) {
         build_inputs(self.0)
     }
 }
@@ -139,7 +139,7 @@ fn edited(path: &str, old: &str, new: &str) -> String {
 }
 
 /// Whether the file that the tests find at the end of this path holds the text. `None` if they find none.
-fn holds(program: &Program, path: &str, text: &str) -> Option<bool> {
+pub fn holds(program: &Program, path: &str, text: &str) -> Option<bool> {
     let (_, file) = program
         .deploy()
         .files
@@ -275,25 +275,19 @@ fn an_edit_that_breaks_a_test_leaves_no_old_test() {
 
 #[test]
 fn what_only_its_own_build_can_compile_opens_unless_it_has_changed() {
-    let lombok = edited(SIGN, "package shop;", "package shop; import lombok.Data;");
-    let kotlin = "p/src/main/kotlin/shop/Sign.kt";
+    let (path, text) = ("p/src/main/kotlin/shop/Sign.kt", "package shop\nclass Sign");
     let others = Project::built().without(SIGN);
-    for (path, text, cause) in [
-        (SIGN, lombok.as_str(), "Lombok"),
-        (kotlin, "package shop\nclass Sign", "only Java"),
-    ] {
-        assert_eq!(others.clone().with(path, text, WRITTEN).plan(), None);
-        let (program, report) = others.clone().with(path, text, EDITED).build();
-        assert!(
-            program.is_none() && report.errors[0].message.contains(cause),
-            "{report}"
-        );
-        let (program, report) = others.clone().with(path, text, BUILT).build();
-        assert!(
-            program.is_some() && report.failure.is_none() && report.notes[0].contains(path),
-            "{report}"
-        );
-    }
+    assert_eq!(others.clone().with(path, text, WRITTEN).plan(), None);
+    let (program, report) = others.clone().with(path, text, EDITED).build();
+    assert!(
+        program.is_none() && report.errors[0].message.contains("only Java"),
+        "{report}"
+    );
+    let (program, report) = others.with(path, text, BUILT).build();
+    assert!(
+        program.is_some() && report.failure.is_none() && report.notes[0].contains(path),
+        "{report}"
+    );
 }
 
 #[test]

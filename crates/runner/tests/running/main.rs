@@ -2,6 +2,7 @@
 
 mod authorship;
 mod builds;
+mod bundled;
 mod frameworks;
 mod obstacles;
 mod profiles;

@@ -92,12 +92,16 @@ impl Authorship {
         for at in copies::rethrows(code) {
             found.is_coverable[at as usize] = false;
         }
-        if let Some(first) = tools::first_inlined_line(class) {
-            for at in (0..code.len()).filter(|&at| code.line(at) >= first) {
-                found.is_coverable[at as usize] = false;
-                if !found.is_compilers_own(at) {
-                    found.numbered.insert(at);
-                }
+        let first_inlined = tools::first_inlined_line(class);
+        let inlined =
+            (0..code.len()).filter(|&at| first_inlined.is_some_and(|it| code.line(at) >= it));
+        let fillings = (0..code.len())
+            .take_while(|_| &*method.name == "<clinit>")
+            .filter_map(|at| tools::filling_of_generated_field(class, code, at));
+        for at in inlined.chain(fillings.flatten()) {
+            found.is_coverable[at as usize] = false;
+            if !found.is_compilers_own(at) {
+                found.numbered.insert(at);
             }
         }
         found

@@ -1,5 +1,7 @@
 //! What Lombok and Kotlin's compiler put into a class.
 
+use std::ops::RangeInclusive;
+
 use super::{Authorship, Edge};
 use crate::bytecode::{
     AttributeTable, ClassDefinition, Code, Comparands, Constant, Instruction as I,
@@ -23,6 +25,23 @@ pub fn is_marked_generated(class: &ClassDefinition, attributes: &AttributeTable)
     annotations.any(|it| {
         it.ends_with("/Generated;") || it.ends_with("$Generated;") || &*it == "LGenerated;"
     })
+}
+
+/// The instructions of a static initialiser that fill a generated field, such as Lombok's `log`. They end with the
+/// initialiser's own return if nothing follows them.
+pub(super) fn filling_of_generated_field(
+    class: &ClassDefinition,
+    code: &Code,
+    at: u32,
+) -> Option<RangeInclusive<u32>> {
+    let is_store = matches!(code.instruction(at), I::PutStatic(_));
+    let member = code
+        .member(at)
+        .filter(|it| is_store && it.owner == class.name)?;
+    let field = class.fields.iter().find(|it| it.name == member.name)?;
+    let is_last = at + 2 == code.len();
+    is_marked_generated(class, &field.attributes)
+        .then(|| code.flow.start_of_operands(&code.body, at, 1)..=at + u32::from(is_last))
 }
 
 pub(super) fn mark_null_check(

@@ -1,0 +1,143 @@
+//! The language and the API that sources are compiled for.
+//!
+//! A build that states no `--release` ran on a JDK that is not known. Its sources first meet the machine's own class
+//! library, and then the API of other releases for as long as their errors point to the JDK.
+
+use jarlab_program::JAVA_RELEASE;
+
+use crate::Options;
+use crate::arguments::ADD_EXPORTS;
+
+/// javac no longer takes anything older.
+pub(crate) const OLDEST_LEVEL: u32 = 8;
+/// The releases with long-term support before the machine's, on which nearly every project was built.
+const LIKELY_RELEASES: [u32; 4] = [21, 17, 11, 8];
+/// It still has the methods of `Thread`, `ThreadGroup` and others that have gone since.
+const BEFORE_REMOVALS: u32 = 17;
+
+/// Parts of javac's codes for a class or a member that gets in the way of another.
+const CLASHES: [&str; 5] = [
+    "err.ref.ambiguous",
+    "err.override.",
+    "err.name.clash.",
+    "err.types.incompatible",
+    "err.incompatible.diff.ret",
+];
+/// Beginnings of the packages that a JDK has had.
+const JDK_PACKAGES: [&str; 15] = [
+    "com.sun.",
+    "java.",
+    "javax.activation",
+    "javax.annotation",
+    "javax.jws",
+    "javax.rmi",
+    "javax.security",
+    "javax.smartcardio",
+    "javax.transaction",
+    "javax.xml.",
+    "jdk.",
+    "org.ietf.",
+    "org.omg.",
+    "org.w3c.",
+    "sun.",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Platform {
+    pub level: u32,
+    /// The release whose API the sources see. `None` for the machine's own library, with its internals.
+    pub api: Option<u32>,
+}
+
+/// What an error may say of the API.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Misfit {
+    /// It has gained a namesake of the project's own class or method.
+    Clash,
+    /// It has lost a class or a method.
+    LostName,
+    /// It has lost a package, or the machine does not have that module.
+    LostPackage,
+}
+
+impl Misfit {
+    /// From javac's code and message.
+    pub fn of(code: &str, message: &str) -> Option<Misfit> {
+        let names_jdk = |text: &str| {
+            let mut words = text.split_whitespace();
+            words.any(|word| JDK_PACKAGES.iter().any(|it| word.starts_with(it)))
+        };
+        if CLASHES.iter().any(|it| code.contains(it)) {
+            return names_jdk(message).then_some(Misfit::Clash);
+        }
+        let (place, misfit) = match code.trim_start_matches("compiler.err.") {
+            "doesnt.exist" | "package.not.visible" | "cant.access" => {
+                (message, Misfit::LostPackage)
+            }
+            code if code.starts_with("cant.resolve") => {
+                (message.split_once("location:")?.1, Misfit::LostName)
+            }
+            _ => return None,
+        };
+        names_jdk(place).then_some(misfit)
+    }
+}
+
+impl Platform {
+    pub fn first(options: &Options) -> Platform {
+        let level = stated_level(options);
+        Platform {
+            // Only the newest release has preview features. Those of earlier ones are final by now, or gone.
+            level: if options.has_preview {
+                JAVA_RELEASE
+            } else {
+                level
+            },
+            api: Some(level).filter(|it| is_certain(options) && *it < JAVA_RELEASE),
+        }
+    }
+
+    /// What to try after errors with these misfits.
+    pub fn next(self, options: &Options, misfits: &[Misfit]) -> Option<Platform> {
+        let level = stated_level(options);
+        // The newest level is also that of sources which state none, and those may be of any age.
+        let stated = Some(level).filter(|it| *it < JAVA_RELEASE);
+        let has = |misfit| misfits.contains(&misfit);
+        let api = match (self.api, stated) {
+            _ if has(Misfit::Clash) && !is_certain(options) => {
+                let earlier = stated.unwrap_or(OLDEST_LEVEL)..self.api.unwrap_or(JAVA_RELEASE);
+                let releases = LIKELY_RELEASES.into_iter().chain(stated);
+                releases.filter(|it| earlier.contains(it)).max()?
+            }
+            (None, _) if has(Misfit::LostPackage) => level,
+            _ if is_certain(options) => return None,
+            (None, _) if has(Misfit::LostName) => stated.unwrap_or(BEFORE_REMOVALS),
+            (Some(JAVA_RELEASE), _) if has(Misfit::LostPackage) => OLDEST_LEVEL,
+            _ => return None,
+        };
+        Some(Platform {
+            level: if options.has_preview {
+                JAVA_RELEASE
+            } else {
+                level.min(api)
+            },
+            api: Some(api),
+        })
+    }
+
+    /// As `JdkModule.java` takes it.
+    pub fn digit(self) -> String {
+        let digit = self.api.and_then(|it| char::from_digit(it, 36));
+        String::from_iter(digit).to_uppercase()
+    }
+}
+
+fn stated_level(options: &Options) -> u32 {
+    options.level.clamp(OLDEST_LEVEL, JAVA_RELEASE)
+}
+
+/// A release's API has no internals to export, and its preview APIs are not those that would run.
+fn is_certain(options: &Options) -> bool {
+    let has_exports = (options.arguments.iter()).any(|it| it.starts_with(ADD_EXPORTS));
+    options.is_release && !options.has_preview && !has_exports
+}

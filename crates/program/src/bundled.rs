@@ -1,0 +1,112 @@
+//! The libraries that ship with Jarlab, beside JUnit, for projects that use one and have no JAR of it.
+//!
+//! `scripts/lib/runtime.sh` packs them.
+
+use memchr::memmem;
+
+use crate::StoredClass;
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Library {
+    /// Its pack of the runtime, which holds its JAR.
+    pub pack: &'static str,
+    /// With slashes, and a closing one.
+    pub package: &'static str,
+    /// A class that every release of it has.
+    pub mark: &'static str,
+    /// What it stands in for, each as `group:artifact`.
+    pub artifacts: &'static [&'static str],
+    /// Sources for an earlier major version may not compile against it.
+    pub compatible_since: u32,
+    /// What it cannot run without, directly or not.
+    pub needs: &'static [&'static Library],
+}
+
+const BYTE_BUDDY: Library = Library {
+    pack: "byte-buddy",
+    package: "net/bytebuddy/",
+    mark: "net/bytebuddy/ByteBuddy",
+    artifacts: &["net.bytebuddy:byte-buddy", "net.bytebuddy:byte-buddy-agent"],
+    compatible_since: 0,
+    needs: &[],
+};
+
+const OBJENESIS: Library = Library {
+    pack: "objenesis",
+    package: "org/objenesis/",
+    mark: "org/objenesis/Objenesis",
+    artifacts: &["org.objenesis:objenesis"],
+    compatible_since: 0,
+    needs: &[],
+};
+
+const MOCKITO: Library = Library {
+    pack: "mockito-core",
+    package: "org/mockito/",
+    mark: "org/mockito/Mockito",
+    artifacts: &[
+        "org.mockito:mockito-all",
+        "org.mockito:mockito-core",
+        "org.mockito:mockito-inline",
+    ],
+    compatible_since: 4,
+    needs: &[&BYTE_BUDDY, &OBJENESIS],
+};
+
+const MOCKITO_EXTENSION: Library = Library {
+    pack: "mockito-junit-jupiter",
+    package: "org/mockito/junit/jupiter/",
+    mark: "org/mockito/junit/jupiter/MockitoExtension",
+    artifacts: &["org.mockito:mockito-junit-jupiter"],
+    compatible_since: 4,
+    needs: &[&MOCKITO, &BYTE_BUDDY, &OBJENESIS],
+};
+
+const ASSERTJ: Library = Library {
+    pack: "assertj-core",
+    package: "org/assertj/core/",
+    mark: "org/assertj/core/api/Assertions",
+    artifacts: &["org.assertj:assertj-core"],
+    compatible_since: 3,
+    needs: &[&BYTE_BUDDY],
+};
+
+pub const LOMBOK: Library = Library {
+    pack: "lombok",
+    package: "lombok/",
+    mark: "lombok/Data",
+    artifacts: &["org.projectlombok:lombok"],
+    compatible_since: 0,
+    needs: &[],
+};
+
+/// One whose package lies within another's comes before that.
+pub const LIBRARIES: [&Library; 6] = [
+    &MOCKITO_EXTENSION,
+    &MOCKITO,
+    &ASSERTJ,
+    &BYTE_BUDDY,
+    &OBJENESIS,
+    &LOMBOK,
+];
+
+/// The one that has a class or a package of this name, with slashes.
+pub fn holding(name: &str) -> Option<&'static Library> {
+    LIBRARIES
+        .into_iter()
+        .find(|it| name.starts_with(it.package))
+}
+
+/// What these classes need of them to run. Lombok leaves only annotations behind, which no machine loads.
+pub fn used_by(classes: &[StoredClass]) -> Vec<&'static Library> {
+    let (mut unused, mut used) = (LIBRARIES.to_vec(), Vec::new());
+    unused.retain(|it| **it != LOMBOK);
+    for bytes in classes.iter().filter_map(|it| it.read().ok()) {
+        let is_named = |it: &mut &Library| memmem::find(&bytes, it.package.as_bytes()).is_some();
+        for library in unused.extract_if(.., is_named) {
+            used.push(library);
+            used.extend(library.needs);
+        }
+    }
+    used
+}
