@@ -48,7 +48,7 @@ function build(project: string, work: string): OwnBuild {
   for (const jdk of process.env.BUILD_JDK ? [process.env.BUILD_JDK] : tool.jdks) {
     const fetched = fetchOn(jdk, tool, project, work);
     tries.push(fetched);
-    if (fetched.failures.length === 0 || fetched.failures.some((it) => UNREACHABLE.test(it))) break;
+    if (fetched.failures.every((it) => UNREACHABLE.test(it))) break;
   }
   const { attempt, failures } = tries.reduce((best, next) => (next.failures.length < best.failures.length ? next : best));
   const title = `${tool.name} on Java ${attempt.jdk}${patchOf(project).length > 0 ? ", patched" : ""}`;

@@ -372,6 +372,6 @@ fn an_edited_test_gets_the_bundled_libraries_and_the_projects_processors() {
         &format!("@tool.Described public class MeterTest extends MeterCase {{ {members}"),
     );
     desk.compile().unwrap();
-    let names = Vec::from_iter(desk.edits.applied.classes().map(|it| it.name.as_str()));
-    assert!(names.contains(&"gauge/MeterTestFields"), "{names:?}");
+    let applied = desk.edits.applied.to_json();
+    assert!(applied.contains("gauge/MeterTestFields.class"));
 }

@@ -221,7 +221,7 @@ fn a_mutant_that_could_not_be_judged_counts_as_alive_for_readers_too() {
     let verdicts = Verdicts::read(document.to_string().as_bytes()).unwrap();
     let unjudged = (verdicts.review(campaign.plan.list, &Marks::new()), excerpts);
     let times = |format, word| exported(format, &unjudged).matches(word).count();
-    assert_eq!(times(MutationExport::Csv, "not judged"), 11);
+    assert_eq!(times(MutationExport::Csv, ",not judged,"), 11);
     assert_eq!(times(MutationExport::PitXml, "SURVIVED"), 11);
     assert_eq!(times(MutationExport::StrykerJson, "Survived"), 11);
 }

@@ -264,10 +264,10 @@ fn an_edit_has_all_that_was_generated_written_anew() {
         ]
     );
     assert_eq!(
-        holds(&program, "/CartFields.class", "total,tip"),
+        holds(&program, "/CartFields.class", "total, tip"),
         Some(true)
     );
-    assert_eq!(holds(&program, "/CartFields.java", "total,tip"), Some(true));
+    assert_eq!(holds(&program, "/CartFields.java", "total, tip"), Some(true));
     assert_eq!(holds(&program, "/SignFields.java", ""), None);
     assert_eq!(
         holds(&program, "/described.txt", "[shop.Cart, shop.Till]"),

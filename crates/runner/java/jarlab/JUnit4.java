@@ -105,12 +105,25 @@ final class JUnit4 implements Framework {
 
     /** Leaves out what is not chosen, and the members of a suite that are run on their own. */
     private static final class Sieve extends Filter {
+        private final String root;
         private final Choice choice;
         private final Map<String, Boolean> runsHere = new HashMap<>();
 
         Sieve(Class<?> type, Choice choice) {
+            root = type.getName();
             this.choice = choice;
-            runsHere.put(type.getName(), true);
+            runsHere.put(root, true);
+        }
+
+        /** Cucumber and other runners put a title where the class would be. */
+        TestName name(Description test) {
+            String title = test.getMethodName() == null ? test.getDisplayName() : test.getMethodName();
+            int bracket = title.indexOf('[') < 0 ? title.length() : title.indexOf('[');
+            String place = test.getDisplayName().replace('\n', ' ');
+            String owner = test.getClassName();
+            boolean isTitle = owner.indexOf(' ') >= 0;
+            String variant = isTitle && !owner.equals(title) ? title.substring(bracket) + " in " + owner : title.substring(bracket);
+            return new TestName(isTitle ? root : owner, title.substring(0, bracket), variant, title, place);
         }
 
         @Override
@@ -125,7 +138,7 @@ final class JUnit4 implements Framework {
 
         boolean takes(Description test) {
             return runsHere.computeIfAbsent(test.getClassName(), name -> Host.call("runs-alone", name).length == 0)
-                    && !choice.isDone(Listener.name(test))
+                    && !choice.isDone(name(test))
                     && (choice.included().isEmpty() || hasCategory(test, choice.included()) || standsForUnknownTests(test))
                     && (choice.excluded().isEmpty() || !hasCategory(test, choice.excluded()));
         }
@@ -166,6 +179,7 @@ final class JUnit4 implements Framework {
         private final Sieve sieve;
         private final Reporter reporter;
         private final Set<Description> seen = new HashSet<>();
+        private final Set<Description> started = new HashSet<>();
         private Description running;
         private Failure failure;
         private Failure assumption;
@@ -175,16 +189,14 @@ final class JUnit4 implements Framework {
             this.reporter = reporter;
         }
 
-        private static TestName name(Description test) {
-            String title = test.getMethodName() == null ? test.getDisplayName() : test.getMethodName();
-            int bracket = title.indexOf('[') < 0 ? title.length() : title.indexOf('[');
-            String place = test.getDisplayName().replace('\n', ' ');
-            return new TestName(test.getClassName(), title.substring(0, bracket), title.substring(bracket), title, place);
+        private TestName name(Description test) {
+            return sieve.name(test);
         }
 
         @Override
         public void testStarted(Description test) {
             seen.add(test);
+            started.add(test);
             running = test;
             failure = null;
             assumption = null;
@@ -193,7 +205,8 @@ final class JUnit4 implements Framework {
 
         @Override
         public void testFailure(Failure failed) {
-            if (running != null) {
+            // A scenario fails after its last step, which is a test of its own, has ended.
+            if (running != null || started.contains(failed.getDescription())) {
                 failure = failure == null ? failed : failure;
                 return;
             }
@@ -224,6 +237,7 @@ final class JUnit4 implements Framework {
 
         @Override
         public void testFinished(Description test) {
+            started.remove(test);
             running = null;
             if (failure != null) {
                 reporter.failed(name(test), failure.getException());

@@ -145,3 +145,11 @@ fn each_module_has_its_own_surroundings_services_and_class_path() {
     assert_mentions(&run.notes.concat(), "skips the tests of skipped");
     assert_mentions(&run.notes.concat(), "tagged slow");
 }
+
+#[test]
+fn a_test_that_its_runner_describes_by_a_title_belongs_to_its_class() {
+    assert_eq!(
+        run(&built("p/", "titled/"), TestSettings::default()).outcomes("titled."),
+        ["StoryTest#Given a till in Scenario: a sale: passed"]
+    );
+}
