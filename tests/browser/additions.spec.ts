@@ -100,12 +100,12 @@ test("a source that stood in for one of an archive gives way to the archive's ne
 });
 
 test("a source folder that is left out neither blocks the project nor counts", async ({ jarlab, page }) => {
-  const module = (name: string, text: string) => ({ [`${name.toLowerCase()}/src/main/java/${name}.java`]: text });
-  await jarlab.choose([zipOf("shop.zip", { ...module("Till", till("sum")), ...module("Cart", "class Cart {}"), ...module("Draft", "class Draft {") })]);
-  await jarlab.button("Open without shop.zip!/draft/src/main/java").click(COMPILED);
+  const folder = (name: string, text: string) => ({ [`${name.toLowerCase()}/src/${name}.java`]: text });
+  await jarlab.choose([zipOf("shop.zip", { ...folder("Till", till("sum")), ...folder("Cart", "class Cart {}"), ...folder("Draft", "class Draft {") })]);
+  await jarlab.button("Open without shop.zip!/draft/src").click(COMPILED);
   await expect(jarlab.figure("Classes")).toHaveText("2", COMPILED);
   await jarlab.show("Inputs");
-  const role = (name: string) => page.getByLabel(`Role of shop.zip!/${name}/src/main/java`);
+  const role = (name: string) => page.getByLabel(`Role of shop.zip!/${name}/src`);
   await role("draft").selectOption("sources");
   await expect(compilation(jarlab)).toContainText("Draft.java", COMPILED);
   await expect(role("draft")).toHaveValue("ignored");

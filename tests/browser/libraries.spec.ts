@@ -100,7 +100,7 @@ test("a module that lacks a library is named beside every result, until Gradle's
     await chooser.setFiles(folder);
   };
   await choose(writeFolder(test.info().outputPath("photos"), { "a.jar": strToU8("") }));
-  await expect(jarlab.notice).toContainText("photos has nothing that this project lacks");
+  await expect(jarlab.notice.first()).toContainText("photos has nothing that this project lacks");
   await choose(repository(".gradle", (name) => `caches/modules-2/files-2.1/org.lib/${name}/1.0/5e1f`));
   await expect(jarlab.figure("Classes")).toHaveText("2", COMPILED);
   await expect(panelOf(page)).toBeHidden();

@@ -35,7 +35,9 @@ function comparable(tests: Test[], project: string, build: OwnBuild): Test[] {
 function differences(reported: ReportedTest[], tests: Test[]): { listing: number; outcomes: number } {
   const wholes = reported.filter(isWholeClass);
   const theirs = byMethod(reported.filter((test) => !isWholeClass(test)).map((test) => [methodOf(test), test.outcome]));
-  const ours = byMethod(tests.map((test) => [`${test.class}#${test.method}`, test.outcome]));
+  // A set-up that the budget ended is no test.
+  const isEndedSetUp = (test: Test): boolean => BUDGET.length > 0 && test.outcome === "over_budget" && ["<clinit>", "initializationError"].includes(test.method);
+  const ours = byMethod(tests.filter((test) => !isEndedSetUp(test)).map((test) => [`${test.class}#${test.method}`, test.outcome]));
   const isIn = (whole: ReportedTest, method: string): boolean => method.startsWith(`${whole.class}#`) || method.startsWith(`${whole.class}$`);
   for (const [method, rows] of ours) {
     const whole = wholes.find((it) => isIn(it, method));

@@ -15,7 +15,8 @@ export function readReport(file: string): ReportedTest[] {
   return xml.split("<testcase ").slice(1).map((text) => {
     const attribute = (name: string): string => new RegExp(`\\b${name}="([^"]*)"`).exec(text)?.[1] ?? "";
     const outcome = text.includes("<skipped") ? "skipped" : /<(failure|error)[ />]/.test(text) ? "failed" : "passed";
-    return { class: attribute("classname"), name: attribute("name"), outcome };
+    // Surefire numbers the rows of a parameterized class after its name.
+    return { class: attribute("classname").replace(/\[.*/s, ""), name: attribute("name"), outcome };
   });
 }
 

@@ -20,7 +20,7 @@ pub(crate) struct Project<'a> {
     pub program: &'a Program,
     pub documents: &'a Documents,
     pub sources: &'a SourcePlaces,
-    /// The folders, each with a closing slash, that hold the project's own classes.
+    /// The folders and JARs, each with a closing slash, that hold the project's own classes.
     pub outputs: &'a [String],
     pub repository: &'a Repository,
 }
@@ -55,10 +55,8 @@ impl Layout {
     }
 
     pub(crate) fn with(program: &Program, documents: Documents, repository: &Repository) -> Layout {
-        let is_output = |part: &&jarlab_program::Part| {
-            matches!(part.role, Role::Application | Role::Tests)
-                && !places::has_extension(&part.name, "jar")
-        };
+        let is_output =
+            |part: &&jarlab_program::Part| matches!(part.role, Role::Application | Role::Tests);
         let outputs = program.parts().iter().filter(is_output);
         let project = Project {
             program,

@@ -123,6 +123,21 @@ pub struct TestTask {
 }
 
 impl TestTask {
+    /// A class runs in one task only, which therefore also runs what a later one would choose of it.
+    pub(crate) fn add_tags_of(&mut self, later: &TestTask) {
+        if later.included_tags.is_empty() {
+            self.included_tags.clear();
+            self.excluded_tags
+                .retain(|it| later.excluded_tags.contains(it));
+        } else {
+            self.excluded_tags
+                .retain(|it| !later.included_tags.contains(it));
+            if !self.included_tags.is_empty() {
+                self.included_tags.extend_from_slice(&later.included_tags);
+            }
+        }
+    }
+
     /// Takes the arguments of the tests' JVM, and gives those that cannot be followed.
     pub(crate) fn take_jvm_arguments(&mut self, arguments: &[String]) -> Vec<String> {
         let mut unfollowed = Vec::new();

@@ -15,6 +15,23 @@ const SHARED: [&str; 6] = [
     "org/eclipse/",
 ];
 
+/// Libraries whose packages start with a plain word, beside those that `libraries` knows.
+const PLAINLY_NAMED: [&str; 13] = [
+    "android/",
+    "feign/",
+    "freemarker/",
+    "graphql/",
+    "java/",
+    "javax/",
+    "liquibase/",
+    "oracle/",
+    "reactor/",
+    "redis/",
+    "retrofit2/",
+    "software/",
+    "tools/jackson/",
+];
+
 /// The packages of the application and of its tests.
 #[derive(Clone, Debug, Default)]
 pub struct OwnPackages(BTreeSet<String>);
@@ -35,7 +52,8 @@ impl OwnPackages {
         let class = class.replace('.', "/");
         let package = split_name(&class).0;
         // Libraries are named after a domain, and the packages of an exercise are plain words, such as `model`.
-        let is_plain = owner(package).matches('/').count() <= 1;
+        let is_plain = owner(package).matches('/').count() <= 1
+            && !PLAINLY_NAMED.iter().any(|it| package.starts_with(it));
         let is_related = || is_plain || self.0.iter().any(|own| owner(own) == owner(package));
         self.0.contains(package) || libraries::of_package(package).is_none() && is_related()
     }

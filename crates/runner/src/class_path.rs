@@ -1,5 +1,7 @@
 //! A module's class path.
 
+use std::collections::BTreeSet;
+
 use jarlab_builds::{Kind, Layout, Module as BuildModule, Rank};
 use jarlab_program::{ClassPathEntry, Deployment, Program, Role, StoredFile, deployed_path};
 
@@ -36,6 +38,7 @@ impl<'a> ClassPath<'a> {
         program: &Program,
         deployment: &'a Deployment,
         layout: &Layout,
+        files: &Paths,
         project: &Option<String>,
         build: Option<&BuildModule>,
     ) -> ClassPath<'a> {
@@ -75,7 +78,7 @@ impl<'a> ClassPath<'a> {
                 .filter(|_| entry.role != Role::Library)
             {
                 let folders = folders.map(|it| format!("{project}/{it}"));
-                paths.extend(resources_beside(deployment, entry, folders).map(|it| (rank, it)));
+                paths.extend(files.resources_beside(entry, folders).map(|it| (rank, it)));
             }
         }
         // A module without classes has no entry, and may have resources all the same.
@@ -94,7 +97,7 @@ impl<'a> ClassPath<'a> {
                 .chain(MAIN_RESOURCES.map(|it| format!("{folder}/{it}")));
             let resources = candidates
                 .filter(|_| !has_entry)
-                .find(|it| first_file_in(deployment, it).is_some());
+                .find(|it| files.has_folder(it));
             let services = (!module.services.is_empty()).then(|| format!("{folder}/{SERVICES}"));
             paths.extend(resources.into_iter().chain(services).map(|it| (rank, it)));
         }
@@ -112,25 +115,30 @@ impl<'a> ClassPath<'a> {
     }
 }
 
-/// With a slash before it.
-fn first_file_in<'a>(deployment: &'a Deployment, folder: &str) -> Option<&'a str> {
-    let mut paths = deployment.files.iter().map(|it| &it.0);
-    paths.find_map(|path| path.strip_prefix(folder).filter(|it| it.starts_with('/')))
-}
+/// The paths of the deployed files, in order.
+pub(crate) struct Paths(BTreeSet<String>);
 
-/// The first of the folders that exists, unless the build has copied it to the entry, as Maven does.
-fn resources_beside(
-    deployment: &Deployment,
-    entry: &ClassPathEntry,
-    folders: [String; 2],
-) -> Option<String> {
-    let (sample, folder) = folders
-        .into_iter()
-        .find_map(|it| Some((first_file_in(deployment, &it)?, it)))?;
-    let copy = format!("{}{sample}", entry.path);
-    deployment
-        .files
-        .iter()
-        .all(|it| it.0 != copy)
-        .then_some(folder)
+impl Paths {
+    pub fn of(deployment: &Deployment) -> Paths {
+        Paths(deployment.files.iter().map(|it| it.0.clone()).collect())
+    }
+
+    /// From the folder, each with a slash before it.
+    fn within<'a>(&'a self, folder: &'a str) -> impl Iterator<Item = &'a str> {
+        let later = self.0.range(format!("{folder}/")..);
+        later.map_while(move |path| path.strip_prefix(folder).filter(|it| it.starts_with('/')))
+    }
+
+    fn has_folder(&self, folder: &str) -> bool {
+        self.within(folder).next().is_some()
+    }
+
+    /// The first of the folders that exists, unless the build has copied what it wants of it to the entry, as Maven does.
+    fn resources_beside(&self, entry: &ClassPathEntry, folders: [String; 2]) -> Option<String> {
+        let folder = folders.into_iter().find(|it| self.has_folder(it))?;
+        let is_copied = self
+            .within(&folder)
+            .any(|it| self.0.contains(&format!("{}{it}", entry.path)));
+        (!is_copied).then_some(folder)
+    }
 }

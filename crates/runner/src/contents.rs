@@ -30,12 +30,20 @@ const SUITE_ANNOTATIONS: [&str; 2] = [
     "org/junit/runners/Suite$SuiteClasses",
     "org/junit/platform/suite/api/SelectClasses",
 ];
-/// A suite that has one of these prepares its members, so they cannot run without it.
-const SUITE_SET_UPS: [&str; 4] = [
-    "junit/extensions/",
-    "org/junit/BeforeClass",
-    "org/junit/ClassRule",
-    "org/junit/platform/suite/api/BeforeSuite",
+/// All of JUnit that a suite names if it neither prepares nor filters its members.
+const OF_PLAIN_SUITES: [&str; 12] = [
+    "junit/framework/JUnit4TestAdapter",
+    "junit/framework/Test",
+    "junit/framework/TestCase",
+    "junit/framework/TestSuite",
+    "junit/textui/TestRunner",
+    "org/junit/platform/suite/api/SelectClasses",
+    "org/junit/platform/suite/api/Suite",
+    "org/junit/platform/suite/api/SuiteDisplayName",
+    "org/junit/runner/RunWith",
+    "org/junit/runners/AllTests",
+    "org/junit/runners/Suite",
+    "org/junit/runners/Suite$SuiteClasses",
 ];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -157,10 +165,17 @@ impl<'a> Contents<'a> {
         let texts: Vec<&str> = texts.collect();
         let is_suite =
             has_suite_method(&class) || SUITE_ANNOTATIONS.iter().any(|it| texts.contains(it));
-        let does_more = class.methods.iter().any(|it| it.name.starts_with("test"))
+        let is_junits = |text: &str| text.starts_with("junit/") || text.starts_with("org/junit/");
+        let annotations = class.annotations(&class.attributes);
+        let is_annotated = |prefix: &str| annotations.iter().any(|it| it.starts_with(prefix));
+        let has_own_runner = is_annotated("Lorg/junit/runner/RunWith;")
+            && !is_annotated("Lorg/junit/runners/Suite;")
+            && !is_annotated("Lorg/junit/runners/AllTests;");
+        let does_more = has_own_runner
+            || class.methods.iter().any(|it| it.name.starts_with("test"))
             || texts
                 .iter()
-                .any(|text| SUITE_SET_UPS.iter().any(|it| text.starts_with(it)));
+                .any(|it| is_junits(it) && !OF_PLAIN_SUITES.contains(it));
         let is_member = |text: &&str| {
             *text != name && Some(*text) != class.superclass.as_deref() && self.of(text).any()
         };

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 
 use crate::bundled::BundledUses;
 use crate::choosing::{Chooser, Omission};
-use crate::class_path::{ClassPath, deploy_services};
+use crate::class_path::{ClassPath, Paths, deploy_services};
 use crate::module::Module;
 use crate::{ProbeMap, TestClass, TestKind, TestSettings};
 
@@ -59,8 +59,9 @@ impl Suite {
         };
         let layout = Layout::of(program);
         deploy_services(&layout, &mut suite.deployment);
-        suite.find_tests(program, &layout)?;
-        suite.find_programs(program, &layout)?;
+        let paths = Paths::of(&suite.deployment);
+        suite.find_tests(program, &layout, &paths)?;
+        suite.find_programs(program, &layout, &paths)?;
         suite
             .classes
             .sort_by(|a, b| (a.module, &a.name).cmp(&(b.module, &b.name)));
@@ -93,11 +94,12 @@ impl Suite {
         &mut self,
         program: &Program,
         layout: &Layout,
+        paths: &Paths,
         project: &Option<String>,
         tasks: &[TestTask],
     ) {
         let build = self.build_of(layout, project);
-        let class_path = ClassPath::new(program, &self.deployment, layout, project, build);
+        let class_path = ClassPath::new(program, &self.deployment, layout, paths, project, build);
         let folder = project.as_ref().unwrap_or(&self.deployment.home);
         self.modules.extend(tasks.iter().map(|task| Module {
             project: project.clone(),
@@ -112,7 +114,12 @@ impl Suite {
         }));
     }
 
-    fn find_tests(&mut self, program: &Program, layout: &Layout) -> Result<(), SuiteError> {
+    fn find_tests(
+        &mut self,
+        program: &Program,
+        layout: &Layout,
+        paths: &Paths,
+    ) -> Result<(), SuiteError> {
         let chooser = Chooser::new(&self.settings)?;
         let mut projects: Vec<(Option<String>, Vec<_>)> = Vec::new();
         for entry in self
@@ -148,7 +155,7 @@ impl Suite {
                 chooser.choose(program, &self.deployment, &classes, tasks),
                 self.modules.len(),
             );
-            self.add_modules(program, layout, &project, tasks);
+            self.add_modules(program, layout, paths, &project, tasks);
             for (module, frameworks) in self.modules[first..].iter_mut().zip(chosen.frameworks) {
                 module.has_junit4 |= chosen.uses_junit4;
                 module.has_platform |= chosen.uses_platform;
@@ -213,7 +220,12 @@ impl Suite {
         self.notes.extend(notes);
     }
 
-    fn find_programs(&mut self, program: &Program, layout: &Layout) -> Result<(), SuiteError> {
+    fn find_programs(
+        &mut self,
+        program: &Program,
+        layout: &Layout,
+        paths: &Paths,
+    ) -> Result<(), SuiteError> {
         for name in self.settings.programs.clone() {
             let name = name
                 .trim()
@@ -240,7 +252,7 @@ impl Suite {
                 .iter()
                 .position(|it| it.project == project)
                 .unwrap_or_else(|| {
-                    self.add_modules(program, layout, &project, &[TestTask::default()]);
+                    self.add_modules(program, layout, paths, &project, &[TestTask::default()]);
                     self.modules.len() - 1
                 });
             // One that is named as a program is not looked through for JUnit's tests as well.

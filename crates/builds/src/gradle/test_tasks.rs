@@ -360,17 +360,7 @@ impl Draft {
                 task.frameworks
             };
         }
-        if later.included_tags.is_empty() {
-            task.included_tags.clear();
-            task.excluded_tags
-                .retain(|it| later.excluded_tags.contains(it));
-        } else {
-            task.excluded_tags
-                .retain(|it| !later.included_tags.contains(it));
-            if !task.included_tags.is_empty() {
-                task.included_tags.extend_from_slice(&later.included_tags);
-            }
-        }
+        task.add_tags_of(later);
         is_alike
     }
 }

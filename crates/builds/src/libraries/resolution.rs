@@ -6,6 +6,7 @@ use super::mediation::{Mediator, Node};
 use super::{Artifact, Conflicts, Dependency, Repository, Scope, Version, is_gathered};
 use crate::{Frameworks, Module, Needs, places};
 
+const LAUNCHER: &str = "junit-platform-launcher";
 /// A build tool brings these itself, in the version of the part beside each.
 const TOOLS_OWN: [(&str, &str, &str); 2] = [
     (
@@ -13,11 +14,7 @@ const TOOLS_OWN: [(&str, &str, &str); 2] = [
         "junit-jupiter-engine",
         "junit-jupiter-api",
     ),
-    (
-        "org.junit.platform",
-        "junit-platform-launcher",
-        "junit-platform-commons",
-    ),
+    ("org.junit.platform", LAUNCHER, "junit-platform-commons"),
 ];
 const VINTAGE: (&str, &str) = ("org.junit.vintage", "junit-vintage-engine");
 
@@ -124,11 +121,21 @@ impl Resolver<'_> {
     /// What the user gave goes before the repository.
     fn jar(&self, artifact: &Artifact) -> Option<String> {
         let repository = self.mediator.repository;
-        self.dropped_jar(artifact)
+        let dropped = self.dropped_jar(artifact);
+        // A build leaves the JARs of earlier versions in its output.
+        let is_leftover = |place: &String| {
+            places::split(place).1 != artifact.file_name()
+                && jarlab_program::project_of(place) == Some(self.folder)
+        };
+        (dropped.clone().filter(|it| !is_leftover(it)))
             .or_else(|| repository.jar(artifact))
+            .or(dropped)
             .or_else(|| {
                 // Gradle's own metadata can raise a version beyond what the POMs say, and only the winner's JAR is in its cache.
-                (self.mediator.declarations.conflicts == Conflicts::Newest).then_some(())?;
+                // JUnit's launcher works only with the engine of its own version.
+                let may_be_newer = self.mediator.declarations.conflicts == Conflicts::Newest
+                    && artifact.name != LAUNCHER;
+                may_be_newer.then_some(())?;
                 let mut versions = repository.versions(artifact);
                 match artifact.version.as_str() {
                     "" => versions.reverse(),

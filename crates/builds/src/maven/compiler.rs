@@ -111,7 +111,8 @@ pub(super) fn sources(
     let mut roots: Vec<_> = roots.iter().map(|it| pom.place(it)).collect();
     let mut templates = templates(pom, names, project);
     roots.extend(templates.iter().map(|it| it.target.clone()));
-    roots.extend(generated(pom, names, project));
+    let generated = generated(pom, names, project);
+    roots.extend(generated.iter().cloned());
     templates.extend(transfers.extract_if(.., |it| roots.contains(&it.target)));
 
     let mut trees = Vec::new();
@@ -124,13 +125,14 @@ pub(super) fn sources(
             .collect();
         let tree = |root: &String| {
             let mut tree = Tree::new(root.clone(), &includes, &excludes);
-            tree.yields = !execution.is_default;
+            // A plugin may write copies of the sources, as delombok does.
+            tree.yields = !execution.is_default || generated.contains(root);
             tree
         };
         trees.extend(if own.is_empty() { &roots } else { &own }.iter().map(tree));
     }
     // Another language's plugin may compile the Java sources too.
-    if trees.is_empty() {
+    if trees.is_empty() && !pom.is_aggregator() {
         trees.extend(roots.into_iter().map(Tree::whole));
     }
     // Once a build has filled the templates in, their classes belong to its copies.
@@ -195,7 +197,16 @@ fn generated(pom: &Pom, names: &Names, project: &Project) -> BTreeSet<String> {
     let folder = format!("{}{}", pom.folder, names.generated);
     let root = |place: &String| {
         let name = place[folder.len()..].split_once('/')?.0;
-        (!name.ends_with("annotations")).then(|| format!("{folder}{name}/"))
+        let whole = format!("{folder}{name}/");
+        // Some write a whole project, with tests of its own.
+        let within = format!("{whole}{}/java/", names.folder);
+        (!name.ends_with("annotations")).then(|| {
+            if project.sources.has_any(&within) {
+                within
+            } else {
+                whole
+            }
+        })
     };
     project.sources.under(&folder).filter_map(root).collect()
 }

@@ -67,7 +67,8 @@ impl Pom {
             .extract_if(.., |it| it.value("id") == Some(&id))
             .next();
         executions.retain(|it| self.values(it, "goals/goal").iter().any(|it| it == goal));
-        let default = default.or(BOUND.contains(&(name, goal)).then_some(&unstated));
+        let is_bound = BOUND.contains(&(name, goal)) && !self.is_aggregator();
+        let default = default.or(is_bound.then_some(&unstated));
         let configured = |(execution, is_default): (&Element, bool)| {
             let phase = execution
                 .child("phase")

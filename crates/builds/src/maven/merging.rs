@@ -1,5 +1,7 @@
 //! How a POM takes in its profiles, its parent and its managed plugins.
 
+use std::collections::BTreeMap;
+
 use crate::xml::Element;
 
 const NOT_INHERITED: [&str; 6] = [
@@ -49,6 +51,30 @@ pub(super) fn merge(dominant: &mut Element, recessive: &Element, how: Merge) {
                 }
             }
         }
+    }
+}
+
+/// Of two declarations of a dependency or a plugin, the later counts, at the earlier one's position.
+pub(super) fn merge_duplicates(element: &mut Element) {
+    match element.name.as_str() {
+        "project" | "build" => element.children.iter_mut().for_each(merge_duplicates),
+        "dependencies" | "plugins" => {
+            let mut positions = BTreeMap::new();
+            for mut item in std::mem::take(&mut element.children) {
+                let at = *positions
+                    .entry(key(&item))
+                    .or_insert(element.children.len());
+                let Some(earlier) = element.children.get_mut(at) else {
+                    element.children.push(item);
+                    continue;
+                };
+                if item.name == "plugin" {
+                    merge(&mut item, earlier, Merge::Injection);
+                }
+                *earlier = item;
+            }
+        }
+        _ => {}
     }
 }
 

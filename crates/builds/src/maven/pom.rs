@@ -7,7 +7,7 @@ use jarlab_program::deployed_path;
 
 use super::invocation::{Invocation, place_of};
 use super::known_parents;
-use super::merging::{Merge, merge};
+use super::merging::{Merge, merge, merge_duplicates};
 use crate::layout::Project;
 use crate::libraries::{Artifact, Repository};
 use crate::properties::Properties;
@@ -85,6 +85,8 @@ pub(super) struct Pom {
     /// Not yet interpolated.
     pub project: Element,
     pub properties: Properties,
+    /// Those given to Maven with `-D`.
+    pub user_properties: BTreeMap<String, String>,
     /// Empty for one from a repository.
     pub folder: String,
     /// One that is neither among the files nor in the repository.
@@ -106,6 +108,7 @@ impl Pom {
             |path: &str| local.is_some_and(|(checkout, folder)| checkout.exists(folder, path));
         let with_profiles = |written: &Element| {
             let mut project = written.clone();
+            merge_duplicates(&mut project);
             for profile in invocation.active_profiles(written, &exists) {
                 let mut injected = profile.clone();
                 merge(&mut injected, &project, Merge::Injection);
@@ -116,6 +119,7 @@ impl Pom {
         let mut pom = Pom {
             project: with_profiles(written),
             properties: Properties::default(),
+            user_properties: invocation.properties.clone(),
             folder: local.map_or("", |it| it.1).to_owned(),
             missing_parent: None,
             has_stand_in: false,
@@ -220,6 +224,11 @@ impl Pom {
     pub fn text(&self, element: &Element) -> Option<String> {
         Some(self.properties.expand(element.text()))
             .filter(|it| !it.is_empty() && !it.contains("${"))
+    }
+
+    /// Whether it only lists modules, and builds nothing itself.
+    pub fn is_aggregator(&self) -> bool {
+        self.project.value("packaging") == Some("pom") && self.project.child("modules").is_some()
     }
 
     pub fn artifact(&self) -> Artifact {

@@ -43,7 +43,7 @@ pub(super) fn tasks(
 ) -> Vec<TestTask> {
     let is_skipped =
         |it: &Execution| it.is_on("skipTests", "skipTests") || it.is_on("skip", "maven.test.skip");
-    let mut tasks = Vec::new();
+    let mut tasks: Vec<([Vec<String>; 2], TestTask)> = Vec::new();
     for execution in pom
         .executions(SUREFIRE, "test")
         .iter()
@@ -55,7 +55,7 @@ pub(super) fn tasks(
             task: TestTask::default(),
             unfollowed: Vec::new(),
         };
-        reader.read_patterns();
+        let patterns = reader.read_patterns();
         reader.read_surroundings();
         reader.task.frameworks = frameworks(pom, dependencies);
         unhonoured.extend(
@@ -64,9 +64,23 @@ pub(super) fn tasks(
                 .iter()
                 .map(|it| format!("Surefire’s {it} is not followed.")),
         );
-        tasks.push(reader.task);
+        let task = reader.task;
+        let has_its_classes = |earlier: &[Vec<String>; 2]| {
+            (0..2).all(|at| earlier[at].is_empty() || earlier[at] == patterns[at])
+        };
+        if let Some((own, earlier)) = tasks.iter_mut().find(|it| has_its_classes(&it.0)) {
+            earlier.add_tags_of(&task);
+            if (&earlier.properties, &earlier.environment) != (&task.properties, &task.environment)
+            {
+                unhonoured.push("Two of Surefire’s executions take the same classes, which run once, with the first one’s settings.".to_owned());
+            }
+            if *own == patterns {
+                continue;
+            }
+        }
+        tasks.push((patterns, task));
     }
-    tasks
+    tasks.into_iter().map(|it| it.1).collect()
 }
 
 struct Reader<'a> {
@@ -77,7 +91,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn read_patterns(&mut self) {
+    /// Gives the includes and the excludes as they are written.
+    fn read_patterns(&mut self) -> [Vec<String>; 2] {
         let execution = self.execution;
         let (includes, excludes) = match execution.setting("test", "test") {
             Some(test) => (vec![test], Vec::new()),
@@ -89,7 +104,7 @@ impl Reader<'_> {
             .child("excludes")
             .and_then(|it| it.items().next());
         self.task.takes_nested = !excludes.is_empty() || listed.is_some();
-        for (lists, is_exclusion) in [(includes, false), (excludes, true)] {
+        for (lists, is_exclusion) in [(&includes, false), (&excludes, true)] {
             for pattern in lists
                 .iter()
                 .flat_map(|it| it.split(','))
@@ -114,6 +129,7 @@ impl Reader<'_> {
         };
         (self.task.included_tags, self.task.excluded_tags) =
             (tags("groups"), tags("excludedGroups"));
+        [includes, excludes]
     }
 
     fn patterns(&mut self, name: &str) -> Vec<String> {
@@ -153,6 +169,7 @@ impl Reader<'_> {
             &self.file("systemPropertiesFile").unwrap_or_default(),
         ));
         properties.extend(self.pairs("systemPropertyVariables"));
+        properties.extend(pom.user_properties.clone());
         properties.retain(|key, _| !SET_TOO_LATE.contains(&key.as_str()));
         // JUnit reads its configuration parameters from the system properties too.
         properties.extend(
@@ -199,8 +216,10 @@ impl Reader<'_> {
         }
     }
 
-    /// Of `<key>value</key>`, and of `<property>` with a name and a value. One that needs an undefined property is not set.
-    fn pairs(&self, parameter: &str) -> BTreeMap<String, String> {
+    /// Of `<key>value</key>`, and of `<property>` with a name and a value. One that needs an undefined property is not set,
+    /// and is named unless that is a variable of the environment, which the build lacks too.
+    fn pairs(&mut self, parameter: &str) -> BTreeMap<String, String> {
+        let execution = self.execution;
         let pair = |item: &Element| {
             let (key, value) = match item.value("name").or(item.value("@name")) {
                 Some(name) => (
@@ -211,10 +230,13 @@ impl Reader<'_> {
                 ),
                 None => (item.name.as_str(), item.text()),
             };
-            let value = self.execution.pom.properties.expand(value);
+            let value = execution.pom.properties.expand(value);
+            if value.replace("${env.", "").contains("${") {
+                self.unfollowed.push(format!("value {value} for {key}"));
+            }
             (!value.contains("${")).then(|| (key.to_owned(), value))
         };
-        let list = self.execution.configuration.child(parameter);
+        let list = execution.configuration.child(parameter);
         list.into_iter()
             .flat_map(Element::items)
             .filter_map(pair)

@@ -158,6 +158,8 @@ fn added_generated_and_versioned_folders_are_sources_as_the_tests_see_them() {
         let generated = files(&[
             ("antlr4/a/Lexer.java", ""),
             ("annotations/a/Mapper.java", ""),
+            ("api/src/main/java/Api.java", ""),
+            ("api/src/test/java/ApiTest.java", ""),
         ]);
         let [half, _] =
             module(&project(&build(&plugins)).with_tree("p/target/generated-sources/", &generated))
@@ -167,7 +169,7 @@ fn added_generated_and_versioned_folders_are_sources_as_the_tests_see_them() {
             Vec::from_iter(half.sources.into_iter().map(|it| it.folder)).join(" "),
         )
     };
-    let usual = "p/src/main/java/ p/src/more/ p/target/generated-sources/antlr4/";
+    let usual = "p/src/main/java/ p/src/more/ p/target/generated-sources/antlr4/ p/target/generated-sources/api/src/main/java/";
     assert_eq!(with_surefire(""), (8, usual.to_owned()));
     let on_class_path = "<additionalClasspathElements><element>${project.build.outputDirectory}/META-INF/versions/11</element></additionalClasspathElements>";
     assert_eq!(

@@ -258,3 +258,14 @@ fn a_module_sees_the_modules_that_it_needs_and_no_others() {
         (None, vec!["log-1".to_owned()])
     );
 }
+
+#[test]
+fn a_jar_that_an_earlier_build_left_gives_way_to_the_declared_version() {
+    let jar = files(&[("note.txt", "")]).zip();
+    let project = project(&dependencies(&["log:2"])).with("p/target/dependency/log-1.jar", jar);
+    assert_eq!(
+        names(&Shelf::of(&[("log:2", "")]).layout(&project).modules[0].runtime),
+        ["log-2"]
+    );
+    assert_eq!(names(&module(&project).runtime), ["log-1"]);
+}

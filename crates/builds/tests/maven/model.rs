@@ -175,3 +175,44 @@ fn parents_and_properties_that_refer_to_each_other_come_to_an_end() {
         11
     );
 }
+
+#[test]
+fn of_two_declarations_the_later_counts() {
+    let twice = [
+        "<groups>a</groups><excludedGroups>b</excludedGroups>",
+        "<groups>c</groups>",
+    ]
+    .map(|it| plugin(SUREFIRE, &format!("<configuration>{it}</configuration>")));
+    let module = module(&project(
+        &(dependencies(&["log:1", "web:1", "log:2"]) + &build(&twice)),
+    ));
+    let task = &module.test_tasks[0];
+    assert_eq!(
+        [task.included_tags.concat(), task.excluded_tags.concat()],
+        ["c", "b"]
+    );
+    assert_eq!(
+        Vec::from_iter(module.runtime.missing.iter().map(|it| it.file_name())),
+        ["log-2.jar", "web-1.jar"]
+    );
+}
+
+#[test]
+fn an_aggregator_builds_nothing_itself() {
+    let module = module(&project(
+        "<packaging>pom</packaging><modules><module>a</module></modules>",
+    ));
+    assert!(module.test_tasks.is_empty() && !module.halves[0].takes("p/src/main/java/A.java"));
+}
+
+#[test]
+fn mavens_own_properties_reach_the_tests_and_an_undefined_one_is_named() {
+    let variables = "<systemPropertyVariables><mode>own</mode><a>${settings.localRepository}</a><b>${env.KEY}</b></systemPropertyVariables>";
+    let module =
+        module(&project(&configured(SUREFIRE, variables)).with("p/.mvn/maven.config", "-Dmode=ci"));
+    assert_eq!(
+        module.test_tasks[0].properties,
+        [("mode".to_owned(), "ci".to_owned())].into()
+    );
+    assert!(matches!(&module.unhonoured[..], [it] if it.contains("settings.localRepository")));
+}

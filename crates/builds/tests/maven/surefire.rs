@@ -93,7 +93,19 @@ fn each_execution_up_to_the_test_phase_is_a_task() {
         "test",
         "<configuration><groups>slow</groups><skipTests>false</skipTests></configuration>",
     );
-    assert_eq!(tasks(&second).len(), 2);
+    let both = tasks(&format!(
+        "<configuration><excludedGroups>slow</excludedGroups></configuration>{}",
+        second.replace("<groups>", "<excludedGroups>none</excludedGroups><groups>")
+    ));
+    assert!(
+        matches!(&both[..], [it] if it.included_tags.is_empty() && it.excluded_tags.is_empty())
+    );
+    let aside = execution(
+        "specs",
+        "test",
+        "<configuration><includes><include>*Spec</include></includes></configuration>",
+    );
+    assert_eq!(tasks(&aside).len(), 2);
     let only = tasks(&format!(
         "<configuration><skipTests>true</skipTests></configuration>{second}"
     ));

@@ -1,5 +1,7 @@
 //! What a build comes to: an overlay or a refusal, and a report.
 
+use std::collections::BTreeSet;
+
 use jarlab_builds::{Kind, is_build_logic};
 use jarlab_program::{InputFile, Overlay};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -234,6 +236,13 @@ impl Build {
         }
     }
 
+    /// Such a setting, as a generator that does not run, may be why a module does not compile.
+    fn unhonoured_of_failed(&self) -> BTreeSet<String> {
+        let failed = self.failed.iter().filter(|it| !it.1.is_empty());
+        let modules = failed.filter_map(|it| Some(&self.plan.layout.modules[it.0.module?]));
+        modules.flat_map(|it| it.unhonoured.clone()).collect()
+    }
+
     /// Only what the user may have to act on.
     fn notes(&self, failure: Option<Failure>) -> Vec<String> {
         let staleness = &self.plan.staleness;
@@ -278,6 +287,7 @@ impl Build {
             .into_iter()
             .flatten()
             .chain(self.notes.clone())
+            .chain(self.unhonoured_of_failed())
             .collect()
     }
 }

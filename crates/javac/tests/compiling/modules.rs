@@ -54,7 +54,9 @@ fn a_broken_module_takes_along_only_those_that_need_it() {
         ("nosy/src/main/java/Nosy.java", "class Nosy extends Core {}"),
         ("kotlin/src/main/kotlin/Other.kt", "class Other"),
     ]);
-    let (program, report) = build(&reactor(&modules, templating).with_tree("p/", &sources));
+    let generator = "<plugin><artifactId>protobuf-maven-plugin</artifactId><executions><execution><goals><goal>generate</goal></goals></execution></executions></plugin>";
+    let plugins = format!("{templating}{generator}");
+    let (program, report) = build(&reactor(&modules, &plugins).with_tree("p/", &sources));
     assert_eq!(report.failure, Some(Failure::Modules));
     assert_eq!(
         report.left_out,
@@ -68,6 +70,10 @@ fn a_broken_module_takes_along_only_those_that_need_it() {
                 .filter_map(|it| it.place.rsplit('/').next())
         ),
         ["Other.kt", "Bench.java", "Nosy.java", "WebTest.java"]
+    );
+    assert!(
+        report.notes[0].contains("protobuf-maven-plugin"),
+        "{report}"
     );
     assert_eq!(report.missing, ["org.shop:tool"]);
     assert!(

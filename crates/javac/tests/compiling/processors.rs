@@ -267,7 +267,10 @@ fn an_edit_has_all_that_was_generated_written_anew() {
         holds(&program, "/CartFields.class", "total, tip"),
         Some(true)
     );
-    assert_eq!(holds(&program, "/CartFields.java", "total, tip"), Some(true));
+    assert_eq!(
+        holds(&program, "/CartFields.java", "total, tip"),
+        Some(true)
+    );
     assert_eq!(holds(&program, "/SignFields.java", ""), None);
     assert_eq!(
         holds(&program, "/described.txt", "[shop.Cart, shop.Till]"),

@@ -246,6 +246,8 @@ fn a_missing_class_is_the_projects_own_by_its_package() {
         ("Gone", true),
         ("model.Gone", true),
         ("lombok.Gone", false),
+        ("reactor.core.Gone", false),
+        ("javax.persistence.Gone", false),
     ] {
         assert_eq!(own.would_hold(class), is_own, "{class}");
     }

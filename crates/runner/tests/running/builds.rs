@@ -47,7 +47,7 @@ fn gradle_takes_every_class_with_a_test_however_it_came_by_it() {
     let script = "dependencies { testRuntimeOnly 'org.junit.vintage:junit-vintage-engine:5.11.0' }\ntest { useJUnitPlatform() }";
     assert_eq!(
         found(("p/build.gradle", script), TestSettings::default()).0,
-        "Everything Heir Marked OldTest Outer Outer$StaticTest"
+        "Everything Heir Marked OldTest Outer Outer$StaticTest Quick"
     );
 }
 
@@ -77,6 +77,11 @@ fn the_members_of_an_included_suite_run_on_their_own() {
     assert_eq!(
         under_surefire(including, TestSettings::default()).0,
         "Everything OldTest"
+    );
+    let filtering = "<includes><include>Quick</include></includes>";
+    assert_eq!(
+        under_surefire(filtering, TestSettings::default()).0,
+        "Quick"
     );
 }
 
@@ -125,6 +130,9 @@ fn each_module_has_its_own_surroundings_services_and_class_path() {
             "p/one/src/main/java/module-info.java",
             "module one { provides java.lang.Runnable with app.Chore; }",
         )
+        .with("p/one/src/main/resources/aside.txt", "")
+        .with("p/one/src/main/resources/copied.txt", "")
+        .with("p/one/target/classes/copied.txt", "")
         .with(
             "p/texts/pom.xml",
             "<project><artifactId>texts</artifactId></project>",
