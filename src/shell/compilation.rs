@@ -64,13 +64,13 @@ fn panel(report: Report, is_refusal: bool, dismiss: Callback<()>) -> impl IntoVi
                 {advice.as_ref().map(paragraph)}
                 {awaits_repository.then(|| repository_offer(&report))}
                 {report.notes.iter().map(paragraph).collect_view()}
-                {errors}
             </div>
             {awaits_repository.then(|| view! { <RepositoryButton is_primary=true/> })}
             {is_refusal.then(|| view! { <WaysOn is_primary=!awaits_repository/> })}
             {(wants_libraries && !is_refusal).then(|| view! { <FileButtons arrival=Arrival::Addition is_primary=!awaits_repository/> })}
             {(!is_refusal).then(|| view! { <MendButton/> })}
             <button on:click=move |_| dismiss.run(())>"Dismiss"</button>
+            {errors}
         </section>
     }
 }
