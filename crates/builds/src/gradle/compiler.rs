@@ -1,5 +1,7 @@
 //! The options of the tasks that compile a half's source sets.
 
+use jarlab_program::JAVA_RELEASE;
+
 use super::Reader;
 use super::model::{Setting, task_name};
 use super::value::Value;
@@ -17,8 +19,11 @@ enum Source {
 
 impl Reader<'_> {
     /// All of a half is compiled at once, so at the highest level that a part of it needs.
-    pub(super) fn compiler_options(&mut self, sets: &[String]) -> Options {
-        let each: Vec<_> = sets.iter().map(|it| self.options_of_set(it)).collect();
+    pub(super) fn compiler_options(&mut self, sets: &[String], unstated_level: u32) -> Options {
+        let each: Vec<_> = sets
+            .iter()
+            .map(|it| self.options_of_set(it, unstated_level))
+            .collect();
         let merged = each.into_iter().reduce(|mut all, next| {
             all.level = all.level.max(next.level);
             all.is_release &= next.is_release;
@@ -35,8 +40,9 @@ impl Reader<'_> {
         merged.unwrap_or_default()
     }
 
-    fn options_of_set(&mut self, set: &str) -> Options {
+    fn options_of_set(&mut self, set: &str, unstated_level: u32) -> Options {
         let mut options = Options {
+            level: unstated_level,
             parameters: self.has_plugin("org.springframework.boot"),
             ..Options::default()
         };
@@ -73,8 +79,9 @@ impl Reader<'_> {
                 level = Some((source, setting.first().text().and_then(parse_level)));
             }
         }
-        if let Some((source, Some(stated))) = level {
-            (options.level, options.is_release) = (stated, source == Source::Release);
+        if let Some((source, stated)) = level {
+            options.level = stated.unwrap_or(JAVA_RELEASE);
+            options.is_release = stated.is_some() && source == Source::Release;
         }
         options.take_arguments(&arguments);
         options

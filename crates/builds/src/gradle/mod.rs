@@ -150,11 +150,15 @@ impl<'a> Reader<'a> {
     }
 }
 
+/// The oldest that today's Gradle runs on.
+const OLDEST_JDK: u32 = 17;
+
 fn module(files: &Project, build: &Build, index: usize) -> Module {
     let mut reader = Reader::new(files, build, index);
     reader.name_unfollowed_plugins();
     let tasks = reader.checked_tasks();
     let sets: SourceSets = reader.source_sets(&tasks);
+    let mut unstated_level = jarlab_program::JAVA_RELEASE;
     let halves = [Kind::Application, Kind::Tests].map(|kind| {
         let names = sets.of_half(kind);
         let sources = sets.sources_of(names);
@@ -163,7 +167,10 @@ fn module(files: &Project, build: &Build, index: usize) -> Module {
             .rev()
             .flat_map(|it| reader.resources(it, &sets))
             .collect();
-        Half::new(kind, sources, resources, reader.compiler_options(names))
+        let options = reader.compiler_options(names, unstated_level);
+        // Spring and others read the tests' class files, and refuse those that are newer than they know.
+        unstated_level = options.level.max(OLDEST_JDK);
+        Half::new(kind, sources, resources, options)
     });
     let (declarations, class_path) = reader.declarations(&sets);
     let mut test_tasks = reader.test_tasks(&tasks, &sets);

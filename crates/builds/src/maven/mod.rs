@@ -47,6 +47,15 @@ pub(crate) const GENERATORS: [&str; 17] = [
     "replacer",
 ];
 
+/// Goals that put files where tests may look for them.
+const FILE_GOALS: [(&str, &str); 5] = [
+    ("maven-antrun-plugin", "run"),
+    ("maven-dependency-plugin", "copy"),
+    ("maven-dependency-plugin", "copy-dependencies"),
+    ("maven-dependency-plugin", "unpack"),
+    ("maven-dependency-plugin", "unpack-dependencies"),
+];
+
 /// What Maven calls things in one half of a module.
 struct Names {
     kind: Kind,
@@ -265,7 +274,11 @@ fn unfollowed_plugins(pom: &Pom, project: &Project) -> Vec<String> {
     let plugins = pom
         .values(&pom.project, "build/plugins/plugin/artifactId")
         .into_iter();
-    let generators =
-        plugins.filter(|name| GENERATORS.iter().any(|it| name.contains(it)) && runs(name));
-    generators.map(|it| format!("The plugin {it} does not run here. Run `mvn test-compile` once, and open the folder with what it wrote.")).collect()
+    let writes_files = |name: &String| {
+        GENERATORS.iter().any(|it| name.contains(it)) && runs(name)
+            || FILE_GOALS
+                .iter()
+                .any(|(plugin, goal)| name == plugin && !pom.executions(name, goal).is_empty())
+    };
+    plugins.filter(writes_files).map(|it| format!("The plugin {it} does not run here. Run `mvn test-compile` once, and open the folder with what it wrote.")).collect()
 }

@@ -29,6 +29,13 @@ fn the_most_specific_level_counts() {
         ))[0],
         (9, true)
     );
+    for (stated, of_tests) in [(8, 17), (21, 21)] {
+        let script = format!("compileJava {{ sourceCompatibility = {stated} }}");
+        assert_eq!(
+            levels(groovy(&script)),
+            [(stated, false), (of_tests, false)]
+        );
+    }
 }
 
 #[test]

@@ -193,6 +193,20 @@ fn a_generator_that_has_not_run_is_named() {
 }
 
 #[test]
+fn a_plugin_that_copies_files_before_the_tests_is_named() {
+    let named = |phase: &str| {
+        let copying = execution("jars", "copy", &format!("<phase>{phase}</phase>"));
+        module(&project(&build(&[plugin(
+            "maven-dependency-plugin",
+            &copying,
+        )])))
+        .unhonoured
+        .len()
+    };
+    assert_eq!([named("generate-test-resources"), named("package")], [1, 0]);
+}
+
+#[test]
 fn a_module_descriptor_gives_its_services_by_their_binary_names() {
     let descriptor = "import a.api.Codec; /* provides x with y; */ module a { uses Codec; provides Codec with a.Plain, a.Codecs.Zip; provides Codec.Factory with a.Maker; }";
     let services =
