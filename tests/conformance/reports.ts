@@ -2,6 +2,8 @@
 
 import { readFileSync } from "node:fs";
 
+const ENTITIES: Record<string, string | undefined> = { amp: "&", apos: "'", gt: ">", lt: "<", quot: '"' };
+
 export interface ReportedTest {
   class: string;
   /** With its parameters and its row, in the tool's own spelling. */
@@ -13,7 +15,7 @@ export function readReport(file: string): ReportedTest[] {
   // What a test printed may look like a report.
   const xml = readFileSync(file, "utf8").replace(/<!\[CDATA\[.*?\]\]>/gs, "");
   return xml.split("<testcase ").slice(1).map((text) => {
-    const attribute = (name: string): string => new RegExp(`\\b${name}="([^"]*)"`).exec(text)?.[1] ?? "";
+    const attribute = (name: string): string => new RegExp(`\\b${name}="([^"]*)"`).exec(text)?.[1]?.replace(/&(\w+);/g, (whole, entity: string) => ENTITIES[entity] ?? whole) ?? "";
     const outcome = text.includes("<skipped") ? "skipped" : /<(failure|error)[ />]/.test(text) ? "failed" : "passed";
     // Surefire numbers the rows of a parameterized class after its name.
     return { class: attribute("classname").replace(/\[.*/s, ""), name: attribute("name"), outcome };
