@@ -29,7 +29,9 @@ const outermost = (name: string): string => name.replace(/\$.*/, "");
 function comparable(tests: Test[], project: string, build: OwnBuild): Test[] {
   if (build.failures.length === 0) return tests;
   const sources = Object.keys(build.tests).flatMap((module) => globSync(join(project, module, "src/**/*.java")));
-  return tests.filter((test) => sources.some((file) => file.endsWith(`/${outermost(test.class).replaceAll(".", "/")}.java`)));
+  // A suite may run test classes of a library.
+  const reported = new Set(Object.values(build.tests).flatMap((module) => module.map((test) => test.class)));
+  return tests.filter((test) => reported.has(test.class) || sources.some((file) => file.endsWith(`/${outermost(test.class).replaceAll(".", "/")}.java`)));
 }
 
 function differences(reported: ReportedTest[], tests: Test[]): { listing: number; outcomes: number } {
