@@ -2,6 +2,7 @@
 
 use std::hash::Hash;
 use std::ops::Range;
+use std::rc::{Rc, Weak};
 
 use indexmap::IndexMap;
 use jarlab_program::bytecode::Name;
@@ -89,6 +90,8 @@ impl indexmap::Equivalent<(LoaderId, Name)> for Named<'_> {
 
 /// A moment to which the machine can return, until it returns to an earlier one.
 pub struct Checkpoint {
+    /// Its address names the checkpoint in its machine's [`Timeline`].
+    identity: Rc<()>,
     state: State,
     regions: Vec<(u32, Vec<u8>)>,
     statics_end: u32,
@@ -99,6 +102,25 @@ pub struct Checkpoint {
 impl Checkpoint {
     pub fn steps(&self) -> u64 {
         self.state.clock.steps()
+    }
+}
+
+/// The checkpoints that lie in the machine's past, the oldest first. The frames of any other would point
+/// into code that this machine does not have, and the interpreter checks no such thing.
+#[derive(Default)]
+pub(crate) struct Timeline(Vec<Weak<()>>);
+
+impl Timeline {
+    fn extend(&mut self) -> Rc<()> {
+        let identity = Rc::new(());
+        self.0.retain(|it| it.strong_count() > 0);
+        self.0.push(Rc::downgrade(&identity));
+        identity
+    }
+
+    fn position(&self, checkpoint: &Checkpoint) -> Option<usize> {
+        let identity = Rc::as_ptr(&checkpoint.identity);
+        self.0.iter().position(|it| it.as_ptr() == identity)
     }
 }
 
@@ -119,6 +141,7 @@ impl Vm {
             loaders,
         } = &self.journal;
         Checkpoint {
+            identity: self.timeline.extend(),
             state: self.state.clone(),
             statics_end: statics.end,
             regions: [0..statics.end, roots, self.state.off_heap.used(), objects]
@@ -135,8 +158,20 @@ impl Vm {
         }
     }
 
+    /// False for another machine's checkpoint, and once this machine has returned to an earlier one.
+    pub fn can_roll_back_to(&self, checkpoint: &Checkpoint) -> bool {
+        self.timeline.position(checkpoint).is_some()
+    }
+
     /// Also drops the counts that have not been taken.
+    ///
+    /// # Panics
+    /// Unless the machine [can roll back](Vm::can_roll_back_to) to it. Nothing has changed then.
     pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
+        let position = self.timeline.position(checkpoint);
+        let position = position.expect("the checkpoint lies in this machine's past");
+        self.timeline.0.truncate(position + 1);
+
         for (start, bytes) in &checkpoint.regions {
             let end = start + bytes.len() as u32;
             self.arena.bytes_mut(*start..end).copy_from_slice(bytes);

@@ -42,7 +42,10 @@ impl Vm {
             .min(MAX_REGISTERS.saturating_sub(thread.base) * 4);
         let image = address_of(&*context.images) + room;
         let function = compiler.functions.at(place).get();
-        let result = services::call(self, function, fuel + 1, image, passed);
+        // SAFETY: a place's word is `declining`, or the slot of a unit that the compiler still holds (`Compiler::publish`).
+        // `room` is at most the size of the images, and the context has just been filled in.
+        #[allow(unsafe_code)]
+        let result = unsafe { services::call(self, function, fuel + 1, image, passed) };
 
         let context = self.context();
         let (top, high) = (context.top, context.slots[1]);

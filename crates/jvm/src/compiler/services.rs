@@ -17,11 +17,19 @@ use crate::run::steps_for_bytes;
 
 thread_local!(static RUNNING: Cell<*mut Vm> = const { Cell::new(std::ptr::null_mut()) });
 
-/// `function` is the index of a slot whose module has been loaded.
+/// # Safety
+/// `function` is [`declining`], or the index of a slot that holds a function compiled for this machine.
+/// `image` lies within the machine's stack of images, and its context is up to date.
 #[inline]
-pub(super) fn call(vm: &mut Vm, function: u32, fuel: i32, image: u32, registers: [u32; 3]) -> i64 {
+pub(super) unsafe fn call(
+    vm: &mut Vm,
+    function: u32,
+    fuel: i32,
+    image: u32,
+    registers: [u32; 3],
+) -> i64 {
     RUNNING.set(vm);
-    // SAFETY: the function has this type, and only a host that is WebAssembly has a compiler.
+    // SAFETY: such a function has this type, and only a host that is WebAssembly has a compiler.
     let function = unsafe { std::mem::transmute::<usize, Function>(function as usize) };
     function(fuel, image, registers[0], registers[1], registers[2])
 }

@@ -9,6 +9,7 @@ pub(crate) const MAX_UNMASKED_OFFSET: u32 = 4096;
 
 /// An object's address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub(crate) struct Ref(pub u32);
 
 impl Ref {

@@ -57,6 +57,17 @@ impl Vm {
         let mut fuel = self.state.clock.fuel;
         let fast_paths = &FAST_PATHS[..];
 
+        macro_rules! get {
+            ($register:expr $(, $held:ty)?) => {
+                unsafe { r.get::<$($held)?>($register) }
+            };
+        }
+        macro_rules! set {
+            ($register:expr, $value:expr) => {{
+                let value = $value;
+                unsafe { r.set($register, value) }
+            }};
+        }
         macro_rules! frame {
             () => {
                 unsafe {
@@ -86,40 +97,40 @@ impl Vm {
             }
             macro_rules! jump {
                 ($by:expr) => {{
-                    pc = unsafe { pc.offset($by as isize) };
+                    let by = $by as isize;
+                    pc = unsafe { pc.offset(by) };
                     continue 'ops;
                 }};
             }
             macro_rules! unary {
                 ($op:ident, |$value:ident: $from:ty| $result:expr) => {{
-                    let $value: $from = r.get($op.from);
-                    r.set($op.to, $result)
+                    let $value: $from = get!($op.from);
+                    set!($op.to, $result)
                 }};
             }
             macro_rules! binary {
                 ($op:ident, |$left:ident: $of_left:ty, $right:ident: $of_right:ty| $result:expr) => {{
-                    let ($left, $right): ($of_left, $of_right) =
-                        (r.get($op.left), r.get($op.right));
-                    r.set($op.to, $result)
+                    let ($left, $right): ($of_left, $of_right) = (get!($op.left), get!($op.right));
+                    set!($op.to, $result)
                 }};
             }
             macro_rules! with_constant {
                 ($op:ident, |$left:ident: $of_left:ty, $right:ident| $result:expr) => {{
-                    let ($left, $right): ($of_left, i32) = (r.get($op.left), $op.right);
-                    r.set($op.to, $result)
+                    let ($left, $right): ($of_left, i32) = (get!($op.left), $op.right);
+                    set!($op.to, $result)
                 }};
             }
             macro_rules! branch {
                 ($op:ident, $relation:tt) => {
-                    if r.get::<i32>($op.left) $relation $op.right { jump!($op.by) }
+                    if get!($op.left, i32) $relation $op.right { jump!($op.by) }
                 };
                 ($op:ident, $value:ty, $relation:tt) => {
-                    if r.get::<$value>($op.left) $relation r.get::<$value>($op.right) { jump!($op.by) }
+                    if get!($op.left, $value) $relation get!($op.right, $value) { jump!($op.by) }
                 };
             }
             macro_rules! object {
                 ($register:expr) => {{
-                    let object: Ref = r.get($register);
+                    let object: Ref = get!($register);
                     require!(!object.is_null());
                     object
                 }};
@@ -127,7 +138,7 @@ impl Vm {
             // The length of null reads as 0, so one comparison serves for both checks.
             macro_rules! element {
                 ($op:ident, $stored:ty) => {{
-                    let (array, index): (Ref, u32) = (r.get($op.array), r.get($op.index));
+                    let (array, index): (Ref, u32) = (get!($op.array), get!($op.index));
                     require!(index < arena.read::<u32>(array.at(ARRAY_LENGTH)));
                     array
                         .at(ARRAY_DATA)
@@ -137,13 +148,13 @@ impl Vm {
             macro_rules! load {
                 ($op:ident, $address:expr, $stored:ty as $held:ty) => {{
                     let address = $address;
-                    r.set($op.value, <$held>::from(arena.read::<$stored>(address)))
+                    set!($op.value, <$held>::from(arena.read::<$stored>(address)))
                 }};
             }
             macro_rules! store {
                 ($op:ident, $address:expr, $held:ty as $stored:ty) => {{
                     let address = $address;
-                    arena.write(address, r.get::<$held>($op.value) as $stored)
+                    arena.write(address, get!($op.value, $held) as $stored)
                 }};
             }
             macro_rules! allocate {
@@ -216,8 +227,8 @@ impl Vm {
                     unary!(first, |it: u32| it);
                     unary!(second, |it: u32| it);
                 }
-                Op::Const { to, bits } => r.set(to, bits),
-                Op::ConstWide { to, bits } => r.set(to, bits),
+                Op::Const { to, bits } => set!(to, bits),
+                Op::ConstWide { to, bits } => set!(to, bits),
 
                 Op::AddInt(op) => binary!(op, |a: i32, b: i32| a.wrapping_add(b)),
                 Op::SubtractInt(op) => binary!(op, |a: i32, b: i32| a.wrapping_sub(b)),
@@ -329,11 +340,11 @@ impl Vm {
                 Op::IfGreaterConst(op) => branch!(op, >),
                 Op::IfNotGreaterConst(op) => branch!(op, <=),
                 Op::TableSwitch { key, low, count } => {
-                    jump!(1 + (r.get::<i32>(key).wrapping_sub(low) as u32).min(count))
+                    jump!(1 + (get!(key, i32).wrapping_sub(low) as u32).min(count))
                 }
                 Op::LookupSwitch { key, count } => {
                     let cases = unsafe { std::slice::from_raw_parts(pc.add(1), count as usize) };
-                    jump!(1 + find_case(cases, r.get(key)))
+                    jump!(1 + find_case(cases, get!(key)))
                 }
 
                 Op::GetByte(op) => load!(op, object!(op.object).at(op.offset), i8 as i32),
@@ -364,33 +375,33 @@ impl Vm {
                 Op::Store(op) => store!(op, element!(op, u32), i32 as u32),
                 Op::StoreWide(op) => store!(op, element!(op, u64), i64 as u64),
                 Op::StoreReference(op) => {
-                    let (address, value): (_, Ref) = (element!(op, Ref), r.get(op.value));
-                    require!(value.is_null() || classes.can_hold(arena, r.get(op.array), value));
+                    let (address, value): (_, Ref) = (element!(op, Ref), get!(op.value));
+                    require!(value.is_null() || classes.can_hold(arena, get!(op.array), value));
                     arena.write(address, value);
                 }
                 Op::Length(op) => {
                     let array = object!(op.from);
-                    r.set(op.to, arena.read::<u32>(array.at(ARRAY_LENGTH)));
+                    set!(op.to, arena.read::<u32>(array.at(ARRAY_LENGTH)));
                 }
 
-                Op::New { to, class, bytes } => r.set(to, allocate!(class, bytes.into())),
+                Op::New { to, class, bytes } => set!(to, allocate!(class, bytes.into())),
                 Op::NewArray {
                     to,
                     length,
                     class,
                     element_bytes,
                 } => {
-                    let length: u32 = r.get(length);
+                    let length: u32 = get!(length);
                     let array = allocate!(class, array_bytes(element_bytes, length));
                     arena.write(array.at(ARRAY_LENGTH), length);
-                    r.set(to, array);
+                    set!(to, array);
                 }
                 Op::Cast {
                     object,
                     class,
                     ref mut passed,
                 } => {
-                    let object: Ref = r.get(object);
+                    let object: Ref = get!(object);
                     let found: ClassId = arena.read(object.0);
                     if found != *passed && !object.is_null() {
                         require!(classes.is_subtype(found, class));
@@ -404,18 +415,18 @@ impl Vm {
                     class,
                     ref mut asked,
                 } => {
-                    let object: Ref = r.get(object);
+                    let object: Ref = get!(object);
                     let found: ClassId = arena.read(object.0);
                     if found != *asked && !object.is_null() {
                         (*asked, *answer) = (found, classes.is_subtype(found, class));
                     }
-                    r.set(to, u32::from(*answer && !object.is_null()));
+                    set!(to, u32::from(*answer && !object.is_null()));
                 }
                 Op::MonitorEnter { object } => {
                     let object = object!(object);
                     require!(thread.held.try_enter(arena, object));
                 }
-                Op::MonitorExit { object } => require!(thread.held.try_exit(arena, r.get(object))),
+                Op::MonitorExit { object } => require!(thread.held.try_exit(arena, get!(object))),
 
                 Op::CallStatic { base, entry } => call!(base, entry),
                 Op::CallDirect { base, entry } => {
@@ -446,7 +457,7 @@ impl Vm {
                     path,
                     entry,
                 } => {
-                    require!(fuel > 0 && (!has_receiver || r.get::<u32>(base) != 0));
+                    require!(fuel > 0 && (!has_receiver || get!(base, u32) != 0));
                     if !fast_path!(path, base) {
                         call!(base, entry)
                     }
@@ -458,7 +469,7 @@ impl Vm {
                     address,
                     entry,
                 } => {
-                    r.set(appendix, arena.read::<Ref>(address));
+                    set!(appendix, arena.read::<Ref>(address));
                     call!(base, entry)
                 }
                 Op::TryFast { path } => {
@@ -468,11 +479,11 @@ impl Vm {
                 }
                 Op::ReturnVoid => leave!(),
                 Op::Return { from } => {
-                    r.set(0, r.get::<u32>(from));
+                    set!(0, get!(from, u32));
                     leave!()
                 }
                 Op::ReturnWide { from } => {
-                    r.set(0, r.get::<u64>(from));
+                    set!(0, get!(from, u64));
                     leave!()
                 }
                 Op::Retry => {

@@ -1,5 +1,7 @@
 //! A run depends on its options and its files, and on nothing else.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use jarlab_jvm::Stop;
 
 use crate::{BUDGET, Prepared, run, run_in_slices, start};
@@ -56,5 +58,22 @@ fn a_run_can_be_abandoned_at_any_point() {
         assert_eq!(program.answer(&["detour"], budget).stop, Stop::OverBudget);
     }
     let expected = Prepared::new("machine.Changes").answer(&["change"], BUDGET);
+    assert_eq!(program.answer(&["change"], BUDGET), expected);
+}
+
+#[test]
+fn a_machine_returns_only_to_its_own_past() {
+    let mut program = Prepared::new("machine.Changes");
+    let expected = program.answer(&["change"], BUDGET);
+    let abandoned = program.vm.checkpoint();
+    assert!(program.vm.can_roll_back_to(&abandoned));
+    program.vm.roll_back(&program.checkpoint);
+
+    let foreign = start("machine.Changes", 0).checkpoint();
+    for checkpoint in [abandoned, foreign] {
+        assert!(!program.vm.can_roll_back_to(&checkpoint));
+        let attempt = AssertUnwindSafe(|| program.vm.roll_back(&checkpoint));
+        assert!(catch_unwind(attempt).is_err());
+    }
     assert_eq!(program.answer(&["change"], BUDGET), expected);
 }

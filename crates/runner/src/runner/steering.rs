@@ -73,9 +73,12 @@ impl Runner {
         })
     }
 
-    /// False if a class has been started since, or started again after a test that could not be aborted.
+    /// False if a class has been started since, or started again after a test that could not be aborted,
+    /// or if the runner has returned to an earlier fork.
     pub fn can_return_to(&self, fork: &Fork) -> bool {
+        let machine = self.machine.as_ref();
         self.epoch == fork.epoch
+            && machine.is_some_and(|it| it.vm.can_roll_back_to(&fork.checkpoint))
     }
 
     /// False if it [cannot](Runner::can_return_to).
