@@ -1,4 +1,7 @@
-//! Arithmetic. `libm` gives the same bits on every host.
+//! Arithmetic, with the same bits on every host.
+//!
+//! Where HotSpot has routines of its own for `Math`, they nearly always round correctly, as `pxfm` does.
+//! The rest of `Math` is `StrictMath` there, and runs as the library's Java code here.
 
 use super::{FastCall, Paths};
 use crate::natives::values::{Argument, Outcome};
@@ -6,6 +9,13 @@ use crate::natives::values::{Argument, Outcome};
 #[inline(always)]
 fn apply<A: Argument, R: Outcome>(call: &mut FastCall, function: impl Fn(A) -> R) -> Option<()> {
     call.give(function(call.arguments()))
+}
+
+/// Leaves a NaN to the library's own code, since its bits could depend on the host's processor.
+#[inline(always)]
+fn apply_unless_nan<A: Argument>(call: &mut FastCall, function: impl Fn(A) -> f64) -> Option<()> {
+    let result = Some(function(call.arguments())).filter(|it| !it.is_nan())?;
+    call.give(result)
 }
 
 /// Which NaN an operation makes differs between processors, so the first of each pair reads as the second.
@@ -76,14 +86,21 @@ pub(super) fn register(paths: &mut Paths) {
     });
     paths.add("fma(D", |call| apply(call, |(a, b, c)| libm::fma(a, b, c)));
     paths.add("fma(F", |call| apply(call, |(a, b, c)| libm::fmaf(a, b, c)));
-    paths.add("sin", |call| apply(call, libm::sin));
-    paths.add("cos", |call| apply(call, libm::cos));
-    paths.add("tan", |call| apply(call, libm::tan));
-    paths.add("exp", |call| apply(call, libm::exp));
-    paths.add("log", |call| apply(call, libm::log));
+    paths.add("sin", |call| apply_unless_nan(call, pxfm::f_sin));
+    paths.add("cos", |call| apply_unless_nan(call, pxfm::f_cos));
+    paths.add("tan", |call| apply_unless_nan(call, pxfm::f_tan));
+    paths.add("tanh", |call| apply_unless_nan(call, pxfm::f_tanh));
+    paths.add("exp", |call| apply_unless_nan(call, pxfm::f_exp));
+    paths.add("log", |call| apply_unless_nan(call, pxfm::f_log));
+    paths.add("log10", |call| apply_unless_nan(call, pxfm::f_log10));
+    paths.add("cbrt", |call| apply_unless_nan(call, pxfm::f_cbrt));
     paths.add("pow", |call| {
-        // C's `pow` differs from Java's where the base is 1 or -1.
-        let (base, exponent): (f64, f64) = call.arguments();
-        (base.abs() != 1.0).then(|| call.give(libm::pow(base, exponent)))?
+        apply_unless_nan(call, |(base, exponent): (f64, f64)| {
+            // C's `pow` gives 1 for these.
+            match base.abs() == 1.0 && !exponent.is_finite() {
+                true => f64::NAN,
+                false => pxfm::f_pow(base, exponent),
+            }
+        })
     });
 }
