@@ -7,6 +7,7 @@ mod inspection;
 mod values;
 mod watching;
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use bytes::Bytes;
@@ -65,6 +66,8 @@ struct Watch {
     patience: u64,
     /// The two fields, for the op that came here last.
     resolved: Option<(u32, [FieldSlot; 2])>,
+    /// Whether the instruction's result is dereferenced. Found out at the first null.
+    is_dereferenced: OnceCell<bool>,
 }
 
 struct Diversion {
@@ -97,6 +100,7 @@ impl Hooks {
             condition,
             patience: self.patience.unwrap_or(u64::MAX),
             resolved: None,
+            is_dereferenced: OnceCell::new(),
         });
     }
 

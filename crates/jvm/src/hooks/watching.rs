@@ -104,6 +104,13 @@ impl Vm {
             kind,
             bits: self.read_bits(object.unwrap_or_default().at(field.place()), kind),
         });
+        // So does the one for a null that is read from it.
+        let reads_null = !is_write && kind == Type::Reference && held.iter().all(|it| it.bits == 0);
+        if reads_null
+            && *(watch.is_dereferenced).get_or_init(|| self.is_result_dereferenced(thread.pc))
+        {
+            return Some(bare);
+        }
         let written = is_write.then(|| self.operand(top, kind));
         (held[0] != held[1] || written.is_some_and(|it| it != held[0])).then_some(Trip {
             held: Some(held),

@@ -45,6 +45,12 @@ fn compare(main_class: &str) {
     );
 }
 
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn math_functions() {
+    compare("library.Mathematics");
+}
+
 macro_rules! programs {
     ($($test:ident: $main_class:literal,)*) => {$(
         #[test]
@@ -59,6 +65,7 @@ programs! {
     assignments_arrays_and_casts: "language.Expressions",
     switches_and_patterns: "language.Switches",
     exceptions_and_traces: "language.Exceptions",
+    messages_of_null_pointers: "language.NullPointers",
     class_initialization: "language.Initialization",
     overriding_and_default_methods: "language.Dispatch",
     lambdas_and_method_references: "language.Lambdas",

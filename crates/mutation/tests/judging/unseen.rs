@@ -95,3 +95,19 @@ fn a_mutant_in_what_runs_as_junit_starts_is_judged() {
         Verdict::Killed
     );
 }
+
+#[test]
+fn a_null_pointers_message_names_what_the_mutant_uses() {
+    let campaign = judged("messages", "members");
+    for (swap, ending) in [
+        ("Label.length text hint", r#""this.hint" is null"#),
+        ("Label.width first second", r#""Label.second()" is null"#),
+        ("Label.depth left right", r#"Cannot read field "right""#),
+    ] {
+        let message = &campaign
+            .failure(mutant(&campaign, swap))
+            .expect(swap)
+            .message;
+        assert!(message.contains(ending), "{swap}: {message}");
+    }
+}

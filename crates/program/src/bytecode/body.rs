@@ -1,5 +1,7 @@
 //! A method's `Code` attribute, decoded.
 
+use std::ops::Range;
+
 use bytes::{Buf, Bytes};
 
 use super::definition::take_counted;
@@ -17,6 +19,15 @@ pub struct Handler {
     pub target: u32,
     /// `None` catches everything.
     pub catches: Option<Name>,
+}
+
+/// A row of a `LocalVariableTable`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct LocalVariable {
+    /// Offsets in the class file's code.
+    pub scope: Range<u32>,
+    pub name: Name,
+    pub slot: u16,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -82,6 +93,31 @@ impl Body {
         }
         body.lines = lines(&AttributeTable::read(&mut input, pool)?, offsets);
         Ok(body)
+    }
+}
+
+impl LocalVariable {
+    /// From a `Code` attribute.
+    pub(super) fn read_all(mut input: Bytes, pool: &Pool) -> Result<Vec<LocalVariable>, Damage> {
+        const HANDLER_BYTES: usize = 8;
+
+        input.try_get_u32()?;
+        take_counted(&mut input)?;
+        let handlers = HANDLER_BYTES * usize::from(input.try_get_u16()?);
+        if handlers > input.len() {
+            return Err(Damage::Truncated);
+        }
+        input.advance(handlers);
+        let words = AttributeTable::read(&mut input, pool)?.list("LocalVariableTable");
+        let rows = words.as_chunks().0.iter();
+        rows.map(|&[start, length, name, _, slot]| {
+            Ok(LocalVariable {
+                scope: start.into()..u32::from(start) + u32::from(length),
+                name: pool.text(name)?,
+                slot,
+            })
+        })
+        .collect()
     }
 }
 

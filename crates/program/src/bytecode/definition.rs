@@ -2,7 +2,7 @@
 
 use bytes::{Buf, Bytes};
 
-use super::{Body, Name, Pool, flags};
+use super::{Body, LocalVariable, Name, Pool, flags};
 use crate::classfile::Damage;
 
 #[derive(Clone, Debug, Default)]
@@ -124,6 +124,14 @@ impl ClassDefinition {
         let code = method.attributes.get("Code");
         code.map(|code| Body::read(code.clone(), &self.pool))
             .transpose()
+    }
+
+    /// Empty unless the method was compiled with their names.
+    pub fn local_variables(&self, method: &MemberDefinition) -> Result<Vec<LocalVariable>, Damage> {
+        let code = method.attributes.get("Code").cloned();
+        code.map_or(Ok(Vec::new()), |code| {
+            LocalVariable::read_all(code, &self.pool)
+        })
     }
 
     pub fn source_file(&self) -> Option<Name> {

@@ -20,7 +20,7 @@ mod splice;
 mod writer;
 
 pub use blocks::{Block, basic_blocks};
-pub use body::{Body, Handler};
+pub use body::{Body, Handler, LocalVariable};
 pub use code::Code;
 pub use definition::{AttributeTable, Bootstrap, ClassDefinition, InnerClass, MemberDefinition};
 pub use disassembly::disassemble;

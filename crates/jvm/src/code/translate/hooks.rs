@@ -65,6 +65,8 @@ impl Translator<'_> {
             let own_copy = at - at % self.original_length;
             instruction.targets_mut().for_each(|it| *it += own_copy);
             self.taken.clear();
+            let start = (self.out.ops.len() - first) as u32;
+            self.out.shape.substitute_starts.push(start);
             self.instruction(&instruction)?;
             if let Instruction::Store(value, local) = instruction {
                 let ended = self.held.overwritten(value, local);

@@ -62,6 +62,8 @@ pub(crate) struct Shape {
     /// By instruction.
     pub offsets: Vec<u16>,
     pub lines: Vec<u16>,
+    /// For a substitute, the first op of each of its instructions.
+    pub substitute_starts: Vec<u32>,
 }
 
 pub(super) struct Translation {
@@ -179,6 +181,7 @@ pub(super) fn translate(
                 origins: Vec::with_capacity(count),
                 offsets: Vec::new(),
                 lines: Vec::new(),
+                substitute_starts: Vec::new(),
             },
             maps: Vec::new(),
             ops_before: 0,

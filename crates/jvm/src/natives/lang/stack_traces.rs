@@ -4,6 +4,7 @@ use jarlab_program::bytecode::{Type, flags};
 
 use crate::Vm;
 use crate::classes::Method;
+use crate::code::Routine;
 use crate::flow::{Flow, LINKER, RUNTIME};
 use crate::memory::{Field, Ref};
 use crate::natives::Registry;
@@ -15,6 +16,8 @@ const ELEMENT: &str = "java/lang/StackTraceElement";
 
 /// As on HotSpot.
 const MAX_TRACE_DEPTH: usize = 1024;
+/// Follows the ops of a backtrace, beyond its depth.
+const MADE_IN_HIDDEN_FRAME: u32 = u32::MAX;
 const NATIVE_LINE: i32 = -2;
 const UNKNOWN_LINE: i32 = -1;
 
@@ -86,11 +89,12 @@ impl Vm {
             .filter(|&pc| self.code.routine(pc).is_some_and(|it| !it.hidden))
     }
 
-    /// The op at which an exception's trace starts.
+    /// The op at which an exception was made, unless that is in a hidden frame.
     pub(super) fn origin_of(&self, exception: Ref) -> Option<u32> {
-        self.elements(self.get(exception, BACKTRACE))
-            .first()
+        let ops: Vec<u32> = self.elements(self.get(exception, BACKTRACE));
+        ops.first()
             .copied()
+            .filter(|_| ops.last() != Some(&MADE_IN_HIDDEN_FRAME))
     }
 }
 
@@ -117,12 +121,20 @@ fn fill_in(vm: &mut Vm, this: Ref) -> Flow<Ref> {
     };
     let thread = &vm.state.threads.running;
     let mut ops = Vec::with_capacity(MAX_TRACE_DEPTH.min(thread.frames.len()));
-    let callers = vm.visible_ops(thread).skip_while(builds_this);
+    let callers = vm.visible_ops(thread).skip_while(&builds_this);
     ops.extend(callers.take(MAX_TRACE_DEPTH));
+    let depth = ops.len() as u32;
+    let only_raises = |routine: &Routine| {
+        routine.hidden && &*vm.classes.method(routine.method).class.name == RUNTIME
+    };
+    let maker = (thread.stack())
+        .filter_map(|frame| Some((frame.pc, vm.code.routine(frame.pc)?)))
+        .find(|(pc, routine)| !builds_this(pc) && !only_raises(routine));
+    ops.extend(maker.filter(|it| it.1.hidden).map(|_| MADE_IN_HIDDEN_FRAME));
     let backtrace = vm.new_primitives(Type::Int, &ops)?;
     vm.set(this, BACKTRACE, backtrace);
-    vm.set(this, DEPTH, ops.len() as u32);
-    vm.state.clock.charge(ops.len() as u32);
+    vm.set(this, DEPTH, depth);
+    vm.state.clock.charge(depth);
     Ok(this)
 }
 
