@@ -84,7 +84,7 @@ pack_jars() {
 core_pack() {
   say "Packing the core of the Java class library"
   find crates/jvm/java/support -name '*.java' -exec \
-    javac -g -Xlint:all -Werror --patch-module java.base=crates/jvm/java/support -d "$WORK/support" {} +
+    javac -g -Xlint:all -Werror --patch-module java.base=crates/jvm/java/support -d "$WORK/support/java.base" {} +
   run_packer PackLibrary "$WORK/support"
 }
 
@@ -92,7 +92,7 @@ library_packs() {
   say "Packing the rest of the Java class library (half a minute, once)"
   run_packer PackLibrary
   local file
-  for file in "$LIBRARY_JDK"/legal/java.base/* "$LIBRARY_JDK"/legal/{java.xml,java.desktop,jdk.localedata}/*.md; do
+  for file in "$LIBRARY_JDK"/legal/java.base/* "$LIBRARY_JDK"/legal/{java.xml,java.xml.crypto,java.desktop,jdk.dynalink,jdk.localedata}/*.md; do
     printf '\n----- %s\n\n' "${file#"$LIBRARY_JDK"/legal/}"
     cat "$file"
   done >"$PART/openjdk-licences.txt"

@@ -28,7 +28,7 @@ async function compare(suite: string): Promise<boolean> {
   const seconds = (performance.now() - started) / 1000;
   writeFileSync(`${suite}.jarlab.json`, JSON.stringify(report));
   const ours = new Map(report.tests.map((test) => [test.id, test]));
-  const usesNetwork = (test: Test): boolean => test.outcome === "unsupported" && /needs (the network|sockets)/.test(test.message ?? "");
+  const usesNetwork = (test: Test): boolean => test.outcome === "unsupported" && /needs .*(the network|socket)/.test(test.message ?? "");
   const leftOut = report.tests.filter(usesNetwork).map((test) => `${test.class}#${test.method}`);
   const theirs = [...(await runOnHotSpot(suite, [...new Set(leftOut)]))];
 

@@ -17,8 +17,9 @@ import java.util.stream.Stream;
 /**
  * Packs a Linux JDK's class library for the virtual machine, unchanged, as ZIP archives that load on demand.
  *
- * <p>Arguments: the JDK's home, the folder to write to, and perhaps the folder of the compiled support classes. With
- * those it writes the core pack, and without them all the others, which take far longer and seldom change.
+ * <p>Arguments: the JDK's home, the folder to write to, and perhaps the folder of the compiled support classes, which
+ * has one folder for each module. With those it writes the core pack, and without them all the others, which take far
+ * longer and seldom change.
  */
 public final class PackLibrary {
     private static final String CORE = "core";
@@ -27,9 +28,11 @@ public final class PackLibrary {
     /** With everything that they require. The tools are left out. */
     private static final List<String> MODULES = List.of(
             "java.base", "java.compiler", "java.datatransfer", "java.desktop", "java.instrument", "java.logging",
-            "java.management", "java.naming", "java.net.http", "java.prefs", "java.rmi", "java.scripting",
-            "java.security.sasl", "java.sql", "java.sql.rowset", "java.transaction.xa", "java.xml", "jdk.charsets",
-            "jdk.httpserver", "jdk.localedata", "jdk.management", "jdk.unsupported", "jdk.zipfs");
+            "java.management", "java.management.rmi", "java.naming", "java.net.http", "java.prefs", "java.rmi",
+            "java.scripting", "java.security.jgss", "java.security.sasl", "java.sql", "java.sql.rowset",
+            "java.transaction.xa", "java.xml", "java.xml.crypto", "jdk.charsets", "jdk.dynalink", "jdk.httpserver",
+            "jdk.localedata", "jdk.management", "jdk.naming.dns", "jdk.naming.rmi", "jdk.net", "jdk.security.auth",
+            "jdk.security.jgss", "jdk.unsupported", "jdk.xml.dom", "jdk.zipfs");
 
     /** The longest prefix that fits a file's path names its pack. Otherwise its module does. */
     private static final Map<String, String> PACKS = Map.ofEntries(
@@ -56,6 +59,7 @@ public final class PackLibrary {
             Map.entry("java.base/sun/net/www/protocol/http/", "net"),
             Map.entry("java.base/sun/net/www/protocol/https/", "net"),
             Map.entry("java.logging/", CORE),
+            Map.entry("jdk.net/", CORE),
             Map.entry("jdk.unsupported/", CORE),
             Map.entry("java.desktop/java/beans/", "beans"),
             Map.entry("java.desktop/com/sun/beans/", "beans"),
@@ -115,7 +119,7 @@ public final class PackLibrary {
 
     private void writeCore(Path home, Path support, Path folder) throws IOException {
         for (Path file : filesUnder(support)) {
-            add(CORE, BASE + support.relativize(file), file);
+            add(CORE, "modules/" + support.relativize(file), file);
         }
         for (String name : HOME_FILES) {
             for (Path file : filesUnder(home.resolve(name))) {

@@ -17,6 +17,7 @@ use crate::files::{FileState, Output};
 use crate::link::Floor;
 use crate::memory::{self, Heap, OffHeap, Ref, Root};
 use crate::natives::ZipStreams;
+use crate::network::Network;
 use crate::run::{Clock, Threads};
 use crate::runaway::Budget;
 
@@ -29,6 +30,7 @@ pub(crate) struct State {
     pub clock: Clock,
     pub budget: Budget,
     pub files: FileState,
+    pub network: Network,
     pub output: Output,
     pub zip_streams: ZipStreams,
     pub random: Pcg32,
@@ -50,6 +52,7 @@ impl State {
             clock: Clock::default(),
             budget: Budget::default(),
             files: FileState::default(),
+            network: Network::default(),
             output: Output::default(),
             zip_streams: ZipStreams::default(),
             random: Pcg32::seed_from_u64(seed),

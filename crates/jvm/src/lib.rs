@@ -19,6 +19,7 @@ mod library;
 mod link;
 mod memory;
 mod natives;
+mod network;
 mod options;
 mod probes;
 mod run;

@@ -117,7 +117,7 @@ fn why_it_lives(
         }
         Survival::NotJudged => (
             "It was not judged",
-            "It needs something that cannot be had here, such as another process, the network or more memory.".into_any(),
+            "It needs something that cannot be had here, such as another process, an outside host or more memory.".into_any(),
             "Download it, and run your tests on it with a real JVM.".into_any(),
         ),
     };

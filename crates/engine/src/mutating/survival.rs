@@ -8,7 +8,7 @@ pub fn describe_survival(campaign: &Campaign, mutant: MutantId) -> Option<String
     Some(match campaign.survival(mutant)? {
         Survival::NeverReached => "No passing test reaches it.".to_owned(),
         Survival::SameValues => describe_sameness(list, mutant).0,
-        Survival::NotJudged => "It was not judged: it needs something that cannot be had here, such as another process, the network or more memory.".to_owned(),
+        Survival::NotJudged => "It was not judged: it needs something that cannot be had here, such as another process, an outside host or more memory.".to_owned(),
         Survival::Unnoticed { test, example } => {
             let what = describe_difference(list, mutant, example.as_ref());
             format!("It {what} in {}, and no test noticed.", campaign.test(test).id)

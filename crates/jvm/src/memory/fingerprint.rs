@@ -67,6 +67,7 @@ impl Vm {
         self.add_objects(&mut walk);
         self.state.clock.skipped_nanos.hash(&mut walk.hasher);
         self.state.files.hash(&mut walk.hasher);
+        self.state.network.hash(&mut walk.hasher);
         self.state.zip_streams.hash(&mut walk.hasher);
         for block in self.state.off_heap.blocks() {
             self.arena.bytes(block).hash(&mut walk.hasher);

@@ -6,11 +6,9 @@ use crate::Vm;
 use crate::flow::{Trap, null_pointer, unsupported};
 
 /// By the start of a class's name: what its natives would give.
-const FACILITIES: [(&str, &str); 10] = [
-    ("java/net/", "the network"),
-    ("sun/nio/ch/", "sockets"),
-    ("sun/net/", "the network"),
-    ("jdk/net/", "sockets"),
+const FACILITIES: [(&str, &str); 8] = [
+    ("sun/nio/ch/UnixDomainSockets", "a Unix domain socket"),
+    ("sun/nio/ch/Net", "multicast on the network"),
     ("java/lang/Process", "other processes"),
     ("java/awt/", "graphics"),
     ("sun/awt/", "graphics"),

@@ -7,6 +7,7 @@ mod fast;
 mod io;
 mod lang;
 mod missing;
+mod net;
 mod platform;
 mod support;
 mod unsafe_access;
@@ -52,6 +53,7 @@ impl Registry {
         registry.natives.push(Rc::new(|_, _| Ok(0)));
         lang::register(&mut registry);
         io::register(&mut registry);
+        net::register(&mut registry);
         platform::register(&mut registry);
         support::register(&mut registry);
         unsafe_access::register(&mut registry);

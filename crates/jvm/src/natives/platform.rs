@@ -1,8 +1,8 @@
-//! What the library asks about the machine that it runs on. This one has no terminal, no network card and no signals.
+//! What the library asks about the machine that it runs on. This one has no terminal and no signals.
 
 use super::Registry;
 use super::values::Unused;
-use crate::flow::{Flow, raise, unsupported};
+use crate::flow::unsupported;
 use crate::memory::Ref;
 
 pub(super) const USER_ID: i32 = 1000;
@@ -85,34 +85,4 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add("getSystemJavaCompiler", |_, ()| {
         Err::<(), _>(unsupported("the Java compiler"))
     });
-
-    // Loggers and random seeds ask for these, and must not make a test depend on the network.
-    natives.class("java/net/InetAddress");
-    natives.constant("isIPv4Available", true);
-    natives.constant("isIPv6Supported", false);
-    natives.class("java/net/Inet4AddressImpl");
-    natives.add("getLocalHostName", |vm, ()| vm.new_string("localhost"));
-    natives.add(
-        "lookupAllHostAddr(Ljava/lang/String;)",
-        |vm, (_, host): (Unused, Ref)| -> Flow<()> {
-            match vm.text(host)? {
-                name if name.eq_ignore_ascii_case("localhost") => {
-                    vm.tail_call(crate::flow::RUNTIME, "addressesOfLocalHost", &[])
-                }
-                // As on a machine that is offline. `URL.equals` looks hosts up, and then compares their names.
-                name => Err(raise(
-                    "java/net/UnknownHostException",
-                    format!("{name}: Name or service not known"),
-                )),
-            }
-        },
-    );
-    natives.class("java/net/NetworkInterface");
-    natives.ignore(&[
-        "getAll",
-        "getByName0",
-        "getByIndex0",
-        "getByInetAddress0",
-        "boundInetAddress0",
-    ]);
 }

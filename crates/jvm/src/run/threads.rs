@@ -32,6 +32,9 @@ pub(crate) enum Wait {
     Initialization(ClassId),
     /// For the collector to clear references.
     References,
+    /// For a descriptor of the network.
+    Readable(i32),
+    Writable(i32),
     Ended,
 }
 

@@ -85,5 +85,8 @@ programs! {
     garbage_collection: "library.Garbage",
     weak_and_soft_references: "library.References",
     files: "library.FileSystem",
+    sockets: "network.Sockets",
+    channels_and_selectors: "network.Channels",
+    http_and_tls: "network.Web",
     locales_time_zones_and_charsets: "library.Regional",
 }

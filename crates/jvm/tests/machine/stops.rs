@@ -94,11 +94,9 @@ fn the_guest_has_files_and_an_environment_of_its_own() {
 }
 
 #[test]
-fn sockets_processes_native_code_and_later_javas_are_unsupported() {
+fn processes_native_code_and_later_javas_are_unsupported() {
     let mut program = stops();
     for (method, facility) in [
-        ("opensASocket", "sockets"),
-        ("opensAChannel", "sockets"),
         ("startsAProcess", "other processes"),
         ("loadsALibrary", "JNI"),
         ("definesAClassOfALaterJava", "Java 50"),

@@ -160,7 +160,7 @@ fn what_is_not_here_is_unsupported_and_named() {
         ("NeedsTest#aClass", "org.absent.Helper"),
         ("NeedsTest#aClass", "Add the library that has it"),
         ("NeedsTest#aProcess", "processes"),
-        ("NeedsTest#aSocket", "sockets"),
+        ("NeedsTest#aSocket", "a Unix domain socket"),
         ("NextGenerationTest#*", "TestNG"),
     ] {
         assert_mentions(&LACKING.test(&format!("lacking.{id}")).message, reason);

@@ -19,7 +19,7 @@ const VECTOR_BYTES: u32 = 16;
 const MAX_VECTORS: u32 = 1024;
 
 /// A `FileDescriptor`, an address and a count.
-type Transfer = (Ref, Address, u32);
+pub(in crate::natives) type Transfer = (Ref, Address, u32);
 
 pub(super) fn register(natives: &mut Registry) {
     natives.class("sun/nio/ch/UnixFileDispatcherImpl");
@@ -55,6 +55,7 @@ pub(super) fn register(natives: &mut Registry) {
     });
     natives.add("closeIntFD", |vm, descriptor: i32| {
         vm.close_file(descriptor);
+        vm.on_network(|network| network.close(descriptor));
         Ok(())
     });
     // With one process, the library's own table of locks is all there is to locking.
@@ -79,13 +80,19 @@ pub(super) fn register(natives: &mut Registry) {
         Ok(())
     });
     natives.class("sun/nio/ch/NativeThread");
-    natives.ignore(&["current0", "signal0", "supportPendingSignals0"]);
+    natives.add("current0", |vm, ()| Ok(vm.state.threads.running.id));
+    // Closing a socket is enough to wake those that wait for it.
+    natives.ignore(&["signal0", "supportPendingSignals0"]);
     natives.class("sun/nio/ch/IOUtil");
     natives.constant("iovMax", MAX_VECTORS);
     natives.constant("writevMax", i32::MAX);
     natives.constant("fdLimit", 16_384);
     natives.add("fdVal", |vm, descriptor: Ref| {
         Ok(vm.get(descriptor, DESCRIPTOR_NUMBER))
+    });
+    natives.add("setfdVal", |vm, (descriptor, number): (Ref, i32)| {
+        vm.set(descriptor, DESCRIPTOR_NUMBER, number);
+        Ok(())
     });
 }
 
@@ -107,16 +114,21 @@ fn write(vm: &mut Vm, (descriptor, start, count): Transfer, at: Option<u64>) -> 
     checked(vm.write_file(number(vm, descriptor)?, &bytes, at)).map(|()| bytes.len() as i32)
 }
 
+/// The address and length in each of an array of `iovec`.
+pub(in crate::natives) fn vectors(vm: &Vm, first: Address, count: u32) -> Vec<(u32, u32)> {
+    (0..count.min(MAX_VECTORS))
+        .map(|index| first.0.wrapping_add(index * VECTOR_BYTES))
+        .map(|vector| (vm.arena.read(vector), vm.arena.read(vector.wrapping_add(8))))
+        .collect()
+}
+
 fn each_vector(
     vm: &mut Vm,
-    (descriptor, vectors, count): Transfer,
+    (descriptor, first, count): Transfer,
     transfer: fn(&mut Vm, Transfer, Option<u64>) -> Flow<i32>,
 ) -> Flow<i64> {
     let mut total = 0;
-    for vector in
-        (0..count.min(MAX_VECTORS)).map(|index| vectors.0.wrapping_add(index * VECTOR_BYTES))
-    {
-        let (start, length) = (vm.arena.read(vector), vm.arena.read(vector.wrapping_add(8)));
+    for (start, length) in vectors(vm, first, count) {
         total += i64::from(transfer(vm, (descriptor, Address(start), length), None)?.max(0));
     }
     Ok(if total == 0 {

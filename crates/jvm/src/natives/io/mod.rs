@@ -5,13 +5,15 @@ mod file;
 mod streams;
 mod unix;
 
+pub(super) use channels::{Transfer, vectors};
+
 use super::Registry;
 use crate::Vm;
 use crate::files::{Errno, FileResult, for_guest};
 use crate::flow::{Flow, raise};
 use crate::memory::{Field, Ref};
 
-const DESCRIPTOR_NUMBER: Field<i32> = Field::new("java/io/FileDescriptor", "fd");
+pub(super) const DESCRIPTOR_NUMBER: Field<i32> = Field::new("java/io/FileDescriptor", "fd");
 
 pub(super) fn register(natives: &mut Registry) {
     channels::register(natives);

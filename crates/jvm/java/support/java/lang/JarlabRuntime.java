@@ -3,7 +3,6 @@ package java.lang;
 import java.lang.reflect.Executable;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.net.InetAddress;
 
 /**
  * The parts of the virtual machine that call Java code and catch its exceptions. Written in Java, their
@@ -154,10 +153,6 @@ final class JarlabRuntime {
             throws InvocationTargetException {
         invoke(constructor, object, arguments, 'V');
         return object;
-    }
-
-    static InetAddress[] addressesOfLocalHost() {
-        return new InetAddress[] {InetAddress.getLoopbackAddress()};
     }
 
     // Most of these only lead to methods that Java code may not call.
