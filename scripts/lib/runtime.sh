@@ -7,6 +7,8 @@ XZ=org.tukaani:xz:1.10
 HAMCREST=org.hamcrest:hamcrest:3.0
 JUNIT_HELPERS=(org.opentest4j:opentest4j:1.3.0 org.apiguardian:apiguardian-api:1.1.2)
 JUNIT4=junit:junit:4.13.2
+# The driver is compiled against it. Projects bring their own.
+TESTNG=org.testng:testng:7.11.0
 # Jupiter's version, and the platform's.
 JUNIT5=(5.14.5 1.14.5)
 JUNIT6=(6.1.3 6.1.3)
@@ -127,7 +129,7 @@ releases_pack() {
 runner_pack() {
   say "Packing the test runner"
   local class_path
-  class_path=$({ fetch_jar "$JUNIT4" "$HAMCREST" && platform_jars "${JUNIT5[@]}"; } | paste -sd : -)
+  class_path=$({ fetch_jar "$JUNIT4" "$HAMCREST" "$TESTNG" && platform_jars "${JUNIT5[@]}"; } | paste -sd : -)
   find crates/runner/java -name '*.java' -exec \
     javac -g --release 17 -Xlint:all,-classfile -Werror -proc:none -cp "$class_path" -d "$WORK/classes" {} +
   mkdir "$WORK/runner"
@@ -146,7 +148,7 @@ build_runtime() {
   need_library_jdk
   mkdir -p "$RUNTIME" "$CACHE/runtime"
   # shellcheck disable=SC2046 # Coordinates have no spaces.
-  fetch_jar "$XZ" "$JUNIT4" "$HAMCREST" "$BYTE_BUDDY" "${LIBRARIES[@]}" $(platform "${JUNIT5[@]}") $(platform "${JUNIT6[@]}") >/dev/null
+  fetch_jar "$XZ" "$JUNIT4" "$TESTNG" "$HAMCREST" "$BYTE_BUDDY" "${LIBRARIES[@]}" $(platform "${JUNIT5[@]}") $(platform "${JUNIT6[@]}") >/dev/null
   make_part library_packs crates/jvm/java/*.java
   make_part junit_packs
   make_part bundled_packs

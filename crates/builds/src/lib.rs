@@ -18,6 +18,7 @@ pub mod places;
 mod properties;
 mod services;
 mod test_task;
+mod testng;
 mod tree;
 mod xml;
 
@@ -30,4 +31,5 @@ pub use layout::Layout;
 pub use module::{Half, Kind, Module, Resources, Tool};
 pub use options::{Options, Processing};
 pub use test_task::{ClassPatterns, Discovery, Frameworks, TestTask};
+pub use testng::{TestNg, TestNgShare};
 pub use tree::Tree;

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use fancy_regex::{Regex, RegexBuilder};
 use globset::GlobMatcher;
 
+use crate::TestNg;
 use crate::tree::ant_glob;
 
 /// Far more than a pattern of class names takes.
@@ -37,6 +38,7 @@ enum ClassPattern {
     Regex(Regex),
     /// These classes, with those nested in them.
     Outermost(BTreeSet<String>),
+    Exactly(BTreeSet<String>),
 }
 
 /// They are matched against the path of a class file, such as `a/b/Cart$LineTest.class`.
@@ -63,6 +65,10 @@ impl ClassPatterns {
         self.0.push(ClassPattern::Outermost(classes));
     }
 
+    pub(crate) fn add_exactly(&mut self, classes: BTreeSet<String>) {
+        self.0.push(ClassPattern::Exactly(classes));
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
@@ -73,6 +79,7 @@ impl ClassPatterns {
         self.0.iter().any(|pattern| match pattern {
             ClassPattern::Glob(glob) => glob.is_match(&path),
             ClassPattern::Regex(regex) => regex.is_match(&path).unwrap_or(false),
+            ClassPattern::Exactly(names) => names.contains(class),
             ClassPattern::Outermost(names) => {
                 names.contains(class.split('$').next().unwrap_or(class))
             }
@@ -111,7 +118,8 @@ pub struct TestTask {
     /// Surefire leaves nested classes out only while it has no excludes of its own.
     pub takes_nested: bool,
     pub frameworks: Frameworks,
-    /// Tag expressions, or the names of category classes.
+    pub testng: TestNg,
+    /// Tag expressions, the names of category classes, or TestNG's groups.
     pub included_tags: Vec<String>,
     pub excluded_tags: Vec<String>,
     pub properties: BTreeMap<String, String>,

@@ -4,11 +4,12 @@ use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 use globset::GlobSet;
-use jarlab_builds::{Discovery, Frameworks, TestTask};
+use jarlab_builds::{Discovery, Frameworks, TestNgShare, TestTask};
 use jarlab_program::{Deployment, Program, StoredClass};
 
 use crate::contents::Contents;
 use crate::discovery::{Nesting, Traits};
+use crate::testng::{self, Member, Members};
 use crate::{TestKind, TestSettings, class_patterns};
 
 const SUREFIRES_INCLUDES: [&str; 4] = ["Test*", "*Test", "*Tests", "*TestCase"];
@@ -20,6 +21,8 @@ pub(crate) enum Omission {
     Patterns,
     NoVintageEngine,
     NoPlatform,
+    NoTestNg,
+    OnlyTestNg,
 }
 
 impl Omission {
@@ -34,6 +37,12 @@ impl Omission {
             Omission::NoVintageEngine => format!(
                 "The build has no vintage engine, and so leaves out these tests for JUnit 4: {classes}."
             ),
+            Omission::NoTestNg => {
+                format!("The build does not use TestNG, and so leaves out these tests: {classes}.")
+            }
+            Omission::OnlyTestNg => format!(
+                "The build uses TestNG, and so leaves out these tests for JUnit: {classes}."
+            ),
             Omission::NoPlatform => format!(
                 "The build does not use the JUnit Platform, and so leaves out these tests: {classes}."
             ),
@@ -47,6 +56,8 @@ pub(crate) struct Chosen<'a> {
     pub classes: BTreeMap<&'a str, (usize, TestKind)>,
     /// For each task. A build's limit counts only where it leaves some test.
     pub frameworks: Vec<Frameworks>,
+    /// For each task.
+    pub testng: Vec<Members<'a>>,
     pub omitted: Vec<(Omission, &'a str)>,
     pub uses_junit4: bool,
     pub uses_platform: bool,
@@ -85,13 +96,19 @@ impl Chooser {
     }
 
     fn takes(&self, task: &TestTask, name: &str) -> bool {
+        match self.has_includes() {
+            true => self.includes.is_match(name) && self.may_take(task, name),
+            false => self.build_takes(task, name),
+        }
+    }
+
+    fn build_takes(&self, task: &TestTask, name: &str) -> bool {
         let is_included = match task.discovery {
-            _ if self.has_includes() => self.includes.is_match(name),
             _ if !task.includes.is_empty() => task.includes.matches(name),
             Discovery::ByName => self.surefires.is_match(name),
             Discovery::ByContent => true,
         };
-        is_included && self.may_take(task, name)
+        is_included && !task.excludes.matches(name) && (task.takes_nested || !name.contains('$'))
     }
 
     pub fn choose<'a>(
@@ -100,20 +117,44 @@ impl Chooser {
         deployment: &Deployment,
         classes: &[&'a StoredClass],
         tasks: &[TestTask],
+        has_build: bool,
     ) -> Chosen<'a> {
         let contents = LazyCell::new(|| Contents::new(program, deployment, classes));
         let (mut chosen, mut candidates) = (Chosen::default(), BTreeMap::new());
+        // A class may inherit all its tests from a library's, and so name nothing of TestNG itself.
+        let mut all = deployment
+            .entries
+            .iter()
+            .flat_map(|it| program.classes_of(it.part));
+        let mut has_testng = all.any(|it| it.name() == testng::MAIN_CLASS);
         for class in classes {
             let traits = Traits::of(class);
+            has_testng |= traits.uses_testng;
             chosen.uses_junit4 |= traits.uses_junit4;
             chosen.uses_platform |= traits.uses_platform;
-            if traits.is_concrete
-                && traits.nesting != Nesting::Local
-                && !self.excludes.is_match(class.name())
-            {
+            if traits.is_concrete && traits.nesting != Nesting::Local {
                 candidates.insert(class.name(), traits);
             }
         }
+        let members = candidates
+            .keys()
+            .filter(|_| has_testng)
+            .filter_map(|&name| {
+                let member = Member::of(name, &contents)?;
+                (member.runs() || !contents.of(name).any()).then_some((name, member))
+            });
+        let members: Members = members.collect();
+        // What the user leaves out may still be needed as a companion.
+        for task in tasks {
+            let taken = members
+                .iter()
+                .filter(|it| self.takes(task, it.0) || self.build_takes(task, it.0));
+            chosen
+                .testng
+                .push(taken.map(|it| (*it.0, it.1.clone())).collect());
+        }
+        candidates.retain(|name, _| !self.excludes.is_match(name));
+        let mut misfits = Vec::new();
         // An outer class sorts before its inner ones, which run with it.
         for (&name, traits) in &candidates {
             let outers = name.match_indices('$').map(|it| &name[..it.0]);
@@ -123,7 +164,12 @@ impl Chooser {
                 continue;
             }
             let foreign = traits.foreign.filter(|_| !traits.declares_tests);
+            let member = members.get(name);
             let runs = |task: &TestTask| match foreign {
+                _ if member.is_some() => self.takes(task, name),
+                None if traits.is_specification && !has_build && !self.has_includes() => {
+                    self.may_take(task, name) && (self.takes(task, name) || contents.of(name).any())
+                }
                 Some(_) if !self.has_includes() && task.includes.is_empty() => {
                     self.may_take(task, name)
                 }
@@ -133,10 +179,23 @@ impl Chooser {
                         && (task.discovery == Discovery::ByName || contents.of(name).any())
                 }
             };
-            let kind = foreign.map_or(TestKind::JUnit, |it| TestKind::Foreign(it.to_owned()));
-            chosen
-                .classes
-                .extend(tasks.iter().position(runs).map(|task| (name, (task, kind))));
+            let fits = |task: &TestTask| match task.testng.share {
+                TestNgShare::None => member.is_none() || contents.has(testng::PLATFORM_ENGINE),
+                TestNgShare::Both => true,
+                TestNgShare::All => member.is_some(),
+            };
+            let fitting = tasks.iter().position(|it| runs(it) && fits(it));
+            let Some(task) = fitting.or_else(|| tasks.iter().position(runs)) else {
+                continue;
+            };
+            misfits.extend(fitting.is_none().then_some(name));
+            let kind = match member {
+                Some(member) => member.runs().then_some(TestKind::TestNg),
+                None => {
+                    Some(foreign.map_or(TestKind::JUnit, |it| TestKind::Foreign(it.to_owned())))
+                }
+            };
+            chosen.classes.extend(kind.map(|kind| (name, (task, kind))));
         }
 
         // A build may include one suite of all its tests. On their own, its members can share the workers.
@@ -163,7 +222,7 @@ impl Chooser {
             .any(|it| !it.includes.is_empty() || !it.excludes.is_empty());
         let is_omitted = |(name, traits): &(&&str, &Traits)| {
             !self.has_includes()
-                && traits.declares_tests
+                && (traits.declares_tests || traits.is_specification && contents.of(name).any())
                 && !name.contains('$')
                 && !chosen.classes.contains_key(**name)
         };
@@ -177,6 +236,9 @@ impl Chooser {
             .filter(is_omitted)
             .map(|it| (omission, *it.0))
             .collect();
+        if !misfits.is_empty() {
+            chosen.leave_out(&misfits, &contents);
+        }
         for (index, task) in tasks.iter().enumerate() {
             let is_limited =
                 task.frameworks != Frameworks::All && chosen.uses_junit4 && chosen.uses_platform;
@@ -191,7 +253,31 @@ impl Chooser {
     }
 }
 
-impl Chosen<'_> {
+impl<'a> Chosen<'a> {
+    /// Leaves out the classes for which the build has the wrong one of JUnit and TestNG, unless no test would be left.
+    fn leave_out(&mut self, misfits: &[&'a str], contents: &Contents) {
+        let has_tests =
+            |name: &str, kind: &TestKind| *kind == TestKind::TestNg || contents.of(name).any();
+        if !self
+            .classes
+            .iter()
+            .any(|(name, it)| !misfits.contains(name) && has_tests(name, &it.1))
+        {
+            return;
+        }
+        for (name, (_, kind)) in self
+            .classes
+            .extract_if(.., |name, _| misfits.contains(name))
+        {
+            let omission = match kind {
+                TestKind::TestNg => Omission::NoTestNg,
+                _ => Omission::OnlyTestNg,
+            };
+            self.omitted
+                .extend(has_tests(name, &kind).then_some((omission, name)));
+        }
+    }
+
     /// Leaves out the task's classes that have only the other framework's tests, unless that is all of them.
     fn limit(&mut self, task: usize, frameworks: Frameworks, contents: &Contents) -> Frameworks {
         let is_junit4 = frameworks == Frameworks::OnlyJUnit4;

@@ -16,7 +16,8 @@ const JUNIT4: [&str; 3] = [
     "org/junit/runner/RunWith",
 ];
 /// JUnit may be the bundled one, whose classes are not among the files.
-const PLATFORM: [&str; 7] = [
+const PLATFORM: [&str; 8] = [
+    "io/kotest/core/spec/Spec",
     "org/junit/jupiter/api/RepeatedTest",
     "org/junit/jupiter/api/Test",
     "org/junit/jupiter/api/TestFactory",
@@ -97,6 +98,16 @@ impl<'a> Contents<'a> {
                 .collect(),
             known: RefCell::default(),
         }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.classes.contains_key(name)
+    }
+
+    /// The class and its superclasses, as far as they are among the files.
+    pub fn lineage(&self, name: &str) -> impl Iterator<Item = ClassDefinition> {
+        let find = |name: &str| definition(self.classes.get(name)?);
+        std::iter::successors(find(name), move |it| find(it.superclass.as_deref()?)).take(MAX_DEPTH)
     }
 
     pub fn of(&self, name: &str) -> Holds {

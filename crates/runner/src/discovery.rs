@@ -8,11 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::contents::definition;
 
 /// Frameworks that do not run here, by the package of their classes.
-const FOREIGN: [(&str, &str); 3] = [
-    ("org/testng/annotations/", "TestNG"),
-    ("spock/lang/", "Spock"),
-    ("org/scalatest/", "ScalaTest"),
-];
+const FOREIGN: [(&str, &str); 1] = [("org/scalatest/", "ScalaTest")];
+/// Spock's and Kotest's classes are specifications, and seldom named as tests.
+const SPECIFICATIONS: [&str; 2] = ["spock/lang/", "io/kotest/core/spec/"];
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum TestKind {
@@ -20,6 +18,14 @@ pub enum TestKind {
     Program,
     /// With the framework's name.
     Foreign(String),
+    TestNg,
+}
+
+impl TestKind {
+    /// Whether a framework runs its tests one by one, and knows each by a method.
+    pub fn has_framework(&self) -> bool {
+        matches!(self, TestKind::JUnit | TestKind::TestNg)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +55,8 @@ pub(crate) struct Traits {
     pub uses_platform: bool,
     /// Whether it has a method that is annotated as a test.
     pub declares_tests: bool,
+    pub uses_testng: bool,
+    pub is_specification: bool,
     pub foreign: Option<&'static str>,
 }
 
@@ -80,7 +88,10 @@ impl Traits {
             traits.uses_platform |= is_platform;
             traits.uses_junit4 |=
                 name.starts_with("junit/") || name.starts_with("org/junit/") && !is_platform;
-            traits.declares_tests |= name.starts_with("org/junit/") && name.ends_with("Test;");
+            traits.declares_tests |= name.starts_with("org/junit/") && name.ends_with("Test;")
+                || name == "org/testng/annotations/Test;";
+            traits.uses_testng |= name.starts_with("org/testng/annotations/");
+            traits.is_specification |= SPECIFICATIONS.iter().any(|it| name.starts_with(it));
             traits.foreign = traits.foreign.or(FOREIGN
                 .iter()
                 .find(|(package, _)| name.starts_with(package))

@@ -1,6 +1,6 @@
-//! Runs a project's tests with the real JUnit, on the virtual machine, for their outcomes and profiles.
+//! Runs a project's tests with the real JUnit or TestNG, on the virtual machine, for their outcomes and profiles.
 //!
-//! A small Java program, in `java/`, drives JUnit and reports to [`Runner`]. Each test class starts from one
+//! A small Java program, in `java/`, drives them and reports to [`Runner`]. Each test class starts from one
 //! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
 
 mod affected;
@@ -19,6 +19,7 @@ mod results;
 mod runner;
 mod settings;
 mod suite;
+mod testng;
 
 pub use affected::{Affected, configures_junit, outermost};
 pub use coverage::{Coverage, Ratio, Totals};

@@ -15,7 +15,16 @@ const RUNNER_PACK: &str = "runner";
 const JUNIT4_PACK: &str = "junit4";
 
 /// An abort has to get as far as the code that reports a test's end.
-const ABORT_CATCHERS: [&str; 3] = ["org/junit/", "junit/", "jarlab/"];
+const ABORT_CATCHERS: [&str; 8] = [
+    "org/junit/",
+    "junit/",
+    "org/testng/",
+    "org/spockframework/runtime/",
+    "io/kotest/engine/",
+    "kotlin/coroutines/",
+    "kotlinx/coroutines/",
+    "jarlab/",
+];
 
 /// It would rethrow an `OutOfMemoryError` through JUnit, and end every test of the class.
 const RETHROWER: (&str, &str) = (
@@ -37,9 +46,13 @@ const MOCKITO_PLUGINS: [(&str, &str); 2] = [
 const PLUGIN_FOLDER: &str = "/jarlab/plugins";
 
 impl Module {
-    /// With neither framework in sight, a test may still inherit from a library's JUnit 3 or 4 class.
+    /// With no framework in sight, a test may still inherit from a library's JUnit 3 or 4 class.
     fn runs_junit4(&self) -> bool {
-        self.has_junit4 || !self.has_platform
+        self.has_junit4 || !self.has_platform && !self.runs_testng()
+    }
+
+    fn runs_testng(&self) -> bool {
+        self.has_testng && !self.testng_classes.is_empty()
     }
 
     /// What has to be at hand before the machine starts.
@@ -108,6 +121,7 @@ pub(crate) fn start(
                 "platform",
                 module.has_platform && module.frameworks != Frameworks::OnlyJUnit4,
             ),
+            ("testng", module.runs_testng()),
             ("judging", hooks.is_some()),
             ("cold", matches!(start, Start::Cold)),
         ],

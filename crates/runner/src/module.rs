@@ -2,24 +2,24 @@
 
 use std::collections::BTreeMap;
 
-use jarlab_builds::{Frameworks, TestTask};
+use jarlab_builds::{Frameworks, TestNg, TestTask};
 use jarlab_program::bundled::{LIBRARIES, Library};
-use jarlab_program::{Program, StoredClass};
+use jarlab_program::{JAVA_RELEASE, Program, Role, StoredClass};
 
-use crate::TestSettings;
 use crate::bundled::BundledUses;
 use crate::class_path::ClassPath;
 use crate::contents::definition;
+use crate::{TestSettings, testng};
 
 /// JUnit 6 is compiled for Java 17, and JUnit 5 for Java 8.
 const JAVA_17: u16 = 61;
 
 const JUPITER_API: &str = "org/junit/jupiter/api/Test";
-const PLATFORM_PARTS: [&str; 3] = [
-    JUPITER_API,
-    "org/junit/jupiter/engine/JupiterTestEngine",
-    "org/junit/platform/launcher/Launcher",
-];
+const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine";
+const ENGINE_API: &str = "org/junit/platform/engine/TestEngine";
+const LAUNCHER: &str = "org/junit/platform/launcher/Launcher";
+/// A class file's major version is this much more than its release of Java.
+const VERSION_OFFSET: u32 = 44;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Platform {
@@ -44,8 +44,15 @@ pub(crate) struct Module {
     /// The project's is older than 4.6, which our driver needs, so the bundled one comes first.
     pub replaces_junit4: bool,
     pub has_platform: bool,
+    /// The bundled platform, for tests that use Jupiter although the project has only other engines.
+    pub platform_for_jupiter: Option<Platform>,
     /// `None` if the project brings its own, whole.
     pub bundled_platform: Option<Platform>,
+    pub has_testng: bool,
+    pub testng: TestNg,
+    pub testng_classes: BTreeMap<String, testng::Surroundings>,
+    /// The release of Java that its own classes are compiled for.
+    pub level: u32,
     /// The packs of the other bundled libraries that its classes use, and of which it has no JAR.
     pub bundled_libraries: Vec<&'static str>,
     /// Its Mockito is from before version 2, which has another mock maker.
@@ -69,11 +76,33 @@ impl Module {
                 .flat_map(|entry| program.classes_of(entry.part));
             classes.find(|class| class.name() == name)
         };
-        let found = PLATFORM_PARTS.map(find);
-        let pack = if found[0].is_some_and(is_for_java_17) {
+        let [jupiter, jupiter_engine, engines, launcher] =
+            [JUPITER_API, JUPITER_ENGINE, ENGINE_API, LAUNCHER].map(find);
+        let own_platform = jupiter.or(engines);
+        let is_whole = launcher.is_some() && jupiter.is_some() == jupiter_engine.is_some();
+        let own = class_path
+            .entries
+            .iter()
+            .filter(|it| it.role != Role::Library && it.project == class_path.entries[0].project);
+        let versions = own.filter_map(|it| {
+            Some(
+                definition(
+                    program
+                        .classes_of(it.part)
+                        .iter()
+                        .find(|it| it.name() != "module-info")?,
+                )?
+                .major_version,
+            )
+        });
+        let pack = if own_platform.is_some_and(is_for_java_17) {
             "junit6"
         } else {
             "junit5"
+        };
+        let bundled = Platform {
+            pack,
+            overrides_project: own_platform.is_some(),
         };
         let (included_tags, excluded_tags) = settings.tags_over(task);
         let is_wanting = |library: &&Library| {
@@ -106,10 +135,14 @@ impl Module {
             has_junit4: find("junit/framework/Test").is_some(),
             replaces_junit4: find("org/junit/runner/Description").is_some()
                 && find("org/junit/runner/Computer").is_none(),
-            has_platform: found[0].is_some(),
-            bundled_platform: found.iter().any(Option::is_none).then_some(Platform {
-                pack,
-                overrides_project: found[0].is_some(),
+            has_platform: own_platform.is_some(),
+            bundled_platform: (!is_whole).then_some(bundled),
+            platform_for_jupiter: jupiter.is_none().then_some(bundled),
+            has_testng: find(testng::MAIN_CLASS).is_some(),
+            testng: task.testng.clone(),
+            testng_classes: BTreeMap::new(),
+            level: versions.min().map_or(JAVA_RELEASE, |it| {
+                u32::from(it).saturating_sub(VERSION_OFFSET)
             }),
         }
     }

@@ -1,9 +1,76 @@
 //! Words for what kept a test from passing or failing on its own merits.
 
 use jarlab_jvm::{Allowance, MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, STEPS_PER_MILLISECOND, Stop};
-use jarlab_program::OwnPackages;
+use jarlab_program::{JAVA_RELEASE, OwnPackages};
 
 use crate::{Outcome, TestKind};
+
+/// From this release on, no security manager can be set.
+const WITHOUT_SECURITY_MANAGER: u32 = 24;
+
+/// By the word of `Causes.java`: the release that made a change, and what the change means.
+const CHANGES_OF_JAVA: [(&str, u32, &str); 6] = [
+    (
+        "encapsulation",
+        16,
+        "which refuses access to the JDK's internals without --add-opens or --add-exports",
+    ),
+    (
+        "api",
+        JAVA_RELEASE,
+        "from which this part of the JDK has been removed",
+    ),
+    (
+        "loader",
+        9,
+        "whose application class loader is no URLClassLoader",
+    ),
+    (
+        "class-files",
+        JAVA_RELEASE,
+        "whose class files are too new for one of its libraries, such as ASM or Byte Buddy",
+    ),
+    (
+        "narrow-space",
+        20,
+        "whose locale data has a narrow no-break space before AM and PM, and in some numbers",
+    ),
+    (
+        "locale-data",
+        9,
+        "which takes its formats from CLDR, with no-break spaces among them",
+    ),
+];
+
+/// Beginnings of the names of classes that a JDK once had, each with the release that removed them.
+const REMOVED_FROM_JDK: [(&str, u32); 12] = [
+    ("com.sun.xml.internal.", 11),
+    ("java.rmi.activation.", 17),
+    ("java.security.acl.", 14),
+    ("javax.activation.", 11),
+    ("javax.annotation.P", 11),
+    ("javax.annotation.Resource", 11),
+    ("javax.xml.bind.", 11),
+    ("javax.xml.soap.", 11),
+    ("javax.xml.ws.", 11),
+    ("jdk.nashorn.", 15),
+    ("org.omg.", 11),
+    ("sun.misc.", 9),
+];
+
+/// A failure's message, with its likely cause if that is a change in Java since the project's `level`.
+pub(crate) fn with_change_of_java(message: &str, cause: &str, level: u32) -> String {
+    let word = cause.strip_prefix("changed ");
+    match CHANGES_OF_JAVA
+        .iter()
+        .find(|it| Some(it.0) == word && level < it.1)
+    {
+        Some((_, _, change)) => format!(
+            "{message}\nA likely cause: the project is for Java {level}, and runs here on Java {JAVA_RELEASE}, {change}."
+        ),
+        None => message.to_owned(),
+    }
+}
 
 #[derive(Clone)]
 pub(crate) struct Obstacle {
@@ -66,13 +133,27 @@ impl Obstacle {
             ),
             _ => Obstacle::new(
                 Outcome::Unsupported,
-                "JUnit ended before it had run every test.",
+                "Its framework ended before it had run every test.",
             ),
         }
     }
 
-    /// From the word in which `Reporter.java` names a failure's cause.
-    pub fn of_failure(cause: &str, own: &OwnPackages) -> Option<Obstacle> {
+    /// For a later failure in code that this obstacle has cut short.
+    pub fn aftermath(self, failure: &str) -> Option<Obstacle> {
+        let message = format!(
+            "An earlier test left its work half done. {} This test then failed with {failure}",
+            self.message
+        );
+        (self.outcome == Outcome::Unsupported).then(|| Obstacle::new(self.outcome, message))
+    }
+
+    /// From the word in which `Causes.java` names a failure's cause. `level` is the project's release of Java.
+    pub fn of_failure(cause: &str, own: &OwnPackages, level: u32) -> Option<Obstacle> {
+        let was_in_jdk = |name: &str| {
+            REMOVED_FROM_JDK
+                .iter()
+                .any(|it| name.starts_with(it.0) && level < it.1)
+        };
         Some(match cause.split_once(' ').unwrap_or((cause, "")) {
             ("memory", _) => Obstacle::new(
                 Outcome::OverBudget,
@@ -85,6 +166,22 @@ impl Obstacle {
                 Outcome::Failed,
                 format!(
                     "The class {name} is missing, and its package is the project's own. Build the project again, and open all of its classes."
+                ),
+            ),
+            ("class", name) if was_in_jdk(name) => Obstacle::new(
+                Outcome::Unsupported,
+                format!(
+                    "The class {name} is missing. The project is for Java {level}, and Java {JAVA_RELEASE} no longer has it. Add a library that does."
+                ),
+            ),
+            ("module", name) => Obstacle::new(
+                Outcome::Unsupported,
+                format!("It needs the JDK's module {name}, which cannot be had here."),
+            ),
+            ("security-manager", _) if level < WITHOUT_SECURITY_MANAGER => Obstacle::new(
+                Outcome::Unsupported,
+                format!(
+                    "It needs a security manager. The project is for Java {level}, and runs here on Java {JAVA_RELEASE}, which has none."
                 ),
             ),
             ("class", name) => Obstacle::new(

@@ -55,6 +55,9 @@ pub struct TestResult {
     pub title: String,
     /// What the JUnit Platform knows it by, outside any suite. Empty for other frameworks.
     pub unique_id: String,
+    /// The methods, as `class#name`, that a build has to run with it: TestNG's tests that it depends on, and other classes' set-up.
+    #[serde(default)]
+    pub depends_on: Vec<String>,
     pub outcome: Outcome,
     /// The failure, or the reason for any other outcome but a pass.
     pub message: String,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_builds::{Layout, Module as BuildModule, TestTask};
+use jarlab_builds::{Layout, Module as BuildModule, TestTask, Tool};
 use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources, deployed_path};
 use rustc_hash::FxHashSet;
 
@@ -12,7 +12,7 @@ use crate::bundled::BundledUses;
 use crate::choosing::{Chooser, Omission};
 use crate::class_path::{ClassPath, Paths, deploy_services};
 use crate::module::Module;
-use crate::{ProbeMap, TestClass, TestKind, TestSettings};
+use crate::{ProbeMap, TestClass, TestKind, TestSettings, testng};
 
 /// How many names a note lists.
 const NAMED: usize = 3;
@@ -152,14 +152,38 @@ impl Suite {
                 self.note_settings(layout, build, tasks);
             }
             let (chosen, first) = (
-                chooser.choose(program, &self.deployment, &classes, tasks),
+                chooser.choose(
+                    program,
+                    &self.deployment,
+                    &classes,
+                    tasks,
+                    build.is_some_and(|it| it.tool != Tool::None),
+                ),
                 self.modules.len(),
             );
             self.add_modules(program, layout, paths, &project, tasks);
             for (module, frameworks) in self.modules[first..].iter_mut().zip(chosen.frameworks) {
                 module.has_junit4 |= chosen.uses_junit4;
                 module.has_platform |= chosen.uses_platform;
+                let for_jupiter = module.platform_for_jupiter.filter(|_| chosen.uses_platform);
+                module.bundled_platform = module.bundled_platform.or(for_jupiter);
                 module.frameworks = frameworks;
+            }
+            for (name, (task, kind)) in &chosen.classes {
+                let module = &mut self.modules[first + task];
+                if *kind == TestKind::TestNg {
+                    let companions =
+                        testng::companions(name, &chosen.testng[*task], &module.testng);
+                    let is_in_suite_file =
+                        module.testng.has_suite_files() && tasks[*task].includes.matches(name);
+                    module.testng_classes.insert(
+                        name.replace('/', "."),
+                        testng::Surroundings {
+                            companions,
+                            is_in_suite_file,
+                        },
+                    );
+                }
             }
             self.classes.extend(
                 chosen

@@ -44,6 +44,9 @@ pub struct Test {
     pub title: String,
     /// What the JUnit Platform knows it by, or else empty.
     pub unique_id: String,
+    pub is_testng: bool,
+    /// The methods, as `class#name`, that a build has to run with it.
+    pub depends_on: Vec<String>,
     pub status: Status,
     /// In any unit, the same for all.
     pub cost: f64,

@@ -303,12 +303,14 @@ impl Reader<'_> {
         on(index, set)
     }
 
-    /// A suite's `useJUnitJupiter()` or `useJUnit()` brings the library, and suites other than `test` have the first by default.
+    /// A suite's `useJUnitJupiter()`, `useJUnit()` or `useTestNG()` brings the library, and suites other than `test` have the first by default.
     fn frameworks_of_suites(&self, sets: &[String]) -> Vec<Dependency> {
         let of_suite = |suite: &String| {
             let (framework, version) = self.framework_of_suite(suite)?;
             let artifact = match framework {
                 "useJUnitJupiter" => Artifact::jar("org.junit.jupiter", "junit-jupiter", version),
+                "useTestNG" if version.is_empty() => Artifact::jar("org.testng", "testng", "7.5"),
+                "useTestNG" => Artifact::jar("org.testng", "testng", version),
                 "useJUnit" => Artifact::jar(
                     "junit",
                     "junit",

@@ -10,7 +10,8 @@ use super::model::Setting;
 use super::source_sets::{Directories, SourceSets};
 use super::test_filters::NamePattern;
 use super::value::Value;
-use crate::{Discovery, Frameworks, Kind, TestTask};
+use crate::testng::{FAILURE_POLICY, GROUP_BY_INSTANCES, LISTENERS, PRESERVE_ORDER};
+use crate::{Discovery, Frameworks, Kind, TestNgShare, TestTask};
 
 /// These set the order of tasks, reports, forks and memory, or are read elsewhere. None changes which tests run or what they see.
 const IDLE: [&str; 40] = [
@@ -56,7 +57,24 @@ const IDLE: [&str; 40] = [
     "timeout",
 ];
 /// Their blocks have settings of the task.
-const GROUPS: [&str; 4] = ["filter", "options", "useJUnit", "useJUnitPlatform"];
+const GROUPS: [&str; 5] = [
+    "filter",
+    "options",
+    "useJUnit",
+    "useJUnitPlatform",
+    "useTestNG",
+];
+/// TestNG's options for reports and threads.
+const IDLE_OF_TESTNG: [&str; 8] = [
+    "isUseDefaultListeners",
+    "outputDirectory",
+    "parallel",
+    "suiteName",
+    "suiteThreadPoolSize",
+    "testName",
+    "threadCount",
+    "useDefaultListeners",
+];
 
 /// A task's settings, while later ones can still replace them.
 #[derive(Default)]
@@ -69,6 +87,8 @@ struct Draft {
     excluded_names: Vec<String>,
     included_engines: Vec<String>,
     excluded_engines: Vec<String>,
+    /// TestNG's, by their places.
+    suite_files: Vec<String>,
 }
 
 impl Reader<'_> {
@@ -128,18 +148,11 @@ impl Reader<'_> {
 
     fn draft(&mut self, name: &str) -> Draft {
         let mut draft = Draft::default();
-        draft.task.frameworks = match self.framework_of_suite(name).map(|it| it.0) {
-            Some("useTestNG") => {
-                self.unhonoured.insert(format!(
-                    "The suite {name} uses TestNG, which does not run here."
-                ));
-                Frameworks::All
-            }
+        match self.framework_of_suite(name).map(|it| it.0) {
             // A plugin that is not followed may choose.
-            None if self.is_open => Frameworks::All,
-            Some("useJUnit") | None => Frameworks::OnlyJUnit4,
-            Some(_) => Frameworks::PlatformsEngines,
-        };
+            None if self.is_open => {}
+            call => draft.use_framework(call.unwrap_or("useJUnit")),
+        }
         for setting in &self.project.settings {
             // Of all tasks, a script may pick this one by a condition.
             let is_of_any = setting.path.get(1).is_some_and(|it| it == "*");
@@ -160,10 +173,17 @@ impl Reader<'_> {
             {
                 continue;
             }
-            if setting.is_doubtful && key.starts_with("useJUnit") {
-                draft.task.frameworks = Frameworks::All;
+            let framework = path
+                .iter()
+                .find(|it| it.starts_with("use") && GROUPS.contains(it));
+            match framework {
+                Some(_) if setting.is_doubtful && key.starts_with("use") => {
+                    (draft.task.frameworks, draft.task.testng.share) = Default::default()
+                }
+                Some(call @ &"useTestNG") if !setting.is_doubtful => draft.use_framework(call),
+                _ => {}
             }
-            if !IDLE.contains(&key) {
+            if !IDLE.contains(&key) && !IDLE_OF_TESTNG.contains(&key) {
                 self.follow(setting, |reader| {
                     draft
                         .take(key, setting, &reader.project.folder)
@@ -189,6 +209,15 @@ impl Reader<'_> {
             (false, _) => task.frameworks = Frameworks::OnlyPlatform,
             (true, false) => task.frameworks = Frameworks::OnlyJUnit4,
             (true, true) => {}
+        }
+
+        if !draft.suite_files.is_empty() {
+            match task.take_suite_files(&draft.suite_files, self.files.documents) {
+                Ok(()) => return task,
+                Err(file) => self
+                    .unhonoured
+                    .insert(format!("The suite file {file} is not followed.")),
+            };
         }
 
         let mut unfollowed = Vec::new();
@@ -253,16 +282,57 @@ impl Reader<'_> {
 }
 
 impl Draft {
+    fn use_framework(&mut self, call: &str) {
+        (self.task.frameworks, self.task.testng.share) = match call {
+            "useTestNG" => (Frameworks::All, TestNgShare::All),
+            "useJUnit" => (Frameworks::OnlyJUnit4, TestNgShare::None),
+            _ => (Frameworks::PlatformsEngines, TestNgShare::None),
+        };
+    }
+
     /// `None` if the setting cannot be followed.
     fn take(&mut self, key: &str, setting: &Setting, folder: &str) -> Option<()> {
         let (task, first) = (&mut self.task, setting.first());
         match key {
-            "useJUnitPlatform" => task.frameworks = Frameworks::PlatformsEngines,
-            "useJUnit" => task.frameworks = Frameworks::OnlyJUnit4,
+            "useJUnitPlatform" | "useJUnit" | "useTestNG" => self.use_framework(key),
+            "suites" | "suiteXmlFiles" => {
+                let files = setting
+                    .values()
+                    .into_iter()
+                    .map(|it| Some(it.folder(folder)?.trim_end_matches('/').to_owned()));
+                let files: Vec<_> = files.collect::<Option<_>>()?;
+                if setting.replaces {
+                    self.suite_files.clear();
+                }
+                self.suite_files.extend(files);
+            }
+            "listeners" => setting.apply_to(task.testng.settings.entry(LISTENERS).or_default())?,
+            "configFailurePolicy" => {
+                _ = task
+                    .testng
+                    .settings
+                    .insert(FAILURE_POLICY, setting.texts()?)
+            }
+            "groupByInstances" | "isGroupByInstances" => {
+                _ = task
+                    .testng
+                    .settings
+                    .insert(GROUP_BY_INSTANCES, vec![first.truth()?.to_string()])
+            }
+            "preserveOrder" | "isPreserveOrder" => {
+                _ = task
+                    .testng
+                    .settings
+                    .insert(PRESERVE_ORDER, vec![first.truth()?.to_string()])
+            }
             "enabled" | "isEnabled" => self.is_disabled = !first.truth()?,
             "onlyIf" => self.is_skipped |= !first.truth()?,
-            "includeTags" | "includeCategories" => setting.apply_to(&mut task.included_tags)?,
-            "excludeTags" | "excludeCategories" => setting.apply_to(&mut task.excluded_tags)?,
+            "includeTags" | "includeCategories" | "includeGroups" => {
+                setting.apply_to(&mut task.included_tags)?
+            }
+            "excludeTags" | "excludeCategories" | "excludeGroups" => {
+                setting.apply_to(&mut task.excluded_tags)?
+            }
             "includeEngines" => setting.apply_to(&mut self.included_engines)?,
             "excludeEngines" => setting.apply_to(&mut self.excluded_engines)?,
             "includeTestsMatching" | "includePatterns" | "testNameIncludePatterns" => {
@@ -336,10 +406,13 @@ impl Draft {
                 it.excluded_names.clone(),
             ]
         };
-        patterns(self)
-            .iter()
-            .zip(patterns(other))
-            .all(|(own, others)| own.is_empty() || *own == others)
+        let is_testngs = |it: &Draft| it.task.testng.share == TestNgShare::All;
+        is_testngs(self) == is_testngs(other)
+            && self.suite_files == other.suite_files
+            && patterns(self)
+                .iter()
+                .zip(patterns(other))
+                .all(|(own, others)| own.is_empty() || *own == others)
     }
 
     /// Takes on the tests of a task that has the same classes, and says whether they then run as they would in that.

@@ -8,8 +8,9 @@ use super::executions::{Execution, SUREFIRE};
 use super::pom::Pom;
 use crate::libraries::{Dependency, Version};
 use crate::properties::read_pairs;
+use crate::testng::{FAILURE_POLICY, GROUP_BY_INSTANCES, LISTENERS, PRESERVE_ORDER};
 use crate::xml::Element;
-use crate::{ClassPatterns, Documents, Frameworks, TestTask};
+use crate::{ClassPatterns, Documents, Frameworks, TestNgShare, TestTask};
 
 /// A JVM has read these before Surefire sets them, so only `argLine` gives them an effect.
 const SET_TOO_LATE: [&str; 8] = [
@@ -23,15 +24,21 @@ const SET_TOO_LATE: [&str; 8] = [
     "user.region",
 ];
 /// Each changes which tests run or what they see.
-const UNFOLLOWED: [&str; 8] = [
+const UNFOLLOWED: [&str; 7] = [
     "additionalClasspathDependencies",
     "classpathDependencyExcludes",
     "classpathDependencyScopeExclude",
     "dependenciesToScan",
     "excludeJUnit5Engines",
     "includeJUnit5Engines",
-    "suiteXmlFiles",
     "classesDirectory",
+];
+
+const UNFOLLOWED_OF_TESTNG: [&str; 4] = [
+    "methodselectors",
+    "objectfactory",
+    "testnames",
+    "testrunfactory",
 ];
 
 /// Adds to `unhonoured` what it cannot follow.
@@ -55,9 +62,12 @@ pub(super) fn tasks(
             task: TestTask::default(),
             unfollowed: Vec::new(),
         };
-        let patterns = reader.read_patterns();
+        let mut patterns = reader.read_patterns();
         reader.read_surroundings();
         reader.task.frameworks = frameworks(pom, dependencies);
+        if let Some(suite_files) = reader.read_testng(dependencies) {
+            patterns = [suite_files, Vec::new()];
+        }
         unhonoured.extend(
             reader
                 .unfollowed
@@ -130,6 +140,49 @@ impl Reader<'_> {
         (self.task.included_tags, self.task.excluded_tags) =
             (tags("groups"), tags("excludedGroups"));
         [includes, excludes]
+    }
+
+    /// Gives the suite files, if they choose the classes.
+    fn read_testng(&mut self, dependencies: &[Dependency]) -> Option<Vec<String>> {
+        let execution = self.execution;
+        let properties = self.pairs("properties");
+        for name in [
+            LISTENERS,
+            FAILURE_POLICY,
+            GROUP_BY_INSTANCES,
+            PRESERVE_ORDER,
+        ] {
+            if let Some(value) = properties.get(name) {
+                self.task
+                    .testng
+                    .settings
+                    .insert(name, items(value).collect());
+            }
+        }
+        let stated = UNFOLLOWED_OF_TESTNG
+            .iter()
+            .filter(|it| properties.contains_key(**it));
+        self.unfollowed
+            .extend(stated.map(|it| format!("property {it}")));
+        if prefers_platform(execution.pom, dependencies) {
+            self.task.testng.share = TestNgShare::None;
+            return None;
+        }
+
+        let mut files = execution.list("suiteXmlFiles");
+        if files.is_empty() {
+            files.extend(execution.setting("suiteXmlFiles", "surefire.suiteXmlFiles"));
+        }
+        let files = files.iter().flat_map(|it| items(it));
+        let files = Vec::from_iter(files.map(|it| execution.pom.file(&it)));
+        if files.is_empty() || execution.setting("test", "test").is_some() {
+            return None;
+        }
+        let taken = self.task.take_suite_files(&files, self.documents);
+        taken
+            .map_err(|file| self.unfollowed.push(format!("suite file {file}")))
+            .ok()
+            .map(|()| files)
     }
 
     fn patterns(&mut self, name: &str) -> Vec<String> {
@@ -244,6 +297,12 @@ impl Reader<'_> {
     }
 }
 
+fn items(list: &str) -> impl Iterator<Item = String> {
+    list.split(',')
+        .map(|it| it.trim().to_owned())
+        .filter(|it| !it.is_empty())
+}
+
 /// Says whether it could. Those of methods cannot.
 fn add_pattern(patterns: &mut ClassPatterns, pattern: &str) -> bool {
     if pattern.contains('#') {
@@ -272,6 +331,22 @@ fn add_pattern(patterns: &mut ClassPatterns, pattern: &str) -> bool {
         }
         _ => patterns.add_ant_pattern(&format!("{path}{extension}")),
     }
+}
+
+/// Whether Surefire would take the JUnit Platform's provider, and not TestNG's. From 3.6 on it adds TestNG's engine.
+fn prefers_platform(pom: &Pom, dependencies: &[Dependency]) -> bool {
+    let plugin = pom.plugin(SUREFIRE).unwrap_or_default();
+    let own = pom.values(&plugin, "dependencies/dependency/artifactId");
+    let releases = Version::of("2.22")..Version::of("3.6-alpha");
+    let is_of_platform =
+        |name: &str| name.starts_with("junit-jupiter") || name.starts_with("junit-platform");
+    dependencies
+        .iter()
+        .any(|it| is_of_platform(&it.artifact.name))
+        && !own.iter().any(|it| it == "surefire-testng")
+        && pom
+            .value(&plugin, "version")
+            .is_none_or(|it| releases.contains(&Version::of(&it)))
 }
 
 /// By the provider that Surefire would choose.

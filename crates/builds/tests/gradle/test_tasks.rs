@@ -124,7 +124,10 @@ fn what_is_not_followed_is_named_and_not_applied() {
             "test.systemProperty",
         ),
         ("test { jvmArgs '-javaagent:weaver.jar' }", "test.jvmArgs"),
-        ("test { useTestNG() }", "test.useTestNG"),
+        (
+            "test { useTestNG { suites 'all.xml' } }",
+            "all.xml, which is not among the files",
+        ),
         (
             "test { filter.excludeTestsMatching '*ATest.slow' }",
             "only whole classes",

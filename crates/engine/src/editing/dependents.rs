@@ -14,13 +14,25 @@ use crate::compiling::Declarations;
 use crate::testing::{configures_junit, outermost};
 
 /// A class that holds one of these finds other classes without naming them.
-const SEARCHERS: [&str; 5] = [
+const SEARCHERS: [&str; 6] = [
     // The descriptors of `Class.forName`, and of a loader's or a lookup's methods for the same.
     "Ljava/lang/String;)Ljava/lang/Class;",
     "Ljava/lang/ClassLoader;)Ljava/lang/Class;",
     "java/util/ServiceLoader",
     "org/junit/platform/suite/api/SelectPackages",
     "ClasspathSuite",
+    "dependsOnGroups",
+];
+
+/// TestNG runs a class with one of these for the sake of others, which need not name it.
+const SHARED_BY_TESTNG: [&str; 7] = [
+    "AfterGroups",
+    "AfterSuite",
+    "AfterTest",
+    "BeforeGroups",
+    "BeforeSuite",
+    "BeforeTest",
+    "Factory",
 ];
 
 /// The tests' class files, and JUnit's settings as if they were those of a class named [`EVERYTHING`].
@@ -52,10 +64,23 @@ impl Mentions {
             if !users.insert(class.clone()) || class == EVERYTHING {
                 continue;
             }
+            if self.is_shared_by_testng(&class) {
+                classes.push(EVERYTHING.to_owned());
+            }
             // An annotation such as `@MethodSource` names a class in a string.
             classes.extend(self.naming(&class).map(str::to_owned));
         }
         users
+    }
+
+    fn is_shared_by_testng(&self, class: &str) -> bool {
+        let marks = SHARED_BY_TESTNG.map(|it| format!("Lorg/testng/annotations/{it};"));
+        let mut own = self.0.iter().filter(|it| it.0 == class);
+        own.any(|it| {
+            marks
+                .iter()
+                .any(|mark| memmem::find(&it.1, mark.as_bytes()).is_some())
+        })
     }
 
     /// The other outermost classes that name this one. An annotation such as `@MethodSource` does so with dots.
@@ -69,7 +94,11 @@ impl Mentions {
     /// Whether it is neither a test class nor named by one. Only a computed name or a scan can then find it, in any test.
     fn is_found_by_reflection(&self, class: &str) -> bool {
         let mut own = self.0.iter().filter(|it| it.0 == class);
-        let is_test = own.any(|it| memmem::find(&it.1, b"junit/").is_some());
+        let is_test = own.any(|it| {
+            ["junit/", "org/testng/"]
+                .iter()
+                .any(|name| memmem::find(&it.1, name.as_bytes()).is_some())
+        });
         !is_test && self.naming(class).next().is_none()
     }
 

@@ -50,6 +50,9 @@ pub struct Filter {
     pub extra: Vec<TestIndex>,
     /// Selected tests that it cannot be told to run.
     pub unreachable: Vec<TestIndex>,
+    /// Whether it names methods only because selected tests depend on them.
+    pub has_prerequisites: bool,
+    pub has_testng: bool,
 }
 
 /// Linux takes no longer argument.
@@ -69,14 +72,18 @@ impl Filter {
             .iter()
             .map(|pick| (pick.test, &tests[pick.test.index()]));
         let (named, unnamed): (Vec<_>, Vec<_>) = picked.partition(|(_, test)| has_name(test));
+        let needed = prerequisites(&all, &named);
+        let wanted = Vec::from_iter(named.iter().map(|it| it.1).chain(&needed));
         let (text, runs) = match tool {
-            Tool::Maven => maven(&all, &named),
-            Tool::Gradle => gradle(&all, &named),
-            Tool::JUnit => console(&all, &named),
+            Tool::Maven => maven(&all, &wanted),
+            Tool::Gradle => gradle(&all, &wanted),
+            Tool::JUnit => console(&all, &wanted),
         };
         Filter {
             tool,
             text,
+            has_prerequisites: !needed.is_empty(),
+            has_testng: named.iter().any(|it| it.1.is_testng),
             extra: runs
                 .iter()
                 .copied()
@@ -108,6 +115,12 @@ impl Filter {
                 number(extra)
             ),
         };
+        if self.has_prerequisites {
+            text += " It also names the tests and the set-up that the selected ones depend on.";
+        }
+        if self.has_testng && self.tool == Tool::JUnit {
+            text += " It needs TestNG's engine for the JUnit Platform on its class path.";
+        }
         if !self.unreachable.is_empty() {
             text += &format!(
                 " It leaves out {} of the selection, for lack of a JUnit class and method.",
@@ -126,6 +139,47 @@ type Named<'a> = (TestIndex, &'a Test);
 
 fn has_name(test: &Test) -> bool {
     !test.class.is_empty() && !test.method.is_empty()
+}
+
+/// Kotest's tests are no methods, so a tool can name only their class.
+fn is_method(test: &Test) -> bool {
+    !test.unique_id.starts_with("[engine:kotest]")
+}
+
+/// TestNG refuses to run a test without the methods that it depends on, however indirectly. Some of those are no tests.
+fn prerequisites(all: &[Named], selected: &[Named]) -> Vec<Test> {
+    let name_of = |test: &Test| format!("{}#{}", test.class, test.method);
+    let mut waiting = Vec::from_iter(selected.iter().flat_map(|it| &it.1.depends_on));
+    if waiting.is_empty() {
+        return Vec::new();
+    }
+    let mut by_name = FxHashMap::<String, Vec<&Test>>::default();
+    for (_, test) in all {
+        by_name.entry(name_of(test)).or_default().push(test);
+    }
+    let (mut needed, mut seen) = (
+        Vec::new(),
+        FxHashSet::from_iter(selected.iter().map(|it| name_of(it.1))),
+    );
+    while let Some(name) = waiting.pop() {
+        let Some((class, method)) = name.split_once('#').filter(|_| seen.insert(name.clone()))
+        else {
+            continue;
+        };
+        match by_name.get(name) {
+            Some(tests) => {
+                waiting.extend(tests.iter().flat_map(|it| &it.depends_on));
+                needed.extend(tests.iter().copied().cloned());
+            }
+            None => needed.push(Test {
+                id: name.clone(),
+                class: class.to_owned(),
+                method: method.to_owned(),
+                ..Test::default()
+            }),
+        }
+    }
+    needed
 }
 
 /// A name with a wildcard for each character that the tool or a shell might read as something else.
@@ -230,18 +284,21 @@ fn variant(test: &Test) -> (&str, &str) {
     )
 }
 
-fn maven(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
+fn maven(all: &[Named], selected: &[&Test]) -> (String, Vec<TestIndex>) {
     let class_pattern = |test: &Test| pattern(&test.class, '?', |it| matches!(it, '_' | '.'));
-    let method_pattern = |test: &Test| pattern(&test.method, '?', |it| it == '_');
+    let method_pattern = |test: &Test| match is_method(test) {
+        true => pattern(&test.method, '?', |it| it == '_'),
+        false => "*".to_owned(),
+    };
     // Surefire's JUnit 4 provider knows a row as `method[row]`, and its JUnit Platform provider as `method`.
-    let in_rows = selected.iter().filter(|(_, test)| {
+    let in_rows = selected.iter().filter(|test| {
         test.unique_id.is_empty() && variant(test).0.is_empty() && test.id.contains('[')
     });
-    let rows = in_rows.map(|(_, test)| (class_pattern(test), method_pattern(test) + "[*]"));
+    let rows = in_rows.map(|test| (class_pattern(test), method_pattern(test) + "[*]"));
     let classes = grouped(
         selected
             .iter()
-            .map(|(_, test)| (class_pattern(test), method_pattern(test)))
+            .map(|test| (class_pattern(test), method_pattern(test)))
             .chain(rows),
     );
     let parts: Vec<_> = classes
@@ -266,11 +323,14 @@ fn maven(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
     )
 }
 
-fn gradle(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
-    let patterns = selected.iter().map(|(_, test)| {
+fn gradle(all: &[Named], selected: &[&Test]) -> (String, Vec<TestIndex>) {
+    let patterns = selected.iter().map(|test| {
         (
             pattern(&test.class, '*', |it| matches!(it, '_' | '.' | '$')),
-            pattern(&test.method, '*', |it| matches!(it, '_' | '$' | ' ' | '-')),
+            match is_method(test) {
+                true => pattern(&test.method, '*', |it| matches!(it, '_' | '$' | ' ' | '-')),
+                false => "*".to_owned(),
+            },
         )
     });
     let classes = grouped(patterns);
@@ -300,8 +360,11 @@ fn gradle(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
     (text, matching(all, &classes, takes_class))
 }
 
-fn console(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
+fn console(all: &[Named], selected: &[&Test]) -> (String, Vec<TestIndex>) {
     let by_method = |test: &Test| {
+        if !is_method(test) {
+            return format!("--select-class={}", test.class);
+        }
         format!(
             "--select-method={}#{}{}",
             test.class,
@@ -310,18 +373,20 @@ fn console(all: &[Named], selected: &[Named]) -> (String, Vec<TestIndex>) {
         )
     };
     let by_id = |test: &Test| {
-        (!test.unique_id.is_empty()).then(|| format!("--select=uid:{}", test.unique_id))
+        (!test.unique_id.is_empty() && is_method(test))
+            .then(|| format!("--select=uid:{}", test.unique_id))
     };
-    let is_selected: FxHashSet<_> = selected.iter().map(|&(index, _)| index).collect();
+    let is_selected: FxHashSet<_> = selected.iter().map(|test| &test.id).collect();
     // A nested class that is inherited has no name of its own within each heir.
     let apart = all
         .iter()
-        .filter(|(index, test)| !is_selected.contains(index) || variant(test).1.contains(" in "));
+        .filter(|(_, test)| !is_selected.contains(&test.id) || variant(test).1.contains(" in "));
     let in_part: FxHashSet<_> = apart.map(|(_, test)| by_method(test)).collect();
     let (mut text, mut arguments) = (String::new(), FxHashSet::default());
-    for (_, test) in selected {
+    for test in selected {
         let argument = by_id(test)
-            .filter(|_| in_part.contains(&by_method(test)))
+            // Spock's methods have other names in their class files.
+            .filter(|it| in_part.contains(&by_method(test)) || it.contains("[engine:spock]"))
             .unwrap_or_else(|| by_method(test));
         let escaped = argument
             .replace('\\', "\\\\")

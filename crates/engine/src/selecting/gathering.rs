@@ -107,7 +107,7 @@ fn test(result: &TestResult, kind: &TestKind) -> Test {
         Outcome::Skipped => Status::Skipped,
         _ => Status::Unprofiled,
     };
-    let is_method = *kind == TestKind::JUnit && result.method != "*";
+    let is_method = kind.has_framework() && result.method != "*";
     Test {
         id: result.id.0.clone(),
         class: result.class.clone(),
@@ -118,6 +118,8 @@ fn test(result: &TestResult, kind: &TestKind) -> Test {
         },
         title: result.title.clone(),
         unique_id: result.unique_id.clone(),
+        is_testng: *kind == TestKind::TestNg,
+        depends_on: result.depends_on.clone(),
         status,
         cost: if matches!(status, Status::Unprofiled | Status::Skipped) {
             0.0

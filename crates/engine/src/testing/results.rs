@@ -88,6 +88,7 @@ impl Results {
             method: title.split(['(', '[', ' ']).next().unwrap_or_default().to_owned(),
             title: title.to_owned(),
             unique_id: String::new(),
+ depends_on: Vec::new(),
             outcome: Outcome::OverBudget,
             message: "Its worker stopped, most likely for lack of memory. The rest of its class did not run.".to_owned(),
             trace: String::new(),

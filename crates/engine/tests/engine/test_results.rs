@@ -16,6 +16,7 @@ fn member(outcome: Outcome) -> Event {
         class: "Member".to_owned(),
         method: "m".to_owned(),
         unique_id: String::new(),
+        depends_on: Vec::new(),
         title: "m".to_owned(),
         outcome,
         message: String::new(),

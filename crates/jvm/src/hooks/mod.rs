@@ -137,6 +137,10 @@ impl Hooks {
         self.replaced = files.into_iter().collect();
     }
 
+    pub fn has_mutant(&self) -> bool {
+        self.diversion.is_some() || !self.replaced.is_empty()
+    }
+
     /// Only a rollback takes back the diversions that have run.
     pub fn undivert(&mut self) {
         for (hook, _) in self

@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.TimeZone;
 
 /**
- * Warms JUnit up, asks the host for one class, and runs it. The host takes its checkpoint at that question.
+ * Warms the test frameworks up, asks the host for one class, and runs it. The host takes its checkpoint at that question.
  *
- * <p>Arguments: the frameworks on the class path, of {@code junit4} and {@code platform}; {@code judging} if
- * tests are to fail many times over, so that failures have to be cheap; and {@code cold} to start JUnit only after the question.
+ * <p>Arguments: the frameworks on the class path, of {@code junit4}, {@code platform} and {@code testng}; {@code judging} if
+ * tests are to fail many times over, so that failures have to be cheap; and {@code cold} to start them only after the question.
  */
 public final class Main {
     private Main() {}
@@ -44,7 +44,9 @@ public final class Main {
                 }
                 Choice choice = Choice.of(job[2], job[3], job[4]);
                 for (Framework framework : isCold ? start(available) : frameworks) {
-                    framework.run(type, choice, reporter);
+                    if (framework instanceof TestNg == job[0].equals("testng")) {
+                        framework.run(type, choice, reporter);
+                    }
                 }
             }
         } catch (Throwable failure) {
@@ -60,6 +62,9 @@ public final class Main {
         }
         if (available.contains("platform")) {
             frameworks.add(new Platform());
+        }
+        if (available.contains("testng")) {
+            frameworks.add(new TestNg());
         }
         return frameworks;
     }

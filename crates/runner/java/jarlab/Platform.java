@@ -31,6 +31,10 @@ import org.junit.platform.launcher.core.LauncherFactory;
 final class Platform implements Framework {
     private static final String SUITE_ENGINE = "junit-platform-suite";
     private static final String INVOCATION = ":#";
+    /** Spock's word for an invocation. It counts from 0. */
+    private static final String ITERATION = "/[iteration:";
+    /** Kotest's tests lie within each other, and have no methods. */
+    private static final String NESTED_TEST = "/[test:";
 
     private final Launcher launcher = LauncherFactory.create();
 
@@ -103,8 +107,8 @@ final class Platform implements Framework {
     private static LauncherDiscoveryRequestBuilder request(List<DiscoverySelector> selectors, Choice choice) {
         LauncherDiscoveryRequestBuilder request = LauncherDiscoveryRequestBuilder.request()
                 .selectors(selectors)
-                // JUnit 4 runs its own tests.
-                .filters(EngineFilter.excludeEngines("junit-vintage"))
+                // JUnit 4 and TestNG run their own tests.
+                .filters(EngineFilter.excludeEngines("junit-vintage", "testng"))
                 // A profile belongs to one test only if no other runs beside it.
                 .configurationParameter("junit.jupiter.execution.parallel.enabled", "false");
         try {
@@ -131,6 +135,8 @@ final class Platform implements Framework {
         private final Reporter reporter;
         private final Set<String> seen = new HashSet<>();
         private TestPlan plan;
+        /** The test that has started last, until it ends. Spock runs a feature's iterations as tests within that test. */
+        private TestIdentifier running;
 
         Listener(String root, Reporter reporter) {
             this.root = root;
@@ -145,9 +151,15 @@ final class Platform implements Framework {
         @Override
         public void executionStarted(TestIdentifier node) {
             seen.add(node.getUniqueId());
-            if (node.isTest()) {
+            if (!node.isTest()) {
+                return;
+            }
+            if (running != null && node.getUniqueId().startsWith(running.getUniqueId().concat("/"))) {
+                reporter.renamed(name(node));
+            } else {
                 reporter.started(name(node));
             }
+            running = node;
         }
 
         @Override
@@ -167,7 +179,8 @@ final class Platform implements Framework {
                 case ABORTED -> test -> reporter.skipped(test, failure == null ? "" : failure.getMessage());
                 case FAILED -> test -> reporter.failed(test, failure == null ? new AssertionError() : failure);
             };
-            if (node.isTest()) {
+            if (node.isTest() && (!node.isContainer() || plan.getChildren(node).isEmpty() || node.equals(running))) {
+                running = null;
                 report.accept(name(node));
             } else if (result.getStatus() != TestExecutionResult.Status.SUCCESSFUL) {
                 List<TestName> unstarted = new ArrayList<>();
@@ -188,6 +201,11 @@ final class Platform implements Framework {
             for (TestIdentifier child : plan.getChildren(node)) {
                 forEachUnstarted(child, action);
             }
+        }
+
+        private String path(TestIdentifier node) {
+            TestIdentifier outer = plan.getParent(node).filter(parent -> parent.getUniqueId().contains(NESTED_TEST)).orElse(null);
+            return outer == null ? node.getDisplayName() : path(outer) + " -- " + node.getDisplayName();
         }
 
         private TestName name(TestIdentifier node) {
@@ -214,11 +232,15 @@ final class Platform implements Framework {
             for (int at = id.indexOf(INVOCATION); at >= 0; at = id.indexOf(INVOCATION, at + 1)) {
                 variant.append('[').append(id, at + INVOCATION.length(), id.indexOf(']', at) + 1);
             }
+            int iteration = id.indexOf(ITERATION);
+            if (iteration >= 0) {
+                variant.append('[').append(Integer.parseInt(id, iteration + ITERATION.length(), id.indexOf(']', iteration), 10) + 1).append(']');
+            }
             // A nested class that is inherited runs once within each heir.
             if (!className.equals(root) && !className.startsWith(root.concat("$")) && !id.startsWith("[engine:" + SUITE_ENGINE + "]")) {
                 variant.append(" in ").append(root);
             }
-            String fallback = node.isTest() ? node.getDisplayName() : "";
+            String fallback = node.isTest() && method == null ? path(node) : "";
             String place = node.isTest() || method != null ? id : "";
             return new TestName(className, method == null ? fallback : method.getMethodName(), variant.toString(), node.getDisplayName(), place);
         }

@@ -1,11 +1,8 @@
 package jarlab;
 
-import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.UnknownHostException;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -14,11 +11,23 @@ import java.util.List;
  * @param isJudging keeps traces short, and has a set-up that fails reported before the tests that fail with it
  */
 record Reporter(boolean isJudging) {
-    private static final int MAX_CAUSES = 50;
+    private static final String[] FRAMEWORKS = {"org.junit.", "junit.", "org.testng.", "jdk.internal.reflect."};
     private static final int FRAMES_WHEN_JUDGING = 8;
 
     void started(TestName test) {
         send("started", test, "", "", "");
+    }
+
+    /** For a test whose set-up began before its framework told which test it was for. */
+    void renamed(TestName test) {
+        send("renamed", test, "", "", "");
+    }
+
+    /** The methods, as {@code class#name}, without which the test that ends next cannot run. */
+    void dependsOn(List<String> methods) {
+        List<String> message = new ArrayList<>(methods);
+        message.add(0, "depends-on");
+        Host.call(message.toArray(new String[0]));
     }
 
     void passed(TestName test) {
@@ -29,13 +38,18 @@ record Reporter(boolean isJudging) {
         send("skipped", test, reason, "", "");
     }
 
+    /** For the sake of a failure, unless that is null. */
+    void skipped(TestName test, String reason, Throwable failure) {
+        send("skipped", test, reason, "", failure == null ? "" : Causes.of(test, failure));
+    }
+
     void failed(TestName test, Throwable failure) {
         StringWriter trace = new StringWriter();
         String message = failure.getClass().getName();
         String obstacle = "";
         try {
             message = failure.toString();
-            obstacle = obstacle(failure);
+            obstacle = Causes.of(test, failure);
             if (isJudging) {
                 writeTopFrames(failure, trace);
             } else {
@@ -51,8 +65,7 @@ record Reporter(boolean isJudging) {
     private static void writeTopFrames(Throwable failure, StringWriter trace) {
         int written = 0;
         for (StackTraceElement frame : failure.getStackTrace()) {
-            String owner = frame.getClassName();
-            boolean isFramework = owner.startsWith("org.junit.") || owner.startsWith("junit.") || owner.startsWith("jdk.internal.reflect.");
+            boolean isFramework = isOfFramework(frame);
             if (isFramework && written > 0 || written == FRAMES_WHEN_JUDGING) {
                 return;
             }
@@ -63,54 +76,13 @@ record Reporter(boolean isJudging) {
         }
     }
 
-    /** A cause that lies with this machine or with what was opened, and not with the code under test. */
-    private static String obstacle(Throwable failure) {
-        List<Throwable> causes = new ArrayList<>(List.of(failure));
-        for (int index = 0; index < Math.min(causes.size(), MAX_CAUSES); index++) {
-            Throwable cause = causes.get(index);
-            if (cause.getCause() != null) {
-                causes.add(cause.getCause());
-            }
-            Collections.addAll(causes, cause.getSuppressed());
-            if (cause.getClass().getName().equals("java.lang.JarlabAbort")) {
-                return "abort";
-            }
-            if (cause instanceof OutOfMemoryError && isThrownByMachine(cause)) {
-                return "memory";
-            }
-            boolean isLinkage = cause instanceof NoClassDefFoundError || cause instanceof TypeNotPresentException;
-            if (isLinkage && cause.getCause() instanceof ClassNotFoundException missing) {
-                return "class " + missing.getMessage();
-            }
-            if (cause instanceof UnsatisfiedLinkError && isFromLibrary(cause)) {
-                return "jni";
-            }
-            if (cause instanceof IOException && String.valueOf(cause.getMessage()).endsWith("No space left on device") && isFromLibrary(cause)) {
-                return "disk";
-            }
-            if (cause instanceof UnknownHostException && isFromLibrary(cause)) {
-                return "host";
-            }
-            if (cause.getClass().getName().startsWith("org.mockito.") && needsInlineMocks(cause.getMessage())) {
-                return "mock";
+    static boolean isOfFramework(StackTraceElement frame) {
+        for (String prefix : FRAMEWORKS) {
+            if (frame.getClassName().startsWith(prefix)) {
+                return true;
             }
         }
-        return "";
-    }
-
-    private static boolean isThrownByMachine(Throwable error) {
-        String message = String.valueOf(error.getMessage());
-        return message.equals("Java heap space") || message.contains("direct buffer memory");
-    }
-
-    private static boolean isFromLibrary(Throwable failure) {
-        StackTraceElement[] trace = failure.getStackTrace();
-        return trace.length > 0 && trace[0].getClassName().matches("(java|sun)\\..*");
-    }
-
-    private static boolean needsInlineMocks(String message) {
-        return message != null
-                && (message.contains("does not support the creation of") || message.contains("Mockito cannot mock/spy because"));
+        return false;
     }
 
     private static void send(String event, TestName test, String message, String trace, String obstacle) {

@@ -16,6 +16,9 @@ import org.junit.platform.engine.discovery.DiscoverySelectors;
 final class Resumption {
     private static final int INVOCATIONS_AT_A_TIME = 100;
 
+    /** Spock's word for an invocation. Its numbers have no sign before them. */
+    private static final String ITERATION = "iteration";
+
     private final List<UniqueId> done = new ArrayList<>();
 
     Resumption(List<String> places) {
@@ -27,7 +30,7 @@ final class Resumption {
     }
 
     static boolean isInvocation(UniqueId.Segment segment) {
-        return segment.getValue().startsWith("#");
+        return segment.getValue().startsWith("#") || segment.getType().equals(ITERATION);
     }
 
     /** Whether the method, or the template that it is in, has had its turn. */
@@ -50,7 +53,7 @@ final class Resumption {
             if (!isInvocation(level.getLastSegment())) {
                 continue;
             }
-            int last = Integer.parseInt(level.getLastSegment().getValue().substring(1));
+            int last = Integer.parseInt(level.getLastSegment().getValue().replace("#", ""));
             do {
                 int first = last + 1;
                 last += INVOCATIONS_AT_A_TIME;
@@ -65,7 +68,7 @@ final class Resumption {
         UniqueId parent = invocation.removeLastSegment();
         return IntStream.rangeClosed(first, last)
                 .boxed()
-                .flatMap(number -> types.stream().map(type -> parent.append(type, "#" + number)))
+                .flatMap(number -> types.stream().map(type -> parent.append(type, (own.equals(ITERATION) ? "" : "#") + number)))
                 .toList();
     }
 }

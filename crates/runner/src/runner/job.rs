@@ -45,6 +45,8 @@ pub(super) struct Job {
     /// An abort outside the tests that JUnit has not heard of. A `FutureTask`, for one, keeps it to itself.
     pub unreported: Option<Obstacle>,
     pub uses_of_id: FxHashMap<String, u32>,
+    /// Of the test that ends next.
+    pub depends_on: Vec<String>,
     /// Of the tests that have ended.
     pub places: Vec<String>,
     /// The tests at which the class was started again.
@@ -103,6 +105,7 @@ impl Runner {
                 .rfind("[engine:")
                 .map_or("", |at| &name.place[at..])
                 .to_owned(),
+            depends_on: std::mem::take(&mut job.depends_on),
             outcome: ending.outcome,
             message: shortened(ending.message, MAX_TEXT_BYTES),
             trace: shortened(

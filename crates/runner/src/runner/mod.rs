@@ -1,6 +1,7 @@
 //! Runs one test class at a time, in slices, and turns what the guest reports into results.
 
 mod job;
+mod questions;
 mod renewal;
 mod steering;
 
@@ -14,7 +15,7 @@ use serde::{Deserialize, Serialize};
 pub use steering::{Fork, HookMap};
 
 use crate::machine::Start;
-use crate::obstacles::Obstacle;
+use crate::obstacles::{Obstacle, with_change_of_java};
 use crate::{
     DEFAULT_STEP_BUDGET, Outcome, Packs, Profile, Suite, TestId, TestKind, TestResult, machine,
 };
@@ -136,11 +137,15 @@ impl Runner {
                 job,
                 Obstacle::new(
                     Outcome::Unsupported,
-                    format!("It is written for {framework}. Only JUnit's tests run here."),
+                    format!("It is written for {framework}. Only tests for JUnit, its platform and TestNG run here."),
                 ),
             );
         }
         let module = &self.suite.modules[class.module];
+        if class.kind == TestKind::TestNg && !module.has_testng {
+            let message = "It is written for TestNG, whose JAR is missing. Add it, with the libraries that it needs.";
+            return self.give_up(job, Obstacle::new(Outcome::Unsupported, message));
+        }
         let Some(Machine {
             vm, start, ready, ..
         }) = self.machine.as_mut().filter(|it| it.module == class.module)
@@ -177,10 +182,10 @@ impl Runner {
             };
         };
         if let Some(ready) = ready.as_ref().filter(|_| !job.is_under_way) {
-            let kind = if class.kind == TestKind::Program {
-                "program"
-            } else {
-                "junit"
+            let kind = match class.kind {
+                TestKind::Program => "program",
+                TestKind::TestNg => "testng",
+                _ => "junit",
             };
             let lists =
                 [&module.included_tags, &module.excluded_tags, &job.places].map(|it| it.join("\n"));
@@ -246,7 +251,7 @@ impl Runner {
                     trace: Some(vm.take_output()),
                     ..Obstacle::new(
                         Outcome::Unsupported,
-                        "JUnit did not start with this class path.",
+                        "The test framework did not start with this class path.",
                     )
                 };
                 self.machine = None;
@@ -259,6 +264,10 @@ impl Runner {
         let Some(Machine { vm, .. }) = &mut self.machine else {
             return false;
         };
+        if let Some(answer) = questions::answer(&self.suite, &self.names, job, message) {
+            vm.reply(answer);
+            return true;
+        }
         vm.reply(Vec::new());
         let (event, name, details) = match message {
             [word] if word == "done" => {
@@ -268,8 +277,14 @@ impl Runner {
                     .take()
                     .is_some_and(|it| self.give_up(job, it));
             }
-            [word, class] if word == "runs-alone" => {
-                vm.reply(self.names.get(class).cloned().into_iter().collect());
+            [word, methods @ ..] if word == "depends-on" => {
+                job.depends_on = methods.to_vec();
+                return true;
+            }
+            // The framework has ended with a test. Each test may do that once.
+            [word] if word == "start-again" => {
+                let last = job.places.last().cloned();
+                job.is_under_way = !last.is_some_and(|it| job.restarts.insert(it));
                 return true;
             }
             [
@@ -299,6 +314,10 @@ impl Runner {
             }
             _ => return true,
         };
+        if event == "renamed" {
+            job.running = job.running.take().map(|(_, steps)| (name, steps));
+            return true;
+        }
         vm.allow(self.budget);
         job.aborts = 0;
         let outcome = match event {
@@ -326,11 +345,31 @@ impl Runner {
             .clone()
             .filter(|_| applies)
             .or_else(|| job.aborted_for.clone().filter(|_| cause == "abort"));
+        // A test that is skipped for another's sake shares only what was no fault of the project's.
+        let is_shared = |it: &Obstacle| {
+            outcome != Outcome::Skipped
+                || cause.is_empty()
+                || it.outcome == Outcome::Unsupported
+                || job.obstacle.is_some()
+        };
+        let obstacle = obstacle.filter(is_shared);
         let is_tests_own = job.running.is_some() && job.obstacle.is_some();
         job.unreported
             .take_if(|_| obstacle.is_some() && !is_tests_own);
-        let obstacle = obstacle.or_else(|| Obstacle::of_failure(cause, &self.suite.own_packages));
-        let mut ending = obstacle.unwrap_or_else(|| Obstacle::new(outcome, message));
+        let level = self.suite.modules[self.suite.classes[job.class].module].level;
+        let of_cause = |cause: &str| match cause {
+            "abort" => job.aborted_for.clone(),
+            _ => Obstacle::of_failure(cause, &self.suite.own_packages, level),
+        };
+        let obstacle = obstacle.or_else(|| match cause.strip_prefix("after ") {
+            // It passed on the original, after the same obstacle.
+            Some(_) if self.hooks.has_mutant() => None,
+            Some(earlier) => of_cause(earlier)?.aftermath(message),
+            None => of_cause(cause)
+                .filter(|it| outcome != Outcome::Skipped || it.outcome == Outcome::Unsupported),
+        });
+        let mut ending = obstacle
+            .unwrap_or_else(|| Obstacle::new(outcome, with_change_of_java(message, cause, level)));
         ending.trace.get_or_insert_with(|| trace.clone());
         // A timeout fails a test and lets its thread run on, at the cost of those after it.
         if outcome == Outcome::Failed && job.running.is_some() {
@@ -359,6 +398,8 @@ impl Runner {
             && vm.abort_busy_threads(job.first_threads, job.threads)
         {
             job.first_threads = job.threads;
+            // It may have been this test's own thread, if its framework keeps one for the whole class.
+            job.aborted_for = Some(Obstacle::of_stop(stop, kind, budget, can_raise));
             vm.allow(budget);
             return true;
         }
@@ -376,7 +417,7 @@ impl Runner {
             job.unreported = Some(obstacle.clone());
         }
         if job.aborts <= MAX_ABORTS
-            && *kind == TestKind::JUnit
+            && kind.has_framework()
             && !matches!(stop, Stop::Crashed(_) | Stop::Finished)
         {
             vm.abort(job.threads);
@@ -385,7 +426,7 @@ impl Runner {
         }
         match job.running.clone() {
             Some((name, _)) => {
-                let goes_on = *kind == TestKind::JUnit && job.restarts.insert(name.id());
+                let goes_on = kind.has_framework() && job.restarts.insert(name.id());
                 self.end_test(job, name, obstacle);
                 job.is_under_way = false;
                 goes_on

@@ -15,7 +15,9 @@ impl Runner {
         // The checkpoint holds no class of the tests, unless JUnit was told to load one as it started.
         let mut paths = earlier.deployment.files.iter().map(|it| &it.0);
         let is_reusable = earlier.modules == self.suite.modules
-            && !paths.any(|path| configures_junit(path) && path.contains("junit"));
+            && !paths.any(|path| {
+                configures_junit(path) && (path.contains("junit") || path.contains("testng"))
+            });
         match self.machine.as_mut().filter(|_| is_reusable) {
             Some(machine) => {
                 test_class_files(&earlier).for_each(|(path, _)| machine.vm.unmount(path));

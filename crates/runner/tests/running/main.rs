@@ -8,6 +8,7 @@ mod obstacles;
 mod profiles;
 mod projects;
 mod settings;
+mod testng;
 
 use std::sync::LazyLock;
 

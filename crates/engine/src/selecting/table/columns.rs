@@ -58,6 +58,7 @@ pub struct Columns {
     pub class: Option<usize>,
     pub method: Option<usize>,
     pub unique_id: Option<usize>,
+    pub depends_on: Option<usize>,
     pub title: Option<usize>,
     /// A long profile goes on in further columns.
     pub profile: Vec<usize>,
@@ -116,6 +117,7 @@ impl Columns {
             class: named(&["class", "classname", "testclass"]),
             method: named(&["method", "methodname", "testmethod"]),
             unique_id: named(&["uniqueid"]),
+            depends_on: named(&["dependson"]),
             title: named(&["displayname"]),
             profile: profile.map(|it| it.0).collect(),
         }
@@ -128,6 +130,7 @@ impl Columns {
             self.cost,
             self.class,
             self.unique_id,
+            self.depends_on,
             self.title,
         ];
         let is_known = |column| {

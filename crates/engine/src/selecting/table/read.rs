@@ -234,6 +234,12 @@ impl<'a> Reader<'a> {
                 .map_or(Ok(Status::Passed), |column| self.status(row, column))?,
             title: self.text(row, self.columns.title),
             unique_id: self.text(row, self.columns.unique_id),
+            is_testng: false,
+            depends_on: Vec::from_iter(
+                self.text(row, self.columns.depends_on)
+                    .split_whitespace()
+                    .map(str::to_owned),
+            ),
             id,
             class,
             method,

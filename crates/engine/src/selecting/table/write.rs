@@ -33,6 +33,11 @@ pub fn write(profiles: &Profiles) -> Vec<u8> {
         ],
     ]
     .concat();
+    // Before the profile, which may go on in further columns.
+    let has_dependencies = profiles.tests.iter().any(|it| !it.depends_on.is_empty());
+    if has_dependencies {
+        headings.insert(headings.len() - 1, "Depends on");
+    }
     headings.extend(further.iter().map(String::as_str));
     let mut writer = CsvWriter::new(&headings);
     for (test, profile) in profiles.tests.iter().zip(cells) {
@@ -50,10 +55,16 @@ pub fn write(profiles: &Profiles) -> Vec<u8> {
             &test.unique_id,
             &test.title,
         ];
-        writer.row(fixed.into_iter().chain(profile.iter().map(String::as_str)));
+        let depends_on = has_dependencies.then(|| test.depends_on.join(" "));
+        writer.row(
+            fixed
+                .into_iter()
+                .chain(depends_on.as_deref())
+                .chain(profile.iter().map(String::as_str)),
+        );
     }
     for (index, function) in profiles.functions.iter().enumerate() {
-        writer.row([
+        let fixed = [
             "",
             "",
             "",
@@ -64,8 +75,14 @@ pub fn write(profiles: &Profiles) -> Vec<u8> {
             &function.signature,
             "",
             "",
-            &format!("m{index}"),
-        ]);
+        ];
+        let number = format!("m{index}");
+        writer.row(
+            fixed
+                .into_iter()
+                .chain(has_dependencies.then_some(""))
+                .chain([number.as_str()]),
+        );
     }
     writer.finish()
 }
