@@ -8,7 +8,7 @@ pub(crate) const MASK: u32 = ARENA_BYTES - 1;
 pub(crate) const MAX_UNMASKED_OFFSET: u32 = 4096;
 
 /// An object's address.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub(crate) struct Ref(pub u32);
 

@@ -46,6 +46,7 @@ impl Vm {
 
         let top = marks.finish();
         self.visit_threads(&mut |root| marks.forward(root));
+        self.state.threads.requeue_waiters();
         loaders.update_slots(&mut self.arena, &marks);
         compact(&mut self.arena, &self.classes, &marks);
         self.state.heap.restart_at(top);

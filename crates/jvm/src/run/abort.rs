@@ -20,29 +20,41 @@ impl Vm {
     /// running thread unless it waits. `finally` blocks run, and so do the `catch` clauses of
     /// [`Options::abort_catchers`](crate::Options::abort_catchers).
     pub fn abort(&mut self, since: ThreadMark) {
-        self.wake_where(|thread| {
-            thread.abort_pending |= thread.id == MAIN_THREAD || thread.id > since.0;
-            thread.abort_pending
+        let running = self.state.threads.running.id;
+        self.abort_where(|it| {
+            it.id == MAIN_THREAD || it.id > since.0 || it.id == running && it.wait.is_none()
         });
-        let running = &mut self.state.threads.running;
-        running.abort_pending |= running.wait.is_none();
     }
 
     /// Aborts only the threads that started between the marks, and that wait for nothing. False if there are none.
     pub fn abort_busy_threads(&mut self, since: ThreadMark, until: ThreadMark) -> bool {
-        let is_busy = |it: &&mut Thread| {
+        self.abort_where(|it| {
             since.0 < it.id && it.id <= until.0 && matches!(it.wait, None | Some(Wait::Turn))
-        };
-        let busy = self.state.threads.all_mut().filter(is_busy);
-        busy.map(|thread| thread.abort_pending = true).count() > 0
+        })
+    }
+
+    /// False if none is chosen.
+    fn abort_where(&mut self, is_chosen: impl Fn(&Thread) -> bool) -> bool {
+        let (mut woken, mut has_chosen) = (Vec::new(), false);
+        for thread in self.state.threads.all_mut() {
+            has_chosen |= is_chosen(thread);
+            thread.abort_pending |= is_chosen(thread);
+            // An aborted thread may be the one that was woken to take a monitor, and to wake the next.
+            if thread.abort_pending || matches!(thread.wait, Some(Wait::Monitor(_))) {
+                woken.push(thread.id);
+            }
+        }
+        if has_chosen {
+            woken.into_iter().for_each(|id| self.wake(id));
+        }
+        has_chosen
     }
 
     /// Where the running thread is, or the main thread if that one waits, in the form of a Java trace.
     pub fn stack_trace(&self) -> String {
         let threads = &self.state.threads;
         let main = threads
-            .all()
-            .find(|it| it.id == MAIN_THREAD)
+            .get(MAIN_THREAD)
             .filter(|_| threads.running.wait.is_some());
         let frames = main
             .unwrap_or(&threads.running)

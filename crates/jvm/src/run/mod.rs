@@ -4,6 +4,7 @@ mod abort;
 mod clock;
 mod interpreter;
 mod monitors;
+mod queues;
 mod registers;
 mod scheduler;
 mod slow;
@@ -14,7 +15,8 @@ pub use abort::ThreadMark;
 pub use clock::STEPS_PER_MILLISECOND;
 pub(crate) use clock::{BYTES_PER_STEP, Clock, NANOS_PER_STEP, PICOS_PER_NANO, steps_for_bytes};
 pub(crate) use interpreter::Stepping;
-pub(crate) use threads::{MAX_REGISTERS, Resumption, Thread, Threads, Wait};
+pub(crate) use queues::Threads;
+pub(crate) use threads::{MAX_REGISTERS, Resumption, Thread, Wait};
 
 use crate::Vm;
 use crate::flow::{Detail, Flow, RUNTIME, Stop, Trap};

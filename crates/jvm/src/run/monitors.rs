@@ -100,13 +100,19 @@ impl Vm {
         Ok(())
     }
 
+    /// Wakes one thread, which wakes the next in its turn. Waking all would take quadratic time.
     fn release(&mut self, object: Ref) {
-        let mark: u32 = self.arena.read(object.at(MARK));
-        self.arena
-            .write(object.at(MARK), mark & !(LOCKED | CONTENDED));
+        let mut mark: u32 = self.arena.read(object.at(MARK));
         if mark & CONTENDED != 0 {
-            self.wake_all(Wait::Monitor(object));
+            let wait = Wait::Monitor(object);
+            if let Some(first) = self.state.threads.first_waiter(wait) {
+                self.wake(first);
+            }
+            if self.state.threads.first_waiter(wait).is_none() {
+                mark &= !CONTENDED;
+            }
         }
+        self.arena.write(object.at(MARK), mark & !LOCKED);
     }
 
     pub(super) fn release_all_monitors(&mut self) {
@@ -149,23 +155,15 @@ impl Vm {
 
     /// Those that have waited longest come first.
     pub(crate) fn notify_waiters(&mut self, object: Ref, count: usize) {
-        let waiting = self
-            .state
-            .threads
-            .others
-            .iter()
-            .filter(|it| it.wait == Some(Wait::Notification(object)));
-        let mut waiting: Vec<_> = waiting.map(|it| (it.waiting_since, it.id)).collect();
-        waiting.sort_unstable();
-        waiting.truncate(count);
-        self.wake_where(|thread| {
-            let is_chosen = waiting
-                .binary_search(&(thread.waiting_since, thread.id))
-                .is_ok();
-            if is_chosen {
-                thread.resumption = Resumption::Notified(object);
-            }
-            is_chosen
-        });
+        for _ in 0..count {
+            let threads = &mut self.state.threads;
+            let first = threads.first_waiter(Wait::Notification(object));
+            let Some(thread) = first.and_then(|id| threads.get_mut(id)) else {
+                break;
+            };
+            thread.resumption = Resumption::Notified(object);
+            let id = thread.id;
+            self.wake(id);
+        }
     }
 }

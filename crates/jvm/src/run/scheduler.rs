@@ -7,7 +7,7 @@ use crate::memory::{Field, NEXT_THREAD_ID, Ref};
 
 const THREAD: &str = "java/lang/Thread";
 const HOLDER: Field<Ref> = Field::new(THREAD, "holder");
-/// HotSpot keeps a pointer here, and the library takes any value but 0 for "alive".
+/// HotSpot keeps a pointer here and this machine the thread's id. The library takes any value but 0 for "alive".
 const ALIVE: Field<i64> = Field::new(THREAD, "eetop");
 const DAEMON: Field<bool> = Field::new("java/lang/Thread$FieldHolder", "daemon");
 const STACK_BYTES: Field<i64> = Field::new("java/lang/Thread$FieldHolder", "stackSize");
@@ -16,7 +16,14 @@ const STATUS: Field<i32> = Field::new("java/lang/Thread$FieldHolder", "threadSta
 pub(super) const MAIN_THREAD: u32 = 1;
 /// About what a switch of threads costs, so that a loop that only sleeps meets its budget as soon as any other.
 const STEPS_PER_WAIT: u32 = 50;
-const MAX_THREADS: usize = 4_000;
+const MAX_PLATFORM_THREADS: usize = 30_000;
+const MAX_VIRTUAL_THREADS: usize = 1_000_000;
+const VIRTUAL_THREAD: &str = "java/lang/BaseVirtualThread";
+/// Among more, a thread keeps only the registers that it uses while others run.
+const FEW_THREADS: usize = 100;
+const SHALLOW_FRAMES: usize = 500;
+/// The class of the library's own threads, which wake now and then to find that nothing is to do.
+const HOUSEKEEPER: &str = "jdk/internal/misc/InnocuousThread";
 /// What a thread that asks for a stack of some size is taken to need for a frame.
 const BYTES_PER_FRAME: i64 = 48;
 const MAX_DEPTH: i64 = 1_000_000;
@@ -45,16 +52,24 @@ impl Vm {
         let boot = self.library_method(RUNTIME, "boot")?;
         let mut thread = Thread::new(MAIN_THREAD, object, DEFAULT_DEPTH);
         thread.enter(self.entry(boot)?, &[main_class.0, arguments.0]);
-        self.set(object, ALIVE, 1);
+        self.set(object, ALIVE, MAIN_THREAD.into());
         // The library gives the main thread the id 3.
         self.arena.write(NEXT_THREAD_ID, 4i64);
         self.state.threads.running = thread;
         self.state.threads.last_id = MAIN_THREAD;
+        self.state.threads.non_daemons.insert(MAIN_THREAD);
         Ok(())
     }
 
     pub(crate) fn start_thread(&mut self, object: Ref) -> Flow<()> {
-        if self.state.threads.others.len() >= MAX_THREADS {
+        let virtual_class = self.classes.in_library(VIRTUAL_THREAD);
+        let is_virtual = virtual_class.is_some_and(|it| self.is_instance(object, it));
+        let threads = &self.state.threads;
+        let is_full = match is_virtual {
+            true => threads.virtual_count >= MAX_VIRTUAL_THREADS,
+            false => threads.count() - threads.virtual_count >= MAX_PLATFORM_THREADS,
+        };
+        if is_full {
             return Err(out_of_memory("unable to create native thread"));
         }
         let run = self.library_method(RUNTIME, "runThread")?;
@@ -69,10 +84,21 @@ impl Vm {
         );
         // An abort that meets it before its first turn has to find the method's handlers.
         thread.enter(self.code.past_counter(entry), &[object.0]);
-        self.set(object, ALIVE, 1);
+        thread.is_virtual = is_virtual;
+        self.set(object, ALIVE, thread.id.into());
         self.publish_status(object, status(&thread));
-        self.state.threads.others.push_back(thread);
+        if !self.get(self.get(object, HOLDER), DAEMON) {
+            self.state.threads.non_daemons.insert(thread.id);
+        }
+        self.state.threads.virtual_count += usize::from(is_virtual);
+        self.state.threads.add(thread);
         Ok(())
+    }
+
+    /// `None` unless it is alive.
+    pub(crate) fn thread_of(&self, object: Ref) -> Option<&Thread> {
+        let thread = self.state.threads.get(self.get(object, ALIVE) as u32);
+        thread.filter(|it| it.object == object)
     }
 
     pub(super) fn end_thread(&mut self) -> Flow<()> {
@@ -80,6 +106,9 @@ impl Vm {
         self.release_all_monitors();
         self.set(object, ALIVE, 0);
         self.notify_waiters(object, usize::MAX);
+        let threads = &mut self.state.threads;
+        threads.non_daemons.remove(&threads.running.id);
+        threads.virtual_count -= usize::from(std::mem::take(&mut threads.running.is_virtual));
         Err(self.block(Wait::Ended, None))
     }
 
@@ -99,54 +128,46 @@ impl Vm {
     pub(crate) fn block(&mut self, wait: Wait, nanos: Option<u64>) -> Trap {
         self.state.clock.charge(STEPS_PER_WAIT);
         let now = self.state.clock.nanos();
-        let thread = &mut self.state.threads.running;
-        (thread.wait, thread.waiting_since) = (Some(wait), now);
-        thread.wake_at = nanos.map(|nanos| now.saturating_add(nanos));
+        let wake_at = nanos.map(|nanos| now.saturating_add(nanos));
+        self.state.threads.block_running(wait, now, wake_at);
         self.publish_running_status();
         Trap::Blocked
     }
 
-    pub(crate) fn wake_all(&mut self, wait: Wait) {
-        self.wake_where(|thread| thread.wait == Some(wait));
+    pub(crate) fn wake(&mut self, id: u32) {
+        if let Some(thread) = self.state.threads.wake(id) {
+            let (object, status) = (thread.object, status(thread));
+            self.publish_status(object, status);
+        }
     }
 
-    pub(crate) fn wake_where(&mut self, mut chosen: impl FnMut(&mut Thread) -> bool) {
-        let mut woken = Vec::new();
-        for thread in self.state.threads.all_mut() {
-            if thread.wait != Some(Wait::Ended) && chosen(thread) && thread.wait.take().is_some() {
-                thread.wake_at = None;
-                woken.push((thread.object, status(thread)));
-            }
-        }
-        for (thread, status) in woken {
-            self.publish_status(thread, status);
+    pub(crate) fn wake_all(&mut self, wait: Wait) {
+        while let Some(id) = self.state.threads.first_waiter(wait) {
+            self.wake(id);
         }
     }
 
     pub(crate) fn schedule(&mut self) -> Result<(), Stop> {
-        if self.state.threads.running.wait == Some(Wait::Ended) && !self.has_work_left() {
+        let threads = &self.state.threads;
+        if threads.running.wait == Some(Wait::Ended) && threads.non_daemons.is_empty() {
             return Err(Stop::Finished);
         }
+        self.wake_all(Wait::Turn);
         loop {
             let now = self.state.clock.nanos();
-            self.wake_where(|it| {
-                it.wait == Some(Wait::Turn) || it.wake_at.is_some_and(|time| time <= now)
-            });
-            let threads = &mut self.state.threads;
-            if let Some(next) = threads.others.iter().position(|it| it.wait.is_none()) {
-                self.switch_to(next);
+            let timer = self.state.threads.timers().next();
+            if let Some((_, id)) = timer.filter(|it| it.0 <= now) {
+                self.wake(id);
+            } else if self.state.threads.ready_count() > 0 {
+                self.switch_threads();
                 break;
-            }
-            if threads.running.wait.is_none() {
+            } else if self.state.threads.running.wait.is_none() {
                 break;
+            } else {
+                let (time, _) = timer.ok_or(Stop::Deadlock)?;
+                self.check_patience(time)?;
+                self.state.clock.sleep(time - now);
             }
-            let first = threads
-                .all()
-                .filter_map(|it| it.wake_at)
-                .min()
-                .ok_or(Stop::Deadlock)?;
-            self.check_patience(first)?;
-            self.state.clock.sleep(first - now);
         }
         self.state.clock.start_quantum();
         Ok(())
@@ -154,39 +175,29 @@ impl Vm {
 
     /// A deadlock, if the oldest thread that is no daemon will have waited for a day by then.
     fn check_patience(&self, then: u64) -> Result<(), Stop> {
-        let is_stuck = |it: &Thread| then - it.waiting_since > LONGEST_WAIT_NANOS;
-        match self
-            .state
-            .threads
-            .all()
-            .filter(|it| self.keeps_machine_alive(it))
-            .min_by_key(|it| it.id)
-        {
-            Some(first) if is_stuck(first) => Err(Stop::Deadlock),
+        let threads = &self.state.threads;
+        match threads.non_daemons.first().and_then(|&id| threads.get(id)) {
+            Some(first) if then - first.waiting_since > LONGEST_WAIT_NANOS => Err(Stop::Deadlock),
             _ => Ok(()),
         }
     }
 
-    fn keeps_machine_alive(&self, thread: &Thread) -> bool {
-        thread.wait != Some(Wait::Ended) && !self.get(self.get(thread.object, HOLDER), DAEMON)
-    }
-
-    fn has_work_left(&self) -> bool {
-        self.state
-            .threads
-            .all()
-            .any(|it| self.keeps_machine_alive(it))
-    }
-
-    fn switch_to(&mut self, index: usize) {
+    fn switch_threads(&mut self) {
         self.withdraw_provisional_links();
         let threads = &mut self.state.threads;
-        let Some(next) = threads.others.remove(index) else {
-            return;
-        };
-        let previous = std::mem::replace(&mut threads.running, next);
-        if previous.wait != Some(Wait::Ended) {
-            threads.others.push_back(previous);
+        // A deep stack is larger than what trimming it would save.
+        if threads.count() > FEW_THREADS && threads.running.frames.len() < SHALLOW_FRAMES {
+            threads.running.trim(&self.code);
         }
+        threads.rotate();
+    }
+
+    /// When the first thread with a time limit wakes, but for the library's own.
+    pub(crate) fn next_timer(&self) -> Option<u64> {
+        let threads = &self.state.threads;
+        let matters = |it: &Thread| &*self.classes.of(&self.arena, it.object).name != HOUSEKEEPER;
+        let mut timers = threads.timers();
+        let first = timers.find(|it| threads.get(it.1).is_some_and(matters));
+        first.map(|(time, _)| time)
     }
 }

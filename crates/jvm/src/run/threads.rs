@@ -1,10 +1,8 @@
 //! Green threads: each is its registers, its frames, and what it waits for.
 
-use std::collections::VecDeque;
-
 use super::monitors::Held;
 use crate::classes::{ClassId, Classes};
-use crate::code::{BEFORE_END, BEFORE_RETRY, Code, Holding};
+use crate::code::{BEFORE_END, BEFORE_RETRY, Code, FRAME_SLACK, Holding};
 use crate::memory::Ref;
 
 /// More than HotSpot's default stack holds of most methods.
@@ -21,7 +19,7 @@ pub(crate) struct Frame {
     pub base: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Wait {
     Monitor(Ref),
     Notification(Ref),
@@ -55,6 +53,7 @@ pub(crate) struct Thread {
     /// Counts from 1, which is the main thread.
     pub id: u32,
     pub object: Ref,
+    pub is_virtual: bool,
     /// The op that runs next.
     pub pc: u32,
     pub base: u32,
@@ -101,6 +100,15 @@ impl Thread {
     pub fn reserve(&mut self, registers: usize) {
         if self.registers.len() < registers {
             self.registers.resize(registers + registers / 2, 0);
+        }
+    }
+
+    /// Gives up the registers above the current frame. The interpreter reserves them again.
+    pub fn trim(&mut self, code: &Code) {
+        if let Some(routine) = code.routine(self.pc) {
+            let end = self.base as usize + usize::from(routine.shape.frame_size) + FRAME_SLACK;
+            // Shrinking in place would leave gaps that are just too small for the next thread.
+            self.registers = self.registers[..end.min(self.registers.len())].to_vec();
         }
     }
 
@@ -186,23 +194,5 @@ impl Thread {
         if let Resumption::Released(object) | Resumption::Notified(object) = &mut self.resumption {
             *object = visit(*object);
         }
-    }
-}
-
-#[derive(Clone, Default)]
-pub(crate) struct Threads {
-    pub running: Thread,
-    /// In the order of their turns.
-    pub others: VecDeque<Thread>,
-    pub last_id: u32,
-}
-
-impl Threads {
-    pub fn all(&self) -> impl Iterator<Item = &Thread> {
-        [&self.running].into_iter().chain(&self.others)
-    }
-
-    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Thread> {
-        [&mut self.running].into_iter().chain(&mut self.others)
     }
 }

@@ -8,7 +8,7 @@ use super::recorder::Recorder;
 use super::trace::{Cost, Word};
 use crate::Vm;
 use crate::flow::Stop;
-use crate::run::{NANOS_PER_STEP, PICOS_PER_NANO, Thread, Wait};
+use crate::run::{NANOS_PER_STEP, PICOS_PER_NANO};
 
 /// A trace grows with the steps taken, so that checks stay a small part of the time and still find long loops.
 const STEPS_PER_TRACED_VALUE: u64 = 20;
@@ -17,8 +17,6 @@ const TRACED_VALUES: (u64, u64) = (10_000, 1_000_000);
 const SKIPPED_STEPS: Range<u64> = 2_000_000..1 << 44;
 /// A check copies the heap, and WebAssembly never gives that memory back.
 const MOST_COPIED_BYTES: u32 = 96 << 20;
-/// The class of the library's own threads, which wake now and then to find that nothing is to do.
-const HOUSEKEEPER: &str = "jdk/internal/misc/InnocuousThread";
 
 enum Remedy {
     Stop,
@@ -100,12 +98,7 @@ impl Vm {
 
     /// When another thread will run next, which could end the running one's loop. `None` if one can run now.
     fn next_waking(&self) -> Option<u64> {
-        let waking = |thread: &Thread| {
-            thread.wait.filter(|&wait| wait != Wait::Turn)?;
-            let matters = &*self.classes.of(&self.arena, thread.object).name != HOUSEKEEPER;
-            Some(thread.wake_at.filter(|_| matters).unwrap_or(u64::MAX))
-        };
-        let mut others = self.state.threads.others.iter();
-        others.try_fold(u64::MAX, |first, thread| Some(first.min(waking(thread)?)))
+        let is_alone = self.state.threads.ready_count() == 0;
+        is_alone.then(|| self.next_timer().unwrap_or(u64::MAX))
     }
 }

@@ -53,6 +53,15 @@ fn waiting_for_nothing_is_a_deadlock() {
 }
 
 #[test]
+fn a_hundred_thousand_virtual_threads_sleep_park_lock_and_end() {
+    let run = run(&mut start("machine.Crowds", 0));
+    assert_eq!(
+        (run.stop, &*run.output),
+        (Stop::Finished, "false\n100000\n")
+    );
+}
+
+#[test]
 fn an_exit_has_its_status() {
     let mut program = stops();
     assert_eq!(program.answer(&["exits"], BUDGET).stop, Stop::Exit(3));

@@ -139,7 +139,7 @@ fn fill_in(vm: &mut Vm, this: Ref) -> Flow<Ref> {
 }
 
 fn trace_of(vm: &mut Vm, thread: Ref) -> Flow<Ref> {
-    let Some(thread) = vm.state.threads.all().find(|it| it.object == thread) else {
+    let Some(thread) = vm.thread_of(thread) else {
         return Ok(Ref::NULL);
     };
     let ops: Vec<u32> = vm.visible_ops(thread).take(MAX_TRACE_DEPTH).collect();

@@ -36,7 +36,9 @@ pub(super) fn register(natives: &mut Registry) {
                 Some(Wait::Sleep | Wait::Permit | Wait::Notification(_))
             )
         };
-        vm.wake_where(|it| it.object == this && is_interruptible(it.wait));
+        if let Some(thread) = vm.thread_of(this).filter(|it| is_interruptible(it.wait)) {
+            vm.wake(thread.id);
+        }
         Ok(())
     });
     natives.add("holdsLock", |vm, object: Ref| match object {
@@ -48,6 +50,7 @@ pub(super) fn register(natives: &mut Registry) {
             .state
             .threads
             .all()
+            .filter(|it| !it.is_virtual)
             .map(|it| (it.id, it.object))
             .collect();
         threads.sort_unstable_by_key(|(id, _)| *id);
@@ -79,13 +82,22 @@ pub(super) fn register(natives: &mut Registry) {
     natives.class("jdk/internal/vm/ContinuationSupport");
     natives.constant("isSupported0", false);
 
+    // A walk of such a thread's stack still initialises this class, which starts a thread that has nothing to do.
+    natives.class("java/lang/VirtualThread");
+    natives.add("takeVirtualThreadListToUnblock", |vm, ()| {
+        Err::<Ref, _>(vm.block(Wait::Permit, None))
+    });
+
     natives.class("jdk/internal/misc/Unsafe");
     natives.add("park", park);
     natives.add("unpark", |vm, (_, thread): (Unused, Ref)| {
-        vm.wake_where(|it| {
-            it.permit |= it.object == thread;
-            it.object == thread && it.wait == Some(Wait::Permit)
-        });
+        let id = vm.thread_of(thread).map(|it| it.id);
+        if let Some(thread) = id.and_then(|id| vm.state.threads.get_mut(id)) {
+            thread.permit = true;
+            if let (id, Some(Wait::Permit)) = (thread.id, thread.wait) {
+                vm.wake(id);
+            }
+        }
         Ok(())
     });
 }
@@ -110,7 +122,7 @@ fn park(vm: &mut Vm, (_, is_deadline, time): (Unused, bool, i64)) -> Flow<()> {
 
 impl Vm {
     /// Blocks the first time that a native gets here, and lets it pass when it runs again.
-    fn wait_once(&mut self, wait: Wait, nanos: Option<u64>) -> Flow<()> {
+    pub(crate) fn wait_once(&mut self, wait: Wait, nanos: Option<u64>) -> Flow<()> {
         if std::mem::take(&mut self.state.threads.running.resumption) != Resumption::Fresh {
             return Ok(());
         }
