@@ -19,7 +19,7 @@ use crate::memory::{self, Heap, OffHeap, Ref, Root};
 use crate::natives::ZipStreams;
 use crate::network::Network;
 use crate::run::{Clock, Threads};
-use crate::runaway::Budget;
+use crate::runaway::{Budget, ClockUse};
 
 /// What a checkpoint copies beside the arena.
 #[derive(Clone)]
@@ -28,6 +28,7 @@ pub(crate) struct State {
     pub off_heap: OffHeap,
     pub threads: Threads,
     pub clock: Clock,
+    pub clock_use: ClockUse,
     pub budget: Budget,
     pub files: FileState,
     pub network: Network,
@@ -50,6 +51,7 @@ impl State {
             off_heap: OffHeap::default(),
             threads: Threads::default(),
             clock: Clock::default(),
+            clock_use: ClockUse::default(),
             budget: Budget::default(),
             files: FileState::default(),
             network: Network::default(),

@@ -13,11 +13,14 @@ pub struct Options {
     pub environment: Vec<(String, String)>,
     /// What the clock reads at the start, in milliseconds since 1970.
     pub start_millis: i64,
-    /// For identity hashes and `/dev/random`.
+    /// For identity hashes, `/dev/random` and where threads switch.
     pub seed: u64,
     pub probes: Option<ProbeSource>,
     /// Prefixes of the classes, with slashes, whose `catch` clauses may catch an [abort](crate::Vm::abort).
     pub abort_catchers: Vec<String>,
+    /// The first words of the host calls that say that all went well since the last one. They show whether a guest
+    /// only waits for the clock. With none, the clock never hurries.
+    pub passing_calls: Vec<String>,
     /// Void methods that return at once, by class (with slashes) and name.
     pub skipped_methods: Vec<(String, String)>,
 }
@@ -35,6 +38,7 @@ impl Default for Options {
             seed: 0,
             probes: None,
             abort_catchers: Vec::new(),
+            passing_calls: Vec::new(),
             skipped_methods: Vec::new(),
         }
     }

@@ -55,6 +55,16 @@ impl Counters {
         (&group.counts[probe as usize % GROUP], &group.is_touched)
     }
 
+    /// Drops what has been counted since these counts were taken.
+    pub fn restore(&mut self, counts: Vec<(u32, u64)>) {
+        self.drain(|_, _| {});
+        for (probe, taken) in counts {
+            let (count, is_touched) = self.cells(probe);
+            count.set(taken);
+            is_touched.set(true);
+        }
+    }
+
     /// Reports the counters that are not zero, in ascending order, and clears them.
     pub fn drain(&mut self, mut report: impl FnMut(u32, u64)) {
         for (group, first) in self.0.iter().zip((0..).step_by(GROUP)) {

@@ -160,6 +160,7 @@ pub(crate) fn start(
             })
         })),
         abort_catchers: ABORT_CATCHERS.map(str::to_owned).into(),
+        passing_calls: ["started", "passed", "done"].map(str::to_owned).into(),
         skipped_methods: vec![(RETHROWER.0.to_owned(), RETHROWER.1.to_owned())],
     };
     let mut vm = Vm::new(&pack(CORE_PACK), options).map_err(|error| error.to_string())?;

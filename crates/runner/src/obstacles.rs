@@ -1,6 +1,6 @@
 //! Words for what kept a test from passing or failing on its own merits.
 
-use jarlab_jvm::{Allowance, MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, STEPS_PER_MILLISECOND, Stop};
+use jarlab_jvm::{Allowance, MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, Stop};
 use jarlab_program::{JAVA_RELEASE, OwnPackages};
 
 use crate::{Outcome, TestKind};
@@ -102,7 +102,6 @@ impl Obstacle {
             ),
             Stop::OverBudget => {
                 let budget = budget.steps;
-                let seconds = (budget / STEPS_PER_MILLISECOND) as f64 / 1000.0;
                 let advice = if can_raise {
                     " Raise the step budget if it only needs longer."
                 } else {
@@ -110,9 +109,7 @@ impl Obstacle {
                 };
                 Obstacle::new(
                     Outcome::OverBudget,
-                    format!(
-                        "Stopped after {budget} steps, which is {seconds} s of its clock.{advice}"
-                    ),
+                    format!("Stopped after {budget} steps.{advice}"),
                 )
             }
             Stop::Deadlock => Obstacle::new(

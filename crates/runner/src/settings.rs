@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use jarlab_builds::TestTask;
 use serde::{Deserialize, Serialize};
 
-/// Five minutes of the guest's clock. Real suites have performance tests of nearly that many.
+/// Real suites have performance tests of nearly that many steps.
 pub const DEFAULT_STEP_BUDGET: u64 = 30_000_000_000;
 
 /// 2026-01-14, 10:00 UTC: a Wednesday morning, far from the end of a day, a month or summer time.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jarlab_engine::testing::{STEPS_PER_MILLISECOND, TestSettings, format_start, parse_start};
+use jarlab_engine::testing::{TestSettings, format_start, parse_start};
 use leptos::prelude::*;
 
 use crate::state::Lab;
@@ -28,10 +28,6 @@ pub(super) fn RunSettings() -> impl IntoView {
     let block = move |title, spell: Spell, apply: Apply| {
         field(title, "One key=value to a line.", 3, spell, apply)
     };
-    let budget_hint = format!(
-        "A step is a call or a turn of a loop. {} million are one second of the tests’ clock.",
-        STEPS_PER_MILLISECOND * 1000 / MILLION
-    );
     view! {
         <div class="columns scrolls run-settings">
             <div>
@@ -42,7 +38,7 @@ pub(super) fn RunSettings() -> impl IntoView {
                 {line("Include tags", "Tags, tag expressions or JUnit 4 categories, with commas.", |it| it.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}
                 {line("Exclude tags", "Likewise.", |it| it.excluded_tags.join(", "), |it, text| set(&mut it.excluded_tags, comma_list(text)))}
                 {line("Test programs", "Classes whose main method is a test, by their full names.", |it| it.programs.join(", "), |it, text| set(&mut it.programs, comma_list(text)))}
-                {line("Step budget for each test, in millions", &budget_hint, |it| (it.step_budget as f64 / MILLION as f64).to_string(), |it, text| set(&mut it.step_budget, steps(text)?))}
+                {line("Step budget for each test, in millions", "A step is a call or a turn of a loop. HotSpot takes a few hundred million in a second.", |it| (it.step_budget as f64 / MILLION as f64).to_string(), |it, text| set(&mut it.step_budget, steps(text)?))}
             </div>
             <div>
                 <h2>"What they see"</h2>

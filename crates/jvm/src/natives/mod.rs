@@ -20,6 +20,7 @@ use jarlab_program::bytecode::flags;
 use rustc_hash::FxHashMap;
 
 pub(crate) use fast::{CANONICAL_NANS, FAST_PATHS, FastCall};
+pub(crate) use platform::PROCESSORS;
 pub(crate) use zip::ZipStreams;
 
 use crate::Vm;

@@ -1,13 +1,18 @@
 //! Time, as a count of steps. A step is a call, a turn of a loop, a throw, or 256 bytes allocated or copied.
 
-/// About HotSpot's pace on ordinary code, so that timeouts in tests mean what their authors meant.
-pub const STEPS_PER_MILLISECOND: u64 = 100_000;
+/// More than HotSpot takes, so that a test that meets its time limit there meets it here.
+pub const STEPS_PER_MILLISECOND: u64 = 10_000_000;
 
-pub(crate) const NANOS_PER_STEP: u64 = 1_000_000 / STEPS_PER_MILLISECOND;
 pub(crate) const PICOS_PER_NANO: u64 = 1_000;
+const PICOS_PER_STEP: u64 = 1_000_000 * PICOS_PER_NANO / STEPS_PER_MILLISECOND;
+const NANOS_PER_READING: u64 = 15;
 
-/// How long a thread runs before the next has its turn.
-const QUANTUM: i32 = 20_000;
+/// For a guest that only waits for the clock.
+pub(crate) const HURRIED_NANOS_PER_STEP: u64 = 10;
+pub(crate) const HURRIED_NANOS_PER_READING: u64 = 1_000;
+
+/// How long a thread runs at most before the next has its turn.
+pub(super) const QUANTUM: i32 = 20_000;
 
 pub(crate) const BYTES_PER_STEP: u64 = 256;
 
@@ -31,7 +36,9 @@ pub(crate) struct Clock {
     pub slept_nanos: u64,
     /// What a step takes, if not the usual time.
     picos_per_step: Option<u64>,
-    /// The step at which that was set, and the time that the steps before it took.
+    /// 0 unless the clock hurries.
+    hurry_end: u64,
+    /// The step at which the pace was set, and the time that the steps before it took.
     paced_since: (u64, u64),
 }
 
@@ -46,9 +53,10 @@ impl Clock {
 
     fn nanos_in_steps(&self) -> u64 {
         let (step, nanos) = self.paced_since;
-        let pace = self
-            .picos_per_step
-            .unwrap_or(NANOS_PER_STEP * PICOS_PER_NANO);
+        let pace = match self.hurry_end {
+            0 => self.picos_per_step.unwrap_or(PICOS_PER_STEP),
+            _ => HURRIED_NANOS_PER_STEP * PICOS_PER_NANO,
+        };
         nanos + (self.steps() - step).saturating_mul(pace) / PICOS_PER_NANO
     }
 
@@ -59,14 +67,32 @@ impl Clock {
         }
     }
 
+    /// Up to the first turn that starts after that time.
+    pub fn hurry_until(&mut self, time: u64) {
+        if time != self.hurry_end {
+            self.paced_since = (self.steps(), self.nanos_in_steps());
+            self.hurry_end = time;
+        }
+    }
+
+    pub fn nanos_per_reading(&self) -> u64 {
+        match self.hurry_end {
+            0 => NANOS_PER_READING,
+            _ => HURRIED_NANOS_PER_READING,
+        }
+    }
+
     pub fn sleep(&mut self, nanos: u64) {
         self.skip(nanos);
         self.slept_nanos = self.slept_nanos.saturating_add(nanos);
     }
 
-    pub fn start_quantum(&mut self) {
-        self.quantum_end = self.steps() + QUANTUM as u64;
-        self.fuel = QUANTUM;
+    pub fn start_quantum(&mut self, steps: i32) {
+        if self.nanos() >= self.hurry_end {
+            self.hurry_until(0);
+        }
+        self.quantum_end = self.steps() + steps as u64;
+        self.fuel = steps;
         self.turn_is_over = false;
     }
 
@@ -77,6 +103,10 @@ impl Clock {
 
     pub fn skip(&mut self, nanos: u64) {
         self.skipped_nanos = self.skipped_nanos.saturating_add(nanos);
+    }
+
+    pub fn skip_to(&mut self, time: u64) {
+        self.skip(time.saturating_sub(self.nanos()));
     }
 
     /// For steps that are not run, and the time that they take. It ends the turn.

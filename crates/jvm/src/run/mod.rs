@@ -9,11 +9,15 @@ mod registers;
 mod scheduler;
 mod slow;
 mod threads;
+mod turns;
 mod unwind;
 
 pub use abort::ThreadMark;
 pub use clock::STEPS_PER_MILLISECOND;
-pub(crate) use clock::{BYTES_PER_STEP, Clock, NANOS_PER_STEP, PICOS_PER_NANO, steps_for_bytes};
+pub(crate) use clock::{
+    BYTES_PER_STEP, Clock, HURRIED_NANOS_PER_READING, HURRIED_NANOS_PER_STEP, PICOS_PER_NANO,
+    steps_for_bytes,
+};
 pub(crate) use interpreter::Stepping;
 pub(crate) use queues::Threads;
 pub(crate) use threads::{MAX_REGISTERS, Resumption, Thread, Wait};
@@ -42,22 +46,37 @@ impl Vm {
                 if self.steps() >= pause_at {
                     return Stop::Paused;
                 }
-                if let Err(stop) = self.schedule() {
+                if !self.extend_turn()
+                    && let Err(stop) = self.schedule()
+                {
                     return stop;
                 }
             }
-            let outcome = self.deliver_abort().and_then(|()| {
-                self.step_in_sample().unwrap_or_else(|| {
-                    self.interpret::<false>(Stepping::AsUsual);
-                    self.run_slowly()
-                })
-            });
+            let outcome = self.deliver_abort().and_then(|()| self.advance());
             if let Err(trap) = outcome
                 && let Some(stop) = self.take_trap(trap)
             {
+                if matches!(stop, Stop::HostCall(_)) {
+                    self.forget_clock_use();
+                }
                 return stop;
             }
         }
+    }
+
+    #[inline]
+    fn advance(&mut self) -> Flow<()> {
+        let is_in_extension = self.is_in_extension();
+        if is_in_extension && self.interrupts_update() {
+            return Ok(());
+        }
+        self.step_in_sample().unwrap_or_else(|| {
+            if is_in_extension {
+                return self.step(Stepping::AsUsual);
+            }
+            self.interpret::<false>(Stepping::AsUsual);
+            self.run_slowly()
+        })
     }
 
     /// Runs one op, and never in compiled code.

@@ -3,12 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use super::threads::{Thread, Wait};
+use super::turns::Extension;
 
 #[derive(Clone, Default)]
 pub(crate) struct Threads {
     /// It stays here while it waits, until another can run.
     pub running: Thread,
     pub last_id: u32,
+    /// Of the running thread's turn.
+    pub(super) extension: Extension,
     /// The ids of the live threads that keep the machine from ending.
     pub(super) non_daemons: BTreeSet<u32>,
     pub(super) virtual_count: usize,

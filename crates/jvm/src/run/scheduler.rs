@@ -169,7 +169,7 @@ impl Vm {
                 self.state.clock.sleep(time - now);
             }
         }
-        self.state.clock.start_quantum();
+        self.start_turn();
         Ok(())
     }
 

@@ -8,15 +8,15 @@ use super::recorder::Recorder;
 use super::trace::{Cost, Word};
 use crate::Vm;
 use crate::flow::Stop;
-use crate::run::{NANOS_PER_STEP, PICOS_PER_NANO};
+use crate::run::{HURRIED_NANOS_PER_STEP, PICOS_PER_NANO};
 
 /// A trace grows with the steps taken, so that checks stay a small part of the time and still find long loops.
 const STEPS_PER_TRACED_VALUE: u64 = 20;
 const TRACED_VALUES: (u64, u64) = (10_000, 1_000_000);
 /// Fewer are run sooner than they are checked. More could overflow the count.
 const SKIPPED_STEPS: Range<u64> = 2_000_000..1 << 44;
-/// A check copies the heap, and WebAssembly never gives that memory back.
-const MOST_COPIED_BYTES: u32 = 96 << 20;
+/// A guest without overtime may meet timer after timer, and has this share of its steps between two checks.
+const STEPS_PER_UNCHECKED_STEP: u64 = 16;
 
 enum Remedy {
     Stop,
@@ -30,21 +30,16 @@ enum Remedy {
 impl Vm {
     /// Runs ahead to trace the loop. Unless it can skip it then rolls back, so that neither guest nor host can tell.
     pub(super) fn check_loop(&mut self) -> Result<(), Stop> {
-        if self.heap_bytes() > MOST_COPIED_BYTES {
+        if !self.can_run_ahead() {
             return Ok(());
         }
         let values =
             (self.spent_steps() / STEPS_PER_TRACED_VALUE).clamp(TRACED_VALUES.0, TRACED_VALUES.1);
-        let (checkpoint, reply) = (self.checkpoint(), self.host_reply.clone());
-        let counters = std::mem::take(&mut self.counters);
-        self.hooks.ignores_watches = true;
-        let horizon = Recorder::record(self, values as usize).and_then(|it| horizon::of(&it));
-        let remedy = horizon.and_then(|it| self.remedy(it));
-        if !matches!(remedy, Some(Remedy::Skip(..))) {
-            self.roll_back(&checkpoint);
-            self.host_reply = reply;
-        }
-        (self.hooks.ignores_watches, self.counters) = (false, counters);
+        let explore = |vm: &mut Vm| {
+            let trace = Recorder::record(vm, values as usize)?;
+            vm.remedy(horizon::of(&trace)?)
+        };
+        let remedy = self.run_ahead(explore, |it| matches!(it, Some(Remedy::Skip(..))));
         match remedy {
             None => return Ok(()),
             Some(Remedy::Stop) => return Err(Stop::Endless),
@@ -54,7 +49,9 @@ impl Vm {
                 clock.sleep(until.saturating_sub(clock.nanos()));
             }
         }
-        self.state.budget.next_check = self.spent_steps() + LEAST_STEPS_BETWEEN_CHECKS;
+        let (spent, budget) = (self.spent_steps(), &mut self.state.budget);
+        let share = u64::from(!budget.has_overtime()) * spent / STEPS_PER_UNCHECKED_STEP;
+        budget.next_check = spent + share.max(LEAST_STEPS_BETWEEN_CHECKS);
         Ok(())
     }
 
@@ -65,16 +62,14 @@ impl Vm {
         let nanos_alone = waking.saturating_sub(self.state.clock.nanos());
         if cost.steps >= steps_left
             && nanos >= nanos_left
-            && nanos_alone >= nanos_left.max(steps_left.saturating_mul(NANOS_PER_STEP))
+            && nanos_alone >= nanos_left.max(steps_left.saturating_mul(HURRIED_NANOS_PER_STEP))
         {
             return Some(Remedy::Stop);
-        }
-        if !budget.has_overtime() {
-            return None;
         }
         if nanos >= nanos_alone {
             return (waking < u64::MAX).then_some(Remedy::Wait(waking));
         }
+        // Without overtime no time is left, so no probe misses a round.
         let is_worth_it = SKIPPED_STEPS.contains(&cost.steps) && nanos < nanos_left;
         Some(Remedy::Skip(cost, outcome.filter(|_| is_worth_it)?))
     }

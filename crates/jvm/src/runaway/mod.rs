@@ -2,8 +2,9 @@
 //!
 //! Steps alone cannot: a real JVM takes between a few million and several thousand million of them in a second.
 //! So a guest that has used up its steps can get [overtime](pace), and a loop that [cannot end](horizon) within
-//! all of that is stopped at once.
+//! all of that is stopped at once. For one that only [waits for the clock](waiting), the clock hurries.
 
+mod ahead;
 mod builtins;
 mod check;
 mod growth;
@@ -11,10 +12,13 @@ mod horizon;
 mod pace;
 mod recorder;
 mod trace;
+mod waiting;
 
 use crate::Vm;
 use crate::flow::Stop;
+use crate::natives::PROCESSORS;
 use pace::Overtime;
+pub(crate) use waiting::ClockUse;
 
 /// Each check for an endless loop comes after this many times the steps of the one before.
 const CHECK_FACTOR: u64 = 3;
@@ -25,7 +29,7 @@ const LEAST_STEPS_BETWEEN_CHECKS: u64 = 100_000;
 pub struct Allowance {
     pub steps: u64,
     /// How long HotSpot would at least take from the first check on, together with all the time spent asleep.
-    /// A guest that has some is treated as HotSpot would treat it: its clock then goes by that time, and it may
+    /// A guest that has some is treated as HotSpot would treat it: it may
     /// skip turns of a loop, which no probe or watch sees.
     pub overtime_nanos: u64,
     /// The steps before the first check for an endless loop.
@@ -104,21 +108,30 @@ impl Vm {
     /// Between two turns. A second call at the same step changes nothing.
     pub(crate) fn check_budget(&mut self) -> Result<(), Stop> {
         let spent = self.spent_steps();
-        let budget = &mut self.state.budget;
-        if budget.has_overtime() && spent >= budget.allowance.unchecked_steps {
-            budget
-                .overtime
-                .advance(spent - budget.allowance.unchecked_steps);
-            self.state.clock.set_pace(budget.overtime.picos_per_step);
-        }
-        if spent >= budget.allowance.steps && self.overtime_left() == 0 {
+        self.pace_by_prices(spent);
+        if spent >= self.state.budget.allowance.steps && self.overtime_left() == 0 {
             return Err(Stop::OverBudget);
         }
         if spent >= self.state.budget.next_check {
             self.state.budget.next_check = (spent * CHECK_FACTOR).max(LEAST_STEPS_BETWEEN_CHECKS);
             self.check_loop()?;
         }
-        Ok(())
+        self.check_waiting()
+    }
+
+    /// Samples cost time, so a guest without overtime has them only once a timer could end its work.
+    fn pace_by_prices(&mut self, spent: u64) {
+        let budget = &self.state.budget;
+        let Some(checked) = spent.checked_sub(budget.allowance.unchecked_steps) else {
+            return;
+        };
+        if budget.has_overtime() || budget.overtime.has_begun() || self.next_timer().is_some() {
+            let overtime = &mut self.state.budget.overtime;
+            overtime.advance(checked);
+            let at_once = (self.state.threads.ready_count() as u64 + 1).min(PROCESSORS as u64);
+            let pace = overtime.picos_per_step.map(|it| it.div_ceil(at_once));
+            self.state.clock.set_pace(pace);
+        }
     }
 
     fn spent_steps(&self) -> u64 {

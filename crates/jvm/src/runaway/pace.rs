@@ -227,6 +227,10 @@ impl Overtime {
         self.picos / PICOS_PER_NANO
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.next_sample > 0
+    }
+
     pub fn add(&mut self, picos: u64) {
         self.picos += picos;
     }

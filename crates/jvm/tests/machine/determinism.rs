@@ -25,6 +25,15 @@ fn the_seed_changes_identity_hashes_and_random_devices() {
 }
 
 #[test]
+fn the_seed_decides_which_unguarded_updates_are_lost() {
+    let [first, again, other] = [1, 1, 2].map(|seed| run(&mut start("machine.Races", seed)).output);
+    let has_lost = Vec::from_iter(first.lines().map(|it| it != "0"));
+    assert_eq!(has_lost, [true, true, true, false, false], "{first}");
+    assert_eq!(first, again);
+    assert_ne!(first, other);
+}
+
+#[test]
 fn a_rollback_undoes_every_change() {
     let mut program = Prepared::new("machine.Changes");
     let first = program.answer(&["change"], BUDGET);

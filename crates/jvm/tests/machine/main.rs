@@ -6,6 +6,7 @@ mod determinism;
 mod network;
 mod runaways;
 mod stops;
+mod timing;
 
 use std::sync::LazyLock;
 
@@ -52,6 +53,7 @@ fn start_with(main_class: &str, arguments: &[&str], seed: u64) -> Vm {
             .map(|(key, value)| (key.to_owned(), value.to_owned()))
             .into(),
         seed,
+        passing_calls: vec!["passed".to_owned()],
         ..Options::default()
     };
     let mut vm = Vm::new(&CORE, options).unwrap();

@@ -3,7 +3,7 @@
 use std::fs;
 
 use jarlab_fixtures::Files;
-use jarlab_jvm::{Options, STEPS_PER_MILLISECOND, Stop, Vm};
+use jarlab_jvm::{Options, Stop, Vm};
 
 use crate::{BUDGET, CORE, Prepared, run, start};
 
@@ -90,7 +90,7 @@ fn an_abort_runs_finally_blocks_and_no_catch_clause() {
 fn sleeping_moves_the_clock_and_not_the_steps() {
     let run = stops().answer(&["sleeps"], BUDGET);
     assert_eq!(run.output, "300 minutes\n");
-    assert!(run.steps < STEPS_PER_MILLISECOND, "{}", run.steps);
+    assert!(run.steps < SMALL_BUDGET / 10, "{}", run.steps);
 }
 
 #[test]

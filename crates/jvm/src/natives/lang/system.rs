@@ -10,9 +10,6 @@ use crate::memory::{ARRAY_DATA, MAX_HEAP_BYTES, Ref};
 use crate::natives::Registry;
 use crate::natives::values::Unused;
 
-/// What each look at a clock adds to it, so that a loop that waits for a time gets there soon.
-const NANOS_PER_READING: u64 = 1_000;
-
 /// More than `SystemProps.Raw` has. All are null, since `vmProperties` gives them.
 const PLATFORM_PROPERTIES: usize = 64;
 
@@ -108,7 +105,7 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add_with_frames("gc", |vm, ()| {
         vm.collect_garbage();
         // The reference handler gets its turn at once, as it would on another processor.
-        vm.state.clock.charge(vm.state.clock.fuel.max(0) as u32);
+        vm.end_turn();
         Ok(())
     });
     // Shutdown hooks do not run, so that the host may abort the caller and go on.
@@ -140,7 +137,7 @@ impl Vm {
     }
 
     fn read_clock(&mut self) -> i64 {
-        self.state.clock.skip(NANOS_PER_READING);
+        self.charge_reading();
         self.epoch_nanos()
     }
 }

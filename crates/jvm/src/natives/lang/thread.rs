@@ -9,9 +9,6 @@ use crate::run::{Resumption, Wait};
 
 const INTERRUPTED: Field<bool> = Field::new("java/lang/Thread", "interrupted");
 
-/// What a yield adds to the clock, so that a thread that spins for a sleeper does not spin for long.
-const NANOS_PER_YIELD: u64 = 10_000;
-
 pub(super) fn register(natives: &mut Registry) {
     natives.class("java/lang/Thread");
     for name in ["currentThread", "currentCarrierThread"] {
@@ -19,7 +16,8 @@ pub(super) fn register(natives: &mut Registry) {
     }
     natives.add("start0", Vm::start_thread);
     natives.add("yield0", |vm, ()| {
-        vm.state.clock.skip(NANOS_PER_YIELD);
+        // A thread that spins for another costs as much as one that spins for the clock.
+        vm.charge_reading();
         vm.wait_once(Wait::Turn, None)
     });
     natives.add("sleepNanos0", |vm, nanos: i64| {

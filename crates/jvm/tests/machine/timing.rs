@@ -1,0 +1,49 @@
+//! Work meets its time limits, and waiting for the clock takes few steps.
+
+use jarlab_jvm::Allowance;
+
+use crate::{BUDGET, Prepared, host_call};
+
+/// As a test of the original has it.
+const ALLOWANCE: Allowance = Allowance {
+    steps: 100 * BUDGET,
+    overtime_nanos: 0,
+    unchecked_steps: 30_000_000,
+};
+
+fn assert_end(methods: &[&str], verdict: &str, most_steps: u64) {
+    let mut program = Prepared::new("machine.Timing");
+    for method in methods {
+        let run = program.answer_within(&[method], ALLOWANCE);
+        assert_eq!(run.stop, host_call(verdict), "{method}: {}", run.output);
+        assert!(run.steps < most_steps, "{method}: {}", run.steps);
+    }
+}
+
+#[test]
+fn work_meets_a_limit_that_hotspot_just_meets() {
+    let methods = [
+        "computesUnderALimit",
+        "readsTheClockUnderALimit",
+        "computesDuringASleep",
+        "pollsAWorker",
+    ];
+    assert_end(&methods, "passed", BUDGET);
+}
+
+#[test]
+fn a_test_that_waits_for_the_clock_takes_few_steps() {
+    let methods = [
+        "spins",
+        "worksForAWhile",
+        "stressesDuringASleep",
+        "spinsForATimer",
+        "expectsATimeout",
+    ];
+    assert_end(&methods, "passed", 16_000_000);
+}
+
+#[test]
+fn so_does_one_that_fails() {
+    assert_end(&["hangsUnderALimit", "spinsAndFails"], "failed", 32_000_000);
+}
