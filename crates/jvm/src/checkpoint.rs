@@ -177,6 +177,7 @@ impl Vm {
         let position = position.expect("the checkpoint lies in this machine's past");
         self.timeline.0.truncate(position + 1);
 
+        self.arena.prepare_for(checkpoint.state.heap.is_large());
         for (start, bytes) in &checkpoint.regions {
             let end = start + bytes.len() as u32;
             self.arena.bytes_mut(*start..end).copy_from_slice(bytes);

@@ -155,7 +155,7 @@ impl Obstacle {
             ("memory", _) => Obstacle::new(
                 Outcome::OverBudget,
                 format!(
-                    "It ran out of memory: the heap holds {} MB.",
+                    "It ran out of memory: the heap holds at most {} MB.",
                     MAX_HEAP_BYTES >> 20
                 ),
             ),

@@ -64,6 +64,20 @@ impl Compiler {
         self.receivers.remove(&pc);
     }
 
+    /// When the arena has moved, since functions hold its address and its mask. They are compiled again together.
+    pub fn discard_code(&mut self) {
+        self.forget_detours();
+        for id in 0..self.places.len() as u32 {
+            let place = &mut self.places[id as usize];
+            if place.stage == Stage::Compiled {
+                (place.stage, place.lasting, place.with_detours) = (Stage::Waiting, None, None);
+                self.waiting.push(id);
+                self.publish(id);
+            }
+        }
+        self.code_bytes = 0;
+    }
+
     pub fn forget_detours(&mut self) {
         for id in std::mem::take(&mut self.detoured) {
             let place = &mut self.places[id as usize];

@@ -1,11 +1,13 @@
 //! The bytes that hold every object. An address is masked at each use, so no guest can reach outside.
 
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::Range;
 
-pub(super) const ARENA_BYTES: u32 = 1 << 28;
-pub(crate) const MASK: u32 = ARENA_BYTES - 1;
+pub(super) const SMALL_ARENA_BYTES: u32 = 1 << 28;
+pub(super) const LARGE_ARENA_BYTES: u32 = 1 << 30;
 /// Compiled code may add an offset below this to an address after masking it.
 pub(crate) const MAX_UNMASKED_OFFSET: u32 = 4096;
+/// They let a value start at the last address.
+pub(super) const SPARE_BYTES: usize = MAX_UNMASKED_OFFSET as usize + 16;
 
 /// An object's address.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -80,30 +82,79 @@ impl Plain for bool {
     }
 }
 
-/// The spare bytes let a value start at the last address. The compiler drops the bounds checks.
-#[repr(C, align(8))]
-pub(crate) struct Arena([u8; (ARENA_BYTES + MAX_UNMASKED_OFFSET) as usize + 16]);
+#[repr(transparent)]
+pub(crate) struct Arena([u8]);
 
+#[allow(unsafe_code)]
 impl Arena {
+    /// # Safety
+    /// There have to be [`LARGE_ARENA_BYTES`], or in WebAssembly [`SMALL_ARENA_BYTES`], and then [`SPARE_BYTES`].
+    #[inline(always)]
+    pub(super) unsafe fn of(bytes: &[u8]) -> &Arena {
+        // SAFETY: the type is transparent.
+        unsafe { &*(std::ptr::from_ref(bytes) as *const Arena) }
+    }
+
+    /// # Safety
+    /// As for [`Arena::of`].
+    #[inline(always)]
+    pub(super) unsafe fn of_mut(bytes: &mut [u8]) -> &mut Arena {
+        // SAFETY: the type is transparent.
+        unsafe { &mut *(std::ptr::from_mut(bytes) as *mut Arena) }
+    }
+
+    /// A power of two, without the spare bytes.
+    #[inline(always)]
+    pub fn size(&self) -> u32 {
+        match cfg!(target_arch = "wasm32") {
+            true => (self.0.len() - SPARE_BYTES) as u32,
+            false => LARGE_ARENA_BYTES,
+        }
+    }
+
+    #[inline(always)]
+    pub fn mask(&self) -> u32 {
+        self.size() - 1
+    }
+
+    #[inline(always)]
+    fn place_of<T: Plain>(&self, address: u32) -> Range<usize> {
+        const { assert!(T::BYTES <= SPARE_BYTES) };
+        let start = (address & self.mask()) as usize;
+        start..start + T::BYTES
+    }
+
     #[inline(always)]
     pub fn read<T: Plain>(&self, address: u32) -> T {
-        T::from_bytes(&self.0[(address & MASK) as usize..][..T::BYTES])
+        // SAFETY: a place starts before the spare bytes, and is no longer than they are.
+        T::from_bytes(unsafe { self.0.get_unchecked(self.place_of::<T>(address)) })
     }
 
     #[inline(always)]
     pub fn write<T: Plain>(&mut self, address: u32, value: T) {
-        value.to_bytes(&mut self.0[(address & MASK) as usize..][..T::BYTES]);
+        let place = self.place_of::<T>(address);
+        // SAFETY: as above.
+        value.to_bytes(unsafe { self.0.get_unchecked_mut(place) });
+    }
+}
+
+impl Arena {
+    #[inline]
+    fn clamp(&self, range: Range<u32>) -> Range<usize> {
+        let end = range.end.min(self.size());
+        range.start.min(end) as usize..end as usize
     }
 
     /// Cut short where the range leaves the arena.
     #[inline]
     pub fn bytes(&self, range: Range<u32>) -> &[u8] {
-        &self.0[clamp(range)]
+        &self.0[self.clamp(range)]
     }
 
     #[inline]
     pub fn bytes_mut(&mut self, range: Range<u32>) -> &mut [u8] {
-        &mut self.0[clamp(range)]
+        let range = self.clamp(range);
+        &mut self.0[range]
     }
 
     #[inline]
@@ -125,7 +176,7 @@ impl Arena {
     /// The ranges may overlap. Does nothing if either leaves the arena.
     #[inline]
     pub fn copy(&mut self, from: u32, to: u32, length: u32) {
-        if from.max(to).saturating_add(length) > ARENA_BYTES {
+        if from.max(to).saturating_add(length) > self.size() {
             return;
         }
         // WebAssembly's own copy is a call out of the module, which costs more than a few bytes do.
@@ -147,114 +198,5 @@ impl Arena {
         let ends: (T, T) = (self.read(from), self.read(from + last));
         self.write(to, ends.0);
         self.write(to + last, ends.1);
-    }
-}
-
-#[inline]
-fn clamp(range: Range<u32>) -> Range<usize> {
-    let end = range.end.min(ARENA_BYTES);
-    range.start.min(end) as usize..end as usize
-}
-
-/// Pages that are never touched cost no memory.
-pub(crate) struct OwnedArena(pages::Pages);
-
-impl OwnedArena {
-    pub fn new() -> OwnedArena {
-        OwnedArena(pages::Pages::zeroed())
-    }
-}
-
-impl Deref for OwnedArena {
-    type Target = Arena;
-
-    #[inline]
-    fn deref(&self) -> &Arena {
-        self.0.get()
-    }
-}
-
-impl DerefMut for OwnedArena {
-    #[inline]
-    fn deref_mut(&mut self) -> &mut Arena {
-        self.0.get_mut()
-    }
-}
-
-#[cfg(not(target_arch = "wasm32"))]
-mod pages {
-    use super::Arena;
-
-    pub struct Pages(Box<Arena>);
-
-    impl Pages {
-        #[allow(unsafe_code)]
-        pub fn zeroed() -> Pages {
-            // SAFETY: an arena is only bytes, so zeroes are a valid one.
-            Pages(unsafe { Box::new_zeroed().assume_init() })
-        }
-
-        pub fn get(&self) -> &Arena {
-            &self.0
-        }
-
-        pub fn get_mut(&mut self) -> &mut Arena {
-            &mut self.0
-        }
-    }
-}
-
-/// The allocator would write zeroes over every page, so the pages come from `memory.grow` itself.
-/// They cannot be given back, and wait for the next machine.
-#[cfg(target_arch = "wasm32")]
-mod pages {
-    use std::cell::RefCell;
-    use std::mem::ManuallyDrop;
-
-    use super::Arena;
-
-    const PAGE_BYTES: usize = 1 << 16;
-
-    thread_local!(static SPARE: RefCell<Vec<&'static mut Arena>> = const { RefCell::new(Vec::new()) });
-
-    pub struct Pages(ManuallyDrop<&'static mut Arena>);
-
-    #[allow(unsafe_code)]
-    impl Pages {
-        pub fn zeroed() -> Pages {
-            Pages(ManuallyDrop::new(
-                SPARE.with_borrow_mut(Vec::pop).unwrap_or_else(|| {
-                    let first =
-                        core::arch::wasm32::memory_grow(0, size_of::<Arena>().div_ceil(PAGE_BYTES));
-                    if first == usize::MAX {
-                        std::alloc::handle_alloc_error(std::alloc::Layout::new::<Arena>());
-                    }
-                    // SAFETY: the new pages are zeroed, aligned, large enough, and known to nobody else.
-                    unsafe { &mut *std::ptr::with_exposed_provenance_mut(first * PAGE_BYTES) }
-                }),
-            ))
-        }
-
-        pub fn get(&self) -> &Arena {
-            &self.0
-        }
-
-        pub fn get_mut(&mut self) -> &mut Arena {
-            &mut self.0
-        }
-    }
-
-    #[allow(unsafe_code)]
-    impl Drop for Pages {
-        fn drop(&mut self) {
-            // SAFETY: the field is not used again.
-            let arena = unsafe { ManuallyDrop::take(&mut self.0) };
-            for page in arena.0.chunks_mut(PAGE_BYTES) {
-                if page.iter().fold(0, |any, byte| any | byte) != 0 {
-                    page.fill(0);
-                }
-            }
-            SPARE.with_borrow_mut(|spare| spare.push(arena));
-        }
     }
 }

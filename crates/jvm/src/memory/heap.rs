@@ -1,16 +1,15 @@
-//! Allocation by bumping a pointer, and the decision to collect.
+//! Allocation by bumping a pointer, and the decisions to collect and to grow.
 //!
 //! Objects move only between instructions. So Rust code can hold a [`Ref`] for as long as it runs, and an
 //! allocation that does not fit is a [`Trap::NoRoom`]: the instruction runs again after a collection.
 
 use std::ops::Range;
 
-use super::{MAX_HEAP_BYTES, MEGABYTE, OBJECTS, ROOTS, Ref};
+use super::{MAX_HEAP_BYTES, MEGABYTE, OBJECTS_START, RESERVE_BYTES, ROOTS, Ref, SMALL_HEAP_BYTES};
 use crate::Vm;
 use crate::classes::LoaderId;
 use crate::flow::{Flow, Trap, out_of_memory, unsupported};
 
-const CAPACITY_END: u32 = OBJECTS.start + MAX_HEAP_BYTES;
 /// Memory is zeroed a little ahead of its use, so that it is still in the processor's cache.
 const ZEROED_AHEAD: u32 = 192 * 1024;
 const LEAST_BETWEEN_COLLECTIONS: u32 = 32 * MEGABYTE;
@@ -39,15 +38,18 @@ pub(crate) struct Heap {
     /// Where the next collection is due.
     trigger: u32,
     roots_end: u32,
+    /// [`SMALL_HEAP_BYTES`] or [`MAX_HEAP_BYTES`], whatever size the arena has kept from earlier runs.
+    capacity: u32,
 }
 
 impl Default for Heap {
     fn default() -> Heap {
         Heap {
-            top: OBJECTS.start,
-            limit: OBJECTS.start,
-            trigger: OBJECTS.start + LEAST_BETWEEN_COLLECTIONS,
+            top: OBJECTS_START,
+            limit: OBJECTS_START,
+            trigger: OBJECTS_START + LEAST_BETWEEN_COLLECTIONS,
             roots_end: ROOTS.start,
+            capacity: SMALL_HEAP_BYTES,
         }
     }
 }
@@ -55,11 +57,19 @@ impl Default for Heap {
 impl Heap {
     /// The roots, and the objects.
     pub fn used(&self) -> [Range<u32>; 2] {
-        [ROOTS.start..self.roots_end, OBJECTS.start..self.top]
+        [ROOTS.start..self.roots_end, OBJECTS_START..self.top]
     }
 
     pub fn used_bytes(&self) -> u32 {
-        self.top - OBJECTS.start
+        self.top - OBJECTS_START
+    }
+
+    pub fn is_large(&self) -> bool {
+        self.capacity > SMALL_HEAP_BYTES
+    }
+
+    fn end(&self) -> u32 {
+        OBJECTS_START + self.capacity
     }
 
     pub fn forget_zeroing(&mut self) {
@@ -72,12 +82,20 @@ impl Heap {
 
     pub(super) fn restart_at(&mut self, top: u32) {
         (self.top, self.limit) = (top, top);
+        if self.used_bytes() < SMALL_HEAP_BYTES / 4 {
+            self.capacity = SMALL_HEAP_BYTES;
+        }
         let allowance = self.used_bytes().max(LEAST_BETWEEN_COLLECTIONS);
-        self.trigger = (top + allowance).min(CAPACITY_END);
+        self.trigger = (top + allowance).min(self.end());
+    }
+
+    /// Something that grows without end has filled a good part of what it asks for.
+    fn is_sudden(&self, bytes: u64) -> bool {
+        u64::from(self.used_bytes()) < bytes / 4
     }
 
     fn has_room(&self, bytes: u64) -> bool {
-        u64::from(self.top) + bytes + u64::from(LEAST_FREE) <= u64::from(CAPACITY_END)
+        u64::from(self.top) + bytes + u64::from(LEAST_FREE) <= u64::from(self.end())
     }
 }
 
@@ -86,9 +104,9 @@ impl Vm {
     pub(crate) fn allocate(&mut self, bytes: u64) -> Flow<Ref> {
         let heap = &mut self.state.heap;
         let ceiling = if bytes <= SMALL {
-            OBJECTS.end
+            heap.end() + RESERVE_BYTES
         } else {
-            CAPACITY_END
+            heap.end()
         };
         let end = u64::from(heap.top) + bytes;
         if end > u64::from(ceiling) {
@@ -111,25 +129,62 @@ impl Vm {
             return Err(out_of_memory("Java heap space"));
         }
         self.collect(false);
+        self.grow_for(bytes)?;
         if !self.state.heap.has_room(bytes) {
             self.collect(true);
+            self.grow_for(bytes)?;
         }
         let heap = &mut self.state.heap;
         if heap.has_room(bytes) {
             heap.trigger = heap.trigger.max(heap.top + bytes as u32 + LEAST_FREE);
             return Ok(());
         }
-        // Something that grows without end has by now filled a good part of what it asks for.
-        if self.state.budget.has_overtime() && u64::from(heap.used_bytes()) < bytes / 4 {
+        if self.state.budget.has_overtime() && heap.is_sudden(bytes) {
             return Err(unsupported(format!("an array of {} MB", bytes >> 20)));
         }
-        heap.trigger = heap.trigger.max(heap.top + ROOM_FOR_ERROR).min(OBJECTS.end);
+        heap.trigger = heap
+            .trigger
+            .max(heap.top + ROOM_FOR_ERROR)
+            .min(heap.end() + RESERVE_BYTES);
         match heap.is_due(SMALL) {
             true => Err(Trap::Stop(crate::Stop::Crashed(
                 "The heap stays full.".to_owned(),
             ))),
             false => Err(out_of_memory("Java heap space")),
         }
+    }
+
+    /// After a collection. A small heap grows before it is so full that it would be collected again and again.
+    fn grow_for(&mut self, bytes: u64) -> Flow<()> {
+        let heap = &self.state.heap;
+        let needed = u64::from(heap.used_bytes()) + bytes;
+        // A mutant that fills the heap without end would take five times as long, and keep a gigabyte of a browser's.
+        let is_refused = self.is_past_its_steps() && !heap.is_sudden(bytes);
+        if heap.is_large()
+            || needed <= u64::from(SMALL_HEAP_BYTES / 4 * 3)
+            || bytes > u64::from(MAX_HEAP_BYTES)
+            || is_refused
+        {
+            return Ok(());
+        }
+        let size = self.arena.size();
+        if !self.arena.grow(heap.top) {
+            return Err(unsupported("more memory than the browser grants"));
+        }
+        if let Some(compiler) = &mut self.compiler
+            && self.arena.size() != size
+        {
+            compiler.discard_code();
+        }
+        let heap = &mut self.state.heap;
+        heap.capacity = MAX_HEAP_BYTES;
+        heap.trigger = heap.trigger.max(heap.top + heap.used_bytes());
+        Ok(())
+    }
+
+    /// What the heap holds before it next has to grow, if it can.
+    pub fn heap_capacity(&self) -> u32 {
+        self.state.heap.capacity
     }
 
     pub(crate) fn new_root(&mut self, object: Ref, owner: LoaderId) -> Flow<Root> {

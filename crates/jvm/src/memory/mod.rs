@@ -8,17 +8,19 @@ mod loaders;
 mod marks;
 mod objects;
 mod off_heap;
+mod pages;
 mod strings;
 
 use std::ops::Range;
 
-pub(crate) use arena::{Arena, MASK, MAX_UNMASKED_OFFSET, OwnedArena, Plain, Ref};
+pub(crate) use arena::{Arena, MAX_UNMASKED_OFFSET, Plain, Ref};
 pub use fingerprint::Fingerprint;
 pub(crate) use heap::{Heap, Root};
 pub(crate) use objects::{
     ARRAY_DATA, ARRAY_LENGTH, CONTENDED, Field, HEADER_BYTES, LOCKED, MARK, array_bytes,
 };
 pub(crate) use off_heap::OffHeap;
+pub(crate) use pages::OwnedArena;
 
 const MEGABYTE: u32 = 1 << 20;
 
@@ -32,7 +34,11 @@ pub(crate) const STATICS: Range<u32> = 4096..8 * MEGABYTE;
 const ROOTS: Range<u32> = STATICS.end..12 * MEGABYTE;
 /// For `Unsafe.allocateMemory`.
 const OFF_HEAP: Range<u32> = ROOTS.end..44 * MEGABYTE;
-const OBJECTS: Range<u32> = OFF_HEAP.end..arena::ARENA_BYTES;
+/// Objects have the rest of the arena.
+const OBJECTS_START: u32 = OFF_HEAP.end;
+/// The end of the arena, in which to construct an `OutOfMemoryError`.
+const RESERVE_BYTES: u32 = 4 * MEGABYTE;
 
-/// The rest of the objects' region is a reserve, for constructing an `OutOfMemoryError`.
-pub const MAX_HEAP_BYTES: u32 = 208 * MEGABYTE;
+/// What a heap holds until it has to grow.
+const SMALL_HEAP_BYTES: u32 = arena::SMALL_ARENA_BYTES - RESERVE_BYTES - OBJECTS_START;
+pub const MAX_HEAP_BYTES: u32 = arena::LARGE_ARENA_BYTES - RESERVE_BYTES - OBJECTS_START;

@@ -134,6 +134,11 @@ impl Vm {
         }
     }
 
+    /// Only overtime lets a guest go on from there.
+    pub(crate) fn is_past_its_steps(&self) -> bool {
+        self.state.budget.has_overtime() && self.spent_steps() >= self.state.budget.allowance.steps
+    }
+
     fn spent_steps(&self) -> u64 {
         self.steps() - self.state.budget.first_step
     }

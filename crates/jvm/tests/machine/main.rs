@@ -3,6 +3,7 @@
 mod as_on_hotspot;
 mod damage;
 mod determinism;
+mod heaps;
 mod network;
 mod runaways;
 mod stops;

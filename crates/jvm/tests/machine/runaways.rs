@@ -47,13 +47,19 @@ fn a_loop_that_ends_within_its_overtime_runs_to_its_end() {
 }
 
 #[test]
-fn no_guest_without_overtime_can_tell_that_it_was_checked() {
+fn a_check_changes_no_step_of_a_guest_without_overtime_unless_it_spins_for_a_timer() {
     let unchecked = Allowance::of_steps(BUDGET);
     let checked = Allowance {
         unchecked_steps: 100_000,
         ..unchecked
     };
-    assert_eq!(runs("ending", checked), runs("ending", unchecked));
+    let mut pairs = Vec::from_iter(std::iter::zip(
+        runs("ending", checked),
+        runs("ending", unchecked),
+    ));
+    pairs.retain(|(checked, unchecked)| checked != unchecked);
+    let changed = Vec::from_iter(pairs.iter().map(|it| &*it.0.0));
+    assert_eq!(changed, ["byAnotherThread"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ mod steering;
 use std::collections::VecDeque;
 
 use bytes::Bytes;
-use jarlab_jvm::{Allowance, Checkpoint, Hooks, MAX_HEAP_BYTES, Stop, Vm};
+use jarlab_jvm::{Allowance, Checkpoint, Hooks, Stop, Vm};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -378,7 +378,7 @@ impl Runner {
         // A test can also leave the heap full, in a static field.
         let leaves_heap_full = ending.outcome == Outcome::OverBudget && {
             vm.collect_garbage();
-            vm.heap_bytes() > MAX_HEAP_BYTES / 2
+            vm.heap_bytes() > vm.heap_capacity() / 2
         };
         let id = name.id();
         self.end_test(job, name, ending);

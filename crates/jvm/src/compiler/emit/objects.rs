@@ -10,7 +10,7 @@ use crate::compiler::Reason;
 use crate::compiler::context::Question;
 use crate::compiler::module::{ASK, Signature, at};
 use crate::compiler::services::Service;
-use crate::memory::{ARRAY_DATA, ARRAY_LENGTH, MASK, MAX_UNMASKED_OFFSET};
+use crate::memory::{ARRAY_DATA, ARRAY_LENGTH, MAX_UNMASKED_OFFSET};
 use crate::run::steps_for_bytes;
 use crate::words::address_of;
 
@@ -130,11 +130,12 @@ impl Emitter<'_> {
 
     /// Masks the address on the stack, and gives what to add to it for an offset from there.
     pub(super) fn masked(&mut self, mut offset: u32) -> MemArg {
+        let mask = self.vm.arena.mask();
         let mut code = self.code();
         if offset >= MAX_UNMASKED_OFFSET {
             code.i32_const(std::mem::take(&mut offset) as i32).i32_add();
         }
-        code.i32_const(MASK as i32).i32_and();
+        code.i32_const(mask as i32).i32_and();
         self.in_arena(offset)
     }
 
@@ -215,7 +216,7 @@ impl Emitter<'_> {
     }
 
     pub(super) fn get_static(&mut self, op: Global, stored: Stored, address: Option<u32>) {
-        let place = self.in_arena(address.map_or(op.address & MASK, |_| 0));
+        let place = self.in_arena(address.map_or(op.address & self.vm.arena.mask(), |_| 0));
         match address {
             Some(local) => self.code().local_get(local),
             None => self.code().i32_const(0),
@@ -226,7 +227,11 @@ impl Emitter<'_> {
 
     fn put_static(&mut self, op: Global, stored: Stored) {
         self.code().i32_const(0);
-        self.store(self.in_arena(op.address & MASK), op.value, stored);
+        self.store(
+            self.in_arena(op.address & self.vm.arena.mask()),
+            op.value,
+            stored,
+        );
     }
 
     /// The length of null reads as 0, so one comparison serves for both checks.

@@ -98,9 +98,9 @@ pub(super) fn register(natives: &mut Registry) {
     natives.class("java/lang/Runtime");
     natives.constant("availableProcessors", crate::natives::platform::PROCESSORS);
     natives.constant("maxMemory", MAX_HEAP_BYTES);
-    natives.constant("totalMemory", MAX_HEAP_BYTES);
+    natives.add("totalMemory", |vm, ()| Ok(vm.heap_capacity()));
     natives.add("freeMemory", |vm, ()| {
-        Ok(MAX_HEAP_BYTES.saturating_sub(vm.state.heap.used_bytes()))
+        Ok(vm.heap_capacity().saturating_sub(vm.heap_bytes()))
     });
     natives.add_with_frames("gc", |vm, ()| {
         vm.collect_garbage();

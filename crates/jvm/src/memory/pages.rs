@@ -1,0 +1,149 @@
+//! Where an arena's bytes come from, and how it grows.
+
+#![allow(unsafe_code)]
+
+use std::ops::{Deref, DerefMut};
+
+use super::arena::{Arena, LARGE_ARENA_BYTES, SPARE_BYTES};
+
+pub(crate) use host::OwnedArena;
+
+/// Pages that are never touched cost no memory here. So every arena has the large size, and its mask is a constant.
+#[cfg(not(target_arch = "wasm32"))]
+mod host {
+    use super::*;
+
+    pub(crate) struct OwnedArena {
+        bytes: Box<[u8]>,
+        has_grown: bool,
+    }
+
+    impl OwnedArena {
+        pub fn new() -> OwnedArena {
+            OwnedArena {
+                bytes: vec![0; LARGE_ARENA_BYTES as usize + SPARE_BYTES].into(),
+                has_grown: false,
+            }
+        }
+
+        /// Makes it a large one, whose first `_used` bytes are as before. False if there is no memory for that.
+        pub fn grow(&mut self, _used: u32) -> bool {
+            self.has_grown = true;
+            true
+        }
+
+        /// Before a rollback, which writes all that matters anew. A small heap gives a large one's pages back.
+        pub fn prepare_for(&mut self, is_large: bool) {
+            if self.has_grown && !is_large {
+                *self = OwnedArena::new();
+            }
+            self.has_grown = is_large;
+        }
+    }
+
+    impl Deref for OwnedArena {
+        type Target = Arena;
+
+        #[inline]
+        fn deref(&self) -> &Arena {
+            // SAFETY: the bytes are those of a large arena.
+            unsafe { Arena::of(&self.bytes) }
+        }
+    }
+
+    impl DerefMut for OwnedArena {
+        #[inline]
+        fn deref_mut(&mut self) -> &mut Arena {
+            // SAFETY: as above.
+            unsafe { Arena::of_mut(&mut self.bytes) }
+        }
+    }
+}
+
+/// Here a browser may have to back every page, so an arena starts small and moves when it grows.
+/// The allocator would write zeroes over every page, so the pages come from `memory.grow` itself.
+/// They cannot be given back, and wait for the next machine.
+#[cfg(target_arch = "wasm32")]
+mod host {
+    use std::cell::RefCell;
+
+    use super::super::arena::SMALL_ARENA_BYTES;
+    use super::*;
+
+    const PAGE_BYTES: usize = 1 << 16;
+
+    thread_local!(static SPARE: RefCell<Vec<&'static mut [u8]>> = const { RefCell::new(Vec::new()) });
+
+    pub(crate) struct OwnedArena(&'static mut [u8]);
+
+    impl OwnedArena {
+        pub fn new() -> OwnedArena {
+            let layout = std::alloc::Layout::new::<[u8; SMALL_ARENA_BYTES as usize]>();
+            OwnedArena::zeroed(SMALL_ARENA_BYTES)
+                .unwrap_or_else(|| std::alloc::handle_alloc_error(layout))
+        }
+
+        fn zeroed(size: u32) -> Option<OwnedArena> {
+            let length = size as usize + SPARE_BYTES;
+            let spare = SPARE.with_borrow_mut(|spare| {
+                let index = spare.iter().position(|it| it.len() == length)?;
+                Some(spare.swap_remove(index))
+            });
+            let bytes = spare.or_else(|| {
+                let first = core::arch::wasm32::memory_grow(0, length.div_ceil(PAGE_BYTES));
+                (first != usize::MAX).then(|| {
+                    let start = std::ptr::with_exposed_provenance_mut(first * PAGE_BYTES);
+                    // SAFETY: the new pages are zeroed, large enough, and known to nobody else.
+                    unsafe { std::slice::from_raw_parts_mut(start, length) }
+                })
+            });
+            bytes.map(OwnedArena)
+        }
+
+        /// Makes it a large one, whose first `used` bytes are as before. False if there is no memory for that.
+        pub fn grow(&mut self, used: u32) -> bool {
+            if self.size() == LARGE_ARENA_BYTES {
+                return true;
+            }
+            let Some(mut large) = OwnedArena::zeroed(LARGE_ARENA_BYTES) else {
+                return false;
+            };
+            large.write_bytes(0, self.bytes(0..used));
+            *self = large;
+            true
+        }
+
+        /// Before a rollback. It never shrinks, so it holds any heap that it once held.
+        pub fn prepare_for(&mut self, _is_large: bool) {}
+    }
+
+    impl Deref for OwnedArena {
+        type Target = Arena;
+
+        #[inline]
+        fn deref(&self) -> &Arena {
+            // SAFETY: `zeroed` is only asked for the two sizes of an arena.
+            unsafe { Arena::of(self.0) }
+        }
+    }
+
+    impl DerefMut for OwnedArena {
+        #[inline]
+        fn deref_mut(&mut self) -> &mut Arena {
+            // SAFETY: as above.
+            unsafe { Arena::of_mut(self.0) }
+        }
+    }
+
+    impl Drop for OwnedArena {
+        fn drop(&mut self) {
+            let bytes = std::mem::take(&mut self.0);
+            for page in bytes.chunks_mut(PAGE_BYTES) {
+                if page.iter().fold(0, |any, byte| any | byte) != 0 {
+                    page.fill(0);
+                }
+            }
+            SPARE.with_borrow_mut(|spare| spare.push(bytes));
+        }
+    }
+}
