@@ -50,6 +50,8 @@ pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
             100.0
         }
     });
+    // Until the first selection has come, nothing says how many tests there are.
+    let is_early = move || focus.choice().is_none() && focus.lab.selecting.problem.read().is_none();
     // The new budget starts at the size of the selection.
     let choose_unit = move |event| {
         let worth = untrack(worth);
@@ -86,8 +88,8 @@ pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
     };
     view! {
         <label>"Method "<select on:change=choose_method>{Method::ALL.map(method_option)}</select></label>
-        <select aria-label="Kind of budget" on:change=choose_unit>{[0, 1, 2, 3].map(unit_option)}</select>
-        <input type="range" aria-label="Budget" min="1" max=most prop:value=move || (most.track(), amount()).1 on:input=move |event| _ = choose_amount(&event_target_value(&event))/>
+        <select aria-label="Kind of budget" disabled=is_early on:change=choose_unit>{[0, 1, 2, 3].map(unit_option)}</select>
+        <input type="range" aria-label="Budget" disabled=is_early min="1" max=most prop:value=move || (most.track(), amount()).1 on:input=move |event| _ = choose_amount(&event_target_value(&event))/>
         <span class="amount">
             <Field title="Budget as a number" entry=Entry::Number value=Signal::derive(move || amount().to_string()) apply=choose_amount/>
             {move || if unit_of(budget.get()) == 2 { " tests" } else { " %" }}
