@@ -14,7 +14,7 @@ JUNIT5=(5.14.5 1.14.5)
 JUNIT6=(6.1.3 6.1.3)
 # Each is a pack that is named after its artifact. crates/program/src/bundled.rs says when one is used.
 BYTE_BUDDY=net.bytebuddy:byte-buddy:1.17.7
-LIBRARIES=(org.mockito:mockito-{core,junit-jupiter}:5.20.0 org.objenesis:objenesis:3.3 org.assertj:assertj-core:3.27.6 org.projectlombok:lombok:1.18.42)
+LIBRARIES=(org.mockito:mockito-{core,junit-jupiter}:5.20.0 net.bytebuddy:byte-buddy-agent:1.17.7 org.objenesis:objenesis:3.3 org.assertj:assertj-core:3.27.6 org.projectlombok:lombok:1.18.42)
 
 # platform JUPITER_VERSION PLATFORM_VERSION: prints the coordinates of its JARs.
 platform() {

@@ -30,7 +30,8 @@ public final class PackLibrary {
             "java.base", "java.compiler", "java.datatransfer", "java.desktop", "java.instrument", "java.logging",
             "java.management", "java.management.rmi", "java.naming", "java.net.http", "java.prefs", "java.rmi",
             "java.scripting", "java.security.jgss", "java.security.sasl", "java.sql", "java.sql.rowset",
-            "java.transaction.xa", "java.xml", "java.xml.crypto", "jdk.charsets", "jdk.dynalink", "jdk.httpserver",
+            "java.transaction.xa", "java.xml", "java.xml.crypto", "jdk.attach", "jdk.charsets", "jdk.dynalink",
+            "jdk.httpserver", "jdk.internal.jvmstat",
             "jdk.localedata", "jdk.management", "jdk.naming.dns", "jdk.naming.rmi", "jdk.net", "jdk.security.auth",
             "jdk.security.jgss", "jdk.unsupported", "jdk.xml.dom", "jdk.zipfs");
 

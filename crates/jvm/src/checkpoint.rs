@@ -16,7 +16,7 @@ use crate::code::{CodeMark, Provisional};
 use crate::files::{FileState, Output};
 use crate::link::Floor;
 use crate::memory::{self, Heap, OffHeap, Ref, Root};
-use crate::natives::ZipStreams;
+use crate::natives::{Agents, ZipStreams};
 use crate::network::Network;
 use crate::run::{Clock, Threads};
 use crate::runaway::{Budget, ClockUse};
@@ -34,6 +34,7 @@ pub(crate) struct State {
     pub network: Network,
     pub output: Output,
     pub zip_streams: ZipStreams,
+    pub agents: Agents,
     pub random: Pcg32,
     pub provisional: Vec<Provisional>,
     /// The head of the list of cleared references that the reference handler has yet to take.
@@ -57,6 +58,7 @@ impl State {
             network: Network::default(),
             output: Output::default(),
             zip_streams: ZipStreams::default(),
+            agents: Agents::default(),
             random: Pcg32::seed_from_u64(seed),
             provisional: Vec::new(),
             pending_references: Ref::NULL,
@@ -196,6 +198,7 @@ impl Vm {
         self.code.return_to(checkpoint.code);
         if let Some(compiler) = &mut self.compiler {
             compiler.forget_detours();
+            compiler.follow_handovers(&self.code);
         }
 
         self.host_reply = None;

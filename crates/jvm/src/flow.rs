@@ -58,6 +58,7 @@ pub(crate) type Flow<T> = Result<T, Trap>;
 
 pub(crate) const RUNTIME: &str = "java/lang/JarlabRuntime";
 pub(crate) const LINKER: &str = "java/lang/invoke/JarlabLinker";
+pub(crate) const AGENTS: &str = "java/lang/JarlabAgents";
 pub(crate) const ABORT: &str = "java/lang/JarlabAbort";
 
 pub(crate) fn raise(class: &'static str, message: impl Into<String>) -> Trap {

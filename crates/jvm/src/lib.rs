@@ -34,7 +34,7 @@ pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
 pub use library::{CORE_PACK, JAVA_HOME, LibraryError, Packs};
 pub use memory::{Fingerprint, MAX_HEAP_BYTES};
 pub use options::Options;
-pub use probes::{MethodProbes, ProbeSource};
+pub use probes::{MethodProbes, ProbeSource, ProbedClass};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
 pub use runaway::Allowance;
 

@@ -26,9 +26,19 @@ const BYTE_BUDDY: Library = Library {
     pack: "byte-buddy",
     package: "net/bytebuddy/",
     mark: "net/bytebuddy/ByteBuddy",
-    artifacts: &["net.bytebuddy:byte-buddy", "net.bytebuddy:byte-buddy-agent"],
+    artifacts: &["net.bytebuddy:byte-buddy"],
     compatible_since: 0,
     needs: &[],
+};
+
+const BYTE_BUDDY_AGENT: Library = Library {
+    pack: "byte-buddy-agent",
+    package: "net/bytebuddy/agent/",
+    mark: "net/bytebuddy/agent/ByteBuddyAgent",
+    artifacts: &["net.bytebuddy:byte-buddy-agent"],
+    compatible_since: 0,
+    // Byte Buddy itself has packages within this one's.
+    needs: &[&BYTE_BUDDY],
 };
 
 const OBJENESIS: Library = Library {
@@ -40,7 +50,7 @@ const OBJENESIS: Library = Library {
     needs: &[],
 };
 
-const MOCKITO: Library = Library {
+pub const MOCKITO: Library = Library {
     pack: "mockito-core",
     package: "org/mockito/",
     mark: "org/mockito/Mockito",
@@ -50,7 +60,7 @@ const MOCKITO: Library = Library {
         "org.mockito:mockito-inline",
     ],
     compatible_since: 4,
-    needs: &[&BYTE_BUDDY, &OBJENESIS],
+    needs: &[&BYTE_BUDDY, &BYTE_BUDDY_AGENT, &OBJENESIS],
 };
 
 const MOCKITO_EXTENSION: Library = Library {
@@ -59,7 +69,7 @@ const MOCKITO_EXTENSION: Library = Library {
     mark: "org/mockito/junit/jupiter/MockitoExtension",
     artifacts: &["org.mockito:mockito-junit-jupiter"],
     compatible_since: 4,
-    needs: &[&MOCKITO, &BYTE_BUDDY, &OBJENESIS],
+    needs: &[&MOCKITO, &BYTE_BUDDY, &BYTE_BUDDY_AGENT, &OBJENESIS],
 };
 
 const ASSERTJ: Library = Library {
@@ -81,10 +91,11 @@ pub const LOMBOK: Library = Library {
 };
 
 /// One whose package lies within another's comes before that.
-pub const LIBRARIES: [&Library; 6] = [
+pub const LIBRARIES: [&Library; 7] = [
     &MOCKITO_EXTENSION,
     &MOCKITO,
     &ASSERTJ,
+    &BYTE_BUDDY_AGENT,
     &BYTE_BUDDY,
     &OBJENESIS,
     &LOMBOK,

@@ -32,18 +32,8 @@ const RETHROWER: (&str, &str) = (
     "rethrowIfUnrecoverable",
 );
 
-/// Mockito 5's default ways of mocking and of reaching members need a Java agent. These are its other ways.
-const MOCKITO_PLUGINS: [(&str, &str); 2] = [
-    (
-        "MockMaker",
-        "org.mockito.internal.creation.bytebuddy.ByteBuddyMockMaker",
-    ),
-    (
-        "MemberAccessor",
-        "org.mockito.internal.util.reflection.ReflectionMemberAccessor",
-    ),
-];
-const PLUGIN_FOLDER: &str = "/jarlab/plugins";
+/// Byte Buddy otherwise refuses the JDK's classes if it is older than that JDK, as it need not be in the project's own build.
+const LENIENT_BYTE_BUDDY: (&str, &str) = ("net.bytebuddy.experimental", "true");
 
 impl Module {
     /// With no framework in sight, a test may still inherit from a library's JUnit 3 or 4 class.
@@ -93,7 +83,7 @@ pub(crate) fn start(
     start: Start,
 ) -> Result<Vm, String> {
     let pack = |name: &str| packs.get(name).cloned().unwrap_or_default();
-    let (mut first, mut last, mut files) = (vec![PLUGIN_FOLDER.to_owned()], Vec::new(), Vec::new());
+    let (mut first, mut last, mut files) = (Vec::new(), Vec::new(), Vec::new());
     for name in module.packs().into_iter().filter(|&name| name != CORE_PACK) {
         let overrides = module
             .bundled_platform
@@ -104,10 +94,6 @@ pub(crate) fn start(
             if overrides { &mut first } else { &mut last }.push(path.clone());
             files.push((path, jar));
         }
-    }
-    for (plugin, class) in MOCKITO_PLUGINS.iter().filter(|_| !module.has_first_mockito) {
-        let path = format!("{PLUGIN_FOLDER}/mockito-extensions/org.mockito.plugins.{plugin}");
-        files.push((path.clone(), StoredFile::new(&path, (*class).into())));
     }
 
     let (settings, arguments) = (
@@ -122,6 +108,7 @@ pub(crate) fn start(
                 module.has_platform && module.frameworks != Frameworks::OnlyJUnit4,
             ),
             ("testng", module.runs_testng()),
+            ("mockito", module.uses_mockito),
             ("judging", hooks.is_some()),
             ("cold", matches!(start, Start::Cold)),
         ],
@@ -139,7 +126,13 @@ pub(crate) fn start(
             .collect(),
         class_path: [first, module.class_path.clone(), last].concat(),
         working_directory: module.working_directory.clone(),
-        properties: module.properties.clone(),
+        properties: [(
+            LENIENT_BYTE_BUDDY.0.to_owned(),
+            LENIENT_BYTE_BUDDY.1.to_owned(),
+        )]
+        .into_iter()
+        .chain(module.properties.clone())
+        .collect(),
         environment: [
             ("HOME", "/home/user"),
             ("JAVA_HOME", JAVA_HOME),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jarlab_builds::{Frameworks, TestNg, TestTask};
-use jarlab_program::bundled::{LIBRARIES, Library};
+use jarlab_program::bundled::{LIBRARIES, Library, MOCKITO};
 use jarlab_program::{JAVA_RELEASE, Program, Role, StoredClass};
 
 use crate::bundled::BundledUses;
@@ -55,8 +55,8 @@ pub(crate) struct Module {
     pub level: u32,
     /// The packs of the other bundled libraries that its classes use, and of which it has no JAR.
     pub bundled_libraries: Vec<&'static str>,
-    /// Its Mockito is from before version 2, which has another mock maker.
-    pub has_first_mockito: bool,
+    /// Whether its own classes name Mockito.
+    pub uses_mockito: bool,
 }
 
 impl Module {
@@ -105,20 +105,18 @@ impl Module {
             overrides_project: own_platform.is_some(),
         };
         let (included_tags, excluded_tags) = settings.tags_over(task);
-        let is_wanting = |library: &&Library| {
-            class_path
-                .entries
-                .iter()
-                .any(|it| uses.has(it.part, library))
-                && find(library.mark).is_none()
+        let is_used = |library: &Library| {
+            let mut entries = class_path.entries.iter();
+            entries.any(|it| uses.has(it.part, library))
         };
+        let is_wanting = |library: &&Library| is_used(library) && find(library.mark).is_none();
         Module {
             bundled_libraries: LIBRARIES
                 .into_iter()
                 .filter(is_wanting)
                 .map(|it| it.pack)
                 .collect(),
-            has_first_mockito: find("org/mockito/cglib/proxy/Enhancer").is_some(),
+            uses_mockito: is_used(&MOCKITO),
             project: None,
             working_directory: task.working_directory.clone().unwrap_or(folder.to_owned()),
             class_path: [&class_path.paths[..], &task.class_path].concat(),

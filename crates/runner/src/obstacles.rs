@@ -200,10 +200,6 @@ impl Obstacle {
                 Outcome::Unsupported,
                 "It needs the network (to look a host up), which cannot be had here.",
             ),
-            ("mock", _) => Obstacle::new(
-                Outcome::Unsupported,
-                "It mocks a final class, a static method or a constructor, for which Mockito needs a Java agent.",
-            ),
             _ => return None,
         })
     }

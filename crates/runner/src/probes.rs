@@ -159,7 +159,7 @@ fn is_written(class: &ClassDefinition, method: &MemberDefinition, code: &Code) -
         || is_of_every_record(method, code))
 }
 
-/// Knows a class by its bytes, so that it is probed in whatever loader defines it.
+/// A class is probed in whatever loader defines it.
 pub(crate) fn source(map: Rc<ProbeMap>, files: Rc<[Bytes]>) -> ProbeSource {
     let indexes: FxHashMap<String, usize> = map
         .classes
@@ -167,8 +167,8 @@ pub(crate) fn source(map: Rc<ProbeMap>, files: Rc<[Bytes]>) -> ProbeSource {
         .zip(0..)
         .map(|(class, index)| (class.name.replace('.', "/"), index))
         .collect();
-    Box::new(move |name, bytes| {
-        let index = *indexes.get(name).filter(|&&index| files[index] == bytes)?;
+    Box::new(move |name, _| {
+        let index = *indexes.get(name)?;
         let (class, definition) = (
             &map.classes[index],
             ClassDefinition::parse(&files[index]).ok()?,
@@ -188,9 +188,12 @@ pub(crate) fn source(map: Rc<ProbeMap>, files: Rc<[Bytes]>) -> ProbeSource {
                     .map(|block| (block.start, block.probe.0))
                     .collect(),
                 branches: ways.collect(),
-                hooks: FxHashMap::default(),
+                ..MethodProbes::default()
             });
         }
-        Some(methods.into())
+        Some(jarlab_jvm::ProbedClass {
+            file: files[index].clone(),
+            methods,
+        })
     })
 }

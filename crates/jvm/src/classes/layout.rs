@@ -3,11 +3,13 @@
 use std::cmp::Reverse;
 use std::rc::Rc;
 
+use bytes::Bytes;
 use jarlab_program::bytecode::{ClassDefinition, Type};
 
-use super::{Class, ClassId, ClassProbes, Classes, LoaderId, Strength, block};
+use super::{Class, ClassId, Classes, LoaderId, Strength, block};
 use crate::flow::{Flow, out_of_memory};
 use crate::memory::{HEADER_BYTES, STATICS};
+use crate::probes::ClassProbes;
 
 /// Classes in whose instances the machine keeps an id or an offset.
 const WITH_PRIVATE_WORD: [&str; 4] = [
@@ -31,6 +33,7 @@ pub(crate) fn bytes_of(value: Type) -> u32 {
 #[derive(Default)]
 pub(crate) struct Blueprint {
     pub definition: Rc<ClassDefinition>,
+    pub file: Bytes,
     pub loader: LoaderId,
     pub superclass: Option<ClassId>,
     pub interfaces: Vec<ClassId>,
@@ -38,7 +41,7 @@ pub(crate) struct Blueprint {
     pub element: Option<ClassId>,
     pub hidden: bool,
     pub host: Option<ClassId>,
-    pub probes: Option<ClassProbes>,
+    pub probes: Option<Rc<ClassProbes>>,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -129,8 +132,10 @@ impl Classes {
         supertypes.sort_unstable();
         supertypes.dedup();
         let element_type = blueprint.element.map(|it| self[it].value_type);
-        let class = Class {
+        let class = Rc::new(Class {
             id,
+            file: blueprint.file,
+            version: 0,
             name: definition.name.clone(),
             loader,
             superclass,
@@ -157,11 +162,15 @@ impl Classes {
             host: blueprint.host,
             probes: blueprint.probes,
             definition,
-        };
-        self.owners
-            .extend(class.definition.methods.iter().map(|_| id));
-        self.table.push(Rc::new(class));
+        });
+        self.add_methods(&class);
+        self.table.push(class);
         Ok(id)
+    }
+
+    pub(super) fn add_methods(&mut self, class: &Rc<Class>) {
+        let methods = class.definition.methods.iter();
+        self.owners.extend(methods.map(|_| class.clone()));
     }
 }
 

@@ -6,10 +6,10 @@ use bytes::Bytes;
 use jarlab_program::bytecode::{ClassDefinition, Name, Type, descriptor, flags};
 use jarlab_program::classfile::Damage;
 
-use super::{Blueprint, Class, ClassId, LoaderId, Parsed, block, package_of};
+use super::{Blueprint, Class, ClassId, LoaderId, block, package_of};
 use crate::Vm;
 use crate::checkpoint::Named;
-use crate::flow::{Flow, RUNTIME, Trap, illegal_argument, incompatible, raise};
+use crate::flow::{AGENTS, Flow, RUNTIME, Trap, illegal_argument, incompatible, raise};
 use crate::library::JAVA_HOME;
 use crate::memory::Ref;
 
@@ -40,6 +40,8 @@ pub(crate) struct Definition {
     pub bytes: Bytes,
     pub hidden: bool,
     pub host: Option<ClassId>,
+    /// Whether an agent has changed the bytes.
+    pub is_transformed: bool,
 }
 
 impl Vm {
@@ -203,30 +205,39 @@ impl Vm {
         {
             Some((_, module)) => module,
             None if self.journal.packages.is_empty() => "java.base",
-            None => return Ok(self.find_loaded(LoaderId::BOOT, name)),
+            None => return self.find_on_boot_path(name),
         };
         let Some(bytes) = self
             .mounts
             .read(&format!("{JAVA_HOME}/modules/{module}/{name}.class"))?
         else {
-            return Ok(self.find_loaded(LoaderId::BOOT, name));
+            return self.find_on_boot_path(name);
         };
         let definition = Rc::new(ClassDefinition::parse(&bytes)?);
         if &*definition.name != name {
             return Ok(None);
         }
-        let blueprint = self.blueprint(LoaderId::BOOT, definition)?;
+        let blueprint = Blueprint {
+            file: bytes,
+            ..self.blueprint(LoaderId::BOOT, definition)?
+        };
         let class = self.classes.add(blueprint)?;
         self.classes.library.insert(name.into(), class);
         Ok(Some(class))
     }
 
-    pub(crate) fn define(&mut self, request: Definition) -> Flow<ClassId> {
-        let mut parsed = self.parse_once(request.bytes)?;
-        if let Some(bytes) = self.hooks.replacement_of(&parsed.0.name) {
-            parsed = self.parse_once(bytes)?;
+    /// Among the classes that the guest has defined in the boot loader, or that an agent has offered to it.
+    fn find_on_boot_path(&mut self, name: &str) -> Flow<Option<ClassId>> {
+        let class = self.find_loaded(LoaderId::BOOT, name);
+        if class.is_none() && self.state.agents.boot_classes.contains(name) {
+            let name = self.new_string(name)?;
+            return Err(Trap::Upcall(AGENTS, "loadFromBootPath", vec![name.0]));
         }
-        let (definition, probes) = parsed;
+        Ok(class)
+    }
+
+    pub(crate) fn define(&mut self, request: Definition) -> Flow<ClassId> {
+        let definition = self.parse_once(&request.bytes)?;
         let name = definition.name.clone();
         if let Some(asked) = request
             .name
@@ -244,10 +255,10 @@ impl Vm {
         if definition.superclass.is_none() || name.starts_with('[') {
             return Err(Damage::Malformed.into());
         }
-        let blueprint = Blueprint {
+        let mut blueprint = Blueprint {
             hidden: request.hidden,
             host: request.host,
-            probes,
+            file: request.bytes,
             ..self.blueprint(request.loader, definition)?
         };
         if !request.hidden && self.find_loaded(request.loader, &name).is_some() {
@@ -269,6 +280,9 @@ impl Vm {
         let class = match earlier.find(|&it| self.serial(&self.classes[it]) == 0) {
             Some(class) => class,
             None => {
+                let may_be_rewritten = request.is_transformed || !self.is_built_in(request.loader);
+                blueprint.probes =
+                    self.probes_of(&blueprint.definition, &blueprint.file, may_be_rewritten);
                 let class = self.classes.add(blueprint)?;
                 self.classes.made.entry(identity).or_default().push(class);
                 class
@@ -296,19 +310,19 @@ impl Vm {
             .or_insert(class);
     }
 
-    fn parse_once(&mut self, bytes: Bytes) -> Flow<Parsed> {
-        if let Some(parsed) = self.classes.parsed.get(&bytes) {
+    pub(super) fn parse_once(&mut self, file: &Bytes) -> Flow<Rc<ClassDefinition>> {
+        if let Some(parsed) = self.classes.parsed.get(file) {
             return Ok(parsed.clone());
         }
-        let definition = ClassDefinition::parse(&bytes)?;
-        let probes = self
-            .options
-            .probes
-            .as_ref()
-            .and_then(|source| source(&definition.name, &bytes));
-        let parsed = (Rc::new(definition), probes);
-        self.classes.parsed.insert(bytes, parsed.clone());
+        let parsed = Rc::new(ClassDefinition::parse(file)?);
+        self.classes.parsed.insert(file.clone(), parsed.clone());
         Ok(parsed)
+    }
+
+    /// The JDK's own loaders define classes as they find them.
+    fn is_built_in(&self, loader: LoaderId) -> bool {
+        let class = self.class_of(self.loader_object(loader)).ok();
+        class.is_none_or(|it| it.name.starts_with("jdk/internal/loader/"))
     }
 
     fn blueprint(&mut self, loader: LoaderId, definition: Rc<ClassDefinition>) -> Flow<Blueprint> {

@@ -53,6 +53,11 @@ impl Vm {
         Ok(mirror)
     }
 
+    pub(crate) fn has_mirror(&self, class: &Class) -> bool {
+        let mirror: Ref = self.arena.read(class.block + block::MIRROR);
+        !mirror.is_null()
+    }
+
     /// For a class that the guest has just defined.
     pub(crate) fn mirror_with(&mut self, id: ClassId, domain: Ref, class_data: Ref) -> Flow<Ref> {
         let mirror = self.mirror(id)?;

@@ -8,6 +8,7 @@ mod layout;
 mod loading;
 mod members;
 mod mirror;
+mod redefinition;
 
 use std::cell::RefCell;
 use std::ops::{Deref, Index};
@@ -23,9 +24,10 @@ pub(crate) use initialization::Readiness;
 pub(crate) use layout::{Blueprint, bytes_of};
 pub(crate) use loading::{Definition, Missing};
 pub(crate) use members::FieldSlot;
+pub(crate) use redefinition::DETOUR_VERSION;
 
-use crate::MethodProbes;
 use crate::memory::{Arena, HEADER_BYTES, Plain, Ref, STATICS};
+use crate::probes::{ClassProbes, MethodProbes};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct ClassId(pub u32);
@@ -81,8 +83,6 @@ pub(crate) mod block {
     pub const STATIC_FIELDS: u32 = 24;
 }
 
-pub(crate) type ClassProbes = Rc<[Option<MethodProbes>]>;
-
 #[derive(Clone)]
 pub(crate) struct Class {
     pub id: ClassId,
@@ -91,6 +91,10 @@ pub(crate) struct Class {
     pub loader: LoaderId,
     /// Without members for an array or a primitive type.
     pub definition: Rc<ClassDefinition>,
+    /// Empty for a class that the machine has made.
+    pub file: Bytes,
+    /// 0 unless it stands for a redefinition of the class with its id.
+    pub version: u16,
     pub superclass: Option<ClassId>,
     pub interfaces: Vec<ClassId>,
     /// Sorted, with the class itself.
@@ -119,14 +123,15 @@ pub(crate) struct Class {
     pub hidden: bool,
     /// The class whose nest a hidden class joins.
     pub host: Option<ClassId>,
-    pub probes: Option<ClassProbes>,
+    pub probes: Option<Rc<ClassProbes>>,
 }
 
 impl Class {
-    /// The same class, with more constants.
+    /// The same class, with the constants of a detour.
     pub fn with_definition(&self, definition: Rc<ClassDefinition>) -> Class {
         Class {
             definition,
+            version: DETOUR_VERSION,
             ..self.clone()
         }
     }
@@ -170,6 +175,15 @@ impl Method {
     pub fn id(&self) -> MethodId {
         self.class.method(self.index)
     }
+
+    pub fn probes(&self) -> Option<&MethodProbes> {
+        self.class
+            .probes
+            .as_ref()?
+            .methods
+            .get(self.index)?
+            .as_ref()
+    }
 }
 
 impl Deref for Method {
@@ -200,20 +214,19 @@ pub(crate) struct Known {
     pub mirrored_class: u32,
 }
 
-type Parsed = (Rc<ClassDefinition>, Option<ClassProbes>);
-
 #[derive(Default)]
 pub(crate) struct Classes {
     table: Vec<Rc<Class>>,
-    /// The class of each method.
-    owners: Vec<ClassId>,
+    /// The class of each method, or the version of it.
+    owners: Vec<Rc<Class>>,
+    versions: FxHashMap<ClassId, Vec<Rc<Class>>>,
     pub known: Known,
     statics_bytes: u32,
     static_references: Vec<(u32, LoaderId)>,
     /// The boot loader's classes from the library.
     library: FxHashMap<Name, ClassId>,
     arrays: FxHashMap<ClassId, ClassId>,
-    parsed: FxHashMap<Bytes, Parsed>,
+    parsed: FxHashMap<Bytes, Rc<ClassDefinition>>,
     /// The classes that were made from each blueprint. Hidden classes may need several.
     made: FxHashMap<layout::Identity, Vec<ClassId>>,
     /// Classes that the linker made, by call site, supertypes and the method that they call.
@@ -246,13 +259,10 @@ impl Classes {
     /// A forged id gets a method of `Object`.
     pub fn method(&self, id: MethodId) -> Method {
         match self.owners.get(id.0 as usize) {
-            Some(&owner) => {
-                let class = self[owner].clone();
-                Method {
-                    index: (id.0 - class.first_method) as usize,
-                    class,
-                }
-            }
+            Some(class) => Method {
+                index: (id.0 - class.first_method) as usize,
+                class: class.clone(),
+            },
             None => Method {
                 class: self.table[0].clone(),
                 index: 0,

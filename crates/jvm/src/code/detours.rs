@@ -9,15 +9,13 @@ use jarlab_program::bytecode::{ClassDefinition, Instruction};
 use super::translate::{self, Substitute};
 use super::{Code, Op, Routine};
 use crate::Vm;
-use crate::classes::{Class, Method};
+use crate::classes::Class;
 use crate::flow::{Flow, Stop, Trap};
 
 /// Room enough for nearly all, so that any free place serves.
 const LEAST_OPS: usize = 32;
 
 pub(crate) struct Detour {
-    /// The method, in a copy of its class that has the substitute's constants.
-    pub method: Method,
     pub substitute: Substitute,
     /// The op from which it starts.
     pub hook: u32,
@@ -68,13 +66,12 @@ impl Vm {
     ) -> Flow<()> {
         let hook = self.state.threads.running.pc;
         let host = self.code.routine(hook).expect("a hook is in a routine");
-        let Method { class, index } = self.classes.method(host.method);
-        let class = Rc::new(Class::with_definition(&class, definition));
+        let hooked = self.classes.method(host.method);
         let detour = Detour {
-            method: Method { class, index },
             substitute: Substitute {
                 at: host.origin(hook),
                 with,
+                class: Rc::new(Class::with_definition(&hooked.class, definition)),
             },
             hook,
             replaced: self.code.ops[hook as usize],
@@ -82,7 +79,7 @@ impl Vm {
         let (method, host_start, hidden) = (host.method, host.start, host.hidden);
         let (known, extras) = (&self.classes.known, host.shape.extras);
         let mut translation =
-            translate::translate(&detour.method, known, extras, Some(&detour.substitute))
+            translate::translate(&hooked, known, extras, Some(&detour.substitute))
                 .map_err(|why| Trap::Stop(Stop::Unsupported(format!("{} in a detour", why.0))))?;
 
         let (routine_index, start) = self.code.place_detour(translation.ops.len());
@@ -106,6 +103,7 @@ impl Vm {
             start,
             shape: translation.shape,
             hidden,
+            is_redefinable: false,
             maps: Default::default(),
             detour: Some(detour.into()),
         };

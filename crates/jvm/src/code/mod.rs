@@ -1,6 +1,7 @@
 //! Translated code. A method is translated at its first call, and each op is linked when it first runs.
 
 mod detours;
+mod handovers;
 mod op;
 mod premises;
 mod translate;
@@ -11,6 +12,7 @@ use std::rc::Rc;
 use jarlab_program::bytecode::{Name, flags};
 use rustc_hash::FxHashMap;
 
+pub(crate) use detours::Detour;
 pub(crate) use op::*;
 pub(crate) use premises::{Premise, PremiseId, Premises, RevocableLink};
 pub(crate) use translate::{Holding, Variable};
@@ -45,9 +47,11 @@ pub(crate) struct Routine {
     pub shape: translate::Shape,
     /// Left out of stack traces.
     pub hidden: bool,
+    /// Whether another has ever [taken its calls](handovers).
+    pub is_redefinable: bool,
     /// By [`Holding`]. Made when they are first needed.
     maps: [OnceCell<Vec<Box<[Reg]>>>; 3],
-    pub detour: Option<Box<detours::Detour>>,
+    pub detour: Option<Box<Detour>>,
 }
 
 impl Routine {
@@ -57,24 +61,26 @@ impl Routine {
             maps: Some(holding),
             ..self.shape.extras
         };
-        let (method, substitute) = match &self.detour {
-            Some(detour) => (detour.method.clone(), Some(&detour.substitute)),
-            None => (classes.method(self.method), None),
-        };
+        let method = classes.method(self.method);
+        let substitute = self.detour.as_ref().map(|it| &it.substitute);
         let again = translate::translate(&method, &classes.known, extras, substitute);
         again.map_or(Vec::new(), |it| it.maps)
     }
 
     /// Its fast path, and where to enter if that declines.
     pub fn fast_path(&self) -> Option<(u16, u32)> {
-        let path = self.shape.extras.fast_path?;
+        let path = self
+            .shape
+            .extras
+            .fast_path
+            .filter(|_| !self.is_redefinable)?;
         Some((path, self.start + 2))
     }
 
     /// The class whose constants its ops name.
     pub fn class(&self, classes: &Classes) -> Rc<Class> {
         match &self.detour {
-            Some(detour) => detour.method.class.clone(),
+            Some(detour) => detour.substitute.class.clone(),
             None => classes.method(self.method).class,
         }
     }
@@ -152,6 +158,8 @@ pub(crate) struct Code {
     /// What a rollback has to put back.
     patches: Vec<(u32, Op)>,
     detours: detours::Places,
+    /// The starts of the routines that are so.
+    pub redefinable: Vec<u32>,
 }
 
 /// How far the changes to the code had got.
@@ -181,6 +189,7 @@ impl Code {
             entries: Vec::new(),
             patches: Vec::new(),
             detours: detours::Places::default(),
+            redefinable: Vec::new(),
         }
     }
 
@@ -239,6 +248,7 @@ impl Code {
             start,
             shape,
             hidden,
+            is_redefinable: false,
             maps: Default::default(),
             detour: None,
         });
@@ -254,7 +264,7 @@ impl Vm {
         }
         let method = self.classes.method(id);
         let extras = Extras {
-            fast_path: self.fast_path_of(&method),
+            fast_path: (self.fast_path_of(&method)).filter(|_| method.class.version == 0),
             replacement: self.replacement_of(&method),
             maps: None,
             heat: Heat {
@@ -333,7 +343,7 @@ impl Method {
         self.class.hidden
             || matches!(
                 &*self.class.name,
-                crate::flow::RUNTIME | crate::flow::LINKER
+                crate::flow::RUNTIME | crate::flow::LINKER | crate::flow::AGENTS
             )
             || self.has_library_annotation("Ljdk/internal/vm/annotation/Hidden;")
     }

@@ -86,6 +86,10 @@ impl Premises {
         self.link(pc).filter(holds).map(|it| it.op)
     }
 
+    pub(super) fn linked_ops_mut(&mut self) -> impl Iterator<Item = &mut Op> {
+        self.links.values_mut().map(|it| &mut it.op)
+    }
+
     pub fn record_link(&mut self, pc: u32, link: RevocableLink) {
         self.links.insert(pc, link);
     }

@@ -8,6 +8,7 @@
 mod context;
 mod emit;
 mod frames;
+mod handovers;
 mod layout;
 mod module;
 mod services;
@@ -41,6 +42,8 @@ pub(crate) struct Compiler {
     functions: Words,
     /// Places that are compiled with the next that gets hot, since every module has a fixed cost.
     waiting: Vec<u32>,
+    /// By the place of a redefined method, that of its version in force.
+    successors: FxHashMap<u32, u32>,
     /// Places that have met a detour since the last rollback.
     detoured: Vec<u32>,
     /// False while the code has a detour that compiled code would not notice.
@@ -91,6 +94,8 @@ struct Plan {
     exits: Vec<Exit>,
     /// The routine itself, and then those that were inlined.
     scopes: Vec<Scope>,
+    /// The starts of the routines whose ops or fast paths it has taken in.
+    inlined: Vec<u32>,
     code_bytes: usize,
 }
 
@@ -135,6 +140,7 @@ impl Compiler {
             place_ids: FxHashMap::default(),
             functions: Words::default(),
             waiting: Vec::new(),
+            successors: FxHashMap::default(),
             detoured: Vec::new(),
             is_usable: true,
             receivers: FxHashMap::default(),
@@ -166,7 +172,15 @@ impl Compiler {
 
     /// After a change of the place's units.
     fn publish(&mut self, place: u32) {
-        let unit = self.places[place as usize].unit();
+        self.publish_one(place);
+        for (&redefined, _) in self.successors.iter().filter(|it| *it.1 == place) {
+            self.publish_one(redefined);
+        }
+    }
+
+    fn publish_one(&self, place: u32) {
+        let in_force = self.successors.get(&place).unwrap_or(&place);
+        let unit = self.places[*in_force as usize].unit();
         let function = unit.map_or(services::declining(), |it| it.slot.index);
         self.functions.at(place).set(function);
     }

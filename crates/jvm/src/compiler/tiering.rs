@@ -218,6 +218,7 @@ impl Vm {
             Op::CallVirtual { seen, entry, .. } if seen != NO_CLASS => entry,
             _ => return,
         };
+        let entry = self.code.in_force(entry);
         if let Some(heat) = self.code.ops[entry as usize].heat_mut() {
             heat.passes_left = heat.passes_left.saturating_sub(PASSES_PER_DECLINE);
         }

@@ -192,7 +192,11 @@ impl Vm {
             return Ok(0);
         }
         let inode = self.inode_of(descriptor)?;
-        let content = self.node(inode).content.clone();
+        let node = self.node(inode);
+        let content = match (&node.content, self.hooks.replacement_of(node.serial)) {
+            (Content::Mounted(_), Some(file)) => Content::Mounted(file.clone().into()),
+            (content, _) => content.clone(),
+        };
         let file = self
             .state
             .files

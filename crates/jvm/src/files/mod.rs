@@ -16,7 +16,7 @@ use jarlab_program::StoredFile;
 use rustc_hash::FxHashMap;
 
 pub(crate) use descriptors::{Output, open_flags};
-pub(crate) use mounts::Mounts;
+pub(crate) use mounts::{Mounts, serial_of};
 pub(crate) use tree::Status;
 
 use crate::flow::{Stop, Trap};

@@ -144,7 +144,7 @@ impl Mounts {
 }
 
 /// The same on every host, and above the guest's own.
-fn serial_of(path: &str) -> u64 {
+pub(crate) fn serial_of(path: &str) -> u64 {
     u64::from(crc32fast::hash(path.as_bytes())) << 30
         | u64::from(adler2::adler32_slice(path.as_bytes()) >> 2)
         | 1 << 62

@@ -170,7 +170,10 @@ impl Vm {
     pub(crate) fn status(&self, inode: Inode) -> Status {
         let node = self.node(inode);
         let (kind, size) = match &node.content {
-            Content::Mounted(file) => (Status::FILE, file.size()),
+            Content::Mounted(file) => {
+                let file = self.hooks.replacement_of(node.serial).unwrap_or(file);
+                (Status::FILE, file.size())
+            }
             Content::Written(bytes) => (Status::FILE, bytes.size()),
             Content::Folder(..) => (Status::FOLDER, 4096),
             Content::Link(target) => (Status::LINK, target.len() as u64),

@@ -10,7 +10,7 @@ mod watching;
 use std::cell::OnceCell;
 use std::rc::Rc;
 
-use bytes::Bytes;
+use jarlab_program::StoredFile;
 use jarlab_program::bytecode::{ClassDefinition, Instruction, MemberReference, Type};
 use rustc_hash::FxHashMap;
 
@@ -85,7 +85,8 @@ pub struct Hooks {
     watches: Vec<Vec<Watch>>,
     trips: Vec<Trip>,
     diversion: Option<Diversion>,
-    replaced: FxHashMap<String, Bytes>,
+    /// By the serial number of the file that each stands in for.
+    replaced: FxHashMap<u64, StoredFile>,
     /// While the machine runs ahead on its own.
     pub(crate) ignores_watches: bool,
 }
@@ -132,9 +133,10 @@ impl Hooks {
         });
     }
 
-    /// Whatever class is defined from now on under one of these names, which have slashes, gets these bytes.
-    pub fn replace_classes(&mut self, files: impl IntoIterator<Item = (String, Bytes)>) {
-        self.replaced = files.into_iter().collect();
+    /// The guest reads these in place of the mounted files at their paths, so that whatever rewrites a class starts from them.
+    pub fn replace_files(&mut self, files: impl IntoIterator<Item = StoredFile>) {
+        let by_serial = |file: StoredFile| (crate::files::serial_of(file.path()), file);
+        self.replaced = files.into_iter().map(by_serial).collect();
     }
 
     pub fn has_mutant(&self) -> bool {
@@ -188,8 +190,8 @@ impl Hooks {
         self.diversion.is_some() && !self.is_idle(hook)
     }
 
-    pub(crate) fn replacement_of(&self, class: &str) -> Option<Bytes> {
-        self.replaced.get(class).cloned()
+    pub(crate) fn replacement_of(&self, serial: u64) -> Option<&StoredFile> {
+        self.replaced.get(&serial)
     }
 }
 

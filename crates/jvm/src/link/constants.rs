@@ -24,7 +24,10 @@ impl Key {
     }
 
     pub fn constant(class: &Class, index: u16) -> Key {
-        Key(1 << 62 | u64::from(class.id.0) << 16 | u64::from(index))
+        Key(1 << 62
+            | u64::from(class.version) << 48
+            | u64::from(class.id.0) << 16
+            | u64::from(index))
     }
 
     /// The `MethodType` of the descriptor in a constant.

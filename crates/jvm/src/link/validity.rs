@@ -4,10 +4,10 @@ use fixedbitset::FixedBitSet;
 
 use crate::Vm;
 use crate::checkpoint::Named;
-use crate::classes::{Class, ClassId, block};
+use crate::classes::{Class, ClassId};
 use crate::code::{Op, Premise, Premises, Provisional, RevocableLink, Site, SiteKind};
 use crate::flow::Flow;
-use crate::memory::{Ref, Root};
+use crate::memory::Root;
 
 /// What a link relies on, apart from the class that its constant names.
 #[derive(Clone, Copy)]
@@ -35,10 +35,9 @@ impl Floor {
             let classes = vm.classes.iter().filter(|it| holds(it));
             classes.map(|it| it.id.0 as usize).collect()
         };
-        let has_mirror = |it: &Class| !vm.arena.read::<Ref>(it.block + block::MIRROR).is_null();
         Floor {
             initialized: classes_where(&|it| vm.is_initialized(it)),
-            mirrored: classes_where(&has_mirror),
+            mirrored: classes_where(&|it| vm.has_mirror(it)),
             dictionary: vm.journal.dictionary.len(),
             roots_end: vm.state.heap.used()[0].end,
         }

@@ -68,6 +68,7 @@ impl Vm {
         self.state.clock.skipped_nanos.hash(&mut walk.hasher);
         self.state.files.hash(&mut walk.hasher);
         self.state.network.hash(&mut walk.hasher);
+        self.state.agents.hash(&mut walk.hasher);
         self.state.zip_streams.hash(&mut walk.hasher);
         for block in self.state.off_heap.blocks() {
             self.arena.bytes(block).hash(&mut walk.hasher);

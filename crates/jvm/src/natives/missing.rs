@@ -6,14 +6,13 @@ use crate::Vm;
 use crate::flow::{Trap, null_pointer, unsupported};
 
 /// By the start of a class's name: what its natives would give.
-const FACILITIES: [(&str, &str); 8] = [
+const FACILITIES: [(&str, &str); 7] = [
     ("sun/nio/ch/UnixDomainSockets", "a Unix domain socket"),
     ("sun/nio/ch/Net", "multicast on the network"),
     ("java/lang/Process", "other processes"),
     ("java/awt/", "graphics"),
     ("sun/awt/", "graphics"),
     ("sun/java2d/", "graphics"),
-    ("sun/tools/attach/", "a Java agent"),
     ("sun/nio/fs/LinuxWatchService", "a watch on files"),
 ];
 

@@ -3,6 +3,7 @@
 //! A native may run again from its start, after a collection, a wait or an upcall. So it does what can trap
 //! before it changes anything.
 
+mod agents;
 mod fast;
 mod io;
 mod lang;
@@ -19,6 +20,7 @@ use std::rc::Rc;
 use jarlab_program::bytecode::flags;
 use rustc_hash::FxHashMap;
 
+pub(crate) use agents::Agents;
 pub(crate) use fast::{CANONICAL_NANS, FAST_PATHS, FastCall};
 pub(crate) use platform::PROCESSORS;
 pub(crate) use zip::ZipStreams;
@@ -52,6 +54,7 @@ impl Registry {
     pub fn standard() -> Registry {
         let mut registry = Registry::default();
         registry.natives.push(Rc::new(|_, _| Ok(0)));
+        agents::register(&mut registry);
         lang::register(&mut registry);
         io::register(&mut registry);
         net::register(&mut registry);

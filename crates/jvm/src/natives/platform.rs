@@ -8,8 +8,8 @@ use crate::memory::Ref;
 pub(super) const USER_ID: i32 = 1000;
 /// With one, the library runs parallel streams and `CompletableFuture` differently than on most machines.
 pub(crate) const PROCESSORS: i32 = 4;
-const JDK_LIBRARIES: &str = "awt extnet fontmanager instrument java javajpeg jimage jsound lcms management management_ext mlib_image net nio prefs rmi zip";
-const PROCESS_ID: i64 = 1000;
+const JDK_LIBRARIES: &str = "attach awt extnet fontmanager instrument java javajpeg jimage jsound lcms management management_ext mlib_image net nio prefs rmi zip";
+pub(super) const PROCESS_ID: i64 = 1000;
 
 pub(super) fn register(natives: &mut Registry) {
     natives.class("jdk/internal/misc/CDS");

@@ -13,6 +13,7 @@ fn on_hotspot(main_class: &str) -> String {
     let (classes, working_directory) = (CLASSES.write(), tempfile::tempdir().unwrap());
     let output = Command::new(jdk_tool("java"))
         .args(["-ea", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"])
+        .arg("-Djdk.attach.allowAttachSelf=true")
         .arg(format!("-Xmx{MAX_HEAP_BYTES}"))
         .args(PROPERTIES.map(|(key, value)| format!("-D{key}={value}")))
         .args(["-Dstdout.encoding=UTF-8", "-cp"])
@@ -79,6 +80,7 @@ programs! {
     annotations: "library.Annotations",
     proxies: "library.Proxies",
     method_and_var_handles: "library.Handles",
+    agents: "library.Agents",
     class_loaders: "library.Loaders",
     threads_and_monitors: "library.Threads",
     executors_and_virtual_threads: "library.Concurrency",

@@ -86,3 +86,14 @@ fn a_machine_returns_only_to_its_own_past() {
     }
     assert_eq!(program.answer(&["change"], BUDGET), expected);
 }
+
+#[test]
+fn a_rollback_takes_a_redefinition_back() {
+    let mut program = Prepared::new("machine.Redefinitions");
+    let untouched = program.answer(&[], BUDGET);
+    let first = program.answer(&["tan", "sky"], BUDGET);
+    assert_eq!([&*untouched.output, &*first.output], ["red", "redtansky"]);
+    assert_eq!(program.answer(&[], BUDGET), untouched);
+    assert_eq!(program.answer(&["sky"], BUDGET).output, "redsky");
+    assert_eq!(program.answer(&["tan", "sky"], BUDGET), first);
+}

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use jarlab_runner::{Condition, FieldPair, HookMap, Packs, Runner, Suite};
+use rustc_hash::FxHashSet;
 
 use crate::{Catalogue, FieldUse, MutantId};
 
@@ -44,8 +45,15 @@ impl Bench {
             self.runner.drop_machine();
         }
         self.start(class);
-        let files = catalogue.class_files(mutant);
-        self.runner.hooks.replace_classes(files);
+        self.runner.replace_classes(&catalogue.class_files(mutant));
+    }
+
+    /// Those in methods that the last test class has rewritten, so that no mutant can be switched in there. Sorted.
+    pub fn rewritten_locations(&self) -> Vec<u32> {
+        let misplaced: FxHashSet<u32> = self.runner.misplaced_hooks().into_iter().collect();
+        let locations = self.hooks.iter().zip(0..);
+        let rewritten = locations.filter(|it| it.0.iter().any(|hook| misplaced.contains(hook)));
+        rewritten.map(|it| it.1).collect()
     }
 
     pub fn watch_location(&mut self, location: u32, key: u32) {

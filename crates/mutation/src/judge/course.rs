@@ -52,6 +52,9 @@ pub struct Course {
     pub clock: Vec<u64>,
     /// The time in which all threads waited, in the whole class.
     pub slept_nanos: u64,
+    /// The locations whose mutants take their own class files here, since the tests rewrite their methods. Sorted.
+    #[serde(default)]
+    pub rewritten: Vec<u32>,
 }
 
 impl Course {

@@ -72,8 +72,12 @@ impl Judge {
                 &catalogue.list,
             ))],
             Task::Judge(mut batch) => {
-                let forks =
-                    |it: &(MutantId, _)| batch.settings.shortcuts && catalogue.is_switchable(it.0);
+                let forks = |&(mutant, _): &(MutantId, _)| {
+                    let location = catalogue.list.mutant(mutant).location;
+                    batch.settings.shortcuts
+                        && catalogue.is_switchable(mutant)
+                        && batch.course.rewritten.binary_search(&location).is_err()
+                };
                 let (forked, replaced) = std::mem::take(&mut batch.mutants)
                     .into_iter()
                     .partition(forks);

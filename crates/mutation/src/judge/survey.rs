@@ -135,6 +135,16 @@ impl Surveying {
         }
     }
 
+    /// A hook in a rewritten method may have been lost, so it cannot tell that a mutant never strays.
+    fn note_rewritings(&mut self, bench: &Bench, list: &MutantList) {
+        self.survey.course.rewritten = bench.rewritten_locations();
+        for &location in &self.survey.course.rewritten {
+            for mutant in mutants_at(list, location) {
+                self.tripped.entry(mutant).or_default();
+            }
+        }
+    }
+
     fn finish(&mut self) -> Survey {
         let mut survey = std::mem::take(&mut self.survey);
         let mut sets = FxHashMap::default();
@@ -176,6 +186,7 @@ impl Work for Surveying {
                 self.move_to(Phase(self.phase.0 + 1), bench, list);
                 self.survey.course.slept_nanos = bench.runner.slept_nanos();
                 self.note_inspections(bench, catalogue);
+                self.note_rewritings(bench, list);
                 return Some(Report::Surveyed(self.finish().into()));
             }
             event => return Some(Report::passing_on(event)),

@@ -1,18 +1,31 @@
 //! Mutants whose effect the shortcuts could overlook, or the step limit mistake.
 
 use jarlab_fixtures::{Files, bundled_jars};
-use jarlab_mutation::{Campaign, Catalogue, Judge, MutantSettings, Operator, Verdict};
+use jarlab_mutation::{Campaign, Catalogue, Judge, MutantSettings, Operator, RunSettings, Verdict};
 use jarlab_program::{InputFile, Program};
 use jarlab_runner::{Packs, Suite, TestSettings};
 
 use crate::{FIRST_KILL, finish, mutant, verdict};
 
-/// Of the Maven project in `tests/fixtures/unseen/<name>`.
+const PACKS: [&str; 3] = ["junit5", "runner", "mockito-core"];
+
 fn judged(name: &str, operators: &str) -> Campaign {
+    judged_with(&mut [judge_of(name, operators)], FIRST_KILL)
+}
+
+fn judged_with(judges: &mut [Judge], settings: RunSettings) -> Campaign {
+    let mut campaign = Campaign::new(judges[0].plan(), settings);
+    finish(&mut campaign, judges);
+    assert_eq!(campaign.left_out().count(), 0);
+    campaign
+}
+
+/// Of the Maven project in `tests/fixtures/unseen/<name>`.
+fn judge_of(name: &str, operators: &str) -> Judge {
     let sources = Files::fixture(&format!("unseen/{name}"));
     let classes = sources
         .clone()
-        .with_tree("", &bundled_jars(&["junit5", "runner"]))
+        .with_tree("", &bundled_jars(&PACKS))
         .compile(&["-g"]);
     let is_test = |path: &str| path.contains("Test");
     let files = Files::new()
@@ -36,15 +49,11 @@ fn judged(name: &str, operators: &str) -> Campaign {
         operators: Operator::parse_list(operators).unwrap(),
         ..MutantSettings::default()
     };
-    let mut judges = [Judge::new(
+    Judge::new(
         Catalogue::new(&program, &settings).unwrap(),
         Suite::new(&program, TestSettings::default()).unwrap(),
         Packs::default(),
-    )];
-    let mut campaign = Campaign::new(judges[0].plan(), FIRST_KILL);
-    finish(&mut campaign, &mut judges);
-    assert_eq!(campaign.left_out().count(), 0);
-    campaign
+    )
 }
 
 #[test]
@@ -110,4 +119,33 @@ fn a_null_pointers_message_names_what_the_mutant_uses() {
             .message;
         assert!(message.contains(ending), "{swap}: {message}");
     }
+}
+
+#[test]
+fn mutants_take_effect_in_a_spy_and_in_what_a_loader_has_rewritten() {
+    let mut judges = [judge_of("rewritten", "attribute,classic")];
+    let quick = judged_with(&mut judges, FIRST_KILL);
+    for (swap, expected) in [
+        ("Account.balance balance limit", Verdict::Killed),
+        ("Account.open opened closed", Verdict::Killed),
+        ("Account.onlyEverMocked limit", Verdict::NotCovered),
+        ("Tariff.applyAsInt rate base", Verdict::Killed),
+    ] {
+        assert_eq!(verdict(&quick, swap), expected, "{swap}");
+    }
+    let settings = RunSettings {
+        shortcuts: false,
+        ..FIRST_KILL
+    };
+    let plain = judged_with(&mut judges, settings);
+    let rows = |campaign: &Campaign| {
+        let row = |id| {
+            (
+                campaign.verdict(id),
+                campaign.failure(id).map(|it| it.message.clone()),
+            )
+        };
+        Vec::from_iter(campaign.plan.list.ids().map(row))
+    };
+    assert_eq!(rows(&quick), rows(&plain));
 }

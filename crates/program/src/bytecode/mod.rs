@@ -1,5 +1,6 @@
 //! A whole class in owned form, and its methods as decoded instructions: what running it needs.
 
+mod alignment;
 pub mod authorship;
 mod blocks;
 mod body;
@@ -19,6 +20,7 @@ mod pool;
 mod splice;
 mod writer;
 
+pub use alignment::{Alignment, Outline};
 pub use blocks::{Block, basic_blocks};
 pub use body::{Body, Handler, LocalVariable};
 pub use code::Code;

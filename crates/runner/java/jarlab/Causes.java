@@ -78,9 +78,6 @@ final class Causes {
         if (cause instanceof UnknownHostException && isFromLibrary(cause)) {
             return "host";
         }
-        if (cause.getClass().getName().startsWith("org.mockito.") && needsInlineMocks(cause.getMessage())) {
-            return "mock";
-        }
         if (cause instanceof UnsupportedOperationException || cause instanceof SecurityException) {
             return switch (thrower(cause)) {
                 case "java.lang.System.setSecurityManager", "java.security.Policy.setPolicy",
@@ -185,10 +182,5 @@ final class Causes {
 
     private static boolean isFromLibrary(Throwable failure) {
         return thrower(failure).matches("(java|sun)\\..*");
-    }
-
-    private static boolean needsInlineMocks(String message) {
-        return message != null
-                && (message.contains("does not support the creation of") || message.contains("Mockito cannot mock/spy because"));
     }
 }

@@ -11,8 +11,8 @@ import java.util.TimeZone;
 /**
  * Warms the test frameworks up, asks the host for one class, and runs it. The host takes its checkpoint at that question.
  *
- * <p>Arguments: the frameworks on the class path, of {@code junit4}, {@code platform} and {@code testng}; {@code judging} if
- * tests are to fail many times over, so that failures have to be cheap; and {@code cold} to start them only after the question.
+ * <p>Arguments: the frameworks on the class path, of {@code junit4}, {@code platform} and {@code testng}; {@code mockito} if
+ * tests use it; {@code judging} if they are to fail many times over, so that failures have to be cheap; and {@code cold} to start them only after the question.
  */
 public final class Main {
     private Main() {}
@@ -28,6 +28,9 @@ public final class Main {
         List<Framework> frameworks = isCold ? List.of() : start(available);
         for (Framework framework : frameworks) {
             framework.warmUp(new Reporter(isJudging));
+        }
+        if (!isCold && available.contains("mockito")) {
+            MockWarmUp.run();
         }
 
         String[] job = Host.call("next");

@@ -12,11 +12,12 @@ impl Runner {
         self.names = self.suite.names();
         self.job = None;
         self.events.clear();
-        // The checkpoint holds no class of the tests, unless JUnit was told to load one as it started.
+        // The checkpoint holds no class of the tests, unless JUnit or Mockito was told to load one as it started.
         let mut paths = earlier.deployment.files.iter().map(|it| &it.0);
         let is_reusable = earlier.modules == self.suite.modules
             && !paths.any(|path| {
                 configures_junit(path) && (path.contains("junit") || path.contains("testng"))
+                    || configures_mockito(path)
             });
         match self.machine.as_mut().filter(|_| is_reusable) {
             Some(machine) => {
@@ -28,6 +29,10 @@ impl Runner {
             None => self.drop_machine(),
         }
     }
+}
+
+fn configures_mockito(path: &str) -> bool {
+    path.contains("/mockito-extensions/") || path.contains("/org/mockito/configuration/")
 }
 
 fn test_class_files(suite: &Suite) -> impl Iterator<Item = &(String, StoredFile)> {

@@ -3,17 +3,22 @@
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_jvm::{Allowance, Checkpoint, Fingerprint, MethodProbes, ProbeSource, Value, Vm};
-use jarlab_program::bytecode::Name;
+use jarlab_jvm::{
+    Allowance, Checkpoint, Fingerprint, MethodProbes, ProbeSource, ProbedClass, Value, Vm,
+};
+use jarlab_program::bytecode::{ClassDefinition, Name};
+use jarlab_program::{Role, StoredFile};
 use rustc_hash::FxHashMap;
 
 use super::{Job, Machine, Runner};
 use crate::{Packs, Suite};
 
-/// Numbers the instructions that have hooks. It knows a class by its bytes, in whatever loader.
+/// Numbers the instructions that have hooks, for whatever loader defines their class.
 #[derive(Clone, Default)]
 pub struct HookMap {
     classes: Rc<FxHashMap<Bytes, Vec<Option<MethodProbes>>>>,
+    /// By name, the first class file of it.
+    files: Rc<FxHashMap<Name, Bytes>>,
     hooks: u32,
 }
 
@@ -21,7 +26,13 @@ impl HookMap {
     /// The hook of each instruction, which is given by its method's index and its own.
     pub fn add(&mut self, class_file: &Bytes, instructions: &[(usize, u32)]) -> Vec<u32> {
         let classes = Rc::make_mut(&mut self.classes);
-        let methods = classes.entry(class_file.clone()).or_default();
+        let methods = classes.entry(class_file.clone()).or_insert_with(|| {
+            if let Ok(class) = ClassDefinition::parse(class_file) {
+                let files = Rc::make_mut(&mut self.files);
+                files.entry(class.name).or_insert(class_file.clone());
+            }
+            Vec::new()
+        });
         let hook_of = |&(method, at): &(usize, u32)| {
             methods.resize(methods.len().max(method + 1), None);
             let probes = methods[method].get_or_insert_default();
@@ -34,8 +45,16 @@ impl HookMap {
     }
 
     pub(crate) fn source(&self) -> ProbeSource {
-        let classes = self.classes.clone();
-        Box::new(move |_, bytes| classes.get(bytes).map(|methods| methods[..].into()))
+        let HookMap { classes, files, .. } = self.clone();
+        Box::new(move |name, bytes| {
+            let namesake = files.get(name)?;
+            let own = classes.get_key_value(bytes);
+            let (file, methods) = own.or_else(|| classes.get_key_value(namesake))?;
+            Some(ProbedClass {
+                file: file.clone(),
+                methods: methods.clone(),
+            })
+        })
     }
 }
 
@@ -139,6 +158,23 @@ impl Runner {
     pub fn loaded_classes(&self) -> Vec<(Name, bool)> {
         let machine = self.machine.as_ref();
         machine.map_or(Vec::new(), |it| it.vm.loaded_classes())
+    }
+
+    /// Those whose methods the last test class has rewritten, so that no substitute fits them.
+    pub fn misplaced_hooks(&self) -> Vec<u32> {
+        let machine = self.machine.as_ref();
+        machine.map_or(Vec::new(), |it| it.vm.misplaced_hooks())
+    }
+
+    /// Gives the application other class files, by their names with slashes, for as long as the [hooks](Runner::hooks) stay.
+    pub fn replace_classes(&mut self, classes: &[(String, Bytes)]) {
+        let entries = self.suite.deployment.entries.iter();
+        let folders = entries.filter(|it| it.role == Role::Application);
+        self.hooks.replace_files(folders.flat_map(|folder| {
+            classes.iter().map(|(name, bytes)| {
+                StoredFile::new(&format!("{}/{name}.class", folder.path), bytes.clone())
+            })
+        }));
     }
 
     /// Starts Java anew for the next class. Only that frees the classes that a machine has seen.

@@ -6,8 +6,8 @@ use crate::*;
 
 const PACKS: [&str; 4] = ["junit4", "runner", "mockito-core", "assertj-core"];
 
-/// A test with this body, built against the project's JARs or else the bundled ones.
-fn outcomes(body: &str, own: &[&str]) -> Vec<String> {
+/// Of a test with this body, built against the project's JARs or else the bundled ones.
+fn run_of(body: &str, own: &[&str]) -> Run {
     let mut jars = Files::new();
     for path in own.iter().map(|it| fetched_jar(it)) {
         let name = path.file_name().unwrap().to_str().unwrap();
@@ -20,7 +20,7 @@ fn outcomes(body: &str, own: &[&str]) -> Vec<String> {
     let classes = Files::new()
         .with(
             "Till.java",
-            "public class Till { public int total() { return 0; } }",
+            "public class Till { public int total() { return 0; } public final void ring() {} public static int count() { return 1; } }",
         )
         .with("TillTest.java", source)
         .with_tree("", &jars)
@@ -36,8 +36,11 @@ fn outcomes(body: &str, own: &[&str]) -> Vec<String> {
             &classes.only(|it| it.contains("Test")),
         )
         .with_tree("shop/lib/", &jars);
-    let run = run(&project, Default::default());
-    Vec::from_iter(run.tests().map(|it| {
+    run(&project, Default::default())
+}
+
+fn outcomes(body: &str, own: &[&str]) -> Vec<String> {
+    Vec::from_iter(run_of(body, own).tests().map(|it| {
         format!("{} {}", it.outcome.name(), it.message)
             .trim()
             .to_owned()
@@ -48,6 +51,26 @@ fn outcomes(body: &str, own: &[&str]) -> Vec<String> {
 fn tests_without_any_jar_get_mockito_and_assertj() {
     let body = "org.assertj.core.api.Assertions.assertThat(till.total()).isEqualTo(3);";
     assert_eq!(outcomes(body, &[]), ["passed"]);
+}
+
+#[test]
+fn final_and_static_methods_and_constructors_are_mocked_and_only_real_calls_count() {
+    let body = "assertThrows(AssertionError.class, () -> verify(till).ring());
+        try (var tills = mockStatic(Till.class)) { tills.when(Till::count).thenReturn(7); assertEquals(7, Till.count()); }
+        try (var made = mockConstruction(Till.class, (it, context) -> when(it.total()).thenReturn(9))) { assertEquals(9, new Till().total()); }
+        Runtime runtime = mock(Runtime.class); runtime.exit(3); verify(runtime).exit(3);
+        assertEquals(1, Till.count()); spy(new Till()).ring();";
+    let run = run_of(body, &[]);
+    let test = run.tests().next().unwrap();
+    assert_eq!((test.outcome.name(), &*test.message), ("passed", ""));
+    let mut totals = jarlab_runner::Totals::default();
+    totals.add(&test.profile);
+    let methods = run.probes.classes[0].methods.iter();
+    let calls = Vec::from_iter(methods.map(|it| (&*it.name, totals.count(it.calls))));
+    assert_eq!(
+        calls,
+        [("<init>", 1), ("total", 0), ("ring", 1), ("count", 1)]
+    );
 }
 
 #[test]

@@ -2,17 +2,20 @@
 
 use std::rc::Rc;
 
-use jarlab_program::bytecode::Instruction;
+use jarlab_program::bytecode::{Instruction, SPARE_LOCALS};
 
 use super::jumps::Label;
 use super::stack::{Entry, Source};
 use super::{Checked, Invalid, Translator};
+use crate::classes::Class;
 use crate::code::Op;
 
 /// What runs instead of the instruction `at`.
 pub(crate) struct Substitute {
     pub at: u32,
     pub with: Rc<[Instruction]>,
+    /// A copy of the method's class, with the constants that they name.
+    pub class: Rc<Class>,
 }
 
 /// How things stand on both sides of a hooked instruction.
@@ -23,7 +26,7 @@ pub(super) struct Junction {
     landing: u32,
 }
 
-impl Translator<'_> {
+impl<'a> Translator<'a> {
     pub(super) fn hook(&self, at: u32) -> Option<u32> {
         self.probes?
             .hooks
@@ -54,14 +57,15 @@ impl Translator<'_> {
     }
 
     /// Replaces the method's translation by the substitute's, whose jumps still lead into the method's ops.
-    pub(super) fn translate_substitute(&mut self, substitute: &Substitute) -> Checked {
+    pub(super) fn translate_substitute(&mut self, substitute: &'a Substitute) -> Checked {
         let junction = self.junction.take();
         let junction = junction.ok_or(Invalid("A substitute for no hook"))?;
         let (at, first) = (substitute.at, self.out.ops.len());
         (self.at, self.next) = (at, at + 1);
         (self.stack, self.settled) = (junction.before, first);
+        self.pool = &substitute.class.definition.pool;
         for instruction in &*substitute.with {
-            let mut instruction = instruction.clone();
+            let mut instruction = self.moved(instruction);
             let own_copy = at - at % self.original_length;
             instruction.targets_mut().for_each(|it| *it += own_copy);
             self.taken.clear();
@@ -86,6 +90,30 @@ impl Translator<'_> {
         out.maps.drain(..first.min(out.maps.len()));
         out.shape.lock = out.shape.lock.map(|(register, _)| (register, 0));
         Ok(())
+    }
+
+    /// An instruction of a substitute, for the hook's place in a method that may have been wrapped in other code.
+    fn moved(&self, instruction: &Instruction) -> Instruction {
+        use Instruction::{Goto, Increment, Load, Return, Store};
+
+        let mut moved = instruction.clone();
+        let Some(wrapping) = self.probes.and_then(|it| it.wrapping) else {
+            return moved;
+        };
+        moved.targets_mut().for_each(|it| *it += wrapping.start);
+        let first_spare = self.body.max_locals - SPARE_LOCALS;
+        match (&mut moved, &self.body.instructions[self.at as usize]) {
+            (Return(_), Goto(exit)) => return Goto(*exit % self.original_length),
+            (Load(_, local) | Store(_, local), _) if *local >= wrapping.max_locals => {
+                *local = (*local - wrapping.max_locals).saturating_add(first_spare);
+            }
+            (
+                Load(_, local) | Store(_, local) | Increment(local, _),
+                Load(_, own) | Store(_, own) | Increment(own, _),
+            ) => *local = *own,
+            _ => {}
+        }
+        moved
     }
 
     fn rejoin(&mut self, expected: &[Entry], landing: u32) -> Checked {

@@ -141,11 +141,7 @@ pub(super) fn translate(
     if parameter_slots > body.max_locals.into() {
         return Err(Invalid("Too few local variables for the arguments"));
     }
-    let probes = method
-        .class
-        .probes
-        .as_ref()
-        .and_then(|it| it.get(method.index)?.as_ref());
+    let probes = method.probes();
     if probes.is_some_and(|it| !it.hooks.is_empty()) {
         body.max_locals = body.max_locals.saturating_add(SPARE_LOCALS);
         body.max_stack = body.max_stack.saturating_add(SPARE_STACK);
@@ -248,9 +244,7 @@ fn parameter_registers(types: &[Type], held: Holding) -> Vec<Reg> {
 
 impl Translator<'_> {
     fn prologue(&mut self, is_locked: bool, is_static: bool) {
-        if let Some(counter) = self.probes.and_then(|it| it.entry) {
-            self.emit(Op::Probe { counter });
-        }
+        self.count_call(None);
         if is_locked {
             let lock = self.body.max_locals;
             self.emit(match is_static {
@@ -317,6 +311,7 @@ impl Translator<'_> {
                 self.settled = self.out.ops.len();
             }
             self.starts[self.at as usize] = Some(self.out.ops.len() as u32);
+            self.count_call(Some(self.at));
             if let Some(counter) = self.block_probe(self.at) {
                 self.emit(Op::Probe { counter });
             }
@@ -367,6 +362,13 @@ impl Translator<'_> {
         Ok(())
     }
 
+    fn count_call(&mut self, at: Option<u32>) {
+        let probes = self.probes.filter(|it| it.entry_at == at);
+        if let Some(counter) = probes.and_then(|it| it.entry) {
+            self.emit(Op::Probe { counter });
+        }
+    }
+
     fn block_probe(&self, at: u32) -> Option<u32> {
         self.probes?
             .blocks
@@ -379,6 +381,10 @@ impl Translator<'_> {
         let instruction = self.body.instructions.get(self.next as usize)?;
         let is_marked = self
             .block_probe(self.next)
+            .or(self
+                .probes
+                .and_then(|it| it.entry_at)
+                .filter(|&it| it == self.next))
             .or(self.hook(self.at))
             .or(self.hook(self.next));
         (!self.is_target[self.next as usize] && is_marked.is_none()).then_some(instruction)

@@ -252,6 +252,8 @@ impl Emitter<'_> {
 
     /// `body` is what runs if the fast path declines.
     fn call_fast(&mut self, base: Reg, path: u16, body: u32) {
+        let routine = self.vm.code.routine(body);
+        self.inlined.extend(routine.map(|it| it.start));
         self.check_fuel();
         // The interpreter may need a frame for it.
         self.depth = self.depth.max(self.callers.len() as u32 + 2);
@@ -340,7 +342,8 @@ impl Emitter<'_> {
             _ => return None,
         };
         let is_under_way = |it: &Current| it.start == routine.start;
-        if routine.shape.origins.len() > 5 * limit
+        if routine.is_redefinable
+            || routine.shape.origins.len() > 5 * limit
             || routine.shape.frame_size > MAX_FRAME
             || self.current.base > MAX_FRAME
             || self.callers.len() >= MAX_DEPTH
@@ -386,6 +389,7 @@ impl Emitter<'_> {
             .push(std::mem::replace(&mut self.current, callee));
         self.registers = self.registers.max(first + size);
         self.depth = self.depth.max(self.callers.len() as u32 + 1);
+        self.inlined.push(start);
         self.inlined_ops += self.weight_of(layout);
 
         self.write_blocks(layout);

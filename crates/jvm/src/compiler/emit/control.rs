@@ -95,7 +95,8 @@ impl Emitter<'_> {
     /// `is_outermost` is false for a routine that is inlined.
     pub(super) fn view(&self, pc: u32, is_outermost: bool) -> View {
         let code = &self.vm.code;
-        let op = *self.hooks.get(&pc).unwrap_or(&code.ops[pc as usize]);
+        let op_at = |pc| *self.unpatched.get(&pc).unwrap_or(&code.ops[pc as usize]);
+        let op = op_at(pc);
         let link = code.premises.link(pc);
         let origin = |pc| code.routine(pc).map_or(0, |it| it.origin(pc));
         match (op, link) {
@@ -104,7 +105,7 @@ impl Emitter<'_> {
             // A loop around the one that this unit starts at gets a unit of its own, which enters both at their heads.
             (Op::Loop { by, .. }, _)
                 if is_outermost
-                    && !matches!(code.ops[self.start as usize], Op::Enter(_))
+                    && !matches!(op_at(self.start), Op::Enter(_))
                     && origin(pc.wrapping_add_signed(by)) < origin(self.start) =>
             {
                 View::Exit(Reason::Ordinary)

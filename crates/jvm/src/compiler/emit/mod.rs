@@ -87,8 +87,8 @@ struct Emitter<'a> {
     /// The unit's first op, and the function's index in its module.
     start: u32,
     index: u32,
-    /// By op, the hooks whose detours are left out.
-    hooks: FxHashMap<u32, Op>,
+    /// By op, what stood there before a detour or a handover that is left out.
+    unpatched: FxHashMap<u32, Op>,
     maps: FxHashMap<u32, Rc<[Box<[Reg]>]>>,
 
     bytes: Vec<u8>,
@@ -107,6 +107,7 @@ struct Emitter<'a> {
 
     registers: Reg,
     depth: u32,
+    inlined: Vec<u32>,
     inlined_ops: usize,
     reads_hooks: bool,
 }
@@ -135,10 +136,11 @@ pub(super) fn emit(
         facts.learn_not_null(0);
     }
     let left_out = vm.code.detours().filter(|_| !with_detours);
+    let counter = (start == routine_start).then(|| (start, Op::Enter(shape.extras.heat)));
     let mut emitter = Emitter {
         start,
         index,
-        hooks: left_out.map(|it| (it.hook, it.replaced)).collect(),
+        unpatched: (left_out.map(|it| (it.hook, it.replaced)).chain(counter)).collect(),
         maps: FxHashMap::default(),
         bytes: Vec::new(),
         unlikely: Vec::new(),
@@ -161,6 +163,7 @@ pub(super) fn emit(
         facts: Some(facts),
         registers: shape.frame_size,
         depth: 1,
+        inlined: Vec::new(),
         inlined_ops: 0,
         reads_hooks: false,
         vm,
@@ -340,6 +343,7 @@ impl Emitter<'_> {
                 image_bytes,
                 exits: self.exits.all,
                 scopes: self.scopes,
+                inlined: self.inlined,
                 code_bytes: function.byte_len(),
             },
             body: Body { function, unlikely },

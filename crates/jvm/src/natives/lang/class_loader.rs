@@ -132,19 +132,26 @@ fn copy_of(vm: &Vm, (array, start, count): Slice) -> Flow<Bytes> {
     ))
 }
 
-fn request(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes) -> Flow<Definition> {
-    let name = vm.text(name).ok().map(|it| it.replace('.', "/"));
-    Ok(Definition {
-        loader: vm.loader_id(loader)?,
-        name,
-        bytes,
-        hidden: false,
-        host: None,
-    })
+impl Vm {
+    pub(crate) fn request_for(&mut self, loader: Ref, name: Ref, bytes: Bytes) -> Flow<Definition> {
+        let name = self.text(name).ok().map(|it| it.replace('.', "/"));
+        Ok(Definition {
+            loader: self.loader_id(loader)?,
+            name,
+            bytes,
+            hidden: false,
+            host: None,
+            is_transformed: false,
+        })
+    }
 }
 
 fn define_plainly(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes, domain: Ref) -> Flow<Ref> {
-    let request = request(vm, loader, name, bytes)?;
+    if vm.state.agents.are_transforming {
+        let file = vm.new_bytes(&bytes)?;
+        return vm.call_agents("define", &[loader, name, file, domain]);
+    }
+    let request = vm.request_for(loader, name, bytes)?;
     let class = vm.define(request)?;
     vm.mirror_with(class, domain, Ref::NULL)
 }
@@ -162,13 +169,16 @@ fn define_for_lookup(
         Ref,
     ),
 ) -> Flow<Ref> {
+    if flags & HIDDEN == 0 && !initialize && data.is_null() {
+        return define_plainly(vm, loader, name, copy_of(vm, bytes)?, domain);
+    }
     let host = (flags & NESTMATE != 0)
         .then(|| vm.mirrored(lookup).map(|it| it.id))
         .transpose()?;
     let request = Definition {
         hidden: flags & HIDDEN != 0,
         host,
-        ..request(vm, loader, name, copy_of(vm, bytes)?)?
+        ..vm.request_for(loader, name, copy_of(vm, bytes)?)?
     };
     let class = vm.define(request)?;
     let mirror = vm.mirror_with(class, domain, data)?;

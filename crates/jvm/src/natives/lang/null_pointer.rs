@@ -10,6 +10,7 @@ use jarlab_program::bytecode::{Body, Dispatch, Instruction, MemberReference, Poo
 
 use crate::Vm;
 use crate::classes::Method;
+use crate::code::Detour;
 use crate::memory::Ref;
 use crate::natives::Registry;
 
@@ -57,9 +58,17 @@ fn instruction_at(vm: &Vm, pc: u32) -> Option<(Method, Body, u32)> {
     let routine = vm.code.routine(pc)?;
     let is_in_method = |hook| (vm.code.routine(hook)).is_some_and(|it| it.method == routine.method);
     let mut detours = Vec::from_iter(vm.code.detours().filter(|it| is_in_method(it.hook)));
-    let method = match routine.detour.as_deref().or(detours.last().copied()) {
-        Some(detour) => detour.method.clone(),
-        None => vm.classes.method(routine.method),
+    let running = vm.classes.method(routine.method);
+    // A detour has the constants of the original, and so needs its instructions, without what an agent has put before them.
+    let (method, first) = match routine.detour.as_deref().or(detours.last().copied()) {
+        Some(detour) => {
+            let class = detour.substitute.class.clone();
+            let mut methods = class.definition.methods.iter();
+            let index = methods.position(|it| it.is(&running.name, &running.descriptor))?;
+            let wrapping = running.probes().and_then(|it| it.wrapping);
+            (Method { class, index }, wrapping.map_or(0, |it| it.start))
+        }
+        None => (running, 0),
     };
     let definition = &method.class.definition;
     let mut body = definition.body(&method).ok()??;
@@ -67,16 +76,17 @@ fn instruction_at(vm: &Vm, pc: u32) -> Option<(Method, Body, u32)> {
     // The translation repeats the instructions for each subroutine.
     let length = body.instructions.len() as u32;
     routine.shape.offsets.get(routine.origin(pc) as usize)?;
-    let origin = routine.origin(pc) % length;
+    let origin = routine.origin(pc).checked_sub(first)? % length;
     let starts = &routine.shape.substitute_starts;
     let begun = starts.partition_point(|&start| start <= pc - routine.start) as u32;
     let mut at = origin + begun.saturating_sub(1);
 
-    detours.retain(|it| Rc::ptr_eq(&it.method.class.definition, definition));
-    detours.sort_by_key(|it| it.substitute.at % length);
-    detours.dedup_by_key(|it| it.substitute.at % length);
+    let place_of = |it: &Detour| it.substitute.at.saturating_sub(first) % length;
+    detours.retain(|it| Rc::ptr_eq(&it.substitute.class.definition, definition));
+    detours.sort_by_key(|it| place_of(it));
+    detours.dedup_by_key(|it| place_of(it));
     for detour in detours.into_iter().rev() {
-        let (replaced, with) = (detour.substitute.at % length, &detour.substitute.with);
+        let (replaced, with) = (place_of(detour), &detour.substitute.with);
         let added = substitute(&mut body, replaced, with);
         at += if replaced < origin { added } else { 0 };
     }

@@ -8,12 +8,11 @@ use crate::flow::{Flow, Stop, Trap, raise};
 use crate::library::JAVA_HOME;
 use crate::memory::{ARRAY_DATA, MAX_HEAP_BYTES, Ref};
 use crate::natives::Registry;
-use crate::natives::values::Unused;
 
 /// More than `SystemProps.Raw` has. All are null, since `vmProperties` gives them.
 const PLATFORM_PROPERTIES: usize = 64;
 
-const PROPERTIES: [(&str, &str); 33] = [
+const PROPERTIES: [(&str, &str); 34] = [
     ("java.home", JAVA_HOME),
     (
         "java.vm.specification.name",
@@ -25,6 +24,8 @@ const PROPERTIES: [(&str, &str); 33] = [
     ("java.vm.vendor", "Jarlab"),
     ("java.vm.version", env!("CARGO_PKG_VERSION")),
     ("java.vm.info", "interpreted mode"),
+    // Otherwise a library that needs an agent starts a second process to attach it.
+    ("jdk.attach.allowAttachSelf", "true"),
     ("jdk.debug", "release"),
     ("java.library.path", "/usr/lib"),
     ("sun.boot.library.path", "/jdk/lib"),
@@ -109,8 +110,10 @@ pub(super) fn register(natives: &mut Registry) {
         Ok(())
     });
     // Shutdown hooks do not run, so that the host may abort the caller and go on.
+    natives.class("java/lang/Shutdown");
+    natives.ignore(&["logRuntimeExit", "beforeHalt"]);
     for name in ["exit", "halt"] {
-        natives.add(name, |_, (_, status): (Unused, i32)| {
+        natives.add(name, |_, status: i32| {
             Err::<(), _>(Trap::Stop(Stop::Exit(status)))
         });
     }

@@ -1,8 +1,12 @@
 //! Counters that the host places in chosen classes.
 
+mod rewritten;
+
 use std::cell::Cell;
 use std::rc::Rc;
 
+use bytes::Bytes;
+use jarlab_program::bytecode::ClassDefinition;
 use rustc_hash::FxHashMap;
 
 use crate::Vm;
@@ -12,16 +16,42 @@ use crate::Vm;
 pub struct MethodProbes {
     /// Counts calls.
     pub entry: Option<u32>,
+    /// The instruction at which a call counts, if not at the method's start.
+    pub entry_at: Option<u32>,
     /// Counts arrivals at the instruction.
     pub blocks: FxHashMap<u32, u32>,
     /// Counts the ways out of an `if` or a switch, by their target. That of an `if` that does not jump is `None`.
     pub branches: FxHashMap<(u32, Option<u32>), u32>,
     /// The numbers of [hooks](crate::Hooks), which are no counters.
     pub hooks: FxHashMap<u32, u32>,
+    /// For a method that has been rewritten around its own instructions.
+    pub wrapping: Option<Wrapping>,
 }
 
-/// Given a class's name and bytes, the probes of each of its methods, in their order in the file.
-pub type ProbeSource = Box<dyn Fn(&str, &[u8]) -> Option<Rc<[Option<MethodProbes>]>>>;
+/// What it takes to move a hook's substitutes, which are written for the original.
+#[derive(Clone, Copy, Debug)]
+pub struct Wrapping {
+    /// Where the original's first instruction is now.
+    pub start: u32,
+    /// The original's.
+    pub max_locals: u16,
+}
+
+pub struct ProbedClass {
+    pub file: Bytes,
+    /// In their order in the file.
+    pub methods: Vec<Option<MethodProbes>>,
+}
+
+/// Given a class's name and bytes, the probed class with those bytes, or else one of that name.
+pub type ProbeSource = Box<dyn Fn(&str, &[u8]) -> Option<ProbedClass>>;
+
+/// Those of a class as it runs.
+pub(crate) struct ClassProbes {
+    pub methods: Vec<Option<MethodProbes>>,
+    /// The hooks of methods that were rewritten beyond a wrapping. They may be missing, and cannot be diverted.
+    pub misplaced_hooks: Vec<u32>,
+}
 
 const GROUP: usize = 32;
 
@@ -87,6 +117,33 @@ fn new_group() -> Box<Group> {
 }
 
 impl Vm {
+    /// Without `may_be_rewritten`, other bytes under a probed name are another class.
+    pub(crate) fn probes_of(
+        &self,
+        definition: &ClassDefinition,
+        file: &Bytes,
+        may_be_rewritten: bool,
+    ) -> Option<Rc<ClassProbes>> {
+        let probed = self.options.probes.as_ref()?(&definition.name, file)?;
+        let probes = match probed.file == *file {
+            true => ClassProbes {
+                methods: probed.methods,
+                misplaced_hooks: Vec::new(),
+            },
+            false if may_be_rewritten => probed.carried_to(definition)?,
+            false => return None,
+        };
+        Some(probes.into())
+    }
+
+    /// The hooks that could not be carried over to a class that the guest has rewritten so far.
+    pub fn misplaced_hooks(&self) -> Vec<u32> {
+        let defined = (self.journal.dictionary.values()).map(|&id| &self.classes[id]);
+        let classes = defined.chain(&self.state.agents.versions);
+        let probes = classes.filter_map(|class| class.probes.as_ref());
+        probes.flat_map(|it| &it.misplaced_hooks).copied().collect()
+    }
+
     /// The counters that moved since the last call, in ascending order, with their counts.
     pub fn take_counts(&mut self) -> Vec<(u32, u64)> {
         let mut counts = Vec::new();

@@ -1,0 +1,35 @@
+//! Compiled calls of redefined methods. They go through the word of the method's own place, which names the function of the version in force.
+
+use super::{Compiler, Stage, Unit};
+use crate::code::Code;
+
+impl Compiler {
+    /// After a redefinition or a rollback.
+    pub fn follow_handovers(&mut self, code: &Code) {
+        for &start in &code.redefinable {
+            let (own, in_force) = (self.place_at(start), self.place_at(code.in_force(start)));
+            let before = match own == in_force {
+                true => self.successors.remove(&own),
+                false => self.successors.insert(own, in_force),
+            };
+            if before.unwrap_or(own) != in_force {
+                self.publish_one(own);
+            }
+        }
+    }
+
+    /// Of routines that are being redefined for the first time. The places get hot again as they did before.
+    pub fn drop_inliners_of(&mut self, starts: &[u32]) {
+        let inlines_one = |unit: &Unit| unit.plan.inlined.iter().any(|it| starts.contains(it));
+        for id in 0..self.places.len() {
+            let place = &mut self.places[id];
+            let units = [&mut place.lasting, &mut place.with_detours];
+            if units.iter().any(|it| it.as_ref().is_some_and(inlines_one)) {
+                let dropped = units.into_iter().filter_map(Option::take);
+                self.code_bytes -= dropped.map(|it| it.plan.code_bytes).sum::<usize>();
+                place.stage = Stage::Cold;
+                self.publish(id as u32);
+            }
+        }
+    }
+}
