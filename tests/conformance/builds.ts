@@ -20,9 +20,18 @@ interface Result {
   line: string;
   isCounted: boolean;
   isExact: boolean;
+  agreement?: Agreement;
+}
+
+/** In tests, with each row as one. */
+interface Agreement {
+  passThere: number;
+  passHereToo: number;
+  passOnlyHere: number;
 }
 
 const isWholeClass = (test: ReportedTest): boolean => WHOLE_CLASS.includes(test.name) || test.name === test.class;
+const count = (outcomes: string[], wanted: string): number => outcomes.filter((it) => it === wanted).length;
 const outermost = (name: string): string => name.replace(/\$.*/, "");
 
 /** Where the build failed in some modules, only the others' tests can be compared. */
@@ -34,7 +43,7 @@ function comparable(tests: Test[], project: string, build: OwnBuild): Test[] {
   return tests.filter((test) => reported.has(test.class) || sources.some((file) => file.endsWith(`/${outermost(test.class).replaceAll(".", "/")}.java`)));
 }
 
-function differences(reported: ReportedTest[], tests: Test[]): { listing: number; outcomes: number } {
+function differences(reported: ReportedTest[], tests: Test[]): { listing: number; outcomes: number; agreement: Agreement } {
   const wholes = reported.filter(isWholeClass);
   const theirs = byMethod(reported.filter((test) => !isWholeClass(test)).map((test) => [methodOf(test), test.outcome]));
   // A set-up that the budget ended is no test.
@@ -48,8 +57,13 @@ function differences(reported: ReportedTest[], tests: Test[]): { listing: number
   for (const whole of wholes) if (![...ours.keys()].some((method) => isIn(whole, method))) theirs.set(methodOf(whole), [whole.outcome]);
 
   const [rowCounts, outcomes]: [string[], string[]] = [[], []];
+  const agreement = { passThere: 0, passHereToo: 0, passOnlyHere: 0 };
   for (const [method, rows] of theirs) {
     const here = ours.get(method);
+    const [passThere, passHere] = [count(rows, "passed"), count(here ?? [], "passed")];
+    agreement.passThere += passThere;
+    agreement.passHereToo += Math.min(passThere, passHere);
+    agreement.passOnlyHere += Math.min(count(rows, "failed"), Math.max(passHere - passThere, 0));
     // A test that the budget ended says nothing, and neither do the rows that it never came to.
     if (!here || here.join() === rows.join() || (BUDGET.length > 0 && here.includes("over_budget"))) continue;
     const hasAllRows = [...here, ...rows].every((it) => it === "passed" || it === "skipped");
@@ -58,7 +72,11 @@ function differences(reported: ReportedTest[], tests: Test[]): { listing: number
   }
   const lacking = (these: Map<string, unknown>, those: Map<string, unknown>): string[] => [...these.keys()].filter((method) => !those.has(method));
   const listing = showDifferences("only in the build", lacking(theirs, ours)) + showDifferences("only here", lacking(ours, theirs)) + showDifferences("rows", rowCounts);
-  return { listing, outcomes: showDifferences("outcome", outcomes) };
+  return { listing, outcomes: showDifferences("outcome", outcomes), agreement };
+}
+
+function worded({ passThere, passHereToo, passOnlyHere }: Agreement): string {
+  return `${passHereToo} of the ${passThere} that pass in the build pass here, and ${passOnlyHere} that fail there`;
 }
 
 function compare(project: string): Result {
@@ -78,10 +96,10 @@ function compare(project: string): Result {
   if (run.status !== 0) return { line: `${ran}; Jarlab ${run.status === 2 ? "did not compile or run it" : "did not end well"}`, isCounted: true, isExact: false };
 
   const { tests } = JSON.parse(run.stdout) as Report;
-  const { listing, outcomes } = differences(reported, comparable(tests, project, build));
+  const { listing, outcomes, agreement } = differences(reported, comparable(tests, project, build));
   const ended = tests.filter((test) => test.outcome === "over_budget").length;
-  const line = `${ran}; compiled${errors > 0 ? " in part" : ""}; ${listing} methods differ in the listing, and ${outcomes} in outcome; ${ended} tests over budget`;
-  return { line, isCounted: true, isExact: listing === 0 && (errors === 0 || build.failures.length > 0) };
+  const line = `${ran}; compiled${errors > 0 ? " in part" : ""}; ${listing} methods differ in the listing, and ${outcomes} in outcome; ${ended} tests over budget; ${worded(agreement)}`;
+  return { line, agreement, isCounted: true, isExact: listing === 0 && (errors === 0 || build.failures.length > 0) };
 }
 
 const results = process.argv.slice(2).map(fromCaller).map((project) => ({ name: basename(project), ...compare(project) }));
@@ -90,4 +108,6 @@ for (const { name, line, isCounted, isExact } of results) console.log(`${isExact
 const counted = results.filter((it) => it.isCounted);
 const exact = counted.filter((it) => it.isExact).length;
 console.log(`${exact} of ${counted.length} projects compile and list exactly their build's tests. ${results.length - counted.length} more could not be compared.`);
+const total = (part: keyof Agreement): number => counted.reduce((sum, it) => sum + (it.agreement?.[part] ?? 0), 0);
+console.log(`In all, ${worded({ passThere: total("passThere"), passHereToo: total("passHereToo"), passOnlyHere: total("passOnlyHere") })}.`);
 process.exitCode = exact < counted.length ? 1 : 0;
