@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use fancy_regex::{Regex, RegexBuilder};
 use globset::GlobMatcher;
 
-use crate::TestNg;
 use crate::tree::ant_glob;
+use crate::{Encapsulation, TestNg};
 
 /// Far more than a pattern of class names takes.
 const MAX_BACKTRACKS: usize = 100_000;
 
 /// Each would stop or change the machine's start.
 const REFUSED_PROPERTIES: [&str; 2] = ["java.security.manager", "java.system.class.loader"];
-/// The machine has no use for these: they tune HotSpot, or allow what it allows anyway.
+/// These tune HotSpot, allow what the machine allows anyway, or belong to the [`Encapsulation`].
 const IDLE_ARGUMENTS: [&str; 13] = [
     "-X",
     "-ea",
@@ -128,6 +128,7 @@ pub struct TestTask {
     pub working_directory: Option<String>,
     /// Absolute paths on the tests' disk, which follow the libraries.
     pub class_path: Vec<String>,
+    pub encapsulation: Encapsulation,
 }
 
 impl TestTask {
@@ -148,6 +149,7 @@ impl TestTask {
 
     /// Takes the arguments of the tests' JVM, and gives those that cannot be followed.
     pub(crate) fn take_jvm_arguments(&mut self, arguments: &[String]) -> Vec<String> {
+        self.encapsulation.take_arguments(arguments);
         let mut unfollowed = Vec::new();
         for argument in arguments {
             if let Some(pair) = argument.strip_prefix("-D") {

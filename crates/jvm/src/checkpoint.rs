@@ -11,7 +11,7 @@ use rand_pcg::Pcg32;
 use rustc_hash::FxBuildHasher;
 
 use crate::Vm;
-use crate::classes::{ClassId, LoaderId};
+use crate::classes::{ClassId, Grant, LoaderId};
 use crate::code::{CodeMark, Provisional};
 use crate::files::{FileState, Output};
 use crate::link::Floor;
@@ -79,6 +79,7 @@ pub(crate) struct Journal {
     pub dictionary: Table<(LoaderId, Name), ClassId>,
     /// The module of each package, and the module's name.
     pub packages: Table<(LoaderId, Name), (Root, Name)>,
+    pub grants: Table<Grant, ()>,
     /// What `java.lang.invoke` made of constants and call sites.
     pub linked: Table<u64, Root>,
     /// The object of each loader but the boot loader, from id 1.
@@ -102,7 +103,7 @@ pub struct Checkpoint {
     state: State,
     regions: Vec<(u32, Vec<u8>)>,
     statics_end: u32,
-    journal_lengths: [usize; 5],
+    journal_lengths: [usize; 6],
     code: CodeMark,
 }
 
@@ -144,6 +145,7 @@ impl Vm {
             interned,
             dictionary,
             packages,
+            grants,
             linked,
             loaders,
         } = &self.journal;
@@ -158,6 +160,7 @@ impl Vm {
                 interned.len(),
                 dictionary.len(),
                 packages.len(),
+                grants.len(),
                 linked.len(),
                 loaders.len(),
             ],
@@ -189,10 +192,11 @@ impl Vm {
         self.state.clone_from(&checkpoint.state);
         self.state.heap.forget_zeroing();
 
-        let [interned, dictionary, packages, linked, loaders] = checkpoint.journal_lengths;
+        let [interned, dictionary, packages, grants, linked, loaders] = checkpoint.journal_lengths;
         self.journal.interned.truncate(interned);
         self.journal.dictionary.truncate(dictionary);
         self.journal.packages.truncate(packages);
+        self.journal.grants.truncate(grants);
         self.journal.linked.truncate(linked);
         self.journal.loaders.truncate(loaders);
         self.code.return_to(checkpoint.code);

@@ -33,7 +33,7 @@ pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
 pub use library::{CORE_PACK, JAVA_HOME, LibraryError, Packs};
 pub use memory::{Fingerprint, MAX_HEAP_BYTES};
-pub use options::Options;
+pub use options::{Encapsulation, Options};
 pub use probes::{MethodProbes, ProbeSource, ProbedClass};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
 pub use runaway::Allowance;
@@ -61,7 +61,13 @@ pub struct Vm {
 
 impl Vm {
     /// A machine that is about to start the class library, and then [`Options::main_class`].
-    pub fn new(core_pack: &Bytes, options: Options) -> Result<Vm, LibraryError> {
+    pub fn new(core_pack: &Bytes, mut options: Options) -> Result<Vm, LibraryError> {
+        options.properties.extend(
+            options
+                .encapsulation
+                .iter()
+                .flat_map(Encapsulation::properties),
+        );
         let compiler = compiler::Compiler::for_this_thread();
         let mut vm = Vm {
             hooks: Hooks::default(),

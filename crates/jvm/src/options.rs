@@ -23,6 +23,32 @@ pub struct Options {
     pub passing_calls: Vec<String>,
     /// Void methods that return at once, by class (with slashes) and name.
     pub skipped_methods: Vec<(String, String)>,
+    /// With `None`, every package of the JDK is open to the class path.
+    pub encapsulation: Option<Encapsulation>,
+}
+
+/// The JDK keeps its internals to itself, as on HotSpot, but for these packages. Each is written as `java.base/java.lang`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Encapsulation {
+    /// As by `--add-opens`, to the class path.
+    pub opens: Vec<String>,
+    /// As by `--add-exports`.
+    pub exports: Vec<String>,
+}
+
+impl Encapsulation {
+    /// The library reads these options from system properties, which it then removes.
+    pub(crate) fn properties(&self) -> impl Iterator<Item = (String, String)> {
+        let options = [("addopens", &self.opens), ("addexports", &self.exports)];
+        options.into_iter().flat_map(|(option, packages)| {
+            (packages.iter().enumerate()).map(move |(nth, it)| {
+                (
+                    format!("jdk.module.{option}.{nth}"),
+                    format!("{it}=ALL-UNNAMED"),
+                )
+            })
+        })
+    }
 }
 
 impl Default for Options {
@@ -40,6 +66,7 @@ impl Default for Options {
             abort_catchers: Vec::new(),
             passing_calls: Vec::new(),
             skipped_methods: Vec::new(),
+            encapsulation: None,
         }
     }
 }

@@ -143,6 +143,7 @@ pub(crate) fn start(
         .filter(|(key, _)| !module.environment.contains_key(key))
         .chain(module.environment.clone())
         .collect(),
+        encapsulation: module.encapsulation.clone(),
         start_millis: settings.start_millis,
         seed: settings.seed,
         probes: Some(Box::new(move |name, bytes| {

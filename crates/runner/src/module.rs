@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use jarlab_builds::{Frameworks, TestNg, TestTask};
+use jarlab_jvm::Encapsulation;
 use jarlab_program::bundled::{LIBRARIES, Library, MOCKITO};
 use jarlab_program::{JAVA_RELEASE, Program, Role, StoredClass};
 
@@ -38,6 +39,7 @@ pub(crate) struct Module {
     pub environment: BTreeMap<String, String>,
     pub included_tags: Vec<String>,
     pub excluded_tags: Vec<String>,
+    pub encapsulation: Option<Encapsulation>,
     /// Those whose tests run, of those that are there.
     pub frameworks: Frameworks,
     pub has_junit4: bool,
@@ -129,6 +131,10 @@ impl Module {
                 .collect(),
             included_tags,
             excluded_tags,
+            encapsulation: task.encapsulation.is_enforced.then(|| Encapsulation {
+                opens: Vec::from_iter(task.encapsulation.opens.clone()),
+                exports: Vec::from_iter(task.encapsulation.exports.clone()),
+            }),
             frameworks: Frameworks::All,
             has_junit4: find("junit/framework/Test").is_some(),
             replaces_junit4: find("org/junit/runner/Description").is_some()

@@ -80,6 +80,7 @@ impl Reader<'_> {
             }
         }
         if let Some((source, stated)) = level {
+            self.stated_level = self.stated_level.max(stated);
             options.level = stated.unwrap_or(JAVA_RELEASE);
             options.is_release = stated.is_some() && source == Source::Release;
         }

@@ -50,6 +50,8 @@ struct Reader<'a> {
     unhonoured: BTreeSet<String>,
     /// Whether it may have dependencies beyond those that were read.
     is_open: bool,
+    /// The highest Java level that the source sets which have been read state.
+    stated_level: Option<u32>,
 }
 
 /// Those of builds come first, and the outermost of them.
@@ -112,6 +114,7 @@ impl<'a> Reader<'a> {
             index,
             project,
             is_open: !unread.is_empty(),
+            stated_level: None,
             unhonoured: unread,
         }
     }

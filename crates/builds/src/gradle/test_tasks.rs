@@ -165,6 +165,9 @@ impl Reader<'_> {
                 .or(path.last())
                 .copied()
                 .unwrap_or("options");
+            let is_plain = !setting.is_doubtful && matches!(key, "jvmArgs" | "allJvmArgs");
+            draft.task.encapsulation.is_incomplete |=
+                !is_plain && key.to_lowercase().contains("jvmarg");
             if is_of_any
                 && !key.starts_with("use")
                 && !key.ends_with("Tags")
@@ -200,6 +203,16 @@ impl Reader<'_> {
             takes_nested: true,
             ..draft.task
         };
+        task.encapsulation.is_incomplete |= self.is_open;
+        // Gradle did this for all tests up to 7.4.
+        if self.build.major_release.is_some_and(|it| it < 8)
+            || self.has_plugin("java-gradle-plugin")
+        {
+            let opened = ["java.base/java.lang", "java.base/java.util"];
+            task.encapsulation.opens.extend(opened.map(str::to_owned));
+        }
+        task.encapsulation
+            .settle(self.stated_level, &task.environment);
         let allows = |engine: &str| {
             (draft.included_engines.is_empty()
                 || draft.included_engines.iter().any(|it| it == engine))
@@ -374,6 +387,8 @@ impl Draft {
                             .take_jvm_arguments(&[it.spelling()])
                             .is_empty()
                 };
+                let is_agent = |it: &&Value| it.spelling().starts_with("-javaagent:");
+                task.encapsulation.is_incomplete |= !partial.iter().all(is_agent);
                 let unfollowed = task.take_jvm_arguments(&Vec::from_iter(
                     known.iter().filter_map(|it| it.deployed()),
                 ));
@@ -434,6 +449,7 @@ impl Draft {
             };
         }
         task.add_tags_of(later);
+        task.encapsulation.widen(&later.encapsulation);
         is_alike
     }
 }

@@ -20,8 +20,9 @@ const CHECKERS: [&str; 4] = [
     "tech.picnic.error-prone-support",
 ];
 
-pub(super) fn options(execution: &Execution, names: &Names) -> Options {
-    let (pom, mut options) = (execution.pom, Options::default());
+/// With whether it is a release.
+pub(super) fn stated_level(execution: &Execution, names: &Names) -> Option<(u32, bool)> {
+    let pom = execution.pom;
     let setting = |name: &str| execution.setting(name, &format!("maven.compiler.{name}"));
     let level = |name: &&str| {
         Some((
@@ -39,7 +40,13 @@ pub(super) fn options(execution: &Execution, names: &Names) -> Options {
             false,
         ))
     };
-    if let Some(stated) = names.levels.iter().find_map(level).or_else(guess) {
+    names.levels.iter().find_map(level).or_else(guess)
+}
+
+pub(super) fn options(execution: &Execution, names: &Names) -> Options {
+    let (pom, mut options) = (execution.pom, Options::default());
+    let setting = |name: &str| execution.setting(name, &format!("maven.compiler.{name}"));
+    if let Some(stated) = stated_level(execution, names) {
         (options.level, options.is_release) = stated;
     }
     let encoding = execution

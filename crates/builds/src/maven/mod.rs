@@ -165,12 +165,20 @@ fn module(mut pom: Pom, checkout: &Checkout) -> Module {
         pom.properties.0.extend(pairs);
     }
     let published = Published::by(&pom, project.repository, Some(checkout), 0);
-    let test_tasks = surefire::tasks(
+    let mut test_tasks = surefire::tasks(
         &pom,
         &published.dependencies,
         project.documents,
         &mut unhonoured,
     );
+    let stated_level = |names: &Names| {
+        let executions = pom.executions(COMPILER, names.goal);
+        Some(compiler::stated_level(executions.first()?, names)?.0)
+    };
+    let level = HALVES.iter().filter_map(stated_level).max();
+    for task in &mut test_tasks {
+        task.encapsulation.settle(level, &task.environment);
+    }
 
     let (mut copied, mut processors) = (resources::copied(&pom, project.documents), Vec::new());
     let mut unbuilt = Vec::new();

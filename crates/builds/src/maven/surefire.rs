@@ -80,6 +80,7 @@ pub(super) fn tasks(
         };
         if let Some((own, earlier)) = tasks.iter_mut().find(|it| has_its_classes(&it.0)) {
             earlier.add_tags_of(&task);
+            earlier.encapsulation.widen(&task.encapsulation);
             if (&earlier.properties, &earlier.environment) != (&task.properties, &task.environment)
             {
                 unhonoured.push("Two of Surefire’s executions take the same classes, which run once, with the first one’s settings.".to_owned());
@@ -248,6 +249,12 @@ impl Reader<'_> {
             .extend(unfollowed.iter().map(|it| format!("argument {it}")));
         self.task.properties.extend(properties);
         self.task.environment = self.pairs("environmentVariables");
+        // Without a fork, the tests run in Maven's own JVM, with whatever that was given.
+        let has_no_fork = execution
+            .setting("forkCount", "forkCount")
+            .is_some_and(|it| it == "0");
+        self.task.encapsulation.is_incomplete |=
+            has_no_fork || pom.missing_parent.is_some() && !pom.has_stand_in;
 
         let absolute = |path: &String| deployed_path(&pom.place(path));
         self.task.working_directory = execution.value("workingDirectory").as_ref().map(absolute);

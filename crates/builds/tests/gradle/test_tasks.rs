@@ -205,3 +205,26 @@ fn a_tag_that_a_second_task_runs_is_not_left_out() {
         check.dependsOn 'slowTest'";
     assert_eq!(task(groovy(script)).excluded_tags, ["manual"]);
 }
+
+#[test]
+fn the_jdk_is_encapsulated_where_the_level_and_all_arguments_are_known() {
+    let encapsulation = |script: &str| groovy(script).test_tasks.remove(0).encapsulation;
+    assert!(!encapsulation("").is_enforced);
+    assert!(!encapsulation("sourceCompatibility = 11").is_enforced);
+    for (test, expected) in [
+        ("", true),
+        ("jvmArgs \"-javaagent:${mockito.asPath}\"", true),
+        ("jvmArgs unknown()", false),
+        ("jvmArgs \"--add-opens=${unknown()}\"", false),
+        ("jvmArgumentProviders.add(new Opens())", false),
+        (
+            "environment 'JAVA_TOOL_OPTIONS', '--add-opens=java.base/java.io=ALL-UNNAMED'",
+            false,
+        ),
+    ] {
+        let script = format!("sourceCompatibility = 21\ntest {{ {test} }}");
+        assert_eq!(encapsulation(&script).is_enforced, expected, "{test}");
+    }
+    let opened = encapsulation("test { jvmArgs '--add-opens', 'java.base/java.io=ALL-UNNAMED' }");
+    assert_eq!(Vec::from_iter(opened.opens), ["java.base/java.io"]);
+}

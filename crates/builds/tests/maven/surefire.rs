@@ -159,3 +159,41 @@ fn junit_4_runs_beside_jupiter_only_where_surefire_runs_it() {
         );
     }
 }
+
+#[test]
+fn the_jdk_is_encapsulated_where_every_jdk_of_the_build_would_be() {
+    let encapsulation = |more: &str, level: &str, line: &str| {
+        let properties = format!("<properties>{level}<argLine>{line}</argLine></properties>");
+        module(&project(&format!("{more}{properties}")))
+            .test_tasks
+            .remove(0)
+            .encapsulation
+    };
+    let [java_11, java_17] =
+        [11, 17].map(|it| format!("<maven.compiler.release>{it}</maven.compiler.release>"));
+    let for_tests = format!("{java_11}<maven.compiler.testRelease>16</maven.compiler.testRelease>");
+    for (more, level, line, expected) in [
+        ("", "", "", false),
+        ("", &java_11, "", false),
+        ("", &java_11, "--illegal-access=deny", true),
+        ("", &for_tests, "", true),
+        ("", &java_17, "@{jacoco} -Xmx1g", true),
+        ("", &java_17, "@arguments.txt", false),
+        ("", &java_17, "--add-opens=${opened}", false),
+        (&*parent("absent"), &java_17, "", false),
+    ] {
+        assert_eq!(
+            encapsulation(more, level, line).is_enforced,
+            expected,
+            "{more} {level} {line}"
+        );
+    }
+    let line = "--add-opens java.base/java.lang=ALL-UNNAMED --add-opens=java.sql/java.sql=shop \
+        --add-opens shop/shop.carts=ALL-UNNAMED --add-exports java.base/sun.nio.ch=ALL-UNNAMED";
+    let opened = encapsulation("", &java_17, line);
+    assert_eq!(
+        Vec::from_iter(opened.opens),
+        ["java.base/java.lang", "java.sql/java.sql"]
+    );
+    assert_eq!(Vec::from_iter(opened.exports), ["java.base/sun.nio.ch"]);
+}

@@ -269,7 +269,8 @@ impl Vm {
             return Err(raise("java/lang/LinkageError", message));
         }
 
-        let identity = blueprint.identity();
+        let module = self.module_of_package(request.loader, package_of(&name));
+        let identity = (blueprint.identity(), module);
         let mut earlier = self
             .classes
             .made
@@ -288,6 +289,7 @@ impl Vm {
                 class
             }
         };
+        self.check_supertypes(class)?;
         self.state.defined_classes += 1;
         self.arena.write(
             self.classes[class].block + block::SERIAL,

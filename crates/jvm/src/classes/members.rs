@@ -1,6 +1,6 @@
 //! Resolution and selection of fields and methods (JVM specification, sections 5.4.3 and 5.4.6).
 //!
-//! Access is not checked: a compiler has done that, and the guest is confined by the arena.
+//! Who may use what has been resolved is for `link::access` to say.
 
 use std::rc::Rc;
 
@@ -46,6 +46,10 @@ impl Method {
                 &*self.class.name,
                 "java/lang/invoke/MethodHandle" | "java/lang/invoke/VarHandle"
             )
+    }
+
+    pub fn quoted(&self) -> String {
+        quoted(&self.class, &self.name, &self.descriptor)
     }
 
     /// Whether a call reaches this very method, whatever the receiver.
@@ -213,10 +217,7 @@ impl Classes {
     }
 
     pub fn abstract_method_error(&self, method: &Method) -> crate::flow::Trap {
-        let message = format!(
-            "Missing implementation of {}",
-            quoted(&method.class, &method.name, &method.descriptor)
-        );
+        let message = format!("Missing implementation of {}", method.quoted());
         raise("java/lang/AbstractMethodError", message)
     }
 }

@@ -144,17 +144,28 @@ impl Vm {
         Ok(())
     }
 
+    /// `A and B are in …`, or `A is in …; B is in …`.
+    pub(crate) fn describe_places(&self, one: &Class, other: &Class) -> String {
+        let [first, second] = [one, other].map(|it| self.external_name(it));
+        match [one, other].map(|it| self.describe_place(it)) {
+            [here, there] if here == there => format!("{first} and {second} are in {here}"),
+            [here, there] => format!("{first} is in {here}; {second} is in {there}"),
+        }
+    }
+
     /// As HotSpot words it in messages: `module java.base of loader 'bootstrap'`.
     pub(crate) fn describe_place(&self, class: &Class) -> String {
         const MODULE_NAME: Field<Ref> = Field::new("java/lang/Module", "name");
-        const LOADER_NAME: Field<Ref> = Field::new("java/lang/ClassLoader", "nameAndId");
 
         let module = self.text(self.get(self.module_of(class), MODULE_NAME));
         let module = module.map_or("unnamed module".to_owned(), |name| format!("module {name}"));
-        let loader = self.text(self.get(self.loader_object(class.loader), LOADER_NAME));
-        format!(
-            "{module} of loader {}",
-            loader.as_deref().unwrap_or("'bootstrap'")
-        )
+        format!("{module} of loader {}", self.describe_loader(class))
+    }
+
+    pub(crate) fn describe_loader(&self, class: &Class) -> String {
+        const NAME: Field<Ref> = Field::new("java/lang/ClassLoader", "nameAndId");
+
+        let name = self.text(self.get(self.loader_object(class.loader), NAME));
+        name.unwrap_or_else(|_| "'bootstrap'".to_owned())
     }
 }

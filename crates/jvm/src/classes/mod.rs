@@ -8,6 +8,7 @@ mod layout;
 mod loading;
 mod members;
 mod mirror;
+mod modules;
 mod redefinition;
 
 use std::cell::RefCell;
@@ -24,6 +25,7 @@ pub(crate) use initialization::Readiness;
 pub(crate) use layout::{Blueprint, bytes_of};
 pub(crate) use loading::{Definition, Missing};
 pub(crate) use members::FieldSlot;
+pub(crate) use modules::{Grant, ModuleId, Modules};
 pub(crate) use redefinition::DETOUR_VERSION;
 
 use crate::memory::{Arena, HEADER_BYTES, Plain, Ref, STATICS};
@@ -227,8 +229,8 @@ pub(crate) struct Classes {
     library: FxHashMap<Name, ClassId>,
     arrays: FxHashMap<ClassId, ClassId>,
     parsed: FxHashMap<Bytes, Rc<ClassDefinition>>,
-    /// The classes that were made from each blueprint. Hidden classes may need several.
-    made: FxHashMap<layout::Identity, Vec<ClassId>>,
+    /// The classes that were made from each blueprint, in each module. Hidden classes may need several.
+    made: FxHashMap<(layout::Identity, ModuleId), Vec<ClassId>>,
     /// Classes that the linker made, by call site, supertypes and the method that they call.
     pub synthesized: FxHashMap<(u32, Vec<ClassId>, Option<MemberReference>), ClassId>,
     offsets: RefCell<FxHashMap<(*const str, *const str), u32>>,

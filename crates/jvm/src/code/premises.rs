@@ -18,6 +18,8 @@ pub(crate) enum Premise {
         named: Option<(LoaderId, ClassId)>,
         /// The running thread may use this class.
         initialized: Option<ClassId>,
+        /// The modules let this op use it, by a grant that a rollback can take back.
+        granted: Option<u32>,
     },
     /// The op has been linked to this entry or number. If it reads an object, the word is the address to read.
     Linked { pc: u32, to: u64 },

@@ -31,15 +31,14 @@ impl Vm {
             .classes
             .resolve_method(owner, &named.name, &named.descriptor)?;
         if method.is_static() != (dispatch == Dispatch::Static) {
-            let expected = if method.is_static() {
-                "an instance"
-            } else {
-                "a static"
+            let expectation = match dispatch {
+                Dispatch::Static => "Expected static",
+                Dispatch::Virtual => "Expecting non-static",
+                Dispatch::Special | Dispatch::Interface => "Expected instance not static",
             };
             return Err(incompatible(format!(
-                "Expected {expected} method {}.{}",
-                method.class.dotted_name(),
-                named.name
+                "{expectation} method {}",
+                method.quoted()
             )));
         }
         if method.is_signature_polymorphic() {

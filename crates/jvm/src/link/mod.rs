@@ -1,11 +1,13 @@
 //! Resolves an op's constant when it first runs, and puts the op that does the work in its place.
 
+mod access;
 mod assembler;
 mod calls;
 mod concatenation;
 mod constants;
 mod handles;
 mod lambdas;
+mod supertypes;
 mod validity;
 
 use jarlab_program::bytecode::{Type, flags};
@@ -33,8 +35,9 @@ impl Vm {
         if self.skip_check_of_null(&class, site) {
             return Ok(());
         }
+        let grants = self.check_site(&class, site)?;
         let (op, validity) = self.linked_op(&class, site, pc)?;
-        self.install_link(&class, site, op, validity)
+        self.install_link(&class, site, op, validity, grants)
     }
 
     fn initialize_for_link(&mut self, class: ClassId) -> Flow<Validity> {

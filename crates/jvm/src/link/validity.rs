@@ -26,6 +26,7 @@ pub(crate) struct Floor {
     initialized: FixedBitSet,
     mirrored: FixedBitSet,
     dictionary: usize,
+    grants: usize,
     roots_end: u32,
 }
 
@@ -39,18 +40,21 @@ impl Floor {
             initialized: classes_where(&|it| vm.is_initialized(it)),
             mirrored: classes_where(&|it| vm.has_mirror(it)),
             dictionary: vm.journal.dictionary.len(),
+            grants: vm.journal.grants.len(),
             roots_end: vm.state.heap.used()[0].end,
         }
     }
 }
 
 impl Vm {
+    /// `grants` is how many of the journal's its access relies on.
     pub(super) fn install_link(
         &mut self,
         from: &Class,
         site: Site,
         op: Op,
         validity: Validity,
+        grants: usize,
     ) -> Flow<()> {
         let pc = self.state.threads.running.pc;
         let (to, address) = match op {
@@ -61,7 +65,9 @@ impl Vm {
             Op::ConstWide { bits, .. } => (bits, None),
             _ => (0, None),
         };
-        let Some(premise) = self.premise_of(from, site, validity, Premise::Linked { pc, to })?
+        let granted = (self.floor.as_ref()).and_then(|it| (grants > it.grants).then_some(pc));
+        let Some(premise) =
+            self.premise_of(from, site, validity, granted, Premise::Linked { pc, to })?
         else {
             self.code.ops[pc as usize] = op;
             self.code.premises.forget_link(pc);
@@ -106,6 +112,7 @@ impl Vm {
         from: &Class,
         site: Site,
         validity: Validity,
+        granted: Option<u32>,
         own: Premise,
     ) -> Flow<Option<Premise>> {
         let floor = self.floor.as_ref();
@@ -119,6 +126,7 @@ impl Vm {
             }
             Validity::WithMirror(class) => {
                 let is_open = is_open(&|it| it.mirrored.contains(class.0 as usize))
+                    || granted.is_some()
                     || site.kind == SiteKind::Constant && !self.has_settled_name(from, class);
                 return Ok(is_open.then_some(own));
             }
@@ -138,8 +146,12 @@ impl Vm {
         };
         let class = self.resolve_class(from, name)?;
         let named = (!self.has_settled_name(from, class)).then_some((from.loader, class));
-        let premise = Premise::Classes { named, initialized };
-        Ok((named.is_some() || initialized.is_some()).then_some(premise))
+        let premise = Premise::Classes {
+            named,
+            initialized,
+            granted,
+        };
+        Ok((named.is_some() || initialized.is_some() || granted.is_some()).then_some(premise))
     }
 
     /// Whether the name of `class` stands for it in the constants of `from`, whatever is rolled back.

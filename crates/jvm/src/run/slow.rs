@@ -191,10 +191,7 @@ impl Vm {
     fn failed_cast(&self, object: Ref, wanted: ClassId) -> Trap {
         let [found, wanted] = [self.classes.of(&self.arena, object), &self.classes[wanted]];
         let [from, to] = [found, wanted].map(|it| self.external_name(it));
-        let places = match [found, wanted].map(|it| self.describe_place(it)) {
-            [first, second] if first == second => format!("{from} and {to} are in {first}"),
-            [first, second] => format!("{from} is in {first}; {to} is in {second}"),
-        };
+        let places = self.describe_places(found, wanted);
         raise(
             "java/lang/ClassCastException",
             format!("class {from} cannot be cast to class {to} ({places})"),

@@ -3,17 +3,18 @@
 use std::process::Command;
 
 use jarlab_fixtures::jdk_tool;
-use jarlab_jvm::{MAX_HEAP_BYTES, Stop};
+use jarlab_jvm::{MAX_HEAP_BYTES, Stop, Vm};
 
 use crate::{CLASSES, PROPERTIES, run, start};
 
 const DIFFERENCES_SHOWN: usize = 20;
 
-fn on_hotspot(main_class: &str) -> String {
+fn on_hotspot(main_class: &str, flags: &[&str]) -> String {
     let (classes, working_directory) = (CLASSES.write(), tempfile::tempdir().unwrap());
     let output = Command::new(jdk_tool("java"))
         .args(["-ea", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1"])
         .arg("-Djdk.attach.allowAttachSelf=true")
+        .args(flags)
         .arg(format!("-Xmx{MAX_HEAP_BYTES}"))
         .args(PROPERTIES.map(|(key, value)| format!("-D{key}={value}")))
         .args(["-Dstdout.encoding=UTF-8", "-cp"])
@@ -30,7 +31,12 @@ fn on_hotspot(main_class: &str) -> String {
 }
 
 fn compare(main_class: &str) {
-    let (theirs, ours) = (on_hotspot(main_class), run(&mut start(main_class, 0)));
+    compare_with(main_class, &[], start(main_class, 0));
+}
+
+/// `flags` are HotSpot's.
+pub fn compare_with(main_class: &str, flags: &[&str], mut vm: Vm) {
+    let (theirs, ours) = (on_hotspot(main_class, flags), run(&mut vm));
     assert_ne!(theirs, "");
     let differences: Vec<_> = (theirs.lines().chain(["the end"]))
         .zip(ours.output.lines().chain(["the end"]))
@@ -76,6 +82,7 @@ programs! {
     stack_shuffles: "bytecode.Shuffles",
     subroutines: "bytecode.Subroutines",
     linkage_errors_and_bootstrap_methods: "bytecode.Linkage",
+    access_checks: "bytecode.Access",
     reflection: "library.Reflection",
     annotations: "library.Annotations",
     proxies: "library.Proxies",

@@ -1,5 +1,6 @@
 //! The virtual machine, on the programs in `tests/fixtures/vm`.
 
+mod access;
 mod as_on_hotspot;
 mod damage;
 mod determinism;
@@ -46,7 +47,11 @@ fn start(main_class: &str, seed: u64) -> Vm {
 }
 
 fn start_with(main_class: &str, arguments: &[&str], seed: u64) -> Vm {
-    let options = Options {
+    start_from(options(main_class, arguments, seed))
+}
+
+fn options(main_class: &str, arguments: &[&str], seed: u64) -> Options {
+    Options {
         main_class: main_class.to_owned(),
         arguments: arguments.iter().map(ToString::to_string).collect(),
         class_path: vec!["/classes".to_owned()],
@@ -56,7 +61,10 @@ fn start_with(main_class: &str, arguments: &[&str], seed: u64) -> Vm {
         seed,
         passing_calls: vec!["passed".to_owned()],
         ..Options::default()
-    };
+    }
+}
+
+fn start_from(options: Options) -> Vm {
     let mut vm = Vm::new(&CORE, options).unwrap();
     for (path, bytes) in &CLASSES.0 {
         let file = StoredFile::new(path, bytes.clone().into());
@@ -97,7 +105,10 @@ struct Prepared {
 
 impl Prepared {
     fn new(main_class: &str) -> Prepared {
-        let mut vm = start(main_class, 0);
+        Prepared::of(start(main_class, 0))
+    }
+
+    fn of(mut vm: Vm) -> Prepared {
         let Run { stop, output, .. } = run(&mut vm);
         let last_lines: Vec<_> = output.lines().rev().take(20).collect();
         assert_eq!(stop, host_call("checkpoint"), "{last_lines:#?}");

@@ -1,11 +1,11 @@
-//! `ClassLoader`, `BootLoader` and `Module`.
+//! `ClassLoader` and `BootLoader`.
 
 use bytes::Bytes;
+use jarlab_program::bytecode::Name;
 
 use crate::Vm;
-use crate::checkpoint::Named;
 use crate::classes::{Definition, LoaderId};
-use crate::flow::Flow;
+use crate::flow::{Flow, Trap, raise};
 use crate::memory::{Field, Ref};
 use crate::natives::Registry;
 use crate::natives::values::Unused;
@@ -14,9 +14,6 @@ use crate::natives::values::Unused;
 const NESTMATE: i32 = 1;
 const HIDDEN: i32 = 2;
 
-const MODULE: &str = "java/lang/Module";
-const MODULE_NAME: Field<Ref> = Field::new(MODULE, "name");
-const MODULE_LOADER: Field<Ref> = Field::new(MODULE, "loader");
 const BUFFER_ADDRESS: Field<i64> = Field::new("java/nio/Buffer", "address");
 const DIRECTIVES: &str = "java/lang/AssertionStatusDirectives";
 
@@ -26,17 +23,17 @@ type Slice = (Ref, i32, i32);
 pub(super) fn register(natives: &mut Registry) {
     natives.class("java/lang/ClassLoader");
     natives.add("defineClass0", define_for_lookup);
-    natives.add(
+    natives.add_with_frames(
         "defineClass1",
         |vm, (loader, name, bytes, domain): (Ref, Ref, Slice, Ref)| {
-            define_plainly(vm, loader, name, copy_of(vm, bytes)?, domain)
+            define_for_loader(vm, loader, name, copy_of(vm, bytes)?, domain)
         },
     );
-    natives.add(
+    natives.add_with_frames(
         "defineClass2",
         |vm, (loader, name, (buffer, start, count), domain): (Ref, Ref, Slice, Ref)| {
             let start = (vm.get(buffer, BUFFER_ADDRESS) as u32).wrapping_add_signed(start);
-            define_plainly(
+            define_for_loader(
                 vm,
                 loader,
                 name,
@@ -78,52 +75,21 @@ pub(super) fn register(natives: &mut Registry) {
         Ok(())
     });
     natives.add("getSystemPackageLocation", |vm, package: Ref| {
-        let module = vm
-            .journal
-            .packages
-            .get(&Named(LoaderId::BOOT, &vm.text(package)?));
-        vm.new_optional_string(module.map(|(_, name)| format!("jrt:/{name}")).as_deref())
+        let module = system_module(vm, &vm.text(package)?);
+        vm.new_optional_string(module.map(|name| format!("jrt:/{name}")).as_deref())
     });
     natives.add("getSystemPackageNames", |vm, ()| {
-        let packages = vm
-            .journal
-            .packages
-            .keys()
-            .filter(|(loader, _)| loader.is_boot());
+        let packages = vm.journal.packages.keys();
+        let packages =
+            packages.filter(|(loader, name)| loader.is_boot() && system_module(vm, name).is_some());
         vm.new_strings(&packages.map(|(_, name)| name.clone()).collect::<Vec<_>>())
     });
+}
 
-    // The library checks exports and readability for reflection itself, and the machine checks no access.
-    natives.class(MODULE);
-    natives.ignore(&[
-        "addReads0",
-        "addExports0",
-        "addExportsToAll0",
-        "addExportsToAllUnnamed0",
-    ]);
-    natives.add(
-        "defineModule0",
-        |vm, (module, _, _, _, packages): (Ref, Unused, Unused, Unused, Ref)| {
-            let packages = vm
-                .elements(packages)
-                .into_iter()
-                .map(|it| vm.text(it))
-                .collect::<Flow<_>>()?;
-            let loader = vm.loader_id(vm.get(module, MODULE_LOADER))?;
-            vm.define_module(
-                module,
-                loader,
-                &vm.text(vm.get(module, MODULE_NAME))?,
-                packages,
-            )
-        },
-    );
-    // The modules lie in folders, as in a JDK that has been compiled but not linked into an image.
-    natives.class("jdk/internal/module/SystemModulesMap");
-    natives.ignore(&["allSystemModules", "defaultSystemModules"]);
-    // The hashes in `java.base` are of the other modules' JMOD files, and a folder has none.
-    natives.class("java/lang/module/Resolver");
-    natives.ignore(&["checkHashes"]);
+/// The boot loader also has modules for proxies, which lie nowhere.
+fn system_module(vm: &Vm, package: &str) -> Option<Name> {
+    let module = vm.module_of_package(LoaderId::BOOT, package);
+    vm.is_in_library(&module).then_some(module.name)?
 }
 
 fn copy_of(vm: &Vm, (array, start, count): Slice) -> Flow<Bytes> {
@@ -154,6 +120,27 @@ fn define_plainly(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes, domain: Ref
     let request = vm.request_for(loader, name, bytes)?;
     let class = vm.define(request)?;
     vm.mirror_with(class, domain, Ref::NULL)
+}
+
+/// For the natives whose first arguments are the loader and the name. They wait on the stack while a supertype is loaded.
+fn define_for_loader(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes, domain: Ref) -> Flow<Ref> {
+    let outcome = define_plainly(vm, loader, name, bytes, domain);
+    let (Err(Trap::Upcall(..)), Ok(name)) = (&outcome, vm.text(name)) else {
+        return outcome;
+    };
+    let thread = &vm.state.threads.running;
+    let mut waiting = thread.stack().skip(1).filter(|frame| frame.pc == thread.pc);
+    let is_circular = waiting.any(|frame| {
+        let argument = |nth: usize| Ref(thread.registers[frame.base as usize + nth]);
+        argument(0) == loader && vm.text(argument(1)).is_ok_and(|it| it == name)
+    });
+    match is_circular {
+        true => Err(raise(
+            "java/lang/ClassCircularityError",
+            name.replace('.', "/"),
+        )),
+        false => outcome,
+    }
 }
 
 fn define_for_lookup(

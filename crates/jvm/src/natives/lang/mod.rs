@@ -4,6 +4,7 @@ mod array;
 mod class;
 mod class_loader;
 mod method_handles;
+mod module;
 mod null_pointer;
 mod object;
 mod reflection;
@@ -18,6 +19,7 @@ pub(super) fn register(natives: &mut super::Registry) {
     class::register(natives);
     class_loader::register(natives);
     method_handles::register(natives);
+    module::register(natives);
     null_pointer::register(natives);
     object::register(natives);
     reflection::register(natives);

@@ -54,9 +54,11 @@ final class JarlabRuntime {
             throw new InternalError("The module system did not start");
         }
         initPhase3();
-        for (Module module : ModuleLayer.boot().modules()) {
-            for (String name : module.getPackages()) {
-                module.implAddOpensToAllUnnamed(name);
+        if (opensWholeLibrary()) {
+            for (Module module : ModuleLayer.boot().modules()) {
+                for (String name : module.getPackages()) {
+                    module.implAddOpensToAllUnnamed(name);
+                }
             }
         }
     }
@@ -154,6 +156,8 @@ final class JarlabRuntime {
         invoke(constructor, object, arguments, 'V');
         return object;
     }
+
+    private static native boolean opensWholeLibrary();
 
     // Most of these only lead to methods that Java code may not call.
     private static native void initPhase1();
