@@ -4,6 +4,7 @@ mod authorship;
 mod builds;
 mod bundled;
 mod frameworks;
+mod internals;
 mod obstacles;
 mod profiles;
 mod projects;
