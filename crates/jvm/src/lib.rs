@@ -27,6 +27,8 @@ mod runaway;
 mod words;
 
 pub use checkpoint::Checkpoint;
+#[cfg(fuzzing)]
+pub use code::{audit_translation, class_around};
 pub use compiler::{FunctionTable, Zeal, compile_hot_code};
 pub use files::MAX_WRITTEN_BYTES;
 pub use flow::Stop;

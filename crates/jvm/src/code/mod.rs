@@ -15,6 +15,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use detours::Detour;
 pub(crate) use op::*;
 pub(crate) use premises::{Premise, PremiseId, Premises, RevocableLink};
+#[cfg(fuzzing)]
+pub use translate::audit::{audit_translation, class_around};
 pub(crate) use translate::{Holding, Variable};
 
 use crate::Vm;

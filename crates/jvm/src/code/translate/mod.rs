@@ -4,6 +4,8 @@
 //! frame, a stack of uneven depth, and code that runs off its end.
 
 mod arithmetic;
+#[cfg(any(test, fuzzing))]
+pub mod audit;
 mod hooks;
 mod instructions;
 mod jumps;

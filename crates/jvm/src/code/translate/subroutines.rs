@@ -8,6 +8,8 @@ use jarlab_program::bytecode::{Body, Handler, Instruction};
 use super::{Checked, Invalid};
 
 const MAX_INSTRUCTIONS: usize = 1 << 20;
+/// As many as a class file can give one method.
+const MAX_HANDLERS: usize = u16::MAX as usize;
 
 /// The indexes of the `jsr` instructions that have not returned, outermost first.
 type Chain = Vec<u32>;
@@ -75,7 +77,7 @@ fn copy_for(
     if let Some(index) = chains.iter().position(|it| *it == chain) {
         return Ok((index * original.instructions.len()) as u32);
     }
-    if body.instructions.len() > MAX_INSTRUCTIONS {
+    if body.instructions.len() > MAX_INSTRUCTIONS || body.handlers.len() > MAX_HANDLERS {
         return Err(Invalid("Too many subroutines"));
     }
     let start = body.instructions.len() as u32;
