@@ -19,7 +19,7 @@ use validity::Validity;
 use crate::Vm;
 use crate::classes::{Class, ClassId, FieldSlot, Readiness, block};
 use crate::code::{Access, Global, NO_CLASS, Op, Site, SiteKind};
-use crate::flow::{Flow, incompatible, raise};
+use crate::flow::{Flow, Trap, incompatible, raise};
 
 impl Vm {
     pub(crate) fn link(&mut self, site: Site) -> Flow<()> {
@@ -144,21 +144,22 @@ impl Vm {
         Ok((op, Validity::WithNames))
     }
 
-    /// Null passes a cast and fails `instanceof` even if the class is missing, as code with optional
-    /// dependencies expects. So the op stays unlinked, unless no loader has to be asked.
+    /// Null passes a cast and fails `instanceof` even if the class is missing or inaccessible, as code with optional
+    /// dependencies expects. So the op stays unlinked, unless no loader has to be asked and access is allowed.
     fn skip_check_of_null(&mut self, from: &Class, site: Site) -> bool {
+        if !matches!(site.kind, SiteKind::Cast | SiteKind::InstanceOf)
+            || self.state.threads.running.register(site.operand) != 0
+        {
+            return false;
+        }
         let is_at_hand = |name: &str| {
             from.loader.is_boot()
                 || name.starts_with("java/")
                 || self.find_loaded(from.loader, name).is_some()
         };
-        if !matches!(site.kind, SiteKind::Cast | SiteKind::InstanceOf)
-            || self.state.threads.running.register(site.operand) != 0
-            || from
-                .definition
-                .pool
-                .class(site.constant)
-                .is_ok_and(|name| is_at_hand(name))
+        let name = from.definition.pool.class(site.constant);
+        if name.is_ok_and(|it| is_at_hand(it))
+            && !matches!(self.check_site(from, site), Err(Trap::Raise(..)))
         {
             return false;
         }
