@@ -57,6 +57,11 @@ impl Layout {
                 if let Some(position) = needs.and_then(|it| it.jars.iter().position(is_its)) {
                     return Some(Rank::NeededLibrary(position));
                 }
+                let is_test_data =
+                    owner.is_some_and(|it| place[it.len()..].starts_with("src/test/"));
+                if is_test_data && needs.is_some_and(|it| it.is_exact) {
+                    return None;
+                }
                 let is_shared = owner.is_none_or(|it| folder.starts_with(it));
                 match libraries::is_gathered(place) {
                     true => needs.is_none().then_some(Rank::OtherLibrary),

@@ -252,6 +252,7 @@ fn a_module_sees_the_modules_that_it_needs_and_no_others() {
         rank("p/lib/tool.jar", Role::Library),
         Some(Rank::OtherLibrary)
     );
+    assert_eq!(rank("p/web/src/test/data/a.jar", Role::Library), None);
     let others = &layout.module_at("p/aside/").unwrap().runtime.jars[0];
     assert_eq!(
         (rank(others, Role::Library), names(&web.runtime)),
