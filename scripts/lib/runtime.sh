@@ -87,6 +87,8 @@ core_pack() {
   say "Packing the core of the Java class library"
   find crates/jvm/java/support -name '*.java' -exec \
     javac -g -Xlint:all -Werror --patch-module java.base=crates/jvm/java/support -d "$WORK/support/java.base" {} +
+  find crates/jvm/java/management -name '*.java' -exec \
+    javac -g -Xlint:all -Werror --patch-module jdk.management=crates/jvm/java/management -d "$WORK/support/jdk.management" {} +
   run_packer PackLibrary "$WORK/support"
 }
 

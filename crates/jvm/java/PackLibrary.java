@@ -72,6 +72,9 @@ public final class PackLibrary {
 
     private static final List<String> HOME_FILES = List.of("conf", "legal/java.base", "lib/tzdb.dat", "release");
 
+    /** The trusted roots, without which TLS refuses an unknown certificate with another exception than HotSpot's. */
+    private static final String TRUST_FOLDER = "lib/security";
+
     private final SortedMap<String, SortedMap<String, Path>> packs = new TreeMap<>();
     private final TreeSet<String> index = new TreeSet<>();
 
@@ -83,6 +86,7 @@ public final class PackLibrary {
             for (String module : MODULES) {
                 library.addModule(module, image.getPath("/modules", module));
             }
+            library.addTrust(home);
             if (arguments.length > 2) {
                 library.writeCore(home, Path.of(arguments[2]), folder);
             } else {
@@ -102,6 +106,13 @@ public final class PackLibrary {
                 index.add(pack + " modules/" + path.substring(0, path.lastIndexOf('/')));
             }
         }
+    }
+
+    private void addTrust(Path home) throws IOException {
+        for (Path file : filesUnder(home.resolve(TRUST_FOLDER))) {
+            add("security", home.relativize(file).toString(), file);
+        }
+        index.add("security " + TRUST_FOLDER);
     }
 
     private static String packOf(String path, String module) {

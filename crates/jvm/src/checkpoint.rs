@@ -18,7 +18,7 @@ use crate::link::Floor;
 use crate::memory::{self, Heap, OffHeap, Ref, Root};
 use crate::natives::{Agents, ZipStreams};
 use crate::network::Network;
-use crate::run::{Clock, Threads};
+use crate::run::{Clock, Statistics, Threads};
 use crate::runaway::{Budget, ClockUse};
 
 /// What a checkpoint copies beside the arena.
@@ -32,6 +32,7 @@ pub(crate) struct State {
     pub budget: Budget,
     pub files: FileState,
     pub network: Network,
+    pub statistics: Statistics,
     pub output: Output,
     pub zip_streams: ZipStreams,
     pub agents: Agents,
@@ -56,6 +57,7 @@ impl State {
             budget: Budget::default(),
             files: FileState::default(),
             network: Network::default(),
+            statistics: Statistics::default(),
             output: Output::default(),
             zip_streams: ZipStreams::default(),
             agents: Agents::default(),

@@ -34,7 +34,7 @@ pub use files::MAX_WRITTEN_BYTES;
 pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
 pub use library::{CORE_PACK, JAVA_HOME, LibraryError, Packs};
-pub use memory::{Fingerprint, MAX_HEAP_BYTES};
+pub use memory::{Fingerprint, MAX_DIRECT_BYTES, MAX_HEAP_BYTES};
 pub use options::{Encapsulation, Options};
 pub use probes::{MethodProbes, ProbeSource, ProbedClass};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};

@@ -1,6 +1,6 @@
 //! Words for what kept a test from passing or failing on its own merits.
 
-use jarlab_jvm::{Allowance, MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, Stop};
+use jarlab_jvm::{Allowance, MAX_DIRECT_BYTES, MAX_HEAP_BYTES, MAX_WRITTEN_BYTES, Stop};
 use jarlab_program::{JAVA_RELEASE, OwnPackages};
 
 use crate::{Outcome, TestKind};
@@ -157,6 +157,13 @@ impl Obstacle {
                 format!(
                     "It ran out of memory: the heap holds at most {} MB.",
                     MAX_HEAP_BYTES >> 20
+                ),
+            ),
+            ("direct-memory", _) => Obstacle::new(
+                Outcome::Unsupported,
+                format!(
+                    "It needs more than {} MB of direct buffers, which cannot be had here.",
+                    MAX_DIRECT_BYTES >> 20
                 ),
             ),
             ("class", name) if own.would_hold(name) => Obstacle::new(

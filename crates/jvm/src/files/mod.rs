@@ -148,6 +148,12 @@ pub(crate) struct FileState {
     open: BTreeMap<i32, OpenFile>,
 }
 
+impl FileState {
+    pub fn open_count(&self) -> usize {
+        self.open.len()
+    }
+}
+
 impl Hash for FileState {
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         let mut changed: Vec<_> = self.changed.iter().collect();

@@ -4,7 +4,7 @@
 
 use super::loaders::Loaders;
 use super::marks::Marks;
-use super::{ARRAY_DATA, ARRAY_LENGTH, Arena, Field, Ref, array_bytes};
+use super::{ARRAY_DATA, ARRAY_LENGTH, Arena, Field, HEADER_BYTES, Ref, array_bytes};
 use crate::Vm;
 use crate::classes::{Class, Classes, Strength};
 use crate::run::Wait;
@@ -21,7 +21,20 @@ impl Vm {
         self.state.heap.used_bytes()
     }
 
+    /// Garbage included.
+    pub(crate) fn all_objects(&self) -> impl Iterator<Item = Ref> {
+        let [_, heap] = self.state.heap.used();
+        let within = move |address| (address < heap.end).then_some(Ref(address));
+        std::iter::successors(within(heap.start), move |&object| {
+            let class = self.classes.of(&self.arena, object);
+            within(
+                object.0 + size_of_object(&self.arena, class, object, heap.end).max(HEADER_BYTES),
+            )
+        })
+    }
+
     pub(crate) fn collect(&mut self, clear_soft_references: bool) {
+        let before = self.read_heap();
         let [_, objects] = self.state.heap.used();
         let mut marks = Marks::new(objects);
         let mut roots = Vec::new();
@@ -54,6 +67,7 @@ impl Vm {
         self.state
             .clock
             .charge_bytes(self.state.heap.used_bytes().into());
+        self.count_collection(before);
     }
 
     /// Gives the reachable references whose referents were not followed.

@@ -6,7 +6,11 @@ use crate::Vm;
 use crate::flow::{Trap, null_pointer, unsupported};
 
 /// By the start of a class's name: what its natives would give.
-const FACILITIES: [(&str, &str); 7] = [
+const FACILITIES: [(&str, &str); 8] = [
+    (
+        "com/sun/management/internal/HotSpot",
+        "a diagnostic of HotSpot",
+    ),
     ("sun/nio/ch/UnixDomainSockets", "a Unix domain socket"),
     ("sun/nio/ch/Net", "multicast on the network"),
     ("java/lang/Process", "other processes"),

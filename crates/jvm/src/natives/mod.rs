@@ -7,6 +7,7 @@ mod agents;
 mod fast;
 mod io;
 mod lang;
+mod management;
 mod missing;
 mod net;
 mod platform;
@@ -57,6 +58,7 @@ impl Registry {
         agents::register(&mut registry);
         lang::register(&mut registry);
         io::register(&mut registry);
+        management::register(&mut registry);
         net::register(&mut registry);
         platform::register(&mut registry);
         support::register(&mut registry);
@@ -126,9 +128,15 @@ impl Method {
     /// Other modules of the JDK have the platform loader, and packages that no other loader may use.
     fn is_of_library(&self) -> bool {
         self.class.loader.is_boot()
-            || ["java/", "javax/tools/", "jdk/", "sun/"]
-                .iter()
-                .any(|it| self.class.name.starts_with(it))
+            || [
+                "com/sun/security/auth/",
+                "java/",
+                "javax/tools/",
+                "jdk/",
+                "sun/",
+            ]
+            .iter()
+            .any(|it| self.class.name.starts_with(it))
     }
 }
 

@@ -1,14 +1,17 @@
 //! What the library asks about the machine that it runs on. This one has no terminal and no signals.
 
+use jarlab_program::bytecode::Type;
+
 use super::Registry;
 use super::values::Unused;
-use crate::flow::unsupported;
-use crate::memory::Ref;
+use crate::Vm;
+use crate::flow::{Flow, unsupported};
+use crate::memory::{MAX_DIRECT_BYTES, Ref};
 
 pub(super) const USER_ID: i32 = 1000;
 /// With one, the library runs parallel streams and `CompletableFuture` differently than on most machines.
 pub(crate) const PROCESSORS: i32 = 4;
-const JDK_LIBRARIES: &str = "attach awt extnet fontmanager instrument java javajpeg jimage jsound lcms management management_ext mlib_image net nio prefs rmi zip";
+const JDK_LIBRARIES: &str = "attach awt extnet fontmanager instrument jaas java javajpeg jimage jsound lcms management management_ext mlib_image net nio prefs rmi zip";
 pub(super) const PROCESS_ID: i64 = 1000;
 
 pub(super) fn register(natives: &mut Registry) {
@@ -21,7 +24,7 @@ pub(super) fn register(natives: &mut Registry) {
     ]);
     natives.class("jdk/internal/misc/VM");
     natives.ignore(&["initialize"]);
-    natives.add("getRuntimeArguments", |vm, ()| vm.new_strings(&["-ea"]));
+    natives.add("getRuntimeArguments", arguments);
     for name in ["getuid", "geteuid", "getgid", "getegid"] {
         natives.constant(name, USER_ID);
     }
@@ -68,21 +71,38 @@ pub(super) fn register(natives: &mut Registry) {
         })
     });
 
-    // Enough for `RuntimeMXBean`, which test frameworks ask whether a debugger is attached.
-    natives.class("sun/management/VMManagementImpl");
-    natives.ignore(&["initOptionalSupportFields"]);
-    natives.add("getVersion0", |vm, ()| vm.new_string("4.0"));
-    natives.add("getVmArguments0", |vm, ()| vm.new_strings(&["-ea"]));
-    natives.add("getStartupTime", |vm, ()| Ok(vm.options.start_millis));
-    natives.add(
-        "getUptime0",
-        |vm, ()| Ok(vm.state.clock.nanos() / 1_000_000),
-    );
-    natives.constant("getProcessId", PROCESS_ID);
-    natives.constant("getAvailableProcessors", PROCESSORS);
+    natives.class("com/sun/security/auth/module/UnixSystem");
+    natives.add("getUnixInfo", describe_user);
 
     natives.class("javax/tools/ToolProvider");
     natives.add("getSystemJavaCompiler", |_, ()| {
         Err::<(), _>(unsupported("the Java compiler"))
     });
+}
+
+/// Libraries size their pools of direct buffers by the second.
+pub(super) fn arguments(vm: &mut Vm, (): ()) -> Flow<Ref> {
+    vm.new_strings(&[
+        "-ea",
+        &format!("-XX:MaxDirectMemorySize={MAX_DIRECT_BYTES}"),
+    ])
+}
+
+/// The class is not the boot loader's, so a `Field` cannot name its fields.
+fn describe_user(vm: &mut Vm, this: Ref) -> Flow<()> {
+    let (class, id) = (vm.class_of(this)?.id, USER_ID as u64);
+    let (name, groups) = (
+        vm.new_string("user")?,
+        vm.new_primitives(Type::Long, &[id])?,
+    );
+    for (field, descriptor, bits) in [
+        ("username", "Ljava/lang/String;", name.0.into()),
+        ("groups", "[J", groups.0.into()),
+        ("uid", "J", id),
+        ("gid", "J", id),
+    ] {
+        let offset = vm.classes.resolve_field(class, field, descriptor)?.place();
+        vm.write_bits(this.at(offset), Type::of(descriptor), bits);
+    }
+    Ok(())
 }

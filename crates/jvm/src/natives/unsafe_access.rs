@@ -59,7 +59,7 @@ pub(super) fn register(natives: &mut Registry) {
         },
     );
     // A static field's offset is its address.
-    natives.ignore(&["staticFieldBase0", "fullFence", "getLoadAverage0"]);
+    natives.ignore(&["staticFieldBase0", "fullFence"]);
     natives.add("shouldBeInitialized0", |vm, (_, class): (Unused, Ref)| {
         Ok(!vm.is_initialized(&*vm.mirrored(class)?))
     });

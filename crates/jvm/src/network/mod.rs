@@ -149,6 +149,10 @@ impl Network {
         Ok(descriptor)
     }
 
+    pub fn open_count(&self) -> usize {
+        self.endpoints.len()
+    }
+
     fn endpoint(&self, descriptor: Descriptor) -> SocketResult<&Endpoint> {
         match self.endpoints.get(&descriptor) {
             Some(endpoint) if matches!(endpoint.kind, Kind::Closing) => {

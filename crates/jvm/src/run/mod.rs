@@ -8,6 +8,7 @@ mod queues;
 mod registers;
 mod scheduler;
 mod slow;
+mod statistics;
 mod threads;
 mod turns;
 mod unwind;
@@ -20,6 +21,8 @@ pub(crate) use clock::{
 };
 pub(crate) use interpreter::Stepping;
 pub(crate) use queues::Threads;
+pub(crate) use scheduler::status;
+pub(crate) use statistics::{Consumption, Statistics};
 pub(crate) use threads::{MAX_REGISTERS, Resumption, Thread, Wait};
 
 use crate::Vm;

@@ -47,6 +47,11 @@ impl Held {
         hold.is_some()
     }
 
+    /// Each once, the oldest first.
+    pub fn objects(&self) -> impl DoubleEndedIterator<Item = Ref> {
+        self.0.iter().filter(|it| !it.again).map(|it| it.object)
+    }
+
     pub fn forget(&mut self, object: Ref) {
         self.0.retain(|hold| hold.object != object);
     }

@@ -31,7 +31,7 @@ const MAX_DEPTH: i64 = 1_000_000;
 const LONGEST_WAIT_NANOS: u64 = 24 * 3600 * 1_000_000_000;
 
 /// The value of `threadStatus`, in the bits of the JVM Tool Interface.
-fn status(thread: &Thread) -> i32 {
+pub(crate) fn status(thread: &Thread) -> i32 {
     let limit = if thread.wake_at.is_some() { 0x20 } else { 0x10 };
     match thread.wait {
         Some(Wait::Monitor(_)) => 0x401,
@@ -67,7 +67,7 @@ impl Vm {
         let threads = &self.state.threads;
         let is_full = match is_virtual {
             true => threads.virtual_count >= MAX_VIRTUAL_THREADS,
-            false => threads.count() - threads.virtual_count >= MAX_PLATFORM_THREADS,
+            false => self.platform_thread_count() >= MAX_PLATFORM_THREADS,
         };
         if is_full {
             return Err(out_of_memory("unable to create native thread"));
@@ -92,6 +92,9 @@ impl Vm {
         }
         self.state.threads.virtual_count += usize::from(is_virtual);
         self.state.threads.add(thread);
+        if !is_virtual {
+            self.count_platform_thread();
+        }
         Ok(())
     }
 
@@ -129,12 +132,14 @@ impl Vm {
         self.state.clock.charge(STEPS_PER_WAIT);
         let now = self.state.clock.nanos();
         let wake_at = nanos.map(|nanos| now.saturating_add(nanos));
+        self.count_wait(wait);
         self.state.threads.block_running(wait, now, wake_at);
         self.publish_running_status();
         Trap::Blocked
     }
 
     pub(crate) fn wake(&mut self, id: u32) {
+        self.count_time_waited(id);
         if let Some(thread) = self.state.threads.wake(id) {
             let (object, status) = (thread.object, status(thread));
             self.publish_status(object, status);
@@ -184,6 +189,7 @@ impl Vm {
 
     fn switch_threads(&mut self) {
         self.withdraw_provisional_links();
+        self.count_turn();
         let threads = &mut self.state.threads;
         // A deep stack is larger than what trimming it would save.
         if threads.count() > FEW_THREADS && threads.running.frames.len() < SHALLOW_FRAMES {

@@ -1,6 +1,7 @@
 //! Green threads: each is its registers, its frames, and what it waits for.
 
 use super::monitors::Held;
+use super::statistics::ThreadStatistics;
 use crate::classes::{ClassId, Classes};
 use crate::code::{BEFORE_END, BEFORE_RETRY, Code, FRAME_SLACK, Holding};
 use crate::memory::Ref;
@@ -30,6 +31,8 @@ pub(crate) enum Wait {
     Initialization(ClassId),
     /// For the collector to clear references.
     References,
+    /// For the next collection.
+    Collection,
     /// For a descriptor of the network.
     Readable(i32),
     Writable(i32),
@@ -72,6 +75,7 @@ pub(crate) struct Thread {
     pub abort_pending: bool,
     /// An abort may have left it without a monitor that its code goes on to exit.
     pub was_aborted: bool,
+    pub statistics: ThreadStatistics,
 }
 
 impl Thread {

@@ -94,6 +94,7 @@ programs! {
     garbage_collection: "library.Garbage",
     weak_and_soft_references: "library.References",
     files: "library.FileSystem",
+    management_beans: "library.Management",
     sockets: "network.Sockets",
     channels_and_selectors: "network.Channels",
     http_and_tls: "network.Web",

@@ -53,11 +53,13 @@ fn a_rollback_undoes_every_change() {
 
 #[test]
 fn what_ran_before_a_rollback_leaves_no_trace() {
-    let expected = Prepared::new("machine.Changes").answer(&["change"], BUDGET);
+    // That makes every change, and prints what the management beans report.
+    let expected = Prepared::new("machine.Changes").answer(&["measure"], BUDGET);
+    assert!(expected.output.starts_with("classes "), "{expected:?}");
     let mut program = Prepared::new("machine.Changes");
     let detour = program.answer(&["detour"], BUDGET);
     assert_eq!(detour.stop, Stop::Finished, "{}", detour.output);
-    assert_eq!(program.answer(&["change"], BUDGET), expected);
+    assert_eq!(program.answer(&["measure"], BUDGET), expected);
 }
 
 #[test]

@@ -71,6 +71,12 @@ fn the_machine_has_its_own_addresses_and_no_others() {
     }
 }
 
+#[test]
+fn remote_methods_and_beans_work_over_it() {
+    let run = connected().answer(&["asksItsBeansRemotely"], BUDGET);
+    assert_eq!((run.stop, &*run.output), (Stop::Finished, "own\n"));
+}
+
 /// Those that this process has open.
 #[cfg(target_os = "linux")]
 fn sockets_of_the_host() -> usize {

@@ -59,6 +59,9 @@ final class Causes {
         if (cause.getClass().getName().equals("java.lang.JarlabAbort")) {
             return "abort";
         }
+        if (cause instanceof OutOfMemoryError && thrower(cause).matches("java.nio.Bits.reserveMemory|jdk.internal.misc.Unsafe.allocateMemory")) {
+            return "direct-memory";
+        }
         if (cause instanceof OutOfMemoryError && isThrownByMachine(cause)) {
             return "memory";
         }
@@ -177,7 +180,7 @@ final class Causes {
 
     private static boolean isThrownByMachine(Throwable error) {
         String message = String.valueOf(error.getMessage());
-        return message.equals("Java heap space") || message.contains("direct buffer memory");
+        return message.equals("Java heap space");
     }
 
     private static boolean isFromLibrary(Throwable failure) {

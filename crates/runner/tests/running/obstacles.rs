@@ -146,6 +146,7 @@ fn what_is_not_here_is_unsupported_and_named() {
             "HeirTest#initializationError: unsupported",
             "NeedsTest#aClass: unsupported",
             "NeedsTest#aClassAmongOtherChecks: unsupported",
+            "NeedsTest#aLargeBuffer: unsupported",
             "NeedsTest#aLibrary: unsupported",
             "NeedsTest#aProcess: unsupported",
             "NeedsTest#aSocket: unsupported",
@@ -160,6 +161,7 @@ fn what_is_not_here_is_unsupported_and_named() {
         ("NeedsTest#aClass", "org.absent.Helper"),
         ("NeedsTest#aClass", "Add the library that has it"),
         ("NeedsTest#aProcess", "processes"),
+        ("NeedsTest#aLargeBuffer", "28 MB of direct buffers"),
         ("NeedsTest#aSocket", "a Unix domain socket"),
         ("NextGenerationTest#*", "TestNG"),
     ] {

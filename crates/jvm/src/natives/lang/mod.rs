@@ -14,6 +14,8 @@ mod stack_walker;
 mod system;
 mod thread;
 
+pub(super) use stack_traces::trace_of;
+
 pub(super) fn register(natives: &mut super::Registry) {
     array::register(natives);
     class::register(natives);

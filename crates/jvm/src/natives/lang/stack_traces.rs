@@ -138,7 +138,7 @@ fn fill_in(vm: &mut Vm, this: Ref) -> Flow<Ref> {
     Ok(this)
 }
 
-fn trace_of(vm: &mut Vm, thread: Ref) -> Flow<Ref> {
+pub(in crate::natives) fn trace_of(vm: &mut Vm, thread: Ref) -> Flow<Ref> {
     let Some(thread) = vm.thread_of(thread) else {
         return Ok(Ref::NULL);
     };

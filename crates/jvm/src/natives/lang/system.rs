@@ -6,13 +6,13 @@ use crate::Vm;
 use crate::classes::Class;
 use crate::flow::{Flow, Stop, Trap, raise};
 use crate::library::JAVA_HOME;
-use crate::memory::{ARRAY_DATA, MAX_HEAP_BYTES, Ref};
+use crate::memory::{ARRAY_DATA, MAX_DIRECT_BYTES, MAX_HEAP_BYTES, Ref};
 use crate::natives::Registry;
 
 /// More than `SystemProps.Raw` has. All are null, since `vmProperties` gives them.
 const PLATFORM_PROPERTIES: usize = 64;
 
-const PROPERTIES: [(&str, &str); 34] = [
+const PROPERTIES: [(&str, &str); 33] = [
     ("java.home", JAVA_HOME),
     (
         "java.vm.specification.name",
@@ -49,7 +49,6 @@ const PROPERTIES: [(&str, &str); 34] = [
     ("sun.arch.data.model", "64"),
     ("sun.cpu.endian", "little"),
     ("sun.io.unicode.encoding", "UnicodeLittle"),
-    ("sun.nio.MaxDirectMemorySize", "29360128"),
     ("sun.java.launcher", "SUN_STANDARD"),
 ];
 
@@ -155,7 +154,9 @@ fn set_stream(vm: &mut Vm, name: &str, descriptor: &str, stream: Ref) -> Flow<()
 /// Keys and values in turn. A later key wins.
 fn properties(vm: &mut Vm, (): ()) -> Flow<Ref> {
     let class_path = vm.options.class_path.join(":");
+    let direct_bytes = MAX_DIRECT_BYTES.to_string();
     let of_run = [
+        ("sun.nio.MaxDirectMemorySize", &*direct_bytes),
         ("user.dir", &*vm.options.working_directory),
         ("java.class.path", &class_path),
     ];
