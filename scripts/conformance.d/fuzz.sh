@@ -6,7 +6,7 @@ FUZZ_WORK=$ROOT/target/fuzz
 # The fixtures' classes, for an old release and for the newest.
 make_seeds() {
   rm -rf "$FUZZ_WORK/seeds"
-  find tests/fixtures/vm -name '*.java' -exec javac -g -nowarn -XDignore.symbol.file -d "$FUZZ_WORK/seeds/new" {} +
+  find tests/fixtures/vm -name '*.java' -exec javac -g -Xlint:-removal -XDignore.symbol.file -d "$FUZZ_WORK/seeds/new" {} +
   find tests/fixtures/judging/app -name '*.java' -exec javac -g --release 8 -Xlint:-options -d "$FUZZ_WORK/seeds/old" {} +
 }
 
