@@ -52,7 +52,7 @@ export const isDead = (verdict = ""): boolean => verdict === "killed" || verdict
 export const describe = (mutant: ReportedMutant): string => `${mutant.id} ${mutant.class}.${mutant.method}:${mutant.line} ${mutant.original} → ${mutant.replacement}`;
 
 function jarlab(command: string[]): unknown {
-  return JSON.parse(execFileSync(join(ROOT, "target/release/jarlab"), [...command, "--no-repository"], { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] }));
+  return JSON.parse(execFileSync(process.env.JARLAB ?? join(ROOT, "target/release/jarlab"), [...command, "--no-repository"], { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] }));
 }
 
 /** Prints the first few. */

@@ -19,7 +19,8 @@ function optionsFor(suite: string): string[] {
     csv: ["--step-budget", "20000000"],
     joda: family === "members" ? ["--sample", "500"] : sameScope(suite),
   };
-  return ["--operators", family, ...(own[basename(suite)] ?? [])];
+  const sample = process.env.SAMPLE ? ["--sample", process.env.SAMPLE] : [];
+  return ["--operators", family, ...(own[basename(suite)] ?? sample)];
 }
 
 async function compare(suite: string): Promise<boolean> {

@@ -2,12 +2,12 @@
 // class loader, up to the first kill.
 
 import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
-import { globSync } from "node:fs";
+import { existsSync, globSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 
-import { bundled, copyOf, frameworkOf, OPTIONS, ROOT, testClasses, WORK } from "./hotspot.ts";
+import { bundled, copyOf, OPTIONS, testClasses, WORK } from "./hotspot.ts";
 import type { MutationReport, ReportedMutant } from "./jarlab.ts";
 
 export interface PeerVerdict {
@@ -35,6 +35,9 @@ const CLEAN_MILLISECONDS = 600_000;
 const TIMEOUT_FACTOR = 10;
 const TIMEOUT_MILLISECONDS = 4000;
 
+/** Each process has a network of its own, so that tests reach no other host and never meet at a port. */
+const ON_LOOPBACK = ["--map-root-user", "--net", "sh", "-c", 'ip link set lo up && exec "$@"', "sh"];
+
 /** A process that starts again after a mutant has ended it. */
 class Minion {
   private readonly command: string[];
@@ -49,7 +52,7 @@ class Minion {
   /** The job's replies. If the process ends, the last is `exit`. */
   async run(mutant: string, testClass: string, milliseconds: number, leftOut: string[], ignored: string[]): Promise<string[][]> {
     if (this.running === undefined) {
-      const child = spawn("java", this.command, { cwd: this.folder, stdio: ["pipe", "pipe", "ignore"] });
+      const child = spawn("unshare", [...ON_LOOPBACK, "java", ...this.command], { cwd: this.folder, stdio: ["pipe", "pipe", "ignore"] });
       child.stdin.on("error", () => undefined);
       this.running = { child, lines: createInterface(child.stdout)[Symbol.asyncIterator]() };
     }
@@ -73,14 +76,27 @@ class Minion {
 const methodOf = (test: string): string => /^[^#]*#[^([ ]*/.exec(test)?.[0] ?? test;
 const topLevelClassOf = (test: string): string => test.split(/[#$]/)[0] ?? test;
 
-function prepare(suite: string, takes: (testClass: string) => boolean): { folder: string; classes: string[]; command: string[] } {
+/** The driver's names for a suite's frameworks, and its libraries with what Jarlab would add to them. */
+function frameworksOf(folder: string): { frameworks: string[]; libraries: string[] } {
+  const has = (jar: string): boolean => globSync(`target/dependency/${jar}.jar`, { cwd: folder }).length > 0;
+  const [junit4, testng] = [has("junit-[34]*"), has("testng-[0-9]*")];
+  const platform = has("junit-{jupiter,platform}-*") || (!junit4 && !testng);
+  const own = "target/dependency/*";
+  const ours = platform ? bundled(has("junit-platform-*-6.*") ? "junit6" : "junit5") : [];
+  const libraries = [...(has("junit-platform-launcher-*") ? [own, ...ours] : [...ours, own]), ...(junit4 ? bundled("junit4") : [])];
+  const frameworks = Object.entries({ junit4, platform, testng }).filter(([, isThere]) => isThere);
+  return { frameworks: frameworks.map(([name]) => name), libraries };
+}
+
+function prepare(suite: string, tested: Set<string>): { folder: string; classes: string[]; command: string[] } {
   const folder = copyOf(suite);
-  const sources = [...globSync(join(ROOT, "crates/runner/java/jarlab/*.java")).filter((file) => !file.endsWith("/Host.java")), ...globSync(join(import.meta.dirname, "peer/jarlab/*.java"))];
-  execFileSync("javac", ["-proc:none", "-d", join(WORK, "peer"), "-cp", [...bundled("junit4"), ...bundled("junit5")].join(":"), ...sources]);
-  const { framework, jars } = frameworkOf(folder);
-  const classPath = [join(WORK, "peer"), "target/dependency/*", ...jars].join(":");
-  const classes = testClasses(folder).filter(takes);
-  return { folder, classes, command: [...OPTIONS, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-cp", classPath, "jarlab.Peer", framework, ...classes] };
+  const runner = bundled("runner");
+  execFileSync("javac", ["-proc:none", "-d", join(WORK, "peer"), "-cp", runner.join(":"), ...globSync(join(import.meta.dirname, "peer/jarlab/*.java"))]);
+  const { frameworks, libraries } = frameworksOf(folder);
+  const classPath = [join(WORK, "peer"), ...libraries, ...runner].join(":");
+  // Without a build, the classes that have other names are members of suites.
+  const classes = existsSync(join(folder, "pom.xml")) ? [...tested].sort() : testClasses(folder).filter((name) => tested.has(name));
+  return { folder, classes, command: [...OPTIONS, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-Djdk.attach.allowAttachSelf=true", "-cp", classPath, "jarlab.Peer", frameworks.join(), ...classes] };
 }
 
 async function inTurn<T>(minions: Minion[], items: T[], work: (minion: Minion, item: T) => Promise<void>): Promise<void> {
@@ -96,7 +112,7 @@ async function inTurn<T>(minions: Minion[], items: T[], work: (minion: Minion, i
  */
 export async function judgeOnHotSpot(suite: string, report: MutationReport, exported: string, meetsAll: (mutant: ReportedMutant) => boolean): Promise<PeerResult> {
   const tested = new Set(report.tests.map((test) => topLevelClassOf(test.id)));
-  const { folder, classes, command } = prepare(suite, (name) => tested.has(name));
+  const { folder, classes, command } = prepare(suite, tested);
   const notPassing = report.tests.filter((test) => test.outcome !== "passed");
   const leftOut = [...new Set(notPassing.filter((test) => test.outcome === "over_budget" || test.outcome === "unsupported").map((test) => methodOf(test.id)))];
   const minions = Array.from({ length: PROCESSES }, () => new Minion(command, folder));
@@ -111,6 +127,10 @@ export async function judgeOnHotSpot(suite: string, report: MutationReport, expo
     cleanRuns.set(name, { milliseconds: performance.now() - before, methods, failures: replies.filter(([event]) => event === "failed").map(([, test = ""]) => test) });
     for (const method of methods) classesOfMethod.set(method, [...(classesOfMethod.get(method) ?? []), name]);
   });
+
+  // The build may leave some out, by their tags.
+  const listed = new Set(report.tests.map((test) => methodOf(test.id)));
+  leftOut.push(...[...classesOfMethod.keys()].filter((method) => !listed.has(method)));
 
   const judge = async (minion: Minion, mutant: ReportedMutant): Promise<PeerVerdict> => {
     const classFiles = join(exported, mutant.id);

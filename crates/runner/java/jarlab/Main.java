@@ -58,7 +58,7 @@ public final class Main {
         Host.call("done");
     }
 
-    private static List<Framework> start(List<String> available) {
+    static List<Framework> start(List<String> available) {
         List<Framework> frameworks = new ArrayList<>();
         if (available.contains("junit4")) {
             frameworks.add(new JUnit4());

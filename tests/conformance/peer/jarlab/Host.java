@@ -10,6 +10,7 @@ final class Host {
     }
 
     static Set<String> testClasses = Set.of();
+    static String runningClass = "";
     /** The tests that never kill. Null in a clean run, which reports every test and goes on. */
     static volatile Set<String> ignored;
     static volatile boolean isKilled;
@@ -17,9 +18,16 @@ final class Host {
     private Host() {}
 
     static String[] call(String... message) {
-        if (message[0].equals("runs-alone")) {
-            return testClasses.contains(message[1]) ? message : new String[0];
-        }
+        return switch (message[0]) {
+            case "runs-alone" -> testClasses.contains(message[1]) ? message : new String[0];
+            // As in a build, TestNG sees every class. So this also checks Jarlab's narrower choice.
+            case "companions" -> testClasses.stream().filter(name -> !name.equals(runningClass)).sorted().toArray(String[]::new);
+            case "is-in-suite-file", "renamed", "start-again", "testng-setting", "was-stuck" -> new String[0];
+            default -> report(message);
+        };
+    }
+
+    private static String[] report(String[] message) {
         if (isKilled) {
             throw new Stop();
         }

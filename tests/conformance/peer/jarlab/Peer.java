@@ -23,9 +23,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Runs test classes on mutants, each in a fresh class loader. JUnit and the libraries are loaded once.
+ * Runs test classes on mutants, each in a fresh class loader. The frameworks and the libraries are loaded once.
  *
- * <p>Arguments: {@code junit4} or {@code platform}, and then every test class. A job is a line of input, with URL-encoded
+ * <p>Arguments: the frameworks as {@link Main} takes them, with commas between, and then every test class. A job is a line of input, with URL-encoded
  * fields between tabs: the mutant's folder (none for a clean run), the test class (none to verify the mutant), the
  * milliseconds that a test may take, the methods to leave out, and the tests that never kill. Replies are lines of the
  * same kind, which end in {@code done}.
@@ -41,7 +41,7 @@ public final class Peer {
     public static void main(String[] arguments) throws IOException {
         BufferedReader jobs = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         Host.testClasses = Set.copyOf(List.of(arguments).subList(1, arguments.length));
-        Framework framework = arguments[0].equals("junit4") ? new JUnit4() : new Platform();
+        List<Framework> frameworks = Main.start(List.of(arguments[0].split(",")));
         Thread.ofPlatform().daemon().start(Peer::watch);
         Properties properties = System.getProperties();
         Locale locale = Locale.getDefault();
@@ -54,7 +54,7 @@ public final class Peer {
             System.setProperties((Properties) properties.clone());
             Locale.setDefault(locale);
             TimeZone.setDefault(zone);
-            run(framework, Stream.of(line.split("\t", -1)).map(it -> URLDecoder.decode(it, StandardCharsets.UTF_8)).toList());
+            run(frameworks, Stream.of(line.split("\t", -1)).map(it -> URLDecoder.decode(it, StandardCharsets.UTF_8)).toList());
             deadline = Long.MAX_VALUE;
             reply("done");
         }
@@ -62,7 +62,7 @@ public final class Peer {
         Runtime.getRuntime().halt(0);
     }
 
-    private static void run(Framework framework, List<String> job) throws IOException {
+    private static void run(List<Framework> frameworks, List<String> job) throws IOException {
         String mutant = job.get(0);
         String testClass = job.get(1);
         List<URL> folders = new ArrayList<>();
@@ -79,7 +79,10 @@ public final class Peer {
             if (testClass.isEmpty()) {
                 verify(Path.of(mutant), loader);
             } else {
-                framework.run(Class.forName(testClass, false, loader), Choice.of("", "", job.get(3)), new Reporter(true));
+                Host.runningClass = testClass;
+                for (Framework framework : frameworks) {
+                    framework.run(Class.forName(testClass, false, loader), Choice.of("", "", job.get(3)), new Reporter(true));
+                }
             }
         } catch (Throwable failure) {
             if (!Host.isKilled) {
