@@ -12,6 +12,7 @@ mod checkpoint;
 mod classes;
 mod code;
 mod compiler;
+mod deflate;
 mod files;
 mod flow;
 mod hooks;

@@ -1,35 +1,30 @@
-//! `java.util.zip`. The streams are `miniz_oxide`'s, which a checkpoint can copy.
+//! `java.util.zip`. Inflaters are `miniz_oxide`'s, which a checkpoint can copy, as it can our deflaters.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
 use adler2::Adler32;
-use miniz_oxide::deflate::core::{CompressorOxide, create_comp_flags_from_zip_params};
 use miniz_oxide::inflate::stream::InflateState;
-use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus, StreamResult};
+use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus};
 
 use super::Registry;
 use super::values::{Address, Argument, Unused};
 use crate::Vm;
-use crate::flow::{Flow, null_pointer, out_of_memory, raise};
+use crate::deflate::{Deflater, Flush, Strategy, Transfer};
+use crate::flow::{Flow, null_pointer, out_of_memory, raise, unsupported};
 use crate::memory::Ref;
 
 /// A deflater takes about 300 kB.
 const MAX_DEFLATERS: usize = 256;
 const MAX_INFLATERS: usize = 2_048;
-const WINDOW_BITS: i32 = 15;
+/// In the second byte of a zlib stream.
+const HAS_DICTIONARY: u8 = 0x20;
 
 #[derive(Clone)]
 struct Inflater {
     state: InflateState,
     format: DataFormat,
-    checksum: Adler32,
-}
-
-#[derive(Clone)]
-struct Deflater {
-    state: CompressorOxide,
     checksum: Adler32,
 }
 
@@ -43,10 +38,13 @@ pub(crate) struct ZipStreams {
 /// A stream's checksum stands for the data that has passed through it.
 impl std::hash::Hash for ZipStreams {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        let inflaters = self.inflaters.iter().map(|(id, it)| (id, &it.checksum));
-        let deflaters = self.deflaters.iter().map(|(id, it)| (id, &it.checksum));
+        let inflaters = self
+            .inflaters
+            .iter()
+            .map(|(id, it)| (id, it.checksum.checksum()));
+        let deflaters = self.deflaters.iter().map(|(id, it)| (id, it.checksum()));
         for (id, checksum) in inflaters.chain(deflaters) {
-            (id, checksum.checksum()).hash(hasher);
+            (id, checksum).hash(hasher);
         }
     }
 }
@@ -115,17 +113,9 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add(
         "init(",
         |vm, (level, strategy, is_raw): (i32, i32, bool)| {
-            let flags = create_comp_flags_from_zip_params(
-                level,
-                if is_raw { -WINDOW_BITS } else { WINDOW_BITS },
-                strategy,
-            );
             let (streams, deflater) = (
                 &mut vm.state.zip_streams,
-                Deflater {
-                    state: CompressorOxide::new(flags),
-                    checksum: Adler32::new(),
-                },
+                Deflater::new(level, strategy_of(strategy), is_raw),
             );
             add(
                 &mut streams.deflaters,
@@ -135,20 +125,22 @@ pub(super) fn register(natives: &mut Registry) {
             )
         },
     );
+    natives.add("setDictionary(J", set_dictionary::<InArray>);
+    natives.add("setDictionaryBuffer", set_dictionary::<InBuffer>);
     natives.add("deflateBytesBytes", deflate::<InArray, InArray>);
     natives.add("deflateBytesBuffer", deflate::<InArray, InBuffer>);
     natives.add("deflateBufferBytes", deflate::<InBuffer, InArray>);
     natives.add("deflateBufferBuffer", deflate::<InBuffer, InBuffer>);
     natives.add("getAdler(J", |vm, id: u64| {
-        Ok(find(&mut vm.state.zip_streams.deflaters, id)?
-            .checksum
-            .checksum())
+        let deflater = find(&mut vm.state.zip_streams.deflaters, id)?;
+        Ok(if deflater.is_raw() {
+            1
+        } else {
+            deflater.checksum()
+        })
     });
     natives.add("reset(J", |vm, id: u64| {
-        let deflater = find(&mut vm.state.zip_streams.deflaters, id)?;
-        deflater.state.reset();
-        deflater.checksum = Adler32::new();
-        Ok(())
+        find(&mut vm.state.zip_streams.deflaters, id).map(Deflater::reset)
     });
     natives.add("end(J", |vm, id: u64| {
         Ok(vm.state.zip_streams.deflaters.remove(&id).is_some())
@@ -223,13 +215,9 @@ fn find<T: Clone>(streams: &mut BTreeMap<u64, Rc<T>>, id: u64) -> Flow<&mut T> {
 }
 
 /// As the library unpacks it: the bytes read, the bytes written, and whether the stream has ended.
-fn packed(vm: &mut Vm, result: &StreamResult) -> u64 {
-    vm.state
-        .clock
-        .charge(((result.bytes_consumed + result.bytes_written) / 4) as u32);
-    result.bytes_consumed as u64
-        | (result.bytes_written as u64) << 31
-        | u64::from(result.status == Ok(MZStatus::StreamEnd)) << 62
+fn packed(vm: &mut Vm, read: usize, written: usize, has_ended: bool) -> u64 {
+    vm.state.clock.charge(((read + written) / 4) as u32);
+    read as u64 | (written as u64) << 31 | u64::from(has_ended) << 62
 }
 
 /// A call may take less than it is given, and copying all of a large input each time would be quadratic.
@@ -256,7 +244,15 @@ fn inflate<I: Span, O: Span>(
         .checksum
         .write_slice(&output[..result.bytes_written]);
     match result.status {
-        Ok(_) | Err(MZError::Buf) => Ok(packed(vm, &result)),
+        Ok(_) | Err(MZError::Buf) => Ok(packed(
+            vm,
+            result.bytes_consumed,
+            result.bytes_written,
+            result.status == Ok(MZStatus::StreamEnd),
+        )),
+        Err(_) if inflater.format == DataFormat::Zlib && names_dictionary(&input) => {
+            Err(unsupported("an inflater with a preset dictionary"))
+        }
         Err(_) => Err(raise(
             "java/util/zip/DataFormatException",
             "invalid compressed data",
@@ -264,46 +260,57 @@ fn inflate<I: Span, O: Span>(
     }
 }
 
+fn names_dictionary(stream: &[u8]) -> bool {
+    matches!(*stream, [method @ 0x78, flags, ..] if flags & HAS_DICTIONARY != 0 && u16::from_be_bytes([method, flags]).is_multiple_of(31))
+}
+
+fn strategy_of(number: i32) -> Strategy {
+    match number {
+        1 => Strategy::Filtered,
+        2 => Strategy::HuffmanOnly,
+        _ => Strategy::Default,
+    }
+}
+
+fn set_dictionary<D: Span>(vm: &mut Vm, (id, dictionary): (u64, D)) -> Flow<()> {
+    let range = dictionary.range(vm)?;
+    let dictionary = charged(vm, range).to_vec();
+    match find(&mut vm.state.zip_streams.deflaters, id)?.set_dictionary(&dictionary) {
+        true => Ok(()),
+        false => Err(raise(
+            "java/lang/IllegalArgumentException",
+            "unknown error in checkSetDictionaryResult",
+        )),
+    }
+}
+
+/// The lowest bit of `changes` says whether the others are a new strategy and level. The result's highest says that they still wait.
 fn deflate<I: Span, O: Span>(
     vm: &mut Vm,
     (_, id, input, output, flush, changes): (Unused, u64, I, O, i32, i32),
 ) -> Flow<u64> {
-    let (mut input, output) = (input.range(vm)?, output.range(vm)?);
-    if changes & 1 != 0 {
-        let level = u8::try_from(changes >> 3).unwrap_or(6);
-        find(&mut vm.state.zip_streams.deflaters, id)?
-            .state
-            .set_compression_level_raw(level);
-    }
-    let mut total = StreamResult {
-        bytes_consumed: 0,
-        bytes_written: 0,
-        status: Ok(MZStatus::Ok),
+    let (input, output) = (input.range(vm)?, output.range(vm)?);
+    let deflater = find(&mut vm.state.zip_streams.deflaters, id)?;
+    let (room, input) = (vm.arena.bytes(output.clone()).len(), vm.arena.bytes(input));
+    let mut transfer = Transfer {
+        input,
+        output: Vec::new(),
+        room,
     };
-    loop {
-        let bytes = next_input(vm, input.clone(), &output);
-        let is_last = bytes.len() == input.len() || bytes.is_empty();
-        let flush = MZFlush::new(flush)
-            .ok()
-            .filter(|_| is_last)
-            .unwrap_or(MZFlush::None);
-        let (deflater, room) = (
-            find(&mut vm.state.zip_streams.deflaters, id)?,
-            &mut vm.arena.bytes_mut(output.clone())[total.bytes_written..],
-        );
-        let result =
-            miniz_oxide::deflate::stream::deflate(&mut deflater.state, &bytes, room, flush);
-        deflater
-            .checksum
-            .write_slice(&bytes[..result.bytes_consumed]);
-        input.start += result.bytes_consumed as u32;
-        total = StreamResult {
-            bytes_consumed: total.bytes_consumed + result.bytes_consumed,
-            bytes_written: total.bytes_written + result.bytes_written,
-            ..result
-        };
-        if is_last || result.bytes_consumed < bytes.len() {
-            return Ok(packed(vm, &total));
-        }
-    }
+    let flush = match flush {
+        2 => Flush::Sync,
+        3 => Flush::Full,
+        4 => Flush::Finish,
+        _ => Flush::None,
+    };
+    let (has_ended, changes_wait) = match changes & 1 {
+        0 => (deflater.deflate(&mut transfer, flush), false),
+        _ => (
+            false,
+            !deflater.set_parameters(changes >> 3, strategy_of(changes >> 1 & 3), &mut transfer),
+        ),
+    };
+    let (read, written) = (input.len() - transfer.input.len(), transfer.output);
+    vm.arena.bytes_mut(output)[..written.len()].copy_from_slice(&written);
+    Ok(packed(vm, read, written.len(), has_ended) | u64::from(changes_wait) << 63)
 }
