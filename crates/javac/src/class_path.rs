@@ -81,6 +81,20 @@ impl ClassPath {
         names.into_iter().cloned().collect()
     }
 
+    /// The classes of this simple name in the packages that end so.
+    pub(crate) fn namesakes<'a>(
+        &'a self,
+        ending: &'a str,
+        name: &'a str,
+    ) -> impl Iterator<Item = &'a StoredFile> {
+        let packages = self
+            .0
+            .iter()
+            .flat_map(|it| it.iter())
+            .filter(move |it| it.0.ends_with(ending));
+        packages.filter_map(move |(package, classes)| classes.get(&format!("{package}{name}")))
+    }
+
     pub(crate) fn find(&self, name: &str) -> Option<&StoredFile> {
         let package = places::split(name).0;
         self.0

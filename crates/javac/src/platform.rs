@@ -3,10 +3,11 @@
 //! A build that states no `--release` ran on a JDK that is not known. Its sources first meet the machine's own class
 //! library, and then the API of other releases for as long as their errors point to the JDK.
 
-use jarlab_program::JAVA_RELEASE;
+use jarlab_program::bytecode::ClassDefinition;
+use jarlab_program::{JAVA_RELEASE, StoredFile};
 
-use crate::Options;
 use crate::arguments::ADD_EXPORTS;
+use crate::{ClassPath, Options};
 
 /// javac no longer takes anything older.
 pub(crate) const OLDEST_LEVEL: u32 = 8;
@@ -130,6 +131,31 @@ impl Platform {
         let digit = self.api.and_then(|it| char::from_digit(it, 36));
         String::from_iter(digit).to_uppercase()
     }
+}
+
+/// Spring, Byte Buddy and others read the project's class files with a copy of ASM, which refuses those that are newer than
+/// it knows. So sources that state no level are compiled for the newest that every copy reads, if that is an earlier one.
+pub(crate) fn newest_readable_level(options: &Options, class_path: &ClassPath) -> Option<u32> {
+    if options.level < JAVA_RELEASE || options.is_release || options.has_preview {
+        return None;
+    }
+    let newest_of = |opcodes: &StoredFile| {
+        let fields = ClassDefinition::parse(&opcodes.read().ok()?).ok()?.fields;
+        let levels = fields.iter().filter_map(|it| {
+            it.name
+                .strip_prefix('V')?
+                .trim_start_matches("1_")
+                .parse()
+                .ok()
+        });
+        levels.max()
+    };
+    let levels = class_path
+        .namesakes("/asm/", "Opcodes")
+        .filter_map(newest_of);
+    levels
+        .filter(|it| (OLDEST_LEVEL..JAVA_RELEASE).contains(it))
+        .min()
 }
 
 fn stated_level(options: &Options) -> u32 {

@@ -14,7 +14,7 @@ use rustc_hash::FxHashSet;
 use crate::attempt::Attempt;
 use crate::javac::BUILD_ELSEWHERE;
 use crate::lombok::{self, Lombok};
-use crate::platform::Platform;
+use crate::platform::{Platform, newest_readable_level};
 use crate::{ClassPath, Diagnostic, Job, Options, Output, Processors, Source, arguments};
 
 pub(crate) struct Run {
@@ -25,6 +25,8 @@ pub(crate) struct Run {
     pub class_path: ClassPath,
     processors: Processors,
     pub platform: Platform,
+    /// For sources that state no level, until they turn out to need a later one.
+    newest_level: Option<u32>,
     pub attempt: Attempt,
     /// Those of the first attempt, less what another API has mended. It may also cause errors of its own.
     errors: Vec<Diagnostic>,
@@ -52,6 +54,7 @@ impl Run {
             texts,
             words: OnceCell::new(),
             platform: Platform::first(&job.options),
+            newest_level: newest_readable_level(&job.options, &job.class_path),
             options: job.options,
             class_path: job.class_path,
             processors: job.processors,
@@ -154,7 +157,19 @@ impl Run {
         let folder = &self.attempt.folder;
         match *message {
             ["job"] => vec![folder.clone(), self.platform.digit()],
-            ["options"] => arguments::of(&self.options, self.platform),
+            ["options"] => {
+                let level = self
+                    .platform
+                    .level
+                    .min(self.newest_level.unwrap_or(u32::MAX));
+                arguments::of(
+                    &self.options,
+                    Platform {
+                        level,
+                        ..self.platform
+                    },
+                )
+            }
             ["sources"] => (self
                 .texts
                 .iter()
@@ -214,6 +229,9 @@ impl Run {
             (None, None) => self.attempt.output(&self.texts),
         };
         if !output.errors.is_empty() {
+            if self.newest_level.take().is_some() {
+                return None;
+            }
             let is_known = |error: &Diagnostic| {
                 (self.errors.iter()).any(|it| (&it.place, it.line) == (&error.place, error.line))
             };

@@ -133,3 +133,20 @@ fn an_older_api_adds_no_errors_of_its_own() {
         "{report}"
     );
 }
+
+#[test]
+fn sources_without_a_level_are_compiled_for_what_their_libraries_can_read() {
+    let asm =
+        "package lib.asm; public interface Opcodes { int V1_8 = 52, V11 = 55, V_PREVIEW = 0; }";
+    let library = Files::new().with("Opcodes.java", asm).compile(&[]).zip();
+    for (source, level) in [("class A {}", 11), ("record A() {}", 25)] {
+        let project = Files::new()
+            .with("p/lib/reader-1.0.jar", &library)
+            .with("p/src/main/java/A.java", source);
+        let program = build(&project).0.unwrap();
+        let mut all =
+            (0..program.parts().len() as u32).flat_map(|it| program.classes_of(PartId(it)));
+        let class = all.find(|it| it.name() == "A").unwrap().read().unwrap();
+        assert_eq!(class[7], 44 + level, "{source}");
+    }
+}
