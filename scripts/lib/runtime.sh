@@ -140,7 +140,7 @@ runner_pack() {
 }
 
 javac_pack() {
-  say "Packing the Java compiler"
+  say "Packing the driver of the Java compiler"
   javac -g -Xlint:all -Werror --add-exports=jdk.compiler/com.sun.tools.javac.{api,processing}=ALL-UNNAMED -d "$WORK/driver" \
     crates/javac/java/jarlab/*.java crates/runner/java/jarlab/Host.java
   run_packer PackCompiler "$WORK/driver"
@@ -156,7 +156,7 @@ build_runtime() {
   make_part bundled_packs
   make_part releases_pack crates/jvm/java/*.java
   make_part runner_pack crates/runner/java
-  make_part javac_pack crates/jvm/java/*.java crates/javac/java crates/runner/java
+  make_part javac_pack crates/jvm/java/*.java crates/javac/java crates/runner/java/jarlab/Host.java
   # Last, since the command line's build takes it as the sign of a whole runtime.
   make_part core_pack crates/jvm/java
 }

@@ -8,8 +8,10 @@ use crate::bundled::{self, Bundled, JUNIT_PACKS};
 use crate::run::Run;
 use crate::{ClassPath, Diagnostic, Options, Processors};
 
+/// The JDK's module, and the classes that drive it.
+const COMPILER_PACK: &str = "jdk.compiler";
 const JAVAC_PACK: &str = "javac";
-/// Where that pack has its classes.
+/// Where the second has its classes.
 const JAVAC_FOLDER: &str = "/jdk/tools/javac";
 /// The API of each release.
 const RELEASES_PACK: &str = "releases";
@@ -142,7 +144,9 @@ impl Javac {
 
     fn work(&mut self, run: &mut Run) -> Result<Step, String> {
         let Some(machine) = &mut self.machine else {
-            let needed = [CORE_PACK, JAVAC_PACK].into_iter().chain(JUNIT_PACKS);
+            let needed = [CORE_PACK, COMPILER_PACK, JAVAC_PACK]
+                .into_iter()
+                .chain(JUNIT_PACKS);
             if let Some(step) = lacking(&self.packs, needed) {
                 return Ok(step);
             }

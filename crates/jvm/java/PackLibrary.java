@@ -1,4 +1,5 @@
 import java.io.IOException;
+import java.lang.module.ModuleFinder;
 import java.net.URI;
 import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,7 +27,7 @@ public final class PackLibrary {
     private static final String CORE = "core";
     private static final String BASE = "modules/java.base/";
 
-    /** With everything that they require. The tools are left out. */
+    /** With everything that they require. Of the tools, only the compiler is here. */
     private static final List<String> MODULES = List.of(
             "java.base", "java.compiler", "java.datatransfer", "java.desktop", "java.instrument", "java.logging",
             "java.management", "java.management.rmi", "java.naming", "java.net.http", "java.prefs", "java.rmi",
@@ -33,7 +35,10 @@ public final class PackLibrary {
             "java.transaction.xa", "java.xml", "java.xml.crypto", "jdk.attach", "jdk.charsets", "jdk.dynalink",
             "jdk.httpserver", "jdk.internal.jvmstat",
             "jdk.localedata", "jdk.management", "jdk.naming.dns", "jdk.naming.rmi", "jdk.net", "jdk.security.auth",
-            "jdk.security.jgss", "jdk.unsupported", "jdk.xml.dom", "jdk.zipfs");
+            "jdk.security.jgss", "jdk.unsupported", "jdk.xml.dom", "jdk.zipfs", "jdk.compiler", "jdk.internal.opt");
+
+    /** The compiler's translations, and the other tools that share its module. */
+    private static final Pattern UNUSED = Pattern.compile("jdk.compiler/(sun/.*|.*/javac/launcher/.*|.*_(de|ja|zh_CN)\\.class)");
 
     /** The longest prefix that fits a file's path names its pack. Otherwise its module does. */
     private static final Map<String, String> PACKS = Map.ofEntries(
@@ -61,6 +66,7 @@ public final class PackLibrary {
             Map.entry("java.base/sun/net/www/protocol/https/", "net"),
             Map.entry("java.logging/", CORE),
             Map.entry("jdk.net/", CORE),
+            Map.entry("jdk.internal.opt/", "jdk.compiler"),
             Map.entry("jdk.unsupported/", CORE),
             Map.entry("java.desktop/java/beans/", "beans"),
             Map.entry("java.desktop/com/sun/beans/", "beans"),
@@ -99,6 +105,9 @@ public final class PackLibrary {
         for (Path file : filesUnder(root)) {
             String name = root.relativize(file).toString();
             String path = module + "/" + name;
+            if (UNUSED.matcher(path).matches()) {
+                continue;
+            }
             // The module system reads these at the start, and every search for a resource looks beside them.
             String pack = !name.contains("/") || name.startsWith("META-INF/") ? CORE : packOf(path, module);
             add(pack, "modules/" + path, file);
@@ -146,8 +155,20 @@ public final class PackLibrary {
         files.sort(Comparator.comparing(file -> !common.contains(file.getKey())));
         try (var pack = new PackWriter(folder.resolve(CORE + ".zip"))) {
             pack.addText("packs.txt", index);
+            pack.addText("absent-packages.txt", absentPackages());
             pack.addBlocks(files, PackWriter.Method.QUICK);
         }
+    }
+
+    /** Each with its module, so that a test which needs one is not taken to have failed. */
+    private static TreeSet<String> absentPackages() {
+        TreeSet<String> lines = new TreeSet<>();
+        for (var module : ModuleFinder.ofSystem().findAll()) {
+            if (!MODULES.contains(module.descriptor().name())) {
+                module.descriptor().packages().forEach(name -> lines.add(name + " " + module.descriptor().name()));
+            }
+        }
+        return lines;
     }
 
     private void writeOthers(Path folder) throws IOException {

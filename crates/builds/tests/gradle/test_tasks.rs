@@ -1,6 +1,6 @@
 //! Which tests run, and what they see.
 
-use jarlab_builds::{Discovery, Frameworks, TestTask};
+use jarlab_builds::{Discovery, Frameworks, TestNgShare, TestTask};
 use jarlab_program::deployed_path;
 
 use crate::*;
@@ -227,4 +227,22 @@ fn the_jdk_is_encapsulated_where_the_level_and_all_arguments_are_known() {
     }
     let opened = encapsulation("test { jvmArgs '--add-opens', 'java.base/java.io=ALL-UNNAMED' }");
     assert_eq!(Vec::from_iter(opened.opens), ["java.base/java.io"]);
+}
+
+#[test]
+fn testng_takes_its_groups_and_its_listeners() {
+    for module in [
+        groovy(
+            "test { useTestNG { includeGroups 'a'; excludeGroups 'b'; listeners << 'x.Y'; threadCount = 2 } }",
+        ),
+        kotlin(
+            "tasks.test { useTestNG { includeGroups(\"a\"); excludeGroups(\"b\"); listeners.add(\"x.Y\") } }",
+        ),
+    ] {
+        let task = task(module);
+        assert_eq!(task.testng.share, TestNgShare::All);
+        assert_eq!([task.included_tags, task.excluded_tags], [["a"], ["b"]]);
+        assert_eq!(task.testng.settings["listener"], ["x.Y"]);
+    }
+    assert_eq!(task(groovy("")).testng.share, TestNgShare::None);
 }

@@ -268,3 +268,23 @@ fn constants_interfaces_and_annotations_have_users_that_no_profile_shows() {
     users.retain(|_, users| users.iter().any(|it| it == "User"));
     assert_eq!(Vec::from_iter(users.keys()), ["Limits", "Shape", "Tag"]);
 }
+
+#[test]
+fn a_filter_names_what_a_test_depends_on_and_a_class_without_methods_whole() {
+    let table = "Test;Calls;Branches;Blocks;Depends on;Unique id\na.BTest#last;1;0;1;a.BTest#next a.Start#up;\n\
+        a.BTest#next;4;0;1;a.CTest#first;\na.CTest#first;9;0;1;;\na.CTest#other;16;0;1;;\n\
+        a.Spec#one;25;0;1;;[engine:kotest]/[one]\na.Spec#two;36;0;1;;[engine:kotest]/[two]";
+    let mut workbench = Workbench::new(profiles(table));
+    let mut settings = SelectionSettings {
+        budget: Budget::Count(1),
+        ..SelectionSettings::default()
+    };
+    settings.wishes.pinned = ["a.BTest#last", "a.Spec#one"].map(str::to_owned).into();
+    workbench.select(settings).unwrap();
+    let Filter { text, runs, .. } = workbench.filter(Tool::Maven).unwrap();
+    assert_eq!(
+        text,
+        "-Dtest=a.BTest#last+next,a.Spec#*,a.Start#up,a.CTest#first\n"
+    );
+    assert_eq!(Vec::from_iter(runs.iter().map(|it| it.0)), [0, 1, 2, 4, 5]);
+}

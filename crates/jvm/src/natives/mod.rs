@@ -130,8 +130,8 @@ impl Method {
         self.class.loader.is_boot()
             || [
                 "com/sun/security/auth/",
+                "com/sun/tools/javac/",
                 "java/",
-                "javax/tools/",
                 "jdk/",
                 "sun/",
             ]

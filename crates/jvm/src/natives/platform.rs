@@ -74,9 +74,10 @@ pub(super) fn register(natives: &mut Registry) {
     natives.class("com/sun/security/auth/module/UnixSystem");
     natives.add("getUnixInfo", describe_user);
 
-    natives.class("javax/tools/ToolProvider");
-    natives.add("getSystemJavaCompiler", |_, ()| {
-        Err::<(), _>(unsupported("the Java compiler"))
+    // Its answers come from `lib/ct.sym`, which is too large to pack.
+    natives.class("com/sun/tools/javac/platform/PlatformUtils");
+    natives.add("lookupPlatformDescription", |_, ()| {
+        Err::<(), _>(unsupported("the compiler's option --release"))
     });
 }
 

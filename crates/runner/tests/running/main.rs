@@ -3,6 +3,7 @@
 mod authorship;
 mod builds;
 mod bundled;
+mod causes;
 mod frameworks;
 mod internals;
 mod obstacles;

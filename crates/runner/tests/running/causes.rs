@@ -1,0 +1,55 @@
+//! Failures that follow from an earlier obstacle, or from a change in Java, on the suites in `tests/fixtures/causes`.
+
+use crate::*;
+
+fn run_for(release: &str) -> Run {
+    let sources = Files::fixture("causes").with_tree("", &bundled_jars(&["junit4"]));
+    let classes = sources.compile(&["-g", "--release", release, "-Xlint:-options"]);
+    let project = Files::new()
+        .with_tree(
+            "shop/target/classes/",
+            &classes.only(|it| it.starts_with("app/")),
+        )
+        .with_tree(
+            "shop/target/test-classes/",
+            &classes.only(|it| it.starts_with("aged/")),
+        );
+    run(&project, Default::default())
+}
+
+static OLD: LazyLock<Run> = LazyLock::new(|| run_for("8"));
+
+#[test]
+fn what_an_unsupported_test_has_broken_fails_no_other() {
+    assert_eq!(
+        OLD.outcomes("aged.AftermathTest#"),
+        [
+            "a_loads: unsupported",
+            "b_loadsAgain: unsupported",
+            "c_initializes: unsupported",
+            "d_initializesAgain: unsupported",
+            "e_failsOnItsOwn: failed",
+            "f_throwsOnItsOwn: failed",
+        ]
+    );
+    let message = &OLD.test("aged.AftermathTest#b_loadsAgain").message;
+    assert_mentions(message, "other processes");
+    assert_mentions(message, "It has failed before.");
+}
+
+#[test]
+fn a_change_in_java_is_named_only_if_the_project_is_older() {
+    let new = run_for("25");
+    for (method, outcome, cause) in [
+        ("guards", "unsupported", "needs a security manager"),
+        ("casts", "failed", "is no URLClassLoader"),
+        ("stops", "failed", "has been removed"),
+        ("formats", "failed", "narrow no-break space"),
+    ] {
+        let [old, new] = [&*OLD, &new].map(|it| it.test(&format!("aged.ChangesTest#{method}")));
+        assert_eq!([old, new].map(|it| it.outcome.name()), [outcome, "failed"]);
+        assert_mentions(&old.message, cause);
+        assert_mentions(&old.message, "is for Java 8");
+        assert!(!new.message.contains(cause), "{}", new.message);
+    }
+}
