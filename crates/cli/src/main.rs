@@ -39,7 +39,7 @@ struct Arguments {
 enum Command {
     /// Finds the integration test order with the cheapest stubs
     Order(order::Arguments),
-    /// Runs the JUnit tests, and measures what they cover
+    /// Runs the JUnit and TestNG tests, and measures what they cover
     Test(test::Arguments),
     /// Runs the tests on mutants of the application, and scores their adequacy
     Mutate(mutate::Arguments),

@@ -29,10 +29,10 @@ pub struct TestOptions {
     /// Runs a class's `main` method as a test
     #[arg(long, value_name = "CLASS")]
     program: Vec<String>,
-    /// Takes only tests with this tag, tag expression or JUnit 4 category
+    /// Takes only tests with this tag, tag expression, JUnit 4 category or TestNG group
     #[arg(long, value_name = "TAG")]
     tag: Vec<String>,
-    /// Leaves out tests with this tag, tag expression or JUnit 4 category
+    /// Leaves out tests with this tag, tag expression, JUnit 4 category or TestNG group
     #[arg(long, value_name = "TAG")]
     exclude_tag: Vec<String>,
     /// Sets a system property

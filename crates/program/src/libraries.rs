@@ -33,6 +33,7 @@ const KNOWN: &[Library] = &[
     test_library("easymock", &["org/easymock/"]),
     test_library("hamcrest", &["org/hamcrest/"]),
     test_library("junit", &["junit/", "org/junit/"]),
+    test_library("kotest", &["io/kotest/"]),
     test_library("mockito", &["org/mockito/"]),
     test_library("objenesis", &["org/objenesis/"]),
     test_library("opentest4j", &["org/opentest4j/"]),

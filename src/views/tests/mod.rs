@@ -107,7 +107,7 @@ pub fn TestsView() -> impl IntoView {
             {move || has_plan.get().then_some(one_run)}
             <Show when=move || pane.get() != Pane::Settings && *testing.phase.read() == Phase::NotRun>
                 <p class="empty">
-                    "The project’s JUnit 3, 4, 5 and 6 tests run here in the browser, on OpenJDK 25’s class library. The first run downloads it."
+                    "The project’s JUnit and TestNG tests run here in the browser, on OpenJDK 25’s class library. The first run downloads it."
                 </p>
             </Show>
         </section>

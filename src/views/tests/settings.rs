@@ -35,7 +35,7 @@ pub(super) fn RunSettings() -> impl IntoView {
                 <Check label="Follow the project’s Maven or Gradle build" checked=Signal::derive(move || settings.read().follows_build) set=move |it: bool| settings.write().follows_build = it/>
                 {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default the build’s, or else Test*, *Test, *Tests and *TestCase.", |it| it.includes.join(", "), |it, text| set(&mut it.includes, comma_list(text)))}
                 {line("Exclude classes", "Patterns, with commas. They add to the build’s.", |it| it.excludes.join(", "), |it, text| set(&mut it.excludes, comma_list(text)))}
-                {line("Include tags", "Tags, tag expressions or JUnit 4 categories, with commas.", |it| it.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}
+                {line("Include tags", "Tags, tag expressions, JUnit 4 categories or TestNG groups, with commas.", |it| it.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}
                 {line("Exclude tags", "Likewise.", |it| it.excluded_tags.join(", "), |it, text| set(&mut it.excluded_tags, comma_list(text)))}
                 {line("Test programs", "Classes whose main method is a test, by their full names.", |it| it.programs.join(", "), |it, text| set(&mut it.programs, comma_list(text)))}
                 {line("Step budget for each test, in millions", "A step is a call or a turn of a loop. HotSpot takes a few hundred million in a second.", |it| (it.step_budget as f64 / MILLION as f64).to_string(), |it, text| set(&mut it.step_budget, steps(text)?))}

@@ -18,7 +18,7 @@ struct Flavour {
 }
 
 /// The first is the default.
-static FLAVOURS: [Flavour; 3] = [
+static FLAVOURS: [Flavour; 4] = [
     Flavour {
         sign: "org/junit/jupiter/",
         imports: "import static org.junit.jupiter.api.Assertions.*;\n\nimport org.junit.jupiter.api.Test;",
@@ -36,6 +36,12 @@ static FLAVOURS: [Flavour; 3] = [
         imports: "import junit.framework.TestCase;",
         declaration: "public class NAME extends TestCase",
         method: "public void testNoticesTheChange()",
+    },
+    Flavour {
+        sign: "Lorg/testng/annotations/Test;",
+        imports: "import static org.testng.Assert.*;\n\nimport org.testng.annotations.Test;",
+        declaration: "public class NAME",
+        method: "@Test\n    public void noticesTheChange()",
     },
 ];
 
@@ -81,7 +87,7 @@ impl Inventory {
         format!("{project}{USUAL_ROOT}")
     }
 
-    /// For the JUnit that most of the nearest tests use.
+    /// For the framework that most of the nearest tests use.
     pub(super) fn beginning_of(&self, file: &TestFile) -> String {
         let nearness = |place: String| shared_length(&place, &file.place);
         let nearest = self.neighbour(&file.place).map(|it| nearness(it.place()));

@@ -149,8 +149,7 @@ fn is_method(test: &Test) -> bool {
 /// TestNG refuses to run a test without the methods that it depends on, however indirectly. Some of those are no tests.
 fn prerequisites(all: &[Named], selected: &[Named]) -> Vec<Test> {
     let name_of = |test: &Test| format!("{}#{}", test.class, test.method);
-    let mut waiting = Vec::from_iter(selected.iter().flat_map(|it| &it.1.depends_on));
-    if waiting.is_empty() {
+    if all.iter().all(|it| it.1.depends_on.is_empty()) {
         return Vec::new();
     }
     let mut by_name = FxHashMap::<String, Vec<&Test>>::default();
@@ -161,6 +160,9 @@ fn prerequisites(all: &[Named], selected: &[Named]) -> Vec<Test> {
         Vec::new(),
         FxHashSet::from_iter(selected.iter().map(|it| name_of(it.1))),
     );
+    // Of invocations that overlap, only one has the list.
+    let chosen = all.iter().filter(|it| seen.contains(&name_of(it.1)));
+    let mut waiting = Vec::from_iter(chosen.flat_map(|it| &it.1.depends_on));
     while let Some(name) = waiting.pop() {
         let Some((class, method)) = name.split_once('#').filter(|_| seen.insert(name.clone()))
         else {

@@ -3,6 +3,7 @@
 mod operators;
 mod pool;
 mod shortcuts;
+mod testng;
 mod unseen;
 mod verdicts;
 

@@ -132,6 +132,11 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         } else {
             report(test, plan.isOwn(test.method) && !test.isDone);
         }
+        List<String> needs = new ArrayList<>(plan.prerequisitesOf(test.method));
+        needs.addAll(plan.sharedSetUp);
+        if (test.isReported && !needs.isEmpty() && !reporter.isJudging()) {
+            reporter.dependsOn(needs);
+        }
         return test;
     }
 
@@ -297,11 +302,6 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
     }
 
     private void send(Invocation test) {
-        if (test.method != null && !reporter.isJudging()) {
-            List<String> needs = new ArrayList<>(plan.prerequisitesOf(test.method));
-            needs.addAll(plan.sharedSetUp);
-            reporter.dependsOn(needs);
-        }
         if (test.skip != null) {
             reporter.skipped(test.name, test.skip, test.failure);
         } else if (test.failure != null) {
