@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use jarlab_fixtures::bundled_jars;
+use jarlab_fixtures::{Files, bundled_jars};
 use jarlab_runner::TestSettings;
 
 use crate::{JUPITER, Run, assert_mentions, project, run, texts};
@@ -181,4 +181,29 @@ fn a_junit_without_its_engine_is_completed_in_its_own_major_version() {
     let row = six.test("jupiter.ShapesTest#rows(int, int)[1]");
     assert_eq!(row.title, "[1] \"1\", \"100\"");
     assert_eq!(six.notes, [""; 0]);
+}
+
+#[test]
+fn another_engine_runs_without_jupiter_and_its_nested_tests_count_once() {
+    let jars = bundled_jars(&["junit5"])
+        .only(|it| it.contains("platform-commons") || it.contains("platform-engine"));
+    let classes = Files::fixture("engine")
+        .with_tree("", &jars)
+        .with_tree("", &bundled_jars(&["runner"]))
+        .compile(&[]);
+    let files = project("none/")
+        .with_tree("shop/target/test-classes/", &classes)
+        .with(
+            "shop/target/test-classes/META-INF/services/org.junit.platform.engine.TestEngine",
+            "specs.Engine",
+        )
+        .with_tree("shop/lib/", &jars);
+    assert_eq!(
+        run(&files, Default::default()).outcomes("specs.ShopTest#"),
+        [
+            "a cart -- is empty: passed",
+            "adds up[1]: passed",
+            "adds up[2]: failed"
+        ]
+    );
 }
