@@ -138,7 +138,7 @@ impl Obstacle {
     /// For a later failure in code that this obstacle has cut short.
     pub fn aftermath(self, failure: &str) -> Option<Obstacle> {
         let message = format!(
-            "An earlier test left its work half done. {} This test then failed with {failure}",
+            "Code that ran earlier was cut short. {} This test then failed with {failure}",
             self.message
         );
         (self.outcome == Outcome::Unsupported).then(|| Obstacle::new(self.outcome, message))

@@ -42,7 +42,9 @@ export const maven: BuildTool = {
   test: (attempt) => mvn(attempt, ["--offline"], "offline"),
 
   reports({ folder }) {
-    const modules = Map.groupBy(globSync(REPORTS, { cwd: folder }), (file) => file.replace(/[^/]*\/surefire-reports\/.*/, ""));
-    return Object.fromEntries([...modules].map(([module, files]) => [module, files.flatMap((file) => readReport(join(folder, file)))]));
+    // TestNG writes a second report of each test.
+    const files = globSync(REPORTS, { cwd: folder }).filter((file) => !file.includes("/junitreports/"));
+    const modules = Map.groupBy(files, (file) => file.replace(/[^/]*\/surefire-reports\/.*/, ""));
+    return Object.fromEntries([...modules].map(([module, reports]) => [module, reports.flatMap((file) => readReport(join(folder, file)))]));
   },
 };

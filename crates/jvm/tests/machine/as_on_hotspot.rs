@@ -90,6 +90,7 @@ programs! {
     agents: "library.Agents",
     class_loaders: "library.Loaders",
     threads_and_monitors: "library.Threads",
+    constant_pools: "library.ConstantPools",
     compression: "library.Compression",
     executors_and_virtual_threads: "library.Concurrency",
     garbage_collection: "library.Garbage",

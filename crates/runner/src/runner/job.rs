@@ -44,6 +44,10 @@ pub(super) struct Job {
     pub has_used_overtime: bool,
     /// An abort outside the tests that JUnit has not heard of. A `FutureTask`, for one, keeps it to itself.
     pub unreported: Option<Obstacle>,
+    /// A limit that was met in a static initialiser or a class's set-up, until a failure tells of it.
+    pub unheard: Option<Obstacle>,
+    /// One that no failure told of. That code has caught it, and has set up something else than on HotSpot.
+    pub swallowed: Option<Obstacle>,
     pub uses_of_id: FxHashMap<String, u32>,
     /// Of the test that ends next.
     pub depends_on: Vec<String>,

@@ -1,5 +1,6 @@
 //! Runs one test class at a time, in slices, and turns what the guest reports into results.
 
+mod endings;
 mod job;
 mod questions;
 mod renewal;
@@ -15,10 +16,11 @@ use serde::{Deserialize, Serialize};
 pub use steering::{Fork, HookMap};
 
 use crate::machine::Start;
-use crate::obstacles::{Obstacle, with_change_of_java};
+use crate::obstacles::Obstacle;
 use crate::{
     DEFAULT_STEP_BUDGET, Outcome, Packs, Profile, Suite, TestId, TestKind, TestResult, machine,
 };
+use endings::Report;
 use job::{Job, Name};
 
 /// A few hundredths of a second.
@@ -199,6 +201,7 @@ impl Runner {
             );
             vm.allow(self.budget);
             job.first_threads = vm.thread_mark();
+            (job.unheard, job.swallowed) = (None, None);
             (job.is_under_way, job.threads, job.obstacle, job.aborts) =
                 (true, vm.thread_mark(), None, 0);
         }
@@ -339,37 +342,12 @@ impl Runner {
             Some((running, _)) if cause == "memory" => running.clone(),
             _ => name,
         };
-        let applies = job.running.is_some() || outcome == Outcome::Failed;
-        let obstacle = job
-            .obstacle
-            .clone()
-            .filter(|_| applies)
-            .or_else(|| job.aborted_for.clone().filter(|_| cause == "abort"));
-        // A test that is skipped for another's sake shares only what was no fault of the project's.
-        let is_shared = |it: &Obstacle| {
-            outcome != Outcome::Skipped
-                || cause.is_empty()
-                || it.outcome == Outcome::Unsupported
-                || job.obstacle.is_some()
+        let report = Report {
+            outcome,
+            message,
+            cause,
         };
-        let obstacle = obstacle.filter(is_shared);
-        let is_tests_own = job.running.is_some() && job.obstacle.is_some();
-        job.unreported
-            .take_if(|_| obstacle.is_some() && !is_tests_own);
-        let level = self.suite.modules[self.suite.classes[job.class].module].level;
-        let of_cause = |cause: &str| match cause {
-            "abort" => job.aborted_for.clone(),
-            _ => Obstacle::of_failure(cause, &self.suite.own_packages, level),
-        };
-        let obstacle = obstacle.or_else(|| match cause.strip_prefix("after ") {
-            // It passed on the original, after the same obstacle.
-            Some(_) if self.hooks.has_mutant() => None,
-            Some(earlier) => of_cause(earlier)?.aftermath(message),
-            None => of_cause(cause)
-                .filter(|it| outcome != Outcome::Skipped || it.outcome == Outcome::Unsupported),
-        });
-        let mut ending = obstacle
-            .unwrap_or_else(|| Obstacle::new(outcome, with_change_of_java(message, cause, level)));
+        let mut ending = job.ending(&report, &self.suite, self.hooks.has_mutant());
         ending.trace.get_or_insert_with(|| trace.clone());
         // A timeout fails a test and lets its thread run on, at the cost of those after it.
         if outcome == Outcome::Failed && job.running.is_some() {
@@ -412,6 +390,11 @@ impl Runner {
             })
             .clone();
         job.aborted_for = Some(obstacle.clone());
+        let is_set_up =
+            job.running.is_none() || obstacle.trace.iter().any(|it| it.contains(".<clinit>("));
+        if is_set_up && matches!(stop, Stop::Unsupported(_)) {
+            job.unheard = Some(obstacle.clone());
+        }
         job.aborts += 1;
         if job.running.is_none() {
             job.unreported = Some(obstacle.clone());

@@ -30,6 +30,9 @@ fn what_an_unsupported_test_has_broken_fails_no_other() {
             "d_initializesAgain: unsupported",
             "e_failsOnItsOwn: failed",
             "f_throwsOnItsOwn: failed",
+            "g_probes: unsupported",
+            "h_reliesOnTheProbe: unsupported",
+            "i_passes: passed",
         ]
     );
     let message = &OLD.test("aged.AftermathTest#b_loadsAgain").message;

@@ -93,6 +93,10 @@ pub(super) fn register(natives: &mut Registry) {
     });
 
     natives.class(POOL);
+    natives.add("getSize0", |vm, (_, class): (Unused, Ref)| {
+        Ok(vm.mirrored(class)?.definition.pool.iter().count() as u32)
+    });
+    natives.add("getMethodAt0", method_in_pool);
     natives.add("getUTF8At0", |vm, (_, class, index): (Unused, Ref, i32)| {
         let units = vm.mirrored(class)?.definition.pool.units(index as u16);
         let root = vm.intern_units(
@@ -277,6 +281,26 @@ fn executables(vm: &mut Vm, mirror: Ref, kind: &'static str, public_only: bool) 
         .map(|method| new_executable(vm, kind, method))
         .collect::<Flow<Vec<_>>>()?;
     vm.new_references(kind, &objects)
+}
+
+fn method_in_pool(vm: &mut Vm, (_, class, index): (Unused, Ref, i32)) -> Flow<Ref> {
+    let class = vm.mirrored(class)?;
+    let named = u16::try_from(index)
+        .ok()
+        .and_then(|it| class.definition.pool.member(it).ok());
+    let named = named.filter(|it| it.descriptor.starts_with('('));
+    let named = named.ok_or_else(|| illegal_argument("Wrong type at constant pool index"))?;
+    let owner = vm.resolve_class(&class, &named.owner)?;
+    let method = vm
+        .classes
+        .resolve_method(owner, &named.name, &named.descriptor)?;
+    load_types(vm, &method.class, [&*method].into_iter())?;
+    let kind = if &*method.name == "<init>" {
+        CONSTRUCTOR
+    } else {
+        METHOD
+    };
+    new_executable(vm, kind, &method)
 }
 
 fn new_executable(vm: &mut Vm, kind: &'static str, method: &Method) -> Flow<Ref> {
