@@ -16,7 +16,9 @@ import javax.tools.JavaFileObject;
 public final class Compile {
     private Compile() {}
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws InterruptedException {
+        // HostFiles tells what processors write from the host's files by its date, and computing hardly moves the clock.
+        Thread.sleep(1000);
         while (true) {
             String[] job = Host.call("job");
             var log = new StringWriter();
