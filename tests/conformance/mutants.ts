@@ -14,13 +14,13 @@ const [family = "", ...suites] = process.argv.slice(2);
 const SMALL = "cli";
 
 function optionsFor(suite: string): string[] {
-  const own: Record<string, string[]> = {
+  const own: Record<string, () => string[]> = {
     // A few of its tests take most of its time. This leaves them out on both sides.
-    csv: ["--step-budget", "20000000"],
-    joda: family === "members" ? ["--sample", "500"] : sameScope(suite),
+    csv: () => ["--step-budget", "20000000"],
+    joda: () => (family === "members" ? ["--sample", "500"] : sameScope(suite)),
   };
   const sample = process.env.SAMPLE ? ["--sample", process.env.SAMPLE] : [];
-  return ["--operators", family, ...(own[basename(suite)] ?? sample)];
+  return ["--operators", family, ...(own[basename(suite)]?.() ?? sample)];
 }
 
 async function compare(suite: string): Promise<boolean> {

@@ -2,7 +2,7 @@
 // class loader, up to the first kill.
 
 import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
-import { existsSync, globSync } from "node:fs";
+import { globSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
@@ -95,7 +95,7 @@ function prepare(suite: string, tested: Set<string>): { folder: string; classes:
   const { frameworks, libraries } = frameworksOf(folder);
   const classPath = [join(WORK, "peer"), ...libraries, ...runner].join(":");
   // Without a build, the classes that have other names are members of suites.
-  const classes = existsSync(join(folder, "pom.xml")) ? [...tested].sort() : testClasses(folder).filter((name) => tested.has(name));
+  const classes = globSync("{pom.xml,build.gradle*}", { cwd: folder }).length > 0 ? [...tested].sort() : testClasses(folder).filter((name) => tested.has(name));
   return { folder, classes, command: [...OPTIONS, "-Xmx512m", "-XX:TieredStopAtLevel=1", "-Djdk.attach.allowAttachSelf=true", "-cp", classPath, "jarlab.Peer", frameworks.join(), ...classes] };
 }
 
@@ -123,6 +123,8 @@ export async function judgeOnHotSpot(suite: string, report: MutationReport, expo
     const before = performance.now();
     const replies = await minion.run("", name, CLEAN_MILLISECONDS, leftOut, []);
     if (replies.at(-1)?.[0] === "exit") throw new Error(`HotSpot ended in the clean run of ${name}.`);
+    const broken = replies.find(([event, test]) => event === "failed" && test === name);
+    if (broken !== undefined) throw new Error(`HotSpot cannot run ${name}: ${broken[2]}`);
     const methods = new Set(replies.map(([, test = ""]) => methodOf(test)));
     cleanRuns.set(name, { milliseconds: performance.now() - before, methods, failures: replies.filter(([event]) => event === "failed").map(([, test = ""]) => test) });
     for (const method of methods) classesOfMethod.set(method, [...(classesOfMethod.get(method) ?? []), name]);

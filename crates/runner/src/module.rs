@@ -142,7 +142,7 @@ impl Module {
             has_platform: own_platform.is_some(),
             bundled_platform: (!is_whole).then_some(bundled),
             platform_for_jupiter: jupiter.is_none().then_some(bundled),
-            has_testng: find(testng::MAIN_CLASS).is_some(),
+            has_testng: find(testng::NEWEST_NEEDED_CLASS).is_some(),
             testng: task.testng.clone(),
             testng_classes: BTreeMap::new(),
             level: versions.min().map_or(JAVA_RELEASE, |it| {

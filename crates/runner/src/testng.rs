@@ -12,6 +12,8 @@ use jarlab_program::bytecode::{ClassDefinition, Constant};
 use crate::contents::Contents;
 
 pub(crate) const MAIN_CLASS: &str = "org/testng/TestNG";
+/// Of those that the driver uses.
+pub(crate) const NEWEST_NEEDED_CLASS: &str = "org/testng/IConfigurationListener";
 pub(crate) const PLATFORM_ENGINE: &str = "org/junit/support/testng/engine/TestNGTestEngine";
 
 const ANNOTATIONS: &str = "Lorg/testng/annotations/";

@@ -20,6 +20,8 @@ import org.testng.SkipException;
  * {@code @AfterMethod}, and fails with a set-up that it needed. It implements every method that TestNG 6 calls.
  */
 final class TestNgListener implements ITestListener, IInvokedMethodListener, IConfigurationListener {
+    private static final String PASSED_OVER = "It has had its turn.";
+
     private final TestNgPlan plan;
     private final Reporter reporter;
     private final TestNgNames names;
@@ -37,6 +39,7 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
     private final List<Throwable> setUpFailures = new ArrayList<>();
     /** A set-up that failed, until a test has failed with it. */
     private ITestResult unreportedSetUp;
+    private ITestResult lastFailedConfiguration;
     private String setUpSkip = "";
 
     private static final class Invocation {
@@ -47,6 +50,7 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         boolean isReported;
         /** It has run before the class was started again, or is to be left out. */
         boolean isDone;
+        boolean isPassedOver;
         boolean isRetried;
         /** Null until the test's method has ended. */
         Set<ITestNGMethod> tearDowns;
@@ -78,8 +82,10 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         ITestNGMethod method = invoked.getTestMethod();
         if (invoked.isTestMethod()) {
             Invocation test = current();
-            if (test != null && test.isDone && !mustRunAgain(test)) {
-                throw new SkipException("It has had its turn.");
+            if (test != null && test.isDone && result.getStatus() != ITestResult.SKIP && !mustRunAgain(test)) {
+                test.isPassedOver = true;
+                // Some versions run the method in spite of a SkipException.
+                throw new IllegalStateException(PASSED_OVER);
             }
         } else if (!method.isAfterMethodConfiguration()) {
             endIfTornDown(true);
@@ -184,6 +190,10 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         if (test.isRetried) {
             return;
         }
+        if (test.isPassedOver) {
+            test.failure = null;
+            test.skip = PASSED_OVER;
+        }
         test.tearDowns = new HashSet<>();
         for (ITestNGMethod method : test.method.getTestClass().getAfterTestMethods()) {
             if (isTornDown && method.getEnabled() && method.getInstance() == test.method.getInstance()) {
@@ -233,6 +243,11 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
 
     @Override
     public synchronized void onConfigurationFailure(ITestResult result) {
+        // Early versions tell of it twice.
+        if (result == lastFailedConfiguration) {
+            return;
+        }
+        lastFailedConfiguration = result;
         ITestNGMethod method = result.getMethod();
         Throwable failure = result.getThrowable();
         setUpFailures.add(failure);

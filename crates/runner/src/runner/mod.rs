@@ -145,7 +145,7 @@ impl Runner {
         }
         let module = &self.suite.modules[class.module];
         if class.kind == TestKind::TestNg && !module.has_testng {
-            let message = "It is written for TestNG, whose JAR is missing. Add it, with the libraries that it needs.";
+            let message = "It is written for TestNG, whose JAR is missing or older than 6.3. Add one, with the libraries that it needs.";
             return self.give_up(job, Obstacle::new(Outcome::Unsupported, message));
         }
         let Some(Machine {
