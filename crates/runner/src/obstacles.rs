@@ -9,12 +9,7 @@ use crate::{Outcome, TestKind};
 const WITHOUT_SECURITY_MANAGER: u32 = 24;
 
 /// By the word of `Causes.java`: the release that made a change, and what the change means.
-const CHANGES_OF_JAVA: [(&str, u32, &str); 6] = [
-    (
-        "encapsulation",
-        16,
-        "which refuses access to the JDK's internals without --add-opens or --add-exports",
-    ),
+const CHANGES_OF_JAVA: [(&str, u32, &str); 5] = [
     (
         "api",
         JAVA_RELEASE,

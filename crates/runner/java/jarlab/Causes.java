@@ -1,7 +1,6 @@
 package jarlab;
 
 import java.io.IOException;
-import java.lang.reflect.InaccessibleObjectException;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -133,9 +132,6 @@ final class Causes {
     /** What Java does otherwise than it once did. */
     private static String changeOfJava(Throwable cause) {
         String message = String.valueOf(cause.getMessage());
-        if (cause instanceof InaccessibleObjectException || cause instanceof IllegalAccessError && message.contains("does not export")) {
-            return "changed encapsulation";
-        }
         if ((cause instanceof NoSuchMethodError || cause instanceof NoSuchFieldError) && namesJdkClass(message)
                 || cause instanceof UnsupportedOperationException && thrower(cause).matches("java.lang.Thread.stop|javax.security.auth.Subject.getSubject")) {
             return "changed api";
