@@ -38,10 +38,8 @@ const CHANGES_OF_JAVA: [(&str, u32, &str); 5] = [
 ];
 
 /// Beginnings of the names of classes that a JDK once had, each with the release that removed them.
-const REMOVED_FROM_JDK: [(&str, u32); 12] = [
+const REMOVED_FROM_JDK: [(&str, u32); 9] = [
     ("com.sun.xml.internal.", 11),
-    ("java.rmi.activation.", 17),
-    ("java.security.acl.", 14),
     ("javax.activation.", 11),
     ("javax.annotation.P", 11),
     ("javax.annotation.Resource", 11),
@@ -50,7 +48,6 @@ const REMOVED_FROM_JDK: [(&str, u32); 12] = [
     ("javax.xml.ws.", 11),
     ("jdk.nashorn.", 15),
     ("org.omg.", 11),
-    ("sun.misc.", 9),
 ];
 
 /// A failure's message, with its likely cause if that is a change in Java since the project's `level`.
@@ -166,6 +163,18 @@ impl Obstacle {
                 format!(
                     "The class {name} is missing, and its package is the project's own. Build the project again, and open all of its classes."
                 ),
+            ),
+            ("class", name) if name.starts_with("java.") || name.starts_with("sun.") => {
+                Obstacle::new(
+                    Outcome::Unsupported,
+                    format!(
+                        "It needs the JDK's class {name}. The project is for Java {level}, and runs here on Java {JAVA_RELEASE}, which does not have it."
+                    ),
+                )
+            }
+            ("display", _) => Obstacle::new(
+                Outcome::Unsupported,
+                "It needs a display, which cannot be had here.",
             ),
             ("class", name) if was_in_jdk(name) => Obstacle::new(
                 Outcome::Unsupported,

@@ -71,6 +71,9 @@ final class Causes {
                 return module.isEmpty() ? "class " + missing.getMessage() : "module " + module;
             }
         }
+        if (cause.getClass().getName().equals("java.awt.HeadlessException")) {
+            return "display";
+        }
         if (cause instanceof UnsatisfiedLinkError && isFromLibrary(cause)) {
             return "jni";
         }

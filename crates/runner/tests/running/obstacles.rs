@@ -146,6 +146,7 @@ fn what_is_not_here_is_unsupported_and_named() {
             "HeirTest#initializationError: unsupported",
             "NeedsTest#aClass: unsupported",
             "NeedsTest#aClassAmongOtherChecks: unsupported",
+            "NeedsTest#aDisplay: unsupported",
             "NeedsTest#aLargeBuffer: unsupported",
             "NeedsTest#aLibrary: unsupported",
             "NeedsTest#aModule: unsupported",
