@@ -53,7 +53,7 @@ pub struct TestOptions {
     /// The steps that one test may take [default: 30000000000]
     #[arg(long, value_name = "N")]
     step_budget: Option<u64>,
-    /// Seeds identity hashes and random devices [default: 0]
+    /// Seeds identity hashes, random devices and the switches between threads [default: 0]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 }

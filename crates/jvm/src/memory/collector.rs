@@ -10,6 +10,9 @@ use crate::classes::{Class, Classes, Strength};
 use crate::run::Wait;
 
 const NEXT_PENDING: Field<Ref> = Field::new("java/lang/ref/Reference", "discovered");
+/// A large array of numbers that stays in its place costs only its marks.
+const LARGE_BYTES: u32 = 64 * 1024;
+const BYTES_PER_MARK_BYTE: u32 = 64;
 
 impl Vm {
     pub fn collect_garbage(&mut self) {
@@ -61,12 +64,10 @@ impl Vm {
         self.visit_threads(&mut |root| marks.forward(root));
         self.state.threads.requeue_waiters();
         loaders.update_slots(&mut self.arena, &marks);
-        compact(&mut self.arena, &self.classes, &marks);
+        let work = compact(&mut self.arena, &self.classes, &marks);
         self.state.heap.restart_at(top);
         // Otherwise a loop around `System.gc()` would take hours to meet its budget.
-        self.state
-            .clock
-            .charge_bytes(self.state.heap.used_bytes().into());
+        self.state.clock.charge_bytes(work.into());
         self.count_collection(before);
     }
 
@@ -128,8 +129,9 @@ impl Vm {
     }
 }
 
-fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) {
-    let mut next = marks.heap.start;
+/// Gives its work, in bytes.
+fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) -> u32 {
+    let (mut next, mut work) = (marks.heap.start, 0);
     while let Some(object) = marks.next_marked(next) {
         let class = classes.of(arena, object);
         let bytes = size_of_object(arena, class, object, marks.heap.end);
@@ -142,8 +144,15 @@ fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) {
         if place != object {
             arena.copy(object.0, place.0, bytes);
         }
+        let is_only_marked = place == object && bytes >= LARGE_BYTES && !class.holds_references;
+        work += if is_only_marked {
+            bytes / BYTES_PER_MARK_BYTE
+        } else {
+            bytes
+        };
         next = object.0 + bytes;
     }
+    work
 }
 
 /// Never past the heap's end, whatever unverified code has done to the header.

@@ -13,31 +13,37 @@ pub(crate) use host::OwnedArena;
 mod host {
     use super::*;
 
+    /// Mutants that fill the heap come in groups, and touching its pages anew costs more than filling them.
+    const ROLLBACKS_BEFORE_RELEASE: u32 = 50;
+
     pub(crate) struct OwnedArena {
         bytes: Box<[u8]>,
-        has_grown: bool,
+        /// Since it last held a large heap, if it ever did.
+        rollbacks: Option<u32>,
     }
 
     impl OwnedArena {
         pub fn new() -> OwnedArena {
             OwnedArena {
                 bytes: vec![0; LARGE_ARENA_BYTES as usize + SPARE_BYTES].into(),
-                has_grown: false,
+                rollbacks: None,
             }
         }
 
         /// Makes it a large one, whose first `_used` bytes are as before. False if there is no memory for that.
         pub fn grow(&mut self, _used: u32) -> bool {
-            self.has_grown = true;
+            self.rollbacks = Some(0);
             true
         }
 
-        /// Before a rollback, which writes all that matters anew. A small heap gives a large one's pages back.
+        /// Before a rollback, which writes all that matters anew. A heap that stays small gives a large one's pages back.
         pub fn prepare_for(&mut self, is_large: bool) {
-            if self.has_grown && !is_large {
-                *self = OwnedArena::new();
+            match &mut self.rollbacks {
+                _ if is_large => self.rollbacks = Some(0),
+                Some(ROLLBACKS_BEFORE_RELEASE) => *self = OwnedArena::new(),
+                Some(rollbacks) => *rollbacks += 1,
+                None => {}
             }
-            self.has_grown = is_large;
         }
     }
 

@@ -37,7 +37,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// With no overtime and no check.
+    /// With no overtime, and no check unless a timer is pending.
     pub const fn of_steps(steps: u64) -> Allowance {
         Allowance {
             steps,
@@ -112,11 +112,24 @@ impl Vm {
         if spent >= self.state.budget.allowance.steps && self.overtime_left() == 0 {
             return Err(Stop::OverBudget);
         }
-        if spent >= self.state.budget.next_check {
+        if spent >= self.state.budget.next_check || self.is_last_chance_for_timer(spent) {
             self.state.budget.next_check = (spent * CHECK_FACTOR).max(LEAST_STEPS_BETWEEN_CHECKS);
             self.check_loop()?;
         }
         self.check_waiting()
+    }
+
+    /// A budget that ends before its first check has one halfway, or a test's own time limit would never come first.
+    fn is_last_chance_for_timer(&self, spent: u64) -> bool {
+        let Budget {
+            allowance,
+            next_check,
+            ..
+        } = &self.state.budget;
+        *next_check == allowance.unchecked_steps
+            && (allowance.steps / 2..allowance.steps).contains(&spent)
+            && *next_check >= allowance.steps
+            && self.next_timer().is_some()
     }
 
     /// Samples cost time, so a guest without overtime has them only once a timer could end its work.

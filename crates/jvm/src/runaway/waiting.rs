@@ -14,6 +14,11 @@ const STEPS_BEFORE_FIRST_RACE: u64 = 4_000_000;
 /// Each race comes after this many times the steps of the one before, and takes that share of them.
 const RACE_FACTOR: u64 = 4;
 const RACE_STEPS: (u64, u64) = (1_000_000, 16_000_000);
+/// Past the most of those, races still grow, so that one outlasts whatever a test does after its wait.
+const STEPS_PER_STEP_OF_A_LONG_RACE: u64 = 16;
+const TIMERS_PER_RACE: u64 = 8;
+/// A heap that is too large for other checks is still copied for a race, once that costs little beside the steps.
+const MOST_COPIED_BYTES: u64 = 512 << 20;
 /// A test framework takes fewer.
 const LEAST_READINGS: u64 = 16;
 /// In the first half of a race, a reading comes to take a minute.
@@ -39,8 +44,8 @@ pub(crate) struct ClockUse {
 enum Race {
     /// Every sleep ends at once.
     Sleeps,
-    /// The clock starts at this time of a timer.
-    ToTimer(u64),
+    /// The next timer fires now and then, with room between two for the test to end before its own time limit.
+    Timers,
 }
 
 enum Ending {
@@ -76,19 +81,20 @@ impl Vm {
         if effort < STEPS_BEFORE_FIRST_RACE.max(usage.last_race.0 * RACE_FACTOR)
             || usage.racing_nanos_per_reading.is_some()
             || self.options.passing_calls.is_empty()
-            || !self.can_run_ahead()
+            || !self.can_run_ahead() && u64::from(self.heap_bytes()) > effort.min(MOST_COPIED_BYTES)
         {
             return Ok(());
         }
         let polls = usage.readings - usage.last_race.1 >= LEAST_READINGS;
         let race = match polls || self.state.threads.first_waiter(Wait::Sleep).is_some() {
             true => Some(Race::Sleeps),
-            false => self.next_timer().map(Race::ToTimer),
+            false => self.next_timer().map(|_| Race::Timers),
         };
         let Some(race) = race else {
             return Ok(());
         };
         let length = (steps / RACE_FACTOR).clamp(RACE_STEPS.0, RACE_STEPS.1);
+        let length = length.max(steps / STEPS_PER_STEP_OF_A_LONG_RACE);
         let ending = self.run_ahead(|vm| vm.race(race, length), |_| false)?;
         let usage = &mut self.state.clock_use;
         usage.last_race = (effort, usage.readings);
@@ -108,10 +114,7 @@ impl Vm {
     fn race(&mut self, race: Race, length: u64) -> Result<Ending, Stop> {
         self.set_budget(u64::MAX);
         self.state.clock.hurry_until(u64::MAX);
-        if let Race::ToTimer(time) = race {
-            self.state.clock.skip_to(time);
-        }
-        let start = self.steps();
+        let (start, mut next_jump) = (self.steps(), self.steps());
         while self.steps() - start < length {
             let doublings = (2 * DOUBLINGS * (self.steps() - start) / length).min(DOUBLINGS);
             self.state.clock_use.racing_nanos_per_reading =
@@ -119,6 +122,11 @@ impl Vm {
             let threads = &self.state.threads;
             let sleeper = threads.first_waiter(Wait::Sleep);
             if let Some(time) = sleeper.and_then(|id| threads.get(id)?.wake_at) {
+                self.state.clock.skip_to(time);
+            }
+            if race == Race::Timers && self.steps() >= next_jump {
+                next_jump = self.steps() + length / TIMERS_PER_RACE;
+                let time = self.next_timer().unwrap_or(0);
                 self.state.clock.skip_to(time);
             }
             let stop = self.run(1);

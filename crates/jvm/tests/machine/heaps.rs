@@ -17,6 +17,10 @@ fn a_heap_grows_for_what_lives_and_a_checkpoint_restores_either_size() {
         program.vm.reply(Vec::new());
         assert_eq!(run(&mut program.vm).output, "7\n976 of 976\n");
     }
+    // Enough for the large heap's pages to be given back.
+    for _ in 0..100 {
+        program.vm.roll_back(&program.checkpoint);
+    }
     assert_eq!(program.answer(&["makesGarbage"], BUDGET), small);
 }
 

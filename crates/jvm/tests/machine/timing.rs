@@ -38,7 +38,7 @@ fn a_test_that_waits_for_the_clock_takes_few_steps() {
         "worksForAWhile",
         "stressesDuringASleep",
         "spinsForATimer",
-        "expectsATimeout",
+        "expectsTimeouts",
     ];
     assert_end(&methods, "passed", 16_000_000);
 }

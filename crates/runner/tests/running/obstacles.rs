@@ -8,7 +8,7 @@ use crate::{Run, assert_mentions, project, run};
 
 static RUNAWAY: LazyLock<Run> = LazyLock::new(|| {
     let settings = TestSettings {
-        step_budget: 6_000_000,
+        step_budget: 20_000_000,
         ..TestSettings::default()
     };
     run(&project("runaway/"), settings)
@@ -127,7 +127,7 @@ fn a_runaway_outside_the_tests_is_reported() {
 fn a_runaway_says_why_it_ended_and_where_it_was() {
     let test = |method| RUNAWAY.test(&format!("runaway.JupiterTest#{method}"));
     for (method, reason) in [
-        ("a_loops", "6000000 steps"),
+        ("a_loops", "20000000 steps"),
         ("b_recurses", "StackOverflowError"),
         ("c_fillsALocal", "memory"),
         ("d_deadlocks", "waiting"),
