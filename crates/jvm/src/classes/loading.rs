@@ -12,6 +12,7 @@ use crate::checkpoint::Named;
 use crate::flow::{AGENTS, Flow, RUNTIME, Trap, illegal_argument, incompatible, raise};
 use crate::library::JAVA_HOME;
 use crate::memory::Ref;
+use crate::probes::Provenance;
 
 const NEWEST_MAJOR_VERSION: u16 = 44 + jarlab_program::JAVA_RELEASE as u16;
 const MAX_DIMENSIONS: usize = 255;
@@ -281,9 +282,12 @@ impl Vm {
         let class = match earlier.find(|&it| self.serial(&self.classes[it]) == 0) {
             Some(class) => class,
             None => {
-                let may_be_rewritten = request.is_transformed || !self.is_built_in(request.loader);
+                let provenance = match request.is_transformed {
+                    true => Provenance::Agent,
+                    false => self.provenance_in(request.loader),
+                };
                 blueprint.probes =
-                    self.probes_of(&blueprint.definition, &blueprint.file, may_be_rewritten);
+                    self.probes_of(&blueprint.definition, &blueprint.file, provenance);
                 let class = self.classes.add(blueprint)?;
                 self.classes.made.entry(identity).or_default().push(class);
                 class
@@ -322,9 +326,12 @@ impl Vm {
     }
 
     /// The JDK's own loaders define classes as they find them.
-    fn is_built_in(&self, loader: LoaderId) -> bool {
+    fn provenance_in(&self, loader: LoaderId) -> Provenance {
         let class = self.class_of(self.loader_object(loader)).ok();
-        class.is_none_or(|it| it.name.starts_with("jdk/internal/loader/"))
+        match class.is_none_or(|it| it.name.starts_with("jdk/internal/loader/")) {
+            true => Provenance::ClassPath,
+            false => Provenance::OwnLoader,
+        }
     }
 
     fn blueprint(&mut self, loader: LoaderId, definition: Rc<ClassDefinition>) -> Flow<Blueprint> {

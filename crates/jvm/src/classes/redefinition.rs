@@ -11,6 +11,7 @@ use jarlab_program::bytecode::{ClassDefinition, MemberDefinition, Name, Type, fl
 use super::{Class, ClassId, MethodId};
 use crate::Vm;
 use crate::flow::{Flow, Trap, out_of_memory, raise};
+use crate::probes::Provenance;
 
 /// That of a class whose constants are a mutant's. No version has a higher number.
 pub(crate) const DETOUR_VERSION: u16 = (1 << 13) - 1;
@@ -57,7 +58,7 @@ impl Vm {
         check_same_shape(&class.definition, &definition)?;
         let probes = class.probes.as_ref();
         let version = Rc::new(Class {
-            probes: probes.and_then(|_| self.probes_of(&definition, &file, true)),
+            probes: probes.and_then(|_| self.probes_of(&definition, &file, Provenance::Agent)),
             first_method: self.classes.owners.len() as u32,
             version,
             definition,

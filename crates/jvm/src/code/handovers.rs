@@ -1,65 +1,58 @@
 //! How a call of a redefined method gets to its new code.
 //!
-//! The routine's first op, which only counts calls, becomes a jump to the routine of the version in force. That costs no
-//! step, leaves the calls that are under way alone, and is taken back like a link. So every call has to arrive at that op:
-//! once a routine has been redefined, no link skips it, takes its fast path or inlines it, for the rest of the machine's life.
+//! The op before the routine's body, which only counts calls, becomes a jump to the routine of the version in force. That costs
+//! no step, leaves the calls that are under way alone, and is taken back like a link. So every call has to arrive at that op:
+//! once a routine has been redefined, no link skips it and nothing inlines it, for the rest of the machine's life.
+//!
+//! A fast path comes before that op, and stays in force as HotSpot's intrinsics do.
 
 use rustc_hash::FxHashMap;
 
-use super::{Code, Op};
+use super::{Code, Op, Routine};
 use crate::Vm;
 use crate::classes::MethodId;
 use crate::flow::Flow;
 
-/// The start of a method's own routine, and the entry of the one that replaces it.
+/// The counter of a method's own routine, and the entry of the one that replaces it.
 pub(crate) struct Succession {
-    start: u32,
+    counter: u32,
     entry: u32,
+}
+
+impl Routine {
+    /// The op that a call passes last before the body.
+    pub fn counter(&self) -> u32 {
+        self.fast_path().map_or(self.start, |(_, body)| body)
+    }
 }
 
 impl Code {
     /// Where a call of an entry goes on.
     pub fn in_force(&self, entry: u32) -> u32 {
         match self.ops[entry as usize] {
-            Op::Goto { by } if self.routine(entry).is_some_and(|it| it.start == entry) => {
+            Op::Goto { by } if self.routine(entry).is_some_and(|it| it.counter() == entry) => {
                 entry.wrapping_add_signed(by)
             }
             _ => entry,
         }
     }
 
-    fn make_redefinable(&mut self, starts: &[u32]) {
-        // A call enters at the op after the first if nothing counts, and two further on past a fast path.
-        let mut moved = FxHashMap::default();
-        for &start in starts {
-            let routine = &mut self.routines[self.owners[start as usize] as usize];
-            moved.insert(start + 1, start);
-            moved.extend(routine.fast_path().map(|(_, body)| (body, start)));
-            routine.is_redefinable = true;
+    fn make_redefinable(&mut self, counters: &[u32]) {
+        for &counter in counters {
+            self.routines[self.owners[counter as usize] as usize].is_redefinable = true;
         }
-        self.redefinable.extend(starts);
+        self.redefinable.extend(counters);
+        // Without a compiler, a call enters at the op after the first.
+        let moved = FxHashMap::from_iter(counters.iter().map(|&it| (it + 1, it)));
         let redirect = |entry: &mut u32| *entry = *moved.get(entry).unwrap_or(entry);
         let patches = self.patches.iter_mut().map(|it| &mut it.1);
         for op in (self.ops.iter_mut().chain(patches)).chain(self.premises.linked_ops_mut()) {
-            match op {
-                Op::CallFast {
-                    has_receiver,
-                    base,
-                    entry,
-                    ..
-                } => {
-                    if let (Some(&entry), base) = (moved.get(entry), *base) {
-                        *op = match has_receiver {
-                            true => Op::CallDirect { base, entry },
-                            false => Op::CallStatic { base, entry },
-                        };
-                    }
-                }
-                Op::CallStatic { entry, .. }
-                | Op::CallDirect { entry, .. }
-                | Op::CallVirtual { entry, .. }
-                | Op::CallWithAppendix { entry, .. } => redirect(entry),
-                _ => {}
+            if let Op::CallStatic { entry, .. }
+            | Op::CallDirect { entry, .. }
+            | Op::CallVirtual { entry, .. }
+            | Op::CallWithAppendix { entry, .. } = op
+            {
+                redirect(entry);
             }
         }
         let cached = self.dispatch.0.iter_mut().map(|it| &mut it.entry);
@@ -75,12 +68,12 @@ impl Vm {
             return Ok(None);
         }
         let (own, entry) = (self.entry(own)?, self.entry(new)?);
-        let start = self.code.routine(own).map(|it| it.start);
-        Ok(start.map(|start| Succession { start, entry }))
+        let counter = self.code.routine(own).map(Routine::counter);
+        Ok(counter.map(|counter| Succession { counter, entry }))
     }
 
     pub(crate) fn hand_over(&mut self, successions: &[Succession]) {
-        let mut first_timers: Vec<u32> = successions.iter().map(|it| it.start).collect();
+        let mut first_timers: Vec<u32> = successions.iter().map(|it| it.counter).collect();
         first_timers.retain(|&it| self.code.routine(it).is_some_and(|it| !it.is_redefinable));
         if !first_timers.is_empty() {
             self.code.make_redefinable(&first_timers);
@@ -88,9 +81,9 @@ impl Vm {
                 compiler.drop_inliners_of(&first_timers);
             }
         }
-        for &Succession { start, entry } in successions {
-            let by = entry.wrapping_sub(start) as i32;
-            self.code.patch(start, Op::Goto { by });
+        for &Succession { counter, entry } in successions {
+            let by = entry.wrapping_sub(counter) as i32;
+            self.code.patch(counter, Op::Goto { by });
         }
         if let Some(compiler) = &mut self.compiler {
             compiler.follow_handovers(&self.code);

@@ -71,11 +71,7 @@ impl Routine {
 
     /// Its fast path, and where to enter if that declines.
     pub fn fast_path(&self) -> Option<(u16, u32)> {
-        let path = self
-            .shape
-            .extras
-            .fast_path
-            .filter(|_| !self.is_redefinable)?;
+        let path = self.shape.extras.fast_path?;
         Some((path, self.start + 2))
     }
 
@@ -160,7 +156,7 @@ pub(crate) struct Code {
     /// What a rollback has to put back.
     patches: Vec<(u32, Op)>,
     detours: detours::Places,
-    /// The starts of the routines that are so.
+    /// The [counters](Routine::counter) of the routines that are so.
     pub redefinable: Vec<u32>,
 }
 

@@ -6,8 +6,11 @@ use crate::code::Code;
 impl Compiler {
     /// After a redefinition or a rollback.
     pub fn follow_handovers(&mut self, code: &Code) {
-        for &start in &code.redefinable {
-            let (own, in_force) = (self.place_at(start), self.place_at(code.in_force(start)));
+        for &counter in &code.redefinable {
+            let (own, in_force) = (
+                self.place_at(counter),
+                self.place_at(code.in_force(counter)),
+            );
             let before = match own == in_force {
                 true => self.successors.remove(&own),
                 false => self.successors.insert(own, in_force),
@@ -18,9 +21,9 @@ impl Compiler {
         }
     }
 
-    /// Of routines that are being redefined for the first time. The places get hot again as they did before.
-    pub fn drop_inliners_of(&mut self, starts: &[u32]) {
-        let inlines_one = |unit: &Unit| unit.plan.inlined.iter().any(|it| starts.contains(it));
+    /// For routines that are being redefined for the first time. The places get hot again as they did before.
+    pub fn drop_inliners_of(&mut self, counters: &[u32]) {
+        let inlines_one = |unit: &Unit| unit.plan.inlined.iter().any(|it| counters.contains(it));
         for id in 0..self.places.len() {
             let place = &mut self.places[id];
             let units = [&mut place.lasting, &mut place.with_detours];

@@ -94,7 +94,7 @@ struct Plan {
     exits: Vec<Exit>,
     /// The routine itself, and then those that were inlined.
     scopes: Vec<Scope>,
-    /// The starts of the routines whose ops or fast paths it has taken in.
+    /// The [counters](crate::code::Routine::counter) that it runs past, other than at its start.
     inlined: Vec<u32>,
     code_bytes: usize,
 }

@@ -46,10 +46,21 @@ pub struct ProbedClass {
 /// Given a class's name and bytes, the probed class with those bytes, or else one of that name.
 pub type ProbeSource = Box<dyn Fn(&str, &[u8]) -> Option<ProbedClass>>;
 
+/// Where a class's bytes come from, which says what they are if they differ from those of the probed class of that name.
+#[derive(Clone, Copy)]
+pub(crate) enum Provenance {
+    /// Another class.
+    ClassPath,
+    /// A rewriting.
+    Agent,
+    /// Either.
+    OwnLoader,
+}
+
 /// Those of a class as it runs.
 pub(crate) struct ClassProbes {
     pub methods: Vec<Option<MethodProbes>>,
-    /// The hooks of methods that were rewritten beyond a wrapping. They may be missing, and cannot be diverted.
+    /// The hooks of methods that no agent has merely wrapped. They may be missing, and cannot be diverted.
     pub misplaced_hooks: Vec<u32>,
 }
 
@@ -117,21 +128,28 @@ fn new_group() -> Box<Group> {
 }
 
 impl Vm {
-    /// Without `may_be_rewritten`, other bytes under a probed name are another class.
     pub(crate) fn probes_of(
         &self,
         definition: &ClassDefinition,
         file: &Bytes,
-        may_be_rewritten: bool,
+        provenance: Provenance,
     ) -> Option<Rc<ClassProbes>> {
         let probed = self.options.probes.as_ref()?(&definition.name, file)?;
-        let probes = match probed.file == *file {
-            true => ClassProbes {
+        let probes = match provenance {
+            _ if probed.file == *file => ClassProbes {
                 methods: probed.methods,
                 misplaced_hooks: Vec::new(),
             },
-            false if may_be_rewritten => probed.carried_to(definition)?,
-            false => return None,
+            Provenance::ClassPath => return None,
+            Provenance::Agent => probed.carried_to(definition)?,
+            // Only a run on the mutant's own class file shows whether the loader starts from it.
+            Provenance::OwnLoader => {
+                let methods = probed.methods.iter().flatten();
+                ClassProbes {
+                    misplaced_hooks: methods.flat_map(|it| it.hooks.values()).copied().collect(),
+                    ..probed.carried_to(definition)?
+                }
+            }
         };
         Some(probes.into())
     }

@@ -130,6 +130,7 @@ fn mutants_take_effect_in_a_spy_and_in_what_a_loader_has_rewritten() {
         ("Account.open opened closed", Verdict::Killed),
         ("Account.onlyEverMocked limit", Verdict::NotCovered),
         ("Tariff.applyAsInt rate base", Verdict::Killed),
+        ("Fee.getAsInt low high", Verdict::Killed),
     ] {
         assert_eq!(verdict(&quick, swap), expected, "{swap}");
     }

@@ -252,8 +252,6 @@ impl Emitter<'_> {
 
     /// `body` is what runs if the fast path declines.
     fn call_fast(&mut self, base: Reg, path: u16, body: u32) {
-        let routine = self.vm.code.routine(body);
-        self.inlined.extend(routine.map(|it| it.start));
         self.check_fuel();
         // The interpreter may need a frame for it.
         self.depth = self.depth.max(self.callers.len() as u32 + 2);

@@ -124,7 +124,10 @@ pub(super) fn emit(
     let routine = vm.code.routine(start)?;
     let (shape, routine_start) = (&routine.shape, routine.start);
     let needs_frames = |op| matches!(op, Op::Native { native } if vm.natives.needs_frames(native));
+    let passed_counter =
+        (start < routine.counter() && routine.detour.is_none()).then(|| routine.counter());
     if shape.frame_size > MAX_FRAME
+        || routine.is_redefinable && passed_counter.is_some()
         || shape.origins.len() > MAX_OPS
         || shape.extras.replacement.is_some_and(needs_frames)
     {
@@ -136,7 +139,7 @@ pub(super) fn emit(
         facts.learn_not_null(0);
     }
     let left_out = vm.code.detours().filter(|_| !with_detours);
-    let counter = (start == routine_start).then(|| (start, Op::Enter(shape.extras.heat)));
+    let counter = (start == routine.counter()).then_some((start, Op::Enter(shape.extras.heat)));
     let mut emitter = Emitter {
         start,
         index,
@@ -163,7 +166,7 @@ pub(super) fn emit(
         facts: Some(facts),
         registers: shape.frame_size,
         depth: 1,
-        inlined: Vec::new(),
+        inlined: Vec::from_iter(passed_counter),
         inlined_ops: 0,
         reads_hooks: false,
         vm,
