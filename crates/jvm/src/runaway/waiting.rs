@@ -26,6 +26,8 @@ const DOUBLINGS: u64 = 26;
 /// Work that the clock ends in a failure may have met its own deadline, or may fail whenever it ends.
 /// It is taken for the second after so many races.
 const FAILURES_BEFORE_HURRY: u32 = 4;
+/// And only after so many real steps, since readings alone add up fast. A mutant need only have outrun the original.
+const STEPS_BEFORE_HURRY_TO_FAILURE: u64 = 256_000_000;
 
 /// What the guest has had to do with the clock since its last call to the host.
 #[derive(Clone, Default)]
@@ -96,6 +98,7 @@ impl Vm {
         let length = (steps / RACE_FACTOR).clamp(RACE_STEPS.0, RACE_STEPS.1);
         let length = length.max(steps / STEPS_PER_STEP_OF_A_LONG_RACE);
         let ending = self.run_ahead(|vm| vm.race(race, length), |_| false)?;
+        let is_overdue = steps >= STEPS_BEFORE_HURRY_TO_FAILURE || self.is_past_its_steps();
         let usage = &mut self.state.clock_use;
         usage.last_race = (effort, usage.readings);
         usage.failures = match ending {
@@ -104,7 +107,7 @@ impl Vm {
         };
         self.state.clock.hurry_until(match ending {
             Ending::Passed(time) => time,
-            Ending::Failed(time) if usage.failures >= FAILURES_BEFORE_HURRY => time,
+            Ending::Failed(time) if is_overdue && usage.failures >= FAILURES_BEFORE_HURRY => time,
             _ => 0,
         });
         Ok(())

@@ -25,6 +25,7 @@ fn work_meets_a_limit_that_hotspot_just_meets() {
     let methods = [
         "computesUnderALimit",
         "readsTheClockUnderALimit",
+        "checksItsOwnDeadline",
         "computesDuringASleep",
         "pollsAWorker",
     ];
@@ -45,5 +46,17 @@ fn a_test_that_waits_for_the_clock_takes_few_steps() {
 
 #[test]
 fn so_does_one_that_fails() {
-    assert_end(&["hangsUnderALimit", "spinsAndFails"], "failed", 32_000_000);
+    assert_end(&["hangsUnderALimit"], "failed", 32_000_000);
+}
+
+#[test]
+fn so_does_a_mutant_that_spins_and_then_fails() {
+    let past_the_original = Allowance {
+        steps: 1_000_000,
+        overtime_nanos: 10_000_000_000,
+        unchecked_steps: 1_000_000,
+    };
+    let run = Prepared::new("machine.Timing").answer_within(&["spinsAndFails"], past_the_original);
+    assert_eq!(run.stop, host_call("failed"));
+    assert!(run.steps < 32_000_000, "{}", run.steps);
 }
