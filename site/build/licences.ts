@@ -33,6 +33,7 @@ JUnit (source: https://github.com/junit-team). Sources are compiled by OpenJDK's
 are bundled, the last without the folder META-INF/versions. The samples include Apache Commons CLI and the libraries that its
 tests need. The WebAssembly modules hold the Rust crates that are listed here, and parts of Rust's standard
 library (MIT or Apache-2.0; source: https://github.com/rust-lang/rust). The editor is CodeMirror.
+The machine's compressor follows the algorithm of zlib, by Jean-loup Gailly and Mark Adler (zlib licence; source: https://zlib.net). It is not zlib itself.
 `;
 
 function jars(): Component[] {

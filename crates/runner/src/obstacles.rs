@@ -151,6 +151,10 @@ impl Obstacle {
                     MAX_HEAP_BYTES >> 20
                 ),
             ),
+            ("capacity", what) => Obstacle::new(
+                Outcome::Unsupported,
+                format!("It needs more {what} than can be had here."),
+            ),
             ("direct-memory", _) => Obstacle::new(
                 Outcome::Unsupported,
                 format!(

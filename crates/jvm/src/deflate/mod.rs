@@ -122,7 +122,7 @@ impl Deflater {
         }
         self.window
             .preset(&dictionary[dictionary.len().saturating_sub(WINDOW_BYTES)..]);
-        self.held = matching::Held::default();
+        (self.held, self.has_stale_length) = Default::default();
         true
     }
 

@@ -14,9 +14,11 @@ use crate::Vm;
 use crate::deflate::{Deflater, Flush, Strategy, Transfer};
 use crate::flow::{Flow, null_pointer, out_of_memory, raise, unsupported};
 use crate::memory::Ref;
+use crate::run::{Resumption, Wait};
 
 /// A deflater takes about 300 kB.
 const MAX_DEFLATERS: usize = 256;
+const NANOS_FOR_CLEANER: u64 = 1_000_000;
 const MAX_INFLATERS: usize = 2_048;
 /// In the second byte of a zlib stream.
 const HAS_DICTIONARY: u8 = 0x20;
@@ -71,7 +73,8 @@ impl Span for InBuffer {
 
 pub(super) fn register(natives: &mut Registry) {
     natives.class("java/util/zip/Inflater");
-    natives.add("init(", |vm, is_raw: bool| {
+    natives.add_with_frames("init(", |vm, is_raw: bool| {
+        await_cleaner(vm, vm.state.zip_streams.inflaters.len() >= MAX_INFLATERS)?;
         let format = if is_raw {
             DataFormat::Raw
         } else {
@@ -110,9 +113,10 @@ pub(super) fn register(natives: &mut Registry) {
     });
 
     natives.class("java/util/zip/Deflater");
-    natives.add(
+    natives.add_with_frames(
         "init(",
         |vm, (level, strategy, is_raw): (i32, i32, bool)| {
+            await_cleaner(vm, vm.state.zip_streams.deflaters.len() >= MAX_DEFLATERS)?;
             let (streams, deflater) = (
                 &mut vm.state.zip_streams,
                 Deflater::new(level, strategy_of(strategy), is_raw),
@@ -191,6 +195,18 @@ fn adler(sum: u32, bytes: &[u8]) -> u32 {
     let mut hasher = Adler32::from_checksum(sum);
     hasher.write_slice(bytes);
     hasher.checksum()
+}
+
+/// The library ends a stream that nobody has closed once the collector finds it dead.
+fn await_cleaner(vm: &mut Vm, is_full: bool) -> Flow<()> {
+    let has_waited = vm.state.threads.running.resumption != Resumption::Fresh;
+    if !has_waited && is_full {
+        vm.collect_garbage();
+    }
+    match has_waited || is_full {
+        true => vm.wait_once(Wait::Sleep, Some(NANOS_FOR_CLEANER)),
+        false => Ok(()),
+    }
 }
 
 fn add<T>(

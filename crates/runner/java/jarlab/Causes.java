@@ -9,12 +9,20 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Finds why a test may have failed through no fault of the code under test. {@code obstacles.rs} has the words for each cause. */
 final class Causes {
     private static final int MAX_CAUSES = 50;
     /** Each line has a package of the JDK that is not here, a space, and its module. */
     private static final String ABSENT_PACKAGES = "absent-packages.txt";
+    /** The machine's words for a table of its own that is full, and what that holds. */
+    private static final List<Map.Entry<String, String>> CAPACITIES = List.of(
+            Map.entry("Metaspace", "classes"),
+            Map.entry("Too many interned strings", "interned strings"),
+            Map.entry("Too many open compression streams", "open compression streams"),
+            Map.entry("Too many open files", "open files or sockets"),
+            Map.entry("unable to create native thread", "threads"));
 
     /** The methods that an obstacle has cut short, each with that obstacle. They may have left their work half done. */
     private static final Map<String, String> INTERRUPTED = new HashMap<>();
@@ -31,8 +39,11 @@ final class Causes {
                 return obstacle;
             }
         }
+        // What another thread threw has no frame of the test that waited for it.
+        boolean isWithinTest = !INTERRUPTED.isEmpty() && chain.stream().flatMap(link -> Stream.of(link.getStackTrace()))
+                .anyMatch(frame -> isOf(test, frame));
         for (Throwable cause : chain) {
-            String found = aftermath(test, cause);
+            String found = aftermath(test, cause, isWithinTest);
             found = found.isEmpty() ? changeOfJava(cause) : found;
             if (!found.isEmpty()) {
                 return found;
@@ -63,6 +74,13 @@ final class Causes {
         }
         if (cause instanceof OutOfMemoryError && isThrownByMachine(cause)) {
             return "memory";
+        }
+        if ((cause instanceof OutOfMemoryError || cause instanceof IOException) && isFromLibrary(cause)) {
+            for (Map.Entry<String, String> capacity : CAPACITIES) {
+                if (String.valueOf(cause.getMessage()).contains(capacity.getKey())) {
+                    return "capacity " + capacity.getValue();
+                }
+            }
         }
         boolean isLinkage = cause instanceof NoClassDefFoundError || cause instanceof TypeNotPresentException;
         if ((isLinkage ? cause.getCause() : cause) instanceof ClassNotFoundException missing) {
@@ -119,7 +137,7 @@ final class Causes {
      * A method that was cut short earlier throws now, and either does so before or after the test's own method, or says
      * that its state is wrong. A cache of application contexts that remembers a failed start does both.
      */
-    private static String aftermath(TestName test, Throwable cause) {
+    private static String aftermath(TestName test, Throwable cause, boolean isWithinTest) {
         if (INTERRUPTED.isEmpty() || cause instanceof AssertionError) {
             return "";
         }
@@ -127,7 +145,6 @@ final class Causes {
         if (frames.isEmpty() || frames.get(0).getMethodName().equals(test.method())) {
             return "";
         }
-        boolean isWithinTest = frames.stream().anyMatch(frame -> frame.getMethodName().equals(test.method()));
         String obstacle = INTERRUPTED.get(nameOf(frames.get(0)));
         return obstacle != null && (!isWithinTest || cause instanceof IllegalStateException) ? "after " + obstacle : "";
     }
@@ -171,6 +188,11 @@ final class Causes {
 
     private static String nameOf(StackTraceElement frame) {
         return frame.getClassName() + "." + frame.getMethodName();
+    }
+
+    private static boolean isOf(TestName test, StackTraceElement frame) {
+        String name = frame.getMethodName();
+        return !isOfJdk(frame) && (name.equals(test.method()) || name.startsWith("lambda$" + test.method() + "$"));
     }
 
     private static boolean isOfJdk(StackTraceElement frame) {

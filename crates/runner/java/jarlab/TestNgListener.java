@@ -52,6 +52,8 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         boolean isDone;
         boolean isPassedOver;
         boolean isRetried;
+        /** What the tear-down of an attempt before the last one threw. */
+        Throwable earlierTearDown;
         /** Null until the test's method has ended. */
         Set<ITestNGMethod> tearDowns;
         Throwable failure;
@@ -179,7 +181,7 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         boolean hasStarted = current() != null && current().method != null;
         Invocation test = hasStarted ? current() : start(result);
         Throwable thrown = result.getThrowable();
-        test.failure = null;
+        test.failure = test.earlierTearDown;
         test.skip = null;
         boolean isTornDown = hasStarted;
         if (result.getStatus() == ITestResult.FAILURE) {
@@ -216,7 +218,8 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         } else if (isOwnFailure) {
             // A retry analyser has asked for another attempt, or else the data provider has failed.
             test.isRetried = hasStarted && thrown.getClass() != Throwable.class;
-            test.skip = thrown.toString();
+            boolean isProviderBroken = !hasStarted && thrown.getClass() != Throwable.class;
+            test.skip = isProviderBroken ? null : thrown.toString();
             test.failure = thrown;
             return false;
         } else if (setUpFailures.isEmpty()) {
@@ -251,6 +254,9 @@ final class TestNgListener implements ITestListener, IInvokedMethodListener, ICo
         ITestNGMethod method = result.getMethod();
         Throwable failure = result.getThrowable();
         setUpFailures.add(failure);
+        if (method.isAfterMethodConfiguration() && current() != null && current().isRetried) {
+            current().earlierTearDown = failure;
+        }
         if (noteTearDown(result, failure) || method.isBeforeMethodConfiguration() || !plan.isOwn(method) && !isShared(method)) {
             return;
         }

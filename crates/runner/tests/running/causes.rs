@@ -30,6 +30,8 @@ fn what_an_unsupported_test_has_broken_fails_no_other() {
             "d_initializesAgain: unsupported",
             "e_failsOnItsOwn: failed",
             "f_throwsOnItsOwn: failed",
+            "f_throwsOnItsOwnElsewhere: failed",
+            "f_wantsTooMany: unsupported",
             "g_probes: unsupported",
             "h_reliesOnTheProbe: unsupported",
             "i_passes: passed",

@@ -71,6 +71,7 @@ fn each_invocation_has_its_outcome() {
                 "inAPool[2]: passed",
                 "inParallel(java.lang.String)[1]: passed",
                 "inParallel(java.lang.String)[2]: passed",
+                "lacksRows(int): failed",
                 "needsAFailure: skipped",
                 "needsAPass: passed",
                 "oversleeps: failed",
