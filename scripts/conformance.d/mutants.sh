@@ -15,7 +15,7 @@ need_folder() {
   rm -rf "$copy"
   mkdir -p "$copy"
   cp -R "$SUITE/." "$copy"
-  maven --quiet --batch-mode --file "$copy/pom.xml" test-compile dependency:copy-dependencies >&2 || fail "Maven could not build $1."
+  maven --quiet --batch-mode --file "$copy/pom.xml" -Denforcer.skip -Drat.skip test-compile dependency:copy-dependencies >&2 || fail "Maven could not build $1."
   SUITE=$copy
 }
 

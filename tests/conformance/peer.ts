@@ -2,7 +2,7 @@
 // class loader, up to the first kill.
 
 import { type ChildProcessByStdio, execFileSync, spawn } from "node:child_process";
-import { globSync } from "node:fs";
+import { globSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
@@ -91,6 +91,7 @@ function frameworksOf(folder: string): { frameworks: string[]; libraries: string
 function prepare(suite: string, tested: Set<string>): { folder: string; classes: string[]; command: string[] } {
   const folder = copyOf(suite);
   const runner = bundled("runner");
+  rmSync(join(WORK, "peer"), { recursive: true, force: true });
   execFileSync("javac", ["-proc:none", "-d", join(WORK, "peer"), "-cp", runner.join(":"), ...globSync(join(import.meta.dirname, "peer/jarlab/*.java"))]);
   const { frameworks, libraries } = frameworksOf(folder);
   const classPath = [join(WORK, "peer"), ...libraries, ...runner].join(":");
