@@ -1,8 +1,12 @@
 //! Decides whether a test ends as its framework reports, or by an obstacle that it or an earlier test met.
 
 use super::Job;
+use crate::module::Module;
 use crate::obstacles::{Obstacle, with_change_of_java};
 use crate::{Outcome, Suite};
+
+const OFF_THE_MODULE_PATH: &str =
+    "\nA likely cause: these tests are a module of their own, and run here on the class path.";
 
 /// What the driver says of a test's end.
 pub(super) struct Report<'a> {
@@ -19,7 +23,8 @@ impl Job {
             message,
             cause,
         } = report;
-        let level = suite.modules[suite.classes[self.class].module].level;
+        let module = &suite.modules[suite.classes[self.class].module];
+        let level = module.level;
         let of_cause = |cause: &str| match cause {
             "abort" => self.aborted_for.clone(),
             _ => Obstacle::of_failure(cause, &suite.own_packages, level),
@@ -46,6 +51,19 @@ impl Job {
             .filter(|_| outcome == Outcome::Failed && !has_mutant);
         obstacle
             .or_else(|| earlier?.aftermath(message))
-            .unwrap_or_else(|| Obstacle::new(outcome, with_change_of_java(message, cause, level)))
+            .unwrap_or_else(|| {
+                let mut message = with_change_of_java(message, cause, level);
+                if outcome == Outcome::Failed && !has_mutant && is_named(module, suite) {
+                    message += OFF_THE_MODULE_PATH;
+                }
+                Obstacle::new(outcome, message)
+            })
     }
+}
+
+/// Whether its tests have a `module-info` of their own. Such tests are often about modules.
+fn is_named(module: &Module, suite: &Suite) -> bool {
+    let folder = &module.working_directory;
+    let descriptor = format!("{folder}/src/test/java/module-info.java");
+    suite.deployment.files.iter().any(|it| it.0 == descriptor)
 }

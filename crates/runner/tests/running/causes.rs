@@ -3,9 +3,13 @@
 use crate::*;
 
 fn run_for(release: &str) -> Run {
+    run(&project_for(release), Default::default())
+}
+
+fn project_for(release: &str) -> Files {
     let sources = Files::fixture("causes").with_tree("", &bundled_jars(&["junit4"]));
     let classes = sources.compile(&["-g", "--release", release, "-Xlint:-options"]);
-    let project = Files::new()
+    Files::new()
         .with_tree(
             "shop/target/classes/",
             &classes.only(|it| it.starts_with("app/")),
@@ -13,8 +17,7 @@ fn run_for(release: &str) -> Run {
         .with_tree(
             "shop/target/test-classes/",
             &classes.only(|it| it.starts_with("aged/")),
-        );
-    run(&project, Default::default())
+        )
 }
 
 static OLD: LazyLock<Run> = LazyLock::new(|| run_for("8"));
@@ -57,4 +60,13 @@ fn a_change_in_java_is_named_only_if_the_project_is_older() {
         assert_mentions(&old.message, "is for Java 8");
         assert!(!new.message.contains(cause), "{}", new.message);
     }
+}
+
+#[test]
+fn a_failure_of_tests_that_are_a_module_names_the_class_path() {
+    let project = project_for("25").with("shop/src/test/java/module-info.java", "module aged {}");
+    let id = "aged.AftermathTest#e_failsOnItsOwn";
+    let message = run(&project, Default::default()).test(id).message.clone();
+    assert_mentions(&message, "run here on the class path");
+    assert!(!OLD.test(id).message.contains("class path"));
 }
