@@ -1,6 +1,8 @@
 //! The modules that build files and conventions declare.
 
-use jarlab_program::{Program, Role};
+use std::collections::BTreeSet;
+
+use jarlab_program::{Part, PartId, Program, Role};
 
 use crate::documents::{SourcePlaces, read_text};
 use crate::libraries::{self, Repository};
@@ -22,11 +24,13 @@ pub(crate) struct Project<'a> {
     pub sources: &'a SourcePlaces,
     /// The folders and JARs, each with a closing slash, that hold the project's own classes.
     pub outputs: &'a [String],
+    /// The folders of the projects that have classes from their own build, and not only from an overlay.
+    pub built_by_their_tools: &'a BTreeSet<String>,
     pub repository: &'a Repository,
 }
 
 impl Project<'_> {
-    pub fn is_built(&self, folder: &str) -> bool {
+    fn is_built(&self, folder: &str) -> bool {
         let mut projects = self.outputs.iter().map(|it| jarlab_program::project_of(it));
         projects.any(|it| it == Some(folder))
     }
@@ -55,10 +59,9 @@ impl Layout {
     }
 
     pub(crate) fn with(program: &Program, documents: Documents, repository: &Repository) -> Layout {
-        let is_output =
-            |part: &&jarlab_program::Part| matches!(part.role, Role::Application | Role::Tests);
-        let outputs = program.parts().iter().filter(is_output);
+        let outputs = program.parts().iter().filter(|it| is_output(it));
         let project = Project {
+            built_by_their_tools: &built_by_their_tools(program),
             program,
             documents: &documents,
             sources: &SourcePlaces::of(program),
@@ -146,4 +149,20 @@ impl Layout {
             name => name,
         }
     }
+}
+
+fn is_output(part: &Part) -> bool {
+    matches!(part.role, Role::Application | Role::Tests)
+}
+
+fn built_by_their_tools(program: &Program) -> BTreeSet<String> {
+    let overlaid = BTreeSet::from_iter(program.overlaid_files().iter().map(|it| &it.0));
+    let parts = program.parts().iter().zip((0..).map(PartId));
+    let built = parts.filter(|&(part, id)| {
+        let mut classes = program.classes_of(id).iter();
+        is_output(part) && classes.any(|it| !overlaid.contains(&it.place()))
+    });
+    let project =
+        |part: &Part| jarlab_program::project_of(&format!("{}/", part.name)).map(str::to_owned);
+    built.filter_map(|it| project(it.0)).collect()
 }

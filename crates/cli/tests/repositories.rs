@@ -93,6 +93,21 @@ fn sources_compile_and_run_with_what_both_tools_have_downloaded() {
 }
 
 #[test]
+fn a_plugin_that_never_ran_is_named_although_the_sources_compile() {
+    let plugin = "<build><plugins><plugin><artifactId>maven-dependency-plugin</artifactId><executions><execution>
+        <phase>generate-test-resources</phase><goals><goal>copy</goal></goals></execution></executions></plugin></plugins></build></project>";
+    let pom = pom("shop", &["tax"]).replace("</project>", plugin);
+    let folder = FILES.clone().with("shop/pom.xml", pom).write();
+    let run = run(folder.path(), &[("HOME", "~/home")], "test shop --json");
+    assert!(passes(&run), "{run:?}");
+    let report = String::from_utf8_lossy(&run.stdout);
+    assert!(
+        report.contains("maven-dependency-plugin does not run here"),
+        "{report}"
+    );
+}
+
+#[test]
 fn named_repositories_take_the_place_of_the_usual_ones() {
     let (folder, home) = (FILES.write(), [("HOME", "~/home")]);
     let passes_with = |options| built_passes(folder.path(), &home, options);

@@ -131,7 +131,10 @@ impl<'a> Reader<'a> {
     }
 
     fn name_unfollowed_plugins(&mut self) {
-        let is_generated = self.files.is_built(&self.project.folder)
+        let is_generated = self
+            .files
+            .built_by_their_tools
+            .contains(&self.project.folder)
             || self
                 .files
                 .sources

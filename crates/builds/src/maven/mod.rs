@@ -267,7 +267,7 @@ fn unfollowed_plugins(pom: &Pom, project: &Project) -> Vec<String> {
     let is_generated = project
         .sources
         .has_any(&format!("{}target/generated-", pom.folder));
-    if is_generated || project.is_built(&pom.folder) {
+    if is_generated || project.built_by_their_tools.contains(&pom.folder) {
         return Vec::new();
     }
     let runs = |name: &String| {
