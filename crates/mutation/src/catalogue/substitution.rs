@@ -16,7 +16,7 @@ impl Catalogue {
         matches!(self.mutation(id), Mutation::Edit(_, edit) if edit.shows_once_loaded)
     }
 
-    /// For a machine that checks no access: an accessor's work is done on the spot.
+    /// For a detour, whose access is not checked: an accessor's work is done on the spot.
     /// `None` for a mutant that [takes other class files](Catalogue::is_switchable).
     pub fn patch(&self, id: MutantId) -> Option<Patch> {
         let (address, replacement) = match self.mutation(id) {
