@@ -11,7 +11,8 @@ use std::sync::LazyLock;
 
 use jarlab_fixtures::{Files, bundled_jars, runtime_pack};
 use jarlab_mutation::{
-    Campaign, Catalogue, Family, Judge, MutantId, MutantSettings, Report, RunSettings, Verdict,
+    Campaign, Catalogue, Family, Judge, MutantId, MutantSettings, Operator, Report, RunSettings,
+    Verdict,
 };
 use jarlab_program::{InputFile, Program, Role};
 use jarlab_runner::{Packs, Suite, TestSettings};
@@ -63,16 +64,21 @@ fn judge(tests: &str) -> Judge {
         },
         ..TestSettings::default()
     };
+    judge_for(&program, Family::Members.operators(), settings)
+}
+
+fn judge_for(
+    program: &Program,
+    operators: impl IntoIterator<Item = Operator>,
+    settings: TestSettings,
+) -> Judge {
+    let mutants = MutantSettings {
+        operators: operators.into_iter().collect(),
+        ..MutantSettings::default()
+    };
     Judge::new(
-        Catalogue::new(
-            &program,
-            &MutantSettings {
-                operators: Family::Members.operators().collect(),
-                ..MutantSettings::default()
-            },
-        )
-        .unwrap(),
-        Suite::new(&program, settings).unwrap(),
+        Catalogue::new(program, &mutants).unwrap(),
+        Suite::new(program, settings).unwrap(),
         Packs::default(),
     )
 }

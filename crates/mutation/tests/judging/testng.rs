@@ -40,14 +40,10 @@ fn judge() -> Judge {
             .map(|(path, bytes)| input(&path, bytes, Role::Library)),
     );
     let program = Program::open(&files).unwrap();
-    let settings = MutantSettings {
-        operators: Family::Members.operators().collect(),
-        ..MutantSettings::default()
-    };
-    Judge::new(
-        Catalogue::new(&program, &settings).unwrap(),
-        Suite::new(&program, TestSettings::default()).unwrap(),
-        Packs::default(),
+    judge_for(
+        &program,
+        Family::Members.operators(),
+        TestSettings::default(),
     )
 }
 

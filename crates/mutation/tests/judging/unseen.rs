@@ -1,11 +1,11 @@
 //! Mutants whose effect the shortcuts could overlook, or the step limit mistake.
 
 use jarlab_fixtures::{Files, bundled_jars};
-use jarlab_mutation::{Campaign, Catalogue, Judge, MutantSettings, Operator, RunSettings, Verdict};
+use jarlab_mutation::{Campaign, Judge, Operator, RunSettings, Verdict};
 use jarlab_program::{InputFile, Program};
-use jarlab_runner::{Packs, Suite, TestSettings};
+use jarlab_runner::TestSettings;
 
-use crate::{FIRST_KILL, finish, mutant, verdict};
+use crate::{FIRST_KILL, finish, judge_for, mutant, verdict};
 
 const PACKS: [&str; 3] = ["junit5", "runner", "mockito-core"];
 
@@ -45,15 +45,8 @@ fn judge_of(name: &str, operators: &str) -> Judge {
         modified: None,
     };
     let program = Program::open(&Vec::from_iter(files.0.into_iter().map(input))).unwrap();
-    let settings = MutantSettings {
-        operators: Operator::parse_list(operators).unwrap(),
-        ..MutantSettings::default()
-    };
-    Judge::new(
-        Catalogue::new(&program, &settings).unwrap(),
-        Suite::new(&program, TestSettings::default()).unwrap(),
-        Packs::default(),
-    )
+    let operators = Operator::parse_list(operators).unwrap();
+    judge_for(&program, operators, TestSettings::default())
 }
 
 #[test]
