@@ -1,6 +1,7 @@
 //! Which of a project's classes and JARs a module sees, and in which order.
 
 use jarlab_program::Role;
+use jarlab_program::names::has_extension;
 
 use crate::libraries::{self, Artifact};
 use crate::{Layout, places};
@@ -79,8 +80,9 @@ impl Layout {
             Role::Application => match needed {
                 Some(position) => Some(Rank::NeededModule(position)),
                 // A JAR that passes for the application may lie anywhere.
-                None => (!is_strangers || places::has_extension(place, "jar"))
-                    .then_some(Rank::OtherClasses),
+                None => {
+                    (!is_strangers || has_extension(place, &["jar"])).then_some(Rank::OtherClasses)
+                }
             },
             Role::Sources | Role::Ignored => None,
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jarlab_program::names::{ancestors, split_path};
 use jarlab_program::{Program, StoredFile};
 
 use crate::options::parse_level;
@@ -48,7 +49,7 @@ impl Documents {
     /// What NetBeans or BlueJ has noted for a project around this place.
     pub(crate) fn editors_options(&self, place: &str) -> Options {
         let find = |name: &str, key: &str| {
-            places::around(place).find_map(|it| self.property(&format!("{it}{name}"), key))
+            ancestors(place).find_map(|it| self.property(&format!("{it}{name}"), key))
         };
         let (netbeans, defaults) = ("nbproject/project.properties", Options::default());
         let encoding =
@@ -64,7 +65,7 @@ impl Documents {
 
     /// The folders that have a file of this name. A published JAR carries a copy of its POM, which builds nothing there.
     pub(crate) fn folders_with(&self, name: &str) -> Vec<&str> {
-        let places = self.0.keys().map(|it| places::split(it));
+        let places = self.0.keys().map(|it| split_path(it));
         places
             .filter(|it| it.1 == name && !it.0.contains("META-INF/"))
             .map(|it| it.0)

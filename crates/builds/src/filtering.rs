@@ -1,8 +1,8 @@
 //! Fills a build's values into resources and source templates.
 
 use encoding_rs::{Encoding, UTF_8};
+use jarlab_program::names::has_extension;
 
-use crate::places;
 use crate::properties::Properties;
 
 /// Without a limit, a file of many `@` and no name would take quadratic time.
@@ -23,7 +23,7 @@ pub struct Filter {
 impl Filter {
     /// `None` if the file stays as it is. Its bytes are not decoded, so those outside a placeholder never change.
     pub fn apply(&self, place: &str, bytes: &[u8]) -> Option<Vec<u8>> {
-        let is_binary = |extension: &String| places::has_extension(place, extension);
+        let is_binary = |extension: &String| has_extension(place, &[extension]);
         if self.binary_extensions.iter().any(is_binary) {
             return None;
         }

@@ -1,8 +1,10 @@
 //! The modules that build files and conventions declare.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use jarlab_program::{Part, PartId, Program, Role};
+use jarlab_program::names::last_name;
+use jarlab_program::{PartId, Program, Role};
 
 use crate::documents::{SourcePlaces, read_text};
 use crate::libraries::{self, Repository};
@@ -22,19 +24,14 @@ pub(crate) struct Project<'a> {
     pub program: &'a Program,
     pub documents: &'a Documents,
     pub sources: &'a SourcePlaces,
-    /// The folders and JARs, each with a closing slash, that hold the project's own classes.
-    pub outputs: &'a [String],
+    /// The folders of the projects that have classes.
+    built: &'a BTreeSet<String>,
     /// The folders of the projects that have classes from their own build, and not only from an overlay.
     pub built_by_their_tools: &'a BTreeSet<String>,
     pub repository: &'a Repository,
 }
 
 impl Project<'_> {
-    fn is_built(&self, folder: &str) -> bool {
-        let mut projects = self.outputs.iter().map(|it| jarlab_program::project_of(it));
-        projects.any(|it| it == Some(folder))
-    }
-
     pub fn has_code(&self, module: &Module) -> bool {
         let is_filled = |half: &Half| {
             half.sources
@@ -47,25 +44,30 @@ impl Project<'_> {
         };
         module.halves.iter().any(is_filled)
             || module.tool == Tool::Maven && ["main", "test"].iter().any(has_other_language)
-            || self.is_built(&module.folder)
+            || self.built.contains(&module.folder)
     }
 }
 
 impl Layout {
-    pub fn of(program: &Program) -> Layout {
+    /// The build files are read once for a set of files and roles.
+    pub fn of(program: &Program) -> Arc<Layout> {
+        program.derived(Layout::read)
+    }
+
+    fn read(program: &Program) -> Layout {
         let documents = Documents::of(program);
         let repository = Repository::among(&documents, program);
         Layout::with(program, documents, &repository)
     }
 
     pub(crate) fn with(program: &Program, documents: Documents, repository: &Repository) -> Layout {
-        let outputs = program.parts().iter().filter(|it| is_output(it));
+        let [built, built_by_their_tools] = &built_projects(program);
         let project = Project {
-            built_by_their_tools: &built_by_their_tools(program),
+            built,
+            built_by_their_tools,
             program,
             documents: &documents,
             sources: &SourcePlaces::of(program),
-            outputs: &Vec::from_iter(outputs.map(|it| format!("{}/", it.name))),
             repository,
         };
         let mut problems = Vec::new();
@@ -103,7 +105,7 @@ impl Layout {
     fn read_services(&mut self, program: &Program) {
         for file in program.sources() {
             let place = file.place();
-            if places::split(&place).1 == "module-info.java"
+            if last_name(&place) == "module-info.java"
                 && let Some(index) = self.index_at(&place)
                 && let Ok(text) = read_text(&file)
             {
@@ -145,24 +147,29 @@ impl Layout {
         let folders = self.modules.iter().map(|it| it.folder.as_str());
         let shared = folders.reduce(places::shared_folder).unwrap_or_default();
         match module.folder[shared.len()..].trim_end_matches('/') {
-            "" => places::split(module.folder.trim_end_matches(['/', '!'])).1,
+            "" => last_name(module.folder.trim_end_matches(['/', '!'])),
             name => name,
         }
     }
 }
 
-fn is_output(part: &Part) -> bool {
-    matches!(part.role, Role::Application | Role::Tests)
-}
-
-fn built_by_their_tools(program: &Program) -> BTreeSet<String> {
+/// The folders of the projects that have classes, and of those among them whose classes are not all from an overlay.
+fn built_projects(program: &Program) -> [BTreeSet<String>; 2] {
     let overlaid = BTreeSet::from_iter(program.overlaid_files().iter().map(|it| &it.0));
-    let parts = program.parts().iter().zip((0..).map(PartId));
-    let built = parts.filter(|&(part, id)| {
-        let mut classes = program.classes_of(id).iter();
-        is_output(part) && classes.any(|it| !overlaid.contains(&it.place()))
-    });
-    let project =
-        |part: &Part| jarlab_program::project_of(&format!("{}/", part.name)).map(str::to_owned);
-    built.filter_map(|it| project(it.0)).collect()
+    let [mut built, mut by_their_tools] = [BTreeSet::new(), BTreeSet::new()];
+    for (part, id) in program.parts().iter().zip((0..).map(PartId)) {
+        if matches!(part.role, Role::Application | Role::Tests)
+            && let Some(project) = jarlab_program::project_of(&format!("{}/", part.name))
+        {
+            built.insert(project.to_owned());
+            if program
+                .classes_of(id)
+                .iter()
+                .any(|it| !overlaid.contains(&it.place()))
+            {
+                by_their_tools.insert(project.to_owned());
+            }
+        }
+    }
+    [built, by_their_tools]
 }

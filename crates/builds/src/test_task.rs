@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use fancy_regex::{Regex, RegexBuilder};
 use globset::GlobMatcher;
+use jarlab_program::names::outermost;
 
 use crate::tree::ant_glob;
 use crate::{Encapsulation, TestNg};
@@ -80,9 +81,7 @@ impl ClassPatterns {
             ClassPattern::Glob(glob) => glob.is_match(&path),
             ClassPattern::Regex(regex) => regex.is_match(&path).unwrap_or(false),
             ClassPattern::Exactly(names) => names.contains(class),
-            ClassPattern::Outermost(names) => {
-                names.contains(class.split('$').next().unwrap_or(class))
-            }
+            ClassPattern::Outermost(names) => names.contains(outermost(class)),
         })
     }
 }

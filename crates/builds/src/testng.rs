@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::deployed_path;
+use jarlab_program::names::split_path;
 
 use crate::xml::Element;
 use crate::{ClassPatterns, Documents, TestTask, places};
@@ -53,7 +54,7 @@ impl TestTask {
             if !seen.insert(place.clone()) {
                 continue;
             }
-            let (folder, name) = places::split(&place);
+            let (folder, name) = split_path(&place);
             let text = documents.text(&place).and_then(Result::ok);
             let text = text.ok_or_else(|| format!("{name}, which is not among the files,"))?;
             let suite = Element::parse(&place, &text)

@@ -131,13 +131,14 @@ pub(crate) fn warnings_of(program: &Program, report: Option<Report>) -> Vec<Warn
         .caveats()
         .into_iter()
         .map(|it| Warning::new("Sources", it));
-    let unread = Layout::of(program)
+    let layout = Layout::of(program);
+    let unread = layout
         .problems
-        .into_iter()
+        .iter()
         .filter(|it| !report.errors.contains(it))
         .map(|it| {
             let place = match it.line {
-                0 => it.place,
+                0 => it.place.clone(),
                 line => format!("{}, line {line}", it.place),
             };
             Warning::new(

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use bytes::Bytes;
 use jarlab_builds::libraries::{Artifact, Source, gather, is_gathered, is_snapshot};
+use jarlab_program::names::parent_of;
 use jarlab_program::{InputFile, Role, StoredFile, is_overlay};
 
 use crate::Refusal;
@@ -48,7 +49,7 @@ pub fn snapshots_in(archive: &InputFile) -> Vec<String> {
 }
 
 fn entries(archive: &InputFile) -> Vec<StoredFile> {
-    StoredFile::list(&archive.path, &archive.bytes).unwrap_or_default()
+    archive.entries().unwrap_or_default()
 }
 
 struct WithEarlier<'a, S> {
@@ -90,7 +91,7 @@ pub struct Library {
 pub fn libraries_among(files: &[(String, f64)]) -> Vec<Library> {
     let mut by_folder = BTreeMap::<&str, Library>::new();
     for (path, bytes) in files {
-        let folder = path.rsplit_once('/').map_or("", |it| it.0);
+        let folder = parent_of(path);
         let library = by_folder.entry(folder).or_default();
         library.has_jar |= path.ends_with(".jar");
         library.paths.push(path.clone());

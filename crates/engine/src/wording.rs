@@ -1,5 +1,7 @@
 //! Phrases that both front ends use.
 
+pub use jarlab_program::names::simple_name;
+
 use jarlab_order::planning::Strategy;
 
 use crate::mutating::{MutantId, MutantList};
@@ -34,11 +36,6 @@ pub fn stem(title: &str) -> &str {
     let is_extension = |it: &(&str, &str)| it.1.starts_with(|letter: char| letter.is_alphabetic());
     let split = title.rsplit_once('.').filter(is_extension);
     split.map_or(title, |(stem, _)| stem)
-}
-
-/// `Outer$Inner` for `a.b.Outer$Inner`.
-pub fn simple_name(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// `A, B, C and 4 more`, of classes by their full names.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use jarlab_builds::Needs;
+use jarlab_program::names::folder_of;
 use jarlab_program::{Part, PartId, Program, StoredFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,7 +65,7 @@ impl ClassPath {
     pub(crate) fn of_files(classes: impl Iterator<Item = (String, StoredFile)>) -> ClassPath {
         let mut layer = Layer::default();
         for (name, file) in classes {
-            let package = layer.entry(places::split(&name).0.to_owned()).or_default();
+            let package = layer.entry(folder_of(&name).to_owned()).or_default();
             package.entry(name).or_insert(file);
         }
         ClassPath(vec![layer.into()])
@@ -96,7 +97,7 @@ impl ClassPath {
     }
 
     pub(crate) fn find(&self, name: &str) -> Option<&StoredFile> {
-        let package = places::split(name).0;
+        let package = folder_of(name);
         self.0
             .iter()
             .find_map(|layer| layer.get(package)?.get(name))

@@ -1,6 +1,7 @@
 //! How the classes among the input stand to its sources.
 
 use jarlab_program::java_text::pieces;
+use jarlab_program::names::{ancestors, has_extension, last_name, split_path, stem};
 use jarlab_program::{
     Part, PartId, Program, Role, is_gathered, is_in_library_folder, is_named_after_its_folder,
     subject,
@@ -64,7 +65,7 @@ impl<'a> Dropped<'a> {
     /// Spares reading the source. A class without a package could be any namesake's.
     pub fn class_named_as(&self, place: &str) -> Option<&'a str> {
         let path = place.rsplit_once('.').map_or(place, |it| it.0);
-        places::around(path)
+        ancestors(path)
             .skip(1)
             .find_map(|root| self.class(&path[root.len()..]))
     }
@@ -102,7 +103,7 @@ impl<'a> Dropped<'a> {
     pub fn is_any_mentioned(&self, names: &[String], files: &[SourceFile]) -> bool {
         let parts = parts(self.program).filter(|it| names.contains(&it.1.name));
         let classes = parts.flat_map(|it| self.program.classes_of(it.0));
-        let simple: FxHashSet<_> = classes.map(|it| places::split(it.name()).1).collect();
+        let simple: FxHashSet<_> = classes.map(|it| last_name(it.name())).collect();
         let mentions = |file: &SourceFile| {
             pieces(&Options::default().decode(&file.bytes)).any(|it| simple.contains(it.1))
         };
@@ -127,9 +128,9 @@ impl<'a> Dropped<'a> {
         let built = built
             .iter()
             .filter(|it| files.is_empty() || !is_carried(it));
-        let built: FxHashSet<_> = built.map(|it| places::stem(it)).collect();
+        let built: FxHashSet<_> = built.map(|it| stem(it)).collect();
         let is_related = |name: &str| {
-            let (package, simple) = places::split(name);
+            let (package, simple) = split_path(name);
             packages.contains(package) || subjects.contains(name) || built.contains(simple)
         };
         let is_own = |&(id, part): &(PartId, &Part)| {
@@ -139,7 +140,7 @@ impl<'a> Dropped<'a> {
                     .iter()
                     .any(|it| is_related(it.name()))
             };
-            !places::has_extension(&part.name, "jar")
+            !has_extension(&part.name, &["jar"])
                 || self.program.is_stated(id)
                 || is_named_after_its_folder(&part.name)
                 || !is_in_library_folder(&part.name) && is_kin()

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_builds::{Kind, Resources, Tree};
 use jarlab_program::Role;
+use jarlab_program::names::{ancestors, folder_of};
 
 use crate::plan::SourceSet;
 use crate::source_file::SourceFile;
@@ -24,7 +25,7 @@ pub(crate) fn is_example(folder: &str) -> bool {
 impl SourceFile {
     /// The folder in which its package starts, or its own if it is misplaced.
     pub fn root(&self) -> &str {
-        let folder = places::split(&self.place).0;
+        let folder = folder_of(&self.place);
         let root = folder.strip_suffix(&self.header.package);
         root.filter(|it| it.is_empty() || it.ends_with('/'))
             .unwrap_or(folder)
@@ -40,7 +41,7 @@ impl SourceFile {
                 .unwrap_or_default()
                 .to_lowercase()
         };
-        places::around(root)
+        ancestors(root)
             .filter(|it| it.len() >= shared.len() && names.contains(&name(it).as_str()))
             .last()
     }
@@ -68,7 +69,7 @@ impl SourceFile {
     /// Whether it lies in a corner of a distribution: below or aside from its application, and in no `src` or `test`.
     fn is_cornered_by(&self, application: &str) -> bool {
         let folder = match places::java_archive(&self.place) {
-            Some(jar) => places::split(jar).0,
+            Some(jar) => folder_of(jar),
             None if self.project("") == self.root() => self.root(),
             None => return false,
         };

@@ -1,8 +1,7 @@
 //! What a source declares and imports, without parsing it.
 
-use jarlab_program::java_text::{is_token, is_word, pieces};
-
-use crate::places;
+use jarlab_program::java_text::{declared_package, is_token, is_word, pieces};
+use jarlab_program::names::last_name;
 
 const TEST_FRAMEWORKS: [&str; 7] = [
     "junit/",
@@ -34,6 +33,7 @@ impl Header {
             .peekable();
         let (mut header, mut depth, mut has_code, mut last) =
             (Header::default(), 0_usize, false, "");
+        header.package = declared_package(text);
         while let Some(token) = tokens.next() {
             let mut name = || -> String {
                 let mut name = String::new();
@@ -50,7 +50,7 @@ impl Header {
                 name
             };
             match token {
-                "package" if depth == 0 => header.package = name() + "/",
+                "package" if depth == 0 => _ = name(),
                 "import" if depth == 0 => header.imports.push(name()),
                 "class" | "interface" | "enum" | "record" if depth == 0 && last != "." => {
                     let name = tokens.next_if(|it| is_word(it));
@@ -80,7 +80,7 @@ impl Header {
             .imports
             .iter()
             .chain(&self.types)
-            .map(|it| places::split(it).1);
+            .map(|it| last_name(it));
         let is_telling = |name: &str| {
             ["Test", "Suite", "JUnit"]
                 .iter()

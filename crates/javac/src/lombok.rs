@@ -2,9 +2,10 @@
 
 use bytes::Bytes;
 use jarlab_program::StoredFile;
+use jarlab_program::names::{has_extension, split_path};
 
+use crate::Layout;
 use crate::processors::{Root, text_of};
-use crate::{Layout, places};
 
 /// The second only claims Lombok's annotations, so that no other processor gets them.
 pub(crate) const PROCESSORS: [&str; 2] = [
@@ -41,8 +42,8 @@ impl Lombok {
             ..Lombok::default()
         };
         let documents = layout.documents.0.iter();
-        for (place, file) in documents.filter(|it| places::has_extension(it.0, "config")) {
-            let (home, name) = places::split(place);
+        for (place, file) in documents.filter(|it| has_extension(it.0, &["config"])) {
+            let (home, name) = split_path(place);
             let mut text = text_of(file);
             if name == SETTINGS {
                 let is_near = folder.starts_with(home) || home.starts_with(folder);

@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use jarlab_builds::Kind;
+use jarlab_program::names::ancestors;
 use rustc_hash::FxHashMap;
 
+use crate::Layout;
 use crate::plan::SourceSet;
-use crate::{Layout, places};
 
 pub(crate) fn sorted(sets: Vec<SourceSet>, layout: &Layout) -> Vec<SourceSet> {
     let needed = needed(&sets, layout);
@@ -37,7 +38,7 @@ fn needed(sets: &[SourceSet], layout: &Layout) -> Vec<BTreeSet<usize>> {
         homes.extend(names.map(|it| (it.as_str(), index)));
     }
     let home = |import: &String| {
-        let outer_types = places::around(import)
+        let outer_types = ancestors(import)
             .map(|it| it.trim_end_matches('/'))
             .filter(|it| !it.is_empty());
         [import.as_str()]

@@ -1,8 +1,10 @@
 //! Which sources are to be compiled, in which sets and in what order. One whose class was dropped is not, while that is current.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jarlab_builds::{Half, Kind, Needs, Resources, Tree, is_build_logic};
+use jarlab_program::names::{ancestors, folder_of, has_extension, stem};
 use jarlab_program::{Program, Role, StoredFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -31,7 +33,7 @@ pub(crate) struct SourceSet {
 }
 
 pub struct Plan {
-    pub(crate) layout: Layout,
+    pub(crate) layout: Arc<Layout>,
     /// Each after those that it needs, and the tests last.
     pub(crate) sets: Vec<SourceSet>,
     /// What rules a set out before it is compiled.
@@ -208,9 +210,9 @@ impl Plan {
         let (mut namesakes, mut their_files) = (Vec::new(), Vec::new());
         for (file, stated) in program.stated_sources() {
             let (place, mut source) = (file.place(), None);
-            let is_java = places::has_extension(&place, "java");
+            let is_java = has_extension(&place, &["java"]);
             let has_moved = self.replacements.iter().any(|it| it.picked == place);
-            if has_moved || stated == Some(Role::Library) || places::stem(&place) == "module-info" {
+            if has_moved || stated == Some(Role::Library) || stem(&place) == "module-info" {
                 continue;
             }
             let class = dropped.class_named_as(&place).or_else(|| {
@@ -234,7 +236,7 @@ impl Plan {
         for (cover, (file, stated, source)) in
             dropped.covers(&namesakes).into_iter().zip(their_files)
         {
-            if cover == Cover::Built || !places::has_extension(file.path(), "java") {
+            if cover == Cover::Built || !has_extension(file.path(), &["java"]) {
                 self.built.push(file.place());
             } else if let Some(mut source) = source.or_else(|| open(&file, stated)) {
                 source.is_in_library = cover == Cover::InLibrary;
@@ -300,7 +302,7 @@ impl Plan {
             }
         }
         let owner = |place: &str| {
-            let around = places::around(place).filter_map(|it| trees.get(it));
+            let around = ancestors(place).filter_map(|it| trees.get(it));
             around
                 .flatten()
                 .copied()
@@ -347,7 +349,7 @@ impl Plan {
                     .push(file.filled_in_by(tree)),
                 None if file.old_root.is_some() => unclaimed.push(file),
                 // The build excludes it on purpose.
-                None if places::around(&file.place).any(|it| trees.contains_key(it)) => {}
+                None if ancestors(&file.place).any(|it| trees.contains_key(it)) => {}
                 None if modules
                     .iter()
                     .flat_map(|it| &it.unbuilt)
@@ -389,8 +391,7 @@ impl Plan {
                     .any(|it| !is_built(&it))
             };
             let in_flat_set = |place: &&String| {
-                let is_beside =
-                    |file: &SourceFile| places::split(&file.place).0 == places::split(place).0;
+                let is_beside = |file: &SourceFile| folder_of(&file.place) == folder_of(place);
                 let mut flat = self
                     .sets
                     .iter()

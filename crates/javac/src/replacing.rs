@@ -1,5 +1,6 @@
 //! A source that was picked by itself replaces the project's source of the same package and name.
 
+use jarlab_program::names::{has_extension, last_name};
 use jarlab_program::{Program, Role, StoredFile};
 
 use crate::source_file::{SourceFile, read};
@@ -21,7 +22,7 @@ pub(crate) fn is_picked_singly(place: &str) -> bool {
 /// Also gives a problem for each file that has several namesakes.
 pub(crate) fn find(program: &Program) -> (Vec<Replacement>, Vec<Diagnostic>) {
     let is_java = |(file, stated): &(StoredFile, _)| {
-        places::has_extension(file.path(), "java") && *stated != Some(Role::Library)
+        has_extension(file.path(), &["java"]) && *stated != Some(Role::Library)
     };
     let (picked, others): (Vec<_>, Vec<_>) = program
         .stated_sources()
@@ -32,7 +33,7 @@ pub(crate) fn find(program: &Program) -> (Vec<Replacement>, Vec<Diagnostic>) {
     for file in &picked {
         let of_its_name = others
             .iter()
-            .filter(|it| places::split(it.0.path()).1 == file.0.path());
+            .filter(|it| last_name(it.0.path()) == file.0.path());
         let mut namesakes: Vec<_> = of_its_name.filter_map(open).collect();
         let Some(new) = open(file).filter(|_| !namesakes.is_empty()) else {
             continue;

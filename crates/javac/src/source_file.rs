@@ -3,11 +3,12 @@
 use bytes::Bytes;
 use jarlab_builds::Tree;
 use jarlab_program::java_text::{is_word, pieces};
+use jarlab_program::names::stem;
 use jarlab_program::{Role, StoredFile, limits};
 use rustc_hash::FxHashSet;
 
 use crate::header::Header;
-use crate::{Diagnostic, Options, places};
+use crate::{Diagnostic, Options};
 
 #[derive(Clone, Debug)]
 pub(crate) struct SourceFile {
@@ -57,7 +58,7 @@ pub(crate) fn read(file: &StoredFile, stated: Option<Role>) -> Result<SourceFile
     let bytes = file
         .read()
         .map_err(|it| Diagnostic::about(&place, it.message))?;
-    let header = Header::of(&Options::default().decode(&bytes), places::stem(&place));
+    let header = Header::of(&Options::default().decode(&bytes), stem(&place));
     Ok(SourceFile {
         place,
         bytes,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use jarlab_program::names::{package_of, simple_name};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -66,15 +67,11 @@ pub struct Class {
 impl Class {
     /// Empty for the unnamed package.
     pub fn package(&self) -> &str {
-        self.name
-            .rsplit_once('.')
-            .map_or("", |(package, _)| package)
+        package_of(&self.name)
     }
 
     pub fn simple_name(&self) -> &str {
-        self.name
-            .rsplit_once('.')
-            .map_or(&self.name, |(_, name)| name)
+        simple_name(&self.name)
     }
 }
 

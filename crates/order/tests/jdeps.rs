@@ -50,12 +50,7 @@ fn jdeps_edges(jar: &Path, nodes: &BTreeSet<&str>) -> BTreeSet<Pair> {
 /// Prints the differences, and returns the share of `jdeps`' edges that were found.
 fn compare(jar: &Path) -> f64 {
     let path = jar.file_name().unwrap().to_string_lossy().into_owned();
-    let input = InputFile {
-        path: path.clone(),
-        bytes: fs::read(jar).unwrap().into(),
-        role: None,
-        modified: None,
-    };
+    let input = InputFile::new(path.clone(), fs::read(jar).unwrap());
     let program = Program::open(&[input]).unwrap();
     let extraction = extract(&program, &Options::default());
     let graph = &extraction.graph;

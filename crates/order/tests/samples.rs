@@ -12,12 +12,7 @@ fn sample(name: &str) -> Graph {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/samples");
     let sources = Files::read(&samples.join(name).join("src/main/java"));
     let classes = sources.compile(&["--release", "17", "-Xlint:all", "-Werror"]);
-    let jar = InputFile {
-        path: format!("{name}.jar"),
-        bytes: classes.zip().into(),
-        role: None,
-        modified: None,
-    };
+    let jar = InputFile::new(format!("{name}.jar"), classes.zip());
     extraction::extract(&Program::open(&[jar]).unwrap(), &Options::default()).graph
 }
 

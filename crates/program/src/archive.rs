@@ -9,7 +9,8 @@ use zip::unstable::read::ZipIterable;
 use zip::{CompressionMethod, DateTime, ZipReadOptions};
 
 use crate::file::{Content, DAMAGED_ENTRY, File};
-use crate::names::{self, Spelling};
+use crate::limits;
+use crate::spelling::{self, Spelling};
 
 pub(crate) const MAGIC: &[u8] = b"PK\x03\x04";
 
@@ -21,12 +22,14 @@ const ENCRYPTED: &str =
 const UNKNOWN_METHOD: &str =
     "This entry is packed by a method other than deflate. Unpack the archive, and open the folder.";
 
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Unlisted {
     Damaged,
     TooManyEntries,
 }
 
-pub(crate) struct Listing {
+#[derive(Debug)]
+pub(crate) struct Directory {
     pub files: Vec<File>,
     /// The paths of the entries that are folders.
     pub folders: Vec<String>,
@@ -34,16 +37,11 @@ pub(crate) struct Listing {
     pub problem: Option<&'static str>,
 }
 
-pub(crate) fn list(
-    place: &str,
-    bytes: &Bytes,
-    max_entries: usize,
-    spelling: Spelling,
-) -> Result<Listing, Unlisted> {
+pub(crate) fn list(place: &str, bytes: &Bytes, spelling: Spelling) -> Result<Directory, Unlisted> {
     // Unlike `ZipArchive`, this reader keeps entries that share a name, and counts before it allocates.
     let mut archive = ZipIterable::try_new(Cursor::new(&bytes[..]), Config::default())
         .map_err(|_| Unlisted::Damaged)?;
-    if archive.len() > max_entries {
+    if archive.len() > limits::MAX_ENTRIES {
         return Err(Unlisted::TooManyEntries);
     }
     let within: Arc<str> = format!("{place}!/").into();
@@ -67,26 +65,24 @@ pub(crate) fn list(
             problem = Some(ENCRYPTED);
             continue;
         }
-        files.push(File {
-            within: within.clone(),
-            path: normal_path(&name),
-            modified: entry.last_modified().map(milliseconds),
-            content: locate(entry, bytes).unwrap_or(Content::Unreadable(DAMAGED_ENTRY)),
-        });
+        let (path, modified) = (normal_path(&name), entry.last_modified().map(milliseconds));
+        let content = locate(entry, bytes).unwrap_or(Content::Unreadable(DAMAGED_ENTRY));
+        files.push((path, content, modified));
     }
     // A truncated archive can end in the directory of a JAR stored within it.
     if bytes.starts_with(MAGIC) && !starts_at_zero {
         return Err(Unlisted::Damaged);
     }
     if spelling == Spelling::Unicode {
-        names::compose(
-            (files.iter_mut().map(|it| &mut it.path))
+        spelling::compose(
+            (files.iter_mut().map(|it| &mut it.0))
                 .chain(&mut folders)
                 .collect(),
         );
     }
-    Ok(Listing {
-        files,
+    let file = |(path, content, modified)| File::new(within.clone(), path, content, modified);
+    Ok(Directory {
+        files: files.into_iter().map(file).collect(),
         folders,
         problem,
     })

@@ -5,11 +5,11 @@
 
 use std::sync::Arc;
 
-use crate::archive::Listing;
-use crate::file::{File, has_extension, split_name};
+use crate::file::File;
+use crate::names::{has_extension, last_name};
 use crate::unpack::{Container, JAVA_ARCHIVES};
 use crate::{
-    PartId, Program, Role, StoredClass, StoredFile, archive, is_added, is_gathered, layout, limits,
+    PartId, Program, Role, StoredClass, StoredFile, archive, is_added, is_gathered, layout,
 };
 
 const ROOT: &str = "/project";
@@ -55,9 +55,9 @@ impl Program {
             .iter()
             .filter(|it| it.is_archive() && !is_java_archive(it) && !is_gathered(&it.name))
         {
-            let named = listing(bundle).into_iter().flat_map(|it| it.folders);
+            let named = bundle.directory.iter().flat_map(|it| &it.folders);
             let named = named.filter(|it| !layout::is_litter(&format!("{it}/")));
-            folders.extend(named.map(|it| in_tree(&bundle.name, &it)));
+            folders.extend(named.map(|it| in_tree(&bundle.name, it)));
             tree.extend(listed(bundle).map(|file| (in_tree(&bundle.name, file.path()), file)));
         }
         if !self.overlaid.removed.is_empty() {
@@ -139,7 +139,7 @@ impl Deployment {
                 let path = format!(
                     "/libraries/{}/{}",
                     part.0,
-                    split_name(&container.name).1.replace(':', "_")
+                    last_name(&container.name).replace(':', "_")
                 );
                 self.files
                     .push((path.clone(), StoredFile::new(&path, bytes.clone())));
@@ -260,13 +260,11 @@ fn is_java_archive(container: &Container) -> bool {
     has_extension(&container.name, JAVA_ARCHIVES)
 }
 
-fn listing(container: &Container) -> Option<Listing> {
-    let (name, bytes) = (&container.name, &container.archive.as_ref()?.0);
-    archive::list(name, bytes, limits::MAX_ENTRIES, container.spelling).ok()
-}
-
 fn listed(container: &Container) -> impl Iterator<Item = StoredFile> {
-    let files = listing(container).into_iter().flat_map(|it| it.files);
+    let files = container
+        .directory
+        .iter()
+        .flat_map(|it| it.files.iter().cloned());
     files
         .filter(|it| !layout::is_litter(&it.path))
         .map(StoredFile)

@@ -3,9 +3,8 @@
 use rustc_hash::FxHashSet;
 
 use crate::Role;
-use crate::file::split_name;
 use crate::group::Group;
-use crate::test_classes::outermost;
+use crate::names::{folder_of, last_name, outermost};
 
 /// Whether a file or folder is named as an exported mutant: a letter, and twelve digits of Crockford's base 32.
 pub fn is_named_as_mutant(name: &str) -> bool {
@@ -19,7 +18,7 @@ pub fn is_named_as_mutant(name: &str) -> bool {
 /// as a class or as a source.
 pub(crate) fn set_aside(groups: &mut [Group]) {
     let is_suspect = |group: &Group| {
-        !group.stated && group.sources.is_empty() && is_named_as_mutant(split_name(&group.name).1)
+        !group.stated && group.sources.is_empty() && is_named_as_mutant(last_name(&group.name))
     };
     if !groups.iter().any(is_suspect) {
         return;
@@ -30,17 +29,17 @@ pub(crate) fn set_aside(groups: &mut [Group]) {
         .map(|it| it.name())
         .collect();
     let sources: FxHashSet<&str> = (others().flat_map(|it| &it.sources))
-        .filter_map(|place| split_name(place).1.split('.').next())
+        .filter_map(|place| last_name(place).split('.').next())
         .collect();
     let has_original =
-        |name: &str| classes.contains(name) || sources.contains(outermost(split_name(name).1));
+        |name: &str| classes.contains(name) || sources.contains(outermost(last_name(name)));
     // A file can hold classes of other names than its own, so one mutant with an original speaks for its folder.
     let folders: FxHashSet<String> = (groups.iter())
         .filter(|group| is_suspect(group) && group.classes.iter().any(|it| has_original(it.name())))
-        .map(|group| split_name(&group.name).0.to_owned())
+        .map(|group| folder_of(&group.name).to_owned())
         .collect();
     for group in groups {
-        if is_suspect(group) && folders.contains(split_name(&group.name).0) {
+        if is_suspect(group) && folders.contains(folder_of(&group.name)) {
             group.assign(Role::Ignored, "an exported mutant");
             group.is_exported_mutant = true;
         }

@@ -1,21 +1,58 @@
 //! A dropped file or an archive's entry: a slice of the input, inflated only when it is read.
 
-use std::ops::Range;
-use std::sync::Arc;
+use std::ops::{Deref, Range};
+use std::sync::{Arc, OnceLock, Weak};
 
 use bytes::Bytes;
 use flate2::{Crc, Decompress, FlushDecompress};
 
+use crate::archive::{self, Directory, Unlisted};
+use crate::names::{has_extension, last_name};
+use crate::spelling::Spelling;
+use crate::stored_class::ClassHeader;
 use crate::{Block, Warning};
 
+/// Clones share the entry, and with it whatever any of them has read.
 #[derive(Clone, Debug)]
-pub(crate) struct File {
+pub(crate) struct File(Arc<Entry>);
+
+#[derive(Debug)]
+pub(crate) struct Entry {
     /// The archives around the file, ending in `!/`. Empty for a loose file.
     pub within: Arc<str>,
     pub path: String,
     pub content: Content,
     /// In milliseconds, and comparable only with the other files of its archive, or with other loose files.
     pub modified: Option<i64>,
+    /// Allocated on demand, since most entries of a library are never read.
+    memo: OnceLock<Arc<Memo>>,
+}
+
+/// What has been read of a file.
+#[derive(Debug, Default)]
+struct Memo {
+    bytes: OnceLock<Bytes>,
+    header: OnceLock<Result<ClassHeader, String>>,
+    /// One for each [`Spelling`].
+    directories: [OnceLock<Result<Arc<Directory>, Unlisted>>; 2],
+}
+
+/// Equal for the clones of one [`File`], whose bytes it does not keep in memory.
+#[derive(Debug)]
+pub(crate) struct FileIdentity(Weak<Entry>);
+
+impl PartialEq for FileIdentity {
+    fn eq(&self, other: &FileIdentity) -> bool {
+        self.0.ptr_eq(&other.0)
+    }
+}
+
+impl Deref for File {
+    type Target = Entry;
+
+    fn deref(&self) -> &Entry {
+        &self.0
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -31,12 +68,57 @@ pub(crate) const DAMAGED_ENTRY: &str =
     "This entry of the archive is damaged, and was left out. Download or build the archive again.";
 
 impl File {
+    pub fn new(within: Arc<str>, path: String, content: Content, modified: Option<i64>) -> File {
+        File(Arc::new(Entry {
+            within,
+            path,
+            content,
+            modified,
+            memo: OnceLock::new(),
+        }))
+    }
+
+    /// A file that shares what is read of this one. An archive must keep its place, which its entries name.
+    pub fn copy_at(&self, within: Arc<str>, path: String, modified: Option<i64>) -> File {
+        let copy = File::new(within, path, self.content.clone(), modified);
+        copy.memo.get_or_init(|| self.memo().clone());
+        copy
+    }
+
+    pub fn identity(&self) -> FileIdentity {
+        FileIdentity(Arc::downgrade(&self.0))
+    }
+
+    fn memo(&self) -> &Arc<Memo> {
+        self.memo.get_or_init(Arc::default)
+    }
+
+    /// The entries of the archive that this file is, and whose content is `bytes`.
+    pub fn directory(&self, bytes: &Bytes, spelling: Spelling) -> Result<Arc<Directory>, Unlisted> {
+        let list = || archive::list(&self.place(), bytes, spelling).map(Arc::new);
+        self.memo().directories[spelling as usize]
+            .get_or_init(list)
+            .clone()
+    }
+
+    pub fn class_header(&self) -> Result<&ClassHeader, Warning> {
+        let read = || ClassHeader::parse(&self.read().map_err(|why| why.message)?);
+        let header = self.memo().header.get_or_init(read).as_ref();
+        header.map_err(|why| Warning::new(self.place(), why))
+    }
+
+    /// Reads the file, and keeps the bytes for every later reading.
+    pub fn read_and_keep(&self) -> Result<Bytes, Warning> {
+        let bytes = self.read()?;
+        Ok(self.memo().bytes.get_or_init(|| bytes).clone())
+    }
+
     pub fn place(&self) -> String {
         format!("{}{}", self.within, self.path)
     }
 
     pub fn name(&self) -> &str {
-        split_name(&self.path).1
+        last_name(&self.path)
     }
 
     pub fn has_extension(&self, extensions: &[&str]) -> bool {
@@ -54,6 +136,9 @@ impl File {
 
     /// The caller has checked [`File::size`] against a limit.
     pub fn read(&self) -> Result<Bytes, Warning> {
+        if let Some(bytes) = self.memo.get().and_then(|it| it.bytes.get()) {
+            return Ok(bytes.clone());
+        }
         let (bytes, crc) = match &self.content {
             Content::Plain(bytes) => return Ok(bytes.clone()),
             Content::Unreadable(why) => return Err(Warning::new(self.place(), *why)),
@@ -82,19 +167,6 @@ impl File {
             Content::Part(..) | Content::Unreadable(_) => None,
         }
     }
-}
-
-/// The folder, with its closing slash, and the last name of a path.
-pub(crate) fn split_name(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-pub(crate) fn has_extension(path: &str, extensions: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, found)| {
-        extensions
-            .iter()
-            .any(|extension| found.eq_ignore_ascii_case(extension))
-    })
 }
 
 fn checksum(bytes: &[u8]) -> u32 {

@@ -4,9 +4,9 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use crate::file::{has_extension, split_name};
 use crate::layout::{self, Making, Reading};
 use crate::libraries::{self, Library};
+use crate::names::{ancestors, folder_of, has_extension, last_name};
 use crate::roots::{self, Root};
 use crate::unpack::{Container, JAVA_ARCHIVES};
 use crate::{JAVA_RELEASE, Part, Role, StoredClass, Warning, shading};
@@ -78,7 +78,7 @@ impl Group {
         self.classes.retain_mut(|class| {
             let release = class.identify(room).map_err(|why| warnings.push(why));
             newest = newest.max(release.unwrap_or(0));
-            release.is_ok() && !layout::is_descriptor(split_name(&class.name).1)
+            release.is_ok() && !layout::is_descriptor(last_name(&class.name))
         });
         if newest > JAVA_RELEASE {
             let message = format!(
@@ -112,8 +112,8 @@ pub(crate) fn groups_of(container: &mut Container) -> Vec<Group> {
         groups.extend(groups_of_root(root, container, &archive));
     }
     for source in &container.sources {
-        let folder = split_name(&source.path).0;
-        let beside_classes = || roots::ancestors(folder).find(|it| by_folder.contains_key(*it));
+        let folder = folder_of(&source.path);
+        let beside_classes = || ancestors(folder).find(|it| by_folder.contains_key(*it));
         let top = || match container.is_archive() {
             true => "",
             false => folder.split_inclusive('/').next().unwrap_or_default(),
@@ -168,7 +168,7 @@ fn groups_of_root(root: Root, container: &Container, archive: &Reading) -> Vec<G
     let mut bundles = Vec::new();
     let is_jar = is_top || (root.manifest.is_some() && !folder.certain);
     if is_jar && container.stated.unwrap_or(own.role) == Role::Application {
-        let (classes, file_name) = (mem::take(&mut own.classes), split_name(&own.name).1);
+        let (classes, file_name) = (mem::take(&mut own.classes), last_name(&own.name));
         let split = shading::split(
             classes,
             file_name,

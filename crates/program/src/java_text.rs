@@ -25,6 +25,20 @@ pub fn is_word(piece: &str) -> bool {
     piece.starts_with(|first: char| is_in_name(first) && !first.is_ascii_digit())
 }
 
+/// The package that a source declares, as a folder: `a/b/` for `package a.b;`, and empty for the unnamed package.
+pub fn declared_package(text: &str) -> String {
+    let tokens = pieces(text).map(|it| it.1).filter(|it| is_token(it));
+    let mut tokens = tokens.skip_while(|&it| it != "package").skip(1);
+    let mut folder = String::new();
+    while let Some(name) = tokens.next().filter(|it| is_word(it)) {
+        folder.extend([name, "/"]);
+        if tokens.next() != Some(".") {
+            break;
+        }
+    }
+    folder
+}
+
 fn is_in_name(character: char) -> bool {
     character.is_ascii_alphanumeric()
         || matches!(character, '_' | '$' | '\\')

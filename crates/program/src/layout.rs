@@ -1,7 +1,7 @@
 //! Where Maven, Gradle, Ant, Eclipse and IntelliJ put things. Only paths are looked at here.
 
 use crate::Role;
-use crate::file::split_name;
+use crate::names::{split_path, stem};
 
 /// Files of version control, tools and operating systems.
 pub(crate) fn is_litter(path: &str) -> bool {
@@ -15,7 +15,7 @@ pub(crate) fn is_litter(path: &str) -> bool {
         ".svn",
         "node_modules",
     ];
-    let (folder, name) = split_name(path);
+    let (folder, name) = split_path(path);
     name.starts_with("._")
         || name == ".DS_Store"
         || folder.split('/').any(|name| FOLDERS.contains(&name))
@@ -81,8 +81,8 @@ pub(crate) struct Reading {
 /// Reads the place of an archive, whose classes start at its top.
 pub(crate) fn read_archive(place: &str, embedded: bool) -> Reading {
     let place = place.to_lowercase();
-    let (folder, name) = split_name(&place);
-    let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
+    let (folder, name) = split_path(&place);
+    let stem = stem(name);
     let folders: Vec<&str> = folder.split_terminator('/').collect();
     let built = matches!(
         folders[..],
@@ -114,7 +114,7 @@ pub(crate) fn read_archive(place: &str, embedded: bool) -> Reading {
 }
 
 pub fn is_in_library_folder(place: &str) -> bool {
-    split_name(place)
+    split_path(place)
         .0
         .split('/')
         .any(|name| holds_libraries(&name.to_lowercase()))

@@ -1,24 +1,26 @@
 //! Opens archives and folders as classes, resources and sources.
 //!
 //! Files stay slices of the input. Only the application's classes are inflated, and one class of each
-//! other folder, to learn its package.
+//! other folder, to learn its package. That work is kept in each input's [`Listing`], so it is done once.
 
 mod archive;
 pub mod bundled;
 pub mod bytecode;
 pub mod classfile;
 mod deployment;
+mod derived;
 mod explain;
 mod exported_mutants;
 mod file;
 mod gathered;
 mod group;
+mod input;
 pub mod java_text;
 mod layout;
 mod libraries;
 pub mod limits;
 mod manifest;
-mod names;
+pub mod names;
 mod overlay;
 mod own_packages;
 mod problems;
@@ -27,11 +29,14 @@ mod roots;
 mod selection;
 mod shading;
 mod sources;
+mod spelling;
 mod stored_class;
 mod stored_file;
 mod test_classes;
 mod timeline;
 mod unpack;
+
+use std::sync::Arc;
 
 use bytes::Bytes;
 use rustc_hash::FxHashSet;
@@ -40,13 +45,14 @@ use serde::{Deserialize, Serialize};
 pub use deployment::{ClassPathEntry, Deployment, deployed_path};
 pub use exported_mutants::is_named_as_mutant;
 pub use gathered::{GATHERED, is_gathered};
+pub use input::{InputFile, Listing};
 pub use layout::{is_in_library_folder, project_of};
-pub use names::{NAMES_AS_WRITTEN, compose, compose_with};
 pub use overlay::{Overlay, is_overlay, overlay_path};
 pub use own_packages::OwnPackages;
 pub use problems::{OpenError, Warning};
 pub use roles::is_named_after_its_folder;
 pub use sources::Sources;
+pub use spelling::{NAMES_AS_WRITTEN, compose, compose_with};
 pub use stored_class::StoredClass;
 pub use stored_file::{Block, StoredFile};
 pub use test_classes::subject;
@@ -85,23 +91,6 @@ impl Role {
             Role::Sources => "sources",
             Role::Ignored => "ignored",
         }
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct InputFile {
-    /// Relative, as dropped: `shop/target/classes/a/B.class`. That of an empty folder ends in a slash.
-    pub path: String,
-    pub bytes: Bytes,
-    /// Inferred unless it is stated here.
-    pub role: Option<Role>,
-    /// When it was last written, in milliseconds since 1970. It tells a source that is newer than its class.
-    pub modified: Option<i64>,
-}
-
-impl InputFile {
-    pub fn is_folder(&self) -> bool {
-        self.path.ends_with('/')
     }
 }
 
@@ -168,6 +157,7 @@ pub struct Program {
     warnings: Vec<Warning>,
     lasting_warnings: usize,
     room_for_classes: u64,
+    derived: Arc<derived::Derived>,
 }
 
 impl Program {
@@ -208,6 +198,7 @@ impl Program {
             lasting_warnings: warnings.len(),
             warnings,
             room_for_classes: room,
+            derived: derived::Derived::of(files),
         };
         program.select_application();
         Ok(program)

@@ -1,46 +1,56 @@
-//! One spelling for each file's name, whatever system wrote it.
+//! Splits the names of classes and the paths of files.
 //!
-//! macOS writes `ü` as `u` and a combining mark, and finds the file by either. Sources and build files have the composed form.
+//! A class's internal name, `a/b/C`, is a path. A folder's path is empty or ends in a slash.
 
-use rustc_hash::FxHashSet;
-use unicode_normalization::UnicodeNormalization;
-
-use crate::InputFile;
-
-/// An empty file among those of a kept project whose results know the entries of archives by their bytes, read as UTF-8.
-pub const NAMES_AS_WRITTEN: &str = ".jarlab/names-as-written";
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) enum Spelling {
-    /// UTF-8, or else CP437, and composed.
-    #[default]
-    Unicode,
-    AsWritten,
+/// `a.B` for `a.B$C`, with dots or slashes. This is javac's convention, and no class file is asked.
+pub fn outermost(class: &str) -> &str {
+    class.split('$').next().unwrap_or(class)
 }
 
-impl Spelling {
-    pub fn of(inputs: &[InputFile]) -> Spelling {
-        match inputs.iter().any(|it| it.path == NAMES_AS_WRITTEN) {
-            true => Spelling::AsWritten,
-            false => Spelling::Unicode,
-        }
-    }
+/// `B$C` for `a.B$C`.
+pub fn simple_name(class: &str) -> &str {
+    class.rsplit('.').next().unwrap_or(class)
 }
 
-/// Brings paths into Unicode's form NFC. One stays as it is if another file has that form.
-pub fn compose(paths: Vec<&mut String>) {
-    compose_with(paths, |path| path.nfc().collect());
+/// `a.b` for `a.b.C`, and empty for the unnamed package.
+pub fn package_of(class: &str) -> &str {
+    class.rsplit_once('.').map_or("", |(package, _)| package)
 }
 
-/// The same, with another implementation of NFC.
-pub fn compose_with(mut paths: Vec<&mut String>, composed: impl Fn(&str) -> String) {
-    // Nothing composes to ASCII but three signs, such as that of the kelvin.
-    paths.retain(|it| !it.is_ascii());
-    let taken: FxHashSet<String> = paths.iter().map(|it| it.to_string()).collect();
-    for path in paths {
-        let composed = composed(path);
-        if !taken.contains(&composed) {
-            *path = composed;
-        }
-    }
+/// `a/b/` and `C.java` for `a/b/C.java`.
+pub fn split_path(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// `a/b/` for `a/b/C.java`.
+pub fn folder_of(path: &str) -> &str {
+    split_path(path).0
+}
+
+/// `a/b` for `a/b/C`.
+pub fn parent_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
+/// `C.java` for `a/b/C.java`.
+pub fn last_name(path: &str) -> &str {
+    split_path(path).1
+}
+
+/// `C` for `a/b/C.java`.
+pub fn stem(path: &str) -> &str {
+    let name = last_name(path);
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
+
+/// Whether the path ends in a dot and one of the extensions, in any case.
+pub fn has_extension(path: &str, extensions: &[&str]) -> bool {
+    path.rsplit_once('.')
+        .is_some_and(|(_, found)| extensions.iter().any(|it| found.eq_ignore_ascii_case(it)))
+}
+
+/// The folders around a path, from the nearest to the empty one. A folder is around itself.
+pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    let ends = path.rmatch_indices('/').map(|(slash, _)| slash + 1);
+    ends.chain([0]).map(|end| &path[..end])
 }

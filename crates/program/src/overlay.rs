@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::file::{File, split_name};
-use crate::test_classes::outermost;
+use crate::file::File;
+use crate::names::{folder_of, outermost, split_path};
 use crate::unpack::Container;
 use crate::{InputFile, OpenError, StoredFile, Warning, layout, limits};
 
@@ -55,12 +55,10 @@ pub fn overlay_path(name: &str) -> String {
 
 impl Overlay {
     pub fn pack(&self, name: &str) -> InputFile {
-        InputFile {
-            path: overlay_path(name),
-            bytes: self.archive().expect("memory can be written").into(),
-            role: None,
-            modified: None,
-        }
+        InputFile::new(
+            overlay_path(name),
+            self.archive().expect("memory can be written"),
+        )
     }
 
     fn archive(&self) -> std::io::Result<Vec<u8>> {
@@ -110,7 +108,7 @@ impl Overlaid {
         containers: &mut Vec<Container>,
     ) -> Result<(), OpenError> {
         let damaged = |_: Warning| OpenError::DamagedOverlay;
-        let entries = StoredFile::list(&input.path, &input.bytes).map_err(damaged)?;
+        let entries = input.entries().map_err(damaged)?;
         if entries.iter().any(|it| it.size() > limits::MAX_CLASS_BYTES)
             || entries.iter().map(StoredFile::size).sum::<u64>() > limits::MAX_INPUT_BYTES
         {
@@ -182,7 +180,7 @@ fn by_container(
             Some((_, within)) => _ = homes.insert(within, index),
             None => {
                 let files = container.classes.iter().chain(&container.sources);
-                homes.extend(files.map(|file| (split_name(&file.path).0, index)));
+                homes.extend(files.map(|file| (folder_of(&file.path), index)));
             }
         }
     }
@@ -190,7 +188,7 @@ fn by_container(
     for (place, file) in files {
         let archives = place.rmatch_indices("!/").map(|(at, _)| &place[..at + 2]);
         let home = archives
-            .chain([split_name(place).0])
+            .chain([folder_of(place)])
             .find_map(|it| homes.get(it));
         let home = home.copied().unwrap_or(plain);
         let within = containers[home]
@@ -198,12 +196,8 @@ fn by_container(
             .as_ref()
             .map(|it| it.1.clone())
             .unwrap_or_default();
-        sorted[home].push(File {
-            path: place[within.len()..].to_owned(),
-            within,
-            content: file.0.content.clone(),
-            modified: None,
-        });
+        let path = place[within.len()..].to_owned();
+        sorted[home].push(file.0.copy_at(within, path, None));
     }
     sorted
         .into_iter()
@@ -214,7 +208,7 @@ fn by_container(
 
 fn replace(container: &mut Container, files: Vec<File>) {
     fn family(file: &File) -> (&str, &str) {
-        let (folder, name) = split_name(&file.path);
+        let (folder, name) = split_path(&file.path);
         (folder, name.strip_suffix(".class").map_or(name, outermost))
     }
     let replaced: FxHashSet<_> = files.iter().map(family).collect();

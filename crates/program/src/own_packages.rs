@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::file::split_name;
+use crate::names::folder_of;
 use crate::{Program, Role, libraries};
 
 /// The start of a package that many unrelated projects share. The longest come first.
@@ -50,7 +50,7 @@ impl OwnPackages {
     /// Whether a class of this name, with dots or slashes, would lie in one of them, under the same owner's name, or under nobody's.
     pub fn would_hold(&self, class: &str) -> bool {
         let class = class.replace('.', "/");
-        let package = split_name(&class).0;
+        let package = folder_of(&class);
         // Libraries are named after a domain, and the packages of an exercise are plain words, such as `model`.
         let is_plain = owner(package).matches('/').count() <= 1
             && !PLAINLY_NAMED.iter().any(|it| package.starts_with(it));

@@ -4,11 +4,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::file::{has_extension, split_name};
 use crate::group::Group;
 use crate::layout::{self, Making};
-use crate::roots::ancestors;
-use crate::test_classes::{self, outermost, subject};
+use crate::names::{ancestors, has_extension, last_name, outermost, split_path};
+use crate::test_classes::{self, subject};
 use crate::unpack::Container;
 use crate::{Role, StoredClass};
 
@@ -146,7 +145,7 @@ pub(crate) fn ensure_application(groups: &mut [Group], containers: &[Container])
         .filter_map(|source| source.name().split('.').next())
         .collect();
     let has_sources = |group: &Group| {
-        let names = group.classes.iter().map(|class| split_name(&class.name).1);
+        let names = group.classes.iter().map(|class| last_name(&class.name));
         let names: Vec<&str> = names.filter(|name| !name.contains('$')).collect();
         2 * names.iter().filter(|name| sources.contains(*name)).count() >= names.len()
     };
@@ -192,7 +191,7 @@ fn is_source_project(container: &Container) -> bool {
 /// Whether `ant-launcher.jar` lies somewhere under `apache-ant-1.10/`.
 pub fn is_named_after_its_folder(place: &str) -> bool {
     let place = place.to_lowercase();
-    let (folder, name) = split_name(&place);
+    let (folder, name) = split_path(&place);
     let is_separator = |letter: char| !letter.is_alphanumeric();
     let word = name.split(is_separator).next().unwrap_or_default();
     folder.split(is_separator).any(|other| other == word)

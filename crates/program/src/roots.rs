@@ -2,9 +2,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::classfile::{self, ClassFile};
-use crate::file::{File, split_name};
+use crate::file::File;
 use crate::manifest::{self, Manifest};
+use crate::names::{ancestors, folder_of, stem};
 use crate::{JAVA_RELEASE, StoredClass};
 
 const VERSIONS: &str = "META-INF/versions/";
@@ -60,7 +60,7 @@ pub(crate) fn find(classes: Vec<File>, documents: &[File], at_top: bool) -> Vec<
             roots.len() - 1
         });
         let classes = files.into_iter().map(|file| StoredClass {
-            name: format!("{package}{}", stem(&file)),
+            name: format!("{package}{}", stem(&file.path)),
             file,
             signs: Default::default(),
         });
@@ -69,20 +69,9 @@ pub(crate) fn find(classes: Vec<File>, documents: &[File], at_top: bool) -> Vec<
     roots
 }
 
-/// A folder and those around it, each with its closing slash, down to the empty path.
-pub(crate) fn ancestors(folder: &str) -> impl Iterator<Item = &str> {
-    let ends = folder.rmatch_indices('/').map(|(slash, _)| slash + 1);
-    ends.chain([0]).map(|end| &folder[..end])
-}
-
 fn manifest_root(path: &str) -> Option<&str> {
     let (root, tail) = path.split_at_checked(path.len().checked_sub(manifest::PATH.len())?)?;
     tail.eq_ignore_ascii_case(manifest::PATH).then_some(root)
-}
-
-fn stem(file: &File) -> &str {
-    let name = file.name();
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }
 
 /// Keeps, of each class's versions, the one that a JVM of [`JAVA_RELEASE`] would load.
@@ -127,7 +116,7 @@ fn by_folder(classes: Vec<Placed>) -> Vec<(String, Vec<File>)> {
     let mut folders: Vec<(String, Vec<File>)> = Vec::new();
     let mut indexes: FxHashMap<String, usize> = FxHashMap::default();
     for Placed { file, path, .. } in classes {
-        let folder = split_name(&path).0;
+        let folder = folder_of(&path);
         let index = indexes.get(folder).copied().unwrap_or_else(|| {
             indexes.insert(folder.to_owned(), folders.len());
             folders.push((folder.to_owned(), Vec::new()));
@@ -157,7 +146,5 @@ fn read_folder(folder: &str, files: &[File]) -> (usize, String) {
 }
 
 fn declared_package(file: &File) -> Option<String> {
-    let bytes = file.read().ok()?;
-    let class = ClassFile::parse(&bytes).ok()?;
-    Some(split_name(&classfile::text(class.name())).0.to_owned())
+    Some(folder_of(&file.class_header().ok()?.name).to_owned())
 }

@@ -9,7 +9,7 @@ use crate::classfile::{ClassFile, Constant};
 use crate::file::File;
 use crate::libraries::{self, Library};
 use crate::manifest::Manifest;
-use crate::roots::ancestors;
+use crate::names::ancestors;
 
 /// Package names under which builds move the libraries that they bundle.
 const RELOCATIONS: &[&str] = &["shaded/", "repackaged/", "relocated/"];
@@ -102,8 +102,7 @@ pub(crate) fn split(
 
     let (mut claimed, mut bundled): (Vec<_>, Vec<_>) =
         (bundles.into_values()).partition(|bundle| identity.claims(bundle));
-    let is_damaged =
-        |class: &StoredClass| ClassFile::parse(&class.read().unwrap_or_default()).is_err();
+    let is_damaged = |class: &StoredClass| class.file.class_header().is_err();
     if claimed.is_empty() && own.iter().all(is_damaged) {
         claimed.extend(largest(&bundled).map(|index| bundled.remove(index)));
     }

@@ -3,7 +3,8 @@
 use bytes::Bytes;
 
 use crate::classfile::{self, ClassFile, Damage};
-use crate::file::{Content, File};
+use crate::file::File;
+use crate::names::folder_of;
 use crate::test_classes::{self, Signs};
 use crate::{JAVA_RELEASE, StoredFile, Warning};
 
@@ -35,30 +36,48 @@ impl StoredClass {
 
     /// With a closing slash, or empty.
     pub(crate) fn package(&self) -> &str {
-        crate::file::split_name(&self.name).0
+        folder_of(&self.name)
     }
 
     /// Takes the name from the class file, and returns its Java release.
     /// The inflated bytes are kept while `room` lasts, since every analysis reads them again.
     pub(crate) fn identify(&mut self, room: &mut u64) -> Result<u32, Warning> {
-        let bytes = self.read()?;
-        let release = classfile::release(&bytes).unwrap_or(0);
-        let class = ClassFile::parse(&bytes).map_err(|damage| {
-            let message = if release > JAVA_RELEASE && damage == Damage::Malformed {
+        if let Some(left) = room.checked_sub(self.file.size()) {
+            self.file.read_and_keep()?;
+            *room = left;
+        }
+        let header = self.file.class_header()?;
+        self.name.clone_from(&header.name);
+        self.signs = header.signs;
+        Ok(header.release)
+    }
+}
+
+/// What opening a program reads of a class file.
+#[derive(Debug)]
+pub(crate) struct ClassHeader {
+    pub name: String,
+    release: u32,
+    signs: Signs,
+}
+
+impl ClassHeader {
+    /// The error is a warning's message.
+    pub fn parse(bytes: &[u8]) -> Result<ClassHeader, String> {
+        let release = classfile::release(bytes).unwrap_or(0);
+        let class = ClassFile::parse(bytes).map_err(|damage| {
+            if release > JAVA_RELEASE && damage == Damage::Malformed {
                 format!(
                     "This class file is for Java {release}, cannot be read by the rules of Java {JAVA_RELEASE}, and was left out. Compile it with `--release {JAVA_RELEASE}`."
                 )
             } else {
                 format!("This class file {damage}, and was left out. Compile it again.")
-            };
-            Warning::new(self.place(), message)
+            }
         })?;
-        self.name = classfile::text(class.name()).into_owned();
-        self.signs = test_classes::signs(&class);
-        if let Some(left) = room.checked_sub(self.file.size()) {
-            *room = left;
-            self.file.content = Content::Plain(bytes);
-        }
-        Ok(release)
+        Ok(ClassHeader {
+            name: classfile::text(class.name()).into_owned(),
+            release,
+            signs: test_classes::signs(&class),
+        })
     }
 }

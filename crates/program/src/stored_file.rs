@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use bytes::Bytes;
 
-use crate::archive;
+use crate::Warning;
+use crate::archive::{self, Directory};
 use crate::file::{Content, File};
-use crate::names::Spelling;
-use crate::{Warning, limits};
+use crate::spelling::Spelling;
 
 /// Files that were compressed together. It is unpacked when the first is read, to `None` if it is damaged.
 pub type Block = LazyLock<Option<Bytes>, Box<dyn FnOnce() -> Option<Bytes> + Send>>;
@@ -18,28 +18,36 @@ pub struct StoredFile(pub(crate) File);
 
 impl StoredFile {
     pub fn new(path: &str, bytes: Bytes) -> StoredFile {
-        StoredFile(File {
-            within: Default::default(),
-            path: path.to_owned(),
-            content: Content::Plain(bytes),
-            modified: None,
-        })
+        StoredFile(File::new(
+            Arc::default(),
+            path.to_owned(),
+            Content::Plain(bytes),
+            None,
+        ))
     }
 
     pub fn part_of(path: &str, block: Arc<Block>, range: Range<usize>) -> StoredFile {
-        StoredFile(File {
-            within: Default::default(),
-            path: path.to_owned(),
-            content: Content::Part(block, range),
-            modified: None,
-        })
+        StoredFile(File::new(
+            Arc::default(),
+            path.to_owned(),
+            Content::Part(block, range),
+            None,
+        ))
     }
 
     /// The entries of a ZIP archive, by their names as written.
     pub fn list(name: &str, archive: &Bytes) -> Result<Vec<StoredFile>, Warning> {
-        let listing = archive::list(name, archive, limits::MAX_ENTRIES, Spelling::AsWritten)
-            .map_err(|_| Warning::new(name, "This archive is damaged or incomplete."))?;
-        Ok(listing.files.into_iter().map(StoredFile).collect())
+        let directory = archive::list(name, archive, Spelling::AsWritten);
+        StoredFile::all_in(name, directory.as_ref().ok())
+    }
+
+    pub(crate) fn all_in(
+        name: &str,
+        directory: Option<&Directory>,
+    ) -> Result<Vec<StoredFile>, Warning> {
+        let directory = directory
+            .ok_or_else(|| Warning::new(name, "This archive is damaged or incomplete."))?;
+        Ok(directory.files.iter().cloned().map(StoredFile).collect())
     }
 
     /// Within its archive, or as dropped.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::StoredClass;
 use crate::bytecode::descriptor;
 use crate::classfile::{self, ClassFile};
-use crate::file::split_name;
+use crate::names::{outermost, split_path};
 
 const FRAMEWORKS: &[&str] = &["org/junit/", "junit/framework/", "org/testng/"];
 
@@ -47,18 +47,13 @@ pub(crate) fn signs(class: &ClassFile) -> Signs {
 
 /// The class that a test is named after: `a/Foo` for `a/FooTest` or `a/TestFoo`.
 pub fn subject(name: &str) -> Option<String> {
-    let (package, simple) = split_name(name);
+    let (package, simple) = split_path(name);
     let mut endings = ["Test", "Tests", "TestCase", "Tester", "IT"].into_iter();
     let subject = endings.find_map(|ending| simple.strip_suffix(ending));
     Some(format!(
         "{package}{}",
         subject.or(simple.strip_prefix("Test"))?
     ))
-}
-
-/// The name of a class's outermost class, by convention.
-pub(crate) fn outermost(name: &str) -> &str {
-    name.split('$').next().unwrap_or(name)
 }
 
 /// The outermost classes that are tests. `is_known` says whether the input has a class of that name.

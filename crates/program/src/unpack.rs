@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use bytes::Bytes;
 
-use crate::archive::{self, Listing, Unlisted};
-use crate::file::{Content, File, has_extension};
-use crate::names::{NAMES_AS_WRITTEN, Spelling};
+use crate::archive::{self, Directory, Unlisted};
+use crate::file::{Content, File};
+use crate::names::has_extension;
+use crate::spelling::{NAMES_AS_WRITTEN, Spelling};
 use crate::timeline::Bursts;
 use crate::{
     InputFile, OpenError, Role, Warning, classfile, is_added, is_gathered, layout, limits,
@@ -32,7 +33,8 @@ pub(crate) struct Container {
     pub archive: Option<(Bytes, Arc<str>)>,
     /// The archive as a file with a time, and when its entries were written.
     pub dating: Option<(File, Bursts)>,
-    pub spelling: Spelling,
+    /// All entries of the archive.
+    pub directory: Option<Arc<Directory>>,
     pub classes: Vec<File>,
     pub sources: Vec<File>,
     pub documents: Vec<File>,
@@ -79,15 +81,12 @@ pub(crate) fn unpack(
         let role = is_gathered(&input.path)
             .then_some(Role::Library)
             .or(input.role);
-        let file = File {
-            within: Default::default(),
-            path: archive::normal_path(&input.path),
-            content: Content::Plain(input.bytes.clone()),
-            modified: input.modified,
-        };
+        let file = input.file();
         unpacker.entries += 1;
         if unpacker.entries > limits::MAX_ENTRIES {
-            return Err(OpenError::TooManyEntries { place: file.path });
+            return Err(OpenError::TooManyEntries {
+                place: file.place(),
+            });
         }
         let known = loose.iter().find(|it| it.0 == role);
         let home = known.map(|&(_, home)| home).unwrap_or_else(|| {
@@ -189,14 +188,9 @@ impl Unpacker<'_> {
         let Some(bytes) = self.archive_bytes(&file)? else {
             return Ok(());
         };
-        match archive::list(
-            &place,
-            &bytes,
-            limits::MAX_ENTRIES - self.entries,
-            self.spelling,
-        ) {
-            Ok(listing) if !is_office_document(&listing) => {
-                return self.enter(file, bytes, listing, home, depth);
+        match file.directory(&bytes, self.spelling) {
+            Ok(directory) if !is_office_document(&directory) => {
+                return self.enter(file, bytes, directory, home, depth);
             }
             Err(Unlisted::TooManyEntries) => return Err(OpenError::TooManyEntries { place }),
             // The reader of workbooks reports a damaged one.
@@ -222,25 +216,31 @@ impl Unpacker<'_> {
                 limit: limits::MAX_INNER_ARCHIVE_BYTES,
             });
         }
-        Ok(file.read().map_err(|why| self.warnings.push(why)).ok())
+        Ok(file
+            .read_and_keep()
+            .map_err(|why| self.warnings.push(why))
+            .ok())
     }
 
     fn enter(
         &mut self,
         archive: File,
         bytes: Bytes,
-        listing: Listing,
+        directory: Arc<Directory>,
         home: usize,
         depth: usize,
     ) -> Result<(), OpenError> {
         let place = archive.place();
-        self.entries += listing.files.len();
-        self.unpacked += listing.files.iter().map(File::size).sum::<u64>();
+        self.entries += directory.files.len();
+        if self.entries + directory.folders.len() > limits::MAX_ENTRIES {
+            return Err(OpenError::TooManyEntries { place });
+        }
+        self.unpacked += directory.files.iter().map(File::size).sum::<u64>();
         if self.unpacked > self.max_unpacked {
             let limit = self.max_unpacked;
             return Err(OpenError::UnpacksTooLarge { place, limit });
         }
-        let problem = listing.problem.map(|why| Warning::new(&place, why));
+        let problem = directory.problem.map(|why| Warning::new(&place, why));
         self.warnings.extend(problem);
 
         let outer = &self.containers[home];
@@ -251,21 +251,21 @@ impl Unpacker<'_> {
         let is_dependency = is_java_archive && is_gathered(&place);
         self.containers.push(Container {
             name: place,
-            spelling: self.spelling,
+            directory: Some(directory.clone()),
             stated: outer.stated.filter(|_| inherits),
             embedded,
             dating: Some((
                 archive,
-                Bursts::of(listing.files.iter().map(|it| it.modified)),
+                Bursts::of(directory.files.iter().map(|it| it.modified)),
             )),
-            archive: listing
+            archive: directory
                 .files
                 .first()
                 .map(|file| (bytes, file.within.clone())),
             ..Container::default()
         });
         let home = self.containers.len() - 1;
-        for file in listing.files {
+        for file in directory.files.iter().cloned() {
             let kind = match kind_by_path(&file, is_java_archive) {
                 // They are on no class path of the build, and none of the project's sources.
                 Kind::Source | Kind::Archive if is_dependency => Kind::Document,
@@ -278,10 +278,10 @@ impl Unpacker<'_> {
 }
 
 /// Office Open XML and OpenDocument files are ZIP archives too.
-fn is_office_document(listing: &Listing) -> bool {
+fn is_office_document(directory: &Directory) -> bool {
     let is_marker = |file: &File| matches!(file.path.as_str(), "[Content_Types].xml" | "mimetype");
-    listing.files.iter().any(is_marker)
-        && !listing
+    directory.files.iter().any(is_marker)
+        && !directory
             .files
             .iter()
             .any(|file| file.has_extension(&["class"]))

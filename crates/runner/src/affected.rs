@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use jarlab_program::names::outermost;
+
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Affected {
     pub is_everything: bool,
@@ -26,11 +28,6 @@ impl Affected {
         self.classes.extend(other.classes.iter().cloned());
         self.methods.extend(other.methods.iter().cloned());
     }
-}
-
-/// `a.B` for `a.B$C`.
-pub fn outermost(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
 }
 
 /// Whether such a file can make JUnit load a class that no test names.

@@ -21,13 +21,14 @@ mod settings;
 mod suite;
 mod testng;
 
-pub use affected::{Affected, configures_junit, outermost};
+pub use affected::{Affected, configures_junit};
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};
 pub use jarlab_jvm::{
     Allowance, Condition, FieldPair, Fingerprint, OperandTest, STEPS_PER_MILLISECOND, Trip, Value,
 };
 pub use jarlab_jvm::{FunctionTable, Packs, Zeal, compile_hot_code};
+pub use jarlab_program::names::outermost;
 pub use listing::{Listing, ListingLine};
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};
 pub use results::{Outcome, Profile, TestId, TestResult, shortened};

@@ -2,6 +2,7 @@
 
 use jarlab_program::bytecode::descriptor::short_signature;
 use jarlab_program::bytecode::{ClassDefinition, basic_blocks, disassemble};
+use jarlab_program::names::package_of;
 use serde::{Deserialize, Serialize};
 
 use crate::{ProbeId, ProbedClass, Suite};
@@ -45,11 +46,9 @@ impl Suite {
             ..Default::default()
         };
         let mut lines: Vec<_> = text.lines().zip(1..).map(line).collect();
-        let in_file = self
-            .probes
-            .classes
-            .iter()
-            .filter(|it| it.source_file == class.source_file && package(it) == package(class));
+        let in_file = self.probes.classes.iter().filter(|it| {
+            it.source_file == class.source_file && package_of(&it.name) == package_of(&class.name)
+        });
         for method in in_file.flat_map(|it| &it.methods) {
             for (block, &line) in method
                 .blocks
@@ -73,13 +72,6 @@ impl Suite {
                 lines,
             })
     }
-}
-
-fn package(class: &ProbedClass) -> &str {
-    class
-        .name
-        .rsplit_once('.')
-        .map_or("", |(package, _)| package)
 }
 
 fn disassembly(class: &ProbedClass, definition: &ClassDefinition) -> Option<Listing> {

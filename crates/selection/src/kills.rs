@@ -2,11 +2,11 @@
 
 use std::hash::Hash;
 
+use jarlab_program::names::outermost;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::columns::mix;
-use crate::wishes::outermost;
 use crate::{Profiles, Sparse, Status, Test, TestIndex};
 
 /// A full kill matrix.

@@ -5,10 +5,10 @@
 
 use std::collections::BTreeSet;
 
+use jarlab_program::names::outermost;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::wishes::outermost;
 use crate::{Profiles, Status, TestIndex};
 
 /// From the surest way in which a test depends on a change, to none.

@@ -1,8 +1,8 @@
 //! What only the set-up of a test class covers. Any test of that class brings it along.
 
+use jarlab_program::names::outermost;
 use rustc_hash::FxHashMap;
 
-use crate::wishes::outermost;
 use crate::{Profiles, Status, TestIndex};
 
 pub struct SetUps {

@@ -92,7 +92,3 @@ fn spellings(test: &Test) -> Vec<(String, usize)> {
         .extend(members.map(|member| (format!("{class}.{}", dotted(member)), class.len() + 1)));
     spellings
 }
-
-pub fn outermost(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
-}

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use jarlab_program::names::ancestors;
+
 use super::is_build_logic;
 use crate::layout::Project;
-use crate::{Half, Kind, Module, Options, Resources, Tool, Tree, places};
+use crate::{Half, Kind, Module, Options, Resources, Tool, Tree};
 
 /// The outermost come first.
 pub(super) fn modules(project: &Project) -> Vec<Module> {
@@ -34,7 +36,7 @@ fn module_of(source: &str) -> Option<&str> {
             ]
         )
     };
-    places::around(source).filter(is_module).last()
+    ancestors(source).filter(is_module).last()
 }
 
 fn module(folder: &str) -> Module {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jarlab_program::names::split_path;
+
 use super::Reader;
 use super::model::{Setting, task_name};
 use super::source_sets::{Directories, MAX_ELEMENTS, SourceSets};
@@ -103,7 +105,7 @@ impl Reader<'_> {
         let mut directories = Directories::default();
         for value in values {
             let folder = value.folder(&self.project.folder)?;
-            let (around, name) = places::split(folder.trim_end_matches('/'));
+            let (around, name) = split_path(folder.trim_end_matches('/'));
             if self
                 .files
                 .documents

@@ -2,9 +2,8 @@
 
 use std::fmt;
 
+use jarlab_program::names::last_name;
 use serde::{Deserialize, Serialize};
-
-use crate::places;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Artifact {
@@ -79,7 +78,7 @@ impl Artifact {
 
     /// Whether the file has this artifact's name, with any version or none.
     pub fn is_name_of(&self, path: &str) -> bool {
-        let name = places::split(path).1.to_lowercase();
+        let name = last_name(path).to_lowercase();
         let ending = match self.classifier.as_str() {
             "" => ".jar".to_owned(),
             classifier => format!("-{}.jar", classifier.to_lowercase()),

@@ -34,9 +34,10 @@ pub fn is_snapshot(path: &str) -> bool {
 pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile> {
     let (mut repository, mut files) = (Repository::default(), BTreeMap::new());
     let (mut tried, mut room) = (BTreeSet::new(), MAX_BYTES);
+    let mut documents = Documents::of(program);
     let asked = loop {
         repository.published.take();
-        Layout::with(program, Documents::of(program), &repository);
+        documents = Layout::with(program, documents, &repository).documents;
         let asked = repository.asked.take();
         let is_new = |it: &&Artifact| !tried.contains(*it);
         let wanted = next_round(asked.iter().filter(is_new).cloned().collect());
@@ -69,10 +70,8 @@ pub async fn gather(program: &Program, source: &impl Source) -> Option<InputFile
     let used: BTreeSet<_> = asked.iter().map(Artifact::path).collect();
     files.retain(|path, _| used.contains(path));
     (!files.is_empty()).then(|| InputFile {
-        path: ARCHIVE.to_owned(),
-        bytes: pack(&files).expect("memory can be written").into(),
         role: Some(Role::Library),
-        modified: None,
+        ..InputFile::new(ARCHIVE, pack(&files).expect("memory can be written"))
     })
 }
 

@@ -1,6 +1,7 @@
 //! Gives each module its needs: other modules, and JARs from among the files.
 
 use jarlab_program::Program;
+use jarlab_program::names::last_name;
 
 use super::mediation::{Mediator, Node};
 use super::{Artifact, Conflicts, Dependency, Repository, Scope, Version, is_gathered};
@@ -124,7 +125,7 @@ impl Resolver<'_> {
         let dropped = self.dropped_jar(artifact);
         // A build leaves the JARs of earlier versions in its output.
         let is_leftover = |place: &String| {
-            places::split(place).1 != artifact.file_name()
+            last_name(place) != artifact.file_name()
                 && jarlab_program::project_of(place) == Some(self.folder)
         };
         (dropped.clone().filter(|it| !is_leftover(it)))
@@ -154,7 +155,7 @@ impl Resolver<'_> {
     /// One of the very version, or else the nearest that no other module's build has put there.
     fn dropped_jar(&self, artifact: &Artifact) -> Option<String> {
         let name = artifact.file_name();
-        let is_exact = |place: &str| places::split(place).1 == name;
+        let is_exact = |place: &str| last_name(place) == name;
         let is_anothers = |place: &str| {
             let project = jarlab_program::project_of(place).filter(|it| *it != self.folder);
             self.mediator

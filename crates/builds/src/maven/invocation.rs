@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jarlab_program::names::ancestors;
 use jarlab_program::{JAVA_RELEASE, deployed_path};
 
 use crate::libraries::is_within;
@@ -178,7 +179,7 @@ pub(super) fn place_of(folder: &str, path: &str) -> String {
         let rest = path.strip_prefix(&deployed_path(around))?;
         (rest.is_empty() || rest.starts_with(['/', '\\'])).then(|| places::resolve(around, rest))
     };
-    places::around(folder)
+    ancestors(folder)
         .find_map(within)
         .unwrap_or_else(|| places::resolve(folder, path))
 }

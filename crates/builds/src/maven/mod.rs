@@ -16,12 +16,13 @@ use std::rc::Rc;
 pub(crate) use dependencies::Published;
 use executions::COMPILER;
 use invocation::Invocation;
+use jarlab_program::names::{ancestors, stem};
 use pom::{Checkout, Pom};
 
 use crate::layout::Project;
 use crate::libraries::{Conflicts, Declarations};
 use crate::xml::Element;
-use crate::{Diagnostic, Half, Kind, Module, Tool, places};
+use crate::{Diagnostic, Half, Kind, Module, Tool};
 
 const POM: &str = "pom.xml";
 const BUILD_HELPER: &str = "build-helper-maven-plugin";
@@ -127,11 +128,7 @@ pub(crate) fn reactors(
             None => {}
         }
     }
-    let is_outermost = |folder: &&&str| {
-        places::around(folder)
-            .skip(1)
-            .all(|it| !folders.contains(it))
-    };
+    let is_outermost = |folder: &&&str| ancestors(folder).skip(1).all(|it| !folders.contains(it));
     let (mut reactors, mut seen) = (Vec::new(), BTreeSet::new());
     for &root in folders.iter().filter(is_outermost) {
         let checkout = Checkout {
@@ -206,7 +203,7 @@ fn module(mut pom: Pom, checkout: &Checkout) -> Module {
             project
                 .sources
                 .under(folder)
-                .any(|it| places::stem(it) != "module-info")
+                .any(|it| stem(it) != "module-info")
         };
         for later in executions
             .iter()

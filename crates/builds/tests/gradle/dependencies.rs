@@ -228,7 +228,7 @@ fn platforms_and_spring_set_versions_by_their_own_rules() {
                 .now_or_never()
                 .unwrap(),
         );
-        let module = followed(Layout::of(&Program::open(&all).unwrap()).modules.remove(0));
+        let module = followed(Layout::of(&Program::open(&all).unwrap()).modules[0].clone());
         assert_eq!(libraries(&module.runtime), expected, "{script}");
     }
 }

@@ -6,29 +6,25 @@ mod projects;
 mod robustness;
 mod test_tasks;
 
+use std::sync::Arc;
+
 use jarlab_builds::{Layout, Module, Needs};
 use jarlab_program::{InputFile, Program};
 
 fn inputs(files: &[(&str, &str)]) -> Vec<InputFile> {
-    let input = |(path, text): &(&str, &str)| InputFile {
-        path: format!("p/{path}"),
-        bytes: text.as_bytes().to_vec().into(),
-        role: None,
-        modified: None,
-    };
+    let input =
+        |(path, text): &(&str, &str)| InputFile::new(format!("p/{path}"), text.as_bytes().to_vec());
     files.iter().map(input).collect()
 }
 
 /// Of a project in the folder `p`.
-fn layout(files: &[(&str, &str)]) -> Layout {
+fn layout(files: &[(&str, &str)]) -> Arc<Layout> {
     Layout::of(&Program::open(&inputs(files)).unwrap())
 }
 
 /// The first, of a project that has a source besides these files.
 fn module(files: &[(&str, &str)]) -> Module {
-    layout(&[files, &[("src/main/java/A.java", "")]].concat())
-        .modules
-        .remove(0)
+    layout(&[files, &[("src/main/java/A.java", "")]].concat()).modules[0].clone()
 }
 
 fn groovy(script: &str) -> Module {

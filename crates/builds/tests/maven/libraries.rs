@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use futures::FutureExt;
@@ -35,7 +36,7 @@ impl Shelf {
     }
 
     /// The project as it opens with what was gathered.
-    fn layout(&self, files: &Files) -> Layout {
+    fn layout(&self, files: &Files) -> Arc<Layout> {
         let mut all = inputs(files);
         all.extend(
             gather(&Program::open(&all).unwrap(), self)

@@ -5,17 +5,14 @@ mod libraries;
 mod model;
 mod surefire;
 
+use std::sync::Arc;
+
 use jarlab_builds::{Layout, Module};
 use jarlab_fixtures::Files;
 use jarlab_program::{InputFile, Program};
 
 fn inputs(files: &Files) -> Vec<InputFile> {
-    let input = |(path, bytes): &(String, Vec<u8>)| InputFile {
-        path: path.clone(),
-        bytes: bytes.clone().into(),
-        role: None,
-        modified: None,
-    };
+    let input = |(path, bytes): &(String, Vec<u8>)| InputFile::new(path.clone(), bytes.clone());
     files.0.iter().map(input).collect()
 }
 
@@ -23,7 +20,7 @@ fn files(entries: &[(&str, &str)]) -> Files {
     (entries.iter()).fold(Files::new(), |all, (path, text)| all.with(path, text))
 }
 
-fn layout(files: &Files) -> Layout {
+fn layout(files: &Files) -> Arc<Layout> {
     Layout::of(&Program::open(&inputs(files)).unwrap())
 }
 
@@ -36,7 +33,7 @@ fn project(content: &str) -> Files {
 }
 
 fn module(files: &Files) -> Module {
-    layout(files).modules.pop().unwrap()
+    layout(files).modules.last().unwrap().clone()
 }
 
 /// `name:version` in the group `org.shop`, or `group:name:version`.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_order::graph::{ClassId, Graph};
 use jarlab_order::planning::{Plan, Problem};
+use jarlab_program::names::package_of;
 
 use super::{Focus, MOST_BOXES, Node, PackageScope};
 
@@ -143,7 +144,7 @@ impl<'a> Group<'a> {
     fn prefix(&self) -> &'a str {
         let shorten = |mut prefix: &'a str, package: &'a str| {
             while !prefix.is_empty() && prefix != package && below(prefix, package).is_none() {
-                prefix = prefix.rsplit_once('.').map_or("", |(parent, _)| parent);
+                prefix = package_of(prefix);
             }
             prefix
         };
@@ -185,7 +186,7 @@ impl<'a> Group<'a> {
             name: self.prefix().to_owned(),
             with_subpackages: self.0.len() > 1,
         };
-        let parent = root.rsplit_once('.').map_or("", |(parent, _)| parent);
+        let parent = package_of(root);
         let name = below(root, &scope.name)
             .or(below(parent, &scope.name))
             .unwrap_or("(unnamed package)");

@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::bytecode::ClassDefinition;
 use jarlab_program::java_text::pieces;
+use jarlab_program::names::{folder_of, last_name};
 use jarlab_program::{InputFile, Program, Role};
 use serde::{Deserialize, Serialize};
 
 use super::constants::Constants;
 use super::dependents::{Mentions, Outline};
-use super::inventory::{Listed, source_name, split, test_classes};
+use super::inventory::{Listed, source_name, test_classes};
 use super::{Applied, ClassFile, Draft, EVERYTHING, Inventory, TestFile, Unit, mending};
 use crate::Refusal;
 use crate::compiling::{
@@ -353,7 +354,7 @@ impl Compiler {
                 .chain(applied.units.iter().map(edited)),
         );
         loop {
-            let names = BTreeSet::from_iter(users.iter().map(|it| split(it).1));
+            let names = BTreeSet::from_iter(users.iter().map(|it| last_name(it)));
             let is_user = |text: &String| pieces(text).any(|it| names.contains(it.1));
             let found =
                 Vec::from_iter(files.extract_if(.., |it| it.0.as_ref().is_some_and(is_user)));
@@ -383,7 +384,7 @@ impl Compiler {
                 .and_then(|it| it.source_file());
             class.generated_for.is_none()
                 && source.as_deref() == Some(file.name())
-                && split(&class.name).0 == split(&file.path).0
+                && folder_of(&class.name) == folder_of(&file.path)
         };
         let own = Vec::from_iter(compiled.iter().filter(is_own));
         let names = BTreeSet::from_iter(own.iter().map(|it| it.name.as_str()));

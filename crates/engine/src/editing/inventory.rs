@@ -1,8 +1,10 @@
 //! The project's test classes with their sources, and which of them to open for a mutant.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jarlab_program::bytecode::ClassDefinition;
+use jarlab_program::names::{folder_of, last_name, split_path};
 use jarlab_program::{InputFile, PartId, Program, Role, StoredClass, StoredFile, limits};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -48,7 +50,7 @@ pub(super) struct Listed {
 /// Of the project's own files, without the edits.
 pub struct Inventory {
     pub(super) program: Program,
-    pub(super) layout: Layout,
+    pub(super) layout: Arc<Layout>,
     /// Sorted by path.
     pub(super) listed: Vec<Listed>,
     /// Why the tests' sources were left out, if they were.
@@ -173,12 +175,12 @@ impl Inventory {
         let relatives = test_classes(&self.program).filter(|it| it.name() == outermost(name));
         let places = relatives.map(StoredClass::place);
         if let Some(place) = places.max_by_key(|it| shared_length(it, &file.place)) {
-            return Some(format!("{}{}.class", split(&place).0, split(name).1));
+            return Some(format!("{}{}.class", folder_of(&place), last_name(name)));
         }
         let neighbour = self.neighbour(&file.place)?;
         let place = neighbour.place();
         let root = place.strip_suffix(&format!("{}.class", neighbour.name()));
-        Some(format!("{}{name}.class", root.unwrap_or(split(&place).0)))
+        Some(format!("{}{name}.class", root.unwrap_or(folder_of(&place))))
     }
 }
 
@@ -196,12 +198,12 @@ pub(super) fn java_sources(program: &Program) -> impl Iterator<Item = StoredFile
 fn list(program: &Program) -> Vec<Listed> {
     let mut by_name = FxHashMap::<String, Vec<StoredFile>>::default();
     for source in java_sources(program) {
-        let name = split(source.path()).1.to_owned();
+        let name = last_name(source.path()).to_owned();
         by_name.entry(name).or_default().push(source);
     }
     let mut listed = BTreeMap::<(String, String), Listed>::new();
     for class in test_classes(program).filter(|it| !it.name().contains('$')) {
-        let (package, simple) = split(class.name());
+        let (package, simple) = split_path(class.name());
         let name = source_name(class).unwrap_or_else(|| format!("{simple}.java"));
         let (path, place) = (format!("{package}{name}"), class.place());
         let namesakes = by_name.get(&name).map_or(&[][..], Vec::as_slice);
@@ -241,13 +243,8 @@ pub(super) fn source_name(class: &StoredClass) -> Option<String> {
     definition.source_file().map(|it| it.to_string())
 }
 
-/// The folder, with its closing slash, and the last name.
-pub(super) fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
 /// How many folders two places share.
 pub(super) fn shared_length(one: &str, other: &str) -> usize {
-    let names = split(one).0.split_terminator('/').zip(other.split('/'));
+    let names = folder_of(one).split_terminator('/').zip(other.split('/'));
     names.take_while(|(a, b)| a == b).count()
 }

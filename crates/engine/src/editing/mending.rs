@@ -3,12 +3,13 @@
 
 use std::collections::BTreeMap;
 
-use jarlab_program::java_text::{is_token, pieces};
+use jarlab_program::java_text::declared_package;
+use jarlab_program::names::last_name;
 use jarlab_program::{InputFile, Overlay, Program, Role, is_overlay};
 use rustc_hash::FxHashSet;
-use twox_hash::XxHash64;
+use xxhash_rust::xxh64::xxh64;
 
-use super::inventory::{Listed, split};
+use super::inventory::Listed;
 use super::{Applied, Draft, EVERYTHING, Inventory, Rejection, Stamps, TestFile, Unit};
 use crate::compiling::{Build, Built, Diagnostic, Failure, Plan, Report, report_of};
 use crate::testing::{Packs, open_program};
@@ -26,7 +27,7 @@ pub(super) fn list_uncompiled(program: &Program, listed: &[Listed]) -> Vec<Liste
         let text = String::from_utf8_lossy(&source.read().ok()?).into_owned();
         let file = TestFile {
             place: source.place(),
-            path: folder_of_package(&text) + split(source.path()).1,
+            path: declared_package(&text) + last_name(source.path()),
         };
         let class = file.path.trim_end_matches(".java");
         let is_known = classes.contains(class) || listed.iter().any(|it| it.file == file);
@@ -37,14 +38,6 @@ pub(super) fn list_uncompiled(program: &Program, listed: &[Listed]) -> Vec<Liste
         })
     });
     uncompiled.collect()
-}
-
-/// `a/b/` for a source in the package `a.b`.
-fn folder_of_package(text: &str) -> String {
-    let tokens = pieces(text).map(|it| it.1).filter(|it| is_token(it));
-    let declaration = tokens.skip_while(|it| *it != "package").skip(1);
-    let names = declaration.take_while(|it| ![";", "import"].contains(it));
-    (names.filter(|it| *it != ".").map(|it| format!("{it}/"))).collect()
 }
 
 pub(super) fn start_build(
@@ -98,7 +91,7 @@ pub(super) fn applied(
     };
     match built {
         Built::Overlay(_, build, report) if is_mended(&report) => {
-            let stamp = format!("{:016x}", XxHash64::oneshot(0, &build));
+            let stamp = format!("{:016x}", xxh64(&build, 0));
             let unit = |draft: Draft| Unit::uncompiled(draft.file, Some(draft.text));
             Ok(Applied {
                 units: drafts.into_iter().map(unit).collect(),

@@ -14,9 +14,10 @@ mod new_class;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jarlab_program::names::last_name;
 use jarlab_program::{InputFile, Overlay, Role, overlay_path};
 use serde::{Deserialize, Serialize};
-use twox_hash::XxHash64;
+use xxhash_rust::xxh64::xxh64;
 
 pub use carrying::Carried;
 pub use compiler::{Compiler, CompilerEvent, Rejection};
@@ -45,7 +46,7 @@ pub struct TestFile {
 
 impl TestFile {
     pub fn name(&self) -> &str {
-        self.path.rsplit('/').next().unwrap_or(&self.path)
+        last_name(&self.path)
     }
 
     /// The class that it is named after, with dots.
@@ -223,7 +224,7 @@ impl Edits {
 }
 
 fn digest(text: &str) -> String {
-    format!("{:016x}", XxHash64::oneshot(0, text.as_bytes()))
+    format!("{:016x}", xxh64(text.as_bytes(), 0))
 }
 
 impl Applied {
@@ -269,12 +270,7 @@ impl Applied {
     pub fn over(&self, mut files: Vec<InputFile>) -> Vec<InputFile> {
         if self.mends_build() {
             files.retain(|it| !is_compiled(&it.path));
-            files.push(InputFile {
-                path: overlay_path(COMPILED),
-                bytes: self.build.clone().into(),
-                role: None,
-                modified: None,
-            });
+            files.push(InputFile::new(overlay_path(COMPILED), self.build.clone()));
             return files;
         }
         let placed = |class: &ClassFile| (class.place.clone(), class.bytes.clone().into());
@@ -301,7 +297,7 @@ pub fn with_edits(mut files: Vec<InputFile>) -> Result<Vec<InputFile>, KeptError
 
 /// The same in any order.
 fn hash<'a>(classes: impl Iterator<Item = &'a ClassFile>) -> String {
-    let hashes = classes.map(|class| XxHash64::oneshot(0, &class.bytes));
+    let hashes = classes.map(|class| xxh64(&class.bytes, 0));
     format!("{:016x}", hashes.fold(0, u64::wrapping_add))
 }
 

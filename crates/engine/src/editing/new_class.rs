@@ -1,9 +1,10 @@
 //! The name, the place and the first text of a new test class.
 
+use jarlab_program::names::folder_of;
 use memchr::memmem;
 
 use super::TestFile;
-use super::inventory::{Inventory, shared_length, split, test_classes};
+use super::inventory::{Inventory, shared_length, test_classes};
 use crate::testing::outermost;
 
 const USUAL_ROOT: &str = "src/test/java/";
@@ -76,7 +77,7 @@ impl Inventory {
         let files = self.listed.iter().map(|it| &it.file);
         if let Some(file) = files.max_by_key(|it| shared_length(&it.place, place)) {
             let root = file.place.strip_suffix(&file.path);
-            return root.unwrap_or(split(&file.place).0).to_owned();
+            return root.unwrap_or(folder_of(&file.place)).to_owned();
         }
         let neighbour = self
             .neighbour(place)

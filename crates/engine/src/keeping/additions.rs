@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jarlab_program::java_text::{is_token, pieces};
+use jarlab_program::java_text::declared_package;
+use jarlab_program::names::{last_name, parent_of, stem};
 use jarlab_program::{PartId, Program, StoredClass, StoredFile};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
@@ -75,20 +76,10 @@ fn name_of(file: &StoredFile) -> &str {
     last_name(file.path())
 }
 
-fn last_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
 /// `shop/Cart` for a `Cart.java` of the package `shop`, wherever it lies.
 fn class_of(source: &StoredFile) -> Option<String> {
     let bytes = source.read().ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let tokens = pieces(&text).map(|it| it.1).filter(|it| is_token(it));
-    let declaration = tokens.skip_while(|&it| it != "package").skip(1);
-    let package = declaration.take_while(|&it| it != ";");
-    let stem = name_of(source).rsplit_once('.')?.0;
-    let names = package.filter(|&it| it != ".").chain([stem]);
-    Some(Vec::from_iter(names).join("/"))
+    Some(declared_package(&String::from_utf8_lossy(&bytes)) + stem(source.path()))
 }
 
 fn classes(program: &Program) -> impl Iterator<Item = &StoredClass> {
@@ -104,7 +95,7 @@ fn supplies(report: &Report, files: &[InputFile], added: &Program) -> bool {
     let missing: BTreeSet<_> = missing.map(|it| it.replace('.', "/")).collect();
     // A static import or a nested class has javac take a class for a package.
     let is_missed = |class: &StoredClass| {
-        let package = class.name().rsplit_once('/').map_or("", |it| it.0);
+        let package = parent_of(class.name());
         missing.contains(package) || missing.contains(class.name())
     };
     report.misses_any(files.iter().map(|it| &it.path)) || classes(added).any(is_missed)

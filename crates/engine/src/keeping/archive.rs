@@ -146,20 +146,13 @@ impl ProjectFile {
                 .map(|it| file.bytes.slice(it.start as usize..it.end as usize));
             let bytes = shared.unwrap_or_else(|| bytes.into());
             let file = InputFile {
-                path,
-                bytes,
-                role: None,
                 modified,
+                ..InputFile::new(path, bytes)
             };
             files.push(Packed { file, range });
         }
         if !index.unicode_names {
-            let file = InputFile {
-                path: NAMES_AS_WRITTEN.to_owned(),
-                bytes: Default::default(),
-                role: None,
-                modified: None,
-            };
+            let file = InputFile::new(NAMES_AS_WRITTEN, Vec::new());
             files.push(Packed { file, range: None });
         }
         let project = ProjectFile {

@@ -66,7 +66,7 @@ fn ignored(roles: &Roles) -> impl Iterator<Item = &String> {
 /// By place. `None` if nothing was compiled.
 fn compiled_classes(files: &[InputFile]) -> Option<BTreeMap<String, Option<Vec<u8>>>> {
     let overlay = files.iter().find(|it| is_compiled(&it.path))?;
-    let entries = StoredFile::list(&overlay.path, &overlay.bytes).unwrap_or_default();
+    let entries = overlay.entries().unwrap_or_default();
     let classes = entries.iter().filter(|it| it.path().ends_with(".class"));
     let read = |it: &StoredFile| (it.path().to_owned(), it.read().ok().map(Vec::from));
     Some(classes.map(read).collect())

@@ -103,7 +103,7 @@ type ClassFiles = BTreeMap<String, Option<u64>>;
 fn class_files(project: &Project) -> ClassFiles {
     let of_program = |program: &Program| {
         let classes = program.application_classes().map(|class| {
-            let hash = class.read().map(|it| twox_hash::XxHash64::oneshot(0, &it));
+            let hash = class.read().map(|it| xxhash_rust::xxh64::xxh64(&it, 0));
             (class.name().replace('/', "."), hash.ok())
         });
         classes.collect()

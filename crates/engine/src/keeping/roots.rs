@@ -1,19 +1,18 @@
 //! Tells a new build of a project from another project. A root is a file or folder that the user chose.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::hash::Hasher;
 
-use twox_hash::XxHash64;
+use xxhash_rust::xxh64::Xxh64;
 
 use crate::{InputFile, NAMES_AS_WRITTEN, Role, is_added, is_overlay};
 
 /// Differs for any other files, and not for the same ones in another order or with what was made of them.
 pub fn fingerprint(files: &[InputFile]) -> String {
     let hash = |file: &InputFile| {
-        let mut hasher = XxHash64::with_seed(file.path.len() as u64);
-        hasher.write(file.path.as_bytes());
-        hasher.write(&file.bytes);
-        hasher.finish()
+        let mut hasher = Xxh64::new(file.path.len() as u64);
+        hasher.update(file.path.as_bytes());
+        hasher.update(&file.bytes);
+        hasher.digest()
     };
     format!(
         "{:016x}",

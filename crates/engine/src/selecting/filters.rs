@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use jarlab_program::names::simple_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -259,10 +260,6 @@ fn matching(
         .filter(|(_, test)| runs(test))
         .map(|&(index, _)| index)
         .collect()
-}
-
-fn simple_name(class: &str) -> &str {
-    class.rsplit('.').next().unwrap_or(class)
 }
 
 /// What follows the method in its id: its parameter types, and then its row.

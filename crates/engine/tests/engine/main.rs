@@ -46,12 +46,7 @@ static SHOP: LazyLock<Vec<u8>> = LazyLock::new(|| {
 });
 
 fn file(path: &str, bytes: impl Into<Vec<u8>>) -> InputFile {
-    InputFile {
-        path: path.to_owned(),
-        bytes: bytes.into().into(),
-        role: None,
-        modified: None,
-    }
+    InputFile::new(path, bytes.into())
 }
 
 fn graph_file(calls: &Calls) -> InputFile {

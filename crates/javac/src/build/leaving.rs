@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use jarlab_builds::{Kind, Layout};
+use jarlab_program::names::{folder_of, last_name};
 
 use super::Build;
-use crate::{Diagnostic, places};
+use crate::Diagnostic;
 
 /// By the folder of a module, or of a project without a build file: `Kind::Tests` if only its tests are left out.
 #[derive(Default)]
@@ -68,7 +69,7 @@ impl Build {
             left_out.add_problem(layout, *kind, &problem.place);
         }
         for problem in self.unreadable_build_files() {
-            let folder = places::split(&problem.place).0;
+            let folder = folder_of(&problem.place);
             let projects = self.plan.sets.iter().map(|it| it.project.as_str());
             for project in projects.filter(|it| it.starts_with(folder)).chain([folder]) {
                 left_out.add(project, Kind::Application);
@@ -133,7 +134,7 @@ impl Build {
             let name = match module {
                 Some(module) if has_sets(project) || module.has_code => layout.name_of(module),
                 Some(_) => return None,
-                None => places::split(project.trim_end_matches(['/', '!'])).1,
+                None => last_name(project.trim_end_matches(['/', '!'])),
             };
             Some(if *kind == Kind::Tests {
                 format!("the tests of {name}")

@@ -5,6 +5,7 @@ use std::cmp::Ordering::{self, Equal, Greater, Less};
 use jarlab_program::Timeline;
 use jarlab_program::bytecode::{ClassDefinition, flags};
 use jarlab_program::java_text::{is_token, pieces};
+use jarlab_program::names::has_extension;
 use rustc_hash::FxHashSet;
 
 use super::{BuiltSource, Freshness};
@@ -59,7 +60,7 @@ fn freshness(built: &BuiltSource, timeline: &Timeline) -> Freshness {
 /// Whether the classes cannot have been made of this text.
 fn is_contradicted(built: &BuiltSource) -> bool {
     // Other languages give lines past the end to inlined code.
-    if !places::has_extension(&built.source.place, "java") {
+    if !has_extension(&built.source.place, &["java"]) {
         return false;
     }
     let classes: Vec<_> = built

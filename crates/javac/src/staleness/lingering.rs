@@ -5,14 +5,15 @@
 
 use std::collections::BTreeMap;
 
+use jarlab_program::names::{ancestors, stem};
 use jarlab_program::{Role, project_of};
 use rustc_hash::FxHashSet;
 
 use super::OldClass;
 use super::generated::home_of;
 use super::pairing::Pairing;
+use crate::Layout;
 use crate::source_file::SourceFile;
-use crate::{Layout, places};
 
 const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
 /// In a build file, each is a sign of classes that have no source in the project's own folders.
@@ -97,10 +98,7 @@ impl Output<'_> {
         let read = |folder: &str| {
             BUILD_FILES.map(|name| layout.documents.text(&format!("{folder}{name}")))
         };
-        let scripts = places::around(self.project)
-            .flat_map(read)
-            .flatten()
-            .flatten();
+        let scripts = ancestors(self.project).flat_map(read).flatten().flatten();
         let scripts: Vec<_> = scripts.map(|it| it.to_lowercase()).collect();
         let generates = scripts
             .iter()
@@ -115,7 +113,7 @@ impl Output<'_> {
         }
         let mut names: FxHashSet<_> = orphans.iter().map(|it| it.simple_name()).collect();
         // A class that has moved to another package is still named.
-        sources().for_each(|it| _ = names.remove(places::stem(&it.place)));
+        sources().for_each(|it| _ = names.remove(stem(&it.place)));
         names.len() <= own_sources
             && !sources()
                 .filter(|it| home_of(&it.place, layout).is_none())

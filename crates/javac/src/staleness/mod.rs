@@ -11,12 +11,14 @@ mod pairing;
 use std::collections::BTreeMap;
 
 use jarlab_program::bytecode::ClassDefinition;
+use jarlab_program::names::outermost;
+use jarlab_program::names::{has_extension, last_name};
 use jarlab_program::{Program, Role, StoredFile};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::replacing::Replacement;
 use crate::source_file::SourceFile;
-use crate::{CompiledClass, Declarations, Layout, places};
+use crate::{CompiledClass, Declarations, Layout};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Freshness {
@@ -49,12 +51,8 @@ impl OldClass {
 
     /// What a source calls its outermost class.
     fn simple_name(&self) -> &str {
-        places::split(outermost(&self.name)).1
+        last_name(outermost(&self.name))
     }
-}
-
-fn outermost(class: &str) -> &str {
-    class.split('$').next().unwrap_or(class)
 }
 
 /// A source with the classes that were made of it, of which there is at least one.
@@ -83,7 +81,7 @@ impl BuiltSource {
 
     /// Why compiling it here would not give the classes that its own build gives.
     pub fn obstacle(&self) -> Option<&'static str> {
-        (!places::has_extension(&self.source.place, "java")).then_some("only Java is compiled here")
+        (!has_extension(&self.source.place, &["java"])).then_some("only Java is compiled here")
     }
 
     /// Says whether that is news.
@@ -183,7 +181,7 @@ impl Staleness {
             }
             earlier
                 .retain(|name, earlier| !declared.get(name).is_some_and(|it| it.extends(earlier)));
-            let names = earlier.into_keys().map(|it| places::split(it).1.to_owned());
+            let names = earlier.into_keys().map(|it| last_name(it).to_owned());
             causes.entry(built.freshness).or_default().extend(names);
         }
         let gone = self.lingering.iter().map(|it| it.simple_name().to_owned());

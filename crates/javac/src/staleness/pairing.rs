@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use jarlab_program::names::outermost;
+use jarlab_program::names::{folder_of, has_extension, last_name, split_path};
 use jarlab_program::{Program, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{BuiltSource, Freshness, OldClass, outermost};
+use super::{BuiltSource, Freshness, OldClass};
 use crate::dropped::{is_jar, parts};
 use crate::places;
 use crate::replacing::Replacement;
@@ -40,7 +42,7 @@ pub(super) fn pair(program: &Program, replacements: &[Replacement]) -> Pairing {
     let mut by_type = FxHashMap::<&str, Vec<usize>>::default();
     let mut by_file = FxHashMap::<String, Vec<usize>>::default();
     for (index, (_, source)) in sources.iter().enumerate() {
-        let name = places::split(&source.place).1;
+        let name = last_name(&source.place);
         by_file
             .entry(format!("{}{name}", source.header.package))
             .or_default()
@@ -49,11 +51,11 @@ pub(super) fn pair(program: &Program, replacements: &[Replacement]) -> Pairing {
             by_type.entry(declared).or_default().push(index);
         }
     }
-    let unread: FxHashSet<_> = unread.iter().map(|it| places::split(it).1).collect();
+    let unread: FxHashSet<_> = unread.iter().map(|it| last_name(it)).collect();
 
     let (mut owned, mut orphans) = (BTreeMap::<usize, Vec<OldClass>>::new(), Vec::new());
     for class in own_classes(program).take_while(|_| !sources.is_empty()) {
-        let (place, (package, _)) = (class.file.place(), places::split(&class.name));
+        let (place, (package, _)) = (class.file.place(), split_path(&class.name));
         let file_name = || match class.definition().and_then(|it| it.source_file()) {
             Some(name) => name.to_string(),
             None => format!("{}.java", class.simple_name()),
@@ -64,7 +66,7 @@ pub(super) fn pair(program: &Program, replacements: &[Replacement]) -> Pairing {
                 let name = file_name();
                 let Some(named) = by_file.get(&format!("{package}{name}")) else {
                     let is_orphan =
-                        places::has_extension(&name, "java") && !unread.contains(name.as_str());
+                        has_extension(&name, &["java"]) && !unread.contains(name.as_str());
                     if is_orphan && places::java_archive(&place).is_none() {
                         orphans.push(class);
                     }
@@ -118,7 +120,7 @@ fn own_classes(program: &Program) -> impl Iterator<Item = OldClass> {
                 name: class.name().to_owned(),
                 file: class.file(),
                 role: part.role,
-                root: root.unwrap_or(places::split(&place).0).to_owned(),
+                root: root.unwrap_or(folder_of(&place)).to_owned(),
             }
         })
     })

@@ -13,12 +13,7 @@ use jarlab_jvm::Packs;
 use jarlab_program::{InputFile, PartId, Program, Role};
 
 fn inputs(files: &Files) -> Vec<InputFile> {
-    let input = |(path, bytes): &(String, Vec<u8>)| InputFile {
-        path: path.clone(),
-        bytes: bytes.clone().into(),
-        role: None,
-        modified: None,
-    };
+    let input = |(path, bytes): &(String, Vec<u8>)| InputFile::new(path.clone(), bytes.clone());
     files.0.iter().map(input).collect()
 }
 

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use bytes::Bytes;
 use jarlab_program::bytecode::{ClassDefinition, Name, Type, descriptor, flags};
 use jarlab_program::classfile::Damage;
+use jarlab_program::names::parent_of;
 
-use super::{Blueprint, Class, ClassId, LoaderId, block, package_of};
+use super::{Blueprint, Class, ClassId, LoaderId, block};
 use crate::Vm;
 use crate::checkpoint::Named;
 use crate::flow::{AGENTS, Flow, RUNTIME, Trap, illegal_argument, incompatible, raise};
@@ -202,7 +203,7 @@ impl Vm {
         let module = match self
             .journal
             .packages
-            .get(&Named(LoaderId::BOOT, package_of(name)))
+            .get(&Named(LoaderId::BOOT, parent_of(name)))
         {
             Some((_, module)) => module,
             None if self.journal.packages.is_empty() => "java.base",
@@ -270,7 +271,7 @@ impl Vm {
             return Err(raise("java/lang/LinkageError", message));
         }
 
-        let module = self.module_of_package(request.loader, package_of(&name));
+        let module = self.module_of_package(request.loader, parent_of(&name));
         let identity = (blueprint.identity(), module);
         let mut earlier = self
             .classes

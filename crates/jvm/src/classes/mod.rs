@@ -19,6 +19,7 @@ use bytes::Bytes;
 use jarlab_program::bytecode::{
     ClassDefinition, MemberDefinition, MemberReference, Name, Type, descriptor, flags,
 };
+use jarlab_program::names::parent_of;
 use rustc_hash::FxHashMap;
 
 pub(crate) use initialization::Readiness;
@@ -144,7 +145,7 @@ impl Class {
 
     /// With slashes, and without the last.
     pub fn package(&self) -> &str {
-        package_of(&self.name)
+        parent_of(&self.name)
     }
 
     pub fn method(&self, index: usize) -> MethodId {
@@ -161,10 +162,6 @@ impl Class {
     pub fn dotted_name(&self) -> String {
         self.name.replace('/', ".")
     }
-}
-
-pub(crate) fn package_of(name: &str) -> &str {
-    name.rsplit_once('/').map_or("", |(package, _)| package)
 }
 
 #[derive(Clone)]

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use jarlab_program::StoredFile;
+use jarlab_program::names::{last_name, parent_of};
 
 use super::{Content, Inode, Node};
 use crate::flow::{Flow, Stop, Trap};
@@ -38,7 +39,7 @@ impl Mounts {
     }
 
     pub fn remove_file(&mut self, path: &str) {
-        let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (parent, name) = (parent_of(path), last_name(path));
         let folder = self.make_folders(parent);
         self.entries(folder).remove(name);
     }
@@ -94,7 +95,7 @@ impl Mounts {
 
     /// The first file of a name wins.
     fn add(&mut self, path: &str, content: Content) {
-        let (parent, name) = path.rsplit_once('/').unwrap_or(("", path));
+        let (parent, name) = (parent_of(path), last_name(path));
         let folder = self.make_folders(parent);
         if !self.entries(folder).contains_key(name) {
             self.add_to(folder, path, content);
@@ -103,8 +104,7 @@ impl Mounts {
 
     fn add_to(&mut self, folder: Inode, path: &str, content: Content) -> Inode {
         let inode = self.add_node(path, content);
-        self.entries(folder)
-            .insert(path.rsplit('/').next().unwrap_or_default().into(), inode);
+        self.entries(folder).insert(last_name(path).into(), inode);
         inode
     }
 

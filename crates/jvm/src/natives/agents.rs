@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use jarlab_program::bytecode::Name;
+use jarlab_program::names::parent_of;
 use rustc_hash::FxHashSet;
 
 use super::Registry;
@@ -76,7 +77,7 @@ pub(super) fn register(natives: &mut Registry) {
     });
     natives.add("moduleOf", |vm, (loader, name): (Ref, Ref)| {
         let (loader, name) = (vm.loader_id(loader)?, vm.text(name).unwrap_or_default());
-        let package = Named(loader, crate::classes::package_of(&name));
+        let package = Named(loader, parent_of(&name));
         let module = vm.journal.packages.get(&package);
         Ok(module.map_or(Ref::NULL, |it| vm.rooted(it.0)))
     });

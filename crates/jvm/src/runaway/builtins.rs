@@ -2,6 +2,7 @@
 
 use jarlab_program::bytecode::descriptor::MethodDescriptor;
 use jarlab_program::bytecode::{Type, flags};
+use jarlab_program::names::last_name;
 
 use super::recorder::{Break, Recorder, Traced};
 use super::trace::{Bits, NodeId, Role, Word};
@@ -31,7 +32,7 @@ enum Effect {
 
 fn effect_of(method: &Method) -> Option<Effect> {
     use Effect::*;
-    let class = method.class.name.rsplit('/').next()?;
+    let class = last_name(&method.class.name);
     Some(match (class, &*method.name) {
         ("Math" | "StrictMath" | "Integer" | "Long" | "Float" | "Double", _) => Pure,
         ("Object", "getClass" | "hashCode" | "notify" | "notifyAll")

@@ -3,6 +3,8 @@
 //! First comes the class that is likeliest to kill it cheaply. The rest follow from light to heavy, in one order for
 //! all mutants, so that the survivors can share each clean run.
 
+use jarlab_program::names::{outermost, simple_name};
+
 use crate::judge::{MutationPlan, Phase, Survey};
 use crate::{MutantId, RunSettings};
 
@@ -107,6 +109,5 @@ impl Leg {
 
 /// `C` for `a.b.C$D`.
 fn outer_simple_name(class: &str) -> &str {
-    let simple = class.rsplit('.').next().unwrap_or(class);
-    simple.split('$').next().unwrap_or(simple)
+    outermost(simple_name(class))
 }

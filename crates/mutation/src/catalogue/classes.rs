@@ -9,6 +9,7 @@ use bytes::Bytes;
 use jarlab_program::bytecode::{
     ClassDefinition, Constant, MemberDefinition, MemberReference, Name, flags,
 };
+use jarlab_program::names::parent_of;
 use jarlab_program::{PartId, Program, Role, StoredClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -140,13 +141,10 @@ pub fn is_synthetic(member: &MemberDefinition) -> bool {
     member.has(flags::SYNTHETIC) || member.attributes.get("Synthetic").is_some()
 }
 
-pub fn package(class: &str) -> &str {
-    class.rsplit_once('/').map_or("", |it| it.0)
-}
-
 /// Whether a class may use a class or a member of another nest, whatever it inherits.
 pub fn is_accessible(access: u16, owner: &str, from: &str) -> bool {
-    access & flags::PUBLIC != 0 || access & flags::PRIVATE == 0 && package(owner) == package(from)
+    access & flags::PUBLIC != 0
+        || access & flags::PRIVATE == 0 && parent_of(owner) == parent_of(from)
 }
 
 /// From private to public.

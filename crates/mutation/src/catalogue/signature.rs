@@ -2,8 +2,7 @@
 
 use jarlab_program::bytecode::Type;
 use jarlab_program::classfile::signature::MethodType;
-
-use super::classes;
+use jarlab_program::names::parent_of;
 
 /// Gives each piece of a signature's types to `visit`: a class or a variable with its `L` or `T`, or one sign.
 fn for_each_piece<'a>(mut rest: &'a str, mut visit: impl FnMut(&'a str)) {
@@ -69,7 +68,7 @@ pub fn has_variables(signature: &str) -> bool {
 /// A type as a file of a package can write it without imports.
 pub fn in_source(signature: &str, package: &str) -> String {
     spelled(signature, |class| {
-        [package, "java/lang"].contains(&classes::package(class))
+        [package, "java/lang"].contains(&parent_of(class))
     })
 }
 

@@ -47,12 +47,7 @@ fn settings(all_members: bool) -> MutantSettings {
 }
 
 fn open(files: &Files) -> Program {
-    let input = |(path, bytes): &(String, Vec<u8>)| InputFile {
-        path: path.clone(),
-        bytes: bytes.clone().into(),
-        role: None,
-        modified: None,
-    };
+    let input = |(path, bytes): &(String, Vec<u8>)| InputFile::new(path.clone(), bytes.clone());
     Program::open(&files.0.iter().map(input).collect::<Vec<_>>()).unwrap()
 }
 

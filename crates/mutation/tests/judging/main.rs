@@ -42,10 +42,8 @@ static WILD: LazyLock<Campaign> = LazyLock::new(|| run("trouble/", MATRIX));
 /// With the tests of one package.
 fn judge(tests: &str) -> Judge {
     let jar = |name: &str, folder: &str, role| InputFile {
-        path: name.to_owned(),
-        bytes: CLASSES.only(|path| path.starts_with(folder)).zip().into(),
         role: Some(role),
-        modified: None,
+        ..InputFile::new(name, CLASSES.only(|path| path.starts_with(folder)).zip())
     };
     let files = [
         jar("app.jar", "app/", Role::Application),

@@ -12,10 +12,8 @@ use crate::{FIRST_KILL, finish, mutant, verdict};
 fn judge(sources: &Files, operators: &str, programs: &[&str]) -> Judge {
     let classes = sources.compile(&["--release", "8", "-Xlint:-options"]);
     let program = Program::open(&[InputFile {
-        path: "app.jar".to_owned(),
-        bytes: classes.zip().into(),
         role: Some(Role::Application),
-        modified: None,
+        ..InputFile::new("app.jar", classes.zip())
     }])
     .unwrap();
     let mutants = MutantSettings {

@@ -17,10 +17,8 @@ fn judge() -> Judge {
     let sources = Files::fixture("testng").only(|it| it.starts_with("judged/"));
     let classes = sources.with_tree("", &jars).compile(&["-g"]);
     let input = |path: &str, bytes: Vec<u8>, role| InputFile {
-        path: path.to_owned(),
-        bytes: bytes.into(),
         role: Some(role),
-        modified: None,
+        ..InputFile::new(path, bytes)
     };
     let mut files = vec![
         input(

@@ -38,12 +38,7 @@ fn judge_of(name: &str, operators: &str) -> Judge {
             "target/test-classes/",
             &classes.only(|it| !it.starts_with("META-INF") && is_test(it)),
         );
-    let input = |(path, bytes): (String, Vec<u8>)| InputFile {
-        path,
-        bytes: bytes.into(),
-        role: None,
-        modified: None,
-    };
+    let input = |(path, bytes): (String, Vec<u8>)| InputFile::new(path, bytes);
     let program = Program::open(&Vec::from_iter(files.0.into_iter().map(input))).unwrap();
     let operators = Operator::parse_list(operators).unwrap();
     judge_for(&program, operators, TestSettings::default())

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use jarlab_program::classfile::signature::MethodType;
 use jarlab_program::classfile::text;
+use jarlab_program::names::last_name;
 
 /// `Cart.Line` for `shop/Cart$Line`. An anonymous class stays `Cart$1`.
 pub(super) fn class(name: &str) -> String {
-    let simple = name.rsplit('/').next().unwrap_or(name);
+    let simple = last_name(name);
     let mut written = String::with_capacity(simple.len());
     let mut letters = simple.chars().peekable();
     while let Some(letter) = letters.next() {

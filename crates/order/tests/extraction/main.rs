@@ -36,12 +36,7 @@ struct Analysed {
 impl Analysed {
     /// Checks on the way that the evidence for every edge agrees with its counts.
     fn new(classes: &Files, options: &Options) -> Analysed {
-        let input = |(path, bytes): &(String, Vec<u8>)| InputFile {
-            path: path.clone(),
-            bytes: bytes.clone().into(),
-            role: None,
-            modified: None,
-        };
+        let input = |(path, bytes): &(String, Vec<u8>)| InputFile::new(path.clone(), bytes.clone());
         let program = Program::open(&classes.0.iter().map(input).collect::<Vec<_>>()).unwrap();
         let extraction = extract(&program, options);
         for edge in extraction.graph.edges() {

@@ -79,8 +79,7 @@ pub fn source_name(descriptor: &str) -> String {
 
 /// As in source, without packages: `String[]`.
 pub fn simple_name(descriptor: &str) -> String {
-    let name = source_name(descriptor);
-    name.rsplit('.').next().unwrap_or_default().to_owned()
+    crate::names::simple_name(&source_name(descriptor)).to_owned()
 }
 
 /// `name(int, String)`.

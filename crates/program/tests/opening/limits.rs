@@ -75,17 +75,7 @@ fn a_large_document_is_listed_but_not_read() {
 
 #[test]
 fn too_many_bytes_or_files_are_refused() {
-    let copies = |bytes: Bytes, count| {
-        vec![
-            InputFile {
-                path: "a/.DS_Store".into(),
-                bytes,
-                role: None,
-                modified: None,
-            };
-            count
-        ]
-    };
+    let copies = |bytes: Bytes, count| vec![InputFile::new("a/.DS_Store", bytes); count];
     let large = Program::open(&copies(vec![0; 1 << 20].into(), 1025));
     assert!(large.unwrap_err().to_string().contains("limit of 1024 MB"));
 

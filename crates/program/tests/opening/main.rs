@@ -5,6 +5,7 @@ mod damage;
 mod limits;
 mod names;
 mod nothing_to_analyse;
+mod once;
 mod projects;
 mod shaded;
 
@@ -60,10 +61,8 @@ fn cart(edition: &str) -> Vec<u8> {
 
 fn inputs(files: &Files, role: Option<Role>) -> Vec<InputFile> {
     let input = |(path, bytes): &(String, Vec<u8>)| InputFile {
-        path: path.clone(),
-        bytes: bytes.clone().into(),
         role,
-        modified: None,
+        ..InputFile::new(path.clone(), bytes.clone())
     };
     files.0.iter().map(input).collect()
 }

@@ -42,12 +42,7 @@ fn project(tests: &str) -> Files {
 }
 
 fn open(files: &Files, settings: TestSettings) -> Result<Suite, SuiteError> {
-    let input = |(path, bytes): &(String, Vec<u8>)| InputFile {
-        path: path.clone(),
-        bytes: bytes.clone().into(),
-        role: None,
-        modified: None,
-    };
+    let input = |(path, bytes): &(String, Vec<u8>)| InputFile::new(path.clone(), bytes.clone());
     let inputs: Vec<_> = files.0.iter().map(input).collect();
     Suite::new(&Program::open(&inputs).unwrap(), settings)
 }

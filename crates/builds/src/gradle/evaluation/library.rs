@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use jarlab_program::JAVA_RELEASE;
+use jarlab_program::names::{folder_of, last_name};
 
 use super::operators::{contains, operate, verdict};
 use super::{Access, Evaluator, MAX_WEIGHT};
 use crate::gradle::model::capitalised;
 use crate::gradle::value::{Frame, Value};
 use crate::options::parse_level;
-use crate::places;
 
 /// These change the list or the map that they are called on.
 pub(super) const CHANGING: [&str; 6] = ["add", "addAll", "put", "putAll", "remove", "removeAll"];
@@ -323,8 +323,8 @@ impl Evaluator<'_> {
             "dir" | "file" | "resolve" if access.is_call => {
                 Value::file(&access.argument(0).folder(&folder)?)
             }
-            "parent" | "parentFile" => Value::file(places::split(place).0),
-            "name" => places::split(place).1.into(),
+            "parent" | "parentFile" => Value::file(folder_of(place)),
+            "name" => last_name(place).into(),
             "exists" => Value::Bool(is_file() || is_folder()),
             "isDirectory" | "directory" => Value::Bool(is_folder()),
             "isFile" | "file" => Value::Bool(is_file()),

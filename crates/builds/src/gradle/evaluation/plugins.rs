@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use jarlab_program::names::{self, folder_of, last_name};
+
 use super::{Access, Evaluator, Event};
 use crate::gradle::value::{Frame, Object, Value};
-use crate::places;
 
 /// Each applies the plugin `java`.
 const ON_TOP_OF_JAVA: [&str; 7] = [
@@ -47,7 +48,7 @@ impl Evaluator<'_> {
         for folder in self.plugins.folders.clone() {
             for (place, _) in files.documents.under(&folder) {
                 self.steps += 1;
-                let name = places::split(place).1;
+                let name = last_name(place);
                 let stem = name
                     .strip_suffix(".gradle.kts")
                     .or(name.strip_suffix(".gradle"));
@@ -59,7 +60,7 @@ impl Evaluator<'_> {
                 ) {
                     (Some(stem), Some((_, path))) => {
                         // A Kotlin script's package is part of its id.
-                        let qualified = places::split(path).0.replace('/', ".") + stem;
+                        let qualified = folder_of(path).replace('/', ".") + stem;
                         self.plugins
                             .conventions
                             .extend([stem.to_owned(), qualified].map(|it| (it, place.clone())));
@@ -77,7 +78,7 @@ impl Evaluator<'_> {
                         self.plugins.programs.extend(ids.map(str::to_owned));
                     }
                     _ if place.contains("/gradle-plugins/") => {
-                        _ = self.plugins.programs.insert(places::stem(place).to_owned())
+                        _ = self.plugins.programs.insert(names::stem(place).to_owned())
                     }
                     _ => {}
                 }
@@ -91,7 +92,7 @@ impl Evaluator<'_> {
                 for file in files.program.sources().filter(|it| is_main(&it.place())) {
                     self.plugins
                         .programs
-                        .insert(places::stem(&file.place()).to_owned());
+                        .insert(names::stem(&file.place()).to_owned());
                     self.read_constants(&file);
                 }
             }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use jarlab_program::StoredFile;
+use jarlab_program::names::{last_name, split_path};
 
 use super::{Access, Evaluator, Event, MAX_STEPS, Scope};
 use crate::documents::read_text;
@@ -67,9 +68,7 @@ pub(in crate::gradle) fn evaluate(files: &Project, root: &str) -> Build {
 
 impl Evaluator<'_> {
     fn evaluate_settings(&mut self, root: &str) {
-        let name = places::split(root.trim_end_matches(['/', '!']))
-            .1
-            .to_owned();
+        let name = split_path(root.trim_end_matches(['/', '!'])).1.to_owned();
         self.build.projects.push(Subproject {
             name,
             folder: root.to_owned(),
@@ -224,7 +223,7 @@ impl Evaluator<'_> {
     fn include_all_folders(&mut self, root: &str) {
         let files = self.files;
         for (place, _) in files.documents.under(root) {
-            let (folder, name) = places::split(place);
+            let (folder, name) = split_path(place);
             let path = &folder[root.len()..];
             let is_script = BUILD_SCRIPTS.contains(&name)
                 || name.split(".gradle").next() == path.split_terminator('/').next_back()
@@ -382,7 +381,7 @@ impl Evaluator<'_> {
         self.steps += text.len() / 16;
         if let Some(block) = syntax::parse(&text, file.path().ends_with(".kt")) {
             let frame = Frame {
-                script: places::split(file.path()).1.into(),
+                script: last_name(file.path()).into(),
                 ..Frame::default()
             };
             self.declarations(&frame, &block);

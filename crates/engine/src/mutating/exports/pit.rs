@@ -1,5 +1,6 @@
 //! `mutations.xml`, with the elements and the order of PIT 1.20's `XMLReportListener`.
 
+use jarlab_program::names::{outermost, simple_name};
 use rustc_hash::FxHashSet;
 
 use super::{description, killers, test_ids};
@@ -43,8 +44,7 @@ fn text(name: &'static str, text: &str) -> Element {
 fn place(campaign: &Campaign, id: MutantId) -> [Element; 8] {
     let list = &campaign.plan.list;
     let (class, location) = (list.class(id), list.location(id));
-    let outermost = class.name.split('$').next().unwrap_or_default();
-    let likely_file = || format!("{}.java", outermost.rsplit('.').next().unwrap_or_default());
+    let likely_file = || format!("{}.java", simple_name(outermost(&class.name)));
     // PIT takes mutations of one method, mutator and index for the same, and a place has many of ours.
     let index = id.0 - class.mutants.start;
     [

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use jarlab_order::formats::{FormatError, Row, Sheet, keyword, quoted, unguarded};
+use jarlab_program::names::simple_name;
 use rustc_hash::FxHashMap;
 
 use super::columns::{Columns, FEATURES, NEEDED};
@@ -314,7 +315,7 @@ fn split_name(id: &str) -> (String, String) {
     let (head, tail) = id.split_at(id.find(['(', '[']).unwrap_or(id.len()));
     let with_dot = || {
         head.rsplit_once('.').filter(|(class, method)| {
-            let simple = class.rsplit('.').next().unwrap_or(class);
+            let simple = simple_name(class);
             !method.starts_with(char::is_uppercase) || simple.starts_with(char::is_uppercase)
         })
     };

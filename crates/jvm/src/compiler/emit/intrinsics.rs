@@ -1,5 +1,6 @@
 //! The fast paths that are too short to be worth a call. Each does and declines just what its original does.
 
+use jarlab_program::names::last_name;
 use wasm_encoder::{BlockType, ValType};
 
 use super::Kind::{self, Double, Int, Long};
@@ -33,7 +34,7 @@ impl Emitter<'_> {
         declined: &mut Option<Join>,
     ) -> Attempt {
         let path = &FAST_PATHS[usize::from(path)];
-        let class = path.class.rsplit('/').next().unwrap_or_default();
+        let class = last_name(path.class);
         let name = path.signature.split('(').next().unwrap_or_default();
         let is_written = match (class, name) {
             ("String", "hashCode") => return self.cached_hash(base),

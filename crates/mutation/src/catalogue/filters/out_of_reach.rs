@@ -1,9 +1,9 @@
 //! Through a subclass, a type variable or `super`, not every member of a class can be named (JLS 8.2, 4.4, 15.12.3).
 
 use jarlab_program::bytecode::flags;
+use jarlab_program::names::parent_of;
 
 use super::{Filter, Swap};
-use crate::catalogue::classes::package;
 use crate::catalogue::code::Route;
 
 pub static FILTER: Filter = Filter {
@@ -45,7 +45,7 @@ fn is_inherited(swap: &Swap) -> bool {
             .members_like(member)
             .iter()
             .any(|it| it.name == swap.replacement.name);
-        !hides && (is_open || package(&class.name) == package(&swap.owner.name))
+        !hides && (is_open || parent_of(&class.name) == parent_of(&swap.owner.name))
     })
 }
 

@@ -2,6 +2,7 @@
 
 use jarlab_program::bytecode::descriptor::{MethodDescriptor, class_name};
 use jarlab_program::bytecode::{Constant, Dispatch, Instruction as I, Shuffle, Type};
+use jarlab_program::names::last_name;
 
 use super::{switched, tested};
 use crate::Operator;
@@ -167,7 +168,7 @@ impl Fixed {
             Fixed::Primitive(..) | Fixed::Boxed(..) => "0".to_owned(),
             Fixed::EmptyString => "\"\"".to_owned(),
             Fixed::Empty([owner, name, _]) => {
-                format!("{}.{name}()", owner.rsplit('/').next().unwrap_or(owner))
+                format!("{}.{name}()", last_name(owner))
             }
             Fixed::Null => "null".to_owned(),
         }

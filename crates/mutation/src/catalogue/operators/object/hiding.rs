@@ -1,12 +1,13 @@
 //! IHD and IHI: deletes a field that hides an inherited one, or adds one that does.
 
 use jarlab_program::bytecode::{MemberDefinition, flags};
+use jarlab_program::names::parent_of;
 use rustc_hash::FxHashSet;
 
 use super::inheritance::hidden;
 use super::{constructor_entries, initialiser};
 use crate::Operator;
-use crate::catalogue::classes::{self, package};
+use crate::catalogue::classes::{self};
 use crate::catalogue::code::{Access, ClassCode, Reference, Scope};
 use crate::catalogue::edit::{Change, Edit, Place, Surgery};
 use crate::catalogue::signature;
@@ -17,7 +18,7 @@ pub fn deletion(code: &ClassCode, index: usize) -> Option<Edit> {
     let (owner, inherited) = hidden(code.classes, class, field)?;
     let statements = initialiser::statements(code, index)?;
     let is_never_assigned = field.has(flags::FINAL) && !statements.is_empty();
-    let is_near = inherited.has(flags::PUBLIC) || package(&owner.name) == package(&class.name);
+    let is_near = inherited.has(flags::PUBLIC) || parent_of(&owner.name) == parent_of(&class.name);
     let is_own_affair = field.has(flags::PRIVATE) && code.classes.nest(class).count() == 1;
     let is_as_open = is_near && classes::openness(inherited) >= classes::openness(field);
     if inherited.has(flags::FINAL) && !is_never_assigned || !(is_as_open || is_own_affair) {
@@ -61,11 +62,11 @@ fn insertion(code: &ClassCode, first_use: &Reference) -> Option<Edit> {
         return None;
     }
     // The parent's package may use a protected field through the class, but not the class's own.
-    let (home, heirs) = (package(&owner.name), classes.subclasses(&class.name));
+    let (home, heirs) = (parent_of(&owner.name), classes.subclasses(&class.name));
     let is_used_from_home = || {
         let neighbours = classes
             .application()
-            .filter(|it| package(it.name()) == home);
+            .filter(|it| parent_of(it.name()) == home);
         neighbours
             .filter_map(|it| classes.get(it.name()))
             .any(|neighbour| {
@@ -75,7 +76,7 @@ fn insertion(code: &ClassCode, first_use: &Reference) -> Option<Edit> {
                     .any(|heir| neighbour.mentions(&heir.name, inherited))
             })
     };
-    if !inherited.has(flags::PUBLIC) && home != package(&class.name) && is_used_from_home() {
+    if !inherited.has(flags::PUBLIC) && home != parent_of(&class.name) && is_used_from_home() {
         return None;
     }
     let field = MemberDefinition {
@@ -87,7 +88,7 @@ fn insertion(code: &ClassCode, first_use: &Reference) -> Option<Edit> {
     let access = ["", "", "protected ", "public "][usize::from(classes::openness(&field))];
     let declaration = format!(
         "{access}{} {};",
-        signature::in_source(&generic, package(&class.name)),
+        signature::in_source(&generic, parent_of(&class.name)),
         field.name
     );
     let place = Place {

@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use jarlab_program::bytecode::{MemberDefinition, flags};
+use jarlab_program::names::parent_of;
 
-use crate::catalogue::classes::{self, Class, Classes, OBJECT, package};
+use crate::catalogue::classes::{self, Class, Classes, OBJECT};
 use crate::catalogue::filters::throwables::{self, checked_throws};
 use crate::catalogue::signature;
 
@@ -47,7 +48,7 @@ pub fn overridden(
                 method.has(flags::VARARGS),
             )
         };
-        let is_near = other.has(flags::PUBLIC) || package(&owner.name) == package(&class.name);
+        let is_near = other.has(flags::PUBLIC) || parent_of(&owner.name) == parent_of(&class.name);
         let stands_in = !other
             .has(flags::ABSTRACT | flags::STATIC | flags::PRIVATE | flags::BRIDGE)
             && (is_near || other.has(flags::PROTECTED))

@@ -6,9 +6,10 @@ use jarlab_program::bytecode::descriptor::{MethodDescriptor, class_name, of_clas
 use jarlab_program::bytecode::{
     Constant, Dispatch, Instruction as I, Name, Shuffle, Substitution, Type, flags,
 };
+use jarlab_program::names::parent_of;
 
 use crate::Operator;
-use crate::catalogue::classes::{self, Class, Classes, OBJECT, package};
+use crate::catalogue::classes::{self, Class, Classes, OBJECT};
 use crate::catalogue::code::{Access, ClassCode, MethodCode, Reference, Route, Use, effect};
 use crate::catalogue::edit::{Change, Edit, NewConstants, Place};
 use crate::catalogue::filters::overload;
@@ -79,7 +80,7 @@ fn edit(code: &ClassCode, reference: &Reference, heir: &Rc<Class>) -> Option<Edi
             with: vec![with.clone()],
         }));
     }
-    let name = signature::in_source(&of_class(&heir.name), package(&code.class.name));
+    let name = signature::in_source(&of_class(&heir.name), parent_of(&code.class.name));
     let words = [
         format!("new {}", parent.simple_name()?),
         format!("new {name}"),
