@@ -7,7 +7,7 @@ use jarlab_order::planning::{Plan, Problem};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::mutating::{Campaign, MutantId, Tally};
+use crate::mutating::{MutantId, MutationResults, Tally};
 use crate::selecting::Choice;
 use crate::testing::{Coverage, Outcome, Ratio, Results};
 use crate::wording::{count, number, percent};
@@ -164,7 +164,11 @@ pub struct Advice {
 
 impl Assessment {
     /// Each run that is given has ended.
-    pub fn of(graph: &Graph, tests: Option<&Results>, campaign: Option<&Campaign>) -> Assessment {
+    pub fn of(
+        graph: &Graph,
+        tests: Option<&Results>,
+        campaign: Option<&MutationResults>,
+    ) -> Assessment {
         let mut classes = vec![Figures::default(); graph.classes().len()];
         let mut measures = Vec::new();
         let owners = Owners::of(graph);
@@ -176,9 +180,9 @@ impl Assessment {
                 }
             }
         }
-        if let Some(campaign) = campaign.filter(|it| !it.plan.list.mutants.is_empty()) {
+        if let Some(campaign) = campaign.filter(|it| !it.list.mutants.is_empty()) {
             measures.push(Measure::Adequacy);
-            for class in &campaign.plan.list.classes {
+            for class in &campaign.list.classes {
                 let verdicts = class
                     .mutants
                     .clone()

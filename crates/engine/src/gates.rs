@@ -1,7 +1,7 @@
 //! Whether a run passes the gate that a script has set, and why not. A run that shows nothing does not pass.
 
 use crate::compiling::{Failure, Report};
-use crate::mutating::Campaign;
+use crate::mutating::MutationResults;
 use crate::testing::{Outcome, Results};
 use crate::wording::{count, number, percent};
 
@@ -33,11 +33,11 @@ pub fn against_tests(
 
 /// The same for the least adequacy, from 0 to 1.
 pub fn against_mutants(
-    campaign: &Campaign,
+    results: &MutationResults,
     threshold: f64,
     compiling: Option<Report>,
 ) -> Vec<String> {
-    let score = match campaign.tally(campaign.mutants().into_iter()).score() {
+    let score = match results.tally(results.mutants().into_iter()).score() {
         Some(score) if score >= threshold => None,
         Some(score) => Some(format!(
             "The adequacy of {} is below the threshold of {}.",
@@ -48,8 +48,8 @@ pub fn against_mutants(
             Some("No mutant counts, so there is no score to hold against the threshold.".to_owned())
         }
     };
-    let outcomes: Vec<_> = campaign.tests().map(|it| it.1.outcome).collect();
-    let failed: Vec<_> = campaign
+    let outcomes: Vec<_> = results.tests().map(|it| it.1.outcome).collect();
+    let failed: Vec<_> = results
         .left_out()
         .filter(|it| is_failure(it.outcome))
         .collect();

@@ -6,11 +6,18 @@ mod catalogue;
 mod judge;
 mod list;
 mod operator;
+mod results;
 mod verdicts;
 
-pub use campaign::{Campaign, Findings, Progress, Recollected, Recollection, Straying};
-pub use catalogue::*;
-pub use judge::*;
-pub use list::*;
-pub use operator::*;
-pub use verdicts::*;
+pub use campaign::{Campaign, Progress};
+pub use catalogue::{
+    Catalogue, CatalogueError, Diff, FieldSwap, FieldUse, MAX_MUTANTS, Partition, PartitionMember,
+    Partitions, Removal, Sites,
+};
+pub use judge::{
+    Batch, Failure, Finding, Judge, JudgingTest, MutationPlan, Report, RunSettings, Survey, Task,
+};
+pub use list::{Location, Mutant, MutantId, MutantList, MutantSettings, MutatedClass};
+pub use operator::{Description, Family, Operator, UnknownOperator};
+pub use results::{MutantResult, MutationResults, ResultParts};
+pub use verdicts::{Example, Kill, Survival, Tally, TestKey, Verdict};

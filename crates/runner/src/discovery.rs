@@ -33,7 +33,8 @@ pub struct TestClass {
     /// With dots.
     pub name: String,
     pub kind: TestKind,
-    pub(crate) module: usize,
+    /// Classes with the same number run with the same class path and options.
+    pub module: usize,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]

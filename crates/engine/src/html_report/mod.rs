@@ -13,7 +13,7 @@ use crate::editing::Edits;
 use crate::keeping::{
     CHANGES, CHOICES, Changes, Choices, Documents, EDITS, TESTS, TestRun, VERDICTS, Verdicts,
 };
-use crate::mutating::{Campaign, MutantList, describe_kills, describe_tally};
+use crate::mutating::{MutantList, MutationResults, describe_kills, describe_tally};
 use crate::protocol::Revision;
 use crate::selecting::Workbench;
 use crate::testing::{Results, describe_coverage};
@@ -38,7 +38,7 @@ struct Findings<'a> {
     method: String,
     choices: Choices,
     tests: Option<Results>,
-    campaign: Option<Campaign>,
+    campaign: Option<MutationResults>,
     workbench: Option<&'a Workbench>,
     assessment: Assessment,
 }
@@ -152,7 +152,7 @@ impl Findings<'_> {
             }
         }));
         lines.extend(self.campaign.as_ref().map(|campaign| {
-            let tally = campaign.tally(campaign.plan.list.ids());
+            let tally = campaign.tally(campaign.list.ids());
             let so_far = if tally.pending > 0 { " so far" } else { "" };
             let score = tally.score().map(|it| {
                 format!(

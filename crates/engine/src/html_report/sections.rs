@@ -8,7 +8,7 @@ use super::markup::Markup;
 use crate::diagram::{self, Framing};
 use crate::keeping::Changes;
 use crate::mutating::{
-    Campaign, Family, MEMBERS_TITLE, MutantId, Verdict, describe_kills, describe_survival,
+    Family, MEMBERS_TITLE, MutantId, MutationResults, Verdict, describe_kills, describe_survival,
     describe_tally,
 };
 use crate::selecting::{CAUTION, Status, Workbench};
@@ -26,7 +26,7 @@ impl Findings<'_> {
             .filter(|it| it.0 == Family::Members)
             .map(|it| (MEMBERS_TITLE, it.1));
         html.tags("<div class=\"figures\">");
-        for (title, tally) in [("All mutants", campaign.tally(campaign.plan.list.ids()))]
+        for (title, tally) in [("All mutants", campaign.tally(campaign.list.ids()))]
             .into_iter()
             .chain(members)
         {
@@ -59,7 +59,7 @@ impl Findings<'_> {
     }
 
     pub fn changes(&self, html: &mut Markup, changes: &Changes) {
-        let unjudged = Campaign::default();
+        let unjudged = MutationResults::default();
         let (campaign, settings) = (
             self.campaign.as_ref().unwrap_or(&unjudged),
             &self.choices.mutants,
@@ -246,7 +246,6 @@ impl Findings<'_> {
             );
         }
         let classes = campaign
-            .plan
             .list
             .classes
             .iter()
@@ -315,8 +314,8 @@ impl Findings<'_> {
     }
 }
 
-fn mutant_table(html: &mut Markup, campaign: &Campaign, mut mutants: Vec<MutantId>) {
-    let list = &campaign.plan.list;
+fn mutant_table(html: &mut Markup, campaign: &MutationResults, mut mutants: Vec<MutantId>) {
+    let list = &campaign.list;
     mutants.sort_by_key(|&id| (campaign.verdict(id).is_none(), campaign.verdict(id)));
     let row = |id| {
         let verdict = campaign.verdict(id);

@@ -11,7 +11,7 @@ use super::{
     CHANGES, CHOICES, Choices, Documents, KeptError, Marks, VERDICTS, Verdicts, parse, to_json,
 };
 use crate::editing::Edits;
-use crate::mutating::{Campaign, MutantId, MutantSettings, Verdict};
+use crate::mutating::{MutantId, MutantSettings, MutationResults, Verdict};
 use crate::wording::{count, percent, some_classes};
 use crate::{InputFile, Project, Refusal, Settings};
 
@@ -181,7 +181,7 @@ impl Changes {
     /// `None` unless both builds were judged whole, on mutants of the same kinds.
     fn comparable(
         &self,
-        campaign: &Campaign,
+        campaign: &MutationResults,
         settings: &MutantSettings,
     ) -> Option<&EarlierVerdicts> {
         let earlier = self.verdicts.as_ref();
@@ -189,11 +189,15 @@ impl Changes {
     }
 
     /// Those that are alive, and were killed, marked or not there before.
-    pub fn new_survivors(&self, campaign: &Campaign, settings: &MutantSettings) -> Vec<MutantId> {
+    pub fn new_survivors(
+        &self,
+        campaign: &MutationResults,
+        settings: &MutantSettings,
+    ) -> Vec<MutantId> {
         let Some(earlier) = self.comparable(campaign, settings) else {
             return Vec::new();
         };
-        let list = &campaign.plan.list;
+        let list = &campaign.list;
         let is_alive = |id| {
             matches!(
                 campaign.verdict(id),
@@ -207,7 +211,7 @@ impl Changes {
     }
 
     /// A sentence for each kind of change.
-    pub fn describe(&self, campaign: &Campaign, settings: &MutantSettings) -> Vec<String> {
+    pub fn describe(&self, campaign: &MutationResults, settings: &MutantSettings) -> Vec<String> {
         let mut lines = Vec::from_iter(self.describe_score(campaign, settings));
         for (title, cycles) in [
             ("A new cycle", &self.new_cycles),
@@ -243,12 +247,16 @@ impl Changes {
         lines
     }
 
-    fn describe_score(&self, campaign: &Campaign, settings: &MutantSettings) -> Option<String> {
+    fn describe_score(
+        &self,
+        campaign: &MutationResults,
+        settings: &MutantSettings,
+    ) -> Option<String> {
         let earlier = self.verdicts.as_ref()?;
         let counted =
             Some(earlier.killed.saturating_add(earlier.alive.len())).filter(|&it| it > 0)?;
         let before = percent(earlier.killed as f64 / counted as f64);
-        let now = campaign.tally(campaign.plan.list.ids()).score();
+        let now = campaign.tally(campaign.list.ids()).score();
         Some(
             match self.comparable(campaign, settings).and(now).map(percent) {
                 Some(now) if now == before => format!("The adequacy is still {now}."),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{CHOICES, EDITS, FORMAT, KeptError, damaged, parse};
-use crate::mutating::{Campaign, Family, MutantId, MutantList, MutantSettings};
+use crate::mutating::{Family, MutantId, MutantList, MutantSettings, MutationResults};
 use crate::selecting::{Budget, SelectionSettings};
 use crate::testing::{TestSettings, format_start, parse_start};
 use crate::{OwnOrder, Settings};
@@ -53,9 +53,9 @@ impl Mark {
         }
     }
 
-    pub fn apply_all(marks: &Marks, campaign: &mut Campaign) {
-        for id in campaign.plan.list.ids() {
-            if let Some(mark) = marks.get(&campaign.plan.list.mutant(id).id) {
+    pub fn apply_all(marks: &Marks, campaign: &mut MutationResults) {
+        for id in campaign.list.ids() {
+            if let Some(mark) = marks.get(&campaign.list.mutant(id).id) {
                 campaign.mark(id, Some(mark.note.clone()));
             }
         }

@@ -1,10 +1,12 @@
-//! A campaign as JSON, and as text for a terminal.
+//! The results of a mutation run as JSON, and as text for a terminal.
 
 use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{Campaign, Family, MutantId, MutantList, Tally, TestKey, Verdict, describe_survival};
+use super::{
+    Family, MutantId, MutantList, MutationResults, Tally, TestKey, Verdict, describe_survival,
+};
 use crate::wording::{count, number, percent};
 
 /// For the adequacy of the family of member swaps, which has a figure of its own.
@@ -14,53 +16,50 @@ pub const MEMBERS_TITLE: &str = "Attribute and method mutants";
 const SURVIVORS_SHOWN: usize = 50;
 
 pub struct MutationReport<'a> {
-    pub campaign: &'a Campaign,
+    pub results: &'a MutationResults,
     /// Adds each mutant's covering tests to the JSON.
     pub with_coverage: bool,
 }
 
 impl MutationReport<'_> {
     pub fn tally(&self) -> Tally {
-        self.campaign.tally(self.campaign.mutants().into_iter())
+        self.results.tally(self.results.mutants().into_iter())
     }
 
     pub fn to_json(&self) -> String {
-        let (campaign, tally) = (self.campaign, self.tally());
+        let (results, tally) = (self.results, self.tally());
         let counts = |tally: Tally| {
             Value::from_iter(Verdict::ALL.map(|it| (it.name().replace(' ', "_"), tally.count(it))))
         };
-        let families = campaign
-            .family_tallies()
-            .into_iter()
-            .map(|(family, tally)| {
-                (
-                    family.name(),
-                    json!({ "score": tally.score(), "counts": counts(tally) }),
-                )
-            });
+        let families = results.family_tallies().into_iter().map(|(family, tally)| {
+            (
+                family.name(),
+                json!({ "score": tally.score(), "counts": counts(tally) }),
+            )
+        });
         let test = |(_, it): (_, &super::JudgingTest)| json!({ "id": it.id, "outcome": it.outcome, "steps": it.steps });
         let report = json!({
-            "mutants": campaign.mutants().into_iter().map(|it| self.mutant(it)).collect::<Value>(),
-            "matrix": campaign.settings.matrix,
+            "mutants": results.mutants().into_iter().map(|it| self.mutant(it)).collect::<Value>(),
+            "matrix": results.matrix,
             "score": tally.score(),
             "counts": counts(tally),
             "families": Value::from_iter(families),
-            "tests": campaign.tests().map(test).collect::<Value>(),
-            "notes": campaign.plan.list.notes.iter().chain(&campaign.plan.notes).collect::<Vec<_>>(),
+            "tests": results.tests().map(test).collect::<Value>(),
+            "notes": results.list.notes.iter().chain(&results.notes).collect::<Vec<_>>(),
         });
         report.to_string()
     }
 
     fn mutant(&self, id: MutantId) -> Value {
-        let (campaign, list) = (self.campaign, &self.campaign.plan.list);
+        let (results, list) = (self.results, &self.results.list);
         let (mutant, location) = (list.mutant(id), list.location(id));
         let ids = |tests: Vec<TestKey>| {
             tests
                 .into_iter()
-                .map(|it| json!(campaign.test(it).id))
+                .map(|it| json!(results.test(it).id))
                 .collect::<Value>()
         };
-        let kills = campaign.kills(id).iter();
+        let kills = results.kills(id).iter();
         let mut value = json!({
             "id": mutant.id,
             "operator": mutant.operator,
@@ -71,21 +70,21 @@ impl MutationReport<'_> {
             "offset": location.offset,
             "original": location.original,
             "replacement": mutant.replacement,
-            "verdict": campaign.verdict(id),
+            "verdict": results.verdict(id),
             "killed_by": ids(kills.clone().map(|it| it.test).collect()),
             "timed_out_in": ids(kills.filter(|it| it.timed_out).map(|it| it.test).collect()),
         });
         if let Some(lambda) = &location.lambda {
             value["lambda"] = json!(lambda);
         }
-        if let Some(failure) = campaign.failure(id) {
+        if let Some(failure) = results.failure(id) {
             value["failure"] = json!(failure.message);
         }
-        if let Some(why) = describe_survival(campaign, id) {
+        if let Some(why) = describe_survival(results, id) {
             value["why"] = json!(why);
         }
         if self.with_coverage {
-            value["covered_by"] = ids(campaign.covering_tests(id));
+            value["covered_by"] = ids(results.covering_tests(id));
         }
         value
     }
@@ -93,9 +92,9 @@ impl MutationReport<'_> {
 
 impl fmt::Display for MutationReport<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let (campaign, list, tally) = (self.campaign, &self.campaign.plan.list, self.tally());
-        let mut survivors = campaign.mutants();
-        if campaign.plan.classes.is_empty() {
+        let (results, list, tally) = (self.results, &self.results.list, self.tally());
+        let mut survivors = results.mutants();
+        if results.all_tests().is_empty() && !results.has_judged_all() {
             survivors
                 .iter()
                 .try_for_each(|&id| writeln!(out, "{}", describe_mutant(list, id)))?;
@@ -103,13 +102,13 @@ impl fmt::Display for MutationReport<'_> {
         }
         survivors.retain(|&it| {
             matches!(
-                campaign.verdict(it),
+                results.verdict(it),
                 Some(Verdict::Survived | Verdict::NotJudged)
             )
         });
         for &id in survivors.iter().take(SURVIVORS_SHOWN) {
-            let why = describe_survival(campaign, id).unwrap_or_default();
-            let verdict = campaign.verdict(id).map_or("", Verdict::name);
+            let why = describe_survival(results, id).unwrap_or_default();
+            let verdict = results.verdict(id).map_or("", Verdict::name);
             writeln!(out, "{verdict}: {}\n    {why}", describe_mutant(list, id))?;
         }
         if survivors.len() > SURVIVORS_SHOWN {
@@ -130,7 +129,7 @@ impl fmt::Display for MutationReport<'_> {
                 percent(score)
             )?;
         }
-        let families = campaign.family_tallies();
+        let families = results.family_tallies();
         let is_members = |it: &&(Family, Tally)| it.0 == Family::Members;
         for (family, tally) in families
             .iter()
@@ -152,13 +151,13 @@ impl fmt::Display for MutationReport<'_> {
                 count(members.judged(), "mutant")
             )?;
         }
-        match campaign.left_out().count() {
+        match results.left_out().count() {
             0 => Ok(()),
             tests => write!(
                 out,
                 "\nLeft out: {} of {}, which did not pass on the original. `jarlab test` says why.",
                 number(tests),
-                count(campaign.tests().count(), "test")
+                count(results.tests().count(), "test")
             ),
         }
     }

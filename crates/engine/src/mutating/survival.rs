@@ -1,17 +1,17 @@
 //! Why a mutant is alive, and which test would kill it, in words.
 
-use super::{Campaign, Example, MutantId, MutantList, Operator, Survival};
+use super::{Example, MutantId, MutantList, MutationResults, Operator, Survival};
 
 /// In a sentence or two.
-pub fn describe_survival(campaign: &Campaign, mutant: MutantId) -> Option<String> {
-    let list = &campaign.plan.list;
-    Some(match campaign.survival(mutant)? {
+pub fn describe_survival(results: &MutationResults, mutant: MutantId) -> Option<String> {
+    let list = &results.list;
+    Some(match results.survival(mutant)? {
         Survival::NeverReached => "No passing test reaches it.".to_owned(),
         Survival::SameValues => describe_sameness(list, mutant).0,
         Survival::NotJudged => "It was not judged: it needs something that cannot be had here, such as another process, an outside host or more memory.".to_owned(),
         Survival::Unnoticed { test, example } => {
             let what = describe_difference(list, mutant, example.as_ref());
-            format!("It {what} in {}, and no test noticed.", campaign.test(test).id)
+            format!("It {what} in {}, and no test noticed.", results.test(test).id)
         }
     })
 }

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use super::{
     Feature, FeatureKind, Function, FunctionId, KilledMutant, Kills, Profiles, Sparse, Status, Test,
 };
-use crate::mutating::{Campaign, Verdict};
+use crate::mutating::{MutationResults, Verdict};
 use crate::testing::Results;
 
 pub fn profiles_of(results: &Results) -> Profiles {
@@ -190,11 +190,11 @@ impl KillList {
 }
 
 /// `None` unless the campaign has finished a full matrix.
-pub fn kills_of(campaign: &Campaign) -> Option<Kills> {
-    if !(campaign.settings.matrix && campaign.has_judged_all()) {
+pub fn kills_of(campaign: &MutationResults) -> Option<Kills> {
+    if !(campaign.matrix && campaign.has_judged_all()) {
         return None;
     }
-    let (list, mut kills) = (&campaign.plan.list, KillList::default());
+    let (list, mut kills) = (&campaign.list, KillList::default());
     for mutant in campaign.mutants() {
         if matches!(
             campaign.verdict(mutant),

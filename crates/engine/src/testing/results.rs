@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Affected, Coverage, Event, Outcome, Profile, TestId, TestPlan, TestResult, Totals};
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Results {
     pub plan: TestPlan,
     /// As they arrived.
@@ -109,8 +109,13 @@ impl Results {
         tests.filter(move |(_, test)| !self.has_repeats() || self.owners[&test.id].0 == class)
     }
 
-    /// Also those that count under another suite class.
-    pub(crate) fn all_tests_of(&self, class: usize) -> impl Iterator<Item = &TestResult> {
+    /// The indexes, for [`Results::test`], of all the tests of a class: also those that count under another suite class.
+    pub fn indexes_of(&self, class: usize) -> &[usize] {
+        &self.by_class[class]
+    }
+
+    /// The tests at [`Results::indexes_of`].
+    pub fn all_tests_of(&self, class: usize) -> impl Iterator<Item = &TestResult> {
         self.by_class[class].iter().map(|&index| &self.all[index])
     }
 

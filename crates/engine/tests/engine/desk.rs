@@ -7,7 +7,8 @@ use jarlab_engine::editing::{
     Choice, Compiler, CompilerEvent, Draft, Edits, Original, Rejection, Stamps, TestFile,
 };
 use jarlab_engine::mutating::{
-    Campaign, Excerpts, Judge, MutantSettings, MutationExport, RunSettings, open_judge,
+    Campaign, Excerpts, Judge, MutantSettings, MutationExport, MutationResults, RunSettings,
+    open_judge,
 };
 use jarlab_engine::testing::{Packs, TestSettings};
 use jarlab_fixtures::{Files, bundled_jars, runtime_pack};
@@ -43,14 +44,14 @@ pub fn judge_of(files: &[InputFile], mutants: &MutantSettings) -> Judge {
     open_judge(files, &Default::default(), mutants, tests, Packs::default()).unwrap()
 }
 
-pub fn judged(judge: &mut Judge, matrix: bool) -> Campaign {
+pub fn judged(judge: &mut Judge, matrix: bool) -> MutationResults {
     let settings = RunSettings {
         matrix,
         ..RunSettings::default()
     };
     let mut campaign = Campaign::new(judge.plan(), settings);
     judge_all(&mut campaign, judge, |_| {});
-    campaign
+    campaign.into_results()
 }
 
 pub struct Desk {
@@ -120,11 +121,11 @@ impl Desk {
     }
 }
 
-pub fn exports(campaign: &Campaign, excerpts: &Excerpts) -> [String; 3] {
+pub fn exports(campaign: &MutationResults, excerpts: &Excerpts) -> [String; 3] {
     let export = |format: MutationExport| format.write(campaign, excerpts);
     MutationExport::ALL.map(|it| String::from_utf8(export(it)).unwrap())
 }
 
-pub fn killed(campaign: &Campaign) -> usize {
-    campaign.tally(campaign.plan.list.ids()).killed()
+pub fn killed(campaign: &MutationResults) -> usize {
+    campaign.tally(campaign.list.ids()).killed()
 }

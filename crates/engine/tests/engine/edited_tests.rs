@@ -1,48 +1,17 @@
 //! Edits to tests, compiled on the virtual machine, and campaigns that go on after them.
 
 use jarlab_engine::editing::{Applied, Choice, Edits, Original, TestFile, download};
-use jarlab_engine::keeping::{Marks, Verdicts};
-use jarlab_engine::mutating::{Campaign, Excerpts, Judge, Report, Task, Verdict};
+use jarlab_engine::mutating::Excerpts;
 use jarlab_engine::testing::{TestSettings, open_suite};
-use jarlab_fixtures::{Files, runtime_pack};
+use jarlab_fixtures::Files;
 
 use crate::desk::{Desk, FILES, SOURCES, built, exports, judge, judged, killed};
 use crate::file;
-use crate::judging::judge_all;
-use crate::kept_results::{table, written};
+use crate::kept_results::table;
 
-/// Gives the test classes that it surveyed before the survivors had their verdicts.
-fn run_vanguard(campaign: &mut Campaign, judge: &mut Judge) -> Vec<String> {
-    let mut surveyed = Vec::new();
-    loop {
-        campaign.take_up_recollection();
-        if !campaign.awaits_edited_tests() {
-            return surveyed;
-        }
-        let task = campaign.next_task(0).unwrap();
-        if let Task::Survey(class) = task {
-            surveyed.push(campaign.plan.classes[class].name.replace("gauge.", ""));
-        }
-        judge.start(task);
-        while let Some(report) = judge.advance() {
-            match report {
-                Report::NeedsPacks(names) => {
-                    (names.iter()).for_each(|name| judge.supply(name, runtime_pack(name).into()))
-                }
-                report => campaign.add(0, report),
-            }
-        }
-    }
-}
+type Step = (&'static str, fn(&mut Desk), std::cmp::Ordering);
 
-type Step = (
-    &'static str,
-    fn(&mut Desk),
-    &'static [&'static str],
-    std::cmp::Ordering,
-);
-
-/// Each with the classes that it affects, and what it does to the number of kills.
+/// Each with what it does to the number of kills.
 const STEPS: [Step; 7] = {
     use std::cmp::Ordering::{Equal, Greater, Less};
     [
@@ -51,7 +20,6 @@ const STEPS: [Step; 7] = {
             |desk| {
                 desk.replace("MeterTest.java", "// More", "@Test public void resets() { meter.add(3); meter.reset(); assertEquals(0, meter.total()); assertEquals(3, meter.peak()); } @Test public void fails() { assertEquals(-1, meter.peak()); }")
             },
-            &["MeterTest"],
             Greater,
         ),
         (
@@ -64,13 +32,11 @@ const STEPS: [Step; 7] = {
                     "java.util.Objects.equals(",
                 )
             },
-            &["MeterTest"],
             Less,
         ),
         (
             "a constant that another class has a copy of",
             |desk| desk.replace("Amounts.java", "LARGE = 11", "LARGE = 4"),
-            &["LimitTest"],
             Less,
         ),
         (
@@ -78,7 +44,6 @@ const STEPS: [Step; 7] = {
             |desk| {
                 desk.replace("MeterCase.java", "// More", "@org.junit.Test public void isEmpty() { org.junit.Assert.assertEquals(10, meter.room()); }")
             },
-            &["LimitTest", "MeterTest"],
             Greater,
         ),
         (
@@ -92,13 +57,11 @@ const STEPS: [Step; 7] = {
                     "assertEquals(\"0 of 7\", new Meter(7) {}.toString()); //",
                 )
             },
-            &["MeterMoreTest"],
             Greater,
         ),
         (
             "a comment",
             |desk| desk.replace("MeterMoreTest.java", "gives.", "gives!"),
-            &[],
             Equal,
         ),
         (
@@ -108,7 +71,6 @@ const STEPS: [Step; 7] = {
                     .into_iter()
                     .for_each(|it| desk.revert(it))
             },
-            &["LimitTest", "MeterTest"],
             Greater,
         ),
     ]
@@ -118,58 +80,23 @@ const STEPS: [Step; 7] = {
 fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project() {
     let (mut desk, mut warm) = (Desk::new(), judge(&FILES));
     let excerpts = Excerpts::of(&warm.catalogue);
-    let mut campaigns = [false, true].map(|matrix| judged(&mut warm, matrix));
-    for (index, (title, edit, classes, trend)) in STEPS.into_iter().enumerate() {
-        let before = desk.stamps();
+    let mut kills = killed(&judged(&mut warm, true));
+    for (title, edit, trend) in STEPS {
         edit(&mut desk);
         desk.compile().unwrap();
         desk.edits = Edits::read(desk.edits.to_json().as_bytes()).unwrap();
         let files = desk.edits.applied.over(FILES.clone());
         warm.renew(open_suite(&files, &Default::default(), TestSettings::default()).unwrap());
-        let mut fresh = judge(&built(&desk.sources()));
-        for campaign in &mut campaigns {
-            let (matrix, kills) = (campaign.settings.matrix, killed(campaign));
-            let survivors = Vec::from_iter(
-                campaign
-                    .plan
-                    .list
-                    .ids()
-                    .filter(|&id| campaign.survival(id).is_some()),
-            );
-            let whole = judged(&mut fresh, matrix);
-            // Every other time, as after a reload.
-            if index % 2 == usize::from(matrix) {
-                let kept = Verdicts::read(written(campaign).as_bytes()).unwrap();
-                *campaign = kept.review(warm.plan().list, &Marks::new());
-            }
-            campaign.forget(
-                &desk
-                    .edits
-                    .applied
-                    .affected_since(&before, &Default::default()),
-            );
-            campaign.go_on(warm.plan());
-            assert_eq!(run_vanguard(campaign, &mut warm), classes, "{title}");
-            let is_alive = |it: Verdict| matches!(it, Verdict::Survived | Verdict::NotCovered);
-            for id in whole.plan.list.ids() {
-                let [early, last] = [&*campaign, &whole].map(|it| it.verdict(id).map(is_alive));
-                let is_due = survivors.contains(&id) && last == Some(false);
-                assert!(early == last || early.is_none() && !is_due, "{title}");
-            }
-            let kept = Verdicts::read(written(campaign).as_bytes()).unwrap();
-            let mut resumed = kept.campaign(warm.plan(), &Marks::new());
-            for it in [&mut *campaign, &mut resumed] {
-                judge_all(it, &mut warm, |_| {});
-                assert!(it.has_judged_all());
-                assert_eq!(table(it), table(&whole), "{title}");
-                assert_eq!(
-                    exports(it, &excerpts),
-                    exports(&whole, &excerpts),
-                    "{title}"
-                );
-            }
-            assert_eq!(killed(campaign).cmp(&kills), trend, "{title}");
-        }
+        let edited = judged(&mut warm, true);
+        let rebuilt = judged(&mut judge(&built(&desk.sources())), true);
+        assert_eq!(table(&edited), table(&rebuilt), "{title}");
+        assert_eq!(
+            exports(&edited, &excerpts),
+            exports(&rebuilt, &excerpts),
+            "{title}"
+        );
+        assert_eq!(killed(&edited).cmp(&kills), trend, "{title}");
+        kills = killed(&edited);
     }
 }
 

@@ -6,7 +6,6 @@ use jarlab_fixtures::runtime_pack;
 /// To the end. `watch` sees the campaign after each report.
 pub fn judge_all(campaign: &mut Campaign, judge: &mut Judge, mut watch: impl FnMut(&Campaign)) {
     loop {
-        campaign.take_up_recollection();
         let Some(task) = campaign.next_task(0) else {
             return;
         };

@@ -8,8 +8,8 @@ use jarlab_engine::keeping::{
     TestRunWriter, VERDICTS, Verdicts, VerdictsWriter,
 };
 use jarlab_engine::mutating::{
-    Campaign, Excerpts, Judge, MutantList, MutantSettings, MutationExport, RunSettings, Verdict,
-    open_catalogue, open_judge,
+    Excerpts, Judge, MutantList, MutantSettings, MutationExport, MutationResults, RunSettings,
+    Verdict, open_catalogue, open_judge,
 };
 use jarlab_engine::selecting::{Budget, profiles_of};
 use jarlab_engine::testing::{Packs, TestReport, describe_coverage};
@@ -31,25 +31,8 @@ fn list(files: &[InputFile], settings: &MutantSettings) -> MutantList {
         .list
 }
 
-fn judge(project: &ProjectFile) -> Judge {
-    let choices = project.choices.clone();
-    open_judge(
-        &project.inputs(),
-        &choices.order.roles,
-        &choices.mutants,
-        choices.tests,
-        Packs::default(),
-    )
-    .unwrap()
-}
-
-pub fn written(campaign: &Campaign) -> String {
-    let mut writer = VerdictsWriter::new(campaign, Conditions::default(), 1.0);
-    std::iter::from_fn(|| writer.next_piece(campaign)).collect()
-}
-
-pub fn table(campaign: &Campaign) -> Vec<String> {
-    let list = &campaign.plan.list;
+pub fn table(campaign: &MutationResults) -> Vec<String> {
+    let list = &campaign.list;
     let row = |id| {
         let verdict = campaign.verdict(id).map_or("not judged", Verdict::name);
         let killer = campaign
@@ -78,12 +61,6 @@ const VERDICTS_OF_FIRST: [&str; 9] = [
 ];
 
 /// Those of a new run. The mutant that was kept as a timeout ends when its counter wraps around, as it does on HotSpot.
-fn fresh_verdicts() -> Vec<String> {
-    let mut rows = VERDICTS_OF_FIRST.map(String::from);
-    rows[3] = r#"Tank.fill:14 level → limit: survived. {"Unnoticed":{"test":1,"example":{"Read":{"original":"0","replacement":"3"}}}}"#.to_owned();
-    rows.into()
-}
-
 #[test]
 fn there_is_a_fixture_of_every_format() {
     assert_eq!(
@@ -131,87 +108,6 @@ fn format_1_opens_whole() {
 }
 
 #[test]
-fn a_run_that_format_1_left_unfinished_goes_on() {
-    let project = first();
-    let unfinished = Files::fixture("projects")
-        .get("format-1-unfinished-verdicts.json")
-        .to_vec();
-    let mut judge = judge(&project);
-    let mut campaign = Verdicts::read(&unfinished)
-        .unwrap()
-        .campaign(judge.plan(), &project.choices.marks);
-    let before = campaign.tally(campaign.plan.list.ids());
-    assert!(before.killed() > 0 && before.pending > 0 && !campaign.has_judged_all());
-    judge_all(&mut campaign, &mut judge, |_| {});
-    assert_eq!(table(&campaign), fresh_verdicts());
-}
-
-#[test]
-fn a_campaign_goes_on_from_any_moment_to_the_same_exports_and_judges_nothing_twice() {
-    let project = first();
-    let (mut judge, marks) = (judge(&project), &project.choices.marks);
-    let excerpts = Excerpts::of(&judge.catalogue);
-    let exports = |campaign: &Campaign| {
-        MutationExport::ALL.map(|it| String::from_utf8(it.write(campaign, &excerpts)).unwrap())
-    };
-    let legs = |campaign: &Campaign| -> usize {
-        campaign
-            .plan
-            .list
-            .ids()
-            .map(|id| campaign.classes_met(id).count())
-            .sum()
-    };
-    for matrix in [false, true] {
-        let settings = RunSettings {
-            matrix,
-            ..RunSettings::default()
-        };
-        let (mut unbroken, mut moments) = (Campaign::new(judge.plan(), settings), Vec::new());
-        Mark::apply_all(marks, &mut unbroken);
-        judge_all(&mut unbroken, &mut judge, |it| {
-            moments.push((written(it), legs(it)))
-        });
-        let last = Verdicts::read(written(&unbroken).as_bytes()).unwrap();
-        assert_eq!(
-            exports(&last.review(judge.plan().list, marks)),
-            exports(&unbroken)
-        );
-        for (document, done) in moments.iter().step_by(4) {
-            let mut resumed = Verdicts::read(document.as_bytes())
-                .unwrap()
-                .campaign(judge.plan(), marks);
-            let mut least = usize::MAX;
-            judge_all(&mut resumed, &mut judge, |it| {
-                least = if it.is_recollecting() {
-                    least
-                } else {
-                    least.min(legs(it))
-                }
-            });
-            assert_eq!(exports(&resumed), exports(&unbroken));
-            assert!(least >= *done);
-        }
-    }
-}
-
-#[test]
-fn a_run_that_is_broken_off_keeps_the_test_in_which_a_mutant_strayed() {
-    let mut judge = judge(&first());
-    let mut campaign = Campaign::new(judge.plan(), RunSettings::default());
-    let mut unfinished = 0;
-    judge_all(&mut campaign, &mut judge, |it| {
-        let kept = Verdicts::read(written(it).as_bytes()).unwrap();
-        let kept = kept.review(it.plan.list.clone(), &Marks::new());
-        for id in it.plan.list.ids() {
-            assert_eq!(kept.strayed_in(id), it.strayed_in(id));
-            unfinished += usize::from(it.verdict(id).is_none() && it.strayed_in(id).is_some());
-        }
-    });
-    assert!(unfinished > 0);
-}
-
-#[test]
 fn verdicts_find_their_own_mutants_in_another_list_and_no_others() {
     let project = first();
     let verdicts = Verdicts::read(&project.documents[VERDICTS]).unwrap();
@@ -234,19 +130,6 @@ fn verdicts_find_their_own_mutants_in_another_list_and_no_others() {
         "{found:#?}"
     );
     assert!(!campaign.has_judged_all());
-}
-
-#[test]
-fn a_kill_by_a_test_that_no_longer_passes_is_judged_again() {
-    let project = first();
-    let text = String::from_utf8(project.documents[VERDICTS].clone()).unwrap();
-    let verdicts = Verdicts::read(text.replace("#fillsUp", "#gone").as_bytes()).unwrap();
-    let mut judge = judge(&project);
-    let mut campaign = verdicts.campaign(judge.plan(), &project.choices.marks);
-    judge_all(&mut campaign, &mut judge, |_| {});
-    let killers =
-        |rows: Vec<String>| Vec::from_iter(rows.into_iter().filter(|it| it.contains(". depot.")));
-    assert_eq!(killers(table(&campaign)), killers(fresh_verdicts()));
 }
 
 #[test]

@@ -8,7 +8,6 @@ mod exports;
 mod html_report;
 mod judging;
 mod kept_results;
-mod kept_verdicts;
 mod mended_tests;
 mod mutation_exports;
 mod opening;

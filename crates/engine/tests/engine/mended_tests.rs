@@ -125,7 +125,7 @@ fn the_judges_name_the_test_that_runs_and_the_line_at_which_an_edited_one_fails(
     assert!(running.iter().any(|it| it.0 == "gauge.MeterTest#fails"));
     assert_eq!(campaign.running_tests(), []);
 
-    let failed = FailedTest::from(campaign.left_out().next().unwrap());
+    let failed = FailedTest::from(campaign.results().left_out().next().unwrap());
     let draft = &desk.edits.drafts[0];
     assert_eq!(failed.line_in(&draft.file, &draft.text), Some(18));
     assert_eq!(
@@ -272,7 +272,7 @@ fn an_edit_counts_in_the_next_build_or_else_waits_with_its_reason() {
     let changes = Changes {
         verdicts: Some(EarlierVerdicts {
             settings: settings.clone(),
-            killed: campaign.plan.list.mutants.len(),
+            killed: campaign.list.mutants.len(),
             alive: Default::default(),
         }),
         ..Changes::default()

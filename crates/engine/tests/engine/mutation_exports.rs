@@ -3,10 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
-use jarlab_engine::keeping::{Marks, Verdicts};
 use jarlab_engine::mutating::{
-    Campaign, Excerpts, Family, MutantSettings, MutationExport, MutationPlan, Operator,
-    RunSettings, Survival, open_catalogue, open_judge,
+    Campaign, Excerpts, Family, MutantResult, MutantSettings, MutationExport, MutationResults,
+    Operator, ResultParts, RunSettings, Survival, open_catalogue, open_judge,
 };
 use jarlab_engine::testing::{Packs, TestSettings};
 use jarlab_engine::{InputFile, Role};
@@ -43,7 +42,7 @@ static FILES: LazyLock<[InputFile; 3]> = LazyLock::new(|| {
     ]
 });
 
-static FIRST_KILL: LazyLock<(Campaign, Excerpts)> = LazyLock::new(|| judged(false));
+static FIRST_KILL: LazyLock<(MutationResults, Excerpts)> = LazyLock::new(|| judged(false));
 
 fn member_swaps() -> MutantSettings {
     MutantSettings {
@@ -53,7 +52,7 @@ fn member_swaps() -> MutantSettings {
 }
 
 /// The survivor in `hasApples` is marked as equivalent.
-fn judged(matrix: bool) -> (Campaign, Excerpts) {
+fn judged(matrix: bool) -> (MutationResults, Excerpts) {
     let (roles, mutants, tests) = (BTreeMap::new(), member_swaps(), TestSettings::default());
     let mut judge = open_judge(&*FILES, &roles, &mutants, tests, Packs::default()).unwrap();
     let settings = RunSettings {
@@ -67,10 +66,10 @@ fn judged(matrix: bool) -> (Campaign, Excerpts) {
         .ids()
         .find(|&id| list.location(id).method == "hasApples");
     campaign.mark(marked.unwrap(), Some("=SUM(A1), \"so\"".to_owned()));
-    (campaign, Excerpts::of(&judge.catalogue))
+    (campaign.into_results(), Excerpts::of(&judge.catalogue))
 }
 
-fn exported(format: MutationExport, (campaign, excerpts): &(Campaign, Excerpts)) -> String {
+fn exported(format: MutationExport, (campaign, excerpts): &(MutationResults, Excerpts)) -> String {
     String::from_utf8(format.write(campaign, excerpts)).unwrap()
 }
 
@@ -131,10 +130,7 @@ fn the_xml_is_well_formed_and_gives_our_score() {
     assert_eq!(statuses.map(total), [5, 2, 1, 2, 0]);
     let campaign = &FIRST_KILL.0;
     let score = f64::from(total("detected=\"true\"")) / f64::from(total("detected="));
-    assert_eq!(
-        campaign.tally(campaign.plan.list.ids()).score(),
-        Some(score)
-    );
+    assert_eq!(campaign.tally(campaign.list.ids()).score(), Some(score));
 }
 
 #[test]
@@ -198,9 +194,8 @@ fn each_location_of_the_json_spans_the_original_member_with_or_without_a_source(
 #[test]
 fn mutants_without_a_verdict_are_exported_as_such() {
     let catalogue = open_catalogue(&FILES[..1], &BTreeMap::new(), &member_swaps()).unwrap();
-    let plan = MutationPlan::without_tests(catalogue.list.clone());
     let unjudged = (
-        Campaign::new(plan, RunSettings::default()),
+        MutationResults::unjudged(catalogue.list.clone().into()),
         Excerpts::of(&catalogue),
     );
     let times = |format, word| exported(format, &unjudged).matches(word).count();
@@ -212,14 +207,17 @@ fn mutants_without_a_verdict_are_exported_as_such() {
 #[test]
 fn a_mutant_that_could_not_be_judged_counts_as_alive_for_readers_too() {
     let (campaign, excerpts) = judged(false);
-    let document = crate::kept_results::written(&campaign);
-    let mut document: Value = serde_json::from_str(&document).unwrap();
-    let places = document["places"].as_array_mut().unwrap().iter_mut();
-    for fate in places.flat_map(|it| it["mutants"].as_array_mut().unwrap()) {
-        (fate["killed_by"], fate["survival"]) = (json!([]), json!(Survival::NotJudged));
-    }
-    let verdicts = Verdicts::read(document.to_string().as_bytes()).unwrap();
-    let unjudged = (verdicts.review(campaign.plan.list, &Marks::new()), excerpts);
+    let unjudged = MutantResult {
+        survival: Some(Survival::NotJudged),
+        ..MutantResult::default()
+    };
+    let parts = ResultParts {
+        mutants: vec![unjudged; campaign.list.mutants.len()],
+        list: campaign.list,
+        has_judged_all: true,
+        ..ResultParts::default()
+    };
+    let unjudged = (MutationResults::new(parts), excerpts);
     let times = |format, word| exported(format, &unjudged).matches(word).count();
     assert_eq!(times(MutationExport::Csv, ",not judged,"), 11);
     assert_eq!(times(MutationExport::PitXml, "SURVIVED"), 11);
@@ -229,9 +227,7 @@ fn a_mutant_that_could_not_be_judged_counts_as_alive_for_readers_too() {
 #[test]
 fn the_xml_of_a_class_without_lines_has_no_line_0() {
     let (mut campaign, excerpts) = judged(false);
-    campaign
-        .plan
-        .list
+    std::sync::Arc::make_mut(&mut campaign.list)
         .locations
         .iter_mut()
         .for_each(|it| it.line = None);
@@ -257,10 +253,7 @@ fn a_deleted_method_spans_its_lines_from_the_annotation_to_the_last_brace() {
         ..MutantSettings::default()
     };
     let catalogue = open_catalogue(&files, &BTreeMap::new(), &settings).unwrap();
-    let campaign = Campaign::new(
-        MutationPlan::without_tests(catalogue.list.clone()),
-        RunSettings::default(),
-    );
+    let campaign = MutationResults::unjudged(catalogue.list.clone().into());
     let json = exported(
         MutationExport::StrykerJson,
         &(campaign, Excerpts::of(&catalogue)),

@@ -2,8 +2,8 @@
 
 /// A mutant that dies in a class has run about this part of the tests in which it strays there.
 const KILL_DIVISOR: u64 = 2;
-/// What a leg costs beside its tests. The light legs come first, and would otherwise seem to take their time for nothing.
-pub(super) const STEPS_PER_LEG: u64 = 30_000;
+/// What a visit costs beside its tests. The light visits come first, and would otherwise seem to take their time for nothing.
+pub(super) const STEPS_PER_VISIT: u64 = 30_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Meter {
@@ -20,8 +20,8 @@ impl Meter {
         self.fresh += steps;
     }
 
-    /// `steps` are the leg's own, and `rest` those after it.
-    pub fn end_leg(&mut self, is_first: bool, steps: u64, rest: u64, ends_route: bool) {
+    /// `steps` are the visit's own, and `rest` those after it.
+    pub fn end_visit(&mut self, is_first: bool, steps: u64, rest: u64, ends_route: bool) {
         if is_first {
             self.fresh -= steps + rest;
             self.begun += steps + rest;
@@ -29,7 +29,7 @@ impl Meter {
         }
         self.ahead -= steps + if ends_route { rest } else { 0 };
         let divisor = if ends_route { KILL_DIVISOR } else { 1 };
-        self.spent += STEPS_PER_LEG + (steps - STEPS_PER_LEG) / divisor;
+        self.spent += STEPS_PER_VISIT + (steps - STEPS_PER_VISIT) / divisor;
     }
 
     /// The fresh mutants are taken to fare as the others have.

@@ -1,31 +1,28 @@
-//! Hands the work out to judges, and keeps what they find. What it holds in the end depends neither on their
-//! number nor on the order of their reports.
+//! Hands the work out to judges, and keeps what they find. The results in the end depend neither on the number of
+//! judges nor on the order of their reports.
 //!
-//! First every test class has a clean run, its survey. Then each mutant meets the classes in which it strays.
+//! First every test class has a clean run, its survey. Then each mutant visits the classes whose state it can infect.
 
-mod findings;
 mod meter;
 mod queue;
-mod recollection;
-mod revision;
-mod roster;
+mod recording;
 mod routes;
 mod tasks;
-mod vanguard;
+mod test_index;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
-pub use findings::Findings;
-pub use recollection::{Recollected, Recollection, Straying};
+use jarlab_runner::Outcome;
+use rustc_hash::FxHashMap;
 
-use crate::judge::{Finding, Killer, MutationPlan, Report, RunSettings, Survey};
-use crate::{Kill, MutantId};
-use meter::{Meter, STEPS_PER_LEG};
-use queue::{Queue, Stop};
-use revision::Revision;
-use roster::Roster;
-use routes::{Leg, Routes};
+use crate::judge::{MutationPlan, Report, RunSettings, Survey};
+use crate::{MutantId, MutationResults, TestKey};
+use meter::Meter;
+use queue::Queue;
+use recording::Position;
+use routes::Routes;
 use tasks::Assignment;
+use test_index::TestIndex;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Progress {
@@ -39,23 +36,22 @@ pub struct Progress {
 pub struct Campaign {
     pub plan: MutationPlan,
     pub settings: RunSettings,
-    findings: Findings,
-    /// The mutants to judge, if not all. Sorted.
-    chosen: Option<Vec<MutantId>>,
+    results: MutationResults,
+    /// By test class. That of a class which has yet to be surveyed is empty.
+    surveys: Vec<Survey>,
     surveyed: usize,
-    roster: Roster,
+    tests: TestIndex,
     routes: Routes,
-    /// By location: whether a passing test reaches it.
-    covered: Vec<bool>,
-    queue: Queue,
+    /// By mutant.
+    positions: Vec<Position>,
+    /// `None` until the first mutant is handed out in the order of its route.
+    queue: Option<Queue>,
     meter: Meter,
-    /// How many of the chosen have legs left.
+    /// How many of the chosen mutants have classes left to visit.
     unfinished: usize,
     /// What comes before the queue: the surveys, and whatever a worker left behind. The next is last.
     backlog: Vec<Assignment>,
     seats: FxHashMap<usize, Assignment>,
-    /// From an edit of the tests until the survivors that it kills are known.
-    revision: Option<Revision>,
 }
 
 impl Campaign {
@@ -69,61 +65,40 @@ impl Campaign {
         settings: RunSettings,
         chosen: Option<Vec<MutantId>>,
     ) -> Campaign {
-        let findings = Findings::blank(&plan);
-        let chosen = chosen.map(|mut mutants| {
+        let mut results = MutationResults::unjudged(plan.list.clone());
+        (results.notes, results.matrix) = (plan.notes.clone(), settings.matrix);
+        results.chosen = chosen.map(|mut mutants| {
             mutants.sort_unstable();
             mutants.dedup();
-            mutants
+            mutants.into()
         });
-        Campaign::start(plan, settings, findings, chosen)
-    }
-
-    /// Goes on from the [findings](Campaign::findings) of a campaign with the same plan and settings. `None` if they do not fit it.
-    pub fn resume(
-        plan: MutationPlan,
-        settings: RunSettings,
-        findings: Findings,
-    ) -> Option<Campaign> {
-        let sizes = (findings.surveys.len(), findings.records.len());
-        (sizes == (plan.classes.len(), plan.list.mutants.len()))
-            .then(|| Campaign::start(plan, settings, findings, None))
-    }
-
-    fn start(
-        plan: MutationPlan,
-        settings: RunSettings,
-        findings: Findings,
-        chosen: Option<Vec<MutantId>>,
-    ) -> Campaign {
-        let classes = (0..plan.classes.len()).rev();
-        let unsurveyed = classes.filter(|&class| findings.surveys[class].is_none());
-        let backlog: Vec<_> = unsurveyed.map(Assignment::survey).collect();
-        let mut campaign = Campaign {
-            surveyed: plan.classes.len() - backlog.len(),
+        let classes = 0..plan.classes.len();
+        Campaign {
+            surveys: vec![Survey::default(); classes.len()],
+            backlog: classes.rev().map(Assignment::survey).collect(),
             plan,
             settings,
-            findings,
-            chosen,
-            backlog,
+            results,
             ..Campaign::default()
-        };
-        campaign.begin_judging_if_surveyed();
-        campaign
+        }
     }
 
-    pub fn findings(&self) -> &Findings {
-        &self.findings
+    /// Current after each report.
+    pub fn results(&self) -> &MutationResults {
+        &self.results
     }
 
-    /// The mutants that it judges, in order.
-    pub fn mutants(&self) -> Vec<MutantId> {
-        let chosen = self.chosen.clone();
-        chosen.unwrap_or_else(|| self.plan.list.ids().collect())
+    pub fn into_results(self) -> MutationResults {
+        self.results
+    }
+
+    /// See [`MutationResults::mark`].
+    pub fn mark(&mut self, mutant: MutantId, note: Option<String>) {
+        self.results.mark(mutant, note);
     }
 
     pub fn is_finished(&self) -> bool {
-        let has_nothing_left = self.unfinished == 0 && self.seats.is_empty();
-        self.is_surveyed() && !self.is_recollecting() && has_nothing_left
+        self.results.has_judged_all() && self.seats.is_empty()
     }
 
     pub fn progress(&self) -> Progress {
@@ -139,22 +114,22 @@ impl Campaign {
     }
 
     pub fn add(&mut self, seat: usize, report: Report) {
-        if let Some(vanguard) = self.vanguard() {
-            return vanguard.add(seat, report);
-        }
         let Some(assignment) = self.seats.get_mut(&seat) else {
             return;
         };
         let class = assignment.class;
         match report {
             Report::Started(test) => assignment.running = Some(test),
-            Report::Surveyed(survey) => self.add_survey(class, *survey),
-            Report::Judged(finding) => {
+            Report::Surveyed(survey) if assignment.awaits_survey() => {
+                assignment.end_survey();
+                self.add_survey(class, *survey);
+            }
+            Report::Judged(finding) if assignment.mutants.contains(&finding.mutant) => {
                 assignment.mutants.retain(|&it| it != finding.mutant);
                 self.add_finding(class, *finding);
             }
             Report::Done => self.recall(seat),
-            Report::Working | Report::NeedsPacks(_) | Report::Refused(_) => {}
+            _ => {}
         }
     }
 
@@ -162,114 +137,46 @@ impl Campaign {
         self.surveyed > 0 && self.surveyed == self.plan.classes.len()
     }
 
-    fn survey(&self, class: usize) -> &Survey {
-        let survey = self.findings.surveys[class].as_ref();
-        survey.expect("judging begins after the surveys")
-    }
-
     fn add_survey(&mut self, class: usize, survey: Survey) {
-        self.findings.surveys[class] = Some(survey);
+        self.surveys[class] = survey;
         self.surveyed += 1;
-        self.begin_judging_if_surveyed();
+        if self.is_surveyed() {
+            self.begin_judging();
+        }
     }
 
-    fn begin_judging_if_surveyed(&mut self) {
-        if !self.is_surveyed() {
-            return;
-        }
-        self.roster = Roster::of(&mut self.findings.surveys, &self.findings.fixtures);
-        let surveys: Vec<_> = self.findings.surveys.iter().flatten().collect();
-        self.routes = Routes::new(&self.plan, &surveys, self.settings);
-        let mut covered = vec![false; self.plan.list.locations.len()];
-        for (class, survey) in surveys.iter().enumerate() {
+    fn begin_judging(&mut self) {
+        self.index_tests();
+        self.routes = Routes::new(&self.plan, &self.surveys, self.settings);
+        self.positions = vec![Position::default(); self.plan.list.mutants.len()];
+        let mutants = self.results.mutants();
+        self.unfinished = mutants.len();
+        self.results.has_judged_all = mutants.is_empty();
+        mutants.into_iter().for_each(|it| self.set_out(it));
+    }
+
+    /// Gives the results the tests of the surveys, and what each of them covers.
+    fn index_tests(&mut self) {
+        let (index, tests) = TestIndex::of(&self.surveys);
+        let mut covering = vec![Vec::new(); self.plan.list.locations.len()];
+        for (survey, keys) in self.surveys.iter_mut().zip(&index.by_class) {
+            // A member of two suite classes has to pass in both.
+            for (test, key) in survey.baseline.tests.iter_mut().zip(keys) {
+                test.passes = tests[key.0 as usize].outcome == Outcome::Passed;
+            }
+            let mut groups = FxHashMap::<u32, Arc<[TestKey]>>::default();
             for &(location, set) in &survey.reached {
-                let mut tests = self.tests_for(class, &survey.sets[set as usize]);
-                covered[location as usize] |= tests.next().is_some();
+                let group = groups.entry(set).or_insert_with(|| {
+                    let phases = survey.sets[set as usize].iter();
+                    let tests = phases.filter_map(|&phase| survey.baseline.test_for(phase));
+                    tests.map(|test| keys[test]).collect()
+                });
+                if !group.is_empty() {
+                    covering[location as usize].push(group.clone());
+                }
             }
         }
-        self.covered = covered;
-
-        let mut mutants = self.mutants();
-        for &mutant in &mutants {
-            self.meter.add_route(self.steps_from(mutant, 0));
-            let met = self.findings.records[mutant.0 as usize].legs;
-            (0..met).for_each(|leg| self.measure(mutant, leg));
-        }
-        mutants.retain(|&mutant| self.next_leg(mutant).is_some());
-        self.unfinished = mutants.len();
-        self.queue = Queue::new(&self.plan.list, mutants);
-    }
-
-    fn next_leg(&self, mutant: MutantId) -> Option<Leg> {
-        let record = &self.findings.records[mutant.0 as usize];
-        let leg = self.routes.of(mutant).get(record.legs as usize).copied();
-        leg.filter(|_| self.settings.matrix || record.kills.is_empty())
-    }
-
-    fn steps_from(&self, mutant: MutantId, leg: u32) -> u64 {
-        let legs = self.routes.of(mutant).iter().skip(leg as usize);
-        legs.map(|&leg| STEPS_PER_LEG + self.routes.steps(leg))
-            .sum()
-    }
-
-    /// Tells the meter of a leg that has ended.
-    fn measure(&mut self, mutant: MutantId, leg: u32) {
-        let record = &self.findings.records[mutant.0 as usize];
-        let is_fatal = leg + 1 == record.legs && !self.settings.matrix && !record.kills.is_empty();
-        let (whole, rest) = (
-            self.steps_from(mutant, leg),
-            self.steps_from(mutant, leg + 1),
-        );
-        self.meter.end_leg(leg == 0, whole - rest, rest, is_fatal);
-    }
-
-    fn add_finding(&mut self, class: usize, finding: Finding) {
-        let kills = finding.kills.into_iter().map(|(killer, timed_out)| {
-            let test = match killer {
-                Killer::Test(index) => self.roster.by_class[class][index as usize],
-                Killer::Fixture(fixture) => self.roster.key(&fixture.id).unwrap_or_else(|| {
-                    self.findings.fixtures.push((*fixture).clone());
-                    self.roster.enrol(&fixture)
-                }),
-            };
-            Kill { test, timed_out }
-        });
-        let kills: Vec<_> = kills.collect();
-        let record = &mut self.findings.records[finding.mutant.0 as usize];
-        // A member of two suites counts once.
-        let earlier: FxHashSet<_> = record.kills.iter().map(|kill| kill.test).collect();
-        record
-            .kills
-            .extend(kills.iter().filter(|it| !earlier.contains(&it.test)));
-        record.has_gap |= finding.has_gap;
-        record.failure = record.failure.take().or(finding.failure.map(Box::new));
-        record.example = record.example.take().or(finding.example.map(Box::new));
-        let tests = &self.roster.by_class[class];
-        record.strayed_in = (record.strayed_in).or(finding.strayed_in.map(|it| tests[it as usize]));
-        record.example.take_if(|_| !record.kills.is_empty());
-        self.end_leg(finding.mutant);
-    }
-
-    fn end_leg(&mut self, mutant: MutantId) {
-        let record = &mut self.findings.records[mutant.0 as usize];
-        record.legs += 1;
-        let leg = record.legs - 1;
-        self.measure(mutant, leg);
-        match self.replay_leg(mutant) {
-            true => self.end_leg(mutant),
-            false => self.enqueue(mutant),
-        }
-    }
-
-    fn enqueue(&mut self, mutant: MutantId) {
-        let Some(leg) = self.next_leg(mutant) else {
-            self.unfinished -= 1;
-            return;
-        };
-        let stop = Stop {
-            is_later_leg: self.findings.records[mutant.0 as usize].legs > 0 || self.is_heavy(leg),
-            rank: self.routes.ranks[leg.class as usize],
-        };
-        self.queue.waiting.entry(stop).or_default().push(mutant);
+        (self.tests, self.results.tests) = (index, tests.into());
+        self.results.covering = covering.into();
     }
 }

@@ -13,9 +13,9 @@ const LARGEST_WAVE: usize = 4_000;
 
 /// Fresh mutants come first, and then light test classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Stop {
+pub(super) struct Turn {
     /// Also for a heavy class, which all its mutants meet together.
-    pub is_later_leg: bool,
+    pub is_later_visit: bool,
     pub rank: u32,
 }
 
@@ -24,7 +24,7 @@ pub(super) struct Queue {
     /// The next one is last.
     outside: Vec<MutantId>,
     wave: usize,
-    pub waiting: BTreeMap<Stop, Vec<MutantId>>,
+    pub waiting: BTreeMap<Turn, Vec<MutantId>>,
 }
 
 impl Queue {

@@ -16,7 +16,7 @@ const NAMESAKE_BONUS: u64 = 4;
 
 /// One test class on a mutant's route.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Leg {
+pub(super) struct Visit {
     pub class: u32,
     /// Of its survey: where the mutant strays. `None` if it never does.
     set: Option<u32>,
@@ -24,16 +24,16 @@ pub(super) struct Leg {
 
 #[derive(Debug, Default)]
 pub(super) struct Routes {
-    by_mutant: Vec<Vec<Leg>>,
+    by_mutant: Vec<Vec<Visit>>,
     /// By class: its place from light to heavy, and the steps in each of its sets.
     pub ranks: Vec<u32>,
     set_steps: Vec<Vec<u64>>,
 }
 
 impl Routes {
-    pub fn new(plan: &MutationPlan, surveys: &[&Survey], settings: RunSettings) -> Routes {
-        let steps_of_sets = |survey: &&Survey| {
-            let steps = |set: &Vec<Phase>| set.iter().map(|&it| survey.course.steps_in(it)).sum();
+    pub fn new(plan: &MutationPlan, surveys: &[Survey], settings: RunSettings) -> Routes {
+        let steps_of_sets = |survey: &Survey| {
+            let steps = |set: &Vec<Phase>| set.iter().map(|&it| survey.baseline.steps_in(it)).sum();
             survey.sets.iter().map(steps).collect()
         };
         let mut routes = Routes {
@@ -42,67 +42,67 @@ impl Routes {
             set_steps: surveys.iter().map(steps_of_sets).collect(),
         };
         let mut classes: Vec<u32> = (0..surveys.len() as u32).collect();
-        classes.retain(|&class| surveys[class as usize].course.can_kill());
-        classes.sort_by_key(|&class| surveys[class as usize].course.total_steps());
+        classes.retain(|&class| surveys[class as usize].baseline.can_kill());
+        classes.sort_by_key(|&class| surveys[class as usize].baseline.total_steps());
         for (&class, rank) in classes.iter().zip(0..) {
             routes.ranks[class as usize] = rank;
-            for &(mutant, set) in &surveys[class as usize].strays {
+            for &(mutant, set) in &surveys[class as usize].infections {
                 let set = Some(set);
-                routes.by_mutant[mutant.0 as usize].push(Leg { class, set });
+                routes.by_mutant[mutant.0 as usize].push(Visit { class, set });
             }
         }
         for mutant in plan.list.ids() {
-            let mut legs = std::mem::take(&mut routes.by_mutant[mutant.0 as usize]);
+            let mut visits = std::mem::take(&mut routes.by_mutant[mutant.0 as usize]);
             let name = outer_simple_name(&plan.list.class(mutant).name);
             let price = |&index: &usize| {
-                let leg: Leg = legs[index];
+                let visit: Visit = visits[index];
                 let is_namesake =
-                    outer_simple_name(&plan.classes[leg.class as usize].name).contains(name);
-                routes.price(leg, surveys[leg.class as usize], is_namesake)
+                    outer_simple_name(&plan.classes[visit.class as usize].name).contains(name);
+                routes.price(visit, &surveys[visit.class as usize], is_namesake)
             };
-            if let Some(best) = (0..legs.len()).min_by_key(price) {
-                legs[..=best].rotate_right(1);
+            if let Some(best) = (0..visits.len()).min_by_key(price) {
+                visits[..=best].rotate_right(1);
             }
             if !settings.shortcuts {
-                let is_new = |class: &&u32| legs.iter().all(|leg| leg.class != **class);
+                let is_new = |class: &&u32| visits.iter().all(|visit| visit.class != **class);
                 let rest = classes.iter().filter(is_new);
-                legs.extend(
-                    rest.map(|&class| Leg { class, set: None })
+                visits.extend(
+                    rest.map(|&class| Visit { class, set: None })
                         .collect::<Vec<_>>(),
                 );
             }
-            legs.shrink_to_fit();
-            routes.by_mutant[mutant.0 as usize] = legs;
+            visits.shrink_to_fit();
+            routes.by_mutant[mutant.0 as usize] = visits;
         }
         routes
     }
 
     /// The steps that a try is expected to take, over its odds.
-    fn price(&self, leg: Leg, survey: &Survey, is_namesake: bool) -> u64 {
-        let phases = leg.phases(survey);
+    fn price(&self, visit: Visit, survey: &Survey, is_namesake: bool) -> u64 {
+        let phases = visit.phases(survey);
         // Only reflection could tell the mutant there.
         let (count, Some(&first)) = (phases.len() as u64, phases.first()) else {
             return u64::MAX;
         };
-        let steps = survey.course.steps_before(first) / SHARERS
-            + self.steps(leg) / count * count.min(TESTS_TO_KILL);
+        let steps = survey.baseline.steps_before(first) / SHARERS
+            + self.steps(visit) / count * count.min(TESTS_TO_KILL);
         steps / u64::from(count.ilog2() + 1) / if is_namesake { NAMESAKE_BONUS } else { 1 }
     }
 
     /// Empty until every class has been surveyed.
-    pub fn of(&self, mutant: MutantId) -> &[Leg] {
+    pub fn of(&self, mutant: MutantId) -> &[Visit] {
         self.by_mutant.get(mutant.0 as usize).map_or(&[], |it| it)
     }
 
     /// The clean steps of the phases in which the mutant strays.
-    pub fn steps(&self, leg: Leg) -> u64 {
-        let steps = &self.set_steps[leg.class as usize];
-        leg.set.map_or(0, |set| steps[set as usize])
+    pub fn steps(&self, visit: Visit) -> u64 {
+        let steps = &self.set_steps[visit.class as usize];
+        visit.set.map_or(0, |set| steps[set as usize])
     }
 }
 
-impl Leg {
-    pub fn phases(self, survey: &Survey) -> &[Phase] {
+impl Visit {
+    fn phases(self, survey: &Survey) -> &[Phase] {
         self.set.map_or(&[], |set| &survey.sets[set as usize])
     }
 }

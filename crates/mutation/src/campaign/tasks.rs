@@ -1,12 +1,14 @@
 //! Hands tasks to the seats of a pool of workers, and takes back what a worker leaves undone.
 
+use std::borrow::Cow;
+
 use jarlab_runner::{Outcome, TestId};
 
 use super::Campaign;
-use super::revision::Revision;
-use super::routes::Leg;
+use super::queue::{Queue, Turn};
+use super::routes::Visit;
 use crate::MutantId;
-use crate::judge::{Batch, Course, CourseTest, JudgingTest, Phase, Survey, Task};
+use crate::judge::{Baseline, BaselineTest, Batch, Finding, JudgingTest, Phase, Survey, Task};
 
 /// A batch is worth about this many times the clean run that it needs, or this many steps if that is more.
 const CLEAN_RUNS_PER_BATCH: u64 = 4;
@@ -18,34 +20,53 @@ const STEPS_PER_TRIAL: u64 = 100_000;
 /// Most fresh mutants die in one of their first tests.
 const FRESH_DIVISOR: u64 = 4;
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Purpose {
+    Survey,
+    /// Each mutant's next visit.
+    Visit,
+}
+
 #[derive(Debug)]
 pub(super) struct Assignment {
     pub class: usize,
-    /// Those that are yet to be reported. None for a survey.
+    pub purpose: Purpose,
+    /// The mutants that have yet to be reported.
     pub mutants: Vec<MutantId>,
-    /// A worker has died on it before.
+    /// A worker has died on this work before.
     is_suspect: bool,
     /// The latest test that a survey has begun.
     pub running: Option<TestId>,
 }
 
 impl Assignment {
-    pub fn survey(class: usize) -> Assignment {
+    pub fn new(class: usize, purpose: Purpose, mutants: Vec<MutantId>) -> Assignment {
         Assignment {
             class,
-            mutants: Vec::new(),
+            purpose,
+            mutants,
             is_suspect: false,
             running: None,
         }
+    }
+
+    pub fn survey(class: usize) -> Assignment {
+        Assignment::new(class, Purpose::Survey, Vec::new())
+    }
+
+    pub fn awaits_survey(&self) -> bool {
+        self.purpose == Purpose::Survey
+    }
+
+    /// Leaves an assignment with nothing to do.
+    pub fn end_survey(&mut self) {
+        self.purpose = Purpose::Visit;
     }
 }
 
 impl Campaign {
     /// `None` if there is nothing to hand out just now. There may be after the next [`Report::Done`](crate::Report::Done).
     pub fn next_task(&mut self, seat: usize) -> Option<Task> {
-        if let Some(vanguard) = self.vanguard() {
-            return vanguard.next_task(seat);
-        }
         self.recall(seat);
         let mut assignment = self.backlog.pop().or_else(|| self.next_batch())?;
         let task = self.task_of(&assignment);
@@ -54,142 +75,148 @@ impl Campaign {
         Some(task)
     }
 
-    /// Those that are running on the original just now, sorted.
+    /// The tests that are running on the original just now, sorted.
     pub fn running_tests(&self) -> Vec<TestId> {
-        if let Some(vanguard) = self.revision.as_ref().and_then(Revision::vanguard) {
-            return vanguard.running_tests();
-        }
         let mut tests = Vec::from_iter(self.seats.values().filter_map(|it| it.running.clone()));
-        tests.sort_by(|a, b| a.0.cmp(&b.0));
+        tests.sort();
         tests
     }
 
     /// The seat's worker was ended on purpose. What it had left is handed out again.
     pub fn recall(&mut self, seat: usize) {
-        if let Some(vanguard) = self.vanguard() {
-            return vanguard.recall(seat);
-        }
         let undone = self.take_undone(seat);
         self.backlog.extend(undone);
     }
 
     /// The seat's worker died. Each part of what it had left gets one more try, on its own, and never counts as a kill.
     pub fn abandon(&mut self, seat: usize) {
-        if let Some(vanguard) = self.vanguard() {
-            return vanguard.abandon(seat);
-        }
-        let Some(Assignment {
-            class,
-            mutants,
-            is_suspect,
-            ..
-        }) = self.take_undone(seat)
-        else {
+        let Some(undone) = self.take_undone(seat) else {
             return;
         };
+        let (class, purpose) = (undone.class, undone.purpose);
         let again = |mutants| Assignment {
-            class,
-            mutants,
             is_suspect: true,
-            running: None,
+            ..Assignment::new(class, purpose, mutants)
         };
-        match (is_suspect, mutants.first()) {
-            (false, None) => self.backlog.push(again(Vec::new())),
-            (false, Some(_)) => self
-                .backlog
-                .extend(mutants.into_iter().map(|it| again(vec![it]))),
-            (true, None) => self.add_survey(class, broken_survey(&self.plan.classes[class].name)),
-            (true, Some(&mutant)) => {
-                self.findings.records[mutant.0 as usize].has_gap = true;
-                self.end_leg(mutant);
+        let mutants = undone.mutants.into_iter();
+        match (purpose, undone.is_suspect) {
+            (Purpose::Survey, false) => self.backlog.push(again(Vec::new())),
+            (Purpose::Survey, true) => {
+                self.add_survey(class, broken_survey(&self.plan.classes[class].name))
             }
+            (Purpose::Visit, false) => self.backlog.extend(mutants.map(|it| again(vec![it]))),
+            (Purpose::Visit, true) => mutants.for_each(|mutant| {
+                let gap = Finding {
+                    has_gap: true,
+                    ..Finding::new(mutant)
+                };
+                self.add_finding(class, gap)
+            }),
         }
     }
 
     fn take_undone(&mut self, seat: usize) -> Option<Assignment> {
         let assignment = self.seats.remove(&seat);
-        assignment.filter(|it| !it.mutants.is_empty() || self.findings.surveys[it.class].is_none())
+        assignment.filter(|it| it.awaits_survey() || !it.mutants.is_empty())
     }
 
     fn task_of(&self, assignment: &Assignment) -> Task {
-        let class = assignment.class;
-        let Some(survey) = &self.findings.surveys[class] else {
+        let (class, purpose) = (assignment.class, assignment.purpose);
+        if assignment.awaits_survey() {
             return Task::Survey(class);
-        };
-        let entry =
-            |&mutant: &MutantId| Some((mutant, self.next_leg(mutant)?.phases(survey).to_vec()));
+        }
+        let entry = |&mutant: &MutantId| (mutant, self.phases_for(purpose, class, mutant).into());
         Task::Judge(Box::new(Batch {
             class,
             settings: self.settings,
-            course: survey.course.clone(),
-            mutants: assignment.mutants.iter().filter_map(entry).collect(),
+            baseline: self.surveys[class].baseline.clone(),
+            mutants: assignment.mutants.iter().map(entry).collect(),
         }))
     }
 
+    /// The phases of a class in which the mutant is to be tried.
+    fn phases_for(&self, _: Purpose, class: usize, mutant: MutantId) -> Cow<'_, [Phase]> {
+        self.surveys[class].infections_of(mutant).into()
+    }
+
+    fn is_heavy(&self, visit: Visit) -> bool {
+        self.surveys[visit.class as usize].baseline.total_steps() > HEAVY_STEPS
+    }
+
+    /// Does nothing until there is a queue, which then takes in all the mutants that have visits left.
+    pub(super) fn enqueue(&mut self, mutant: MutantId) {
+        let Some(visit) = self.next_visit(mutant) else {
+            return;
+        };
+        let turn = Turn {
+            is_later_visit: self.position(mutant).visited > 0 || self.is_heavy(visit),
+            rank: self.routes.ranks[visit.class as usize],
+        };
+        if let Some(queue) = &mut self.queue {
+            queue.waiting.entry(turn).or_default().push(mutant);
+        }
+    }
+
     /// A heavy class waits for all the waves, so that its clean run is not repeated for each.
-    fn is_time_for_wave(&self) -> bool {
-        let next = self.queue.waiting.values().flatten().next();
-        let leg = next.and_then(|&mutant| self.next_leg(mutant));
-        leg.is_none_or(|leg| self.is_heavy(leg))
-    }
-
-    pub(super) fn is_heavy(&self, leg: Leg) -> bool {
-        self.survey(leg.class as usize).course.total_steps() > HEAVY_STEPS
-    }
-
-    /// What a mutant leaves to the clean run: all before its last stray, but for the strays.
-    fn shared_steps(&self, leg: Leg) -> u64 {
-        let survey = self.survey(leg.class as usize);
-        let end = leg.phases(survey).last().map(|it| Phase(it.0 + 1));
-        end.map_or(0, |end| {
-            survey.course.steps_before(end) - self.routes.steps(leg)
-        })
+    fn next_wave(&mut self) -> Option<Vec<MutantId>> {
+        let next = self.queue.as_ref()?.waiting.values().flatten().next();
+        let visit = next.and_then(|&mutant| self.next_visit(mutant));
+        let is_due = visit.is_none_or(|visit| self.is_heavy(visit));
+        let queue = self.queue.as_mut()?;
+        (is_due && queue.has_outsiders()).then(|| queue.next_wave())
     }
 
     fn next_batch(&mut self) -> Option<Assignment> {
-        while self.queue.has_outsiders() && self.is_time_for_wave() {
-            self.queue
-                .next_wave()
-                .into_iter()
-                .for_each(|it| self.enqueue(it));
+        if self.queue.is_none() && self.is_surveyed() {
+            let mut mutants = self.results.mutants();
+            mutants.retain(|&mutant| self.next_visit(mutant).is_some());
+            self.queue = Some(Queue::new(&self.plan.list, mutants));
         }
-        let (stop, mut waiting) = self.queue.waiting.pop_first()?;
-        let class = self.next_leg(*waiting.first()?)?.class as usize;
-        let survey = self.survey(class);
-        // Neighbours share forks, and the clean run ends with the last of them.
-        let first_stray = |mutant| self.next_leg(mutant)?.phases(survey).first().copied();
-        waiting.sort_by_key(|&mutant| (first_stray(mutant), mutant));
+        while let Some(wave) = self.next_wave() {
+            wave.into_iter().for_each(|it| self.enqueue(it));
+        }
+        let (turn, waiting) = self.queue.as_mut()?.waiting.pop_first()?;
+        let class = self.next_visit(*waiting.first()?)?.class as usize;
+        let mut batch = Assignment::new(class, Purpose::Visit, waiting);
+        let rest = self.cut_to_size(&mut batch, turn.is_later_visit);
+        if !rest.is_empty() {
+            self.queue.as_mut()?.waiting.insert(turn, rest);
+        }
+        Some(batch)
+    }
 
-        let clean_steps = survey.course.total_steps();
-        let steps_of = |mutant: MutantId| match self
-            .next_leg(mutant)
-            .map_or(0, |leg| self.routes.steps(leg))
-        {
-            _ if !self.settings.shortcuts => clean_steps,
-            _ if self.plan.list.mutant(mutant).operator.needs_class_files() => clean_steps,
-            steps if stop.is_later_leg || self.settings.matrix => steps,
-            steps => steps / FRESH_DIVISOR,
-        };
+    /// Gives the mutants that the batch has no room for.
+    pub(super) fn cut_to_size(
+        &self,
+        batch: &mut Assignment,
+        is_later_visit: bool,
+    ) -> Vec<MutantId> {
+        let (class, purpose) = (batch.class, batch.purpose);
+        let phases_of = |mutant| self.phases_for(purpose, class, mutant);
+        // Neighbours share forks, and the clean run ends with the last of them.
+        (batch.mutants).sort_by_cached_key(|&it| (phases_of(it).first().copied(), it));
+
+        let baseline = &self.surveys[class].baseline;
         let (mut filled, mut room) = (0, LEAST_BATCH_STEPS);
         let fits = |&&mutant: &&MutantId| {
-            let has_room = filled < room;
-            let shared = self
-                .next_leg(mutant)
-                .map_or(0, |leg| self.shared_steps(leg));
-            room = room.max(CLEAN_RUNS_PER_BATCH * shared);
-            filled += steps_of(mutant) + STEPS_PER_TRIAL;
+            let (has_room, phases) = (filled < room, phases_of(mutant));
+            let own_steps: u64 = phases.iter().map(|&it| baseline.steps_in(it)).sum();
+            // The clean run does all that lies before the mutant's last infection, but for the infected phases.
+            let end = phases.last().map(|it| Phase(it.0 + 1));
+            let shared_steps = end.map_or(0, |end| baseline.steps_before(end) - own_steps);
+            room = room.max(CLEAN_RUNS_PER_BATCH * shared_steps);
+            let operator = self.plan.list.mutant(mutant).operator;
+            filled += STEPS_PER_TRIAL
+                + match own_steps {
+                    _ if !self.settings.shortcuts => baseline.total_steps(),
+                    _ if operator.needs_class_files() => baseline.total_steps(),
+                    steps if is_later_visit || self.settings.matrix => steps,
+                    steps => steps / FRESH_DIVISOR,
+                };
             has_room
         };
-        let rest = waiting.split_off(waiting.iter().take_while(fits).count());
-        if !rest.is_empty() {
-            self.queue.waiting.insert(stop, rest);
-        }
-        Some(Assignment {
-            class,
-            mutants: waiting,
-            is_suspect: false,
-            running: None,
-        })
+        let count = batch.mutants.iter().take_while(fits).count();
+        batch.mutants.split_off(count)
     }
 }
 
@@ -204,7 +231,7 @@ fn broken_survey(class: &str) -> Survey {
         steps: 0,
         is_fixture: false,
     };
-    let tests = vec![CourseTest {
+    let tests = vec![BaselineTest {
         id: whole.id.clone(),
         passes: false,
         is_curbed: false,
@@ -212,9 +239,9 @@ fn broken_survey(class: &str) -> Survey {
         output: None,
     }];
     Survey {
-        course: Course {
+        baseline: Baseline {
             tests,
-            ..Course::default()
+            ..Baseline::default()
         },
         tests: vec![whole],
         ..Survey::default()

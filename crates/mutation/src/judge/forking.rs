@@ -1,6 +1,6 @@
 //! Judges a batch of mutants in one clean run of a test class.
 //!
-//! Where a mutant first strays, the machine forks: the mutant runs on from there, and the machine returns. A mutant
+//! Where a mutant first infections, the machine forks: the mutant runs on from there, and the machine returns. A mutant
 //! that passes its test goes on through the class, since it may have left a fault behind. If it will not stray
 //! again for long, it offers a fingerprint of its state instead. Should the clean run arrive with the same one,
 //! nothing that the mutant did has outlived the test, and it rides along again. Otherwise it reruns in another round.
@@ -11,9 +11,9 @@ use std::collections::hash_map::Entry;
 use jarlab_runner::{Event, Fingerprint, Fork, Runner, Trip};
 use rustc_hash::FxHashMap;
 
-use super::bench::Bench;
-use super::course::Phase;
-use super::trial::Rules;
+use super::baseline::Phase;
+use super::harness::Harness;
+use super::trial::KillRules;
 use super::{Batch, Finding, Report, Work};
 use crate::{Catalogue, Example, Operator};
 
@@ -24,25 +24,25 @@ const SHARERS: u64 = 2;
 /// A state that differs this often is taken to stay different.
 const MOST_MISMATCHES: usize = 2;
 
-struct Entrant {
+struct Candidate {
     finding: Finding,
-    strays: Vec<Phase>,
+    infections: Vec<Phase>,
     /// Up to here it is known to be in the clean run's state.
     from: Phase,
     /// The phases since then at whose start its state was not the clean run's.
     mismatches: Vec<Phase>,
 }
 
-impl Entrant {
-    fn next_stray(&self, from: Phase) -> Option<Phase> {
-        let index = self.strays.partition_point(|&phase| phase < from);
-        self.strays.get(index).copied()
+impl Candidate {
+    fn next_infection(&self, from: Phase) -> Option<Phase> {
+        let index = self.infections.partition_point(|&phase| phase < from);
+        self.infections.get(index).copied()
     }
 }
 
-/// An entrant's run from a fork.
+/// An candidate's run from a fork.
 struct Trial {
-    entrant: usize,
+    candidate: usize,
     phase: Phase,
     /// Holds only if the trial ends in a verdict, or in the clean run's state.
     finding: Finding,
@@ -67,9 +67,9 @@ struct Round {
 
 pub(super) struct Forking {
     class: usize,
-    rules: Rules,
+    rules: KillRules,
     /// `None` once judged.
-    entrants: Vec<Option<Entrant>>,
+    candidates: Vec<Option<Candidate>>,
     fingerprints: FxHashMap<Phase, Fingerprint>,
     round: Round,
     findings: Vec<Finding>,
@@ -77,76 +77,85 @@ pub(super) struct Forking {
 
 impl Forking {
     pub fn new(batch: Batch) -> Forking {
-        let entrants = batch.mutants.into_iter().map(|(mutant, strays)| Entrant {
-            finding: Finding::new(mutant),
-            strays,
-            from: Phase::default(),
-            mismatches: Vec::new(),
-        });
+        let candidates = batch
+            .mutants
+            .into_iter()
+            .map(|(mutant, infections)| Candidate {
+                finding: Finding::new(mutant),
+                infections,
+                from: Phase::default(),
+                mismatches: Vec::new(),
+            });
         Forking {
             class: batch.class,
-            rules: Rules::new(batch.course, !batch.settings.matrix),
-            entrants: entrants.map(Some).collect(),
+            rules: KillRules::new(batch.baseline, !batch.settings.matrix),
+            candidates: candidates.map(Some).collect(),
             fingerprints: FxHashMap::default(),
             round: Round::default(),
             findings: Vec::new(),
         }
     }
 
-    fn entrant(&mut self, index: usize) -> &mut Entrant {
-        self.entrants[index].as_mut().expect("it is not judged yet")
+    fn candidate(&mut self, index: usize) -> &mut Candidate {
+        self.candidates[index]
+            .as_mut()
+            .expect("it is not judged yet")
     }
 
     fn conclude(&mut self, index: usize) {
-        let entrant = self.entrants[index].take();
-        self.findings.extend(entrant.map(|it| it.finding));
+        let candidate = self.candidates[index].take();
+        self.findings.extend(candidate.map(|it| it.finding));
     }
 
     /// False if all have been judged.
-    fn start_round(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> bool {
+    fn start_round(&mut self, harness: &mut Harness, catalogue: &Catalogue) -> bool {
         self.round = Round::default();
-        for index in 0..self.entrants.len() {
-            if self.entrants[index].is_some() {
+        for index in 0..self.candidates.len() {
+            if self.candidates[index].is_some() {
                 self.ride_along(index);
             }
         }
-        bench.start(self.class);
-        self.watch_due(bench, catalogue);
+        harness.start(self.class);
+        self.watch_due(harness, catalogue);
         !self.round.is_over()
     }
 
     fn ride_along(&mut self, index: usize) {
-        let entrant = self.entrant(index);
-        match entrant.next_stray(entrant.from) {
+        let candidate = self.candidate(index);
+        match candidate.next_infection(candidate.from) {
             Some(phase) => self.round.due.entry(phase).or_default().push(index),
             None => self.conclude(index),
         }
     }
 
-    fn watch_due(&mut self, bench: &mut Bench, catalogue: &Catalogue) {
+    fn watch_due(&mut self, harness: &mut Harness, catalogue: &Catalogue) {
         let later = self.round.due.split_off(&Phase(self.round.phase.0 + 1));
         let due = std::mem::replace(&mut self.round.due, later);
         for index in due.into_values().flatten() {
-            bench.watch_mutant(catalogue, self.entrant(index).finding.mutant, index as u32);
+            harness.watch_mutant(
+                catalogue,
+                self.candidate(index).finding.mutant,
+                index as u32,
+            );
             self.round.watched.push(index);
         }
     }
 
-    fn advance_clean_run(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Event> {
-        let event = bench.runner.advance()?;
-        self.round.tripped = bench.runner.hooks.take_trips();
+    fn advance_clean_run(&mut self, harness: &mut Harness, catalogue: &Catalogue) -> Option<Event> {
+        let event = harness.runner.advance()?;
+        self.round.tripped = harness.runner.hooks.take_trips();
         if !self.round.tripped.is_empty() {
-            self.round.fork = bench.runner.fork();
+            self.round.fork = harness.runner.fork();
         }
         if let Some(phase) = self.round.phase.after(&event) {
-            (self.round.phase, self.round.steps) = (phase, bench.runner.steps());
-            self.rules.course.enter(phase, &mut bench.runner);
+            (self.round.phase, self.round.steps) = (phase, harness.runner.steps());
+            self.rules.baseline.enter(phase, &mut harness.runner);
             for (trial, offered) in self.round.offers.remove(&phase).unwrap_or_default() {
-                let matches = self.clean_fingerprint(&mut bench.runner) == Some(offered);
+                let matches = self.clean_fingerprint(&mut harness.runner) == Some(offered);
                 // One that does not match waits for the next round.
                 self.settle(trial, matches);
             }
-            self.watch_due(bench, catalogue);
+            self.watch_due(harness, catalogue);
         }
         if let Event::ClassEnded(_) = event {
             self.end_round();
@@ -175,38 +184,39 @@ impl Forking {
     }
 
     fn settle(&mut self, trial: Trial, is_in_clean_state: bool) {
-        let entrant = self.entrant(trial.entrant);
+        let candidate = self.candidate(trial.candidate);
         if is_in_clean_state {
-            (entrant.finding, entrant.from) = (trial.finding, trial.phase);
-            entrant.mismatches.clear();
-            self.ride_along(trial.entrant);
+            (candidate.finding, candidate.from) = (trial.finding, trial.phase);
+            candidate.mismatches.clear();
+            self.ride_along(trial.candidate);
         } else {
-            entrant.mismatches.push(trial.phase);
+            candidate.mismatches.push(trial.phase);
         }
     }
 
-    fn start_trial(&mut self, trip: Trip, bench: &mut Bench, catalogue: &Catalogue) {
+    fn start_trial(&mut self, trip: Trip, harness: &mut Harness, catalogue: &Catalogue) {
         let (index, phase) = (trip.key as usize, self.round.phase);
         self.round.watched.retain(|&it| it != index);
-        let mut finding = self.entrant(index).finding.clone();
+        let mut finding = self.candidate(index).finding.clone();
         let location = catalogue.list.mutant(finding.mutant).location;
-        bench.unwatch(location, trip.key..trip.key + 1);
-        let later = self.entrant(index).strays.clone();
+        harness.unwatch(location, trip.key..trip.key + 1);
+        let later = self.candidate(index).infections.clone();
         let phases = [phase]
             .into_iter()
             .chain(later.into_iter().filter(|&it| it > phase));
-        finding.strayed_in = (finding.strayed_in).or_else(|| self.rules.course.first_test(phases));
-        if finding.example.is_none() && self.rules.course.test_for(phase).is_some() {
+        finding.infected_in =
+            (finding.infected_in).or_else(|| self.rules.baseline.first_test(phases));
+        if finding.example.is_none() && self.rules.baseline.test_for(phase).is_some() {
             let operator = catalogue.list.mutant(finding.mutant).operator;
-            finding.example = example_of(trip, operator, &mut bench.runner);
+            finding.example = example_of(trip, operator, &mut harness.runner);
         }
-        bench.switch_on(catalogue, finding.mutant);
-        let spent = bench.runner.steps().saturating_sub(self.round.steps);
-        bench
+        harness.switch_on(catalogue, finding.mutant);
+        let spent = harness.runner.steps().saturating_sub(self.round.steps);
+        harness
             .runner
             .set_budget(self.rules.limit(phase, &finding), spent);
         self.round.trial = Some(Trial {
-            entrant: index,
+            candidate: index,
             phase,
             finding,
         });
@@ -218,8 +228,8 @@ impl Forking {
             .rules
             .hear(&event, &mut trial.phase, &mut trial.finding, runner)
         {
-            self.entrant(trial.entrant).finding = trial.finding;
-            self.conclude(trial.entrant);
+            self.candidate(trial.candidate).finding = trial.finding;
+            self.conclude(trial.candidate);
             return Some(event);
         }
         let is_offering =
@@ -233,7 +243,7 @@ impl Forking {
             (Some(offered), Some(&clean)) if offered == clean => self.settle(trial, true),
             (offered, _) => {
                 let mismatch = offered.map(|_| trial.phase);
-                self.entrant(trial.entrant).mismatches.extend(mismatch);
+                self.candidate(trial.candidate).mismatches.extend(mismatch);
                 self.round.trial = Some(trial);
             }
         }
@@ -242,18 +252,19 @@ impl Forking {
 
     /// It depends on the mutant alone, so that a verdict cannot depend on the rest of its batch.
     fn is_worth_offering(&self, trial: &Trial, runner: &Runner) -> bool {
-        let (course, Some(entrant)) = (&self.rules.course, &self.entrants[trial.entrant]) else {
+        let (baseline, Some(candidate)) = (&self.rules.baseline, &self.candidates[trial.candidate])
+        else {
             return false;
         };
-        let next = entrant.next_stray(trial.phase);
-        let until = next.map_or(course.total_steps(), |it| course.steps_before(it));
-        let [forked, now] = [self.round.phase, trial.phase].map(|it| course.steps_before(it));
+        let next = candidate.next_infection(trial.phase);
+        let until = next.map_or(baseline.total_steps(), |it| baseline.steps_before(it));
+        let [forked, now] = [self.round.phase, trial.phase].map(|it| baseline.steps_before(it));
         // The clean run has to get here too, perhaps for this mutant alone.
         let catching_up = now.saturating_sub(forked);
         until.saturating_sub(now) >= LEAST_STEPS_SAVED.max(catching_up / SHARERS)
             && trial.phase > self.round.phase
-            && entrant.mismatches.len() < MOST_MISMATCHES
-            && entrant
+            && candidate.mismatches.len() < MOST_MISMATCHES
+            && candidate
                 .mismatches
                 .last()
                 .is_none_or(|&last| last < trial.phase)
@@ -279,22 +290,22 @@ impl Round {
 }
 
 impl Work for Forking {
-    fn advance(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Report> {
+    fn advance(&mut self, harness: &mut Harness, catalogue: &Catalogue) -> Option<Report> {
         if let Some(finding) = self.findings.pop() {
             return Some(Report::Judged(finding.into()));
         }
         let event = if let Some(trial) = self.round.trial.take() {
-            let event = self.advance_trial(trial, &mut bench.runner);
+            let event = self.advance_trial(trial, &mut harness.runner);
             if self.round.trial.is_none() {
-                self.return_to_fork(&mut bench.runner);
+                self.return_to_fork(&mut harness.runner);
             }
             event
         } else if let Some(trip) = self.round.tripped.pop() {
-            self.start_trial(trip, bench, catalogue);
+            self.start_trial(trip, harness, catalogue);
             None
         } else if !self.round.is_over() {
-            self.advance_clean_run(bench, catalogue)
-        } else if self.start_round(bench, catalogue) || !self.findings.is_empty() {
+            self.advance_clean_run(harness, catalogue)
+        } else if self.start_round(harness, catalogue) || !self.findings.is_empty() {
             None
         } else {
             return None;

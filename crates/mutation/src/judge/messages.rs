@@ -1,15 +1,17 @@
 //! What passes between a campaign and its workers.
 
+use std::sync::Arc;
+
 use jarlab_runner::{Outcome, Suite, TestClass, TestId, TestResult};
 use serde::{Deserialize, Serialize};
 
-use super::{Course, Phase};
+use super::{Baseline, Phase};
 use crate::{Example, MutantId, MutantList};
 
 /// What a campaign needs to know before it starts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct MutationPlan {
-    pub list: MutantList,
+    pub list: Arc<MutantList>,
     pub classes: Vec<TestClass>,
     /// What the user should know of the tests as a whole.
     pub notes: Vec<String>,
@@ -18,17 +20,9 @@ pub struct MutationPlan {
 impl MutationPlan {
     pub fn new(list: MutantList, suite: &Suite) -> MutationPlan {
         MutationPlan {
-            list,
+            list: list.into(),
             classes: suite.classes.clone(),
             notes: suite.notes.clone(),
-        }
-    }
-
-    /// Its campaign lists the mutants, and judges none.
-    pub fn without_tests(list: MutantList) -> MutationPlan {
-        MutationPlan {
-            list,
-            ..MutationPlan::default()
         }
     }
 }
@@ -62,7 +56,7 @@ pub enum Task {
 pub struct Batch {
     pub(crate) class: usize,
     pub(crate) settings: RunSettings,
-    pub(crate) course: Course,
+    pub(crate) baseline: Baseline,
     /// Each with the phases in which it strays from the original.
     pub(crate) mutants: Vec<(MutantId, Vec<Phase>)>,
 }
@@ -118,15 +112,23 @@ impl From<&TestResult> for JudgingTest {
 /// The clean run of one test class.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
-    /// One for each of the course's.
+    /// One for each of the baseline's.
     pub(crate) tests: Vec<JudgingTest>,
-    pub(crate) course: Course,
+    pub(crate) baseline: Baseline,
     /// Sets of phases, each sorted. Many locations and mutants share one.
     pub(crate) sets: Vec<Vec<Phase>>,
     /// By location, sorted: the set in which it is reached.
     pub(crate) reached: Vec<(u32, u32)>,
     /// By mutant, sorted: the set in which it may do something else than the original.
-    pub(crate) strays: Vec<(MutantId, u32)>,
+    pub(crate) infections: Vec<(MutantId, u32)>,
+}
+
+impl Survey {
+    /// The phases in which the mutant may do something else than the original.
+    pub(crate) fn infections_of(&self, mutant: MutantId) -> &[Phase] {
+        let found = self.infections.binary_search_by_key(&mutant, |it| it.0);
+        found.map_or(&[], |index| &self.sets[self.infections[index].1 as usize])
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -152,7 +154,7 @@ pub struct Finding {
     pub(crate) failure: Option<Failure>,
     pub(crate) example: Option<Example>,
     /// The survey's test in which it first strayed.
-    pub(crate) strayed_in: Option<u32>,
+    pub(crate) infected_in: Option<u32>,
     /// In some test it needed something unsupported, so that test has not judged it.
     pub(crate) has_gap: bool,
     pub(crate) has_used_overtime: bool,
@@ -165,7 +167,7 @@ impl Finding {
             kills: Vec::new(),
             failure: None,
             example: None,
-            strayed_in: None,
+            infected_in: None,
             has_gap: false,
             has_used_overtime: false,
         }

@@ -1,8 +1,8 @@
 //! A worker's side of a campaign: it takes one task at a time, and works on it in slices.
 
-mod bench;
-mod course;
+mod baseline;
 mod forking;
+mod harness;
 mod messages;
 mod replacing;
 mod survey;
@@ -11,23 +11,23 @@ mod trial;
 use bytes::Bytes;
 use jarlab_runner::{Event, Packs, Suite};
 
-pub(crate) use course::{Course, CourseTest, Phase};
+pub(crate) use baseline::{Baseline, BaselineTest, Phase};
 pub(crate) use messages::Killer;
 pub use messages::{
     Batch, Failure, Finding, JudgingTest, MutationPlan, Report, RunSettings, Survey, Task,
 };
 
 use crate::{Catalogue, MutantId};
-use bench::Bench;
+use harness::Harness;
 
 trait Work {
     /// `None` once it is done.
-    fn advance(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Report>;
+    fn advance(&mut self, harness: &mut Harness, catalogue: &Catalogue) -> Option<Report>;
 }
 
 pub struct Judge {
     pub catalogue: Catalogue,
-    bench: Bench,
+    harness: Harness,
     /// The parts of the task. The next is last.
     work: Vec<Box<dyn Work>>,
     has_task: bool,
@@ -36,7 +36,7 @@ pub struct Judge {
 impl Judge {
     pub fn new(catalogue: Catalogue, suite: Suite, packs: Packs) -> Judge {
         Judge {
-            bench: Bench::new(&catalogue, suite, packs),
+            harness: Harness::new(&catalogue, suite, packs),
             catalogue,
             work: Vec::new(),
             has_task: false,
@@ -44,31 +44,31 @@ impl Judge {
     }
 
     pub fn plan(&self) -> MutationPlan {
-        MutationPlan::new(self.catalogue.list.clone(), &self.bench.runner.suite)
+        MutationPlan::new(self.catalogue.list.clone(), &self.harness.runner.suite)
     }
 
     pub fn suite(&self) -> &Suite {
-        &self.bench.runner.suite
+        &self.harness.runner.suite
     }
 
     /// Takes the same project with edited tests, and keeps its warm machine if it can. Abandons its task.
     pub fn renew(&mut self, suite: Suite) {
         (self.work, self.has_task) = (Vec::new(), false);
-        self.bench.runner.renew(suite);
+        self.harness.runner.renew(suite);
     }
 
     pub fn supply(&mut self, pack: &str, bytes: Bytes) {
-        self.bench.runner.supply(pack, bytes);
+        self.harness.runner.supply(pack, bytes);
     }
 
     /// Abandons the task before it, if that has not ended. The task comes from a campaign on the same plan.
     pub fn start(&mut self, task: Task) {
-        let (bench, catalogue) = (&mut self.bench, &self.catalogue);
+        let (harness, catalogue) = (&mut self.harness, &self.catalogue);
         self.has_task = true;
         self.work = match task {
             Task::Survey(class) => vec![Box::new(survey::Surveying::start(
                 class,
-                bench,
+                harness,
                 &catalogue.list,
             ))],
             Task::Judge(mut batch) => {
@@ -76,7 +76,7 @@ impl Judge {
                     let location = catalogue.list.mutant(mutant).location;
                     batch.settings.shortcuts
                         && catalogue.is_switchable(mutant)
-                        && batch.course.rewritten.binary_search(&location).is_err()
+                        && batch.baseline.rewritten.binary_search(&location).is_err()
                 };
                 let (forked, replaced) = std::mem::take(&mut batch.mutants)
                     .into_iter()
@@ -96,7 +96,7 @@ impl Judge {
     /// `None` after [`Report::Done`].
     pub fn advance(&mut self) -> Option<Report> {
         while let Some(work) = self.work.last_mut() {
-            match work.advance(&mut self.bench, &self.catalogue) {
+            match work.advance(&mut self.harness, &self.catalogue) {
                 None => self.work.pop(),
                 report => return report,
             };

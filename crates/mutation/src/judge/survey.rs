@@ -6,8 +6,8 @@ use std::ops::Range;
 use jarlab_runner::{Event, Outcome, TestKind, TestResult};
 use rustc_hash::FxHashMap;
 
-use super::bench::Bench;
-use super::course::{self, CourseTest, Phase};
+use super::baseline::{self, BaselineTest, Phase};
+use super::harness::Harness;
 use super::{JudgingTest, Report, Survey, Work};
 use crate::{Catalogue, MutantId, MutantList};
 
@@ -37,23 +37,23 @@ pub(super) struct Surveying {
 }
 
 impl Surveying {
-    pub fn start(class: usize, bench: &mut Bench, list: &MutantList) -> Surveying {
-        bench.start(class);
-        bench.runner.hooks.patience = Some(MOST_CHECKS);
+    pub fn start(class: usize, harness: &mut Harness, list: &MutantList) -> Surveying {
+        harness.start(class);
+        harness.runner.hooks.patience = Some(MOST_CHECKS);
         for location in 0..list.locations.len() as u32 {
-            bench.watch_location(location, LOCATION | location);
+            harness.watch_location(location, LOCATION | location);
         }
         let mut surveying = Surveying {
             class,
             ..Surveying::default()
         };
-        surveying.survey.course.clock.push(0);
+        surveying.survey.baseline.clock.push(0);
         surveying
     }
 
     /// A location's mutants are watched only once it has been reached.
-    fn note_trips(&mut self, bench: &mut Bench, catalogue: &Catalogue) {
-        for trip in bench.runner.hooks.take_trips() {
+    fn note_trips(&mut self, harness: &mut Harness, catalogue: &Catalogue) {
+        for trip in harness.runner.hooks.take_trips() {
             let phases = self.tripped.entry(trip.key).or_default();
             if phases.last() == Some(&self.phase) {
                 continue;
@@ -63,7 +63,7 @@ impl Surveying {
                 let location = trip.key & !LOCATION;
                 self.reached_in_phase.push(location);
                 for mutant in mutants_at(&catalogue.list, location) {
-                    if !bench.watch_values(catalogue, MutantId(mutant), mutant) {
+                    if !harness.watch_values(catalogue, MutantId(mutant), mutant) {
                         self.tripped.entry(mutant).or_default().push(self.phase);
                     }
                 }
@@ -71,31 +71,31 @@ impl Surveying {
         }
     }
 
-    fn move_to(&mut self, phase: Phase, bench: &mut Bench, list: &MutantList) {
-        let (course, now) = (&mut self.survey.course, bench.runner.steps());
-        let total = course.total_steps() + now.saturating_sub(self.steps);
-        course.clock.resize(phase.0 as usize + 1, total);
+    fn move_to(&mut self, phase: Phase, harness: &mut Harness, list: &MutantList) {
+        let (baseline, now) = (&mut self.survey.baseline, harness.runner.steps());
+        let total = baseline.total_steps() + now.saturating_sub(self.steps);
+        baseline.clock.resize(phase.0 as usize + 1, total);
         (self.phase, self.steps) = (phase, now);
         for location in self.reached_in_phase.drain(..) {
             let key = LOCATION | location;
-            bench.unwatch(location, mutants_at(list, location));
-            bench.unwatch(location, key..key + 1);
-            bench.watch_location(location, key);
+            harness.unwatch(location, mutants_at(list, location));
+            harness.unwatch(location, key..key + 1);
+            harness.watch_location(location, key);
         }
     }
 
-    fn start_test(&mut self, bench: &mut Bench) {
-        let runner = &mut bench.runner;
+    fn start_test(&mut self, harness: &mut Harness) {
+        let runner = &mut harness.runner;
         self.collects =
             runner.heap_bytes() > self.live_bytes + MOST_GARBAGE_BYTES.max(self.live_bytes / 2);
         let is_curbed = self.curbed.contains_key(&self.phase.test());
-        course::prepare(runner, self.collects, is_curbed);
+        baseline::prepare(runner, self.collects, is_curbed);
         if self.collects {
             self.live_bytes = runner.heap_bytes();
         }
     }
 
-    fn end_test(&mut self, test: TestResult, bench: &mut Bench) {
+    fn end_test(&mut self, test: TestResult, harness: &mut Harness) {
         let index = self.survey.tests.len();
         let is_curbed = self.curbed.contains_key(&index);
         let judging = self.curbed.get(&index).cloned();
@@ -104,8 +104,8 @@ impl Surveying {
             self.curbed.insert(index, judging.clone());
             self.has_new_runaway = true;
         }
-        let is_program = bench.runner.suite.classes[self.class].kind == TestKind::Program;
-        self.survey.course.tests.push(CourseTest {
+        let is_program = harness.runner.suite.classes[self.class].kind == TestKind::Program;
+        self.survey.baseline.tests.push(BaselineTest {
             id: test.id,
             passes: judging.outcome == Outcome::Passed,
             is_curbed,
@@ -113,14 +113,14 @@ impl Surveying {
             output: is_program.then_some(test.output),
         });
         self.survey.tests.push(judging);
-        course::prepare(&mut bench.runner, false, false);
+        baseline::prepare(&mut harness.runner, false, false);
     }
 
     /// Reflection can tell a mutant that changes a declaration, though it is never reached. So can the initialisation
     /// of its class. It strays in no one phase.
-    fn note_inspections(&mut self, bench: &Bench, catalogue: &Catalogue) {
+    fn note_inspections(&mut self, harness: &Harness, catalogue: &Catalogue) {
         let list = &catalogue.list;
-        for (name, is_inspected) in bench.runner.loaded_classes() {
+        for (name, is_inspected) in harness.runner.loaded_classes() {
             let name = name.replace('/', ".");
             let Ok(class) = list.classes.binary_search_by(|it| it.name.cmp(&name)) else {
                 continue;
@@ -136,9 +136,9 @@ impl Surveying {
     }
 
     /// A hook in a rewritten method may have been lost, so it cannot tell that a mutant never strays.
-    fn note_rewritings(&mut self, bench: &Bench, list: &MutantList) {
-        self.survey.course.rewritten = bench.rewritten_locations();
-        for &location in &self.survey.course.rewritten {
+    fn note_rewritings(&mut self, harness: &Harness, list: &MutantList) {
+        self.survey.baseline.rewritten = harness.rewritten_locations();
+        for &location in &self.survey.baseline.rewritten {
             for mutant in mutants_at(list, location) {
                 self.tripped.entry(mutant).or_default();
             }
@@ -154,7 +154,7 @@ impl Surveying {
                 survey.sets.len() as u32 - 1
             });
             match key & LOCATION {
-                0 => survey.strays.push((MutantId(key), set)),
+                0 => survey.infections.push((MutantId(key), set)),
                 _ => survey.reached.push((key & !LOCATION, set)),
             }
         }
@@ -163,30 +163,30 @@ impl Surveying {
 }
 
 impl Work for Surveying {
-    fn advance(&mut self, bench: &mut Bench, catalogue: &Catalogue) -> Option<Report> {
-        let (event, list) = (bench.runner.advance()?, &catalogue.list);
-        self.note_trips(bench, catalogue);
+    fn advance(&mut self, harness: &mut Harness, catalogue: &Catalogue) -> Option<Report> {
+        let (event, list) = (harness.runner.advance()?, &catalogue.list);
+        self.note_trips(harness, catalogue);
         if let Some(phase) = self.phase.after(&event) {
-            self.move_to(phase, bench, list);
+            self.move_to(phase, harness, list);
         }
         match event {
             Event::Started(test) => {
-                self.start_test(bench);
+                self.start_test(harness);
                 return Some(Report::Started(test));
             }
-            Event::Ended(test) => self.end_test(*test, bench),
-            // Cutting a test short can change what follows it, so the course is that of another run.
-            Event::ClassEnded(_) if self.has_new_runaway && self.survey.course.can_kill() => {
+            Event::Ended(test) => self.end_test(*test, harness),
+            // Cutting a test short can change what follows it, so the baseline is that of another run.
+            Event::ClassEnded(_) if self.has_new_runaway && self.survey.baseline.can_kill() => {
                 *self = Surveying {
                     curbed: std::mem::take(&mut self.curbed),
-                    ..Surveying::start(self.class, bench, list)
+                    ..Surveying::start(self.class, harness, list)
                 }
             }
             Event::ClassEnded(_) => {
-                self.move_to(Phase(self.phase.0 + 1), bench, list);
-                self.survey.course.slept_nanos = bench.runner.slept_nanos();
-                self.note_inspections(bench, catalogue);
-                self.note_rewritings(bench, list);
+                self.move_to(Phase(self.phase.0 + 1), harness, list);
+                self.survey.baseline.slept_nanos = harness.runner.slept_nanos();
+                self.note_inspections(harness, catalogue);
+                self.note_rewritings(harness, list);
                 return Some(Report::Surveyed(self.finish().into()));
             }
             event => return Some(Report::passing_on(event)),

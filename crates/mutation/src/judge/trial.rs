@@ -3,7 +3,7 @@
 use jarlab_runner::{Allowance, Event, Outcome, Runner, TestId, TestResult, shortened};
 use rustc_hash::FxHashMap;
 
-use super::course::{CURBED_STEPS, Course, Phase};
+use super::baseline::{Baseline, CURBED_STEPS, Phase};
 use super::messages::Killer;
 use super::{Failure, Finding, JudgingTest};
 
@@ -20,8 +20,8 @@ const MAX_MESSAGE_BYTES: usize = 600;
 const MAX_TRACE_LINES: usize = 8;
 
 /// What holds for all the trials of a batch.
-pub(super) struct Rules {
-    pub course: Course,
+pub(super) struct KillRules {
+    pub baseline: Baseline,
     stops_at_kill: bool,
     indexes: FxHashMap<TestId, usize>,
     /// In clean steps. The first stands for a test that the original does not have.
@@ -29,35 +29,35 @@ pub(super) struct Rules {
     longest_between_tests: u64,
 }
 
-impl Rules {
-    pub fn new(course: Course, stops_at_kill: bool) -> Rules {
+impl KillRules {
+    pub fn new(baseline: Baseline, stops_at_kill: bool) -> KillRules {
         let longest = |is_in_test: bool| {
-            let phases = (0..course.clock.len() as u32).map(Phase);
+            let phases = (0..baseline.clock.len() as u32).map(Phase);
             let phases = phases.filter(|phase| phase.is_in_test() == is_in_test);
-            phases.map(|it| course.steps_in(it)).max().unwrap_or(0)
+            phases.map(|it| baseline.steps_in(it)).max().unwrap_or(0)
         };
-        let ids = course.tests.iter().map(|test| test.id.clone());
-        Rules {
+        let ids = baseline.tests.iter().map(|test| test.id.clone());
+        KillRules {
             longest_test: longest(true),
             longest_between_tests: longest(false),
             indexes: ids.zip(0..).collect(),
-            course,
+            baseline,
             stops_at_kill,
         }
     }
 
-    /// What a mutant may spend in a phase of the course.
+    /// What a mutant may spend in a phase of the baseline.
     pub fn limit(&self, phase: Phase, finding: &Finding) -> Allowance {
-        match self.course.test_in(phase) {
+        match self.baseline.test_in(phase) {
             Some(test) if test.is_curbed => Allowance::of_steps(CURBED_STEPS),
-            Some(_) => self.allowance(self.course.steps_in(phase), finding),
+            Some(_) => self.allowance(self.baseline.steps_in(phase), finding),
             None => self.allowance(self.longest_between_tests, finding),
         }
     }
 
     /// A mutant can change which tests there are. Of namesakes, only the end tells which it was.
     fn limit_of_test(&self, id: &TestId, phase: Phase, finding: &Finding) -> Allowance {
-        let expected = self.course.test_in(phase);
+        let expected = self.baseline.test_in(phase);
         match self.indexes.get(id) {
             Some(_) if expected.is_some_and(|it| it.id.0.starts_with(&id.0)) => {
                 self.limit(phase, finding)
@@ -73,7 +73,7 @@ impl Rules {
             true => Allowance::of_steps(steps.saturating_add(CONSTANT_AFTER_OVERTIME)),
             false => Allowance {
                 steps: steps.saturating_add(TIMEOUT_CONSTANT),
-                overtime_nanos: self.course.slept_nanos.saturating_add(OVERTIME_NANOS),
+                overtime_nanos: self.baseline.slept_nanos.saturating_add(OVERTIME_NANOS),
                 unchecked_steps: clean_steps
                     .saturating_mul(2)
                     .saturating_add(UNCHECKED_STEPS),
@@ -92,7 +92,7 @@ impl Rules {
         *phase = phase.after(event).unwrap_or(*phase);
         match event {
             Event::Started(id) => {
-                self.course.enter(*phase, runner);
+                self.baseline.enter(*phase, runner);
                 runner.set_budget(self.limit_of_test(id, *phase, finding), 0);
             }
             Event::Ended(test) => {
@@ -109,7 +109,7 @@ impl Rules {
 
     fn note_kill(&self, test: &TestResult, finding: &mut Finding) {
         let index = self.indexes.get(&test.id).copied();
-        let clean = index.map(|index| &self.course.tests[index]);
+        let clean = index.map(|index| &self.baseline.tests[index]);
         let message = match (test.outcome, clean.and_then(|it| it.output.as_ref())) {
             _ if clean.is_some_and(|it| !it.passes) => return,
             (Outcome::Failed | Outcome::OverBudget, _) => test.message.clone(),

@@ -136,16 +136,22 @@ fn mutant(campaign: &Campaign, swap: &str) -> MutantId {
 
 #[track_caller]
 fn verdict(campaign: &Campaign, swap: &str) -> Verdict {
-    campaign.verdict(mutant(campaign, swap)).unwrap()
+    campaign.results().verdict(mutant(campaign, swap)).unwrap()
 }
 
 /// The ids of the tests that kill it, without their package, and with `timeout` where it did.
 fn cells(campaign: &Campaign, mutant: MutantId) -> Vec<String> {
     let cell = |kill: &jarlab_mutation::Kill| {
-        let (_, name) = campaign.test(kill.test).id.0.split_once('.').unwrap();
+        let (_, name) = campaign
+            .results()
+            .test(kill.test)
+            .id
+            .0
+            .split_once('.')
+            .unwrap();
         format!("{name}{}", if kill.timed_out { " timeout" } else { "" })
     };
-    campaign.kills(mutant).iter().map(cell).collect()
+    campaign.results().kills(mutant).iter().map(cell).collect()
 }
 
 #[track_caller]
@@ -156,11 +162,14 @@ fn killers(campaign: &Campaign, swap: &str) -> Vec<String> {
 /// All that a user sees of each mutant.
 fn table(campaign: &Campaign) -> Vec<String> {
     let row = |id| {
-        let (verdict, survival) = (campaign.verdict(id), campaign.survival(id));
+        let (verdict, survival) = (
+            campaign.results().verdict(id),
+            campaign.results().survival(id),
+        );
         let (name, cells) = (&campaign.plan.list.mutant(id).id, cells(campaign, id));
         format!(
             "{name} {verdict:?} {cells:?} {survival:?} {:?}",
-            campaign.failure(id)
+            campaign.results().failure(id)
         )
     };
     campaign.plan.list.ids().map(row).collect()

@@ -54,7 +54,7 @@ fn a_field_made_static_shows_where_it_is_written_and_where_its_class_is_initiali
         .plan
         .list
         .ids()
-        .map(|it| campaign.verdict(it))
+        .map(|it| campaign.results().verdict(it))
         .collect();
     assert_eq!(verdicts, [Some(Verdict::Killed); 2]);
 }
@@ -75,10 +75,10 @@ fn switching_them_in_gives_the_verdicts_of_their_class_files() {
         finish(&mut campaign, &mut judges);
         campaign
     });
-    for id in quick.mutants() {
+    for id in quick.results().mutants() {
         assert_eq!(
-            quick.verdict(id),
-            plain.verdict(id),
+            quick.results().verdict(id),
+            plain.results().verdict(id),
             "{:?}",
             quick.plan.list.location(id)
         );
@@ -91,7 +91,7 @@ fn switching_them_in_gives_the_verdicts_of_their_class_files() {
     ] {
         assert_eq!(verdict(&quick, killed), Verdict::Killed, "{killed}");
     }
-    let why = |name| quick.survival(mutant(&quick, name)).unwrap();
+    let why = |name| quick.results().survival(mutant(&quick, name)).unwrap();
     assert_eq!(why("Van.isCalled super.isCalled"), Survival::NeverReached);
     assert_eq!(why("Sums.owner return"), Survival::SameValues);
     assert_eq!(why("Sums.spin comparison"), Survival::SameValues);

@@ -1,6 +1,6 @@
 use jarlab_mutation::{Campaign, Report, Survival, Task, Verdict};
 
-use crate::{MATRIX, PLAIN, finish, judge, mutant, step, table, verdict};
+use crate::{MATRIX, PLAIN, finish, judge, mutant, table, verdict};
 
 #[test]
 fn four_workers_give_the_table_of_one() {
@@ -23,28 +23,6 @@ fn a_mutant_fares_alone_as_it_does_among_the_others() {
             table(&PLAIN)[id.0 as usize]
         );
     }
-}
-
-#[test]
-fn a_campaign_that_is_broken_off_again_and_again_ends_with_the_same_table() {
-    let mut judge = judge("checks/");
-    let mut campaign = Campaign::new(judge.plan(), MATRIX);
-    for turn in 0.. {
-        let before = campaign.findings().clone();
-        while *campaign.findings() == before && step(&mut campaign, 0, &mut judge) {}
-        if campaign.is_finished() {
-            break;
-        } else if turn % 5 != 0 {
-            continue;
-        }
-        let findings = campaign.findings().clone();
-        campaign = Campaign::resume(campaign.plan, MATRIX, findings).unwrap();
-        campaign
-            .next_task(0)
-            .into_iter()
-            .for_each(|it| judge.start(it));
-    }
-    assert_eq!(table(&campaign), table(&PLAIN));
 }
 
 /// Runs a campaign on one mutant, with a worker that dies on each task that `dies_on` picks.
@@ -84,7 +62,7 @@ fn a_mutant_on_which_workers_keep_dying_is_not_killed() {
     let campaign = with_deaths("Rows", |task| matches!(task, Task::Judge(_)));
     assert_eq!(verdict(&campaign, "Rows"), Verdict::NotJudged);
     assert_eq!(
-        campaign.survival(mutant(&campaign, "Rows")),
+        campaign.results().survival(mutant(&campaign, "Rows")),
         Some(Survival::NotJudged)
     );
 }
@@ -97,7 +75,7 @@ fn a_test_class_on_which_workers_keep_dying_is_left_out() {
         .iter()
         .position(|it| it.name == "checks.PlainTest");
     let campaign = with_deaths("Rows", |task| *task == Task::Survey(class.unwrap()));
-    let left_out: Vec<_> = campaign.left_out().map(|it| &it.id.0).collect();
+    let left_out: Vec<_> = campaign.results().left_out().map(|it| &it.id.0).collect();
     assert_eq!(left_out, ["checks.PlainTest#*"]);
     assert_eq!(verdict(&campaign, "Rows"), Verdict::NotCovered);
 }

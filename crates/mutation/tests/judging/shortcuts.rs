@@ -48,14 +48,18 @@ fn the_mutants_own_class_files_give_the_same_matrix() {
     };
     for (tests, quick) in [("checks/", &*PLAIN), ("trouble/", &*WILD)] {
         let mut judges = [judge(tests)];
-        let mut reached = quick.mutants();
-        reached.retain(|&it| quick.verdict(it) != Some(Verdict::NotCovered));
+        let mut reached = quick.results().mutants();
+        reached.retain(|&it| quick.results().verdict(it) != Some(Verdict::NotCovered));
         let mut plain = Campaign::of_some(judges[0].plan(), settings, Some(reached.clone()));
         finish(&mut plain, &mut judges);
         for id in reached {
             let name = &quick.plan.list.class(id).name;
             assert_eq!(cells(&plain, id), cells(quick, id), "{name}");
-            assert_eq!(plain.verdict(id), quick.verdict(id), "{name}");
+            assert_eq!(
+                plain.results().verdict(id),
+                quick.results().verdict(id),
+                "{name}"
+            );
         }
     }
 }

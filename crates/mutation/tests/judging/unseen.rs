@@ -16,7 +16,7 @@ fn judged(name: &str, operators: &str) -> Campaign {
 fn judged_with(judges: &mut [Judge], settings: RunSettings) -> Campaign {
     let mut campaign = Campaign::new(judges[0].plan(), settings);
     finish(&mut campaign, judges);
-    assert_eq!(campaign.left_out().count(), 0);
+    assert_eq!(campaign.results().left_out().count(), 0);
     campaign
 }
 
@@ -52,8 +52,8 @@ fn a_slow_mutant_survives_an_endless_one_is_named_and_one_that_cannot_run_is_not
         Verdict::Survived
     );
     let endless = mutant(&campaign, "Paths.count byTable byWaiting");
-    assert_eq!(campaign.verdict(endless), Some(Verdict::Timeout));
-    let message = &campaign.failure(endless).unwrap().message;
+    assert_eq!(campaign.results().verdict(endless), Some(Verdict::Timeout));
+    let message = &campaign.results().failure(endless).unwrap().message;
     assert!(message.contains("endless loop"), "{message}");
     for swap in [
         "Paths.count byTable byAsking",
@@ -102,6 +102,7 @@ fn a_null_pointers_message_names_what_the_mutant_uses() {
         ("Label.depth left right", r#"Cannot read field "right""#),
     ] {
         let message = &campaign
+            .results()
             .failure(mutant(&campaign, swap))
             .expect(swap)
             .message;
@@ -130,8 +131,8 @@ fn mutants_take_effect_in_a_spy_and_in_what_a_loader_has_rewritten() {
     let rows = |campaign: &Campaign| {
         let row = |id| {
             (
-                campaign.verdict(id),
-                campaign.failure(id).map(|it| it.message.clone()),
+                campaign.results().verdict(id),
+                campaign.results().failure(id).map(|it| it.message.clone()),
             )
         };
         Vec::from_iter(campaign.plan.list.ids().map(row))

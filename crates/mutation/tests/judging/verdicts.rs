@@ -3,22 +3,26 @@ use jarlab_mutation::{Campaign, Example, Survival, Verdict};
 use crate::{FIRST_KILL, PLAIN, WILD, killers, mutant, run, verdict};
 
 fn message<'a>(campaign: &'a Campaign, swap: &str) -> &'a str {
-    &campaign.failure(mutant(campaign, swap)).unwrap().message
+    &campaign
+        .results()
+        .failure(mutant(campaign, swap))
+        .unwrap()
+        .message
 }
 
 fn covering(campaign: &Campaign, swap: &str) -> Vec<String> {
-    let tests = campaign.covering_tests(mutant(campaign, swap));
+    let tests = campaign.results().covering_tests(mutant(campaign, swap));
     tests
         .iter()
-        .map(|&it| campaign.test(it).id.0.clone())
+        .map(|&it| campaign.results().test(it).id.0.clone())
         .collect()
 }
 
 #[track_caller]
 fn example(swap: &str) -> Example {
-    match PLAIN.survival(mutant(&PLAIN, swap)) {
+    match PLAIN.results().survival(mutant(&PLAIN, swap)) {
         Some(Survival::Unnoticed { test, example }) => {
-            assert_eq!(PLAIN.test(test).method, "boxes");
+            assert_eq!(PLAIN.results().test(test).method, "boxes");
             example.unwrap()
         }
         other => panic!("{other:?}"),
@@ -29,7 +33,11 @@ fn example(swap: &str) -> Example {
 fn a_mutant_that_a_static_initialiser_calls_is_judged_like_any_other() {
     assert_eq!(killers(&PLAIN, "Initialised"), ["PlainTest#limit"]);
     assert!(message(&PLAIN, "Initialised").ends_with("expected: <9> but was: <1>"));
-    let trace = &PLAIN.failure(mutant(&PLAIN, "Initialised")).unwrap().trace;
+    let trace = &PLAIN
+        .results()
+        .failure(mutant(&PLAIN, "Initialised"))
+        .unwrap()
+        .trace;
     assert!(
         trace.starts_with("\tat checks.PlainTest.limit(PlainTest.java:"),
         "{trace}"
@@ -41,7 +49,7 @@ fn a_mutant_that_no_passing_test_reaches_is_not_covered() {
     for swap in ["Unreached", "OnlyInFailingTest"] {
         assert_eq!(verdict(&PLAIN, swap), Verdict::NotCovered);
         assert_eq!(
-            PLAIN.survival(mutant(&PLAIN, swap)),
+            PLAIN.results().survival(mutant(&PLAIN, swap)),
             Some(Survival::NeverReached)
         );
     }
@@ -50,7 +58,7 @@ fn a_mutant_that_no_passing_test_reaches_is_not_covered() {
 #[test]
 fn tests_that_do_not_pass_on_the_original_are_listed_and_never_kill() {
     let left_out = |campaign: &Campaign| -> Vec<_> {
-        let tests = campaign.left_out();
+        let tests = campaign.results().left_out();
         tests
             .map(|it| format!("{} {}", it.method, it.outcome.name()))
             .collect()
@@ -60,9 +68,14 @@ fn tests_that_do_not_pass_on_the_original_are_listed_and_never_kill() {
         left_out(&WILD),
         ["a_neverEnds over budget", "b_needsProcess unsupported"]
     );
-    assert!(WILD.left_out().all(|test| !test.message.is_empty()));
     assert!(
-        WILD.left_out()
+        WILD.results()
+            .left_out()
+            .all(|test| !test.message.is_empty())
+    );
+    assert!(
+        WILD.results()
+            .left_out()
             .next()
             .unwrap()
             .message
@@ -80,7 +93,12 @@ fn a_check_outside_every_test_kills_under_its_own_name() {
     assert_eq!(killers(&PLAIN, "InTearDown"), ["PlainTest#close"]);
     assert_eq!(killers(&PLAIN, "InFactory"), ["PlainTest#made"]);
     assert_eq!(killers(&PLAIN, "InEmptyFactory"), ["EmptyFactoryTest#none"]);
-    assert!(PLAIN.tests().all(|(_, test)| test.method != "open"));
+    assert!(
+        PLAIN
+            .results()
+            .tests()
+            .all(|(_, test)| test.method != "open")
+    );
 }
 
 #[test]
@@ -156,15 +174,15 @@ fn each_mutant_of_a_method_reference_has_its_own_target() {
 fn updates_through_accessors_are_mutated() {
     let list = &PLAIN.plan.list;
     let in_tap = list.ids().filter(|&it| list.location(it).method == "fill");
-    let verdicts: Vec<_> = in_tap.map(|it| PLAIN.verdict(it)).collect();
+    let verdicts: Vec<_> = in_tap.map(|it| PLAIN.results().verdict(it)).collect();
     assert_eq!(verdicts, [Some(Verdict::Killed); 2]);
 }
 
 #[test]
 fn a_survivor_whose_members_always_agreed_says_so() {
     let same = mutant(&PLAIN, "Box.width width height");
-    assert_eq!(PLAIN.verdict(same), Some(Verdict::Survived));
-    assert_eq!(PLAIN.survival(same), Some(Survival::SameValues));
+    assert_eq!(PLAIN.results().verdict(same), Some(Verdict::Survived));
+    assert_eq!(PLAIN.results().survival(same), Some(Survival::SameValues));
 }
 
 #[test]
@@ -213,25 +231,24 @@ fn without_the_matrix_the_first_kill_ends_a_mutant() {
     let first = run("trouble/", FIRST_KILL);
     for id in first.plan.list.ids() {
         assert_eq!(
-            first.kills(id),
-            &WILD.kills(id)[..WILD.kills(id).len().min(1)]
+            first.results().kills(id),
+            &WILD.results().kills(id)[..WILD.results().kills(id).len().min(1)]
         );
     }
 }
 
 #[test]
 fn a_mark_takes_a_survivor_out_of_the_score_but_not_a_kill() {
-    let mut campaign =
-        Campaign::resume(PLAIN.plan.clone(), PLAIN.settings, PLAIN.findings().clone()).unwrap();
+    let mut results = PLAIN.results().clone();
     let pair = ["Counter.tick one two", "Counter.tick one three"].map(|it| mutant(&PLAIN, it));
-    assert_eq!(campaign.tally(pair.into_iter()).score(), Some(0.5));
+    assert_eq!(results.tally(pair.into_iter()).score(), Some(0.5));
     for id in pair {
-        campaign.mark(id, Some("No difference".to_owned()));
+        results.mark(id, Some("No difference".to_owned()));
     }
     assert_eq!(
-        pair.map(|it| campaign.verdict(it).unwrap()),
+        pair.map(|it| results.verdict(it).unwrap()),
         [Verdict::Equivalent, Verdict::Killed]
     );
-    assert_eq!(campaign.tally(pair.into_iter()).score(), Some(1.0));
-    assert_eq!(campaign.tally(pair[..1].iter().copied()).score(), None);
+    assert_eq!(results.tally(pair.into_iter()).score(), Some(1.0));
+    assert_eq!(results.tally(pair[..1].iter().copied()).score(), None);
 }

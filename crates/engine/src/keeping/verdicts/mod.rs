@@ -19,9 +19,8 @@ use super::{
 };
 use crate::editing::Stamps;
 use crate::mutating::{
-    Campaign, Catalogue, Example, Excerpts, Failure, JudgingTest, Kill, MutantList, MutantSettings,
-    MutationExport, MutationPlan, Recollected, Recollection, RunSettings, Straying, Survival,
-    TestKey,
+    Catalogue, Example, Excerpts, Failure, JudgingTest, Kill, MutantList, MutantResult,
+    MutantSettings, MutationExport, MutationResults, ResultParts, Survival, TestKey,
 };
 use crate::testing::TestSettings;
 use crate::{Download, Role};
@@ -107,11 +106,6 @@ struct Fate {
 impl Fate {
     fn has_verdict(&self) -> bool {
         self.survival.is_some() || !self.killed_by.is_empty()
-    }
-
-    /// Whether a finished run has nothing to add. A killed one that has met no class awaits its other killers.
-    fn is_complete(&self) -> bool {
-        self.survival.is_some() || !self.killed_by.is_empty() && !self.met.is_empty()
     }
 }
 
@@ -208,65 +202,40 @@ impl Verdicts {
             .saturating_sub(listed.count())
     }
 
-    /// To be read. It has no tests to run.
-    pub fn review(&self, list: MutantList, marks: &Marks) -> Campaign {
-        let plan = MutationPlan {
-            notes: self.run.notes.clone(),
-            ..MutationPlan::without_tests(list)
-        };
-        self.campaign(plan, marks)
-    }
-
-    /// One that runs the tests unmutated, and then judges what is left.
-    pub fn campaign(&self, plan: MutationPlan, marks: &Marks) -> Campaign {
-        let recollection = self.recollection(&plan.list);
-        let settings = RunSettings {
-            matrix: self.run.full_matrix,
-            ..RunSettings::default()
-        };
-        let mut campaign = Campaign::new(plan, settings);
-        campaign.recollect(recollection);
-        Mark::apply_all(marks, &mut campaign);
-        campaign
-    }
-
-    fn recollection(&self, list: &MutantList) -> Recollection {
-        let matching = self.matching(list);
-        let is_complete = |it: &Option<(&Place, &Fate)>| match self.run.full_matrix {
-            true => it.is_some_and(|it| it.1.is_complete()),
-            false => it.is_some_and(|it| it.1.has_verdict()),
-        };
-        let is_whole = self.run.is_finished && matching.iter().all(is_complete);
-        let mut coverings = FxHashMap::<&str, Arc<[TestKey]>>::default();
-        let mut mutants = vec![Recollected::default(); matching.len()];
-        for (mutant, found) in mutants.iter_mut().zip(matching) {
+    /// The stored verdicts of the mutants of `list`.
+    pub fn review(&self, list: MutantList, marks: &Marks) -> MutationResults {
+        let matching = self.matching(&list);
+        let is_complete = |it: &Option<(&Place, &Fate)>| it.is_some_and(|it| it.1.has_verdict());
+        let has_judged_all = self.run.is_finished && matching.iter().all(is_complete);
+        let mut shared = FxHashMap::<&str, Arc<[TestKey]>>::default();
+        let mut covering = vec![Arc::default(); list.locations.len()];
+        let mut mutants = vec![MutantResult::default(); matching.len()];
+        for (id, found) in list.ids().zip(matching) {
             let Some((place, fate)) = found else { continue };
             let kill = |&test| Kill {
                 test,
                 timed_out: fate.timed_out_in.contains(&test),
             };
-            let covering = coverings.entry(&place.covered_by);
-            *mutant = Recollected {
+            let tests = shared.entry(&place.covered_by);
+            covering[list.mutant(id).location as usize] =
+                (tests.or_insert_with_key(|it| indexes(it).map(TestKey).collect())).clone();
+            mutants[id.0 as usize] = MutantResult {
                 kills: fate.killed_by.iter().map(kill).collect(),
                 failure: fate.failure.clone(),
-                example: match &fate.survival {
-                    Some(Survival::Unnoticed { example, .. }) => example.clone(),
-                    _ => fate.example.clone(),
-                },
-                straying: Straying::of(fate.survival.as_ref(), fate.strayed_in),
                 survival: fate.survival.clone(),
-                covering: (covering.or_insert_with_key(|it| indexes(it).map(TestKey).collect()))
-                    .clone(),
-                met: indexes(&fate.met).collect(),
             };
         }
-        share_coverings(list, &mut mutants);
-        Recollection {
-            test_classes: self.run.test_classes.clone(),
+        let mut results = MutationResults::new(ResultParts {
+            list: list.into(),
+            notes: self.run.notes.clone(),
+            matrix: self.run.full_matrix,
             tests: self.run.tests.clone(),
+            covering,
             mutants,
-            is_whole,
-        }
+            has_judged_all,
+        });
+        Mark::apply_all(marks, &mut results);
+        results
     }
 
     /// What a later build is compared with. `None` unless the run was finished.
@@ -279,18 +248,6 @@ impl Verdicts {
             killed: killed.len(),
             alive: alive.filter(|id| !marks.contains_key(id)).collect(),
         })
-    }
-}
-
-/// The tests that reach a mutant also reach the new ones at its location.
-fn share_coverings(list: &MutantList, mut mutants: &mut [Recollected]) {
-    for group in list.mutants.chunk_by(|a, b| a.location == b.location) {
-        let (neighbours, rest) = mutants.split_at_mut(group.len());
-        let known = neighbours.iter().find(|it| !it.covering.is_empty());
-        if let Some(covering) = known.map(|it| it.covering.clone()) {
-            (neighbours.iter_mut()).for_each(|it| it.covering = covering.clone());
-        }
-        mutants = rest;
     }
 }
 

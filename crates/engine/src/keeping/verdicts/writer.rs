@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Conditions, Fate, Place, Run, Verdicts};
 use crate::keeping::{ranges, to_json};
-use crate::mutating::{Campaign, MutantId};
+use crate::mutating::{MutantId, MutationResults};
 
 /// A piece of this many takes the page a few milliseconds.
 const MUTANTS_PER_PIECE: usize = 200;
@@ -22,8 +22,8 @@ pub struct VerdictsWriter {
 }
 
 impl VerdictsWriter {
-    /// It is of no use after the campaign has [taken up](Campaign::take_up_recollection) or forgotten anything.
-    pub fn new(campaign: &Campaign, conditions: Conditions, seconds: f64) -> VerdictsWriter {
+    /// It is of no use after the campaign has [taken up](MutationResults::take_up_recollection) or forgotten anything.
+    pub fn new(campaign: &MutationResults, conditions: Conditions, seconds: f64) -> VerdictsWriter {
         VerdictsWriter {
             conditions: Some(conditions),
             is_finished: campaign.has_judged_all(),
@@ -39,9 +39,9 @@ impl VerdictsWriter {
     }
 
     /// `None` after the last.
-    pub fn next_piece(&mut self, campaign: &Campaign) -> Option<String> {
+    pub fn next_piece(&mut self, campaign: &MutationResults) -> Option<String> {
         self.conditions.as_ref()?;
-        let (mutants, first) = (&campaign.plan.list.mutants, self.next as usize);
+        let (mutants, first) = (&campaign.list.mutants, self.next as usize);
         let mut piece = String::from(if first == 0 { "{\"places\":[" } else { "" });
         for group in mutants[first..].chunk_by(|a, b| a.location == b.location) {
             if self.next as usize - first >= MUTANTS_PER_PIECE {
@@ -56,7 +56,7 @@ impl VerdictsWriter {
         let mut run = Run::of(campaign, conditions, self.seconds);
         run.is_finished = self.is_finished;
         let earlier = self.earlier.take();
-        let deselected = earlier.map(|it| it.deselected_from(&campaign.plan.list, &mut run));
+        let deselected = earlier.map(|it| it.deselected_from(&campaign.list, &mut run));
         let (deselected, run) = (to_json(&deselected.unwrap_or_default()), to_json(&run));
         Some(format!(
             "{piece}\n],\"deselected\":{deselected},\"run\":{run}}}\n"
@@ -67,12 +67,12 @@ impl VerdictsWriter {
 impl Verdicts {
     /// What the campaign's document would hold. See [`VerdictsWriter::after`] for `earlier`.
     pub fn of(
-        campaign: &Campaign,
+        campaign: &MutationResults,
         conditions: Conditions,
         seconds: f64,
         earlier: Option<&Verdicts>,
     ) -> Verdicts {
-        let (list, mut next) = (&campaign.plan.list, 0);
+        let (list, mut next) = (&campaign.list, 0);
         let mut run = Run::of(campaign, conditions, seconds);
         let groups = list.mutants.chunk_by(|a, b| a.location == b.location);
         let places = groups.map(|group| {
@@ -90,21 +90,21 @@ impl Verdicts {
 }
 
 impl Run {
-    fn of(campaign: &Campaign, conditions: Conditions, seconds: f64) -> Run {
+    fn of(campaign: &MutationResults, conditions: Conditions, seconds: f64) -> Run {
         Run {
             conditions,
-            full_matrix: campaign.settings.matrix,
+            full_matrix: campaign.matrix,
             is_finished: campaign.has_judged_all(),
             seconds,
-            notes: campaign.plan.notes.clone(),
-            test_classes: campaign.test_classes(),
+            notes: campaign.notes.clone(),
+            test_classes: Vec::new(),
             tests: campaign.all_tests().to_vec(),
         }
     }
 }
 
-fn place(campaign: &Campaign, mutants: Range<u32>) -> Place {
-    let (list, first) = (&campaign.plan.list, MutantId(mutants.start));
+fn place(campaign: &MutationResults, mutants: Range<u32>) -> Place {
+    let (list, first) = (&campaign.list, MutantId(mutants.start));
     let fate = |id| {
         let (mutant, kills, survival) =
             (list.mutant(id), campaign.kills(id), campaign.survival(id));
@@ -119,10 +119,10 @@ fn place(campaign: &Campaign, mutants: Range<u32>) -> Place {
                 .map(|it| it.test)
                 .collect(),
             failure: campaign.failure(id).cloned(),
-            strayed_in: campaign.strayed_in(id).filter(|_| survival.is_none()),
-            example: campaign.example(id).filter(|_| survival.is_none()).cloned(),
+            strayed_in: None,
+            example: None,
             survival,
-            met: ranges::write(campaign.classes_met(id)),
+            met: String::new(),
         }
     };
     let location = list.location(first);

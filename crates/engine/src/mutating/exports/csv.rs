@@ -3,7 +3,7 @@
 use jarlab_order::formats::CsvWriter;
 
 use super::{killers, test_ids};
-use crate::mutating::{Campaign, Verdict, describe_survival};
+use crate::mutating::{MutationResults, Verdict, describe_survival};
 
 const HEADINGS: [&str; 15] = [
     "Id",
@@ -26,15 +26,15 @@ const HEADINGS: [&str; 15] = [
 /// A spreadsheet's cell holds 32,767 characters.
 const MOST_KILLERS: usize = 100;
 
-pub fn write(campaign: &Campaign) -> Vec<u8> {
-    let list = &campaign.plan.list;
+pub fn write(results: &MutationResults) -> Vec<u8> {
+    let list = &results.list;
     let row = |id| {
         let (mutant, location) = (list.mutant(id), list.location(id));
-        let mut killed_by = test_ids(campaign, killers(campaign, id).take(MOST_KILLERS)).join("\n");
-        if let Some(more @ 1..) = campaign.kills(id).len().checked_sub(MOST_KILLERS) {
+        let mut killed_by = test_ids(results, killers(results, id).take(MOST_KILLERS)).join("\n");
+        if let Some(more @ 1..) = results.kills(id).len().checked_sub(MOST_KILLERS) {
             killed_by += &format!("\nand {more} more");
         }
-        let failure = campaign.failure(id).map(|it| it.message.clone());
+        let failure = results.failure(id).map(|it| it.message.clone());
         [
             mutant.id.clone(),
             mutant.operator.name().to_owned(),
@@ -44,17 +44,17 @@ pub fn write(campaign: &Campaign) -> Vec<u8> {
             location.offset.to_string(),
             location.original.clone(),
             mutant.replacement.clone(),
-            (campaign.verdict(id).map_or("not judged", Verdict::name)).to_owned(),
-            campaign.covering_tests(id).len().to_string(),
+            (results.verdict(id).map_or("not judged", Verdict::name)).to_owned(),
+            results.covering_tests(id).len().to_string(),
             killed_by,
             failure.unwrap_or_default(),
-            describe_survival(campaign, id).unwrap_or_default(),
-            campaign.note(id).unwrap_or_default().to_owned(),
+            describe_survival(results, id).unwrap_or_default(),
+            results.note(id).unwrap_or_default().to_owned(),
             mutant.operator.family().name().to_owned(),
         ]
     };
     let mut writer = CsvWriter::new(&HEADINGS);
-    for mutant in campaign.mutants() {
+    for mutant in results.mutants() {
         writer.row(row(mutant));
     }
     writer.finish()

@@ -1,4 +1,4 @@
-//! A campaign in the formats that other tools read. `docs/formats.md` describes each.
+//! The results of a mutation run in the formats that other tools read. `docs/formats.md` describes each.
 
 mod csv;
 mod excerpts;
@@ -7,7 +7,7 @@ mod stryker;
 
 pub use excerpts::Excerpts;
 
-use super::{Campaign, MutantId, MutantList, TestKey};
+use super::{MutantId, MutantList, MutationResults, TestKey};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MutationExport {
@@ -33,23 +33,23 @@ impl MutationExport {
         self == MutationExport::StrykerJson
     }
 
-    /// `excerpts` are those of the catalogue that the campaign's list came from.
-    pub fn write(self, campaign: &Campaign, excerpts: &Excerpts) -> Vec<u8> {
+    /// `excerpts` are those of the catalogue that the list of the results came from.
+    pub fn write(self, results: &MutationResults, excerpts: &Excerpts) -> Vec<u8> {
         match self {
-            MutationExport::Csv => csv::write(campaign),
-            MutationExport::PitXml => pit::write(campaign).into_bytes(),
-            MutationExport::StrykerJson => stryker::write(campaign, excerpts),
+            MutationExport::Csv => csv::write(results),
+            MutationExport::PitXml => pit::write(results).into_bytes(),
+            MutationExport::StrykerJson => stryker::write(results, excerpts),
         }
     }
 }
 
-fn killers(campaign: &Campaign, mutant: MutantId) -> impl Iterator<Item = TestKey> {
-    campaign.kills(mutant).iter().map(|kill| kill.test)
+fn killers(results: &MutationResults, mutant: MutantId) -> impl Iterator<Item = TestKey> {
+    results.kills(mutant).iter().map(|kill| kill.test)
 }
 
-fn test_ids(campaign: &Campaign, tests: impl IntoIterator<Item = TestKey>) -> Vec<&str> {
+fn test_ids(results: &MutationResults, tests: impl IntoIterator<Item = TestKey>) -> Vec<&str> {
     let tests = tests.into_iter();
-    tests.map(|key| campaign.test(key).id.0.as_str()).collect()
+    tests.map(|key| results.test(key).id.0.as_str()).collect()
 }
 
 fn description(list: &MutantList, mutant: MutantId) -> String {

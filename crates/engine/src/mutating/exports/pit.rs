@@ -5,13 +5,13 @@ use rustc_hash::FxHashSet;
 
 use super::{description, killers, test_ids};
 use crate::diagram::svg::Element;
-use crate::mutating::{Campaign, MutantId, Operator, TestKey, Verdict};
+use crate::mutating::{MutantId, MutationResults, Operator, TestKey, Verdict};
 
-pub fn write(campaign: &Campaign) -> String {
+pub fn write(results: &MutationResults) -> String {
     let mut xml =
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<mutations partial=\"true\">\n".to_owned();
-    for mutant in campaign.mutants() {
-        let (is_detected, status) = match campaign.verdict(mutant) {
+    for mutant in results.mutants() {
+        let (is_detected, status) = match results.verdict(mutant) {
             Some(Verdict::Killed) => (true, "KILLED"),
             Some(Verdict::Timeout) => (true, "TIMED_OUT"),
             Some(Verdict::Survived | Verdict::NotJudged) => (false, "SURVIVED"),
@@ -20,17 +20,14 @@ pub fn write(campaign: &Campaign) -> String {
             // Jenkins also refuses a file with PIT's own status for no verdict.
             Some(Verdict::Equivalent) | None => continue,
         };
-        let (tests, tests_run) = tests(campaign, mutant);
+        let (tests, tests_run) = tests(results, mutant);
         let element = Element::new("mutation")
             .set("detected", is_detected)
             .set("status", status)
             .set("numberOfTestsRun", tests_run)
-            .with(place(campaign, mutant))
+            .with(place(results, mutant))
             .with(tests)
-            .with([text(
-                "description",
-                &description(&campaign.plan.list, mutant),
-            )]);
+            .with([text("description", &description(&results.list, mutant))]);
         xml += &element.to_xml();
         xml.push('\n');
     }
@@ -41,8 +38,8 @@ fn text(name: &'static str, text: &str) -> Element {
     Element::new(name).saying(text)
 }
 
-fn place(campaign: &Campaign, id: MutantId) -> [Element; 8] {
-    let list = &campaign.plan.list;
+fn place(results: &MutationResults, id: MutantId) -> [Element; 8] {
+    let list = &results.list;
     let (class, location) = (list.class(id), list.location(id));
     let likely_file = || format!("{}.java", simple_name(outermost(&class.name)));
     // PIT takes mutations of one method, mutator and index for the same, and a place has many of ours.
@@ -83,13 +80,13 @@ fn mutator(operator: Operator) -> String {
 }
 
 /// With the number of tests whose outcome on the mutant is known.
-fn tests(campaign: &Campaign, mutant: MutantId) -> (Vec<Element>, usize) {
+fn tests(results: &MutationResults, mutant: MutantId) -> (Vec<Element>, usize) {
     let names =
-        |name, tests: &[TestKey]| text(name, &test_ids(campaign, tests.iter().copied()).join("|"));
-    let killing: Vec<_> = killers(campaign, mutant).collect();
-    let covering = campaign.covering_tests(mutant);
-    let has_met_all = campaign.survival(mutant).is_some()
-        || campaign.settings.matrix && campaign.has_judged_all();
+        |name, tests: &[TestKey]| text(name, &test_ids(results, tests.iter().copied()).join("|"));
+    let killing: Vec<_> = killers(results, mutant).collect();
+    let covering = results.covering_tests(mutant);
+    let has_met_all =
+        results.survival(mutant).is_some() || results.matrix && results.has_judged_all();
     let failed: FxHashSet<_> = killing.iter().collect();
     let mut succeeding = covering.clone();
     succeeding.retain(|test| has_met_all && !failed.contains(test));
@@ -98,7 +95,7 @@ fn tests(campaign: &Campaign, mutant: MutantId) -> (Vec<Element>, usize) {
         Some(&killer) => names("killingTest", &[killer]),
         None => Element::new("killingTest"),
     }];
-    if campaign.settings.matrix {
+    if results.matrix {
         elements.extend([
             names("killingTests", &killing),
             names("succeedingTests", &succeeding),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Excerpts, description, killers};
-use crate::mutating::{Campaign, MutantId, TestKey, Verdict, describe_survival};
+use crate::mutating::{MutantId, MutationResults, TestKey, Verdict, describe_survival};
 
 /// Stryker's own defaults, in percent. They only colour its report.
 const THRESHOLDS: Thresholds = Thresholds { high: 80, low: 60 };
@@ -86,8 +86,8 @@ impl Serialize for TestNumber {
     }
 }
 
-pub fn write(campaign: &Campaign, excerpts: &Excerpts) -> Vec<u8> {
-    let (mutants, mut files) = (campaign.mutants(), BTreeMap::new());
+pub fn write(results: &MutationResults, excerpts: &Excerpts) -> Vec<u8> {
+    let (mutants, mut files) = (results.mutants(), BTreeMap::new());
     for &id in &mutants {
         let quoted = &excerpts.files[excerpts.edits[id.0 as usize].file];
         let file = files.entry(quoted.path.as_str()).or_insert_with(|| File {
@@ -95,12 +95,12 @@ pub fn write(campaign: &Campaign, excerpts: &Excerpts) -> Vec<u8> {
             source: &quoted.text,
             mutants: Vec::new(),
         });
-        file.mutants.push(mutant(campaign, excerpts, id));
+        file.mutants.push(mutant(results, excerpts, id));
     }
     // Set-up and tear-down methods are no tests of their own, but can kill.
-    let killers = mutants.iter().flat_map(|&id| killers(campaign, id));
-    let mut tests: BTreeMap<_, _> = campaign.tests().collect();
-    tests.extend(killers.map(|key| (key, campaign.test(key))));
+    let killers = mutants.iter().flat_map(|&id| killers(results, id));
+    let mut tests: BTreeMap<_, _> = results.tests().collect();
+    tests.extend(killers.map(|key| (key, results.test(key))));
     let mut test_files = BTreeMap::<_, TestFile>::new();
     for (key, test) in tests {
         let file = test_files.entry(test.class.as_str()).or_default();
@@ -122,25 +122,25 @@ pub fn write(campaign: &Campaign, excerpts: &Excerpts) -> Vec<u8> {
     serde_json::to_vec(&report).expect("a report is plain data")
 }
 
-fn mutant<'a>(campaign: &'a Campaign, excerpts: &'a Excerpts, id: MutantId) -> Mutant<'a> {
-    let (list, edit) = (&campaign.plan.list, &excerpts.edits[id.0 as usize]);
-    let failure = || campaign.failure(id).map(|it| it.message.clone());
-    let (status, status_reason) = match campaign.verdict(id) {
+fn mutant<'a>(results: &'a MutationResults, excerpts: &'a Excerpts, id: MutantId) -> Mutant<'a> {
+    let (list, edit) = (&results.list, &excerpts.edits[id.0 as usize]);
+    let failure = || results.failure(id).map(|it| it.message.clone());
+    let (status, status_reason) = match results.verdict(id) {
         Some(Verdict::Killed) => ("Killed", failure()),
         Some(Verdict::Timeout) => ("Timeout", failure()),
         Some(Verdict::Survived | Verdict::NotJudged) => {
-            ("Survived", describe_survival(campaign, id))
+            ("Survived", describe_survival(results, id))
         }
         Some(Verdict::NotCovered) => ("NoCoverage", None),
         Some(Verdict::Equivalent) => {
-            let note = campaign.note(id).unwrap_or_default();
+            let note = results.note(id).unwrap_or_default();
             let reason = format!("Marked as equivalent. {note}");
             ("Ignored", Some(reason.trim_end().to_owned()))
         }
         None => ("Pending", None),
     };
     let at = |(line, column)| Position { line, column };
-    let covering = campaign.covering_tests(id).into_iter();
+    let covering = results.covering_tests(id).into_iter();
     Mutant {
         id: &list.mutant(id).id,
         mutator_name: list.mutant(id).operator.name(),
@@ -153,6 +153,6 @@ fn mutant<'a>(campaign: &'a Campaign, excerpts: &'a Excerpts, id: MutantId) -> M
         status,
         status_reason,
         covered_by: covering.map(TestNumber).collect(),
-        killed_by: killers(campaign, id).map(TestNumber).collect(),
+        killed_by: killers(results, id).map(TestNumber).collect(),
     }
 }

@@ -1,4 +1,4 @@
-//! How a test class runs on the original. The machine is deterministic, so every later run follows the same course
+//! How a test class runs on the original. The machine is deterministic, so every later run follows the same baseline
 //! until a mutant strays from it.
 
 use jarlab_runner::{Event, Runner, TestId, test_allowance};
@@ -34,7 +34,7 @@ impl Phase {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CourseTest {
+pub struct BaselineTest {
     pub id: TestId,
     /// No other test kills.
     pub passes: bool,
@@ -46,8 +46,8 @@ pub struct CourseTest {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Course {
-    pub tests: Vec<CourseTest>,
+pub struct Baseline {
+    pub tests: Vec<BaselineTest>,
     /// The steps before each phase, and then those of the whole class.
     pub clock: Vec<u64>,
     /// The time in which all threads waited, in the whole class.
@@ -57,7 +57,7 @@ pub struct Course {
     pub rewritten: Vec<u32>,
 }
 
-impl Course {
+impl Baseline {
     /// A class without tests may have a factory that checks, and yields none.
     pub fn can_kill(&self) -> bool {
         self.tests.is_empty() || self.tests.iter().any(|test| test.passes)
@@ -76,7 +76,7 @@ impl Course {
         self.steps_before(Phase(phase.0 + 1)) - self.steps_before(phase)
     }
 
-    pub fn test_in(&self, phase: Phase) -> Option<&CourseTest> {
+    pub fn test_in(&self, phase: Phase) -> Option<&BaselineTest> {
         self.tests.get(phase.test()).filter(|_| phase.is_in_test())
     }
 

@@ -11,21 +11,21 @@ use crate::{Catalogue, FieldUse, MutantId};
 /// Every replaced class stays in the machine, which is therefore started anew after this many.
 const REPLACEMENTS_PER_MACHINE: usize = 500;
 
-pub(super) struct Bench {
+pub(super) struct Harness {
     pub runner: Runner,
     /// By location: the hook of each of its sites.
     hooks: Vec<Vec<u32>>,
     replacements: usize,
 }
 
-impl Bench {
-    pub fn new(catalogue: &Catalogue, suite: Suite, packs: Packs) -> Bench {
+impl Harness {
+    pub fn new(catalogue: &Catalogue, suite: Suite, packs: Packs) -> Harness {
         let mut map = HookMap::default();
         let hooks = (0..catalogue.list.locations.len() as u32).map(|location| {
             let sites = catalogue.sites(location);
             map.add(&sites.class_file, &sites.instructions)
         });
-        Bench {
+        Harness {
             hooks: hooks.collect(),
             runner: Runner::with_hooks(suite, packs, map),
             replacements: 0,
