@@ -10,14 +10,20 @@ export function result<T>(request: IDBRequest<T>): Promise<T> {
   });
 }
 
-/** Gives what runs a transaction on all of its object stores: all of `work` takes effect, or none. It connects when it is first used. */
+/**
+ * Gives a function that runs a transaction on all the object stores: all of `work` takes effect, or none. The first call
+ * connects, and adds the stores that an earlier version of the database lacks.
+ */
 export function database<Name extends string>(name: string, version: number, stores: Record<Name, IDBObjectStoreParameters>) {
   const names = Object.keys(stores) as Name[];
   let connection: Promise<IDBDatabase> | undefined;
 
   async function connect(): Promise<IDBDatabase> {
     const request = indexedDB.open(name, version);
-    request.onupgradeneeded = () => names.forEach((store) => request.result.createObjectStore(store, stores[store]));
+    request.onupgradeneeded = () => {
+      const missing = names.filter((store) => !request.result.objectStoreNames.contains(store));
+      missing.forEach((store) => request.result.createObjectStore(store, stores[store]));
+    };
     const opened = await result(request);
     // A newer version in another tab may go ahead. This one then fails to connect, and says why.
     opened.onversionchange = opened.onclose = () => {

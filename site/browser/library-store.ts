@@ -3,8 +3,7 @@
 // A project keeps copies of its own, so nothing here is ever needed to open one.
 
 import { database, result, STORE_NAME } from "./database.ts";
-import type { Named } from "./kept-project.ts";
-import { causeOf } from "./shelf.ts";
+import { causeOf, type Named } from "./project-store.ts";
 
 const transact = database(`${STORE_NAME} libraries`, 1, { files: {} });
 

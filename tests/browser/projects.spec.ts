@@ -125,7 +125,7 @@ test("the kept store of version 1 opens whole, and a newer file or store is left
   await jarlab.choose([archive("newer.jarlab", { ...saved, "project.json": strToU8('{"jarlab_project": 2}') })]);
   await expect(jarlab.notice).toContainText("saved by a newer version of Jarlab");
 
-  await page.evaluate((name) => new Promise((opened) => (indexedDB.open(name, 2).onsuccess = () => opened(null))), name);
+  await page.evaluate((name) => new Promise((opened) => (indexedDB.open(name, 1000).onsuccess = () => opened(null))), name);
   await setWeight(jarlab, "1");
   await expect(jarlab.remark).toContainText("a newer version of Jarlab has taken over");
   expect(Buffer.from(unzipSync((await jarlab.download("Save it as a file")).buffer)["verdicts.json"] ?? [])).toEqual(readFileSync(join(project, "verdicts.json")));
