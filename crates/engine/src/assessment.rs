@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::mutating::{MutantId, MutationResults, Tally};
-use crate::selecting::Choice;
+use crate::selecting::SelectionOutcome;
 use crate::testing::{Coverage, Outcome, Ratio, Results};
 use crate::wording::{count, number, percent};
 
@@ -234,7 +234,7 @@ impl Assessment {
         problem: &Problem,
         plan: &Plan,
         tests: Option<&Results>,
-        choice: Option<&Choice>,
+        choice: Option<&SelectionOutcome>,
     ) -> Vec<Advice> {
         let graph = &problem.graph;
         let mut advice = Vec::new();

@@ -6,7 +6,7 @@ pub use jarlab_builds::libraries;
 pub use jarlab_javac::*;
 use jarlab_program::{InputFile, Part, Program, Role, Warning, is_overlay, overlay_path};
 
-use crate::Refusal;
+use crate::EngineError;
 use crate::source::find_graph;
 use crate::testing::{Packs, open_program};
 
@@ -21,7 +21,7 @@ pub fn open_build(
     roles: &BTreeMap<String, Role>,
     with_tests: bool,
     packs: Packs,
-) -> Result<Option<Build>, Refusal> {
+) -> Result<Option<Build>, EngineError> {
     let planned = plan(files, roles)?.and_then(|(program, plan)| match with_tests {
         true => Some((program, plan)),
         false => Some((program, plan.without_tests()?)),
@@ -33,14 +33,14 @@ pub fn open_build(
 pub fn application_needs_compiling(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
-) -> Result<bool, Refusal> {
+) -> Result<bool, EngineError> {
     Ok(plan(files, roles)?.is_some_and(|it| it.1.without_tests().is_some()))
 }
 
 pub fn needs_compiling(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
-) -> Result<bool, Refusal> {
+) -> Result<bool, EngineError> {
     Ok(plan(files, roles)?.is_some())
 }
 
@@ -48,7 +48,7 @@ pub fn needs_compiling(
 pub fn sources_to_compile(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
-) -> Result<BTreeSet<String>, Refusal> {
+) -> Result<BTreeSet<String>, EngineError> {
     let plan = plan(&own_files(files), roles)?;
     Ok(plan
         .iter()
@@ -86,7 +86,7 @@ pub fn ignored_sources<'a>(parts: &'a [Part], roles: &BTreeMap<String, Role>) ->
 fn plan(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
-) -> Result<Option<(Program, Plan)>, Refusal> {
+) -> Result<Option<(Program, Plan)>, EngineError> {
     let own = own_files(files);
     if files.iter().any(|it| is_compiled(&it.path)) || !Program::has_sources(&own)? {
         return Ok(None);

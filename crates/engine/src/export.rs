@@ -5,7 +5,7 @@ use jarlab_order::planning::Plan;
 use serde::{Deserialize, Serialize};
 
 use crate::diagram::{self, Framing};
-use crate::{Project, Refusal};
+use crate::{EngineError, Project};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Export {
@@ -60,7 +60,7 @@ impl Project {
         plan: &Plan,
         method: &str,
         framing: &Framing,
-    ) -> Result<Download, Refusal> {
+    ) -> Result<Download, EngineError> {
         let problem = self.problem();
         let test_plan = TestPlan {
             title: self.title(),
@@ -73,7 +73,7 @@ impl Project {
         let bytes = match export {
             Export::PlanCsv => formats::plan_csv(&test_plan),
             Export::PlanWorkbook => formats::plan_workbook(&test_plan)
-                .map_err(|error| Refusal::Export(error.to_string()))?,
+                .map_err(|error| EngineError::Export(error.to_string()))?,
             Export::PlanMarkdown => formats::plan_markdown(&test_plan).into(),
             Export::GraphSvg => diagram::draw(problem, plan, framing).svg.into(),
             Export::GraphDot => formats::graph_dot(problem, plan).into(),

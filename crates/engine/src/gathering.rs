@@ -7,7 +7,7 @@ use jarlab_builds::libraries::{Artifact, Source, gather, is_gathered, is_snapsho
 use jarlab_program::names::parent_of;
 use jarlab_program::{InputFile, Role, StoredFile, is_overlay};
 
-use crate::Refusal;
+use crate::EngineError;
 use crate::testing::open_program;
 
 /// Whether a file of this path is a build file, or an archive that could have one.
@@ -28,7 +28,7 @@ pub async fn gather_libraries(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
     source: &impl Source,
-) -> Result<Option<InputFile>, Refusal> {
+) -> Result<Option<InputFile>, EngineError> {
     let (earlier, own): (Vec<_>, Vec<_>) = files
         .iter()
         .filter(|it| !is_overlay(&it.path))

@@ -4,38 +4,42 @@
 //! [`Session`] in a worker, which interleaves them with slices of long work.
 
 pub mod assessment;
+pub mod choices;
 pub mod compiling;
 pub mod diagram;
 pub mod editing;
+mod error;
 mod explanation;
 mod export;
+pub mod file_sets;
 pub mod gates;
 pub mod gathering;
 mod html_report;
 mod intake;
-pub mod keeping;
+mod method_code;
 pub mod mutating;
 pub mod names;
 mod omissions;
+mod optimality;
 mod own_order;
 mod project;
 pub mod protocol;
-mod refusal;
 mod report;
 pub mod selecting;
 mod session;
 mod settings;
 mod signature;
 mod source;
-mod standing;
+pub mod succession;
 pub mod testing;
 mod title;
 pub mod wording;
 
+pub use error::EngineError;
 pub use explanation::Explanation;
 pub use export::{Download, Export};
-pub use html_report::ReportRequest;
-pub use intake::{Limited, check_total_size, is_skipped_folder};
+pub use html_report::{ReportContents, ReportRequest};
+pub use intake::{LimitedFile, check_total_size, is_skipped_folder};
 pub use jarlab_order::extraction::{Evidence, Mention};
 pub use jarlab_order::{graph, planning};
 pub use jarlab_program::{
@@ -43,12 +47,11 @@ pub use jarlab_program::{
     is_named_as_mutant, is_overlay,
 };
 pub use omissions::Omissions;
+pub use optimality::{Optimality, proof};
 pub use own_order::OwnOrder;
 pub use project::{Analysis, Project};
-pub use refusal::Refusal;
 pub use report::OrderReport;
 pub use session::Session;
 pub use settings::{Rules, Settings};
 pub use signature::Signature;
 pub use source::Inputs;
-pub use standing::{Standing, proof};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use jarlab_program::{InputFile, Role};
 use serde_json::json;
 
-use crate::Refusal;
+use crate::EngineError;
 use crate::compiling::{Report, build_report, report_for_tests};
 use crate::testing::open_program;
 
@@ -17,7 +17,7 @@ impl Omissions {
         files: &[InputFile],
         roles: &BTreeMap<String, Role>,
         with_tests: bool,
-    ) -> Result<Omissions, Refusal> {
+    ) -> Result<Omissions, EngineError> {
         let report = match with_tests {
             true => report_for_tests(&open_program(files, roles)?),
             false => build_report(files),

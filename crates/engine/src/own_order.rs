@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 /// An order that the user arranged. It is kept by name, so that it outlives a change of the graph.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OwnOrder(Vec<String>);
+pub struct OwnOrder(pub Vec<String>);
 
 impl OwnOrder {
     /// `order`, with `class` moved to `step`, counted from 1.

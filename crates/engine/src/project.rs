@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::selecting::Profiles;
 use crate::source::{Reading, Source};
 use crate::title::title;
-use crate::{Inputs, Refusal, Rules, Settings};
+use crate::{EngineError, Inputs, Rules, Settings};
 
 /// Everything about a project that does not depend on an order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ struct Derived {
 }
 
 impl Project {
-    pub fn open(files: &[InputFile], settings: Settings) -> Result<Project, Refusal> {
+    pub fn open(files: &[InputFile], settings: Settings) -> Result<Project, EngineError> {
         let (mut source, table) = Source::open(files)?;
         let (profile_table, profiles) = table.map(|it| (it.path, it.profiles)).unzip();
         let derived = derive(&mut source, &settings)?;
@@ -58,7 +58,7 @@ impl Project {
     }
 
     /// Analyses again. A refusal leaves the project as it was.
-    pub fn configure(&mut self, settings: Settings) -> Result<(), Refusal> {
+    pub fn configure(&mut self, settings: Settings) -> Result<(), EngineError> {
         self.derived = derive(&mut self.source, &settings)
             .inspect_err(|_| self.source.assign_roles(&self.settings))?;
         self.settings = settings;
@@ -66,13 +66,13 @@ impl Project {
     }
 
     /// Changes the rules alone, which keeps the graph and its ids.
-    pub fn constrain(&mut self, rules: Rules) -> Result<(), Refusal> {
+    pub fn constrain(&mut self, rules: Rules) -> Result<(), EngineError> {
         self.derived.constraints = feasible(&self.derived.problem, &rules)?;
         self.settings.rules = rules;
         Ok(())
     }
 
-    pub fn search(&self, strategy: Strategy) -> Result<Search, Refusal> {
+    pub fn search(&self, strategy: Strategy) -> Result<Search, EngineError> {
         let Derived {
             problem,
             constraints,
@@ -140,7 +140,7 @@ impl Project {
     }
 }
 
-fn derive(source: &mut Source, settings: &Settings) -> Result<Derived, Refusal> {
+fn derive(source: &mut Source, settings: &Settings) -> Result<Derived, EngineError> {
     let weighting = settings
         .weighting
         .or(source.stated_weighting())
@@ -148,7 +148,7 @@ fn derive(source: &mut Source, settings: &Settings) -> Result<Derived, Refusal> 
     if let Weighting::Attributes(weight) = weighting
         && !(0.0..=1.0).contains(&weight)
     {
-        return Err(Refusal::Weight(weight));
+        return Err(EngineError::Weight(weight));
     }
     let Reading {
         mut graph,
@@ -169,7 +169,7 @@ fn derive(source: &mut Source, settings: &Settings) -> Result<Derived, Refusal> 
     })
 }
 
-fn feasible(problem: &Rc<Problem>, rules: &Rules) -> Result<Constraints, Refusal> {
+fn feasible(problem: &Rc<Problem>, rules: &Rules) -> Result<Constraints, EngineError> {
     let (constraints, _) = rules.resolve(&problem.graph);
     if !constraints.never_stub.is_empty() {
         Search::new(problem.clone(), &constraints, Strategy::Optimal, 0)
@@ -178,9 +178,9 @@ fn feasible(problem: &Rc<Problem>, rules: &Rules) -> Result<Constraints, Refusal
     Ok(constraints)
 }
 
-fn name_cycle(graph: &Graph, conflict: &Conflict) -> Refusal {
+fn name_cycle(graph: &Graph, conflict: &Conflict) -> EngineError {
     let around = conflict.cycle.iter().chain(conflict.cycle.first());
-    Refusal::Cycle(
+    EngineError::Cycle(
         around
             .map(|&edge| graph.class(graph.edge(edge).from).name.clone())
             .collect(),

@@ -39,10 +39,10 @@ pub enum Question {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
-    Analysed(Revision, Box<Analysis>, Box<Solving>),
-    Constrained(Box<Solving>),
+    Analysed(Revision, Box<Analysis>, Box<SearchStart>),
+    Constrained(Box<SearchStart>),
     Refused(String),
-    Progress(Strategy, Box<Run>),
+    Progress(Strategy, Box<SearchRun>),
     Drawn(Diagram),
     Explained(Vec<(EdgeId, Explanation)>),
     Exported(Download),
@@ -51,22 +51,22 @@ pub enum Reply {
 
 /// A fresh start of the search: earlier runs are void, and `optimal` has its first order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Solving {
+pub struct SearchStart {
     pub settings: Settings,
     pub constraints: Constraints,
-    pub optimal: Run,
+    pub optimal: SearchRun,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Run {
+pub struct SearchRun {
     pub outcome: Outcome,
-    pub state: RunState,
+    pub state: SearchState,
     pub progress: f32,
     pub seconds: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum RunState {
+pub enum SearchState {
     Working,
     Paused,
     OutOfBudget,

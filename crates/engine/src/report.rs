@@ -7,7 +7,7 @@ use jarlab_order::planning::{Outcome, Plan, Strategy, Weights};
 use serde::Serialize;
 
 use crate::wording::count;
-use crate::{Project, Standing, proof};
+use crate::{Optimality, Project, proof};
 
 #[derive(Serialize)]
 pub struct OrderReport<'a> {
@@ -26,7 +26,7 @@ pub struct OrderReport<'a> {
     aggregation_stubs: u32,
     warnings: Vec<String>,
     #[serde(skip)]
-    standing: Standing,
+    standing: Optimality,
 }
 
 #[derive(Serialize)]
@@ -74,7 +74,7 @@ impl<'a> OrderReport<'a> {
                 cost: problem.costs[id.index()],
             }
         };
-        let standing = Standing::of(plan, project.constraints(), optimal);
+        let standing = Optimality::of(plan, project.constraints(), optimal);
         OrderReport {
             strategy: strategy.name(),
             weights: &problem.weights,
@@ -91,7 +91,7 @@ impl<'a> OrderReport<'a> {
             stubs: plan.stubs.iter().copied().map(edge_row).collect(),
             cost: plan.score.cost,
             lower_bound: proof(optimal).0,
-            proved: standing == Standing::Proved,
+            proved: standing == Optimality::Proved,
             generic_stubs: plan.score.generic_stubs,
             inheritance_stubs: plan.score.inheritance_stubs,
             aggregation_stubs: plan.score.aggregation_stubs,
@@ -105,7 +105,7 @@ impl<'a> OrderReport<'a> {
         }
     }
 
-    pub fn standing(&self) -> Standing {
+    pub fn standing(&self) -> Optimality {
         self.standing
     }
 

@@ -3,9 +3,11 @@
 use jarlab_order::planning::{Plan, Search, Status, Strategy};
 use jarlab_program::InputFile;
 
-use crate::keeping::Documents;
-use crate::protocol::{Question, Reply, Request, Revision, Run, RunState, Solving};
-use crate::{Download, Project, Refusal, ReportRequest, Settings, diagram, html_report, selecting};
+use crate::protocol::{Question, Reply, Request, Revision, SearchRun, SearchStart, SearchState};
+use crate::{
+    Download, EngineError, Project, ReportContents, ReportRequest, Settings, diagram, html_report,
+    selecting,
+};
 
 /// Most graphs are proved within this time, so their first order is also their last.
 const FIRST_ORDER_SECONDS: f64 = 0.25;
@@ -26,7 +28,7 @@ pub struct Session {
 struct Job {
     strategy: Strategy,
     search: Search,
-    state: RunState,
+    state: SearchState,
     seconds: f64,
     reported_at: f64,
 }
@@ -36,11 +38,11 @@ impl Session {
         files: &[InputFile],
         settings: Settings,
         clock: Clock,
-    ) -> Result<(Session, Reply), Refusal> {
+    ) -> Result<(Session, Reply), EngineError> {
         Session::of(Project::open(files, settings)?, clock)
     }
 
-    pub fn of(mut project: Project, clock: Clock) -> Result<(Session, Reply), Refusal> {
+    pub fn of(mut project: Project, clock: Clock) -> Result<(Session, Reply), EngineError> {
         let mut session = Session {
             selecting: selecting::Service::new(project.take_profiles()),
             project,
@@ -67,19 +69,18 @@ impl Session {
     }
 
     /// `None` if the analysis has changed since the request was made.
-    pub fn report(
-        &self,
-        request: ReportRequest,
-        documents: &Documents,
-    ) -> Result<Option<Download>, Refusal> {
-        let workbench = self.selecting.workbench().filter(|_| request.has_selection);
+    pub fn report(&self, request: ReportRequest, contents: ReportContents) -> Option<Download> {
+        let selection = self.selecting.session().filter(|_| request.has_selection);
         (request.revision == self.revision)
-            .then(|| html_report::write(&self.project, request, documents, workbench))
-            .transpose()
+            .then(|| html_report::write(&self.project, request, contents, selection))
     }
 
     pub fn has_work(&self) -> bool {
-        self.selecting.has_work() || self.jobs.iter().any(|job| job.state == RunState::Working)
+        self.selecting.has_work()
+            || self
+                .jobs
+                .iter()
+                .any(|job| job.state == SearchState::Working)
     }
 
     /// Does one slice of work, and reports if there is news.
@@ -90,15 +91,15 @@ impl Session {
         let turn = self
             .jobs
             .iter()
-            .position(|job| job.state == RunState::Working)?;
+            .position(|job| job.state == SearchState::Working)?;
         self.jobs.rotate_left(turn + 1);
         let job = self.jobs.last_mut()?;
         job.advance(self.clock);
-        (job.state != RunState::Working || job.seconds - job.reported_at >= REPORT_SECONDS)
+        (job.state != SearchState::Working || job.seconds - job.reported_at >= REPORT_SECONDS)
             .then(|| job.progress())
     }
 
-    fn try_handle(&mut self, request: Request) -> Result<Option<Reply>, Refusal> {
+    fn try_handle(&mut self, request: Request) -> Result<Option<Reply>, EngineError> {
         match request {
             Request::Configure(settings) => {
                 let earlier = self.project.settings();
@@ -124,7 +125,7 @@ impl Session {
         }
     }
 
-    fn answer(&mut self, question: Question) -> Result<Option<Reply>, Refusal> {
+    fn answer(&mut self, question: Question) -> Result<Option<Reply>, EngineError> {
         let project = &self.project;
         let plan = |order| Plan::of(project.problem(), project.constraints(), order);
         Ok(match question {
@@ -165,7 +166,7 @@ impl Session {
         self.jobs.iter_mut().find(|job| job.strategy == strategy)
     }
 
-    fn analysed(&mut self) -> Result<Reply, Refusal> {
+    fn analysed(&mut self) -> Result<Reply, EngineError> {
         self.revision.0 += 1;
         Ok(Reply::Analysed(
             self.revision,
@@ -174,15 +175,15 @@ impl Session {
         ))
     }
 
-    fn restart(&mut self) -> Result<Box<Solving>, Refusal> {
+    fn restart(&mut self) -> Result<Box<SearchStart>, EngineError> {
         self.jobs.clear();
         let mut job = Job::start(&self.project, Strategy::Optimal, self.clock)?;
-        while job.state == RunState::Working && job.seconds < FIRST_ORDER_SECONDS {
+        while job.state == SearchState::Working && job.seconds < FIRST_ORDER_SECONDS {
             job.advance(self.clock);
         }
         let optimal = job.run();
         self.jobs.push(job);
-        Ok(Box::new(Solving {
+        Ok(Box::new(SearchStart {
             settings: self.project.settings().clone(),
             constraints: self.project.constraints().clone(),
             optimal,
@@ -191,13 +192,13 @@ impl Session {
 }
 
 impl Job {
-    fn start(project: &Project, strategy: Strategy, clock: Clock) -> Result<Job, Refusal> {
+    fn start(project: &Project, strategy: Strategy, clock: Clock) -> Result<Job, EngineError> {
         let started = clock();
         let search = project.search(strategy)?;
         Ok(Job {
             strategy,
             search,
-            state: RunState::Working,
+            state: SearchState::Working,
             seconds: clock() - started,
             reported_at: 0.0,
         })
@@ -206,26 +207,26 @@ impl Job {
     fn advance(&mut self, clock: Clock) {
         let started = clock();
         self.state = match self.search.advance() {
-            Status::Working => RunState::Working,
-            Status::Finished => RunState::Finished,
-            Status::OutOfBudget => RunState::OutOfBudget,
+            Status::Working => SearchState::Working,
+            Status::Finished => SearchState::Finished,
+            Status::OutOfBudget => SearchState::OutOfBudget,
         };
         self.seconds += clock() - started;
     }
 
     fn resume(&mut self) -> Reply {
-        if self.state == RunState::OutOfBudget {
+        if self.state == SearchState::OutOfBudget {
             self.search.extend_budget();
         }
-        if self.state != RunState::Finished {
-            self.state = RunState::Working;
+        if self.state != SearchState::Finished {
+            self.state = SearchState::Working;
         }
         self.progress()
     }
 
     fn pause(&mut self) -> Reply {
-        if self.state == RunState::Working {
-            self.state = RunState::Paused;
+        if self.state == SearchState::Working {
+            self.state = SearchState::Paused;
         }
         self.progress()
     }
@@ -234,9 +235,9 @@ impl Job {
         Reply::Progress(self.strategy, Box::new(self.run()))
     }
 
-    fn run(&mut self) -> Run {
+    fn run(&mut self) -> SearchRun {
         self.reported_at = self.seconds;
-        Run {
+        SearchRun {
             outcome: self.search.outcome(),
             state: self.state,
             progress: self.search.progress(),

@@ -10,7 +10,7 @@ use jarlab_program::{InputFile, Part, PartId, Program, Warning};
 use serde::{Deserialize, Serialize};
 
 use crate::selecting::{ProfileTable, find_profile_table};
-use crate::{Refusal, Settings, compiling};
+use crate::{EngineError, Settings, compiling};
 
 /// What was made of the dropped files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -45,7 +45,7 @@ pub struct Reading {
 
 impl Source {
     /// With any table of test profiles that is among the files.
-    pub fn open(files: &[InputFile]) -> Result<(Source, Option<ProfileTable>), Refusal> {
+    pub fn open(files: &[InputFile]) -> Result<(Source, Option<ProfileTable>), EngineError> {
         let program = Program::open(files)?;
         let table = find_profile_table(&program)?;
         if program.has_classes() {
@@ -133,7 +133,7 @@ impl Source {
 }
 
 /// A file that can't be read may be unrelated, or the missing part of the graph: it is named either way.
-pub fn find_graph(program: &Program) -> Result<GraphFile, Refusal> {
+pub fn find_graph(program: &Program) -> Result<GraphFile, EngineError> {
     let (mut candidates, mut unreadable) = (Vec::new(), Vec::new());
     for document in program.own_documents() {
         let path = document.path();
@@ -152,11 +152,11 @@ pub fn find_graph(program: &Program) -> Result<GraphFile, Refusal> {
             file.warnings.extend(unreadable);
             return Ok(file);
         }
-        Ok(None) => Refusal::NoClasses(program.explain_no_classes()),
+        Ok(None) => EngineError::NoClasses(program.explain_no_classes()),
         Err(error) => error.into(),
     };
     Err(match unreadable.into_iter().next() {
-        Some(warning) => Refusal::BesideUnreadable(Box::new(refusal), warning),
+        Some(warning) => EngineError::BesideUnreadable(Box::new(refusal), warning),
         None => refusal,
     })
 }

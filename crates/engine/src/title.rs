@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use jarlab_program::{InputFile, Role, is_added};
 
+use crate::file_sets::root_of;
 use crate::source::Source;
 
 /// The files of a CSV export have the same names for every program.
@@ -41,14 +42,6 @@ pub(crate) fn title(files: &[InputFile], source: &Source, profile_table: Option<
         Source::Nothing => profile_table.map(|it| root_of(it).to_owned()),
     };
     title.or_else(|| among(&|_| true)).unwrap_or_default()
-}
-
-/// The file or folder that the user chose, of a path or of a part's name.
-fn root_of(path: &str) -> &str {
-    let root = path
-        .split('/')
-        .find(|name| !matches!(*name, "" | "." | ".."));
-    root.unwrap_or_default().trim_end_matches('!')
 }
 
 /// The first, and how many others there are.

@@ -10,16 +10,24 @@ use super::{Applied, Draft, Edits, Rejection, TestFile, digest};
 /// A text that counted in the earlier build, and does not count yet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Carried {
-    pub(super) draft: Draft,
-    /// `None` until it has been tried.
-    #[serde(skip)]
+    pub draft: Draft,
+    /// `None` until the text has been tried.
     obstacle: Option<Obstacle>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 enum Obstacle {
     FileChanged,
     Error(String),
+}
+
+impl Carried {
+    pub fn untried(draft: Draft) -> Carried {
+        Carried {
+            draft,
+            obstacle: None,
+        }
+    }
 }
 
 impl Edits {
@@ -34,10 +42,10 @@ impl Edits {
         if self.applied.fingerprint != fingerprint || has_other_sources {
             let drafts = std::mem::take(&mut self.applied).drafts().into_iter();
             let kept = Vec::from_iter(drafts.filter(|it| self.draft(&it.file).is_some()));
-            self.carried.extend(kept.into_iter().map(|draft| Carried {
-                draft,
-                obstacle: None,
-            }));
+            self.carried.extend(kept.into_iter().map(Carried::untried));
+        } else if self.applied.roles != *roles && self.applied.classes().next().is_some() {
+            // A stored version may differ from this hash. Reports that were made under other roles never used that one.
+            self.applied.version = self.applied.hash_of_classes();
         }
         self
     }

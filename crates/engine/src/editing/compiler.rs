@@ -11,14 +11,14 @@ use serde::{Deserialize, Serialize};
 
 use super::constants::Constants;
 use super::dependents::{Mentions, Outline};
-use super::inventory::{Listed, source_name, test_classes};
-use super::{Applied, ClassFile, Draft, EVERYTHING, Inventory, TestFile, Unit, mending};
-use crate::Refusal;
+use super::test_sources::{Listed, source_name, test_classes};
+use super::{Applied, CompiledFile, Draft, EditedClass, TestFile, TestSources, mending};
+use crate::EngineError;
 use crate::compiling::{
     Build, BuildEvent, ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options,
     Processors, Source,
 };
-use crate::keeping::fingerprint;
+use crate::file_sets::fingerprint;
 use crate::testing::{Packs, open_program, outermost};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -43,7 +43,7 @@ impl Rejection {
 }
 
 pub struct Compiler {
-    pub inventory: Inventory,
+    pub sources: TestSources,
     files: Vec<InputFile>,
     /// What no edit changes of an [`Applied`].
     blank: Applied,
@@ -58,7 +58,7 @@ struct Work {
     /// Its units are those that are done.
     applied: Applied,
     /// What javac has yet to be given, in one job for each set of options. The last is under way, once `has_job`.
-    waiting: Vec<Vec<Unit>>,
+    waiting: Vec<Vec<CompiledFile>>,
     has_job: bool,
     /// The changed files' classes as they were, until it is known whether their users need compiling.
     earlier: Option<(Vec<TestFile>, Outline, Vec<String>)>,
@@ -70,9 +70,9 @@ impl Compiler {
         files: Vec<InputFile>,
         roles: BTreeMap<String, Role>,
         packs: Packs,
-    ) -> Result<Compiler, Refusal> {
+    ) -> Result<Compiler, EngineError> {
         Ok(Compiler {
-            inventory: Inventory::open(&files, &roles)?,
+            sources: TestSources::open(&files, &roles)?,
             blank: Applied {
                 fingerprint: fingerprint(&files),
                 roles,
@@ -96,9 +96,9 @@ impl Compiler {
 
     /// Makes `drafts` the project's only edits. What `earlier` has of them is not compiled again.
     pub fn start(&mut self, drafts: Vec<Draft>, earlier: Applied) {
-        if self.inventory.errors.is_some() && !drafts.is_empty() {
+        if self.sources.errors.is_some() && !drafts.is_empty() {
             let (roles, packs) = (&self.blank.roles, self.packs.clone());
-            let build = mending::start_build(&self.inventory, &self.files, roles, &drafts, packs);
+            let build = mending::start_build(&self.sources, &self.files, roles, &drafts, packs);
             self.mending = Some((build, drafts));
             return;
         }
@@ -112,7 +112,8 @@ impl Compiler {
         let (outline, classes) = self.outline(&changed, &earlier);
         let mut units = earlier.units;
         units.retain(|unit| !drafts.is_empty() && !changed.contains(&unit.file));
-        let unit = |draft: &Draft| Unit::uncompiled(draft.file.clone(), Some(draft.text.clone()));
+        let unit =
+            |draft: &Draft| CompiledFile::uncompiled(draft.file.clone(), Some(draft.text.clone()));
         let mut waiting = Vec::from_iter(fresh.into_iter().map(unit));
         waiting.extend(self.reverted_users(&changed, &drafts, &units));
         self.work = Some(Work {
@@ -131,20 +132,20 @@ impl Compiler {
         &self,
         changed: &[TestFile],
         drafts: &[Draft],
-        staying: &[Unit],
-    ) -> Vec<Unit> {
+        staying: &[CompiledFile],
+    ) -> Vec<CompiledFile> {
         let is_reverted = |file: &&TestFile| drafts.iter().all(|it| it.file != **file);
         let reverted = changed.iter().filter(is_reverted);
-        let mut reverted = Vec::from_iter(reverted.filter_map(|file| self.inventory.find(file)));
+        let mut reverted = Vec::from_iter(reverted.filter_map(|file| self.sources.find(file)));
         if !reverted.is_empty() {
             let edited = staying.iter().flat_map(|it| &it.classes);
             let edited = edited.map(|it| outermost(&it.name).to_owned()).collect();
-            let mut users = Mentions::of(&self.inventory.program).users_of(edited);
+            let mut users = Mentions::of(&self.sources.program).users_of(edited);
             self.add_users_in_text(&mut users, &self.blank);
             reverted
                 .retain(|it| !staying.is_empty() && it.classes.iter().any(|it| users.contains(it)));
         }
-        let unit = |it: &Listed| Unit::uncompiled(it.file.clone(), None);
+        let unit = |it: &Listed| CompiledFile::uncompiled(it.file.clone(), None);
         reverted.into_iter().map(unit).collect()
     }
 
@@ -187,7 +188,7 @@ impl Compiler {
                 return Ok(None);
             };
             let (now, _) = self.outline(&changed, &work.applied);
-            work.applied.changed_methods = now.methods.changed_since(&outline.methods);
+            work.applied.changed_methods = now.methods_changed_since(&outline);
             if !now.extends(&outline) {
                 self.check_copies(&now.constants, &outline.constants, &work.applied)?;
                 work.waiting = self.jobs(self.users_of(classes, &work.applied)?.into_iter());
@@ -221,10 +222,10 @@ impl Compiler {
     }
 
     /// Two files of one name never share a job, since a class tells only its file's name.
-    fn jobs(&self, units: impl Iterator<Item = Unit>) -> Vec<Vec<Unit>> {
-        let mut jobs: Vec<Vec<Unit>> = Vec::new();
+    fn jobs(&self, units: impl Iterator<Item = CompiledFile>) -> Vec<Vec<CompiledFile>> {
+        let mut jobs: Vec<Vec<CompiledFile>> = Vec::new();
         for unit in units {
-            let fits = |other: &Unit| {
+            let fits = |other: &CompiledFile| {
                 other.file.path != unit.file.path
                     && self.options(&other.file) == self.options(&unit.file)
             };
@@ -240,13 +241,13 @@ impl Compiler {
     fn options(&self, file: &TestFile) -> Options {
         Options {
             encoding: Options::default().encoding,
-            ..self.inventory.layout.options_for(&file.place)
+            ..self.sources.layout.options_for(&file.place)
         }
     }
 
-    fn job(&self, units: &[Unit], applied: &Applied) -> Result<Job, Rejection> {
-        let source = |unit: &Unit| {
-            let text = (unit.text.clone().map(Ok)).or_else(|| self.inventory.text(&unit.file));
+    fn job(&self, units: &[CompiledFile], applied: &Applied) -> Result<Job, Rejection> {
+        let source = |unit: &CompiledFile| {
+            let text = (unit.text.clone().map(Ok)).or_else(|| self.sources.text(&unit.file));
             Ok(Source {
                 place: unit.file.place.clone(),
                 bytes: (text
@@ -257,7 +258,7 @@ impl Compiler {
             })
         };
         let first = &units[0].file;
-        let (program, layout) = (self.program(applied)?, &self.inventory.layout);
+        let (program, layout) = (self.program(applied)?, &self.sources.layout);
         Ok(Job {
             sources: units.iter().map(source).collect::<Result<_, _>>()?,
             options: self.options(first),
@@ -276,8 +277,8 @@ impl Compiler {
         for file in files {
             if let Some(unit) = applied.units.iter().find(|it| it.file == *file) {
                 (unit.classes.iter()).for_each(|it| add(&it.name, it.bytes.clone()));
-            } else if let Some(listed) = self.inventory.find(file) {
-                test_classes(&self.inventory.program)
+            } else if let Some(listed) = self.sources.find(file) {
+                test_classes(&self.sources.program)
                     .filter(|it| listed.classes.iter().any(|own| own == outermost(it.name())))
                     .for_each(|it| add(it.name(), it.read().unwrap_or_default().into()));
             }
@@ -286,14 +287,18 @@ impl Compiler {
     }
 
     /// The other files whose classes use these, as far as they have sources.
-    fn users_of(&self, classes: Vec<String>, applied: &Applied) -> Result<Vec<Unit>, Rejection> {
+    fn users_of(
+        &self,
+        classes: Vec<String>,
+        applied: &Applied,
+    ) -> Result<Vec<CompiledFile>, Rejection> {
         let mut users = Mentions::of(&self.program(applied)?).users_of(classes.clone());
         self.add_users_in_text(&mut users, applied);
         users.retain(|it| !classes.contains(it));
         let edited = (applied.units.iter())
             .filter(|unit| unit.classes.iter().any(|it| users.contains(&it.name)))
-            .map(|unit| Unit::uncompiled(unit.file.clone(), unit.text.clone()));
-        let others = (self.inventory.listed.iter())
+            .map(|unit| CompiledFile::uncompiled(unit.file.clone(), unit.text.clone()));
+        let others = (self.sources.listed.iter())
             .filter(|it| it.classes.iter().any(|class| users.contains(class)))
             .filter(|it| applied.units.iter().all(|unit| unit.file != it.file))
             // A processor has just written such a file anew.
@@ -302,7 +307,7 @@ impl Compiler {
                     .classes()
                     .all(|class| !it.classes.contains(&class.name))
             })
-            .map(|it| Unit::uncompiled(it.file.clone(), None));
+            .map(|it| CompiledFile::uncompiled(it.file.clone(), None));
         Ok(edited.chain(others).collect())
     }
 
@@ -313,15 +318,13 @@ impl Compiler {
         earlier: &Constants,
         applied: &Applied,
     ) -> Result<(), Rejection> {
-        let mentions = Mentions::of(&self.inventory.program);
+        let mentions = Mentions::of(&self.sources.program);
         let has_source = |class: &&str| {
-            let mut listed = self.inventory.listed.iter().flat_map(|it| &it.classes);
+            let mut listed = self.sources.listed.iter().flat_map(|it| &it.classes);
             listed.any(|it| it == class) || applied.classes().any(|it| it.name == *class)
         };
         for (class, field) in constants.changed_since(earlier) {
-            let mut users = mentions
-                .naming(outermost(class))
-                .filter(|it| *it != EVERYTHING);
+            let mut users = mentions.naming(outermost(class));
             if let Some(user) = users.find(|it| !has_source(it)) {
                 return Err(Rejection::because(format!(
                     "{} may hold a copy of the constant {field}, and has no source to be compiled again from. Add its source under Inputs, or leave the constant as it was.",
@@ -336,18 +339,18 @@ impl Compiler {
     fn add_users_in_text(&self, users: &mut BTreeSet<String>, applied: &Applied) {
         let own = |it: &Listed| {
             (
-                self.inventory.text(&it.file).and_then(Result::ok),
+                self.sources.text(&it.file).and_then(Result::ok),
                 it.classes.clone(),
             )
         };
-        let edited = |it: &Unit| {
+        let edited = |it: &CompiledFile| {
             (
                 it.text.clone(),
                 Vec::from_iter(it.classes.iter().map(|it| outermost(&it.name).to_owned())),
             )
         };
         let mut files = Vec::from_iter(
-            self.inventory
+            self.sources
                 .listed
                 .iter()
                 .map(own)
@@ -370,7 +373,7 @@ impl Compiler {
         &self,
         file: &TestFile,
         compiled: &[CompiledClass],
-    ) -> Result<Vec<ClassFile>, Rejection> {
+    ) -> Result<Vec<EditedClass>, Rejection> {
         let refuse = |message: String| {
             Rejection(vec![Diagnostic {
                 place: file.place.clone(),
@@ -388,7 +391,7 @@ impl Compiler {
         };
         let own = Vec::from_iter(compiled.iter().filter(is_own));
         let names = BTreeSet::from_iter(own.iter().map(|it| it.name.as_str()));
-        let (program, listed) = (&self.inventory.program, self.inventory.find(file));
+        let (program, listed) = (&self.sources.program, self.sources.find(file));
         let before = listed.map_or(&[][..], |it| &it.classes);
         let lost = before.iter().find(|it| !names.contains(it.as_str()));
         if let Some(class) = lost
@@ -412,8 +415,8 @@ impl Compiler {
             )));
         }
         let placed = |class: &CompiledClass| {
-            let place = self.inventory.place_of_class(&class.name, file);
-            Ok(ClassFile {
+            let place = self.sources.place_of_class(&class.name, file);
+            Ok(EditedClass {
                 name: class.name.clone(),
                 place: place.ok_or_else(|| refuse(NO_TESTS.to_owned()))?,
                 bytes: class.bytes.to_vec(),
@@ -435,31 +438,32 @@ impl Compiler {
                 twin.name.replace('/', ".")
             )));
         }
-        applied.stamps = Mentions::of(&self.check(&applied)?).stamps(&applied);
+        self.check(&applied)?;
+        applied.version = applied.hash_of_classes();
         Ok(applied)
     }
 
-    /// Gives the program with the edits. The mutants are numbered by the application's classes, so those must stay.
-    fn check(&self, applied: &Applied) -> Result<Program, Rejection> {
+    /// The mutants are numbered by the application's classes, so those must stay.
+    fn check(&self, applied: &Applied) -> Result<(), Rejection> {
         let program = self.program(applied)?;
         let names = |program: &Program| {
             BTreeSet::from_iter(program.application_classes().map(|it| it.name().to_owned()))
         };
-        if let Some(class) = (&names(&program) ^ &names(&self.inventory.program)).first() {
+        if let Some(class) = (&names(&program) ^ &names(&self.sources.program)).first() {
             return Err(Rejection::because(format!(
                 "The tests lie among the application's classes, and with this edit {} would change sides. A test class needs a test method, and its helpers have to be nested in it.",
                 class.replace('/', ".")
             )));
         }
-        Ok(program)
+        Ok(())
     }
 }
 
 const NO_TESTS: &str = "The project has no folder or JAR of tests that a new class could join. Give one the role of tests under Inputs.";
 
-impl Unit {
-    pub(super) fn uncompiled(file: TestFile, text: Option<String>) -> Unit {
-        Unit {
+impl CompiledFile {
+    pub(super) fn uncompiled(file: TestFile, text: Option<String>) -> CompiledFile {
+        CompiledFile {
             file,
             text,
             classes: Vec::new(),

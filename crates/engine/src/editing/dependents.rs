@@ -1,86 +1,36 @@
-//! Which test classes an edit bears on. In doubt a class counts as a dependent, which only costs time.
+//! Which test sources have to be compiled again after an edit, because they use a class whose declarations changed.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jarlab_program::Program;
-use jarlab_program::bytecode::ClassDefinition;
-use memchr::memmem::{self, Finder};
+use bytes::Bytes;
+use jarlab_program::bytecode::{ClassDefinition, flags};
+use jarlab_program::names::outermost;
+use jarlab_program::{Program, StoredClass};
+use memchr::memmem::Finder;
 
 use super::constants::Constants;
-use super::inventory::test_classes;
-use super::methods::Methods;
-use super::{Applied, ClassFile, EVERYTHING, Stamps, hash};
+use super::test_sources::test_classes;
 use crate::compiling::Declarations;
-use crate::testing::{configures_junit, outermost};
+use crate::method_code::code_of;
 
-/// A class that holds one of these finds other classes without naming them.
-const SEARCHERS: [&str; 6] = [
-    // The descriptors of `Class.forName`, and of a loader's or a lookup's methods for the same.
-    "Ljava/lang/String;)Ljava/lang/Class;",
-    "Ljava/lang/ClassLoader;)Ljava/lang/Class;",
-    "java/util/ServiceLoader",
-    "org/junit/platform/suite/api/SelectPackages",
-    "ClasspathSuite",
-    "dependsOnGroups",
-];
-
-/// TestNG runs a class with one of these for the sake of others, which need not name it.
-const SHARED_BY_TESTNG: [&str; 7] = [
-    "AfterGroups",
-    "AfterSuite",
-    "AfterTest",
-    "BeforeGroups",
-    "BeforeSuite",
-    "BeforeTest",
-    "Factory",
-];
-
-/// The tests' class files, and JUnit's settings as if they were those of a class named [`EVERYTHING`].
-pub(super) struct Mentions(Vec<(String, Vec<u8>)>);
+/// The tests' class files, each with the name of its outermost class.
+pub(super) struct Mentions(Vec<(String, Bytes)>);
 
 impl Mentions {
     pub fn of(program: &Program) -> Mentions {
-        let classes = test_classes(program).map(|it| (outermost(it.name()), it.read()));
-        let settings = program
-            .documents()
-            .filter(|it| configures_junit(&it.path()));
-        let files = classes.chain(settings.map(|it| (EVERYTHING, it.read())));
-        let readable =
-            files.filter_map(|(name, bytes)| Some((name.to_owned(), bytes.ok()?.into())));
-        Mentions(readable.collect())
+        let read = |it: &StoredClass| Some((outermost(it.name()).to_owned(), it.read().ok()?));
+        Mentions(test_classes(program).filter_map(read).collect())
     }
 
     /// These outermost classes, and all that name one of them, however indirectly. Names have slashes.
     pub fn users_of(&self, mut classes: Vec<String>) -> BTreeSet<String> {
-        let searches = |bytes| {
-            SEARCHERS
-                .iter()
-                .any(|it| memmem::find(bytes, it.as_bytes()).is_some())
-        };
-        let searchers = self.0.iter().filter(|it| searches(&it.1));
-        classes.extend(searchers.map(|it| it.0.clone()));
         let mut users = BTreeSet::new();
         while let Some(class) = classes.pop() {
-            if !users.insert(class.clone()) || class == EVERYTHING {
-                continue;
+            if users.insert(class.clone()) {
+                classes.extend(self.naming(&class).map(str::to_owned));
             }
-            if self.is_shared_by_testng(&class) {
-                classes.push(EVERYTHING.to_owned());
-            }
-            // An annotation such as `@MethodSource` names a class in a string.
-            classes.extend(self.naming(&class).map(str::to_owned));
         }
         users
-    }
-
-    fn is_shared_by_testng(&self, class: &str) -> bool {
-        let marks = SHARED_BY_TESTNG.map(|it| format!("Lorg/testng/annotations/{it};"));
-        let mut own = self.0.iter().filter(|it| it.0 == class);
-        own.any(|it| {
-            marks
-                .iter()
-                .any(|mark| memmem::find(&it.1, mark.as_bytes()).is_some())
-        })
     }
 
     /// The other outermost classes that name this one. An annotation such as `@MethodSource` does so with dots.
@@ -90,36 +40,9 @@ impl Mentions {
         let users = others.filter(move |it| spellings.iter().any(|name| names(&it.1, name)));
         users.map(|it| it.0.as_str())
     }
-
-    /// Whether it is neither a test class nor named by one. Only a computed name or a scan can then find it, in any test.
-    fn is_found_by_reflection(&self, class: &str) -> bool {
-        let mut own = self.0.iter().filter(|it| it.0 == class);
-        let is_test = own.any(|it| {
-            ["junit/", "org/testng/"]
-                .iter()
-                .any(|name| memmem::find(&it.1, name.as_bytes()).is_some())
-        });
-        !is_test && self.naming(class).next().is_none()
-    }
-
-    pub fn stamps(&self, applied: &Applied) -> Stamps {
-        let mut used = BTreeMap::<String, Vec<&ClassFile>>::new();
-        for unit in &applied.units {
-            let own = unit.classes.iter().map(|it| outermost(&it.name).to_owned());
-            let mut own = Vec::from_iter(BTreeSet::from_iter(own));
-            if unit.text.is_some() && own.iter().all(|it| self.is_found_by_reflection(it)) {
-                own.push(EVERYTHING.to_owned());
-            }
-            for user in self.users_of(own) {
-                (used.entry(user.replace('/', ".")).or_default()).extend(&unit.classes);
-            }
-        }
-        let stamp = |(user, classes): (String, Vec<_>)| (user, hash(classes.into_iter()));
-        Stamps(used.into_iter().map(stamp).collect())
-    }
 }
 
-/// As a whole name, or as the class around a nested one.
+/// Whether the bytes hold the name whole, or as the class around a nested one.
 fn names(bytes: &[u8], name: &Finder) -> bool {
     let mut ends = name
         .find_iter(bytes)
@@ -131,7 +54,8 @@ fn names(bytes: &[u8], name: &Finder) -> bool {
 #[derive(Default)]
 pub(super) struct Outline {
     declarations: Declarations,
-    pub methods: Methods,
+    /// The code of each method that a person wrote, by its class, name and descriptor.
+    methods: BTreeMap<[String; 3], Option<String>>,
     pub constants: Constants,
 }
 
@@ -140,9 +64,18 @@ impl Outline {
         let Ok(class) = ClassDefinition::parse(&class_file.into()) else {
             return;
         };
-        self.methods.add(&class);
+        for method in class.methods.iter().filter(|it| !it.has(flags::SYNTHETIC)) {
+            let key = [&class.name, &method.name, &method.descriptor].map(|it| it.to_string());
+            self.methods.insert(key, code_of(&class, [method]));
+        }
         self.constants.add(&class);
         self.declarations.add(&class);
+    }
+
+    /// The names of the methods that are new or have other code.
+    pub fn methods_changed_since(&self, earlier: &Outline) -> BTreeSet<String> {
+        let changed = (self.methods.iter()).filter(|it| earlier.methods.get(it.0) != Some(it.1));
+        changed.map(|([_, name, _], _)| name.clone()).collect()
     }
 
     /// Whether whatever compiled against `earlier` compiles to the same against this. New names do no harm.

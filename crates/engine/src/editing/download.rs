@@ -1,20 +1,18 @@
 //! The edited sources, for the user to put into the project.
 
 use std::collections::BTreeSet;
-use std::fmt::Write as _;
 use std::io::{Cursor, Write};
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Draft, Inventory};
-use crate::compiling::Options;
-use crate::{Download, Refusal};
+use super::{Draft, TestSources, encoded};
+use crate::{Download, EngineError};
 
 /// One file as it is, and several as a ZIP, each at its path in the folder or archive that it came from.
-pub fn download(drafts: &[Draft], inventory: &Inventory) -> Result<Download, Refusal> {
+pub fn download(drafts: &[Draft], sources: &TestSources) -> Result<Download, EngineError> {
     let bytes = |draft: &Draft| {
-        let options = inventory.layout.options_for(&draft.file.place);
+        let options = sources.layout.options_for(&draft.file.place);
         encoded(&draft.text, &options).into_bytes()
     };
     if let [draft] = drafts {
@@ -37,21 +35,6 @@ pub fn download(drafts: &[Draft], inventory: &Inventory) -> Result<Download, Ref
     };
     Ok(Download {
         name: "edited-tests.zip".to_owned(),
-        bytes: write().map_err(|error| Refusal::Export(error.to_string()))?,
+        bytes: write().map_err(|error| EngineError::Export(error.to_string()))?,
     })
-}
-
-/// A build that would not read UTF-8 gets ASCII, with Java's escapes for the rest.
-fn encoded(text: &str, options: &Options) -> String {
-    if options.decode(text.as_bytes()) == text {
-        return text.to_owned();
-    }
-    let mut ascii = String::new();
-    for unit in text.encode_utf16() {
-        _ = match u8::try_from(unit).ok().filter(u8::is_ascii) {
-            Some(byte) => ascii.write_char(byte.into()),
-            None => write!(ascii, "\\u{unit:04x}"),
-        };
-    }
-    ascii
 }

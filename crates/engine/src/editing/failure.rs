@@ -4,7 +4,7 @@ use jarlab_program::Sources;
 use jarlab_program::java_text::{is_token, pieces};
 use serde::{Deserialize, Serialize};
 
-use super::{Draft, Inventory, TestFile};
+use super::{Draft, TestFile, TestSources};
 use crate::mutating::JudgingTest;
 use crate::testing::{TestResult, outermost};
 
@@ -103,7 +103,7 @@ fn line_of_method(text: &str, method: &str) -> Option<u32> {
     Some(text[..offset].matches('\n').count() as u32 + 1)
 }
 
-impl Inventory {
+impl TestSources {
     /// The line of the test itself, that of a helper which it called, and that of the application which threw, as far
     /// as there are such. `applied` are the edits that the test ran with.
     pub fn failing_lines(&self, test: &FailedTest, applied: &[Draft]) -> Vec<FailingLine> {

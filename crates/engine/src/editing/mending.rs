@@ -9,8 +9,8 @@ use jarlab_program::{InputFile, Overlay, Program, Role, is_overlay};
 use rustc_hash::FxHashSet;
 use xxhash_rust::xxh64::xxh64;
 
-use super::inventory::Listed;
-use super::{Applied, Draft, EVERYTHING, Inventory, Rejection, Stamps, TestFile, Unit};
+use super::test_sources::Listed;
+use super::{Applied, CompiledFile, Draft, Rejection, TestFile, TestSources, encoded};
 use crate::compiling::{Build, Built, Diagnostic, Failure, Plan, Report, report_of};
 use crate::testing::{Packs, open_program};
 
@@ -23,7 +23,7 @@ pub(super) fn errors_of_tests(program: &Program) -> Option<Vec<Diagnostic>> {
 /// The sources that are neither listed nor the application's.
 pub(super) fn list_uncompiled(program: &Program, listed: &[Listed]) -> Vec<Listed> {
     let classes: FxHashSet<_> = (program.application_classes().map(|it| it.name())).collect();
-    let uncompiled = super::inventory::java_sources(program).filter_map(|source| {
+    let uncompiled = super::test_sources::java_sources(program).filter_map(|source| {
         let text = String::from_utf8_lossy(&source.read().ok()?).into_owned();
         let file = TestFile {
             place: source.place(),
@@ -41,19 +41,18 @@ pub(super) fn list_uncompiled(program: &Program, listed: &[Listed]) -> Vec<Liste
 }
 
 pub(super) fn start_build(
-    inventory: &Inventory,
+    sources: &TestSources,
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
     drafts: &[Draft],
     packs: Packs,
 ) -> Result<Build, Rejection> {
     let source = |draft: &Draft| {
-        let options = inventory.layout.options_for(&draft.file.place);
-        let text = match options.decode(draft.text.as_bytes()) == draft.text {
-            true => draft.text.clone(),
-            false => escaped(&draft.text),
-        };
-        (draft.file.place.clone(), text.into())
+        let options = sources.layout.options_for(&draft.file.place);
+        (
+            draft.file.place.clone(),
+            encoded(&draft.text, &options).into(),
+        )
     };
     let sources = Overlay {
         files: drafts.iter().map(source).collect(),
@@ -65,15 +64,6 @@ pub(super) fn start_build(
     let plan =
         Plan::of(&program).ok_or_else(|| Rejection::because("There is nothing to compile."))?;
     Ok(Build::new(program, plan, packs))
-}
-
-/// With Unicode escapes, which mean the same in whatever encoding the build reads its sources.
-fn escaped(text: &str) -> String {
-    let unit = |unit: u16| match u8::try_from(unit) {
-        Ok(byte @ ..0x80) => char::from(byte).to_string(),
-        _ => format!("\\u{unit:04x}"),
-    };
-    text.encode_utf16().map(unit).collect()
 }
 
 /// `blank` has what no edit changes.
@@ -91,11 +81,11 @@ pub(super) fn applied(
     };
     match built {
         Built::Overlay(_, build, report) if is_mended(&report) => {
-            let stamp = format!("{:016x}", xxh64(&build, 0));
-            let unit = |draft: Draft| Unit::uncompiled(draft.file, Some(draft.text));
+            let version = format!("{:016x}", xxh64(&build, 0));
+            let unit = |draft: Draft| CompiledFile::uncompiled(draft.file, Some(draft.text));
             Ok(Applied {
                 units: drafts.into_iter().map(unit).collect(),
-                stamps: Stamps([(EVERYTHING.to_owned(), stamp)].into()),
+                version,
                 build,
                 ..blank
             })

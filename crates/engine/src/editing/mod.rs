@@ -7,14 +7,14 @@ mod constants;
 mod dependents;
 mod download;
 mod failure;
-mod inventory;
 mod mending;
-mod methods;
 mod new_class;
+mod test_sources;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::names::last_name;
+use jarlab_program::names::outermost;
 use jarlab_program::{InputFile, Overlay, Role, overlay_path};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
@@ -23,17 +23,9 @@ pub use carrying::Carried;
 pub use compiler::{Compiler, CompilerEvent, Rejection};
 pub use download::download;
 pub use failure::{FailedTest, FailingLine};
-pub use inventory::{Choice, Inventory, Original};
+pub use test_sources::{FileChoice, Original, TestSources};
 
-use crate::compiling::{COMPILED, is_compiled};
-use crate::keeping::{EDITS, KeptError, parse, to_json};
-use crate::testing::Affected;
-
-/// Among a worker's files, an [`Applied`] as JSON. The page passes it on so, and needs no code for archives.
-pub const APPLIED_PATH: &str = ".jarlab/edits.json";
-
-/// The stamp that stands for every test class.
-const EVERYTHING: &str = "*";
+use crate::compiling::{COMPILED, Options, is_compiled};
 
 /// The source of a test class or of its helpers, whether the project has it or the user has begun it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +54,7 @@ pub struct Draft {
     pub text: String,
 }
 
-/// The project's document.
+/// All that the user has typed in a project's tests.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Edits {
     /// Of the files that differ from the project's, whether they compile or not.
@@ -70,75 +62,41 @@ pub struct Edits {
     pub applied: Applied,
     /// By place, a hash of the text that each draft began with.
     pub origins: BTreeMap<String, String>,
-    #[serde(default)]
     pub carried: Vec<Carried>,
 }
 
-/// The edits as they last compiled. Only these count.
+/// The edits as they last compiled. Only these count in a run.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Applied {
-    /// Of the files that they were compiled against.
-    fingerprint: String,
-    roles: BTreeMap<String, Role>,
-    units: Vec<Unit>,
-    stamps: Stamps,
-    /// By name, those that differ from the edits before.
-    #[serde(default)]
-    changed_methods: BTreeSet<String>,
+    /// The fingerprint of the files that the edits were compiled against.
+    pub fingerprint: String,
+    pub roles: BTreeMap<String, Role>,
+    pub units: Vec<CompiledFile>,
+    /// See [`Applied::version`].
+    pub version: String,
+    /// The names of the methods that differ from the edits before. It is only a hint for what to run first.
+    pub changed_methods: BTreeSet<String>,
     /// If the project's own tests did not compile: the overlay of a whole build, in place of the units' classes.
-    #[serde(default, with = "base64_text")]
-    build: Vec<u8>,
+    pub build: Vec<u8>,
 }
 
-/// What one file compiled to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Unit {
-    file: TestFile,
+pub struct CompiledFile {
+    pub file: TestFile,
     /// `None` for a file that was only compiled again, since it uses an edited one.
-    text: Option<String>,
-    classes: Vec<ClassFile>,
+    pub text: Option<String>,
+    pub classes: Vec<EditedClass>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct ClassFile {
-    /// With slashes.
-    name: String,
-    place: String,
-    #[serde(with = "base64_text")]
-    bytes: Vec<u8>,
-}
-
-/// For each outermost test class that is edited or uses one that is, a hash of those edits. A result holds for as long
-/// as its class's stamp stays the same.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stamps(BTreeMap<String, String>);
-
-impl Stamps {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    pub fn differences(&self, other: &Stamps) -> Affected {
-        let all = self.0.keys().chain(other.0.keys());
-        let differing = all.filter(|&class| self.0.get(class) != other.0.get(class));
-        let mut affected = Affected {
-            classes: differing.cloned().collect(),
-            ..Affected::default()
-        };
-        affected.is_everything = affected.classes.remove(EVERYTHING);
-        affected
-    }
+pub struct EditedClass {
+    /// The class's name, with slashes.
+    pub name: String,
+    pub place: String,
+    pub bytes: Vec<u8>,
 }
 
 impl Edits {
-    pub fn read(bytes: &[u8]) -> Result<Edits, KeptError> {
-        parse(EDITS, bytes)
-    }
-
-    pub fn to_json(&self) -> String {
-        to_json(self)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.drafts.is_empty() && self.applied.is_empty()
     }
@@ -200,7 +158,7 @@ impl Edits {
         }
     }
 
-    /// Those whose file the project has changed since they began. `digests` are the [`Inventory`]'s.
+    /// Those whose file the project has changed since they began. `digests` are the [`TestSources`]'s.
     pub fn outdated(&self, digests: &BTreeMap<String, String>) -> Vec<TestFile> {
         let is_outdated = |draft: &&Draft| {
             let both = self
@@ -232,10 +190,6 @@ impl Applied {
         self.units.is_empty()
     }
 
-    pub fn to_json(&self) -> String {
-        to_json(self)
-    }
-
     /// Whether it has mended tests that did not compile when the project was opened.
     pub fn mends_build(&self) -> bool {
         !self.build.is_empty()
@@ -243,27 +197,30 @@ impl Applied {
 
     /// The texts that it was compiled from.
     pub fn drafts(&self) -> Vec<Draft> {
-        let draft = |unit: &Unit| {
+        let draft = |unit: &CompiledFile| {
             let (file, text) = (unit.file.clone(), unit.text.clone()?);
             Some(Draft { file, text })
         };
         self.units.iter().filter_map(draft).collect()
     }
 
-    /// Under other roles than its own, any class may be a test that uses the edits.
-    pub fn stamps(&self, roles: &BTreeMap<String, Role>) -> Stamps {
-        match self.is_empty() || self.mends_build() || self.roles == *roles {
-            true => self.stamps.clone(),
-            false => Stamps([(EVERYTHING.to_owned(), hash(self.classes()))].into()),
-        }
+    /// Says which edits a report is of. It is empty without edits, and stays the same for as long as their classes do.
+    pub fn version(&self) -> String {
+        self.version.clone()
     }
 
-    /// Of results that were found under these stamps.
-    pub fn affected_since(&self, earlier: &Stamps, roles: &BTreeMap<String, Role>) -> Affected {
-        Affected {
-            methods: self.changed_methods.clone(),
-            ..earlier.differences(&self.stamps(roles))
+    /// The outermost classes, with dots, that differ between the two. A mended build has no classes by file, so there
+    /// these are the classes that the differing files are named after.
+    pub fn changed_classes(&self, other: &Applied) -> BTreeSet<String> {
+        let mut changed = BTreeSet::new();
+        for (one, other) in [(self, other), (other, self)] {
+            let own = (one.classes()).filter(|class| other.classes().all(|it| it != *class));
+            changed.extend(own.map(|it| outermost(&it.name).replace('/', ".")));
+            let own =
+                (one.units.iter()).filter(|it| one.mends_build() && !other.units.contains(it));
+            changed.extend(own.map(|it| it.file.class()));
         }
+        changed
     }
 
     /// `files`, as they are with the edits.
@@ -273,7 +230,7 @@ impl Applied {
             files.push(InputFile::new(overlay_path(COMPILED), self.build.clone()));
             return files;
         }
-        let placed = |class: &ClassFile| (class.place.clone(), class.bytes.clone().into());
+        let placed = |class: &EditedClass| (class.place.clone(), class.bytes.clone().into());
         let overlay = Overlay {
             files: self.classes().map(placed).collect(),
             ..Overlay::default()
@@ -282,36 +239,28 @@ impl Applied {
         files
     }
 
-    fn classes(&self) -> impl Iterator<Item = &ClassFile> {
+    fn classes(&self) -> impl Iterator<Item = &EditedClass> {
         self.units.iter().flat_map(|unit| &unit.classes)
     }
-}
 
-/// Lays what is at [`APPLIED_PATH`] over the other files.
-pub fn with_edits(mut files: Vec<InputFile>) -> Result<Vec<InputFile>, KeptError> {
-    match files.pop_if(|it| it.path == APPLIED_PATH) {
-        Some(document) => Ok(parse::<Applied>(EDITS, &document.bytes)?.over(files)),
-        None => Ok(files),
+    /// The same for the classes in any order.
+    fn hash_of_classes(&self) -> String {
+        let hashes = self.classes().map(|class| xxh64(&class.bytes, 0));
+        format!("{:016x}", hashes.fold(0, u64::wrapping_add))
     }
 }
 
-/// The same in any order.
-fn hash<'a>(classes: impl Iterator<Item = &'a ClassFile>) -> String {
-    let hashes = classes.map(|class| xxh64(&class.bytes, 0));
-    format!("{:016x}", hashes.fold(0, u64::wrapping_add))
-}
-
-mod base64_text {
-    use base64::prelude::*;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+/// A build that would not read the text as UTF-8 gets ASCII with Unicode escapes, which mean the same in any encoding.
+fn encoded(text: &str, options: &Options) -> String {
+    if options.decode(text.as_bytes()) == text {
+        return text.to_owned();
     }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
-        let text = String::deserialize(deserializer)?;
-        BASE64_STANDARD.decode(text).map_err(D::Error::custom)
+    let mut ascii = String::new();
+    for unit in text.encode_utf16() {
+        match u8::try_from(unit) {
+            Ok(byte @ ..0x80) => ascii.push(byte.into()),
+            _ => ascii += &format!("\\u{unit:04x}"),
+        }
     }
+    ascii
 }

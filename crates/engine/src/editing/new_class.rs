@@ -4,13 +4,13 @@ use jarlab_program::names::folder_of;
 use memchr::memmem;
 
 use super::TestFile;
-use super::inventory::{Inventory, shared_length, test_classes};
+use super::test_sources::{TestSources, shared_length, test_classes};
 use crate::testing::outermost;
 
 const USUAL_ROOT: &str = "src/test/java/";
 const OUTPUT_FOLDERS: [&str; 4] = ["/target/", "/build/", "/out/", "/bin/"];
 
-struct Flavour {
+struct Framework {
     /// What the class files of such tests hold.
     sign: &'static str,
     imports: &'static str,
@@ -19,26 +19,26 @@ struct Flavour {
 }
 
 /// The first is the default.
-static FLAVOURS: [Flavour; 4] = [
-    Flavour {
+static FRAMEWORKS: [Framework; 4] = [
+    Framework {
         sign: "org/junit/jupiter/",
         imports: "import static org.junit.jupiter.api.Assertions.*;\n\nimport org.junit.jupiter.api.Test;",
         declaration: "class NAME",
         method: "@Test\n    void noticesTheChange()",
     },
-    Flavour {
+    Framework {
         sign: "Lorg/junit/Test;",
         imports: "import static org.junit.Assert.*;\n\nimport org.junit.Test;",
         declaration: "public class NAME",
         method: "@Test\n    public void noticesTheChange()",
     },
-    Flavour {
+    Framework {
         sign: "junit/framework/TestCase",
         imports: "import junit.framework.TestCase;",
         declaration: "public class NAME extends TestCase",
         method: "public void testNoticesTheChange()",
     },
-    Flavour {
+    Framework {
         sign: "Lorg/testng/annotations/Test;",
         imports: "import static org.testng.Assert.*;\n\nimport org.testng.annotations.Test;",
         declaration: "public class NAME",
@@ -53,7 +53,7 @@ pub(super) fn is_named_after(test: &str, subject: &str) -> bool {
         || test.strip_prefix("Test") == Some(subject)
 }
 
-impl Inventory {
+impl TestSources {
     /// In the package of `class`, which has dots, under a name that is free and that Surefire takes.
     pub(super) fn new_file(&self, class: &str, edited: &[TestFile]) -> TestFile {
         let subject = outermost(class).replace('.', "/");
@@ -95,16 +95,17 @@ impl Inventory {
         let classes =
             test_classes(&self.program).filter(|it| Some(nearness(it.place())) == nearest);
         let classes: Vec<_> = classes.filter_map(|it| it.read().ok()).collect();
-        let users = |flavour: &&Flavour| {
-            let uses =
-                |class: &&_| memmem::find(AsRef::as_ref(*class), flavour.sign.as_bytes()).is_some();
+        let users = |framework: &&Framework| {
+            let uses = |class: &&_| {
+                memmem::find(AsRef::as_ref(*class), framework.sign.as_bytes()).is_some()
+            };
             classes.iter().filter(uses).count()
         };
-        let flavour = FLAVOURS
+        let framework = FRAMEWORKS
             .iter()
             .rev()
             .max_by_key(users)
-            .unwrap_or(&FLAVOURS[0]);
+            .unwrap_or(&FRAMEWORKS[0]);
         let class = file.class();
         let (package, name) = match class.rsplit_once('.') {
             Some((package, name)) => (format!("package {package};\n\n"), name),
@@ -112,9 +113,9 @@ impl Inventory {
         };
         format!(
             "{package}{}\n\n{} {{\n    {} throws Exception {{\n        // Run the mutant's line, and assert what the original gives.\n        \n    }}\n}}\n",
-            flavour.imports,
-            flavour.declaration.replace("NAME", name),
-            flavour.method
+            framework.imports,
+            framework.declaration.replace("NAME", name),
+            framework.method
         )
     }
 }

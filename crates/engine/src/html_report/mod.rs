@@ -3,33 +3,44 @@
 mod markup;
 mod sections;
 
+use std::sync::Arc;
+
 use jarlab_order::graph::ClassId;
 use jarlab_order::planning::Plan;
 use serde::{Deserialize, Serialize};
 
 use crate::assessment::Assessment;
+use crate::choices::Choices;
 use crate::compiling::Report;
 use crate::editing::Edits;
-use crate::keeping::{
-    CHANGES, CHOICES, Changes, Choices, Documents, EDITS, TESTS, TestRun, VERDICTS, Verdicts,
-};
 use crate::mutating::{MutantList, MutationResults, describe_kills, describe_tally};
 use crate::protocol::Revision;
-use crate::selecting::Workbench;
+use crate::selecting::SelectionSession;
+use crate::succession::Changes;
 use crate::testing::{Results, describe_coverage};
 use crate::wording::{count, percent};
-use crate::{Download, Project, Refusal};
+use crate::{Download, Project};
 use markup::Markup;
 
-/// The results themselves come as the project's documents.
+/// What only the front end knows of the report that it wants.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ReportRequest {
     pub revision: Revision,
     pub order: Vec<ClassId>,
     /// Where the order came from, in a few words.
     pub method: String,
+    /// The mutants that the stored verdicts are matched with.
     pub mutants: MutantList,
     pub has_selection: bool,
+}
+
+/// What a project's stored documents contribute to the report.
+pub struct ReportContents {
+    pub choices: Choices,
+    pub tests: Option<Arc<Results>>,
+    pub mutants: Option<MutationResults>,
+    pub edits: Edits,
+    pub changes: Option<Changes>,
 }
 
 struct Findings<'a> {
@@ -37,9 +48,9 @@ struct Findings<'a> {
     plan: Plan,
     method: String,
     choices: Choices,
-    tests: Option<Results>,
-    campaign: Option<MutationResults>,
-    workbench: Option<&'a Workbench>,
+    tests: Option<Arc<Results>>,
+    mutants: Option<MutationResults>,
+    selection: Option<&'a SelectionSession>,
     assessment: Assessment,
 }
 
@@ -55,30 +66,26 @@ const CONTENTS: &str = r##"<nav><a href="#order">Order</a><a href="#classes">Cla
 pub(crate) fn write(
     project: &Project,
     request: ReportRequest,
-    documents: &Documents,
-    workbench: Option<&Workbench>,
-) -> Result<Download, Refusal> {
-    let document = |name| documents.get(name).map(Vec::as_slice);
-    let choices = document(CHOICES)
-        .map(Choices::read)
-        .transpose()?
-        .unwrap_or_default();
-    let tests = document(TESTS)
-        .map(TestRun::read)
-        .transpose()?
-        .map(|it| it.results);
-    let verdicts = document(VERDICTS).map(Verdicts::read).transpose()?;
-    let campaign = verdicts.map(|it| it.review(request.mutants, &choices.marks));
-    let judged = campaign.as_ref().filter(|it| it.has_judged_all());
+    contents: ReportContents,
+    selection: Option<&SelectionSession>,
+) -> Download {
+    let ReportContents {
+        choices,
+        tests,
+        mutants,
+        edits,
+        changes,
+    } = contents;
+    let judged = mutants.as_ref().filter(|it| it.has_judged_all());
     let findings = Findings {
-        assessment: Assessment::of(&project.problem().graph, tests.as_ref(), judged),
+        assessment: Assessment::of(&project.problem().graph, tests.as_deref(), judged),
         plan: Plan::of(project.problem(), project.constraints(), request.order),
         method: request.method,
         project,
         choices,
         tests,
-        campaign,
-        workbench,
+        mutants,
+        selection,
     };
 
     let mut html = Markup::default();
@@ -87,10 +94,6 @@ pub(crate) fn write(
     html.tags("</head><body><main>\n")
         .element("h1", project.title())
         .tags(CONTENTS);
-    let edits = document(EDITS)
-        .map(Edits::read)
-        .transpose()?
-        .unwrap_or_default();
     let edited = edits.applied.drafts();
     let edited = Vec::from_iter(edited.iter().map(|it| it.file.name()));
     let caveat = (!edited.is_empty()).then(|| {
@@ -102,7 +105,7 @@ pub(crate) fn write(
     findings.adequacy(&mut html);
     html.list(findings.headlines().into_iter().chain(caveat));
     findings.advice(&mut html);
-    if let Some(changes) = document(CHANGES).map(Changes::read).transpose()? {
+    if let Some(changes) = changes {
         findings.changes(&mut html, &changes.fair_to(&edits));
     }
     let compilation = project.inputs().compilation.as_ref();
@@ -127,10 +130,10 @@ pub(crate) fn write(
     start(&mut html, "<h2 id=\"selection\">Selection</h2>\n");
     findings.selection(&mut html);
     html.tags("</main></body></html>\n");
-    Ok(Download {
+    Download {
         name: format!("{}-report.html", project.stem()),
         bytes: html.0.into_bytes(),
-    })
+    }
 }
 
 impl Findings<'_> {
@@ -151,7 +154,7 @@ impl Findings<'_> {
                 shares => format!("{}. They cover {shares}.", results.summary()),
             }
         }));
-        lines.extend(self.campaign.as_ref().map(|campaign| {
+        lines.extend(self.mutants.as_ref().map(|campaign| {
             let tally = campaign.tally(campaign.list.ids());
             let so_far = if tally.pending > 0 { " so far" } else { "" };
             let score = tally.score().map(|it| {
@@ -163,7 +166,7 @@ impl Findings<'_> {
             });
             format!("{}.{}", describe_tally(tally), score.unwrap_or_default())
         }));
-        let choice = self.workbench.and_then(Workbench::choice);
+        let choice = self.selection.and_then(SelectionSession::choice);
         lines.extend(choice.map(|it| format!("Selected: {}", it.summary())));
         let warnings = self.project.inputs().warnings.iter();
         lines.extend(warnings.map(|it| format!("Warning: {it}")));

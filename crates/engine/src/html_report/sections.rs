@@ -6,19 +6,19 @@ use jarlab_order::planning::stub_warning;
 use super::Findings;
 use super::markup::Markup;
 use crate::diagram::{self, Framing};
-use crate::keeping::Changes;
 use crate::mutating::{
     Family, MEMBERS_TITLE, MutantId, MutationResults, Verdict, describe_kills, describe_survival,
     describe_tally,
 };
-use crate::selecting::{CAUTION, Status, Workbench};
+use crate::selecting::{CAUTION, SelectionSession, Status};
+use crate::succession::Changes;
 use crate::testing::{Outcome, Ratio, TestResult, format_start};
 use crate::wording::{count, number, percent, simple_name};
 
 impl Findings<'_> {
     /// Of all mutants, and of those that swap attributes and methods.
     pub fn adequacy(&self, html: &mut Markup) {
-        let Some(campaign) = &self.campaign else {
+        let Some(campaign) = &self.mutants else {
             return;
         };
         let families = campaign.family_tallies().into_iter();
@@ -43,8 +43,8 @@ impl Findings<'_> {
     }
 
     pub fn advice(&self, html: &mut Markup) {
-        let choice = self.workbench.and_then(Workbench::choice);
-        let (problem, tests) = (self.project.problem(), self.tests.as_ref());
+        let choice = self.selection.and_then(SelectionSession::choice);
+        let (problem, tests) = (self.project.problem(), self.tests.as_deref());
         let advice = self.assessment.advise(problem, &self.plan, tests, choice);
         if !advice.is_empty() {
             html.element("h2", "What to do next").tags("<ol>");
@@ -61,7 +61,7 @@ impl Findings<'_> {
     pub fn changes(&self, html: &mut Markup, changes: &Changes) {
         let unjudged = MutationResults::default();
         let (campaign, settings) = (
-            self.campaign.as_ref().unwrap_or(&unjudged),
+            self.mutants.as_ref().unwrap_or(&unjudged),
             &self.choices.mutants,
         );
         html.element("h2", "Since the earlier build");
@@ -218,7 +218,7 @@ impl Findings<'_> {
     }
 
     pub fn mutants(&self, html: &mut Markup) {
-        let Some(campaign) = &self.campaign else {
+        let Some(campaign) = &self.mutants else {
             html.element("p", "The mutants were not judged.");
             return;
         };
@@ -272,7 +272,7 @@ impl Findings<'_> {
 
     pub fn selection(&self, html: &mut Markup) {
         let Some((profiles, choice)) = self
-            .workbench
+            .selection
             .and_then(|it| Some((it.profiles(), it.choice()?)))
         else {
             html.element("p", "No tests were selected.");

@@ -13,7 +13,7 @@ pub use exports::{Excerpts, MutationExport};
 pub use report::{MEMBERS_TITLE, MutationReport, describe_kills, describe_tally};
 pub use survival::{advice_for, describe_difference, describe_sameness, describe_survival};
 
-use crate::Refusal;
+use crate::EngineError;
 use crate::testing::{Packs, TestSettings, open_program, suite_of};
 
 /// Needs no tests. `roles` are those that the user changed, by the names of their parts.
@@ -21,7 +21,7 @@ pub fn open_catalogue(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
     settings: &MutantSettings,
-) -> Result<Catalogue, Refusal> {
+) -> Result<Catalogue, EngineError> {
     Ok(Catalogue::new(&open_program(files, roles)?, settings)?)
 }
 
@@ -31,7 +31,7 @@ pub fn open_plan(
     roles: &BTreeMap<String, Role>,
     mutants: &MutantSettings,
     tests: TestSettings,
-) -> Result<(Catalogue, MutationPlan), Refusal> {
+) -> Result<(Catalogue, MutationPlan), EngineError> {
     let program = open_program(files, roles)?;
     let catalogue = Catalogue::new(&program, mutants)?;
     let plan = MutationPlan::new(catalogue.list.clone(), &suite_of(&program, tests)?);
@@ -44,7 +44,7 @@ pub fn open_judge(
     mutants: &MutantSettings,
     tests: TestSettings,
     packs: Packs,
-) -> Result<Judge, Refusal> {
+) -> Result<Judge, EngineError> {
     let program = open_program(files, roles)?;
     let catalogue = Catalogue::new(&program, mutants)?;
     Ok(Judge::new(catalogue, suite_of(&program, tests)?, packs))

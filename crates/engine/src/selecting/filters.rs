@@ -6,7 +6,7 @@ use jarlab_program::names::simple_name;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::{Choice, Status, Test, TestIndex};
+use super::{SelectionOutcome, Status, Test, TestIndex};
 use crate::wording::{count, number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -62,7 +62,7 @@ const LONGEST_ARGUMENT: usize = 131_071;
 const NO_TEST: &str = "NoSelectedTestCanBeNamed";
 
 impl Filter {
-    pub(super) fn new(tool: Tool, tests: &[Test], choice: &Choice) -> Filter {
+    pub(super) fn new(tool: Tool, tests: &[Test], choice: &SelectionOutcome) -> Filter {
         let all = (0..)
             .map(TestIndex)
             .zip(tests)

@@ -4,21 +4,23 @@ use std::fmt;
 
 use serde_json::{Value, json};
 
-use super::{CAUTION, Choice, Comparison, Filter, Share, Status, TestIndex, Tool, Workbench};
+use super::{
+    CAUTION, Comparison, Filter, SelectionOutcome, SelectionSession, Share, Status, TestIndex, Tool,
+};
 use crate::wording::percent;
 
 pub struct SelectionReport<'a> {
-    pub workbench: &'a Workbench,
-    pub choice: &'a Choice,
+    pub session: &'a SelectionSession,
+    pub choice: &'a SelectionOutcome,
 }
 
 impl SelectionReport<'_> {
     fn id(&self, test: TestIndex) -> &str {
-        &self.workbench.profiles().test(test).id
+        &self.session.profiles().test(test).id
     }
 
     fn why(&self, test: TestIndex) -> String {
-        let profiles = self.workbench.profiles();
+        let profiles = self.session.profiles();
         self.choice.why(&profiles.tests, &profiles.functions, test)
     }
 
@@ -27,7 +29,7 @@ impl SelectionReport<'_> {
     }
 
     pub fn to_json(&self) -> String {
-        let (profiles, choice) = (self.workbench.profiles(), self.choice);
+        let (profiles, choice) = (self.session.profiles(), self.choice);
         let tests = profiles
             .indexed()
             .filter(|(_, test)| test.status != Status::SetUp)
@@ -59,7 +61,7 @@ impl SelectionReport<'_> {
             "left_out": self.ids(&left_out),
             "worth": choice.worth,
             "missed_mutants": choice.worth.mutants.map(|_| choice.missed.iter().map(|it| it.title.as_str()).collect::<Value>()),
-            "filters": Tool::ALL.into_iter().filter_map(|tool| self.workbench.filter(tool)).map(filter).collect::<Value>(),
+            "filters": Tool::ALL.into_iter().filter_map(|tool| self.session.filter(tool)).map(filter).collect::<Value>(),
             "method": choice.settings.method,
             "budget": choice.settings.budget.to_string(),
             "seed": choice.settings.seed,

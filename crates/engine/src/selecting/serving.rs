@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Budget, Choice, Comparison, Curve, Export, Filter, Framing, Kills, Picture, Profiles, Roster,
-    SelectionSettings, Tool, Workbench,
+    Budget, Comparison, Curve, Export, Filter, Framing, Kills, Picture, ProfileOverview, Profiles,
+    SelectionOutcome, SelectionSession, SelectionSettings, Tool,
 };
 use crate::Download;
 
@@ -28,9 +28,9 @@ pub enum Request {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
-    Loaded(Roster),
+    Loaded(ProfileOverview),
     /// Every [`Request::Select`] gets one.
-    Selected(Result<Box<Choice>, String>),
+    Selected(Result<Box<SelectionOutcome>, String>),
     /// Every [`Request::Draw`] gets one.
     Drawn(Option<Picture>),
     /// With whether they are whole.
@@ -41,25 +41,25 @@ pub enum Reply {
 
 #[derive(Default)]
 pub struct Service {
-    table: Option<Workbench>,
+    table: Option<SelectionSession>,
     /// It hides the table.
-    run: Option<Workbench>,
+    run: Option<SelectionSession>,
     comparison: Option<Comparison>,
 }
 
 impl Service {
     pub fn new(table: Option<Profiles>) -> Service {
         Service {
-            table: table.map(Workbench::new),
+            table: table.map(SelectionSession::new),
             ..Service::default()
         }
     }
 
     pub fn handle(&mut self, mut request: Request) -> Option<Reply> {
         if let Request::Load(profiles) = &mut request {
-            (self.comparison, self.run) = (None, profiles.take().map(Workbench::new));
+            (self.comparison, self.run) = (None, profiles.take().map(SelectionSession::new));
         }
-        let Some(workbench) = self.run.as_mut().or(self.table.as_mut()) else {
+        let Some(session) = self.run.as_mut().or(self.table.as_mut()) else {
             return match request {
                 Request::Select(_) => Some(Reply::Selected(Err(
                     "There are no profiles yet.".to_owned()
@@ -70,25 +70,25 @@ impl Service {
         };
         match request {
             Request::Load(_) => {
-                workbench.set_kills(None);
-                Some(Reply::Loaded(workbench.roster()))
+                session.set_kills(None);
+                Some(Reply::Loaded(session.roster()))
             }
             Request::Kills(kills) => {
-                workbench.set_kills(kills);
+                session.set_kills(kills);
                 None
             }
             Request::Select(settings) => {
-                let choice = workbench
+                let choice = session
                     .select(settings)
                     .map(|choice| Box::new(choice.clone()));
                 Some(Reply::Selected(
                     choice.map_err(|refusal| refusal.to_string()),
                 ))
             }
-            Request::Draw(framing) => Some(Reply::Drawn(workbench.draw(&framing))),
+            Request::Draw(framing) => Some(Reply::Drawn(session.draw(&framing))),
             Request::Compare(settings) => {
                 self.comparison = settings.and_then(|settings| {
-                    let selector = workbench.selector(&settings.wishes).ok()?;
+                    let selector = session.selector(&settings.wishes).ok()?;
                     Some(Comparison::new(
                         selector,
                         settings,
@@ -101,14 +101,14 @@ impl Service {
             Request::Filters => Some(Reply::Filters(
                 Tool::ALL
                     .into_iter()
-                    .filter_map(|tool| workbench.filter(tool))
+                    .filter_map(|tool| session.filter(tool))
                     .collect(),
             )),
-            Request::Export(export) => workbench.export(export).map(Reply::Exported),
+            Request::Export(export) => session.export(export).map(Reply::Exported),
         }
     }
 
-    pub fn workbench(&self) -> Option<&Workbench> {
+    pub fn session(&self) -> Option<&SelectionSession> {
         self.run.as_ref().or(self.table.as_ref())
     }
 

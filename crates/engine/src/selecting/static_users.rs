@@ -6,14 +6,14 @@ use jarlab_program::bytecode::{ClassDefinition, Constant, flags};
 use jarlab_program::{InputFile, PartId, Program, Role};
 
 use super::StaticUsers;
-use crate::Refusal;
+use crate::EngineError;
 use crate::testing::open_program;
 
 /// `roles` are those that the user changed, by the names of their parts.
 pub fn open_static_users(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
-) -> Result<StaticUsers, Refusal> {
+) -> Result<StaticUsers, EngineError> {
     Ok(static_users(&open_program(files, roles)?))
 }
 

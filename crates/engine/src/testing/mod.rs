@@ -14,7 +14,7 @@ pub use report::{TestReport, describe_coverage};
 pub use results::Results;
 pub use start_date::{format_start, parse_start};
 
-use crate::{Refusal, compiling};
+use crate::{EngineError, compiling};
 
 const NO_TEST_PART: &str = "There are no tests among these files. Add their sources, their JAR or their class folder. A class with a `main` method can be named as a test program.";
 const NO_TEST_CLASS: &str = "No class among the tests has a name that the include patterns take. By default they are the build’s, or else `Test*`, `*Test`, `*Tests` and `*TestCase`.";
@@ -44,14 +44,14 @@ pub fn open_suite(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
     settings: TestSettings,
-) -> Result<Suite, Refusal> {
+) -> Result<Suite, EngineError> {
     suite_of(&open_program(files, roles)?, settings)
 }
 
 pub(crate) fn open_program(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
-) -> Result<Program, Refusal> {
+) -> Result<Program, EngineError> {
     let mut program = Program::open(files)?;
     for (id, part) in (0..).map(PartId).zip(program.parts().to_vec()) {
         program.set_role(id, *roles.get(&part.name).unwrap_or(&part.role));
@@ -59,7 +59,7 @@ pub(crate) fn open_program(
     Ok(program)
 }
 
-pub(crate) fn suite_of(program: &Program, settings: TestSettings) -> Result<Suite, Refusal> {
+pub(crate) fn suite_of(program: &Program, settings: TestSettings) -> Result<Suite, EngineError> {
     let mut suite = Suite::new(program, settings)?;
     if suite.classes.is_empty() {
         let has_tests = program
@@ -67,7 +67,7 @@ pub(crate) fn suite_of(program: &Program, settings: TestSettings) -> Result<Suit
             .iter()
             .any(|part| part.role == Role::Tests && part.classes > 0);
         let report = compiling::report_of(program).filter(|it| it.failure.is_some());
-        return Err(Refusal::NoTests(match report {
+        return Err(EngineError::NoTests(match report {
             _ if has_tests => NO_TEST_CLASS.to_owned(),
             Some(report) => report.caveats().join(" "),
             None => NO_TEST_PART.to_owned(),

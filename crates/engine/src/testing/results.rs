@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Affected, Coverage, Event, Outcome, Profile, TestId, TestPlan, TestResult, Totals};
+use super::{Coverage, Event, Outcome, Profile, TestId, TestPlan, TestResult, Totals};
 
 #[derive(Clone, Debug, Default)]
 pub struct Results {
@@ -27,27 +27,6 @@ impl Results {
             by_class: vec![Vec::new(); classes],
             shared: vec![None; classes],
             ..Results::default()
-        }
-    }
-
-    /// Takes the classes that an earlier run has ended, and that no edit since has affected.
-    pub fn carry_over(&mut self, earlier: &Results, affected: &Affected) {
-        let (plan, before) = (&self.plan, &earlier.plan);
-        if plan.probes != before.probes || plan.settings != before.settings {
-            return;
-        }
-        for class in 0..self.plan.classes.len() {
-            let it = &self.plan.classes[class];
-            let index = before.classes.iter().position(|other| other == it);
-            let Some(index) = index.filter(|_| !affected.contains(&it.name)) else {
-                continue;
-            };
-            if let Some(set_up) = earlier.set_up(index) {
-                for test in earlier.all_tests_of(index) {
-                    self.add(class, Event::Ended(test.clone().into()));
-                }
-                self.add(class, Event::ClassEnded(set_up.clone()));
-            }
         }
     }
 
@@ -112,11 +91,6 @@ impl Results {
     /// The indexes, for [`Results::test`], of all the tests of a class: also those that count under another suite class.
     pub fn indexes_of(&self, class: usize) -> &[usize] {
         &self.by_class[class]
-    }
-
-    /// The tests at [`Results::indexes_of`].
-    pub fn all_tests_of(&self, class: usize) -> impl Iterator<Item = &TestResult> {
-        self.by_class[class].iter().map(|&index| &self.all[index])
     }
 
     fn has_repeats(&self) -> bool {

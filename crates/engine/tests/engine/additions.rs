@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jarlab_engine::compiling::{COMPILED, Diagnostic, Report};
-use jarlab_engine::keeping::{
+use jarlab_engine::file_sets::{
     Relation, describe_chosen, dispensable_sources, is_built_alike, parts_around, unused_title,
 };
 use jarlab_engine::{InputFile, Role};

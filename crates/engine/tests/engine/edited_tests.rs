@@ -1,15 +1,15 @@
 //! Edits to tests, compiled on the virtual machine, and campaigns that go on after them.
 
-use jarlab_engine::editing::{Applied, Choice, Edits, Original, TestFile, download};
+use jarlab_engine::editing::{Applied, FileChoice, Original, TestFile, download};
 use jarlab_engine::mutating::Excerpts;
 use jarlab_engine::testing::{TestSettings, open_suite};
 use jarlab_fixtures::Files;
 
-use crate::desk::{Desk, FILES, SOURCES, built, exports, judge, judged, killed};
+use crate::editor::{Editor, FILES, built, exports, judge, judged, killed};
 use crate::file;
-use crate::kept_results::table;
+use crate::judging::table;
 
-type Step = (&'static str, fn(&mut Desk), std::cmp::Ordering);
+type Step = (&'static str, fn(&mut Editor), std::cmp::Ordering);
 
 /// Each with what it does to the number of kills.
 const STEPS: [Step; 7] = {
@@ -17,16 +17,16 @@ const STEPS: [Step; 7] = {
     [
         (
             "a test that kills, and one that fails",
-            |desk| {
-                desk.replace("MeterTest.java", "// More", "@Test public void resets() { meter.add(3); meter.reset(); assertEquals(0, meter.total()); assertEquals(3, meter.peak()); } @Test public void fails() { assertEquals(-1, meter.peak()); }")
+            |editor| {
+                editor.replace("MeterTest.java", "// More", "@Test public void resets() { meter.add(3); meter.reset(); assertEquals(0, meter.total()); assertEquals(3, meter.peak()); } @Test public void fails() { assertEquals(-1, meter.peak()); }")
             },
             Greater,
         ),
         (
             "a weaker test, whose kills another class partly takes over",
-            |desk| {
-                desk.revert("MeterTest.java");
-                desk.replace(
+            |editor| {
+                editor.revert("MeterTest.java");
+                editor.replace(
                     "MeterTest.java",
                     "assertEquals(",
                     "java.util.Objects.equals(",
@@ -36,22 +36,23 @@ const STEPS: [Step; 7] = {
         ),
         (
             "a constant that another class has a copy of",
-            |desk| desk.replace("Amounts.java", "LARGE = 11", "LARGE = 4"),
+            |editor| editor.replace("Amounts.java", "LARGE = 11", "LARGE = 4"),
             Less,
         ),
         (
             "a superclass",
-            |desk| {
-                desk.replace("MeterCase.java", "// More", "@org.junit.Test public void isEmpty() { org.junit.Assert.assertEquals(10, meter.room()); }")
+            |editor| {
+                editor.replace("MeterCase.java", "// More", "@org.junit.Test public void isEmpty() { org.junit.Assert.assertEquals(10, meter.room()); }")
             },
             Greater,
         ),
         (
             "a new class",
-            |desk| {
-                let Original { file, text, .. } = desk.open(Choice::New("gauge.Meter".to_owned()));
-                desk.edits.set_draft(&file, Some(text));
-                desk.replace(
+            |editor| {
+                let Original { file, text, .. } =
+                    editor.open(FileChoice::New("gauge.Meter".to_owned()));
+                editor.edits.set_draft(&file, Some(text));
+                editor.replace(
                     "MeterMoreTest.java",
                     "// Run",
                     "assertEquals(\"0 of 7\", new Meter(7) {}.toString()); //",
@@ -61,15 +62,15 @@ const STEPS: [Step; 7] = {
         ),
         (
             "a comment",
-            |desk| desk.replace("MeterMoreTest.java", "gives.", "gives!"),
+            |editor| editor.replace("MeterMoreTest.java", "gives.", "gives!"),
             Equal,
         ),
         (
             "reverting a class and a constant",
-            |desk| {
+            |editor| {
                 ["MeterMoreTest.java", "MeterTest.java", "Amounts.java"]
                     .into_iter()
-                    .for_each(|it| desk.revert(it))
+                    .for_each(|it| editor.revert(it))
             },
             Greater,
         ),
@@ -78,17 +79,19 @@ const STEPS: [Step; 7] = {
 
 #[test]
 fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project() {
-    let (mut desk, mut warm) = (Desk::new(), judge(&FILES));
+    let (mut editor, mut warm) = (Editor::new(), judge(&FILES));
     let excerpts = Excerpts::of(&warm.catalogue);
     let mut kills = killed(&judged(&mut warm, true));
     for (title, edit, trend) in STEPS {
-        edit(&mut desk);
-        desk.compile().unwrap();
-        desk.edits = Edits::read(desk.edits.to_json().as_bytes()).unwrap();
-        let files = desk.edits.applied.over(FILES.clone());
+        let before = editor.edits.applied.version();
+        edit(&mut editor);
+        editor.compile().unwrap();
+        let is_same = editor.edits.applied.version() == before;
+        assert_eq!(is_same, title == "a comment", "{title}");
+        let files = editor.edits.applied.over(FILES.clone());
         warm.renew(open_suite(&files, &Default::default(), TestSettings::default()).unwrap());
         let edited = judged(&mut warm, true);
-        let rebuilt = judged(&mut judge(&built(&desk.sources())), true);
+        let rebuilt = judged(&mut judge(&built(&editor.sources())), true);
         assert_eq!(table(&edited), table(&rebuilt), "{title}");
         assert_eq!(
             exports(&edited, &excerpts),
@@ -102,7 +105,7 @@ fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project()
 
 #[test]
 fn an_edit_that_cannot_count_is_rejected_with_its_cause() {
-    let mut desk = Desk::new();
+    let mut editor = Editor::new();
     for (name, old, new, place, cause) in [
         (
             "MeterTest.java",
@@ -133,37 +136,61 @@ fn an_edit_that_cannot_count_is_rejected_with_its_cause() {
             "has a class gauge.Meter already",
         ),
     ] {
-        desk.replace(name, old, new);
-        let error = desk.compile().unwrap_err().0.remove(0);
+        editor.replace(name, old, new);
+        let error = editor.compile().unwrap_err().0.remove(0);
         let found = format!("{}:{}", error.place, error.line);
         assert!(
             found.ends_with(place) && error.message.contains(cause),
             "{error:?}"
         );
-        desk.revert(name);
+        editor.revert(name);
     }
-    desk.compile().unwrap();
-    assert!(desk.edits.is_empty());
+    editor.compile().unwrap();
+    assert!(editor.edits.is_empty());
 
     for name in ["Amounts.java", "MeterCase.java"] {
-        desk.replace(name, "\n}", "\n} class Stub {}");
-        assert_eq!(desk.compile().is_ok(), name == "Amounts.java");
+        editor.replace(name, "\n}", "\n} class Stub {}");
+        assert_eq!(editor.compile().is_ok(), name == "Amounts.java");
     }
 }
 
 #[test]
 fn a_constant_reaches_a_user_whose_class_file_does_not_name_its_class() {
-    let mut desk = Desk::new();
-    desk.replace("IdleTest.java", "@Test", "@Test(timeout = Amounts.LARGE)");
-    desk.compile().unwrap();
-    let before = desk.stamps();
-    desk.replace("Amounts.java", "LARGE = 11", "LARGE = 12");
-    desk.compile().unwrap();
-    assert!(
-        before
-            .differences(&desk.stamps())
-            .classes
-            .contains("gauge.IdleTest")
+    let mut editor = Editor::new();
+    editor.replace("IdleTest.java", "@Test", "@Test(timeout = Amounts.LARGE)");
+    editor.compile().unwrap();
+    let before = editor.edits.applied.clone();
+    editor.replace("Amounts.java", "LARGE = 11", "LARGE = 12");
+    editor.compile().unwrap();
+    assert_eq!(
+        Vec::from_iter(editor.edits.applied.changed_classes(&before)),
+        ["gauge.Amounts", "gauge.IdleTest", "gauge.LimitTest"]
+    );
+}
+
+#[test]
+fn only_methods_with_other_code_count_as_changed() {
+    let mut editor = Editor::new();
+    let tests = |word| {
+        format!(
+            "@Test public void first() {{ Runnable r = () -> \"{word}\".trim(); }} @Test public void second() {{ Runnable r = () -> meter.add(70000); }}"
+        )
+    };
+    editor.replace("MeterTest.java", "// More", &tests("one"));
+    editor.compile().unwrap();
+    assert_eq!(
+        Vec::from_iter(&editor.edits.applied.changed_methods),
+        ["first", "second"]
+    );
+    editor.replace(
+        "MeterTest.java",
+        &tests("one"),
+        &format!("\n{}", tests("two")),
+    );
+    editor.compile().unwrap();
+    assert_eq!(
+        Vec::from_iter(&editor.edits.applied.changed_methods),
+        ["first"]
     );
 }
 
@@ -171,11 +198,11 @@ fn a_constant_reaches_a_user_whose_class_file_does_not_name_its_class() {
 fn a_constant_cannot_change_under_a_user_that_has_no_source() {
     let mut files = FILES.clone();
     files.retain(|it| !it.path.ends_with("LimitTest.java"));
-    let mut desk = Desk::on(files);
-    desk.replace("Amounts.java", "LARGE = 11", "LARGE = 11, SMALL = 1");
-    desk.compile().unwrap();
-    desk.replace("Amounts.java", "LARGE = 11", "LARGE = 12");
-    let message = desk.compile().unwrap_err().0.remove(0).message;
+    let mut editor = Editor::on(files);
+    editor.replace("Amounts.java", "LARGE = 11", "LARGE = 11, SMALL = 1");
+    editor.compile().unwrap();
+    editor.replace("Amounts.java", "LARGE = 11", "LARGE = 12");
+    let message = editor.compile().unwrap_err().0.remove(0).message;
     assert!(
         message.starts_with("gauge.LimitTest may hold a copy of the constant LARGE"),
         "{message}"
@@ -183,49 +210,32 @@ fn a_constant_cannot_change_under_a_user_that_has_no_source() {
 }
 
 #[test]
-fn an_edit_affects_the_tests_that_may_find_its_class_by_a_computed_name() {
-    let finder = "package gauge; public class FinderTest { @org.junit.Test public void finds() throws Exception { Class.forName(\"gauge.\".concat(\"Amounts\")); } }";
-    let sources = (SOURCES.clone())
-        .with("src/test/java/gauge/FinderTest.java", finder)
-        .with(
-            "src/test/java/gauge/Plugin.java",
-            "package gauge; class Plugin { int size = 1; }",
-        );
-    let mut desk = Desk::on(built(&sources));
-    desk.replace("Amounts.java", "11", "12");
-    desk.compile().unwrap();
-    let affected = desk.stamps().differences(&Default::default());
-    assert!(affected.contains("gauge.FinderTest") && !affected.contains("gauge.IdleTest"));
-
-    desk.replace("Plugin.java", "1", "2");
-    desk.compile().unwrap();
-    assert!(desk.stamps().differences(&Default::default()).is_everything);
-}
-
-#[test]
 fn a_draft_follows_its_own_module_and_knows_when_its_file_has_changed() {
-    let mut desk = Desk::new();
-    let original = desk.open(Choice::File(desk.file("Amounts.java")));
-    desk.edits.set_origin(&original);
-    desk.replace("Amounts.java", "11", "12");
-    assert_eq!(desk.edits.outdated(&desk.compiler.inventory.digests()), []);
+    let mut editor = Editor::new();
+    let original = editor.open(FileChoice::File(editor.file("Amounts.java")));
+    editor.edits.set_origin(&original);
+    editor.replace("Amounts.java", "11", "12");
+    assert_eq!(
+        editor.edits.outdated(&editor.compiler.sources.digests()),
+        []
+    );
 
     let modules = ["next/meter", "next/other"].map(|module| TestFile {
         place: format!("{module}/src/test/java/gauge/Amounts.java"),
         ..original.file.clone()
     });
-    desk.edits.relocate(&modules);
+    editor.edits.relocate(&modules);
     let digests = [(modules[0].place.clone(), "another text's".to_owned())].into();
-    assert_eq!(desk.edits.outdated(&digests), modules[..1]);
+    assert_eq!(editor.edits.outdated(&digests), modules[..1]);
 }
 
 #[test]
 fn a_mutant_opens_the_class_that_reaches_it_or_else_a_new_one() {
-    let desk = Desk::new();
+    let editor = Editor::new();
     let open = |class: &str, reaching: &[&str]| {
         let reaching = reaching.iter().map(|it| format!("gauge.{it}")).collect();
         let class = class.to_owned();
-        desk.open(Choice::ForMutant { class, reaching })
+        editor.open(FileChoice::ForMutant { class, reaching })
     };
     for (reaching, name) in [
         (
@@ -253,29 +263,29 @@ fn a_mutant_opens_the_class_that_reaches_it_or_else_a_new_one() {
 
 #[test]
 fn edits_come_along_to_other_files_as_text_and_download_at_their_paths() {
-    let mut desk = Desk::new();
-    desk.replace("Amounts.java", "11", "12");
-    let one = download(&desk.edits.drafts, &desk.compiler.inventory).unwrap();
+    let mut editor = Editor::new();
+    editor.replace("Amounts.java", "11", "12");
+    let one = download(&editor.edits.drafts, &editor.compiler.sources).unwrap();
     assert_eq!(
         (one.name.as_str(), &one.bytes[..]),
-        ("Amounts.java", desk.edits.drafts[0].text.as_bytes())
+        ("Amounts.java", editor.edits.drafts[0].text.as_bytes())
     );
 
-    let mut moved = desk
+    let mut moved = editor
         .edits
         .clone()
         .for_files("another build", &Default::default());
     let file = TestFile {
         place: "meter-2.zip!/src/test/java/gauge/Amounts.java".to_owned(),
-        ..desk.file("Amounts.java")
+        ..editor.file("Amounts.java")
     };
     moved.relocate(std::slice::from_ref(&file));
     assert_eq!((moved.files(), moved.is_applied()), (vec![file], false));
     assert_eq!(moved.applied, Applied::default());
 
-    desk.replace("MeterTest.java", "// More", "");
-    let both = [moved.drafts[0].clone(), desk.edits.drafts[1].clone()];
-    let zip = download(&both, &desk.compiler.inventory).unwrap().bytes;
+    editor.replace("MeterTest.java", "// More", "");
+    let both = [moved.drafts[0].clone(), editor.edits.drafts[1].clone()];
+    let zip = download(&both, &editor.compiler.sources).unwrap().bytes;
     let zip = zip::ZipArchive::new(std::io::Cursor::new(zip)).unwrap();
     let names = Vec::from_iter(zip.file_names().map(|it| it.unwrap().to_string()));
     assert_eq!(
@@ -291,14 +301,14 @@ fn edits_come_along_to_other_files_as_text_and_download_at_their_paths() {
 fn an_edited_test_gets_the_bundled_libraries_and_the_projects_processors() {
     let tool = Files::fixture("processor");
     let tool = (tool.compile(&[])).with_tree("", &tool.within("src/main/resources/"));
-    let mut desk = Desk::on([&FILES[..], &[file("meter/lib/tool.jar", tool.zip())]].concat());
+    let mut editor = Editor::on([&FILES[..], &[file("meter/lib/tool.jar", tool.zip())]].concat());
     let members = "@lombok.Getter int size = 1; Object matcher = org.mockito.Mockito.eq(MeterTestFields.names() + getSize());";
-    desk.replace(
+    editor.replace(
         "MeterTest.java",
         "public class MeterTest extends MeterCase {",
         &format!("@tool.Described public class MeterTest extends MeterCase {{ {members}"),
     );
-    desk.compile().unwrap();
-    let applied = desk.edits.applied.to_json();
-    assert!(applied.contains("gauge/MeterTestFields.class"));
+    editor.compile().unwrap();
+    let changed = editor.edits.applied.changed_classes(&Applied::default());
+    assert!(changed.contains("gauge.MeterTestFields"), "{changed:?}");
 }

@@ -2,23 +2,21 @@
 
 mod additions;
 mod advice;
-mod desk;
 mod edited_tests;
+mod editor;
 mod exports;
-mod html_report;
 mod judging;
-mod kept_results;
 mod mended_tests;
 mod mutation_exports;
 mod opening;
 mod own_order;
 mod pictures;
 mod profile_tables;
-mod project_files;
 mod rules;
 mod selections;
 mod session;
 mod settings;
+mod succession;
 mod test_results;
 
 use std::sync::LazyLock;

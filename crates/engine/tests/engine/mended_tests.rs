@@ -1,17 +1,17 @@
 //! Tests that fail or do not compile: their lines, their mending, and edits that come along to a new build.
 
 use jarlab_engine::compiling::{BuildEvent, Built, Failure, open_build};
-use jarlab_engine::editing::{Choice, Edits, FailedTest};
-use jarlab_engine::keeping::{Changes, EarlierVerdicts, fingerprint};
+use jarlab_engine::editing::{Edits, FailedTest, FileChoice};
+use jarlab_engine::file_sets::fingerprint;
 use jarlab_engine::mutating::{Campaign, MutantSettings, RunSettings};
+use jarlab_engine::succession::{Changes, EarlierVerdicts};
 use jarlab_engine::testing::Packs;
 use jarlab_engine::{InputFile, Role};
 use jarlab_fixtures::{Files, runtime_pack};
 
-use crate::desk::{Desk, FILES, SOURCES, built, judge, judged, killed};
+use crate::editor::{Editor, FILES, SOURCES, built, judge, judged, killed};
 use crate::file;
-use crate::judging::judge_all;
-use crate::kept_results::table;
+use crate::judging::{judge_all, table};
 
 const METER_TEST: &str = "src/test/java/gauge/MeterTest.java";
 const RESETS: &str =
@@ -51,15 +51,15 @@ fn with_build(mut files: Vec<InputFile>) -> Vec<InputFile> {
     }
 }
 
-fn lines_of(desk: &Desk, method: &str, frames: &[&str]) -> Vec<String> {
+fn lines_of(editor: &Editor, method: &str, frames: &[&str]) -> Vec<String> {
     let test = FailedTest {
         class: "gauge.MeterTest".to_owned(),
         method: method.to_owned(),
         message: String::new(),
         trace: frames.join("\n"),
     };
-    let applied = desk.edits.applied.drafts();
-    let lines = desk.compiler.inventory.failing_lines(&test, &applied);
+    let applied = editor.edits.applied.drafts();
+    let lines = editor.compiler.sources.failing_lines(&test, &applied);
     let describe = |it: jarlab_engine::editing::FailingLine| {
         let text = it.excerpt.iter().find(|line| line.0 == it.line).unwrap();
         let side = if it.file.is_some() {
@@ -74,7 +74,7 @@ fn lines_of(desk: &Desk, method: &str, frames: &[&str]) -> Vec<String> {
 
 #[test]
 fn a_failure_is_shown_at_the_lines_of_the_user_and_not_of_the_framework() {
-    let desk = Desk::new();
+    let editor = Editor::new();
     let assertion = [
         "java.lang.AssertionError: expected (at least): 5",
         "\tat org.junit.Assert.fail(Assert.java:89)",
@@ -82,7 +82,7 @@ fn a_failure_is_shown_at_the_lines_of_the_user_and_not_of_the_framework() {
         "\tat java.base/java.lang.reflect.Method.invoke(Method.java:565)",
     ];
     assert_eq!(
-        lines_of(&desk, "adds", &assertion),
+        lines_of(&editor, "adds", &assertion),
         ["test MeterTest.java:12 assertEquals(5, meter.total());"]
     );
     let wrapped = [
@@ -95,7 +95,7 @@ fn a_failure_is_shown_at_the_lines_of_the_user_and_not_of_the_framework() {
         "\t... 2 more",
     ];
     assert_eq!(
-        lines_of(&desk, "adds", &wrapped),
+        lines_of(&editor, "adds", &wrapped),
         [
             "test MeterTest.java:10 meter.add(2);",
             "test Amounts.java:4 static final int LARGE = 11;",
@@ -103,21 +103,21 @@ fn a_failure_is_shown_at_the_lines_of_the_user_and_not_of_the_framework() {
         ]
     );
     assert_eq!(
-        lines_of(&desk, "adds", &assertion[..2]),
+        lines_of(&editor, "adds", &assertion[..2]),
         ["test MeterTest.java:9 public void adds() {"]
     );
 }
 
 #[test]
 fn the_judges_name_the_test_that_runs_and_the_line_at_which_an_edited_one_fails() {
-    let mut desk = Desk::new();
-    desk.replace(
+    let mut editor = Editor::new();
+    editor.replace(
         "MeterTest.java",
         "// More",
         "@Test public void fails() {\nassertEquals(1, 2); }",
     );
-    desk.compile().unwrap();
-    let mut judge = judge(&desk.edits.applied.over(FILES.clone()));
+    editor.compile().unwrap();
+    let mut judge = judge(&editor.edits.applied.over(FILES.clone()));
     let (mut campaign, mut running) = (Campaign::new(judge.plan(), RunSettings::default()), vec![]);
     judge_all(&mut campaign, &mut judge, |it| {
         running.extend(it.running_tests())
@@ -126,10 +126,10 @@ fn the_judges_name_the_test_that_runs_and_the_line_at_which_an_edited_one_fails(
     assert_eq!(campaign.running_tests(), []);
 
     let failed = FailedTest::from(campaign.results().left_out().next().unwrap());
-    let draft = &desk.edits.drafts[0];
+    let draft = &editor.edits.drafts[0];
     assert_eq!(failed.line_in(&draft.file, &draft.text), Some(18));
     assert_eq!(
-        lines_of(&desk, "fails", &[&failed.trace]),
+        lines_of(&editor, "fails", &[&failed.trace]),
         ["test MeterTest.java:18 assertEquals(1, 2); }"]
     );
 }
@@ -137,26 +137,27 @@ fn the_judges_name_the_test_that_runs_and_the_line_at_which_an_edited_one_fails(
 #[test]
 fn a_dropped_test_that_does_not_compile_opens_first_and_once_mended_all_tests_count() {
     let files = compiled_here(&changed(&SOURCES, METER_TEST, "add(2);", "add(2)"));
-    let mut desk = Desk::on(files.clone());
-    let opened = desk.open(Choice::Latest);
+    let mut editor = Editor::on(files.clone());
+    let opened = editor.open(FileChoice::Latest);
     assert_eq!(
         (&*opened.file.path, opened.is_new),
         ("gauge/MeterTest.java", false)
     );
     assert!(
-        desk.compiler
-            .inventory
+        editor
+            .compiler
+            .sources
             .files()
             .iter()
             .all(|it| it.name() != "Meter.java")
     );
 
-    desk.replace("MeterTest.java", "add(2)", "add(two);");
-    let error = desk.compile().unwrap_err().0.remove(0);
+    editor.replace("MeterTest.java", "add(2)", "add(two);");
+    let error = editor.compile().unwrap_err().0.remove(0);
     assert_eq!((error.place, error.line), (opened.file.place, 10));
-    desk.replace("MeterTest.java", "two", "2");
-    desk.compile().unwrap();
-    let kept = Edits::read(desk.edits.to_json().as_bytes()).unwrap();
+    editor.replace("MeterTest.java", "two", "2");
+    editor.compile().unwrap();
+    let kept = editor.edits.clone();
     let ignoring = [("meter/src/test/java".to_owned(), Role::Ignored)].into();
     assert!(
         kept.clone()
@@ -172,9 +173,9 @@ fn a_dropped_test_that_does_not_compile_opens_first_and_once_mended_all_tests_co
         table(&judged(&mut judge(&FILES), false))
     );
 
-    desk.revert("MeterTest.java");
-    desk.compile().unwrap();
-    assert!(desk.edits.is_empty());
+    editor.revert("MeterTest.java");
+    editor.compile().unwrap();
+    assert!(editor.edits.is_empty());
 }
 
 #[test]
@@ -191,50 +192,57 @@ fn a_test_that_was_spoilt_after_its_project_was_built_can_be_mended_too() {
         }
     }
     let files = with_build(files);
-    let mut desk = Desk::on(files.clone());
-    assert_eq!(desk.open(Choice::Latest).file.name(), "MeterTest.java");
-    desk.replace("MeterTest.java", "spoilt", RESETS);
-    desk.compile().unwrap();
+    let mut editor = Editor::on(files.clone());
     assert_eq!(
-        table(&judged(&mut judge(&desk.edits.applied.over(files)), false)),
-        table(&judged(&mut judge(&built(&desk.sources())), false))
+        editor.open(FileChoice::Latest).file.name(),
+        "MeterTest.java"
+    );
+    editor.replace("MeterTest.java", "spoilt", RESETS);
+    editor.compile().unwrap();
+    assert_eq!(
+        table(&judged(
+            &mut judge(&editor.edits.applied.over(files)),
+            false
+        )),
+        table(&judged(&mut judge(&built(&editor.sources())), false))
     );
 }
 
 /// As the page does when the build opens.
 fn carried_to(files: &[InputFile], edits: &Edits) -> Edits {
-    let mut desk = Desk::on(files.to_vec());
-    let kept = Edits::read(edits.to_json().as_bytes()).unwrap();
-    desk.edits = kept.for_files(&fingerprint(files), &Default::default());
-    let digests = desk.compiler.inventory.digests();
-    while let Some(drafts) = desk.edits.next_to_carry(&digests) {
-        if let Err(rejection) = desk.compile_drafts(drafts) {
-            desk.edits.hold_back(&rejection);
+    let mut editor = Editor::on(files.to_vec());
+    let kept = edits.clone();
+    editor.edits = kept.for_files(&fingerprint(files), &Default::default());
+    let digests = editor.compiler.sources.digests();
+    while let Some(drafts) = editor.edits.next_to_carry(&digests) {
+        if let Err(rejection) = editor.compile_drafts(drafts) {
+            editor.edits.hold_back(&rejection);
         }
     }
-    desk.edits
+    editor.edits
 }
 
 #[test]
 fn an_edit_counts_in_the_next_build_or_else_waits_with_its_reason() {
-    let mut desk = Desk::new();
+    let mut editor = Editor::new();
     for name in ["MeterTest.java", "IdleTest.java"] {
-        desk.edits
-            .set_origin(&desk.open(Choice::File(desk.file(name))));
+        editor
+            .edits
+            .set_origin(&editor.open(FileChoice::File(editor.file(name))));
     }
-    desk.replace("MeterTest.java", "// More", RESETS);
-    desk.replace("IdleTest.java", "meter.room();", "meter.excess();");
-    desk.compile().unwrap();
+    editor.replace("MeterTest.java", "// More", RESETS);
+    editor.replace("IdleTest.java", "meter.room();", "meter.excess();");
+    editor.compile().unwrap();
     let kills = killed(&judged(
-        &mut judge(&desk.edits.applied.over(FILES.clone())),
+        &mut judge(&editor.edits.applied.over(FILES.clone())),
         false,
     ));
-    let with_test = desk.sources();
-    desk.replace("MeterTest.java", "resets()", "resets(half typed");
+    let with_test = editor.sources();
+    editor.replace("MeterTest.java", "resets()", "resets(half typed");
 
     let meter = "src/main/java/gauge/Meter.java";
     let next = built(&changed(&SOURCES, meter, "\" of \"", "\" in \""));
-    let edits = carried_to(&next, &desk.edits);
+    let edits = carried_to(&next, &editor.edits);
     assert!(!edits.has_waiting() && !edits.is_applied());
     assert_eq!(
         killed(&judged(&mut judge(&edits.applied.over(next)), false)),
@@ -252,7 +260,7 @@ fn an_edit_counts_in_the_next_build_or_else_waits_with_its_reason() {
         ".excess",
         ".surplus",
     );
-    let edits = carried_to(&built(&renamed), &desk.edits);
+    let edits = carried_to(&built(&renamed), &editor.edits);
     assert_eq!(names(&edits), ["MeterTest.java"]);
     assert!(edits.waiting()[0].1.ends_with("cannot find symbol"));
 
@@ -264,8 +272,8 @@ fn an_edit_counts_in_the_next_build_or_else_waits_with_its_reason() {
             .contains("excess")
     );
     let next = built(&taken_in);
-    let edits = carried_to(&next, &desk.edits);
-    assert_eq!(edits.files(), [desk.file("MeterTest.java")]);
+    let edits = carried_to(&next, &editor.edits);
+    assert_eq!(edits.files(), [editor.file("MeterTest.java")]);
     assert!(names(&edits).is_empty() && edits.waiting()[0].1.contains("has changed that file"));
 
     let (campaign, settings) = (judged(&mut judge(&next), false), MutantSettings::default());

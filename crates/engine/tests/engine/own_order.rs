@@ -1,5 +1,5 @@
 use jarlab_engine::planning::{Constraints, Detail, Score};
-use jarlab_engine::{Export, OwnOrder, Standing};
+use jarlab_engine::{Export, Optimality, OwnOrder};
 
 use super::*;
 
@@ -63,7 +63,7 @@ fn its_standing_says_how_far_it_is_from_the_best() {
             score,
             ..optimal.plan.clone()
         };
-        Standing::of(&plan, project.constraints(), optimal).to_string()
+        Optimality::of(&plan, project.constraints(), optimal).to_string()
     };
     assert_eq!(standing(best, &optimal), "proved optimal");
     assert_eq!(
@@ -94,7 +94,7 @@ fn its_standing_says_how_far_it_is_from_the_best() {
 fn markdown(project: &Project, order: &str) -> String {
     let order = order.chars().map(|name| class(project, &name.to_string()));
     let plan = Plan::of(project.problem(), project.constraints(), order.collect());
-    let standing = Standing::of(&plan, project.constraints(), &solve(project));
+    let standing = Optimality::of(&plan, project.constraints(), &solve(project));
     let file = project.export(
         Export::PlanMarkdown,
         &plan,
@@ -170,7 +170,7 @@ fn it_is_lost_only_by_a_move_in_another_order() {
 #[test]
 fn the_origin_of_the_best_order_does_not_say_optimal_twice() {
     assert_eq!(
-        Standing::Proved.with_origin(Some(Strategy::Optimal)),
+        Optimality::Proved.with_origin(Some(Strategy::Optimal)),
         "Exact search, proved optimal"
     );
 }

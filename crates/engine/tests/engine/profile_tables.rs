@@ -1,7 +1,8 @@
 //! Profiles as CSV, out and in.
 
 use jarlab_engine::selecting::{
-    Budget, Export, Method, Profiles, SelectionSettings, Status, Workbench, open_profile_table,
+    Budget, Export, Method, Profiles, SelectionSession, SelectionSettings, Status,
+    open_profile_table,
 };
 use jarlab_engine::{Project, Settings};
 
@@ -115,7 +116,7 @@ fn exported_profiles_come_back_the_same_with_their_rows_in_any_order() {
         [Status::Failed, Status::SetUp]
     );
     let text = String::from_utf8(
-        Workbench::new(original.clone())
+        SelectionSession::new(original.clone())
             .export(Export::Profiles)
             .unwrap()
             .bytes,
@@ -155,8 +156,8 @@ fn names_tell_their_class_and_method() {
 
 #[test]
 fn a_plain_table_is_clustered_by_its_three_features() {
-    let mut workbench = Workbench::new(profiles(PLAIN));
-    let choice = workbench
+    let mut session = SelectionSession::new(profiles(PLAIN));
+    let choice = session
         .select(SelectionSettings {
             budget: Budget::Count(1),
             ..SelectionSettings::default()

@@ -1,4 +1,4 @@
-use jarlab_engine::Refusal;
+use jarlab_engine::EngineError;
 use jarlab_engine::planning::cycle_closed_by;
 
 use super::*;
@@ -35,7 +35,7 @@ fn impossible_rules_are_refused_with_their_cycle_and_the_earlier_ones_stay() {
         ("C", "A"),
         ("D", "A"),
     ]));
-    let Err(Refusal::Cycle(cycle)) = refusal else {
+    let Err(EngineError::Cycle(cycle)) = refusal else {
         panic!("{refusal:?}")
     };
     assert!(["ABCA", "BCAB", "CABC"].contains(&cycle.concat().as_str()));

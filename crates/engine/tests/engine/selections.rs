@@ -1,8 +1,8 @@
 //! A selection's filters, pictures and curves. `scripts/conformance filters` gives such filters to the real tools.
 
 use jarlab_engine::selecting::{
-    Axes, Budget, Comparison, Export, Filter, Framing, Reason, Reply, Request, SelectionSettings,
-    Service, Tool, Workbench, open_static_users,
+    Axes, Budget, Comparison, Export, Filter, Framing, Reason, Reply, Request, SelectionSession,
+    SelectionSettings, Service, Tool, open_static_users,
 };
 use jarlab_fixtures::Files;
 
@@ -20,14 +20,14 @@ const TESTS: [(&str, &str); 9] = [
     ("T1", ""),
 ];
 
-fn pinning(tests: &[usize]) -> Workbench {
+fn pinning(tests: &[usize]) -> SelectionSession {
     let rows: String = (0..)
         .zip(TESTS)
         .map(|(number, (id, unique_id))| {
             format!("{id};{};{number};1;{unique_id}\n", number * number)
         })
         .collect();
-    let mut workbench = Workbench::new(profiles(format!(
+    let mut session = SelectionSession::new(profiles(format!(
         "Test;Calls;Branches;Blocks;Unique id\n{rows}"
     )));
     let mut settings = SelectionSettings {
@@ -36,8 +36,8 @@ fn pinning(tests: &[usize]) -> Workbench {
         ..SelectionSettings::default()
     };
     settings.wishes.pinned = tests.iter().map(|&test| TESTS[test].0.to_owned()).collect();
-    workbench.select(settings).unwrap();
-    workbench
+    session.select(settings).unwrap();
+    session
 }
 
 fn filter(tool: Tool, tests: &[usize]) -> (String, Vec<u32>) {
@@ -132,7 +132,7 @@ fn the_csv_gives_each_test_its_reason_or_its_stand_in() {
 
 #[test]
 fn the_picture_has_real_axes_and_only_the_tests_in_view() {
-    let (workbench, whole) = (
+    let (session, whole) = (
         pinning(&[0]),
         Framing {
             axes: Axes::Features(1, 0),
@@ -141,7 +141,7 @@ fn the_picture_has_real_axes_and_only_the_tests_in_view() {
             ..Framing::default()
         },
     );
-    let picture = workbench.draw(&whole).unwrap();
+    let picture = session.draw(&whole).unwrap();
     assert!(picture.spots.len() == 9 && picture.spots.is_sorted_by(|a, b| a.x < b.x && a.y > b.y));
     let tick = format!(
         "x=\"{:.1}\" y=\"474.0\" text-anchor=\"middle\">8<",
@@ -153,7 +153,7 @@ fn the_picture_has_real_axes_and_only_the_tests_in_view() {
         picture.svg
     );
     assert!(
-        workbench
+        session
             .draw(&Framing {
                 zoom: 1.5,
                 ..whole.clone()
@@ -164,7 +164,7 @@ fn the_picture_has_real_axes_and_only_the_tests_in_view() {
             < 9
     );
     let narration = |step| {
-        workbench
+        session
             .draw(&Framing {
                 step: Some(step),
                 ..whole.clone()
@@ -174,7 +174,7 @@ fn the_picture_has_real_axes_and_only_the_tests_in_view() {
     };
     assert!(
         narration(0).contains("3 seeds")
-            && narration(workbench.choice().unwrap().steps - 1).ends_with("K-means ends.")
+            && narration(session.choice().unwrap().steps - 1).ends_with("K-means ends.")
     );
 }
 
@@ -196,14 +196,14 @@ fn the_curves_come_in_turns_and_end_with_the_whole_suite() {
 #[test]
 fn the_console_gets_parameter_types_however_a_name_is_spelt_and_never_an_empty_file() {
     let text_for = |id: &str| {
-        let mut workbench =
-            Workbench::new(profiles(format!("Test;Calls;Branches;Blocks\n{id};1;1;1")));
+        let mut session =
+            SelectionSession::new(profiles(format!("Test;Calls;Branches;Blocks\n{id};1;1;1")));
         let settings = SelectionSettings {
             budget: Budget::Count(1),
             ..SelectionSettings::default()
         };
-        workbench.select(settings).unwrap();
-        workbench.filter(Tool::JUnit).unwrap().text
+        session.select(settings).unwrap();
+        session.filter(Tool::JUnit).unwrap().text
     };
     for id in [
         "a.add.BTest#add(int)",
@@ -239,17 +239,17 @@ fn a_method_that_cannot_keep_to_one_budget_is_still_compared_at_the_others() {
 fn keeping_all_coverage_takes_the_tests_whose_coverage_is_unknown() {
     let table = "Test,Calls,Branches,Blocks,Outcome,Profile\nran,1,0,1,passed,m0 b0\noff,0,0,0,skipped,\n\
                  elsewhere,0,0,0,unsupported,\nunwanted,0,0,0,over budget,\n,,,,,m0";
-    let (mut workbench, mut settings) = (
-        Workbench::new(profiles(table)),
+    let (mut session, mut settings) = (
+        SelectionSession::new(profiles(table)),
         SelectionSettings::default(),
     );
     settings.wishes.excluded = ["unwanted".to_owned()].into();
-    let picks = &workbench.select(settings.clone()).unwrap().picks;
+    let picks = &session.select(settings.clone()).unwrap().picks;
     assert_eq!(Vec::from_iter(picks.iter().map(|it| it.test.0)), [2, 0]);
     assert_eq!(picks[0].reason, Reason::Unprofiled);
     settings.budget = Budget::Count(1);
     assert_eq!(
-        workbench.select(settings).unwrap().summary(),
+        session.select(settings).unwrap().summary(),
         "1 of 1 test (100%). It keeps 100% of the covered branches and blocks."
     );
 }
@@ -274,14 +274,14 @@ fn a_filter_names_what_a_test_depends_on_and_a_class_without_methods_whole() {
     let table = "Test;Calls;Branches;Blocks;Depends on;Unique id\na.BTest#last;1;0;1;a.BTest#next a.Start#up;\n\
         a.BTest#next;4;0;1;a.CTest#first;\na.CTest#first;9;0;1;;\na.CTest#other;16;0;1;;\n\
         a.Spec#one;25;0;1;;[engine:kotest]/[one]\na.Spec#two;36;0;1;;[engine:kotest]/[two]";
-    let mut workbench = Workbench::new(profiles(table));
+    let mut session = SelectionSession::new(profiles(table));
     let mut settings = SelectionSettings {
         budget: Budget::Count(1),
         ..SelectionSettings::default()
     };
     settings.wishes.pinned = ["a.BTest#last", "a.Spec#one"].map(str::to_owned).into();
-    workbench.select(settings).unwrap();
-    let Filter { text, runs, .. } = workbench.filter(Tool::Maven).unwrap();
+    session.select(settings).unwrap();
+    let Filter { text, runs, .. } = session.filter(Tool::Maven).unwrap();
     assert_eq!(
         text,
         "-Dtest=a.BTest#last+next,a.Spec#*,a.Start#up,a.CTest#first\n"

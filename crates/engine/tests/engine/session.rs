@@ -1,7 +1,7 @@
 use std::iter;
 
 use jarlab_engine::Session;
-use jarlab_engine::protocol::{Question, Reply, Request, Revision, RunState};
+use jarlab_engine::protocol::{Question, Reply, Request, Revision, SearchState};
 
 use super::*;
 
@@ -12,7 +12,7 @@ fn session() -> (Session, Revision) {
     }
 }
 
-fn state(reply: Option<Reply>) -> Option<RunState> {
+fn state(reply: Option<Reply>) -> Option<SearchState> {
     match reply? {
         Reply::Progress(_, run) => Some(run.state),
         reply => panic!("{reply:?}"),
@@ -26,18 +26,18 @@ fn a_strategy_can_be_paused_and_then_runs_to_its_end() {
         |question: fn(Strategy) -> Question| Request::Ask(revision, question(Strategy::QLearning));
     assert_eq!(
         state(session.handle(ask(Question::Solve))),
-        Some(RunState::Working)
+        Some(SearchState::Working)
     );
     assert_eq!(
         state(session.handle(ask(Question::Pause))),
-        Some(RunState::Paused)
+        Some(SearchState::Paused)
     );
     assert!(!session.has_work());
     session.handle(ask(Question::Solve));
     let states: Vec<_> = iter::from_fn(|| session.has_work().then(|| state(session.work())))
         .flatten()
         .collect();
-    assert_eq!(states, [RunState::Finished]);
+    assert_eq!(states, [SearchState::Finished]);
 }
 
 #[test]
@@ -73,5 +73,5 @@ fn another_seed_starts_the_searches_again_on_the_same_analysis() {
     let reply = session.handle(Request::Configure(settings));
     assert!(matches!(reply, Some(Reply::Constrained(solving)) if solving.settings.seed == 7));
     let solve = Request::Ask(revision, Question::Solve(Strategy::QLearning));
-    assert_eq!(state(session.handle(solve)), Some(RunState::Working));
+    assert_eq!(state(session.handle(solve)), Some(SearchState::Working));
 }

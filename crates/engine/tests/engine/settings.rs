@@ -1,6 +1,6 @@
 use jarlab_engine::graph::Kind;
 use jarlab_engine::planning::Weighting;
-use jarlab_engine::{Refusal, Role, check_total_size};
+use jarlab_engine::{EngineError, Role, check_total_size};
 
 use super::*;
 
@@ -90,7 +90,7 @@ fn refused_settings_change_nothing() {
         };
         assert!(matches!(
             project.configure(settings),
-            Err(Refusal::Weight(_))
+            Err(EngineError::Weight(_))
         ));
         assert_eq!(state(&project), before);
     }

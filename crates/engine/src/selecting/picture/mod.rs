@@ -11,11 +11,11 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::workbench::Latest;
+use super::session::Latest;
 use super::{Status, TestIndex};
 use crate::diagram::svg::Element;
 use axis::Axis;
-use stages::Stage;
+use stages::SelectionStage;
 
 /// The clusters take so many colours in turn, the largest first.
 pub const HUES: u32 = 8;
@@ -55,7 +55,7 @@ pub struct Framing {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Spot {
+pub struct PlotPoint {
     pub test: TestIndex,
     pub x: f32,
     pub y: f32,
@@ -65,14 +65,14 @@ pub struct Spot {
 pub struct Picture {
     pub svg: String,
     /// The tests in view.
-    pub spots: Vec<Spot>,
+    pub spots: Vec<PlotPoint>,
     /// Of a step of K-means.
     pub narration: String,
 }
 
 /// In the order of painting.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Mark {
+enum Glyph {
     Spoke,
     Dropped,
     Selected,
@@ -82,7 +82,7 @@ enum Mark {
 }
 
 /// Whether it is brought out, its kind, and its hue.
-type Layer = (bool, Mark, Option<u32>);
+type Layer = (bool, Glyph, Option<u32>);
 
 #[derive(Default)]
 struct Layers {
@@ -96,11 +96,11 @@ impl Layers {
             let path = self.paths.entry(layer).or_default();
             _ = write!(path, "M{x:.1} {y:.1}");
             match layer.1 {
-                Mark::Spoke => _ = write!(path, "L{:.1} {:.1}", end[0], end[1]),
-                Mark::Dropped | Mark::Selected => path.push_str("h0"),
-                Mark::Outlier => path.push_str("m0-9l9 9-9 9-9-9z"),
-                Mark::Centre => path.push_str("m-5 0h10m-5-5v10"),
-                Mark::Failing => path.push_str("m-6-6l12 12m0-12l-12 12"),
+                Glyph::Spoke => _ = write!(path, "L{:.1} {:.1}", end[0], end[1]),
+                Glyph::Dropped | Glyph::Selected => path.push_str("h0"),
+                Glyph::Outlier => path.push_str("m0-9l9 9-9 9-9-9z"),
+                Glyph::Centre => path.push_str("m-5 0h10m-5-5v10"),
+                Glyph::Failing => path.push_str("m-6-6l12 12m0-12l-12 12"),
             }
         }
     }
@@ -121,7 +121,7 @@ impl Layers {
                         .set("class", format!("{name}{hue}{far}"))
                         .set("d", &path)
                 };
-                (mark == Mark::Selected)
+                (mark == Glyph::Selected)
                     .then(|| element("rim"))
                     .into_iter()
                     .chain([element(name)])
@@ -214,7 +214,7 @@ pub(super) fn draw(latest: &Latest, framing: &Framing) -> Picture {
             cluster.filter(|_| in_view.len() <= MOST_SPOKES || cluster == framing.cluster)
         {
             layers.add(
-                (is_near, Mark::Spoke, hue),
+                (is_near, Glyph::Spoke, hue),
                 at,
                 pixel(stage.centres[cluster as usize]),
             );
@@ -225,9 +225,9 @@ pub(super) fn draw(latest: &Latest, framing: &Framing) -> Picture {
             (
                 is_near,
                 if is_selected {
-                    Mark::Selected
+                    Glyph::Selected
                 } else {
-                    Mark::Dropped
+                    Glyph::Dropped
                 },
                 hue,
             ),
@@ -236,13 +236,13 @@ pub(super) fn draw(latest: &Latest, framing: &Framing) -> Picture {
         );
         let is_outlier = choice.place(test).is_some_and(|place| place.is_outlier);
         let is_failing = selector.profiles().test(test).status == Status::Failed;
-        for (mark, _) in [(Mark::Outlier, is_outlier), (Mark::Failing, is_failing)]
+        for (mark, _) in [(Glyph::Outlier, is_outlier), (Glyph::Failing, is_failing)]
             .into_iter()
             .filter(|it| it.1 && step.is_none())
         {
             layers.add((is_near, mark, None), at, at);
         }
-        spots.push(Spot {
+        spots.push(PlotPoint {
             test,
             x: at[0] as f32,
             y: at[1] as f32,
@@ -260,7 +260,7 @@ pub(super) fn draw(latest: &Latest, framing: &Framing) -> Picture {
             && is_in_view(pixel(centre))
         {
             layers.add(
-                (is_near(Some(index)), Mark::Centre, None),
+                (is_near(Some(index)), Glyph::Centre, None),
                 pixel(centre),
                 centre,
             );
@@ -291,14 +291,14 @@ pub(super) fn draw(latest: &Latest, framing: &Framing) -> Picture {
 }
 
 /// A method that does not cluster has its selected tests for centres.
-fn around_picks(latest: &Latest, places: &[[f64; 2]]) -> Stage {
+fn around_picks(latest: &Latest, places: &[[f64; 2]]) -> SelectionStage {
     let candidates = latest.selector.candidates();
     let place = |test| {
         candidates
             .binary_search(test)
             .map_or([0.0; 2], |candidate| places[candidate])
     };
-    Stage {
+    SelectionStage {
         clusters: candidates
             .iter()
             .map(|&test| Some(latest.choice.place(test)?.cluster))

@@ -3,7 +3,7 @@
 use super::super::Trace;
 use crate::wording::count;
 
-pub struct Stage {
+pub struct SelectionStage {
     /// By candidate. `None` before the first assignment.
     pub clusters: Option<Vec<u32>>,
     /// By cluster.
@@ -13,7 +13,7 @@ pub struct Stage {
 
 /// Step 0 has the seeds. Then the tests are assigned and the centres move, in turn.
 /// `points` and `places` go by candidate.
-pub fn at_step(trace: &Trace, points: &[u32], places: &[[f64; 2]], step: usize) -> Stage {
+pub fn at_step(trace: &Trace, points: &[u32], places: &[[f64; 2]], step: usize) -> SelectionStage {
     let (k, step) = (trace.seeds.len(), step.min(2 * trace.rounds.len()));
     let mut of_point = vec![[0.0; 2]; trace.rounds[0].len()];
     points
@@ -44,7 +44,7 @@ pub fn at_step(trace: &Trace, points: &[u32], places: &[[f64; 2]], step: usize) 
         _ if trace.has_settled => "Each centre moves to the mean of its cluster. No test is now nearer to another centre, so K-means ends.".to_owned(),
         _ => "Each centre moves to the mean of its cluster. K-means has used up its rounds, and ends.".to_owned(),
     };
-    Stage {
+    SelectionStage {
         clusters: step.checked_sub(1).map(|step| assigned(step / 2).collect()),
         centres,
         narration,

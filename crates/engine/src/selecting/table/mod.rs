@@ -11,7 +11,7 @@ use jarlab_program::{InputFile, Program};
 pub use write::write;
 
 use super::{FeatureKind, Profiles, Status};
-use crate::Refusal;
+use crate::EngineError;
 
 const STATUSES: [(Status, &str); 5] = [
     (Status::Passed, "passed"),
@@ -32,12 +32,12 @@ pub struct ProfileTable {
     pub profiles: Profiles,
 }
 
-pub fn open_profile_table(files: &[InputFile]) -> Result<Option<ProfileTable>, Refusal> {
+pub fn open_profile_table(files: &[InputFile]) -> Result<Option<ProfileTable>, EngineError> {
     find_profile_table(&Program::open(files)?)
 }
 
 /// Beside classes, only a file that was chosen by itself counts: a project's own tables are its tests' business.
-pub(crate) fn find_profile_table(program: &Program) -> Result<Option<ProfileTable>, Refusal> {
+pub(crate) fn find_profile_table(program: &Program) -> Result<Option<ProfileTable>, EngineError> {
     let mut found: Option<ProfileTable> = None;
     for document in program.own_documents() {
         let path = document.path();
@@ -54,7 +54,7 @@ pub(crate) fn find_profile_table(program: &Program) -> Result<Option<ProfileTabl
             let profiles = read::read(&sheet)?;
             match found {
                 Some(first) if first.profiles != profiles => {
-                    return Err(Refusal::TwoProfileTables(first.path, path));
+                    return Err(EngineError::TwoProfileTables(first.path, path));
                 }
                 _ => found = Some(ProfileTable { path, profiles }),
             }

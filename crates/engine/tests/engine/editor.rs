@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use jarlab_engine::InputFile;
 use jarlab_engine::editing::{
-    Choice, Compiler, CompilerEvent, Draft, Edits, Original, Rejection, Stamps, TestFile,
+    Compiler, CompilerEvent, Draft, Edits, FileChoice, Original, Rejection, TestFile,
 };
 use jarlab_engine::mutating::{
     Campaign, Excerpts, Judge, MutantSettings, MutationExport, MutationResults, RunSettings,
@@ -54,35 +54,35 @@ pub fn judged(judge: &mut Judge, matrix: bool) -> MutationResults {
     campaign.into_results()
 }
 
-pub struct Desk {
+pub struct Editor {
     pub compiler: Compiler,
     pub edits: Edits,
 }
 
-impl Desk {
-    pub fn new() -> Desk {
-        Desk::on(FILES.clone())
+impl Editor {
+    pub fn new() -> Editor {
+        Editor::on(FILES.clone())
     }
 
-    pub fn on(files: Vec<InputFile>) -> Desk {
-        Desk {
+    pub fn on(files: Vec<InputFile>) -> Editor {
+        Editor {
             compiler: Compiler::open(files, Default::default(), Packs::default()).unwrap(),
             edits: Edits::default(),
         }
     }
 
-    pub fn open(&self, choice: Choice) -> Original {
-        let inventory = &self.compiler.inventory;
-        inventory.choose(choice, &self.edits.files()).unwrap()
+    pub fn open(&self, choice: FileChoice) -> Original {
+        let sources = &self.compiler.sources;
+        sources.choose(choice, &self.edits.files()).unwrap()
     }
 
     pub fn file(&self, name: &str) -> TestFile {
-        let mut files = (self.compiler.inventory.files().into_iter()).chain(self.edits.files());
+        let mut files = (self.compiler.sources.files().into_iter()).chain(self.edits.files());
         files.find(|it| it.name() == name).unwrap()
     }
 
     pub fn replace(&mut self, name: &str, old: &str, new: &str) {
-        let Original { file, text, .. } = self.open(Choice::File(self.file(name)));
+        let Original { file, text, .. } = self.open(FileChoice::File(self.file(name)));
         let text = self.edits.draft(&file).unwrap_or(&text);
         assert!(text.contains(old), "{text}");
         self.edits.set_draft(&file, Some(text.replace(old, new)));
@@ -106,10 +106,6 @@ impl Desk {
                 CompilerEvent::Done(outcome) => return outcome.map(|it| self.edits.apply(it)),
             }
         }
-    }
-
-    pub fn stamps(&self) -> Stamps {
-        self.edits.applied.stamps(&Default::default())
     }
 
     /// What the user would have after copying the edits into the project.

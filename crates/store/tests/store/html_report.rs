@@ -1,17 +1,19 @@
 //! The report of a kept project.
 
-use jarlab_engine::keeping::{CHANGES, CHOICES, Changes, Mark, ProjectFile};
+use jarlab_engine::choices::Mark;
 use jarlab_engine::mutating::open_catalogue;
 use jarlab_engine::protocol::Reply;
+use jarlab_engine::succession::Changes;
 use jarlab_engine::{ReportRequest, Session, Settings};
+use jarlab_store::{CHANGES, CHOICES, ProjectFile, html_report, write_changes, write_choices};
 
-use crate::kept_results::first;
+use crate::reports::first;
 
 fn report(mut project: ProjectFile) -> String {
     let (files, choices) = (project.inputs(), project.choices.clone());
     project
         .documents
-        .insert(CHOICES.to_owned(), choices.to_json().into());
+        .insert(CHOICES.to_owned(), write_choices(&choices));
     let Ok((session, Reply::Analysed(revision, ..))) =
         Session::open(&files, Settings::default(), || 0.0)
     else {
@@ -26,7 +28,7 @@ fn report(mut project: ProjectFile) -> String {
             .list,
         has_selection: false,
     };
-    let download = session.report(request, &project.documents).unwrap();
+    let download = html_report(&session, request, &project.documents).unwrap();
     String::from_utf8(download.unwrap().bytes).unwrap()
 }
 
@@ -66,7 +68,7 @@ fn it_lists_the_marks_to_look_at_again() {
     };
     project
         .documents
-        .insert(CHANGES.to_owned(), serde_json::to_vec(&changes).unwrap());
+        .insert(CHANGES.to_owned(), write_changes(&changes));
     let html = report(project);
     assert!(html.contains("<h3>1 mark to look at again</h3>"), "{html}");
     assert!(html.contains("<td>Tank.drain</td><td>level → limit</td><td>&lt;both 0&gt;</td>"));

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jarlab_program::bytecode::ClassDefinition;
+use jarlab_program::java_text::declared_package;
 use jarlab_program::names::{folder_of, last_name, split_path};
 use jarlab_program::{InputFile, PartId, Program, Role, StoredClass, StoredFile, limits};
 use rustc_hash::FxHashMap;
@@ -11,14 +12,14 @@ use serde::{Deserialize, Serialize};
 
 use super::TestFile;
 use super::mending::{errors_of_tests, list_uncompiled};
-use crate::Refusal;
+use crate::EngineError;
 use crate::compiling::{Diagnostic, Layout};
 use crate::testing::{open_program, outermost};
 use crate::wording::simple_name;
 
 /// Classes are named with dots.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Choice {
+pub enum FileChoice {
     /// The test class of a mutant in `class`. `reaching` has the class of each test that reaches it.
     ForMutant {
         class: String,
@@ -48,7 +49,7 @@ pub(super) struct Listed {
 }
 
 /// Of the project's own files, without the edits.
-pub struct Inventory {
+pub struct TestSources {
     pub(super) program: Program,
     pub(super) layout: Arc<Layout>,
     /// Sorted by path.
@@ -57,15 +58,18 @@ pub struct Inventory {
     pub(super) errors: Option<Vec<Diagnostic>>,
 }
 
-impl Inventory {
-    pub fn open(files: &[InputFile], roles: &BTreeMap<String, Role>) -> Result<Inventory, Refusal> {
+impl TestSources {
+    pub fn open(
+        files: &[InputFile],
+        roles: &BTreeMap<String, Role>,
+    ) -> Result<TestSources, EngineError> {
         let program = open_program(files, roles)?;
         let (mut listed, errors) = (list(&program), errors_of_tests(&program));
         if errors.is_some() {
             listed.extend(list_uncompiled(&program, &listed));
             listed.sort_by(|a, b| a.file.path.cmp(&b.file.path));
         }
-        Ok(Inventory {
+        Ok(TestSources {
             layout: Layout::of(&program),
             listed,
             errors,
@@ -90,13 +94,13 @@ impl Inventory {
     }
 
     /// `edited` has the user's new files too.
-    pub fn choose(&self, choice: Choice, edited: &[TestFile]) -> Result<Original, String> {
+    pub fn choose(&self, choice: FileChoice, edited: &[TestFile]) -> Result<Original, String> {
         let file = match choice {
-            Choice::File(file) => file,
-            Choice::Latest => (edited.first().cloned().or_else(|| self.first_file()))
+            FileChoice::File(file) => file,
+            FileChoice::Latest => (edited.first().cloned().or_else(|| self.first_file()))
                 .ok_or("There is no class to write a test for.")?,
-            Choice::New(class) => self.new_file(&class, edited),
-            Choice::ForMutant { class, reaching } => self
+            FileChoice::New(class) => self.new_file(&class, edited),
+            FileChoice::ForMutant { class, reaching } => self
                 .test_of(&class, &reaching, edited)
                 .unwrap_or_else(|| self.new_file(&class, edited)),
         };
@@ -230,12 +234,8 @@ fn list(program: &Program) -> Vec<Listed> {
 
 /// `package` ends in a slash.
 fn declares(source: &StoredFile, package: &str) -> bool {
-    let declaration = format!(
-        "package {};",
-        package.trim_end_matches('/').replace('/', ".")
-    );
     let text = source.read().unwrap_or_default();
-    memchr::memmem::find(&text, declaration.as_bytes()).is_some()
+    declared_package(&String::from_utf8_lossy(&text)) == package
 }
 
 pub(super) fn source_name(class: &StoredClass) -> Option<String> {

@@ -9,11 +9,10 @@ use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
 use super::roots::root_of;
-use super::{KeptError, is_project_file};
 use crate::compiling::{Diagnostic, Report};
 use crate::selecting::find_profile_table;
 use crate::source::find_graph;
-use crate::{InputFile, Refusal};
+use crate::{EngineError, InputFile};
 
 /// The ends of the names of files that a build or the class library reads without the code naming them.
 const CONFIGURATION: [&str; 7] = [
@@ -46,11 +45,7 @@ impl Relation {
         kept: &[InputFile],
         report: Option<&Report>,
         new: &[InputFile],
-    ) -> Result<Relation, Refusal> {
-        let mut singles = new.iter().filter(|it| !it.path.contains('/'));
-        if let Some(file) = singles.find(|it| is_project_file(it)) {
-            return Err(KeptError::NotAlone(file.path.clone()).into());
-        }
+    ) -> Result<Relation, EngineError> {
         let (before, added) = (Program::open(kept)?, Program::open(new)?);
         let has_namesake = |file: &StoredFile| {
             let mut others = before.sources().filter(|it| name_of(it) == name_of(file));
@@ -118,7 +113,7 @@ fn unusable(
     kept: &[InputFile],
     before: &Program,
     new: &[InputFile],
-) -> Result<BTreeMap<String, String>, Refusal> {
+) -> Result<BTreeMap<String, String>, EngineError> {
     let mut roots = BTreeMap::<_, Vec<_>>::new();
     for file in new {
         let files = roots.entry(root_of(&file.path)).or_default();
@@ -158,11 +153,11 @@ fn unusable(
                 continue;
             }
             let reason = match (find_graph(&own), &graph) {
-                (Ok(_) | Err(Refusal::Format(_)), None) => {
+                (Ok(_) | Err(EngineError::Format(_)), None) => {
                     "It holds a class graph, or a part of one, and this project’s graph comes from its classes.".to_owned()
                 }
-                (Ok(_) | Err(Refusal::Format(_)), Some(Err(refusal))) => refusal.to_string(),
-                (Ok(_) | Err(Refusal::Format(_)), Some(Ok(_))) => {
+                (Ok(_) | Err(EngineError::Format(_)), Some(Err(refusal))) => refusal.to_string(),
+                (Ok(_) | Err(EngineError::Format(_)), Some(Ok(_))) => {
                     "It adds nothing to this project’s graph.".to_owned()
                 }
                 (Err(refusal), _) => refusal.to_string(),

@@ -4,7 +4,7 @@ use jarlab_program::{OpenError, Warning};
 
 /// Why a request was turned down. Whatever was open before stays as it was.
 #[derive(Debug, thiserror::Error)]
-pub enum Refusal {
+pub enum EngineError {
     #[error(transparent)]
     Open(#[from] OpenError),
     #[error(transparent)]
@@ -17,14 +17,12 @@ pub enum Refusal {
     Catalogue(#[from] jarlab_mutation::CatalogueError),
     #[error(transparent)]
     Selection(#[from] jarlab_selection::SelectionError),
-    #[error(transparent)]
-    Kept(#[from] crate::keeping::KeptError),
     #[error("{0} and {1} both hold test profiles. Open one at a time.")]
     TwoProfileTables(String, String),
     #[error("{0}")]
     NoTests(String),
     #[error("{0} Also, {1}")]
-    BesideUnreadable(Box<Refusal>, Warning),
+    BesideUnreadable(Box<EngineError>, Warning),
     #[error("{0}")]
     NoClasses(String),
     #[error("These files hold more than {} MB, which is the limit. Choose only the compiled classes or the JARs.", .0 >> 20)]

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use jarlab_program::{Program, StoredFile};
 
 use crate::compiling::{is_compiled, sources_to_compile};
-use crate::{InputFile, Refusal, Role};
+use crate::{EngineError, InputFile, Role};
 
 type Roles = BTreeMap<String, Role>;
 
@@ -14,7 +14,7 @@ type Roles = BTreeMap<String, Role>;
 pub fn is_built_alike(
     (kept, kept_roles): (&[InputFile], &Roles),
     (files, roles): (&[InputFile], &Roles),
-) -> Result<bool, Refusal> {
+) -> Result<bool, EngineError> {
     let ignores_the_same = ignored(kept_roles).eq(ignored(roles));
     let kept_classes = compiled_classes(kept);
     if let Some(classes) = compiled_classes(files).filter(|_| ignores_the_same) {
@@ -34,7 +34,7 @@ pub fn is_built_alike(
 }
 
 /// The names of the parts with sources, unless there is nothing else to open.
-pub fn dispensable_sources(files: &[InputFile], roles: &Roles) -> Result<Vec<String>, Refusal> {
+pub fn dispensable_sources(files: &[InputFile], roles: &Roles) -> Result<Vec<String>, EngineError> {
     let mut parts = Program::open(files)?.parts().to_vec();
     parts.retain(|it| {
         let role = *roles.get(&it.name).unwrap_or(&it.role);

@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 
 use super::picture::{self, Framing, Picture};
 use super::{
-    Budget, Choice, Filter, Kills, Method, MissedMutant, Profiles, Reach, Reason, Roster,
-    Selection, SelectionSettings, Selector, Status, TestIndex, Tool, Wishes, table,
+    Budget, Filter, Kills, Method, MissedMutant, ProfileOverview, Profiles, Reach, Reason,
+    Selection, SelectionOutcome, SelectionSettings, Selector, Status, TestIndex, Tool, Wishes,
+    table,
 };
 use crate::wording::{count, number};
-use crate::{Download, Refusal};
+use crate::{Download, EngineError};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Export {
@@ -21,7 +22,7 @@ pub enum Export {
     Profiles,
 }
 
-pub struct Workbench {
+pub struct SelectionSession {
     profiles: Rc<Profiles>,
     kills: Option<Kills>,
     /// It lasts for as long as the wishes and the kills do.
@@ -32,13 +33,13 @@ pub struct Workbench {
 pub(super) struct Latest {
     pub selector: Rc<Selector>,
     pub selection: Selection,
-    pub choice: Choice,
+    pub choice: SelectionOutcome,
     pub projection: Rc<OnceCell<Vec<[f32; 2]>>>,
 }
 
-impl Workbench {
-    pub fn new(profiles: Profiles) -> Workbench {
-        Workbench {
+impl SelectionSession {
+    pub fn new(profiles: Profiles) -> SelectionSession {
+        SelectionSession {
             profiles: Rc::new(profiles),
             kills: None,
             selector: None,
@@ -50,8 +51,8 @@ impl Workbench {
         &self.profiles
     }
 
-    pub fn roster(&self) -> Roster {
-        Roster {
+    pub fn roster(&self) -> ProfileOverview {
+        ProfileOverview {
             tests: self.profiles.tests.clone(),
             functions: self.profiles.functions.clone(),
             is_detailed: self.profiles.is_detailed(),
@@ -63,7 +64,7 @@ impl Workbench {
         (self.kills, self.selector) = (kills, None);
     }
 
-    pub fn selector(&mut self, wishes: &Wishes) -> Result<Rc<Selector>, Refusal> {
+    pub fn selector(&mut self, wishes: &Wishes) -> Result<Rc<Selector>, EngineError> {
         let selector = match self.selector.take().filter(|it| it.wishes() == wishes) {
             Some(selector) => selector,
             None => Rc::new(Selector::new(
@@ -76,7 +77,10 @@ impl Workbench {
     }
 
     /// Where only the three features are known, `three-features` takes the place of `profile`.
-    pub fn select(&mut self, mut settings: SelectionSettings) -> Result<&Choice, Refusal> {
+    pub fn select(
+        &mut self,
+        mut settings: SelectionSettings,
+    ) -> Result<&SelectionOutcome, EngineError> {
         // It goes first, so that the new one can have its memory.
         let earlier = self
             .latest
@@ -103,7 +107,7 @@ impl Workbench {
                 killers: killers.len() as u32,
             })
         };
-        let choice = Choice {
+        let choice = SelectionOutcome {
             picks: selection.picks.clone(),
             ranks,
             explanation: selector.explain(&selection),
@@ -216,7 +220,7 @@ impl Workbench {
         notes
     }
 
-    pub fn choice(&self) -> Option<&Choice> {
+    pub fn choice(&self) -> Option<&SelectionOutcome> {
         self.latest.as_ref().map(|it| &it.choice)
     }
 
@@ -241,7 +245,7 @@ impl Workbench {
         })
     }
 
-    fn selection_csv(&self, choice: &Choice) -> Vec<u8> {
+    fn selection_csv(&self, choice: &SelectionOutcome) -> Vec<u8> {
         let mut writer =
             CsvWriter::new(&["Rank", "Test", "Selected", "Cluster", "Stand-in", "Why"]);
         let others = self

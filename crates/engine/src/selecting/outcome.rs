@@ -14,7 +14,7 @@ pub const CAUTION: &str = "A subset can miss faults that the whole suite finds, 
 
 /// What a front end needs to know of the profiles.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Roster {
+pub struct ProfileOverview {
     pub tests: Vec<Test>,
     pub functions: Vec<Function>,
     pub is_detailed: bool,
@@ -29,7 +29,7 @@ pub struct MissedMutant {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Choice {
+pub struct SelectionOutcome {
     /// With the method that was really used.
     pub settings: SelectionSettings,
     pub picks: Vec<Pick>,
@@ -43,7 +43,7 @@ pub struct Choice {
     pub notes: Vec<String>,
 }
 
-impl Choice {
+impl SelectionOutcome {
     pub fn place(&self, test: TestIndex) -> Option<Place> {
         *self.explanation.places.get(test.index())?
     }

@@ -24,10 +24,10 @@ pub fn fingerprint(files: &[InputFile]) -> String {
     )
 }
 
-/// Of a file's path or a part's name.
+/// The file or folder that the user chose, given a file's path or a part's name.
 pub fn root_of(path: &str) -> &str {
-    let root = path.split('/').next().unwrap_or(path);
-    root.trim_end_matches('!')
+    let root = (path.split('/')).find(|name| !matches!(*name, "" | "." | ".."));
+    root.unwrap_or_default().trim_end_matches('!')
 }
 
 /// `shop-tests.jar` for `shop-1.2-SNAPSHOT-tests.jar`. A version has two numbers,

@@ -10,7 +10,7 @@ use crate::wording::{count, number, strategy_title};
 const SAME_COST: f64 = 1e-9;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Standing {
+pub enum Optimality {
     Proved,
     /// It stubs this many edges that the user forbade to stub, so it is no solution at any cost.
     BreaksRules(usize),
@@ -42,33 +42,33 @@ pub fn proof(optimal: &Outcome) -> (f64, bool) {
     }
 }
 
-impl Standing {
-    pub fn of(plan: &Plan, constraints: &Constraints, optimal: &Outcome) -> Standing {
+impl Optimality {
+    pub fn of(plan: &Plan, constraints: &Constraints, optimal: &Outcome) -> Optimality {
         let is_forbidden = |stub: &&_| constraints.never_stub.contains(*stub);
         let (score, broken) = (&plan.score, plan.stubs.iter().filter(is_forbidden).count());
         let (bound, proved) = proof(optimal);
         let best = &optimal.plan.score;
         let excess = (score.cost - bound).max(0.0);
         if broken > 0 {
-            Standing::BreaksRules(broken)
+            Optimality::BreaksRules(broken)
         } else if (score.inheritance_stubs, score.aggregation_stubs)
             > (best.inheritance_stubs, best.aggregation_stubs)
         {
-            Standing::StrongStubs {
+            Optimality::StrongStubs {
                 inheritance: score.inheritance_stubs - best.inheritance_stubs,
                 aggregation: score
                     .aggregation_stubs
                     .saturating_sub(best.aggregation_stubs),
             }
         } else if !proved {
-            Standing::AboveBound { excess, bound }
+            Optimality::AboveBound { excess, bound }
         } else if excess > SAME_COST {
-            Standing::AboveOptimum {
+            Optimality::AboveOptimum {
                 excess,
                 optimum: bound,
             }
         } else {
-            Standing::Proved
+            Optimality::Proved
         }
     }
 
@@ -82,7 +82,7 @@ impl Standing {
     }
 }
 
-impl fmt::Display for Standing {
+impl fmt::Display for Optimality {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let gap = |excess: f64, base: f64| match 100.0 * excess / base {
             share if !share.is_finite() => format!("{excess:.4}"),
@@ -90,9 +90,9 @@ impl fmt::Display for Standing {
             share => format!("{share:.1}%"),
         };
         match *self {
-            Standing::Proved => write!(out, "proved optimal"),
-            Standing::BreaksRules(rules) => write!(out, "breaks {} of your rules", number(rules)),
-            Standing::StrongStubs {
+            Optimality::Proved => write!(out, "proved optimal"),
+            Optimality::BreaksRules(rules) => write!(out, "breaks {} of your rules", number(rules)),
+            Optimality::StrongStubs {
                 inheritance,
                 aggregation,
             } => {
@@ -107,12 +107,12 @@ impl fmt::Display for Standing {
                     .collect();
                 write!(out, "{}", extra.join(" and "))
             }
-            Standing::AboveOptimum { excess, optimum } => write!(
+            Optimality::AboveOptimum { excess, optimum } => write!(
                 out,
                 "{} above the optimum of {optimum:.4}",
                 gap(excess, optimum)
             ),
-            Standing::AboveBound { excess, bound } => write!(
+            Optimality::AboveBound { excess, bound } => write!(
                 out,
                 "{} above the lower bound of {bound:.4}",
                 gap(excess, bound)

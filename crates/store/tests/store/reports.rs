@@ -1,23 +1,21 @@
-//! Results as a project keeps them: the fixture of each format, and what this release writes.
+//! The two reports: as the first release wrote them, and as this one does.
 
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use jarlab_engine::InputFile;
-use jarlab_engine::keeping::{
-    CHANGES, Changes, Conditions, FORMAT, KeptError, Mark, Marks, ProjectFile, TESTS, TestRun,
-    TestRunWriter, VERDICTS, Verdicts, VerdictsWriter,
-};
+use jarlab_engine::choices::Marks;
 use jarlab_engine::mutating::{
-    Excerpts, Judge, MutantList, MutantSettings, MutationExport, MutationResults, RunSettings,
-    Verdict, open_catalogue, open_judge,
+    MutantList, MutantSettings, MutationResults, Verdict, open_catalogue,
 };
 use jarlab_engine::selecting::{Budget, profiles_of};
-use jarlab_engine::testing::{Packs, TestReport, describe_coverage};
+use jarlab_engine::testing::{TestReport, describe_coverage};
 use jarlab_engine::wording::{change, place};
 use jarlab_fixtures::{Files, kept_project};
+use jarlab_store::{
+    CHANGES, FORMAT, ProjectFile, StoreError, TESTS, TestRun, VERDICTS, Verdicts, read_changes,
+};
 
 use crate::file;
-use crate::judging::judge_all;
 
 pub static FIRST: LazyLock<Files> = LazyLock::new(|| kept_project(1));
 
@@ -25,21 +23,22 @@ pub fn first() -> ProjectFile {
     ProjectFile::read(&file("tank.jarlab", FIRST.zip())).unwrap()
 }
 
-fn list(files: &[InputFile], settings: &MutantSettings) -> MutantList {
+pub fn list(files: &[InputFile], settings: &MutantSettings) -> Arc<MutantList> {
     open_catalogue(files, &Default::default(), settings)
         .unwrap()
         .list
+        .into()
 }
 
-pub fn table(campaign: &MutationResults) -> Vec<String> {
-    let list = &campaign.list;
+pub fn table(results: &MutationResults) -> Vec<String> {
+    let list = &results.list;
     let row = |id| {
-        let verdict = campaign.verdict(id).map_or("not judged", Verdict::name);
-        let killer = campaign
+        let verdict = results.verdict(id).map_or("not judged", Verdict::name);
+        let killer = results
             .kills(id)
             .first()
-            .map(|it| campaign.test(it.test).id.to_string());
-        let survival = campaign
+            .map(|it| results.test(it.test).id.to_string());
+        let survival = results
             .survival(id)
             .map(|it| serde_json::to_string(&it).unwrap());
         let why = killer.or(survival).unwrap_or_default();
@@ -60,7 +59,6 @@ const VERDICTS_OF_FIRST: [&str; 9] = [
     r#"Tank.drain:27 level → limit: not covered. "NeverReached""#,
 ];
 
-/// Those of a new run. The mutant that was kept as a timeout ends when its counter wraps around, as it does on HotSpot.
 #[test]
 fn there_is_a_fixture_of_every_format() {
     assert_eq!(
@@ -89,13 +87,13 @@ fn format_1_opens_whole() {
     assert_eq!(profiles_of(&results).tests.len(), 3);
 
     let verdicts = Verdicts::read(document(VERDICTS)).unwrap();
-    let campaign = verdicts.review(list(&project.inputs(), &choices.mutants), &choices.marks);
-    assert_eq!(table(&campaign), VERDICTS_OF_FIRST);
-    assert!(campaign.has_judged_all());
+    let results = verdicts.results(list(&project.inputs(), &choices.mutants), &choices.marks);
+    assert_eq!(table(&results), VERDICTS_OF_FIRST);
+    assert!(results.has_judged_all());
 
-    let changes = Changes::read(document(CHANGES)).unwrap();
+    let changes = read_changes(document(CHANGES)).unwrap();
     assert_eq!(
-        changes.describe(&campaign, &choices.mutants),
+        changes.describe(&results, &choices.mutants),
         [
             "The adequacy went from 66.6% to 50%.",
             "No longer one cycle: Pump, Tank.",
@@ -104,7 +102,19 @@ fn format_1_opens_whole() {
             "Kept, in unchanged methods: 1 mark."
         ]
     );
-    assert_eq!(changes.new_survivors(&campaign, &choices.mutants).len(), 1);
+    assert_eq!(changes.new_survivors(&results, &choices.mutants).len(), 1);
+}
+
+#[test]
+fn a_run_that_format_1_left_unfinished_shows_the_verdicts_that_it_had() {
+    let (project, fixtures) = (first(), Files::fixture("projects"));
+    let verdicts = Verdicts::read(fixtures.get("format-1-unfinished-verdicts.json")).unwrap();
+    let list = list(&project.inputs(), &project.choices.mutants);
+    let results = verdicts.results(list, &project.choices.marks);
+    let mut judged = table(&results);
+    judged.retain(|row| !row.ends_with("not judged. "));
+    assert_eq!(judged, [1, 2, 4, 5, 8].map(|it| VERDICTS_OF_FIRST[it]));
+    assert!(!results.has_judged_all());
 }
 
 #[test]
@@ -112,15 +122,15 @@ fn verdicts_find_their_own_mutants_in_another_list_and_no_others() {
     let project = first();
     let verdicts = Verdicts::read(&project.documents[VERDICTS]).unwrap();
     let original = list(&project.inputs(), &project.choices.mutants);
-    let expected = table(&verdicts.review(original.clone(), &Marks::new()));
+    let expected = table(&verdicts.results(original.clone(), &Marks::new()));
 
-    let mut other = original.clone();
+    let mut other = MutantList::clone(&original);
     other.mutants.reverse();
     other.mutants[0].id = "anewcomer0000".to_owned();
     other.locations[other.mutants[1].location as usize].offset += 1;
     assert_eq!(verdicts.unlisted(&other), 2);
-    let campaign = verdicts.review(other, &Marks::new());
-    let found = table(&campaign);
+    let results = verdicts.results(other.into(), &Marks::new());
+    let found = table(&results);
     assert!(
         found[..2].iter().all(|row| row.ends_with("not judged. ")),
         "{found:#?}"
@@ -129,14 +139,13 @@ fn verdicts_find_their_own_mutants_in_another_list_and_no_others() {
         found[2..].iter().eq(expected.iter().rev().skip(2)),
         "{found:#?}"
     );
-    assert!(!campaign.has_judged_all());
+    assert!(!results.has_judged_all());
 }
 
 #[test]
 fn a_test_run_is_written_as_it_is_read() {
     let run = TestRun::read(&first().documents[TESTS]).unwrap();
-    let mut writer = TestRunWriter::new(run.roles, run.edits, run.seconds);
-    let text: String = std::iter::from_fn(|| writer.next_piece(&run.results)).collect();
+    let text: String = run.clone().into_pieces().collect();
     let again = TestRun::read(text.as_bytes()).unwrap().results;
     let report = |results| {
         TestReport {
@@ -164,14 +173,14 @@ fn results_that_point_at_nothing_are_refused() {
             "\"covered_by\":\"0-4000000000,",
         ))
         .err(),
-        Verdicts::read(&spoilt(VERDICTS, "\"met\":\"", "\"met\":\"7,")).err(),
+        Verdicts::read(&spoilt(VERDICTS, "\"test\":2", "\"test\":3")).err(),
         TestRun::read(&spoilt(TESTS, "\"profile\":[", "\"profile\":[[900,1],")).err(),
         TestRun::read(&spoilt(TESTS, "\"calls\":0", "\"calls\":4000000000")).err(),
     ];
     assert!(
         errors
             .iter()
-            .all(|it| matches!(it, Some(KeptError::Damaged(..)))),
+            .all(|it| matches!(it, Some(StoreError::Damaged(..)))),
         "{errors:?}"
     );
 }

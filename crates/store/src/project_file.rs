@@ -4,30 +4,32 @@ use std::collections::BTreeSet;
 use std::io::{Cursor, Read, Write};
 use std::ops::Range;
 
+use jarlab_engine::choices::Choices;
+use jarlab_engine::file_sets::fingerprint;
+use jarlab_engine::wording::stem;
+use jarlab_engine::{Download, InputFile, NAMES_AS_WRITTEN};
 use jarlab_program::limits;
 use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::{
-    CHANGES, CHOICES, Changes, Choices, Documents, EDITS, EXTENSION, KeptError, TESTS, TestRun,
-    VERDICTS, Verdicts, fingerprint, parse,
+use crate::documents::parse;
+use crate::{
+    CACHE, CHANGES, CHOICES, Documents, EDITS, EXTENSION, StoreError, TESTS, TestRun, VERDICTS,
+    Verdicts, read_changes, read_choices, read_edits,
 };
-use crate::editing::Edits;
-use crate::wording::stem;
-use crate::{Download, InputFile, NAMES_AS_WRITTEN, Refusal};
 
-/// Its name is what tells a project from any other ZIP.
+/// The name of this entry is what tells a project from any other ZIP.
 const INDEX: &str = "jarlab-files.json";
 /// Results can be as large as the files.
 const MOST_BYTES: u64 = 2 * limits::MAX_INPUT_BYTES;
 
 #[derive(Serialize, Deserialize)]
 struct Index {
-    /// Of the files that the results are about.
+    /// The fingerprint of the files that the results are about.
     fingerprint: Option<String>,
     files: Vec<Listed>,
-    /// Otherwise the results know the entries of archives by their names as written.
+    /// If false, the results know the entries of archives by their names as written.
     #[serde(default)]
     unicode_names: bool,
 }
@@ -49,11 +51,15 @@ pub struct ProjectFile {
 
 pub struct Packed {
     pub file: InputFile,
-    /// Where its bytes stand in the project's file, unless they are compressed.
+    /// Where the bytes stand in the project's file, unless they are compressed.
     pub range: Option<Range<u64>>,
 }
 
-pub fn pack(title: &str, files: &[InputFile], documents: &Documents) -> Result<Download, Refusal> {
+pub fn pack(
+    title: &str,
+    files: &[InputFile],
+    documents: &Documents,
+) -> Result<Download, StoreError> {
     let (marks, files): (Vec<_>, Vec<_>) =
         (files.iter().cloned()).partition(|it| it.path == NAMES_AS_WRITTEN);
     let mut taken = BTreeSet::new();
@@ -91,11 +97,11 @@ pub fn pack(title: &str, files: &[InputFile], documents: &Documents) -> Result<D
     };
     Ok(Download {
         name: format!("{}.{EXTENSION}", stem(title)),
-        bytes: write().map_err(|error| Refusal::Export(error.to_string()))?,
+        bytes: write().map_err(|error| StoreError::Unwritable(error.to_string()))?,
     })
 }
 
-/// By its name, or by the entry that [`pack`] writes first, which needs no search through a large JAR.
+/// Goes by the name, or by the entry that [`pack`] writes first, which needs no search through a large JAR.
 pub fn is_project_file(file: &InputFile) -> bool {
     const FIRST_NAME_AT: usize = 30;
     let extension = file.path.rsplit_once('.').map_or("", |it| it.1);
@@ -105,21 +111,21 @@ pub fn is_project_file(file: &InputFile) -> bool {
 }
 
 impl ProjectFile {
-    /// `None` if there is none among the files that the user chose. One inside a folder is just a file.
-    pub fn among(files: &[InputFile]) -> Result<Option<ProjectFile>, KeptError> {
+    /// `None` if there is no project file among the files that the user chose. One inside a folder is just a file.
+    pub fn among(files: &[InputFile]) -> Result<Option<ProjectFile>, StoreError> {
         let found = files
             .iter()
             .find(|it| !it.path.contains('/') && is_project_file(it));
         match found {
-            Some(file) if files.len() > 1 => Err(KeptError::NotAlone(file.path.clone())),
+            Some(file) if files.len() > 1 => Err(StoreError::NotAlone(file.path.clone())),
             _ => found.map(ProjectFile::read).transpose(),
         }
     }
 
     /// Checks every document, so that a damaged project is refused before any of it is kept.
-    pub fn read(file: &InputFile) -> Result<ProjectFile, KeptError> {
+    pub fn read(file: &InputFile) -> Result<ProjectFile, StoreError> {
         let mut reader = Reader::open(file)?;
-        let choices = Choices::read(&reader.entry(CHOICES)?.0)?;
+        let choices = read_choices(&reader.entry(CHOICES)?.0)?;
         let index: Index = parse(INDEX, &reader.entry(INDEX)?.0)?;
         let mut documents = Documents::new();
         for name in reader.document_names() {
@@ -127,8 +133,8 @@ impl ProjectFile {
             match name.as_str() {
                 TESTS => _ = TestRun::read(&bytes)?,
                 VERDICTS => _ = Verdicts::read(&bytes)?,
-                CHANGES => _ = Changes::read(&bytes)?,
-                EDITS => _ = Edits::read(&bytes)?,
+                CHANGES => _ = read_changes(&bytes)?,
+                EDITS => _ = read_edits(&bytes)?,
                 _ => {}
             }
             documents.insert(name, bytes);
@@ -165,7 +171,7 @@ impl ProjectFile {
             .is_some_and(|it| it != fingerprint(&project.inputs()))
         {
             let cause = "its files are no longer those that the results and marks are about";
-            return Err(KeptError::Archive(file.path.clone(), cause.to_owned()));
+            return Err(StoreError::Archive(file.path.clone(), cause.to_owned()));
         }
         Ok(project)
     }
@@ -185,8 +191,8 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    fn open(file: &InputFile) -> Result<Reader<'_>, KeptError> {
-        let broken = |cause: String| KeptError::Archive(file.path.clone(), cause);
+    fn open(file: &InputFile) -> Result<Reader<'_>, StoreError> {
+        let broken = |cause: String| StoreError::Archive(file.path.clone(), cause);
         let zip = ZipArchive::new(Cursor::new(&file.bytes[..]));
         let zip = zip.map_err(|_| broken("it is no whole ZIP archive".to_owned()))?;
         let folder = |name: &str| {
@@ -204,16 +210,18 @@ impl Reader<'_> {
         })
     }
 
-    /// Those of a later release too, which are kept as they are.
+    /// Includes the documents of a later release, which are kept as they are.
     fn document_names(&self) -> Vec<String> {
         let names = self.zip.file_names().flatten();
         let own = names.filter_map(|name| Some(name.strip_prefix(&self.folder)?.to_owned()));
-        own.filter(|name| name.ends_with(".json") && !name.contains('/') && name != INDEX)
-            .collect()
+        own.filter(|name| {
+            name == CACHE || name.ends_with(".json") && !name.contains('/') && name != INDEX
+        })
+        .collect()
     }
 
-    fn entry(&mut self, name: &str) -> Result<(Vec<u8>, Option<Range<u64>>), KeptError> {
-        let broken = |cause: String| KeptError::Archive(self.name.to_owned(), cause);
+    fn entry(&mut self, name: &str) -> Result<(Vec<u8>, Option<Range<u64>>), StoreError> {
+        let broken = |cause: String| StoreError::Archive(self.name.to_owned(), cause);
         let found = self.zip.by_name(&format!("{}{name}", self.folder));
         let mut entry = found.map_err(|error| broken(format!("{name}: {error}")))?;
         let (size, mut bytes) = (entry.size(), Vec::new());
