@@ -3,6 +3,7 @@
 export const SERVICE_WORKER = "service-worker.js";
 export const PAGE_MODULE = "page_bg.wasm";
 export const EDITOR_SCRIPT = "editor.js";
+export const MANUAL = "manual.html";
 
 /** Hexadecimal digits of a file's SHA-256 that its name carries. */
 export const HASH_LENGTH = 16;

@@ -11,7 +11,7 @@ export type Report = (status: string, isReady: boolean) => void;
 /** `src/state/edition.rs` is the other side. Errors are sentences for the user. */
 export interface Edition {
   file(path: string): Promise<Blob>;
-  /** For a link to a text file. */
+  /** For a link to a text or HTML file. */
   address(path: string): Promise<string>;
   /** Makes the page work without a network, and reports how far that is. */
   keepOffline(report: Report): void;

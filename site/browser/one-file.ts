@@ -1,8 +1,11 @@
 // The edition that holds its files as text, at the end of the document. The page starts while the browser still reads them.
 
 import { decode } from "../dense-text.ts";
-import { PAGE_MODULE } from "../names.ts";
+import { MANUAL, PAGE_MODULE } from "../names.ts";
 import { start } from "./edition.ts";
+
+/** The manual is this same file under a query. From a disk, Chromium refuses to follow the links within a blob. */
+const MANUAL_QUERY = "?manual";
 
 const parsed = new Promise((resolve) => {
   if (document.readyState === "loading") addEventListener("DOMContentLoaded", resolve);
@@ -24,12 +27,28 @@ async function file(path: string): Promise<Blob> {
   return blob;
 }
 
-void start(
-  {
-    file,
-    address: async (path) => URL.createObjectURL(new Blob([await file(path)], { type: "text/plain; charset=utf-8" })),
-    keepOffline: (report) => report("This file holds all of Jarlab, and needs no network.", true),
-    oneFileAddress: () => undefined,
-  },
-  file(PAGE_MODULE).then((module) => module.arrayBuffer()),
-);
+async function address(path: string): Promise<string> {
+  return path === MANUAL ? MANUAL_QUERY : URL.createObjectURL(new Blob([await file(path)], { type: "text/plain; charset=utf-8" }));
+}
+
+async function showManual(): Promise<void> {
+  const manual = new DOMParser().parseFromString(await (await file(MANUAL)).text(), "text/html");
+  document.documentElement.replaceWith(manual.documentElement);
+  // The picture's height decides where the headings below it are.
+  await Promise.all([...document.images].map((image) => image.decode()));
+  document.getElementById(location.hash.slice(1))?.scrollIntoView();
+}
+
+if (location.search === MANUAL_QUERY) {
+  showManual().catch((error: Error) => document.body.append(error.message));
+} else {
+  void start(
+    {
+      file,
+      address,
+      keepOffline: (report) => report("This file holds all of Jarlab, and needs no network.", true),
+      oneFileAddress: () => undefined,
+    },
+    file(PAGE_MODULE).then((module) => module.arrayBuffer()),
+  );
+}

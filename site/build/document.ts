@@ -43,6 +43,10 @@ function policy(scripts: (string | Buffer)[], own: string[]): string {
   return Object.entries(rules).map(([name, sources]) => `${name} ${sources.join(" ") || "'none'"}`).join("; ");
 }
 
+export function iconLink(): string {
+  return `<link rel="icon" href="data:image/svg+xml;base64,${readFileSync(join(ROOT, "public/icon.svg"), "base64")}" />`;
+}
+
 export function insertBefore(html: string, mark: string, addition: string): string {
   const at = html.indexOf(mark);
   if (at < 0) throw new Error(`index.html has no ${mark}`);
@@ -52,9 +56,8 @@ export function insertBefore(html: string, mark: string, addition: string): stri
 /** The document up to the end of its script, which runs as soon as the browser has read it. The closing tags are optional. */
 export function documentWith(script: string, files: Files, own: string[], data = ""): string {
   const template = readFileSync(join(TRUNK_OUTPUT, "index.html"), "utf8");
-  const icon = readFileSync(join(ROOT, "public/icon.svg"), "base64");
   const head = `<meta http-equiv="Content-Security-Policy" content="${policy([script, files.get(EDITOR_SCRIPT) ?? script], own)}" />
-    <link rel="icon" href="data:image/svg+xml;base64,${icon}" />
+    ${iconLink()}
     `;
   const html = insertBefore(template.slice(0, template.lastIndexOf("</body>")), "<title>", head);
   return `${html}${data}<script type="module" async>${script}</script>`;

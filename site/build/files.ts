@@ -3,7 +3,7 @@
 import { globSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 
-import { EDITOR_SCRIPT } from "../names.ts";
+import { EDITOR_SCRIPT, MANUAL } from "../names.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 export const TRUNK_OUTPUT = join(ROOT, "target/trunk");
@@ -17,6 +17,8 @@ export function filesIn(folder: string, patterns: string[]): [string, Buffer][] 
 
 export function siteFiles(): Files {
   return new Map([
+    // The one-file edition can show a file as soon as the browser has read up to it.
+    ...filesIn(join(ROOT, "target"), [MANUAL]),
     // The page's own script is part of the document.
     ...filesIn(TRUNK_OUTPUT, ["*.wasm", "*.js"]).filter(([path]) => path !== "page.js"),
     ...filesIn(join(ROOT, "public"), ["samples/**/*.jar", "runtime/*.zip"]),

@@ -3,17 +3,19 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { EDITOR_SCRIPT } from "../names.ts";
+import { EDITOR_SCRIPT, MANUAL } from "../names.ts";
 import { bundleEditor } from "./editor.ts";
 import { ROOT, siteFiles } from "./files.ts";
 import { writeHosted } from "./hosted.ts";
 import { licences } from "./licences.ts";
+import { manual } from "./manual.ts";
 import { writeOneFile } from "./one-file.ts";
 
 if (process.argv[2] === "hosted") {
   const editor = bundleEditor();
   writeFileSync(join(ROOT, "target", EDITOR_SCRIPT), editor.script);
   writeFileSync(join(ROOT, "target/licences.txt"), licences(editor.packages));
+  writeFileSync(join(ROOT, "target", MANUAL), manual());
   writeHosted(siteFiles(), join(ROOT, "dist"));
 } else {
   writeOneFile(siteFiles(), join(ROOT, "dist/jarlab.html"));

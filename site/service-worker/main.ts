@@ -18,7 +18,7 @@ self.addEventListener("fetch", (event) => {
   // Whatever else is in or below this folder may belong to another site.
   const path = new URL(request.url).pathname.slice(new URL(FOLDER).pathname.length);
   if (path === "" || path === "index.html") event.respondWith(newestOr(request, FOLDER));
-  else if (/^licences-\w+\.txt$/.test(path)) event.respondWith(newestOr(request, FOLDER + path));
+  else if (/^(licences-\w+\.txt|manual-\w+\.html)$/.test(path)) event.respondWith(newestOr(request, FOLDER + path));
 });
 
 async function newestOr(request: Request, storedAs: string): Promise<Response> {

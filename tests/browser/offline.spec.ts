@@ -7,6 +7,7 @@ import { filesIn, siteFiles } from "../../site/build/files.ts";
 import { writeHosted } from "../../site/build/hosted.ts";
 import { archive, FIXTURES } from "../support/inputs.ts";
 import { JarlabPage } from "../support/jarlab-page.ts";
+import { expectWorkingManual } from "../support/manual.ts";
 import { runPipeline } from "../support/pipeline.ts";
 import { COMPILED } from "../support/projects.ts";
 import { DIST, serveSite, type Site } from "../support/site.ts";
@@ -75,6 +76,7 @@ test("after one visit, everything works with the network off", async ({ context,
 
   const jarlab = await visit(context, `${site.address}index.html?from=bookmark`);
   expect(await jarlab.licences()).toContain("CLASSPATH");
+  await expectWorkingManual(await jarlab.openManual());
   await runPipeline(jarlab);
   expect([...first.faults, ...jarlab.faults]).toEqual([]);
 });

@@ -6,6 +6,7 @@ import { expect, test } from "@playwright/test";
 import { decode, encode } from "../../site/dense-text.ts";
 import { sampleClasses, writeFolder } from "../support/inputs.ts";
 import { JarlabPage } from "../support/jarlab-page.ts";
+import { expectWorkingManual } from "../support/manual.ts";
 import { runPipeline } from "../support/pipeline.ts";
 import { ONE_FILE } from "../support/site.ts";
 import { watchCompiler } from "../support/tiers.ts";
@@ -22,9 +23,10 @@ test("a copy of the one file does everything, alone in its folder", async ({ con
   await jarlab.visit();
   await expect(jarlab.offlineStatus).toContainText("needs no network");
   expect(await jarlab.licences()).toContain("CLASSPATH");
+  await expectWorkingManual(await jarlab.openManual());
   await runPipeline(jarlab);
   expect(hasCompiled()).toBe(true);
-  expect(requests.filter((url) => !url.startsWith("blob:"))).toEqual([jarlab.address]);
+  expect(requests.filter((url) => !url.startsWith("blob:"))).toEqual([jarlab.address, `${jarlab.address}?manual`]);
   expect(jarlab.faults).toEqual([]);
 });
 

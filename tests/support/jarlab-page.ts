@@ -183,6 +183,14 @@ export class JarlabPage {
     return text ?? "";
   }
 
+  /** Follows the link to the manual, which opens in a tab of its own. */
+  async openManual(): Promise<Page> {
+    const link = this.page.getByRole("link", { name: "Help", exact: true }).first();
+    const [tab] = await Promise.all([this.page.context().waitForEvent("page"), link.and(this.page.locator("[href]")).click()]);
+    await tab.waitForLoadState();
+    return tab;
+  }
+
   button(name: string): Locator {
     return this.page.getByRole("button", { name, exact: true });
   }
