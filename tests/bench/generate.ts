@@ -1,7 +1,7 @@
 // Writes the sources of a layered Java program: generate.ts CLASSES FOLDER
 //
 // A class calls six others. Most are earlier ones, in its package or any package below; a few are later
-// ones in its own package, which makes a tangle of most packages. One class in five extends another.
+// ones in its own package, which puts most packages into one cycle. One class in five extends another.
 
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";

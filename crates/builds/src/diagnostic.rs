@@ -11,14 +11,14 @@ const MAX_LINE_LETTERS: usize = 400;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Diagnostic {
-    /// Empty if it is about no one file.
+    /// The file's place, or empty if the diagnostic is about no one file.
     pub place: String,
-    /// From 1, or 0 if it is about no one line.
+    /// The line counts from 1, and is 0 if the diagnostic is about no one line.
     pub line: u32,
-    /// From 1, in UTF-16 units as editors count. A tab is one.
+    /// The column counts from 1, in UTF-16 units as editors count. A tab is one.
     pub column: u32,
     pub message: String,
-    /// Its line and those around it, with their numbers.
+    /// The offending line and those around it, with their numbers.
     pub excerpt: Vec<(u32, String)>,
 }
 
@@ -62,7 +62,7 @@ impl Diagnostic {
         }
     }
 
-    /// Its own line, cut at its column.
+    /// The offending line, cut at the column.
     pub fn halves(&self) -> Option<(&str, &str)> {
         let (_, line) = self.excerpt.iter().find(|it| it.0 == self.line)?;
         let mut units = 0;
@@ -90,7 +90,7 @@ impl Diagnostic {
             || SIGNS.iter().any(|it| self.message.contains(it))
     }
 
-    /// The package that it finds missing, with dots.
+    /// The package that javac finds missing, with dots.
     pub fn missing_package(&self) -> Option<&str> {
         self.message
             .strip_prefix("package ")?
@@ -98,7 +98,7 @@ impl Diagnostic {
     }
 }
 
-/// As javac prints it.
+/// Prints a diagnostic as javac does.
 impl fmt::Display for Diagnostic {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match (self.place.as_str(), self.line) {

@@ -12,10 +12,11 @@ use crate::{Diagnostic, Options, places};
 /// Build files are a few kilobytes.
 const MAX_BUILD_FILE_BYTES: u64 = 4 << 20;
 
-/// By place.
+/// The documents of a project, by place.
 pub struct Documents(pub BTreeMap<String, StoredFile>);
 
-pub(crate) fn read_text(file: &StoredFile) -> Result<String, Diagnostic> {
+/// Reads a build file, or another file of settings.
+pub fn read_text(file: &StoredFile) -> Result<String, Diagnostic> {
     let problem = |message| Diagnostic::about(&file.place(), message);
     if file.size() > MAX_BUILD_FILE_BYTES {
         return Err(problem(format!(
@@ -37,7 +38,7 @@ impl Documents {
         self.0.get(place).map(read_text)
     }
 
-    /// Those of a file of Java properties. Empty if it cannot be read.
+    /// Reads a file of Java properties. An unreadable file has none.
     pub(crate) fn properties(&self, place: &str) -> BTreeMap<String, String> {
         read_pairs(&self.text(place).and_then(Result::ok).unwrap_or_default())
     }

@@ -9,7 +9,8 @@ const ARGUMENT_VARIABLES: [&str; 3] = ["JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", 
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Encapsulation {
-    /// True only if every JDK that the build can run on would refuse. Otherwise all is open, so that no test fails here alone.
+    /// Encapsulation is enforced only if every JDK that the build can run on would refuse. Otherwise all is open, so
+    /// that no test fails here alone.
     pub is_enforced: bool,
     /// Packages of the JDK, each as `java.base/java.lang`.
     pub opens: BTreeSet<String>,
@@ -52,7 +53,7 @@ impl Encapsulation {
         }
     }
 
-    /// For a task that also runs the tests of another.
+    /// Opens more packages, for a task that also runs the tests of another.
     pub(crate) fn widen(&mut self, other: &Encapsulation) {
         self.opens.extend(other.opens.iter().cloned());
         self.exports.extend(other.exports.iter().cloned());
@@ -60,7 +61,8 @@ impl Encapsulation {
         self.is_denied &= other.is_denied;
     }
 
-    /// Once all arguments have been taken. `level` is the highest Java level that the module states.
+    /// Decides whether encapsulation is enforced, once all arguments have been taken. `level` is the highest Java level
+    /// that the module states.
     pub(crate) fn settle(&mut self, level: Option<u32>, environment: &BTreeMap<String, String>) {
         self.is_incomplete |= ARGUMENT_VARIABLES
             .iter()

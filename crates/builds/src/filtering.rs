@@ -5,7 +5,7 @@ use jarlab_program::names::has_extension;
 
 use crate::properties::Properties;
 
-/// Without a limit, a file of many `@` and no name would take quadratic time.
+/// Limits a placeholder's name. Without a limit, a file of many `@` and no name would take quadratic time.
 const MAX_NAME_BYTES: usize = 256;
 
 #[derive(Debug)]
@@ -13,7 +13,7 @@ pub struct Filter {
     pub(crate) values: Properties,
     /// What stands before and after a name, such as `${` and `}`. Neither is empty.
     pub(crate) delimiters: Vec<(String, String)>,
-    /// Before an opening delimiter, it keeps that as text.
+    /// The text that keeps an opening delimiter after it from starting a placeholder.
     pub(crate) escape: Option<String>,
     pub(crate) encoding: String,
     /// The extensions of files that are copied as they are.
@@ -21,7 +21,8 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// `None` if the file stays as it is. Its bytes are not decoded, so those outside a placeholder never change.
+    /// Fills in the placeholders, or returns `None` if the file stays as it is. The bytes are not decoded, so those
+    /// outside a placeholder never change.
     pub fn apply(&self, place: &str, bytes: &[u8]) -> Option<Vec<u8>> {
         let is_binary = |extension: &String| has_extension(place, &[extension]);
         if self.binary_extensions.iter().any(is_binary) {

@@ -14,7 +14,7 @@ use crate::{
 
 pub struct Layout {
     pub modules: Vec<Module>,
-    /// Of build files that cannot be read.
+    /// The problems of build files that cannot be read.
     pub problems: Vec<Diagnostic>,
     pub documents: Documents,
 }
@@ -116,7 +116,7 @@ impl Layout {
         }
     }
 
-    /// The innermost whose folder holds this place.
+    /// The innermost module whose folder holds this place.
     pub fn module_at(&self, place: &str) -> Option<&Module> {
         Some(&self.modules[self.index_at(place)?])
     }

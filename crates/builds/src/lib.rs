@@ -25,7 +25,7 @@ mod xml;
 
 pub use class_path::{Needs, Rank};
 pub use diagnostic::Diagnostic;
-pub use documents::Documents;
+pub use documents::{Documents, read_text};
 pub use encapsulation::Encapsulation;
 pub use filtering::Filter;
 pub use gradle::is_build_logic;

@@ -14,7 +14,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    /// Within the project's folder. From these the classes get their roles.
+    /// The output folder, within the project's folder. The classes get their roles from it.
     pub fn output(self) -> &'static str {
         match self {
             Kind::Application => "target/classes/",
@@ -38,14 +38,14 @@ pub struct Half {
     pub sources: Vec<Tree>,
     pub resources: Vec<Resources>,
     pub options: Options,
-    /// What it is compiled against.
+    /// What this half is compiled against.
     pub needs: Needs,
-    /// Where its annotation processors are. `None` if they are on the class path.
+    /// Where the annotation processors are, or `None` if they are on the class path.
     pub processor_path: Option<Needs>,
 }
 
 impl Half {
-    /// The layout resolves its needs later, from the module's declarations.
+    /// The layout resolves the half's needs later, from the module's declarations.
     pub(crate) fn new(
         kind: Kind,
         sources: Vec<Tree>,
@@ -79,7 +79,7 @@ pub enum Tool {
 pub struct Module {
     pub folder: String,
     pub tool: Tool,
-    /// Whether it has sources or classes. Others only list modules, or hold resources.
+    /// Whether the module has sources or classes. Others only list modules, or hold resources.
     pub has_code: bool,
     /// The application's, then the tests'.
     pub halves: [Half; 2],
@@ -87,11 +87,11 @@ pub struct Module {
     pub unbuilt: Vec<Tree>,
     /// A class runs in the first that takes it. With none, the build runs no test of this module.
     pub test_tasks: Vec<TestTask>,
-    /// What its tests run with.
+    /// What the module's tests run with.
     pub runtime: Needs,
-    /// The providers that its `module-info.java` declares, by their service. Both are binary names.
+    /// The providers that the module's `module-info.java` declares, by their service. Both are binary names.
     pub services: BTreeMap<String, Vec<String>>,
-    /// Each is a sentence on a setting that affects the tests and is not followed here.
+    /// Sentences on the settings that affect the tests and are not followed here.
     pub unhonoured: Vec<String>,
     pub(crate) declarations: Declarations,
 }

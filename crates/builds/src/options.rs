@@ -7,10 +7,10 @@ use jarlab_program::JAVA_RELEASE;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Processing {
     Off,
-    /// All that the processor path, or else the class path, offers as services.
+    /// All processors that the processor path, or else the class path, offers as services.
     #[default]
     Discovered,
-    /// By their classes' names.
+    /// The processors with these class names.
     Named(Vec<String>),
 }
 
@@ -81,7 +81,7 @@ impl Options {
         self.try_decode(bytes).0
     }
 
-    /// Also says whether all of it could be decoded.
+    /// Returns the text, and whether all of it could be decoded.
     pub fn try_decode(&self, bytes: &[u8]) -> (String, bool) {
         let label = self.encoding.trim().to_ascii_lowercase();
         let labels = [label.clone(), label.replace('_', "-")];

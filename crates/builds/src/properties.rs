@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-/// In one value. Properties can refer to each other without end.
+/// The most expansions in one value. Properties can refer to each other without end.
 const MAX_EXPANSIONS: usize = 100;
 const MAX_VALUE_BYTES: usize = 16_384;
 
@@ -38,7 +38,7 @@ impl Properties {
         Some(value)
     }
 
-    /// Those that are already there stay.
+    /// Properties that are already there stay.
     pub fn add_defaults(
         &mut self,
         pairs: impl IntoIterator<Item = (impl Into<String>, impl Into<String>)>,

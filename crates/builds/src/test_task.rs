@@ -42,18 +42,18 @@ enum ClassPattern {
     Exactly(BTreeSet<String>),
 }
 
-/// They are matched against the path of a class file, such as `a/b/Cart$LineTest.class`.
+/// Patterns that are matched against the path of a class file, such as `a/b/Cart$LineTest.class`.
 #[derive(Clone, Debug, Default)]
 pub struct ClassPatterns(Vec<ClassPattern>);
 
 impl ClassPatterns {
-    /// Says whether it is valid.
+    /// Returns whether the pattern is valid.
     pub(crate) fn add_ant_pattern(&mut self, pattern: &str) -> bool {
         let glob = ant_glob(pattern).map(|it| ClassPattern::Glob(it.compile_matcher()));
         glob.map(|it| self.0.push(it)).is_some()
     }
 
-    /// It has to match the whole path. Says whether it is valid.
+    /// The expression has to match the whole path. Returns whether it is valid.
     pub(crate) fn add_regex(&mut self, pattern: &str) -> bool {
         let regex = RegexBuilder::new(&format!("^(?:{pattern})$"))
             .backtrack_limit(MAX_BACKTRACKS)
@@ -89,14 +89,14 @@ impl ClassPatterns {
 /// Which classes run if no pattern includes any.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Discovery {
-    /// Surefire's: `Test*`, `*Test`, `*Tests` and `*TestCase`.
+    /// Surefire finds tests by name: `Test*`, `*Test`, `*Tests` and `*TestCase`.
     #[default]
     ByName,
-    /// Gradle's: every class with a test in it.
+    /// Gradle takes every class with a test in it.
     ByContent,
 }
 
-/// Those whose tests the build runs.
+/// The frameworks whose tests the build runs.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Frameworks {
     #[default]

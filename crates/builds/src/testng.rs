@@ -28,7 +28,7 @@ pub enum TestNgShare {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct TestNg {
     pub share: TestNgShare,
-    /// By Surefire's names. Suite files are absolute paths on the tests' disk.
+    /// The settings, by Surefire's names. Suite files are absolute paths on the tests' disk.
     pub settings: BTreeMap<&'static str, Vec<String>>,
     /// Whether a suite file makes groups depend on others.
     pub has_group_dependencies: bool,

@@ -86,7 +86,11 @@ impl<'a> OrderReport<'a> {
                 })
                 .collect(),
             dependencies: graph.edge_ids().map(edge_row).collect(),
-            cycles: problem.tangles.iter().map(|tangle| names(tangle)).collect(),
+            cycles: problem
+                .cyclic_components
+                .iter()
+                .map(|it| names(it))
+                .collect(),
             order: names(&plan.order),
             stubs: plan.stubs.iter().copied().map(edge_row).collect(),
             cost: plan.score.cost,

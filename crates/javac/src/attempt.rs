@@ -6,18 +6,18 @@ use bytes::Bytes;
 use encoding_rs::mem::encode_latin1_lossy;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::platform::Misfit;
+use crate::platform::ApiMismatch;
 use crate::{CompiledClass, Diagnostic, Output};
 
 const PROCESSORS_ERROR: &str = "compiler.err.proc.messager";
 
 #[derive(Default)]
 pub(crate) struct Attempt {
-    /// On the machine. It holds the sources, and the folders that processors write to.
+    /// A folder on the machine. It holds the sources, and the folders that processors write to.
     pub folder: String,
     /// The numbers of the job's sources, by their paths.
     pub sources: FxHashMap<String, usize>,
-    /// The numbers of those that have a class by now.
+    /// The numbers of the sources that have a class by now.
     pub translated: FxHashSet<usize>,
     /// The processor that javac is in.
     pub processor: Option<String>,
@@ -25,9 +25,9 @@ pub(crate) struct Attempt {
     pub thrown: Option<String>,
     /// The first processor that reported an error.
     complainer: Option<String>,
-    /// Each with the path of its source.
+    /// The classes, each with the path of its source.
     classes: Vec<(String, String, Bytes)>,
-    /// By path: what processors wrote, and the file that each source was written for.
+    /// What processors wrote, by path, and the file that each source was written for.
     files: BTreeMap<String, Bytes>,
     origins: FxHashMap<String, String>,
     errors: Vec<Error>,
@@ -89,9 +89,9 @@ impl Attempt {
         Some((self.complainer.clone()?, first.message.clone()))
     }
 
-    pub fn misfits(&self) -> Vec<Misfit> {
-        let misfit = |it: &Error| Misfit::of(&it.code, &it.message);
-        self.errors.iter().filter_map(misfit).collect()
+    pub fn misfits(&self) -> Vec<ApiMismatch> {
+        let mismatch = |it: &Error| ApiMismatch::of(&it.code, &it.message);
+        self.errors.iter().filter_map(mismatch).collect()
     }
 
     /// `texts` are the sources, each with its place.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ClassPath;
 
-/// The same that tests run on when the project brings no JUnit.
+/// The packs that tests run on when the project brings no JUnit.
 pub(crate) const JUNIT_PACKS: [&str; 3] = ["junit5", "junit4", "runner"];
 
 pub(crate) struct Bundled {
@@ -23,7 +23,7 @@ impl Bundled {
         })
     }
 
-    /// `packs` has its pack.
+    /// `packs` must hold the library's pack.
     pub fn library(&mut self, library: &Library, packs: &Packs) -> Result<&ClassPath, Warning> {
         if !self.libraries.contains_key(library.pack) {
             (self.libraries).insert(library.pack, classes(packs, &[library.pack])?);

@@ -15,12 +15,12 @@ use crate::{CompiledClass, Layout, places};
 /// Class files by package and name, both with slashes.
 type Layer = FxHashMap<String, BTreeMap<String, StoredFile>>;
 
-/// Of two classes with one name, the first counts.
+/// A class path. Of two classes with one name, the first counts.
 #[derive(Clone, Debug, Default)]
 pub struct ClassPath(Vec<Rc<Layer>>);
 
 impl ClassPath {
-    /// For a source at `place`, which need not exist.
+    /// The class path for a source at `place`, which need not exist.
     pub fn of(program: &Program, layout: &Layout, place: &str) -> ClassPath {
         let (folder, needs) = match layout.half_at(place) {
             Some((module, half)) => (module.folder.as_str(), Some(&half.needs)),
@@ -52,7 +52,7 @@ impl ClassPath {
         ClassPath::of_files(classes.map(|class| (class.name().to_owned(), class.file())))
     }
 
-    pub fn of_compiled(classes: &[CompiledClass]) -> ClassPath {
+    pub(crate) fn of_compiled(classes: &[CompiledClass]) -> ClassPath {
         let file = |class: &CompiledClass| {
             (
                 class.name.clone(),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::bytecode::{ClassDefinition, Constant, MemberDefinition, flags};
 
-/// By class and name of a member. The empty name has what concerns the class as a whole.
+/// What classes declare, by class and name of a member. The empty name has what concerns the class as a whole.
 #[derive(Default)]
 pub struct Declarations(BTreeMap<(String, String), BTreeSet<String>>);
 
@@ -51,7 +51,7 @@ impl Declarations {
     }
 }
 
-/// With a constant's value, which its users hold a copy of.
+/// A declaration includes a constant's value, which its users hold a copy of.
 fn declaration_of(class: &ClassDefinition, member: &MemberDefinition) -> String {
     let (pool, attributes) = (&class.pool, &member.attributes);
     let value = attributes

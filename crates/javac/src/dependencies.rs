@@ -22,7 +22,7 @@ const JUNIT: [&str; 14] = [
     "org.opentest4j:opentest4j:",
 ];
 
-/// Each as `group:artifact`, perhaps with `:version`.
+/// The missing libraries, each as `group:artifact`, perhaps with `:version`.
 pub(crate) fn missing<'a>(
     modules: impl Iterator<Item = &'a Module>,
     has_errors: bool,

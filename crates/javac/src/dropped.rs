@@ -12,17 +12,17 @@ use crate::source_file::SourceFile;
 use crate::{Options, places};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Cover {
+pub(crate) enum BuildState {
     Built,
-    /// By a JAR in a folder of libraries, which may be an earlier release.
+    /// The source is covered by a JAR in a folder of libraries, which may be an earlier release.
     InLibrary,
     /// The class is a nearer namesake's.
     Unbuilt,
 }
 
-pub(crate) struct Dropped<'a> {
+pub(crate) struct InputClasses<'a> {
     program: &'a Program,
-    /// By the class's name.
+    /// The parts that hold a class, by the class's name.
     homes: FxHashMap<&'a str, Vec<&'a Part>>,
     /// The JARs that hold any class.
     pub archives: FxHashSet<String>,
@@ -37,8 +37,8 @@ pub(crate) fn is_jar(part: &Part) -> bool {
         || places::java_archive(&part.name).is_some()
 }
 
-impl<'a> Dropped<'a> {
-    pub fn of(program: &'a Program) -> Dropped<'a> {
+impl<'a> InputClasses<'a> {
+    pub fn of(program: &'a Program) -> InputClasses<'a> {
         let mut homes: FxHashMap<_, Vec<_>> = FxHashMap::default();
         // A library of the build may hold an earlier release of the project, which stands for none of its sources.
         let is_dropped =
@@ -51,7 +51,7 @@ impl<'a> Dropped<'a> {
         let archive = |(id, _)| {
             places::java_archive(&program.classes_of(id).first()?.place()).map(str::to_owned)
         };
-        Dropped {
+        InputClasses {
             program,
             homes,
             archives: parts(program).filter_map(archive).collect(),
@@ -70,8 +70,8 @@ impl<'a> Dropped<'a> {
             .find_map(|root| self.class(&path[root.len()..]))
     }
 
-    /// For each of some sources' places, with the dropped class that it declares.
-    pub fn covers(&self, sources: &[(String, &str)]) -> Vec<Cover> {
+    /// Says how far each source is built. A source comes as its place and the dropped class that it declares.
+    pub fn covers(&self, sources: &[(String, &str)]) -> Vec<BuildState> {
         let nearness = |place: &str, part: &Part| {
             places::shared_folder(place, &format!("{}/", part.name)).len()
         };
@@ -91,9 +91,9 @@ impl<'a> Dropped<'a> {
                 .iter()
                 .all(|it| is_jar(it) && is_in_library_folder(&it.name))
             {
-                _ if homes.is_empty() => Cover::Unbuilt,
-                true if places::java_archive(place).is_none() => Cover::InLibrary,
-                _ => Cover::Built,
+                _ if homes.is_empty() => BuildState::Unbuilt,
+                true if places::java_archive(place).is_none() => BuildState::InLibrary,
+                _ => BuildState::Built,
             }
         };
         sources.iter().map(cover).collect()

@@ -14,7 +14,8 @@ const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
 const EXAMPLE_FOLDERS: [&str; 6] = ["demo", "doc", "docs", "example", "examples", "samples"];
 const RESOURCE_FOLDERS: [&str; 2] = ["resources", "res"];
 
-/// Whether it lies among examples. The folder that was dropped, or that an archive starts with, may have any name.
+/// Whether the folder lies among examples. The folder that was dropped, or that an archive starts with, may have any
+/// name.
 pub(crate) fn is_example(folder: &str) -> bool {
     let path = folder.rsplit("!/").next().unwrap_or_default();
     path.split('/')
@@ -23,7 +24,7 @@ pub(crate) fn is_example(folder: &str) -> bool {
 }
 
 impl SourceFile {
-    /// The folder in which its package starts, or its own if it is misplaced.
+    /// The folder in which the source's package starts, or the source's own folder if it is misplaced.
     pub fn root(&self) -> &str {
         let folder = folder_of(&self.place);
         let root = folder.strip_suffix(&self.header.package);
@@ -66,7 +67,8 @@ impl SourceFile {
         }
     }
 
-    /// Whether it lies in a corner of a distribution: below or aside from its application, and in no `src` or `test`.
+    /// Whether the source lies in a corner of a distribution: below or aside from its application, and in no `src` or
+    /// `test`.
     fn is_cornered_by(&self, application: &str) -> bool {
         let folder = match places::java_archive(&self.place) {
             Some(jar) => folder_of(jar),
@@ -78,7 +80,8 @@ impl SourceFile {
     }
 }
 
-/// Takes out those that belong to no project of their own. `company` has the places of the application's own classes and modules.
+/// Takes out the sources that belong to no project of their own. `company` has the places of the application's own
+/// classes and modules.
 pub(crate) fn strays(
     files: &mut Vec<SourceFile>,
     company: &[&str],

@@ -15,9 +15,9 @@ const TEST_FRAMEWORKS: [&str; 7] = [
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Header {
-    /// With slashes, and a closing one unless it is empty.
+    /// The package, with slashes, and a closing one unless it is empty.
     pub package: String,
-    /// With slashes. One of a whole package ends in a slash.
+    /// The imports, with slashes. The import of a whole package ends in a slash.
     pub imports: Vec<String>,
     /// The top-level types, with their package.
     pub types: Vec<String>,

@@ -5,7 +5,7 @@ use jarlab_jvm::{CORE_PACK, MAX_HEAP_BYTES, Packs, Stop, Vm};
 use jarlab_program::bundled::LOMBOK;
 
 use crate::bundled::{self, Bundled, JUNIT_PACKS};
-use crate::run::Run;
+use crate::run::CompilerRun;
 use crate::{ClassPath, Diagnostic, Options, Processors};
 
 /// The JDK's module, and the classes that drive it.
@@ -17,7 +17,7 @@ const JAVAC_FOLDER: &str = "/jdk/tools/javac";
 const RELEASES_PACK: &str = "releases";
 
 const SLICE_STEPS: u64 = 1_000_000;
-/// Many minutes. Nested generic calls can take javac for ever.
+/// A job may take many minutes. Nested generic calls can take javac for ever.
 const JOB_STEPS: u64 = 50_000_000_000;
 /// A machine never gives back all that a loaded class or a mounted file takes.
 const MAX_JOBS_WITH_PROCESSORS: u32 = 16;
@@ -35,17 +35,17 @@ pub struct Source {
 pub struct Job {
     pub sources: Vec<Source>,
     pub options: Options,
-    /// The bundled libraries follow it.
+    /// The class path, which the bundled libraries follow.
     pub class_path: ClassPath,
     pub processors: Processors,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CompiledClass {
-    /// With slashes.
+    /// The class's name, with slashes.
     pub name: String,
     pub bytes: Bytes,
-    /// If it is an annotation processor's work, the place of the source that led to it.
+    /// For a class that an annotation processor wrote, the place of the source that led to it.
     pub generated_for: Option<String>,
 }
 
@@ -57,7 +57,7 @@ pub struct Output {
     pub sources: Vec<(String, Bytes)>,
     pub resources: Vec<(String, Bytes)>,
     pub errors: Vec<Diagnostic>,
-    /// On the processors that had to be left out.
+    /// Notes on the processors that had to be left out.
     pub notes: Vec<String>,
 }
 
@@ -69,12 +69,12 @@ pub enum Event {
     Done(Output),
 }
 
-/// Its machine stays from one job to the next, which makes later ones quicker.
+/// The compiler, whose machine stays from one job to the next, which makes later ones quicker.
 pub struct Javac {
     packs: Packs,
     machine: Option<Machine>,
     /// Or the output of a job that needs no javac.
-    run: Option<Result<Run, Output>>,
+    run: Option<Result<CompilerRun, Output>>,
 }
 
 struct Machine {
@@ -112,16 +112,16 @@ impl Javac {
         let is_abandoned = self.run.is_some();
         (self.machine)
             .take_if(|it| is_abandoned || it.jobs_with_processors >= MAX_JOBS_WITH_PROCESSORS);
-        self.run = Some(Run::new(job));
+        self.run = Some(CompilerRun::new(job));
     }
 
     /// How many sources of the job have a class by now.
-    pub fn translated(&self) -> usize {
+    pub(crate) fn translated(&self) -> usize {
         let run = self.run.iter().flatten().next();
         run.map_or(0, |run| run.attempt.translated.len())
     }
 
-    /// `None` once the job is done.
+    /// Returns `None` once the job is done.
     pub fn advance(&mut self) -> Option<Event> {
         let mut run = match self.run.take()? {
             Ok(run) => run,
@@ -142,7 +142,7 @@ impl Javac {
         Some(output.map_or(event, Event::Done))
     }
 
-    fn work(&mut self, run: &mut Run) -> Result<Step, String> {
+    fn work(&mut self, run: &mut CompilerRun) -> Result<Step, String> {
         let Some(machine) = &mut self.machine else {
             let needed = [CORE_PACK, COMPILER_PACK, JAVAC_PACK]
                 .into_iter()
@@ -209,7 +209,12 @@ impl Machine {
         })
     }
 
-    fn answer(&mut self, question: &[&str], run: &mut Run, packs: &Packs) -> Result<Step, String> {
+    fn answer(
+        &mut self,
+        question: &[&str],
+        run: &mut CompilerRun,
+        packs: &Packs,
+    ) -> Result<Step, String> {
         let mut class_path = run.class_path.clone().then(&self.bundled.junit);
         match *question {
             ["job"] => {
@@ -244,7 +249,7 @@ impl Machine {
         }
     }
 
-    fn start_attempt(&mut self, run: &mut Run, packs: &Packs) -> Result<(), String> {
+    fn start_attempt(&mut self, run: &mut CompilerRun, packs: &Packs) -> Result<(), String> {
         if let Some(pack) = packs.get(RELEASES_PACK)
             && run.platform.api.is_some()
             && !std::mem::replace(&mut self.has_releases, true)

@@ -29,7 +29,7 @@ pub(crate) fn sorted(sets: Vec<SourceSet>, layout: &Layout) -> Vec<SourceSet> {
     sorted
 }
 
-/// For each set, those that its build file names. Where that may not be all, also those that it imports from.
+/// For each set, the sets that its build file names. Where that may not be all, also those that it imports from.
 fn needed(sets: &[SourceSet], layout: &Layout) -> Vec<BTreeSet<usize>> {
     let mut homes = FxHashMap::default();
     for (index, set) in sets.iter().enumerate() {

@@ -13,7 +13,7 @@ use crate::{ClassPath, Options};
 pub(crate) const OLDEST_LEVEL: u32 = 8;
 /// The releases with long-term support before the machine's, on which nearly every project was built.
 const LIKELY_RELEASES: [u32; 4] = [21, 17, 11, 8];
-/// It still has the methods of `Thread`, `ThreadGroup` and others that have gone since.
+/// The last Java whose API has the methods of `Thread`, `ThreadGroup` and others that have gone since.
 const BEFORE_REMOVALS: u32 = 17;
 
 /// Parts of javac's codes for a class or a member that gets in the way of another.
@@ -52,35 +52,35 @@ pub(crate) struct Platform {
 
 /// What an error may say of the API.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Misfit {
-    /// It has gained a namesake of the project's own class or method.
+pub(crate) enum ApiMismatch {
+    /// The API has gained a namesake of the project's own class or method.
     Clash,
-    /// It has lost a class or a method.
+    /// The API has lost a class or a method.
     LostName,
-    /// It has lost a package, or the machine does not have that module.
+    /// The API has lost a package, or the machine does not have that module.
     LostPackage,
 }
 
-impl Misfit {
-    /// From javac's code and message.
-    pub fn of(code: &str, message: &str) -> Option<Misfit> {
+impl ApiMismatch {
+    /// Tells the mismatch from javac's code and message.
+    pub fn of(code: &str, message: &str) -> Option<ApiMismatch> {
         let names_jdk = |text: &str| {
             let mut words = text.split_whitespace();
             words.any(|word| JDK_PACKAGES.iter().any(|it| word.starts_with(it)))
         };
         if CLASHES.iter().any(|it| code.contains(it)) {
-            return names_jdk(message).then_some(Misfit::Clash);
+            return names_jdk(message).then_some(ApiMismatch::Clash);
         }
-        let (place, misfit) = match code.trim_start_matches("compiler.err.") {
+        let (place, mismatch) = match code.trim_start_matches("compiler.err.") {
             "doesnt.exist" | "package.not.visible" | "cant.access" => {
-                (message, Misfit::LostPackage)
+                (message, ApiMismatch::LostPackage)
             }
             code if code.starts_with("cant.resolve") => {
-                (message.split_once("location:")?.1, Misfit::LostName)
+                (message.split_once("location:")?.1, ApiMismatch::LostName)
             }
             _ => return None,
         };
-        names_jdk(place).then_some(misfit)
+        names_jdk(place).then_some(mismatch)
     }
 }
 
@@ -99,21 +99,21 @@ impl Platform {
     }
 
     /// What to try after errors with these misfits.
-    pub fn next(self, options: &Options, misfits: &[Misfit]) -> Option<Platform> {
+    pub fn next(self, options: &Options, misfits: &[ApiMismatch]) -> Option<Platform> {
         let level = stated_level(options);
         // The newest level is also that of sources which state none, and those may be of any age.
         let stated = Some(level).filter(|it| *it < JAVA_RELEASE);
-        let has = |misfit| misfits.contains(&misfit);
+        let has = |mismatch| misfits.contains(&mismatch);
         let api = match (self.api, stated) {
-            _ if has(Misfit::Clash) && !is_certain(options) => {
+            _ if has(ApiMismatch::Clash) && !is_certain(options) => {
                 let earlier = stated.unwrap_or(OLDEST_LEVEL)..self.api.unwrap_or(JAVA_RELEASE);
                 let releases = LIKELY_RELEASES.into_iter().chain(stated);
                 releases.filter(|it| earlier.contains(it)).max()?
             }
-            (None, _) if has(Misfit::LostPackage) => level,
+            (None, _) if has(ApiMismatch::LostPackage) => level,
             _ if is_certain(options) => return None,
-            (None, _) if has(Misfit::LostName) => stated.unwrap_or(BEFORE_REMOVALS),
-            (Some(JAVA_RELEASE), _) if has(Misfit::LostPackage) => OLDEST_LEVEL,
+            (None, _) if has(ApiMismatch::LostName) => stated.unwrap_or(BEFORE_REMOVALS),
+            (Some(JAVA_RELEASE), _) if has(ApiMismatch::LostPackage) => OLDEST_LEVEL,
             _ => return None,
         };
         Some(Platform {
@@ -126,7 +126,7 @@ impl Platform {
         })
     }
 
-    /// As `JdkModule.java` takes it.
+    /// The platform as `JdkModule.java` takes it.
     pub fn digit(self) -> String {
         let digit = self.api.and_then(|it| char::from_digit(it, 36));
         String::from_iter(digit).to_uppercase()

@@ -1,8 +1,9 @@
 //! Finds the annotation processors of some sources. `java/jarlab/Processors.java` loads them.
 
 use bytes::Bytes;
+use jarlab_builds::read_text;
 use jarlab_builds::{Half, Kind, Module, Needs, Processing, Rank};
-use jarlab_program::{Program, Role, StoredClass, StoredFile, limits};
+use jarlab_program::{Program, Role, StoredClass, StoredFile};
 use rustc_hash::FxHashSet;
 
 use crate::dropped::parts;
@@ -11,14 +12,14 @@ use crate::{Layout, Options, Output, places, resources};
 
 const SERVICE: &str = "javax.annotation.processing.Processor";
 const SERVICE_FILE: &str = "META-INF/services/javax.annotation.processing.Processor";
-/// In the name of a library whose JAR is missing, each is a sign of a processor.
+/// Words that suggest a processor, in the name of a library whose JAR is missing.
 const PROCESSOR_NAMES: [&str; 5] = ["-apt", "compiler", "modelgen", "processor", "value"];
 
 /// A JAR or a folder on the processors' class path.
 #[derive(Clone, Debug)]
 pub(crate) struct Root {
     pub jar: Option<Bytes>,
-    /// By path. Of a JAR, only those that are no classes.
+    /// The files, by path. A JAR's classes are not among them.
     pub files: Vec<(String, StoredFile)>,
 }
 
@@ -30,32 +31,32 @@ impl Root {
 
 #[derive(Clone, Debug, Default)]
 pub struct Processors {
-    /// Their classes, but for Lombok's.
+    /// The processors' classes, but for Lombok's.
     pub(crate) names: Vec<String>,
-    /// Those that hold processors come first. The whole class path follows, since a JAR that was dropped without its POM
-    /// does not tell what it needs.
+    /// The roots that hold processors come first. The whole class path follows, since a JAR that was dropped without
+    /// its POM does not tell what it needs.
     pub(crate) roots: Vec<Root>,
-    /// By path: what a build has copied to the output by the time that it compiles.
+    /// What a build has copied to the output by the time that it compiles, by path.
     pub(crate) resources: Vec<(String, StoredFile)>,
-    /// `None` if processing is off.
+    /// Lombok's set-up, which is `None` if processing is off.
     pub(crate) lombok: Option<Lombok>,
 }
 
 /// What the sources of one project can draw on.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct ProcessorContext<'a> {
     pub program: &'a Program,
     pub layout: &'a Layout,
     /// What this build has compiled, each with its folder and its role.
     pub compiled: Vec<(String, Role, &'a Output)>,
     pub folder: &'a str,
     pub kind: Kind,
-    /// `None` for sources of no module.
+    /// The half is `None` for sources of no module.
     pub half: Option<&'a Half>,
 }
 
 /// A JAR or a folder of classes, dropped or compiled here.
 struct Entry<'a> {
-    /// What the places of its files start with.
+    /// What the places of the entry's files start with.
     prefix: String,
     role: Role,
     dropped: &'a [StoredClass],
@@ -73,10 +74,10 @@ impl Entry<'_> {
 }
 
 impl Processors {
-    /// For a test's source at `place`, which need not exist.
+    /// The processors for a test's source at `place`, which need not exist.
     pub fn of(program: &Program, layout: &Layout, place: &str) -> Processors {
         let owner = layout.half_at(place);
-        let surroundings = Surroundings {
+        let surroundings = ProcessorContext {
             program,
             layout,
             compiled: Vec::new(),
@@ -88,7 +89,7 @@ impl Processors {
     }
 }
 
-impl<'a> Surroundings<'a> {
+impl<'a> ProcessorContext<'a> {
     pub fn processors(&self, options: &Options) -> Processors {
         if options.processing == Processing::Off {
             return Processors::default();
@@ -193,7 +194,7 @@ impl<'a> Surroundings<'a> {
         let mut names =
             Vec::from_iter(module.and_then(|it| it.services.get(SERVICE)).cloned()).concat();
         for file in dropped.cloned().chain(written.map(|it| it.1)) {
-            let text = text_of(&file);
+            let text = read_text(&file).unwrap_or_default();
             let lines = text.lines().filter_map(|it| it.split('#').next());
             names.extend(lines.map(|it| it.trim().to_owned()));
         }
@@ -201,7 +202,7 @@ impl<'a> Surroundings<'a> {
         names
     }
 
-    /// By path: the resources that this build or an earlier one here has put beside its classes.
+    /// The resources that this build or an earlier one here has put beside its classes, by path.
     fn written(&self, entry: &Entry) -> impl Iterator<Item = (String, StoredFile)> {
         let generated = entry.compiled.into_iter().flat_map(|it| &it.resources);
         let generated = generated.map(|it| (it.0.clone(), StoredFile::new(&it.0, it.1.clone())));
@@ -212,8 +213,8 @@ impl<'a> Surroundings<'a> {
     }
 
     fn resources(&self, half: &Half) -> Vec<(String, StoredFile)> {
-        let copyings = resources::all(self.layout, &half.resources, "");
-        copyings.into_iter().map(|it| it.into_file()).collect()
+        let copies = resources::all(self.layout, &half.resources, "");
+        copies.into_iter().map(|it| it.into_file()).collect()
     }
 
     fn root(&self, entry: &Entry) -> Root {
@@ -248,10 +249,4 @@ pub(crate) fn lacks_processor(half: &Half) -> bool {
         None => (half.needs.missing.iter())
             .any(|it| PROCESSOR_NAMES.iter().any(|word| it.name.contains(word))),
     }
-}
-
-/// Empty if it cannot be read.
-pub(crate) fn text_of(file: &StoredFile) -> String {
-    let bytes = (file.size() <= limits::MAX_CLASS_BYTES).then(|| file.read().ok());
-    Options::default().decode(&bytes.flatten().unwrap_or_default())
 }

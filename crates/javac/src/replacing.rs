@@ -10,7 +10,7 @@ use crate::{Diagnostic, places};
 pub(crate) struct Replacement {
     /// The path of the file that was picked.
     pub picked: String,
-    /// Its text, at its namesake's place.
+    /// The picked file's text, at its namesake's place.
     pub source: SourceFile,
     pub is_changed: bool,
 }
@@ -19,7 +19,7 @@ pub(crate) fn is_picked_singly(place: &str) -> bool {
     !place.contains('/')
 }
 
-/// Also gives a problem for each file that has several namesakes.
+/// Returns the replacements, and a problem for each file that has several namesakes.
 pub(crate) fn find(program: &Program) -> (Vec<Replacement>, Vec<Diagnostic>) {
     let is_java = |(file, stated): &(StoredFile, _)| {
         has_extension(file.path(), &["java"]) && *stated != Some(Role::Library)
@@ -48,7 +48,7 @@ pub(crate) fn find(program: &Program) -> (Vec<Replacement>, Vec<Diagnostic>) {
         }
         match &namesakes[..] {
             [] => {}
-            // It was edited after it had been replaced.
+            // The source was edited after it had been replaced.
             [old] if program.is_overlaid(&old.place) => replacements.push(Replacement {
                 picked: new.place,
                 source: old.clone(),

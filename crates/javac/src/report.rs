@@ -15,7 +15,7 @@ pub enum Failure {
     /// Sources beside the application's dropped classes, which open without them.
     Additions,
     Tests,
-    /// Some modules, or their tests. The others open.
+    /// Some modules, or their tests, failed. The others open.
     Modules,
 }
 
@@ -117,7 +117,7 @@ impl Report {
         })
     }
 
-    /// All but the errors, for the warnings of an analysis.
+    /// Everything in the report but the errors, for the warnings of an analysis.
     pub fn caveats(&self) -> Vec<String> {
         self.headline()
             .into_iter()
@@ -129,15 +129,20 @@ impl Report {
 
 /// `a, b, c and 4 more`
 pub fn some_of(names: &[impl AsRef<str>]) -> String {
-    let named = names
-        .iter()
-        .take(Report::NAMED_LIBRARIES)
-        .map(AsRef::as_ref);
-    let named = Vec::from_iter(named).join(", ");
-    match names.len().saturating_sub(Report::NAMED_LIBRARIES) {
-        0 => named,
-        more => format!("{named} and {more} more"),
-    }
+    first_of(Report::NAMED_LIBRARIES, names).unwrap_or_default()
+}
+
+/// Names the first `count`, and counts the rest. Returns `None` if there are no names.
+pub(crate) fn first_of(
+    count: usize,
+    names: impl IntoIterator<Item = impl AsRef<str>>,
+) -> Option<String> {
+    let mut names = names.into_iter();
+    let named = Vec::from_iter(names.by_ref().take(count).map(|it| it.as_ref().to_owned()));
+    (!named.is_empty()).then(|| match names.count() {
+        0 => named.join(", "),
+        more => format!("{} and {more} more", named.join(", ")),
+    })
 }
 
 impl fmt::Display for Report {

@@ -11,15 +11,18 @@ use jarlab_program::{Overlay, Program, StoredFile, limits};
 use crate::staleness::{BuiltSource, Staleness};
 use crate::{Layout, places};
 
+/// A larger resource is copied as it is.
+const MAX_FILTERED_BYTES: u64 = limits::MAX_CLASS_BYTES / 2;
+
 /// One file on its way into a folder of classes.
-pub(crate) struct Copying {
+pub(crate) struct ResourceCopy {
     file: StoredFile,
     target: String,
-    /// Its content with the build's values in it, if that changes it.
+    /// The file's content with the build's values in it, if that changes it.
     filtered: Option<Bytes>,
 }
 
-impl Copying {
+impl ResourceCopy {
     pub fn add_to(&self, overlay: &mut Overlay) {
         let target = self.target.clone();
         match &self.filtered {
@@ -28,54 +31,59 @@ impl Copying {
         }
     }
 
-    /// Its target, and what arrives there.
+    /// The copy's target, and what arrives there.
     pub fn into_file(self) -> (String, StoredFile) {
         let filtered = self.filtered.map(|it| StoredFile::new(&self.target, it));
         (self.target, filtered.unwrap_or(self.file))
     }
 
     fn text(&self) -> Option<String> {
-        String::from_utf8(content_of(&self.file)?.into()).ok()
+        String::from_utf8(self.file.read_up_to(MAX_FILTERED_BYTES)?.into()).ok()
     }
 
     fn has_given(&self, copy: &StoredFile) -> bool {
         match &self.filtered {
-            Some(bytes) => content_of(copy).as_ref() == Some(bytes),
+            Some(bytes) => copy.read_up_to(MAX_FILTERED_BYTES).as_ref() == Some(bytes),
             None => self.file.is_same_as(copy),
         }
     }
 }
 
-fn content_of(file: &StoredFile) -> Option<Bytes> {
-    (file.size() <= limits::MAX_CLASS_BYTES / 2).then(|| file.read().ok())?
-}
-
-/// Of two with one target, the filtered or else the later one.
-pub(crate) fn all(layout: &Layout, folders: &[Resources], output: &str) -> Vec<Copying> {
-    let mut copyings = BTreeMap::<String, Copying>::new();
+/// Of two resources with one target, the filtered or else the later one.
+pub(crate) fn all(layout: &Layout, folders: &[Resources], output: &str) -> Vec<ResourceCopy> {
+    let mut copies = BTreeMap::<String, ResourceCopy>::new();
     for Resources { tree, target } in folders {
         let target = places::resolve(output, target);
         for (place, file) in layout.documents.under(&tree.folder) {
             let Some(path) = tree.takes(place).filter(|it| !it.contains("!/")) else {
                 continue;
             };
-            let filter = |it: &Arc<Filter>| Some(it.apply(place, &content_of(file)?)?.into());
-            let copying = Copying {
+            let filter = |it: &Arc<Filter>| {
+                Some(
+                    it.apply(place, &file.read_up_to(MAX_FILTERED_BYTES)?)?
+                        .into(),
+                )
+            };
+            let copying = ResourceCopy {
                 file: file.clone(),
                 target: format!("{target}{path}"),
                 filtered: tree.filter.as_ref().and_then(filter),
             };
-            let earlier = copyings.get(&copying.target);
+            let earlier = copies.get(&copying.target);
             if copying.filtered.is_some() || earlier.is_none_or(|it| it.filtered.is_none()) {
-                copyings.insert(copying.target.clone(), copying);
+                copies.insert(copying.target.clone(), copying);
             }
         }
     }
-    copyings.into_values().collect()
+    copies.into_values().collect()
 }
 
-/// Those that were edited or added after the project's own build had copied its resources.
-pub(crate) fn outdated(program: &Program, layout: &Layout, staleness: &Staleness) -> Vec<Copying> {
+/// The resources that were edited or added after the project's own build had copied its resources.
+pub(crate) fn outdated(
+    program: &Program,
+    layout: &Layout,
+    staleness: &Staleness,
+) -> Vec<ResourceCopy> {
     let in_folders = staleness
         .sources
         .iter()
@@ -85,11 +93,11 @@ pub(crate) fn outdated(program: &Program, layout: &Layout, staleness: &Staleness
         .collect();
     let (timeline, mut outdated) = (program.timeline(), Vec::new());
     for built in outputs.into_values() {
-        let (copyings, is_declared) = of_output(layout, built);
-        let copy_of = |it: &Copying| layout.documents.0.get(&it.target);
+        let (copies, is_declared) = of_output(layout, built);
+        let copy_of = |it: &ResourceCopy| layout.documents.0.get(&it.target);
         // Without any copy, the tests read the resources where they are.
-        let takes_new_ones = is_declared && copyings.iter().any(|it| copy_of(it).is_some());
-        let is_outdated = |it: &Copying| match copy_of(it) {
+        let takes_new_ones = is_declared && copies.iter().any(|it| copy_of(it).is_some());
+        let is_outdated = |it: &ResourceCopy| match copy_of(it) {
             Some(copy) if it.has_given(copy) => false,
             Some(copy) => match timeline.order(&it.file, copy) {
                 Some(Ordering::Greater) => true,
@@ -104,13 +112,13 @@ pub(crate) fn outdated(program: &Program, layout: &Layout, staleness: &Staleness
                     && timeline.order(&it.file, &built.classes[0].file) != Some(Ordering::Less)
             }
         };
-        outdated.extend(copyings.into_iter().filter(is_outdated));
+        outdated.extend(copies.into_iter().filter(is_outdated));
     }
     outdated
 }
 
 /// What belongs beside the classes of a source, and whether a build declares that.
-fn of_output(layout: &Layout, built: &BuiltSource) -> (Vec<Copying>, bool) {
+fn of_output(layout: &Layout, built: &BuiltSource) -> (Vec<ResourceCopy>, bool) {
     for module in &layout.modules {
         for half in &module.halves {
             if half.takes(&built.source.place) {
@@ -137,7 +145,7 @@ fn of_output(layout: &Layout, built: &BuiltSource) -> (Vec<Copying>, bool) {
     (all(layout, &[among_sources], built.root()), false)
 }
 
-/// As Maven, Gradle or Spring Boot would replace it: `${name}` or `@name@`.
+/// Whether the text has a placeholder that Maven, Gradle or Spring Boot would replace: `${name}` or `@name@`.
 fn has_placeholder(text: &str) -> bool {
     let is_name = |it: &str| {
         !it.is_empty()

@@ -17,25 +17,25 @@ use crate::lombok::{self, Lombok};
 use crate::platform::{Platform, newest_readable_level};
 use crate::{ClassPath, Diagnostic, Job, Options, Output, Processors, Source, arguments};
 
-pub(crate) struct Run {
-    /// Each with its place.
+pub(crate) struct CompilerRun {
+    /// The sources' texts, each with its place.
     texts: Vec<(String, String)>,
     words: OnceCell<FxHashSet<String>>,
     options: Options,
     pub class_path: ClassPath,
     processors: Processors,
     pub platform: Platform,
-    /// For sources that state no level, until they turn out to need a later one.
+    /// The level for sources that state no level, until they turn out to need a later one.
     newest_level: Option<u32>,
     pub attempt: Attempt,
-    /// Those of the first attempt, less what another API has mended. It may also cause errors of its own.
+    /// The errors of the first attempt, less what another API has mended. That API may also cause errors of its own.
     errors: Vec<Diagnostic>,
     notes: Vec<String>,
 }
 
-impl Run {
+impl CompilerRun {
     /// Gives the output at once if there is nothing to compile, or it cannot be read.
-    pub fn new(job: Job) -> Result<Run, Output> {
+    pub fn new(job: Job) -> Result<CompilerRun, Output> {
         let (mut texts, mut errors) = (Vec::new(), Vec::new());
         for Source { place, bytes } in job.sources {
             let (text, is_whole) = job.options.try_decode(&bytes);
@@ -50,7 +50,7 @@ impl Run {
                 ..Output::default()
             });
         }
-        Ok(Run {
+        Ok(CompilerRun {
             texts,
             words: OnceCell::new(),
             platform: Platform::first(&job.options),
@@ -89,7 +89,7 @@ impl Run {
         self.lombok().is_some_and(|it| it.own.is_none())
     }
 
-    /// Whether it loads classes that are not loaded for other jobs too.
+    /// Whether this run loads classes that are not loaded for other jobs too.
     pub fn has_own_processors(&self) -> bool {
         !self.processors.names.is_empty()
     }
@@ -181,9 +181,9 @@ impl Run {
             }
             ["list", package] => class_path.list(package),
             ["read", name] => {
-                let bytes = (class_path.find(name))
-                    .filter(|it| it.size() <= limits::MAX_CLASS_BYTES)
-                    .and_then(|it| it.read().ok());
+                let bytes = class_path
+                    .find(name)
+                    .and_then(|it| it.read_up_to(limits::MAX_CLASS_BYTES));
                 Vec::from_iter(bytes.map(|it| decode_latin1(&it).into_owned()))
             }
             ["lombok"] => Vec::from_iter(self.lombok().map(lombok_path)),
@@ -220,7 +220,8 @@ impl Run {
         matches!(self.options.processing, Processing::Named(_)) || annotations.iter().any(is_named)
     }
 
-    /// After javac has ended, or has broken down for `cause`. `None` if there is another attempt to make.
+    /// Ends an attempt after javac has ended, or has broken down for `cause`. Returns `None` if there is another
+    /// attempt to make.
     pub fn conclude(&mut self, cause: Option<String>) -> Option<Output> {
         let stopped = self.attempt.processor.clone().zip(cause.clone());
         let mut output = match (self.attempt.broken_processor().or(stopped), cause) {
@@ -272,13 +273,13 @@ fn failure(message: String) -> Output {
     }
 }
 
-/// It stays for later jobs.
+/// The path of Lombok's JAR on the machine, where it stays for later jobs.
 fn lombok_path(lombok: &Lombok) -> String {
     let version = lombok.own.as_ref().map_or("bundled", |it| &it.0);
     format!("/jobs/lombok-{version}.jar")
 }
 
-/// In a comment it does no harm. Anywhere else the program would not be the one that was written.
+/// An undecodable character does no harm in a comment. Anywhere else the program would not be the one that was written.
 fn undecodable(place: &str, text: &str, options: &Options) -> Option<Diagnostic> {
     let mut tokens = pieces(text).filter(|it| is_token(it.1));
     let offset =

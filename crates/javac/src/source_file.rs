@@ -16,14 +16,14 @@ pub(crate) struct SourceFile {
     pub bytes: Bytes,
     pub header: Header,
     pub stated: Option<Role>,
-    /// A library has its class, which counts only if it has all of its set.
+    /// Whether a library has the source's class, which counts only if the library has all classes of the set.
     pub is_in_library: bool,
-    /// Where its classes lie, if it is compiled again. The new ones go there too.
+    /// Where the source's classes lie, if it is compiled again. The new ones go there too.
     pub old_root: Option<String>,
 }
 
 impl SourceFile {
-    /// With the build's values in it, if it is a template.
+    /// Fills the build's values into the source, if it is a template.
     pub fn filled_in_by(mut self, tree: &Tree) -> SourceFile {
         if let Some(filled) = tree
             .filter

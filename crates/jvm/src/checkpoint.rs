@@ -14,7 +14,7 @@ use crate::Vm;
 use crate::classes::{ClassId, Grant, LoaderId};
 use crate::code::{CodeMark, Provisional};
 use crate::files::{FileState, Output};
-use crate::link::Floor;
+use crate::link::Baseline;
 use crate::memory::{self, Heap, OffHeap, Ref, Root};
 use crate::natives::{Agents, ZipStreams};
 use crate::network::Network;
@@ -100,7 +100,7 @@ impl indexmap::Equivalent<(LoaderId, Name)> for Named<'_> {
 
 /// A moment to which the machine can return, until it returns to an earlier one.
 pub struct Checkpoint {
-    /// Its address names the checkpoint in its machine's [`Timeline`].
+    /// This allocation's address names the checkpoint in its machine's [`Timeline`].
     identity: Rc<()>,
     state: State,
     regions: Vec<(u32, Vec<u8>)>,
@@ -137,8 +137,8 @@ impl Timeline {
 impl Vm {
     /// Costs a copy of the heap, so [collect garbage](Vm::collect_garbage) first.
     pub fn checkpoint(&mut self) -> Checkpoint {
-        if self.floor.is_none() {
-            self.floor = Some(Floor::of(self));
+        if self.baseline.is_none() {
+            self.baseline = Some(Baseline::of(self));
         }
         let statics = memory::STATICS.start..self.classes.statics_end();
         let [roots, objects] = self.state.heap.used();
@@ -170,12 +170,12 @@ impl Vm {
         }
     }
 
-    /// False for another machine's checkpoint, and once this machine has returned to an earlier one.
+    /// Returns false for another machine's checkpoint, and once this machine has returned to an earlier one.
     pub fn can_roll_back_to(&self, checkpoint: &Checkpoint) -> bool {
         self.timeline.position(checkpoint).is_some()
     }
 
-    /// Also drops the counts that have not been taken.
+    /// Returns to the checkpoint, and drops the counts that have not been taken.
     ///
     /// # Panics
     /// Unless the machine [can roll back](Vm::can_roll_back_to) to it. Nothing has changed then.

@@ -1,6 +1,6 @@
 //! A Java virtual machine over OpenJDK's class library. It is deterministic, and it can roll back.
 //!
-//! It keeps three kinds of data apart:
+//! The machine keeps three kinds of data apart:
 //! - Guest state: the arena and [`checkpoint::State`]. A checkpoint copies it.
 //! - Tables that only grow while the guest runs ([`checkpoint::Journal`]). A rollback truncates them.
 //! - Parsed classes, and translated and compiled code. They outlive a rollback, and no guest can tell whether they exist.
@@ -16,6 +16,7 @@ mod deflate;
 mod files;
 mod flow;
 mod hooks;
+mod inflater;
 mod library;
 mod link;
 mod memory;
@@ -30,7 +31,7 @@ mod words;
 pub use checkpoint::Checkpoint;
 #[cfg(fuzzing)]
 pub use code::{audit_translation, class_around};
-pub use compiler::{FunctionTable, Zeal, compile_hot_code};
+pub use compiler::{FunctionTable, Tiering, compile_hot_code};
 pub use files::MAX_WRITTEN_BYTES;
 pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
@@ -53,8 +54,8 @@ pub struct Vm {
     classes: classes::Classes,
     code: code::Code,
     compiler: Option<Box<compiler::Compiler>>,
-    /// `None` until the first checkpoint.
-    floor: Option<link::Floor>,
+    /// The baseline is `None` until the first checkpoint.
+    baseline: Option<link::Baseline>,
     mounts: files::Mounts,
     natives: natives::Registry,
     counters: probes::Counters,
@@ -81,7 +82,7 @@ impl Vm {
             classes: classes::Classes::default(),
             code: code::Code::new(compiler.as_ref().map(|it| it.first_passes())),
             compiler,
-            floor: None,
+            baseline: None,
             mounts: files::Mounts::new(options.start_millis),
             natives: natives::Registry::standard(),
             counters: probes::Counters::default(),
@@ -101,7 +102,7 @@ impl Vm {
         self.mounts.add_file(path, file);
     }
 
-    /// The same for a folder, which may stay empty.
+    /// Makes a folder at an absolute path, which may stay empty.
     pub fn mount_folder(&mut self, path: &str) {
         self.mounts.make_folders(path);
     }

@@ -18,7 +18,7 @@ pub const CORE_PACK: &str = "core";
 
 pub const JAVA_HOME: &str = "/jdk";
 
-/// In the core pack. Each line has a pack's name, a space, and a folder whose files are in that pack.
+/// A file in the core pack. Each line has a pack's name, a space, and a folder whose files are in that pack.
 const INDEX: &str = "packs.txt";
 
 /// Has a paragraph for each block: its entry's name, then a line for each file, with its size, a space and its path.

@@ -2,7 +2,7 @@ use crate::ProbeSource;
 
 /// Everything that a run depends on, apart from the files.
 pub struct Options {
-    /// With dots. It is loaded from the class path.
+    /// The main class's name, with dots. It is loaded from the class path.
     pub main_class: String,
     pub arguments: Vec<String>,
     /// Absolute paths of mounted folders and JARs.
@@ -13,7 +13,7 @@ pub struct Options {
     pub environment: Vec<(String, String)>,
     /// What the clock reads at the start, in milliseconds since 1970.
     pub start_millis: i64,
-    /// For identity hashes, `/dev/random` and where threads switch.
+    /// The seed for identity hashes, `/dev/random` and where threads switch.
     pub seed: u64,
     pub probes: Option<ProbeSource>,
     /// Prefixes of the classes, with slashes, whose `catch` clauses may catch an [abort](crate::Vm::abort).
@@ -30,9 +30,9 @@ pub struct Options {
 /// The JDK keeps its internals to itself, as on HotSpot, but for these packages. Each is written as `java.base/java.lang`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Encapsulation {
-    /// As by `--add-opens`, to the class path.
+    /// The packages that are opened to the class path, as by `--add-opens`.
     pub opens: Vec<String>,
-    /// As by `--add-exports`.
+    /// The packages that are exported, as by `--add-exports`.
     pub exports: Vec<String>,
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 const CHUNK: usize = 1024;
 
-/// Each starts as 0.
+/// A table of words, each of which starts as 0.
 #[derive(Default)]
 pub(crate) struct Words {
     chunks: Vec<Box<[Cell<u32>]>>,
@@ -27,7 +27,7 @@ impl Words {
     }
 }
 
-/// In the memory of the WebAssembly module that holds this machine.
+/// A value's address in the memory of the WebAssembly module that holds this machine.
 #[inline]
 pub(crate) fn address_of<T: ?Sized>(value: &T) -> u32 {
     std::ptr::from_ref(value).expose_provenance() as u32

@@ -65,7 +65,7 @@ pub struct Class {
 }
 
 impl Class {
-    /// Empty for the unnamed package.
+    /// The package, which is empty for the unnamed package.
     pub fn package(&self) -> &str {
         package_of(&self.name)
     }
@@ -88,7 +88,7 @@ pub struct Edge {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Graph {
     classes: Vec<Class>,
-    /// Sorted by `(from, to)`.
+    /// The edges, sorted by `(from, to)`.
     edges: Vec<Edge>,
 }
 

@@ -48,10 +48,14 @@ fn eight_classes_is_the_worked_example() {
 }
 
 #[test]
-fn the_lending_library_has_tangles_of_several_sizes_and_each_static_kind() {
+fn the_lending_library_has_cyclic_components_of_several_sizes_and_each_static_kind() {
     let problem = Problem::new(sample("lending-library"), Weighting::Equal);
     assert_eq!(
-        problem.tangles.iter().map(Vec::len).collect::<Vec<_>>(),
+        problem
+            .cyclic_components
+            .iter()
+            .map(Vec::len)
+            .collect::<Vec<_>>(),
         [3, 2, 2]
     );
     for kind in [Kind::Inheritance, Kind::Aggregation, Kind::Association] {

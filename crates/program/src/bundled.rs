@@ -8,17 +8,17 @@ use crate::StoredClass;
 
 #[derive(Debug, PartialEq, Eq)]
 pub struct Library {
-    /// Its pack of the runtime, which holds its JAR.
+    /// The library's pack of the runtime, which holds its JAR.
     pub pack: &'static str,
-    /// With slashes, and a closing one.
+    /// The library's package, with slashes, and a closing one.
     pub package: &'static str,
     /// A class that every release of it has.
     pub mark: &'static str,
-    /// What it stands in for, each as `group:artifact`.
+    /// What the library stands in for, each as `group:artifact`.
     pub artifacts: &'static [&'static str],
     /// Sources for an earlier major version may not compile against it.
     pub compatible_since: u32,
-    /// What it cannot run without, directly or not.
+    /// What the library cannot run without, directly or not.
     pub needs: &'static [&'static Library],
 }
 

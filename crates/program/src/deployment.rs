@@ -25,9 +25,9 @@ pub struct ClassPathEntry {
 
 #[derive(Debug, Default)]
 pub struct Deployment {
-    /// By absolute path. Of two with one path, the first counts.
+    /// The files, by absolute path. Of two with one path, the first counts.
     pub files: Vec<(String, StoredFile)>,
-    /// Those that the input names, which may be empty.
+    /// The folders that the input names, which may be empty.
     pub folders: Vec<String>,
     pub entries: Vec<ClassPathEntry>,
     /// JARs and folders without classes, which belong on the class path all the same. Each has its place, and then its path.

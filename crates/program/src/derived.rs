@@ -9,13 +9,15 @@ use crate::{InputFile, Program, Role};
 /// Enough for the roles as inferred and as the user has changed them.
 const MAX_VALUES: usize = 2;
 
+/// A value's type, and the roles of the parts.
+type Key = (TypeId, Vec<Role>);
 type Value = Arc<OnceLock<Arc<dyn Any + Send + Sync>>>;
 
 #[derive(Debug)]
 pub(crate) struct Derived {
     inputs: Vec<(FileIdentity, Option<Role>)>,
-    /// By type and the parts' roles, the oldest first.
-    values: Mutex<Vec<((TypeId, Vec<Role>), Value)>>,
+    /// The oldest value comes first.
+    values: Mutex<Vec<(Key, Value)>>,
 }
 
 impl Derived {
@@ -34,7 +36,7 @@ impl Derived {
         self.inputs == other.inputs
     }
 
-    fn value(&self, key: (TypeId, Vec<Role>)) -> Value {
+    fn value(&self, key: Key) -> Value {
         let mut values = self.values.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, value)) = values.iter().find(|it| it.0 == key) {
             return value.clone();

@@ -22,7 +22,8 @@ pub(crate) struct Entry {
     pub within: Arc<str>,
     pub path: String,
     pub content: Content,
-    /// In milliseconds, and comparable only with the other files of its archive, or with other loose files.
+    /// The time, in milliseconds. It is comparable only with those of the other files of the archive, or of other loose
+    /// files.
     pub modified: Option<i64>,
     /// Allocated on demand, since most entries of a library are never read.
     memo: OnceLock<Arc<Memo>>,
@@ -33,7 +34,7 @@ pub(crate) struct Entry {
 struct Memo {
     bytes: OnceLock<Bytes>,
     header: OnceLock<Result<ClassHeader, String>>,
-    /// One for each [`Spelling`].
+    /// The archive's directory in each [`Spelling`].
     directories: [OnceLock<Result<Arc<Directory>, Unlisted>>; 2],
 }
 
@@ -134,6 +135,10 @@ impl File {
         }
     }
 
+    pub fn read_up_to(&self, max_bytes: u64) -> Option<Bytes> {
+        (self.size() <= max_bytes).then(|| self.read().ok())?
+    }
+
     /// The caller has checked [`File::size`] against a limit.
     pub fn read(&self) -> Result<Bytes, Warning> {
         if let Some(bytes) = self.memo.get().and_then(|it| it.bytes.get()) {
@@ -175,7 +180,7 @@ fn checksum(bytes: &[u8]) -> u32 {
     crc.sum()
 }
 
-/// Never writes past `size`, so an entry that understates its size costs nothing.
+/// Inflating never writes past `size`, so an entry that understates its size costs nothing.
 fn inflate(packed: &[u8], size: usize) -> Option<Bytes> {
     let mut bytes = vec![0; size];
     let mut inflater = Decompress::new(false);

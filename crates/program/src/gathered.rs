@@ -1,6 +1,6 @@
 //! The archive in which a front end adds the libraries of a project's build to its files.
 
-/// Its path. It is laid out as a Maven repository.
+/// The path of the archive of gathered libraries, which is laid out as a Maven repository.
 pub const GATHERED: &str = "libraries-of-the-build.zip";
 
 /// Whether this is the archive, or lies in it.

@@ -4,7 +4,7 @@ use std::mem;
 
 use rustc_hash::FxHashMap;
 
-use crate::layout::{self, Making, Reading};
+use crate::layout::{self, Convention, Origin};
 use crate::libraries::{self, Library};
 use crate::names::{ancestors, folder_of, has_extension, last_name};
 use crate::roots::{self, Root};
@@ -16,18 +16,18 @@ const BOOT_LOADER: &str = "org/springframework/boot/loader/";
 #[derive(Debug)]
 pub(crate) struct Group {
     pub name: String,
-    /// As inferred or stated at the opening.
+    /// The role as inferred or stated at the opening.
     pub role: Role,
     pub reason: String,
     pub stated: bool,
-    pub making: Making,
+    pub origin: Origin,
     pub may_hold_tests: bool,
-    /// Whether it was merged into a shaded JAR.
+    /// Whether the group was merged into a shaded JAR.
     pub bundled: bool,
     pub is_exported_mutant: bool,
     pub known_as: Option<&'static Library>,
     pub classes: Vec<StoredClass>,
-    /// The places of its sources.
+    /// The places of the group's sources.
     pub sources: Vec<String>,
     identified: bool,
 }
@@ -39,7 +39,7 @@ impl Group {
             role,
             reason: reason.to_owned(),
             stated: false,
-            making: Making::Foreign,
+            origin: Origin::Foreign,
             may_hold_tests: false,
             bundled: false,
             known_as: None,
@@ -149,7 +149,7 @@ fn hide_boot_loader(roots: &mut Vec<Root>) {
 }
 
 /// The root's own classes come first, then whatever was bundled with them.
-fn groups_of_root(root: Root, container: &Container, archive: &Reading) -> Vec<Group> {
+fn groups_of_root(root: Root, container: &Container, archive: &Convention) -> Vec<Group> {
     let is_top = container.is_archive() && root.folder.is_empty();
     let folder = layout::read_folder(&root.folder);
     let in_java_archive = has_extension(&container.name, JAVA_ARCHIVES);
@@ -158,10 +158,10 @@ fn groups_of_root(root: Root, container: &Container, archive: &Reading) -> Vec<G
 
     let name = container.name_of(&root.folder);
     let mut own = Group::new(name, reading.role, reading.reason, root.classes);
-    own.making = if is_top || in_java_archive {
-        archive.making
+    own.origin = if is_top || in_java_archive {
+        archive.origin
     } else {
-        folder.making
+        folder.origin
     };
     own.may_hold_tests = !reading.certain;
 

@@ -45,7 +45,7 @@ impl InputFile {
         StoredFile::all_in(&self.path, directory.as_deref().ok())
     }
 
-    /// The same [`File`] each time, while the path, the time and the bytes stay the same.
+    /// Returns the same [`File`] each time, while the path, the time and the bytes stay the same.
     pub(crate) fn file(&self) -> File {
         let mut kept = self.listing.lock();
         // Bytes at the same address are equal, since the cell keeps them from being freed.
@@ -78,7 +78,7 @@ pub struct Listing(Arc<Mutex<Opened>>);
 #[derive(Default)]
 struct Opened {
     bytes: Bytes,
-    /// By path, since equal files of one project may share a cell.
+    /// The opened files, by path, since equal files of one project may share a cell.
     files: FxHashMap<String, File>,
     /// What was derived from the latest set of files that began with this one.
     derived: Option<Arc<Derived>>,

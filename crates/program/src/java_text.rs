@@ -1,6 +1,7 @@
 //! Cuts Java source into the pieces of JLS 3. Text that is not Java gives pieces all the same.
 
-/// Longest first. A `>` stands alone unless it is part of a comparison or an assignment, for the sake of generics.
+/// Java's signs, the longest first. A `>` stands alone unless it is part of a comparison or an assignment, for the sake
+/// of generics.
 const SIGNS: [&str; 23] = [
     ">>>=", "<<=", ">>=", "...", "->", "::", "++", "--", "&&", "||", "==", "!=", "<=", ">=", "<<",
     "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=",

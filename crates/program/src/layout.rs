@@ -58,7 +58,7 @@ pub(crate) fn source_root(path: &str) -> Option<&str> {
 
 /// How a set of classes came to be. Where one is a copy of another, the lesser is the original.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Making {
+pub(crate) enum Origin {
     CompiledByBuild,
     /// An editor's output, an exploded WAR, or any other folder.
     Folder,
@@ -70,16 +70,16 @@ pub(crate) enum Making {
 }
 
 /// What the place of a set of classes says about it.
-pub(crate) struct Reading {
+pub(crate) struct Convention {
     pub role: Role,
     pub reason: &'static str,
-    pub making: Making,
+    pub origin: Origin,
     /// Whether the convention is so firm that no tests can be among these classes.
     pub certain: bool,
 }
 
 /// Reads the place of an archive, whose classes start at its top.
-pub(crate) fn read_archive(place: &str, embedded: bool) -> Reading {
+pub(crate) fn read_archive(place: &str, embedded: bool) -> Convention {
     let place = place.to_lowercase();
     let (folder, name) = split_path(&place);
     let stem = stem(name);
@@ -100,15 +100,15 @@ pub(crate) fn read_archive(place: &str, embedded: bool) -> Reading {
     } else {
         (Role::Application, "an archive of classes")
     };
-    let making = match built {
-        true if stem.starts_with("original-") || ends_with(&["-plain"]) => Making::PackedPlain,
-        true => Making::Packed,
-        false => Making::Foreign,
+    let origin = match built {
+        true if stem.starts_with("original-") || ends_with(&["-plain"]) => Origin::PackedPlain,
+        true => Origin::Packed,
+        false => Origin::Foreign,
     };
-    Reading {
+    Convention {
         role,
         reason,
-        making,
+        origin,
         certain: built,
     }
 }
@@ -128,8 +128,8 @@ fn holds_libraries(folder: &str) -> bool {
 }
 
 /// Reads the path of a folder in which packages start.
-pub(crate) fn read_folder(root: &str) -> Reading {
-    use Making::{CompiledByBuild, Folder};
+pub(crate) fn read_folder(root: &str) -> Convention {
+    use Origin::{CompiledByBuild, Folder};
     use Role::{Application, Ignored, Tests};
 
     let root = root.to_lowercase();
@@ -139,7 +139,7 @@ pub(crate) fn read_folder(root: &str) -> Reading {
     // Android's Kotlin classes lie there too.
     let is_scratch =
         |names: &[&str]| matches!(names, ["build", "tmp", it] if *it != "kotlin-classes");
-    let (role, reason, making, certain) = match names[..] {
+    let (role, reason, origin, certain) = match names[..] {
         _ if names.windows(3).any(is_scratch) => (Ignored, "Gradle's scratch files", Folder, true),
         [.., "test-classes"] => (Tests, "compiled tests of a build", CompiledByBuild, true),
         [.., "target", "classes"] => (Application, "Maven's classes", CompiledByBuild, true),
@@ -157,10 +157,10 @@ pub(crate) fn read_folder(root: &str) -> Reading {
         }
         _ => (Application, "a folder of classes", Folder, false),
     };
-    Reading {
+    Convention {
         role,
         reason,
-        making,
+        origin,
         certain,
     }
 }

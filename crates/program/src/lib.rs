@@ -109,7 +109,7 @@ pub struct Part {
     /// Unique, and the same at each opening: `app.zip!/core/target/classes`.
     pub name: String,
     pub role: Role,
-    /// Why it has this role, in a few words.
+    /// Why the part has this role, in a few words.
     pub reason: String,
     /// Class files, nested classes included.
     pub classes: u32,
@@ -121,7 +121,7 @@ pub struct Part {
 pub struct Document<'a>(&'a file::File);
 
 impl Document<'_> {
-    /// With the archives around it: `graphs.zip!/atm.json`.
+    /// The document's path, with the archives around it: `graphs.zip!/atm.json`.
     pub fn path(&self) -> String {
         self.0.place()
     }
@@ -149,11 +149,11 @@ pub struct Program {
     inputs: Vec<InputFile>,
     containers: Vec<unpack::Container>,
     overlaid: overlay::Overlaid,
-    /// One for each part.
+    /// The group behind each part.
     groups: Vec<group::Group>,
     parts: Vec<Part>,
     application: Vec<selection::Position>,
-    /// Those from `lasting_warnings` on depend on the roles.
+    /// The warnings from `lasting_warnings` on depend on the roles.
     warnings: Vec<Warning>,
     lasting_warnings: usize,
     room_for_classes: u64,
@@ -230,7 +230,7 @@ impl Program {
         }
     }
 
-    /// Whether its role was stated at the opening.
+    /// Whether the part's role was stated at the opening.
     ///
     /// # Panics
     /// If there is no such part.
@@ -244,7 +244,7 @@ impl Program {
         self.groups[part.0 as usize].is_exported_mutant
     }
 
-    /// Whether it was ignored at the opening, and not by the user.
+    /// Whether the part was ignored at the opening, and not by the user.
     ///
     /// # Panics
     /// If there is no such part.
@@ -274,12 +274,12 @@ impl Program {
         &self.groups[part.0 as usize].classes
     }
 
-    /// All but those of the parts that the user ignores.
+    /// All sources but those of the parts that the user ignores.
     pub fn sources(&self) -> impl Iterator<Item = StoredFile> {
         self.stated_sources().map(|it| it.0)
     }
 
-    /// The same, each with the role that the user stated for it, if any.
+    /// The same sources as [`Program::sources`], each with the role that the user stated for it, if any.
     pub fn stated_sources(&self) -> impl Iterator<Item = (StoredFile, Option<Role>)> {
         let ignored: FxHashSet<_> = self.ignored_sources().collect();
         let containers = self.containers.iter();
@@ -304,7 +304,7 @@ impl Program {
         self.overlaid.files.iter().any(|it| it.0 == place)
     }
 
-    /// By place: what overlays have added.
+    /// The files that overlays have added, with their places.
     pub fn overlaid_files(&self) -> &[(String, StoredFile)] {
         &self.overlaid.files
     }
@@ -315,7 +315,7 @@ impl Program {
         Some(&container.archive.as_ref()?.0)
     }
 
-    /// One of the files that it was opened from.
+    /// The input with this path.
     pub fn input(&self, path: &str) -> Option<&InputFile> {
         self.inputs.iter().find(|it| it.path == path)
     }
@@ -331,7 +331,7 @@ impl Program {
         files.map(Document)
     }
 
-    /// Without those of the libraries that were gathered for it.
+    /// The documents, without those of the libraries that were gathered for it.
     pub fn own_documents(&self) -> impl Iterator<Item = Document<'_>> {
         self.documents().filter(|it| !is_gathered(&it.0.within))
     }

@@ -4,7 +4,7 @@ use crate::StoredClass;
 
 #[derive(Debug, PartialEq)]
 pub(crate) struct Library {
-    /// A word that its JARs have in their names.
+    /// A word that the library's JARs have in their names.
     pub name: &'static str,
     pub for_tests: bool,
     packages: &'static [&'static str],

@@ -12,7 +12,7 @@ pub const MAX_ENTRIES: usize = 1_000_000;
 pub const MAX_NESTING: usize = 8;
 
 /// What all archive entries would unpack to, whether or not they are read.
-pub const MAX_UNPACKED_BYTES: u64 = 6 * 1024 * MB;
+pub(crate) const MAX_UNPACKED_BYTES: u64 = 6 * 1024 * MB;
 
 /// How many times its own size an input may unpack to, once past [`SMALL_UNPACKED_BYTES`].
 pub const MAX_EXPANSION: u64 = 200;
@@ -21,9 +21,9 @@ pub const MAX_EXPANSION: u64 = 200;
 pub const SMALL_UNPACKED_BYTES: u64 = 256 * MB;
 
 /// Compressed inner archives, which stay in memory once unpacked.
-pub const MAX_INNER_ARCHIVE_BYTES: u64 = 1024 * MB;
+pub(crate) const MAX_INNER_ARCHIVE_BYTES: u64 = 1024 * MB;
 
-/// One class file.
+/// The largest class file.
 pub const MAX_CLASS_BYTES: u64 = 32 * MB;
 
 /// One file that is read as a [`Document`](crate::Document).

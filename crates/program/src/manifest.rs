@@ -16,8 +16,7 @@ pub(crate) struct Manifest {
 impl Manifest {
     /// An unreadable manifest says nothing.
     pub fn read(file: &File) -> Manifest {
-        let bytes = (file.size() <= MAX_BYTES).then(|| file.read().ok());
-        let bytes = bytes.flatten().unwrap_or_default();
+        let bytes = file.read_up_to(MAX_BYTES).unwrap_or_default();
         let text = String::from_utf8_lossy(&bytes)
             .replace("\r\n", "\n")
             .replace('\r', "\n");

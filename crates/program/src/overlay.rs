@@ -22,9 +22,9 @@ const RECORD: &str = "record.json";
 /// A place is a path with the archives around it: `shop.zip!/shop/target/classes/a/B.class`.
 #[derive(Clone, Debug, Default)]
 pub struct Overlay {
-    /// By place. Each replaces what is there, and a class also its nested classes.
+    /// The new files, with their places. Each replaces what is there, and a class also its nested classes.
     pub files: Vec<(String, Bytes)>,
-    /// From a place of the input to another, as a build copies resources.
+    /// Copies from a place of the input to another, as a build copies resources.
     pub copies: Vec<(String, String)>,
     /// The names of parts that would otherwise pass for the application.
     pub libraries: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Overlay {
     pub removed: Vec<String>,
     /// The names of parts that stay ignored as copies, though their originals change.
     pub copied_parts: Vec<String>,
-    /// Whatever its maker wants to remember.
+    /// Whatever the overlay's maker wants to remember.
     pub record: Bytes,
 }
 
@@ -91,13 +91,13 @@ impl Overlay {
 /// What the overlays among the input come to, apart from the classes and sources that they put into the containers.
 #[derive(Debug, Default)]
 pub(crate) struct Overlaid {
-    /// By place, the latest last.
+    /// The overlaid files with their places, the latest last.
     pub files: Vec<(String, StoredFile)>,
     pub libraries: Vec<String>,
     /// The places of the input's files that no longer count.
     pub removed: FxHashSet<String>,
     pub copied_parts: Vec<String>,
-    /// By the overlay's path.
+    /// The records, by the overlay's path.
     pub records: FxHashMap<String, Bytes>,
 }
 

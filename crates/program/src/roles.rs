@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::group::Group;
-use crate::layout::{self, Making};
+use crate::layout::{self, Origin};
 use crate::names::{ancestors, has_extension, last_name, outermost, split_path};
 use crate::test_classes::{self, subject};
 use crate::unpack::Container;
@@ -27,7 +27,7 @@ pub(crate) fn make_names_unique(groups: &mut [Group]) {
 pub(crate) fn set_copies_aside(groups: &mut [Group]) {
     let competes = |group: &Group| {
         matches!(group.role, Role::Application | Role::Tests)
-            || (group.role == Role::Library && group.making != Making::Foreign)
+            || (group.role == Role::Library && group.origin != Origin::Foreign)
     };
     let mut order: Vec<usize> = (0..groups.len())
         .filter(|&it| competes(&groups[it]))
@@ -35,7 +35,7 @@ pub(crate) fn set_copies_aside(groups: &mut [Group]) {
     if order.len() < 2 {
         return;
     }
-    order.sort_by_key(|&index| (!groups[index].stated, groups[index].making));
+    order.sort_by_key(|&index| (!groups[index].stated, groups[index].origin));
 
     let mut originals: Originals = FxHashMap::default();
     let mut verdicts = Vec::new();
@@ -84,13 +84,13 @@ fn judge_copy(group: &Group, groups: &[Group], originals: &Originals) -> Option<
     }
 
     let project = layout::project_of(&group.name);
-    let is_made_from = |original: &Group| match group.making {
-        Making::PackedPlain | Making::Packed => original.making < group.making,
-        Making::Folder => {
-            original.making == Making::CompiledByBuild
+    let is_made_from = |original: &Group| match group.origin {
+        Origin::PackedPlain | Origin::Packed => original.origin < group.origin,
+        Origin::Folder => {
+            original.origin == Origin::CompiledByBuild
                 && project.is_some_and(|project| original.name.starts_with(project))
         }
-        Making::CompiledByBuild | Making::Foreign => false,
+        Origin::CompiledByBuild | Origin::Foreign => false,
     };
     let mut copied = twins.filter(|(original, ..)| is_made_from(original));
     let original = &copied.next()?.0.name;
@@ -98,20 +98,20 @@ fn judge_copy(group: &Group, groups: &[Group], originals: &Originals) -> Option<
         Some((Role::Ignored, format!("another build of {original}")))
     } else {
         let reason = format!("{original}, packed with its dependencies");
-        (group.making != Making::Folder).then_some((Role::Library, reason))
+        (group.origin != Origin::Folder).then_some((Role::Library, reason))
     }
 }
 
 /// Within a project that has been compiled, a JAR that the build did not make is a tool or a library.
 pub(crate) fn set_foreign_jars_aside(groups: &mut [Group]) {
     let projects: FxHashSet<String> = (groups.iter())
-        .filter(|group| group.role == Role::Application && group.making == Making::CompiledByBuild)
+        .filter(|group| group.role == Role::Application && group.origin == Origin::CompiledByBuild)
         .filter_map(|group| layout::project_of(&group.name))
         .filter(|project| !project.is_empty())
         .map(str::to_owned)
         .collect();
     for group in groups {
-        if (group.role, group.making, group.stated) == (Role::Application, Making::Foreign, false)
+        if (group.role, group.origin, group.stated) == (Role::Application, Origin::Foreign, false)
             && ancestors(&group.name).any(|folder| projects.contains(folder))
         {
             group.assign(Role::Library, "not made by the project's build");

@@ -13,7 +13,7 @@ const VERSIONS: &str = "META-INF/versions/";
 const SAMPLES: usize = 3;
 
 pub(crate) struct Root {
-    /// Empty, or with a closing slash.
+    /// The folder is empty, or has a closing slash.
     pub folder: String,
     pub manifest: Option<Manifest>,
     pub classes: Vec<StoredClass>,

@@ -51,7 +51,7 @@ impl Bundle {
     }
 }
 
-/// From `META-INF/maven/<group>/<artifact>/pom.*`.
+/// A Maven artifact, as known from `META-INF/maven/<group>/<artifact>/pom.*`.
 struct Artifact {
     /// The group as a package, with a closing slash.
     group: String,
@@ -67,7 +67,7 @@ pub(crate) fn split(
 ) -> Split {
     let artifacts: Vec<Artifact> = documents.iter().filter_map(artifact).collect();
     let identity = Identity::new(file_name, manifest, &artifacts);
-    let mut clues = Clues {
+    let mut clues = ShadingEvidence {
         groups: artifacts.iter().map(|it| it.group.as_str()).collect(),
         shelters: FxHashSet::default(),
         identity: &identity,
@@ -139,15 +139,15 @@ fn as_package(dotted: &str) -> String {
 }
 
 /// What marks packages as another project's.
-struct Clues<'a> {
-    /// Of the Maven artifacts in the JAR.
+struct ShadingEvidence<'a> {
+    /// The groups of the Maven artifacts in the JAR.
     groups: FxHashSet<&'a str>,
     /// Packages under which a well-known library was found, and so others will be.
     shelters: FxHashSet<String>,
     identity: &'a Identity,
 }
 
-impl Clues<'_> {
+impl ShadingEvidence<'_> {
     /// The empty bundle that a package would go to.
     fn recognise(&self, package: &str) -> Option<Bundle> {
         let bundle = |package: &str, reason, library| Bundle {

@@ -21,9 +21,7 @@ impl Sources {
         };
         let loose = || self.0.iter().find(|it| it.path() == file);
         let source = self.0.iter().find(ends_in).or_else(loose)?;
-        let bytes = (source.size() <= limits::MAX_CLASS_BYTES)
-            .then(|| source.read())?
-            .ok()?;
+        let bytes = source.read_up_to(limits::MAX_CLASS_BYTES)?;
         Some((
             source.path().to_owned(),
             String::from_utf8_lossy(&bytes).into_owned(),

@@ -32,7 +32,7 @@ pub fn compose(paths: Vec<&mut String>) {
     compose_with(paths, |path| path.nfc().collect());
 }
 
-/// The same, with another implementation of NFC.
+/// Does what [`compose`] does, with another implementation of NFC.
 pub fn compose_with(mut paths: Vec<&mut String>, composed: impl Fn(&str) -> String) {
     // Nothing composes to ASCII but three signs, such as that of the kelvin.
     paths.retain(|it| !it.is_ascii());

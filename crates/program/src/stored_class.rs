@@ -5,7 +5,7 @@ use bytes::Bytes;
 use crate::classfile::{self, ClassFile, Damage};
 use crate::file::File;
 use crate::names::folder_of;
-use crate::test_classes::{self, Signs};
+use crate::test_classes::{self, TestMarkers};
 use crate::{JAVA_RELEASE, StoredFile, Warning};
 
 #[derive(Clone, Debug)]
@@ -13,7 +13,7 @@ pub struct StoredClass {
     /// Presumed from the path until the class is identified.
     pub(crate) name: String,
     pub(crate) file: File,
-    pub(crate) signs: Signs,
+    pub(crate) signs: TestMarkers,
 }
 
 impl StoredClass {
@@ -34,7 +34,7 @@ impl StoredClass {
         self.file.read()
     }
 
-    /// With a closing slash, or empty.
+    /// The package, with a closing slash, or empty.
     pub(crate) fn package(&self) -> &str {
         folder_of(&self.name)
     }
@@ -58,7 +58,7 @@ impl StoredClass {
 pub(crate) struct ClassHeader {
     pub name: String,
     release: u32,
-    signs: Signs,
+    signs: TestMarkers,
 }
 
 impl ClassHeader {

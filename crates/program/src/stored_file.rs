@@ -50,12 +50,12 @@ impl StoredFile {
         Ok(directory.files.iter().cloned().map(StoredFile).collect())
     }
 
-    /// Within its archive, or as dropped.
+    /// The path within its archive, or as dropped.
     pub fn path(&self) -> &str {
         &self.0.path
     }
 
-    /// With the archives around it: `shop.zip!/src/Cart.java`.
+    /// The path with the archives around it: `shop.zip!/src/Cart.java`.
     pub fn place(&self) -> String {
         self.0.place()
     }
@@ -67,6 +67,11 @@ impl StoredFile {
     /// Compares sizes and checksums, so that nothing is inflated.
     pub fn is_same_as(&self, other: &StoredFile) -> bool {
         self.0.is_same_as(&other.0)
+    }
+
+    /// Returns `None` for a file that is over the limit or damaged.
+    pub fn read_up_to(&self, max_bytes: u64) -> Option<Bytes> {
+        self.0.read_up_to(max_bytes)
     }
 
     /// The caller has checked [`StoredFile::size`] against a limit.

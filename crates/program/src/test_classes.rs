@@ -25,17 +25,17 @@ const SUPERCLASSES: &[&str] = &["junit/framework/TestCase", "spock/lang/Specific
 
 /// What a class file shows of being a test.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Signs {
+pub(crate) struct TestMarkers {
     declares_tests: bool,
     uses_framework: bool,
     has_main: bool,
 }
 
-pub(crate) fn signs(class: &ClassFile) -> Signs {
+pub(crate) fn signs(class: &ClassFile) -> TestMarkers {
     let is_among = |texts: &[&str], text: &[u8]| texts.iter().any(|it| it.as_bytes() == text);
-    let mut signs = Signs {
+    let mut signs = TestMarkers {
         declares_tests: (class.superclass()).is_some_and(|name| is_among(SUPERCLASSES, name)),
-        ..Signs::default()
+        ..TestMarkers::default()
     };
     for text in class.texts() {
         signs.declares_tests |= is_among(ANNOTATIONS, text);

@@ -14,7 +14,7 @@ use crate::{Program, StoredFile};
 
 /// The longest pause within a burst, in milliseconds.
 const PAUSE: i64 = 250;
-/// The same where times are whole seconds. ZIP and FAT count in steps of two.
+/// The longest pause where times are whole seconds. ZIP and FAT count in steps of two.
 const COARSE_PAUSE: i64 = 2000;
 
 /// When each burst of some files starts, in order.
@@ -38,7 +38,7 @@ impl Bursts {
 
 pub struct Timeline<'a> {
     loose: Bursts,
-    /// By the prefix that its files share: an archive as a file, and the bursts of its entries.
+    /// Each archive as a file, with the bursts of its entries, by the prefix that its files share.
     archives: FxHashMap<&'a str, &'a (File, Bursts)>,
 }
 

@@ -205,7 +205,7 @@ impl Unpacker<'_> {
 
     fn archive_bytes(&mut self, file: &File) -> Result<Option<Bytes>, OpenError> {
         match &file.content {
-            // Its entries have checksums of their own.
+            // The inner archive's entries have checksums of their own.
             Content::Stored { bytes, .. } => return Ok(Some(bytes.clone())),
             Content::Deflated { size, .. } => self.inflated += size,
             _ => {}
@@ -267,7 +267,8 @@ impl Unpacker<'_> {
         let home = self.containers.len() - 1;
         for file in directory.files.iter().cloned() {
             let kind = match kind_by_path(&file, is_java_archive) {
-                // They are on no class path of the build, and none of the project's sources.
+                // A dependency's sources and archives are on no class path of the build, and none of the project's
+                // sources.
                 Kind::Source | Kind::Archive if is_dependency => Kind::Document,
                 kind => kind,
             };

@@ -50,11 +50,7 @@ impl<'a> ClassPath<'a> {
                 &program.parts()[entry.part.0 as usize].name,
                 role,
             ),
-            (None, Role::Application) if entry.project == *project => Some(Rank::OwnClasses),
-            (None, Role::Application) => Some(Rank::OtherClasses),
-            (None, Role::Library) if entry.project == *project => Some(Rank::OwnLibrary),
-            (None, Role::Library) => Some(Rank::OtherLibrary),
-            (None, _) => Some(Rank::OtherTests),
+            (None, role) => Rank::without_build(role, entry.project == *project),
         };
         let mut ranked = Vec::from_iter(
             deployment

@@ -27,7 +27,7 @@ pub use discovery::{TestClass, TestKind, class_patterns};
 pub use jarlab_jvm::{
     Allowance, Condition, FieldPair, Fingerprint, OperandTest, STEPS_PER_MILLISECOND, Trip, Value,
 };
-pub use jarlab_jvm::{FunctionTable, Packs, Zeal, compile_hot_code};
+pub use jarlab_jvm::{FunctionTable, Packs, Tiering, compile_hot_code};
 pub use jarlab_program::names::outermost;
 pub use listing::{Listing, ListingLine};
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use jarlab_builds::{Frameworks, TestNg, TestTask};
 use jarlab_jvm::Encapsulation;
 use jarlab_program::bundled::{LIBRARIES, Library, MOCKITO};
+use jarlab_program::classfile::release_of;
 use jarlab_program::{JAVA_RELEASE, Program, Role, StoredClass};
 
 use crate::bundled::BundledUses;
@@ -19,8 +20,6 @@ const JUPITER_API: &str = "org/junit/jupiter/api/Test";
 const JUPITER_ENGINE: &str = "org/junit/jupiter/engine/JupiterTestEngine";
 const ENGINE_API: &str = "org/junit/platform/engine/TestEngine";
 const LAUNCHER: &str = "org/junit/platform/launcher/Launcher";
-/// A class file's major version is this much more than its release of Java.
-const VERSION_OFFSET: u32 = 44;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Platform {
@@ -145,9 +144,7 @@ impl Module {
             has_testng: find(testng::NEWEST_NEEDED_CLASS).is_some(),
             testng: task.testng.clone(),
             testng_classes: BTreeMap::new(),
-            level: versions.min().map_or(JAVA_RELEASE, |it| {
-                u32::from(it).saturating_sub(VERSION_OFFSET)
-            }),
+            level: versions.min().map_or(JAVA_RELEASE, release_of),
         }
     }
 }

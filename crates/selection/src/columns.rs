@@ -5,9 +5,9 @@
 use rustc_hash::FxHashMap;
 
 pub struct Merger {
-    /// By original column: the new one, for the first of its equals only.
+    /// The new column of each original column, for the first of equal columns only.
     heirs: Vec<Option<u32>>,
-    /// By new column: how many it stands for, each counted by its weight.
+    /// How many original columns each new column stands for, each counted by its weight.
     pub weights: Vec<f64>,
     /// How many cells of the table are left.
     pub cells: usize,

@@ -2,40 +2,40 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::districts::{District, divide, nearest};
+use crate::partitions::{Partition, divide, nearest};
 use crate::space::Space;
-use crate::{Favour, FunctionId, Selection, Selector, Sparse, TestIndex};
+use crate::{ClusterPriority, FunctionId, Selection, Selector, Sparse, TestIndex};
 
 const TYPICAL_FUNCTIONS: usize = 3;
 /// Tukey's far fence, in ranges between the quartiles.
 const OUTLIER_FENCE: f64 = 3.0;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Place {
+pub struct TestPlacement {
     /// An index of [`Explanation::clusters`].
     pub cluster: u32,
     /// The nearest selected test: in its cluster, if that has one. A selected test stands in for itself.
     pub stand_in: TestIndex,
     /// Whether the method sees no difference between the two.
     pub is_twin: bool,
-    /// Its branches and blocks that no selected test covers.
+    /// The number of the test's branches and blocks that no selected test covers.
     pub lost: u32,
-    /// Whether it is far from the suite's mean.
+    /// Whether the test is far from the suite's mean.
     pub is_outlier: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Cluster {
     pub members: Vec<TestIndex>,
-    pub favour: Favour,
-    /// Those whose share of callers is highest in it, compared with the other tests.
+    pub favour: ClusterPriority,
+    /// The functions whose share of callers is highest in this cluster, compared with the other tests.
     pub typical: Vec<FunctionId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Explanation {
-    /// By test. `None` for one that is no candidate.
-    pub places: Vec<Option<Place>>,
+    /// The placement of each test, or `None` for a test that is no candidate.
+    pub places: Vec<Option<TestPlacement>>,
     /// For a method that does not cluster: each selected test, with those that it stands in for.
     pub clusters: Vec<Cluster>,
 }
@@ -52,7 +52,7 @@ impl Selector {
             Some(clusters) => (clusters.of_test.clone(), clusters.favours.clone()),
             None => (
                 stand_ins.clone(),
-                vec![Favour::default(); selection.picks.len()],
+                vec![ClusterPriority::default(); selection.picks.len()],
             ),
         };
         let mut is_covered = vec![false; profiles.features.len()];
@@ -67,7 +67,7 @@ impl Selector {
                 space.point_of[candidate],
                 selection.taken[stand_ins[candidate] as usize] as usize,
             );
-            places[test.index()] = Some(Place {
+            places[test.index()] = Some(TestPlacement {
                 cluster: of_test[candidate],
                 stand_in: candidates[stand_in],
                 is_twin: space.point_of[stand_in] == point,
@@ -131,7 +131,8 @@ impl Selector {
     }
 }
 
-/// By candidate: an index of the picks. It is sought in the test's cluster, then in its district, then anywhere.
+/// The stand-in of each candidate, as an index of the picks. It is sought in the test's cluster, then in its partition,
+/// then anywhere.
 fn stand_ins(space: &Space, selection: &Selection) -> Vec<u32> {
     let point_of = |pick: u32| space.point_of[selection.taken[pick as usize] as usize];
     let mut of_point: Vec<Option<u32>> = vec![None; space.size()];
@@ -180,12 +181,12 @@ fn stand_ins(space: &Space, selection: &Selection) -> Vec<u32> {
     stand_ins
 }
 
-/// By point.
+/// Whether each point is an outlier.
 fn outliers(space: &Space) -> Vec<bool> {
     let all = 0..space.size() as u32;
     let mean = space.mean(all.clone(), &mut vec![0.0; space.dimensions()]);
-    let mut district = District::new(space, all.collect());
-    let distances: Vec<f64> = district
+    let mut partition = Partition::new(space, all.collect());
+    let distances: Vec<f64> = partition
         .distances(&mean)
         .iter()
         .map(|it| it.max(0.0).sqrt())

@@ -12,16 +12,16 @@ use crate::{Profiles, Sparse, Status, Test, TestIndex};
 /// A full kill matrix.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Kills {
-    /// Their ids.
+    /// The tests' ids.
     pub tests: Vec<String>,
-    /// The indexes of those that are no tests of the suite, but its set-ups and the like. Sorted.
+    /// The indexes of the entries that are no tests of the suite, but its set-ups and the like. Sorted.
     pub fixtures: Vec<u32>,
     pub mutants: Vec<KilledMutant>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct KilledMutant {
-    /// For the user.
+    /// What the user sees of the mutant.
     pub title: String,
     /// Shared by the mutants of one line, which tend to die together. So they are seen or held back together.
     pub site: u32,
@@ -31,11 +31,11 @@ pub struct KilledMutant {
 
 /// The kills, in terms of some profiles. A mutant is an index of [`Kills::mutants`].
 pub struct Matrix {
-    /// By mutant.
+    /// The tests that kill each mutant.
     pub killers: Sparse<TestIndex>,
     /// The mutants that judge a selection.
     pub scoring: Vec<u32>,
-    /// By test: the other mutants that it kills, which a selection may know.
+    /// For each test, the other mutants that it kills, which a selection may know.
     pub seen: Sparse<u32>,
 }
 
@@ -74,7 +74,7 @@ impl Matrix {
         }
     }
 
-    /// Of the scoring mutants.
+    /// The scoring mutants that no selected test kills.
     pub fn missed(&self, is_selected: &[bool]) -> impl Iterator<Item = u32> {
         let is_missed = move |mutant: &u32| {
             !self

@@ -1,7 +1,7 @@
 //! K-means: Lloyd's algorithm, from the seeds of Arthur and Vassilvitskii's K-means++.
 //!
-//! It finds a local optimum within each district. A round costs the products that the moved centres share with
-//! the points, and the rounds end on counted work.
+//! The algorithm finds a local optimum within each partition. A round costs the products that the moved centres share
+//! with the points, and the rounds end on counted work.
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -9,11 +9,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::Sparse;
 use crate::columns::mix;
-use crate::districts::{District, divide};
+use crate::partitions::{Partition, divide};
 use crate::space::Space;
 
 const MOST_ROUNDS: usize = 30;
-/// A district goes on to another round while it has computed fewer products than this for each point.
+/// A partition goes on to another round while it has computed fewer products than this for each point.
 const WORK_PER_POINT: u64 = 60_000;
 /// Two points count as this far apart at least, so that rounding keeps none from becoming a seed.
 const LEAST_DISTANCE: f64 = 1e-9;
@@ -24,7 +24,7 @@ const SOWN_POINTS: usize = 10_000;
 /// How K-means went. No cluster is ever empty.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Trace {
-    /// By cluster: the point that it started from.
+    /// The point that each cluster started from.
     pub seeds: Vec<u32>,
     /// Each point's cluster after each round. The first round assigns them to the seeds.
     pub rounds: Vec<Vec<u32>>,
@@ -34,15 +34,15 @@ pub struct Trace {
 
 pub struct Clustering {
     pub trace: Trace,
-    /// By point: the squared distance from its centre.
+    /// Each point's squared distance from its centre.
     pub remoteness: Vec<f32>,
 }
 
 /// Why a cluster is preferred when more tests are taken.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Favour {
+pub struct ClusterPriority {
     pub reveals_faults: bool,
-    /// Under half or over twice the median.
+    /// Whether the cluster's size is under half or over twice the median.
     pub has_unusual_size: bool,
 }
 
@@ -60,7 +60,7 @@ impl Clustering {
                 },
             };
         }
-        let (districts, _) = sow(space, divide(space, k), k, seed);
+        let (partitions, _) = sow(space, divide(space, k), k, seed);
         let mut clustering = Clustering {
             trace: Trace {
                 seeds: Vec::new(),
@@ -69,7 +69,7 @@ impl Clustering {
             },
             remoteness: vec![0.0; space.size()],
         };
-        for sown in districts {
+        for sown in partitions {
             clustering.settle(space, sown);
         }
         clustering
@@ -83,28 +83,28 @@ impl Clustering {
         self.trace.rounds[self.trace.rounds.len() - 1][point as usize]
     }
 
-    fn settle(&mut self, space: &Space, sown: Sown) {
-        let Sown {
-            mut district,
+    fn settle(&mut self, space: &Space, sown: SeededPartition) {
+        let SeededPartition {
+            mut partition,
             seeds,
             mut owners,
             ..
         } = sown;
-        let (size, first) = (district.points.len(), self.count() as u32);
+        let (size, first) = (partition.points.len(), self.count() as u32);
         self.trace
             .seeds
-            .extend(seeds.iter().map(|&seed| district.points[seed]));
+            .extend(seeds.iter().map(|&seed| partition.points[seed]));
         let mut distances = vec![0f32; seeds.len() * size];
         let (mut has_changed, mut sums) = (vec![true; seeds.len()], vec![0.0; space.dimensions()]);
         for round in 0.. {
             self.record(
                 round,
-                &district.points,
+                &partition.points,
                 owners.iter().map(|owner| first + owner),
             );
             let members = Sparse::grouped(
                 seeds.len(),
-                owners.iter().copied().zip(district.points.iter().copied()),
+                owners.iter().copied().zip(partition.points.iter().copied()),
             );
             for (cluster, row) in distances
                 .chunks_mut(size)
@@ -113,10 +113,10 @@ impl Clustering {
             {
                 let centre = space.mean(members.row(cluster).iter().copied(), &mut sums);
                 row.iter_mut()
-                    .zip(district.distances(&centre))
+                    .zip(partition.distances(&centre))
                     .for_each(|(cell, &distance)| *cell = distance as f32);
             }
-            for (index, &point) in district.points.iter().enumerate() {
+            for (index, &point) in partition.points.iter().enumerate() {
                 self.remoteness[point as usize] =
                     distances[owners[index] as usize * size + index].max(0.0);
             }
@@ -126,7 +126,7 @@ impl Clustering {
                 members.rows().map(<[u32]>::len).collect(),
             );
             let is_tired = round + 1 == MOST_ROUNDS
-                || (round > 0 && district.work / size as u64 > WORK_PER_POINT);
+                || (round > 0 && partition.work / size as u64 > WORK_PER_POINT);
             if is_tired || !has_changed.contains(&true) {
                 self.trace.has_settled &= !has_changed.contains(&true);
                 return;
@@ -134,7 +134,7 @@ impl Clustering {
         }
     }
 
-    /// It holds for the later rounds too, since other districts may need more of them.
+    /// The record holds for the later rounds too, since other partitions may need more of them.
     fn record(
         &mut self,
         round: usize,
@@ -177,24 +177,24 @@ fn reassign(owners: &mut [u32], distances: &[f32], mut sizes: Vec<usize>) -> Vec
     has_changed
 }
 
-/// A district with its seeds. Lists go by the district's points.
-struct Sown {
-    district: District,
+/// A partition with its seeds. Lists go by the partition's points.
+struct SeededPartition {
+    partition: Partition,
     seeds: Vec<usize>,
     /// Indexes of `seeds`.
     owners: Vec<u32>,
-    /// Squared, from the nearest seed.
+    /// Each point's squared distance from the nearest seed.
     distances: Vec<f64>,
     total: f64,
 }
 
-impl Sown {
+impl SeededPartition {
     fn plant(&mut self, space: &Space, seed: usize) {
         let cluster = self.seeds.len() as u32;
         self.seeds.push(seed);
         let fresh = self
-            .district
-            .distances(space.point(self.district.points[seed]));
+            .partition
+            .distances(space.point(self.partition.points[seed]));
         for ((distance, owner), fresh) in self.distances.iter_mut().zip(&mut self.owners).zip(fresh)
         {
             if fresh.max(LEAST_DISTANCE) < *distance {
@@ -206,13 +206,19 @@ impl Sown {
     }
 }
 
-/// Also gives the summed squared distance from the seeds, after each seed from the districts' first ones on.
-fn sow(space: &Space, districts: Vec<Vec<u32>>, k: usize, seed: u64) -> (Vec<Sown>, Vec<f64>) {
+/// Returns the seeded partitions, and the summed squared distance from the seeds, after each seed from the partitions'
+/// first ones on.
+fn sow(
+    space: &Space,
+    partitions: Vec<Vec<u32>>,
+    k: usize,
+    seed: u64,
+) -> (Vec<SeededPartition>, Vec<f64>) {
     let mut random = Pcg32::seed_from_u64(seed);
     let start = |points: Vec<u32>| {
         let size = points.len();
-        let mut sown = Sown {
-            district: District::new(space, points),
+        let mut sown = SeededPartition {
+            partition: Partition::new(space, points),
             seeds: Vec::new(),
             owners: vec![0; size],
             distances: vec![f64::INFINITY; size],
@@ -221,16 +227,16 @@ fn sow(space: &Space, districts: Vec<Vec<u32>>, k: usize, seed: u64) -> (Vec<Sow
         sown.plant(space, random.random_range(0..size as u32) as usize);
         sown
     };
-    let mut districts: Vec<Sown> = districts.into_iter().map(start).collect();
-    let spread = |districts: &[Sown]| districts.iter().map(|sown| sown.total).sum();
-    let mut spreads = vec![spread(&districts)];
-    for _ in districts.len()..k {
-        let chosen = draw(districts.iter().map(|sown| sown.total), &mut random);
-        let sown = &mut districts[chosen];
+    let mut partitions: Vec<SeededPartition> = partitions.into_iter().map(start).collect();
+    let spread = |partitions: &[SeededPartition]| partitions.iter().map(|sown| sown.total).sum();
+    let mut spreads = vec![spread(&partitions)];
+    for _ in partitions.len()..k {
+        let chosen = draw(partitions.iter().map(|sown| sown.total), &mut random);
+        let sown = &mut partitions[chosen];
         sown.plant(space, draw(sown.distances.iter().copied(), &mut random));
-        spreads.push(spread(&districts));
+        spreads.push(spread(&partitions));
     }
-    (districts, spreads)
+    (partitions, spreads)
 }
 
 /// An index, with a chance in proportion to its weight.

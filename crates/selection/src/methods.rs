@@ -4,8 +4,8 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg32;
 
-use crate::kmeans::{Clustering, Favour, natural_count};
-use crate::picking::{Phase, Picker, Reason, Room};
+use crate::kmeans::{ClusterPriority, Clustering, natural_count};
+use crate::picking::{Phase, PickLimit, Picker, Reason};
 use crate::{Method, Reach, Selector, Status};
 
 /// What the gain of a further test is multiplied by, in a favoured cluster.
@@ -14,21 +14,21 @@ const SIZE_FAVOUR: f32 = 1.5;
 
 pub struct Clusters {
     pub clustering: Clustering,
-    /// By candidate.
+    /// The cluster of each candidate.
     pub of_test: Vec<u32>,
-    pub favours: Vec<Favour>,
+    pub favours: Vec<ClusterPriority>,
 }
 
 pub struct Chooser<'a> {
     selector: &'a Selector,
-    room: Room,
+    room: PickLimit,
     seed: u64,
     /// All the candidates. This order settles ties.
     shuffled: Vec<u32>,
 }
 
 impl<'a> Chooser<'a> {
-    pub fn new(selector: &'a Selector, room: Room, seed: u64) -> Chooser<'a> {
+    pub fn new(selector: &'a Selector, room: PickLimit, seed: u64) -> Chooser<'a> {
         let mut shuffled: Vec<u32> = (0..selector.candidates().len() as u32).collect();
         shuffled.shuffle(&mut Pcg32::seed_from_u64(!seed));
         Chooser {
@@ -58,7 +58,7 @@ impl<'a> Chooser<'a> {
         self.selector.candidates()[test as usize].index()
     }
 
-    fn picker(&self, room: Room) -> Picker<'a> {
+    fn picker(&self, room: PickLimit) -> Picker<'a> {
         Picker::new(self.selector.profiles(), self.selector.candidates(), room)
     }
 
@@ -80,7 +80,7 @@ impl<'a> Chooser<'a> {
                 .filter(|&test| reach[self.index(test)] == tier);
             (
                 members.collect(),
-                tier == Reach::None && matches!(self.room, Room::Unlimited),
+                tier == Reach::None && matches!(self.room, PickLimit::Unlimited),
             )
         })
     }
@@ -141,9 +141,11 @@ impl<'a> Chooser<'a> {
         };
         let (k, seed) = match (stated, self.room) {
             (Some(k), _) => (k as usize, self.seed),
-            (None, Room::Unlimited) => natural_count(space, self.seed),
-            (None, Room::Tests(count)) => (count.div_ceil(tests_per_cluster), self.seed),
-            (None, Room::Cost(_)) => (self.greedy().len().div_ceil(tests_per_cluster), self.seed),
+            (None, PickLimit::Unlimited) => natural_count(space, self.seed),
+            (None, PickLimit::Tests(count)) => (count.div_ceil(tests_per_cluster), self.seed),
+            (None, PickLimit::Cost(_)) => {
+                (self.greedy().len().div_ceil(tests_per_cluster), self.seed)
+            }
         };
         let clustering = Clustering::new(space, k.max(1), seed);
         let of_test: Vec<u32> = space
@@ -153,7 +155,7 @@ impl<'a> Chooser<'a> {
             .collect();
         let (mut sizes, mut favours) = (
             vec![0usize; clustering.count()],
-            vec![Favour::default(); clustering.count()],
+            vec![ClusterPriority::default(); clustering.count()],
         );
         for (&cluster, test) in of_test.iter().zip(0..) {
             let kills = selector
@@ -183,7 +185,7 @@ impl<'a> Chooser<'a> {
                 [self.selector.space(method).point_of[*test as usize] as usize]
         };
         let factor = |&cluster: &u32| {
-            let Favour {
+            let ClusterPriority {
                 reveals_faults,
                 has_unusual_size,
             } = clusters.favours[cluster as usize];
@@ -240,8 +242,8 @@ impl<'a> Chooser<'a> {
             .for_each(|&(test, reason)| reasons[test as usize] = reason);
         let tests: Vec<u32> = taken.iter().map(|&(test, _)| test).collect();
         let mut picker = self.picker(match self.room {
-            Room::Cost(_) => Room::Cost(f64::INFINITY),
-            _ => Room::Unlimited,
+            PickLimit::Cost(_) => PickLimit::Cost(f64::INFINITY),
+            _ => PickLimit::Unlimited,
         });
         let pinned = taken.iter().filter(|(_, reason)| *reason == Reason::Pinned);
         pinned.for_each(|&(test, reason)| picker.take(test, reason));

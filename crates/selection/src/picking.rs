@@ -10,23 +10,23 @@ use serde::{Deserialize, Serialize};
 use crate::requirements::Requirements;
 use crate::{FunctionId, Profiles, Reach, TestIndex};
 
-/// Each costs a look at every test that is left, and a suite of near twins would need thousands.
+/// Each fresh start costs a look at every test that is left, and a suite of near twins would need thousands.
 const MOST_FRESH_STARTS: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reason {
     Pinned,
-    /// What it covers is unknown, so all coverage cannot be kept without it.
+    /// What the test covers is unknown, so all coverage cannot be kept without it.
     Unprofiled,
-    /// It stands for its cluster because it fails, or the user marked it.
+    /// The test stands for its cluster because it fails, or the user marked it.
     RevealsFault,
     Representative,
-    /// It meets requirements that those before it do not.
+    /// The test meets requirements that those before it do not.
     MeetsRequirements,
-    /// It adds none, and the budget has room for it.
+    /// The test meets no new requirement, and the budget has room for it.
     Room,
-    /// It adds none, and every test that reaches a changed class is taken.
+    /// The test meets no new requirement, but every test that reaches a changed class is taken.
     ReachesChange,
     Drawn,
 }
@@ -37,13 +37,13 @@ pub struct Pick {
     pub reason: Reason,
     /// The branches and blocks that it is the first of the selection to cover.
     pub adds: u32,
-    /// For `profile`: a function that it calls, and is the first of the selection to be named after.
+    /// For the method `profile`: a function that the test calls, and is the first of the selection to be named after.
     pub named_after: Option<FunctionId>,
     pub reach: Reach,
 }
 
 #[derive(Clone, Copy)]
-pub enum Room {
+pub enum PickLimit {
     Unlimited,
     Tests(usize),
     Cost(f64),
@@ -52,11 +52,11 @@ pub enum Room {
 /// One phase of picking. Tests are indexes of the candidates.
 pub struct Phase<'a> {
     pub requirements: &'a Requirements,
-    /// On a tie, the earlier one wins.
+    /// The candidates to pick from. On a tie, the earlier one wins.
     pub pool: Vec<u32>,
     /// Each candidate's cluster, if a cluster that has a test gets no other.
     pub once_per: Option<&'a [u32]>,
-    /// By candidate: what its gain is multiplied by.
+    /// What each candidate's gain is multiplied by.
     pub favour: Option<&'a [f32]>,
     pub takes_only_gains: bool,
 }
@@ -76,13 +76,13 @@ impl<'a> Phase<'a> {
 pub struct Picker<'a> {
     profiles: &'a Profiles,
     candidates: &'a [TestIndex],
-    room: Room,
+    room: PickLimit,
     pub taken: Vec<(u32, Reason)>,
     is_taken: Vec<bool>,
 }
 
 impl<'a> Picker<'a> {
-    pub fn new(profiles: &'a Profiles, candidates: &'a [TestIndex], room: Room) -> Picker<'a> {
+    pub fn new(profiles: &'a Profiles, candidates: &'a [TestIndex], room: PickLimit) -> Picker<'a> {
         Picker {
             profiles,
             candidates,
@@ -99,9 +99,9 @@ impl<'a> Picker<'a> {
     pub fn can_take(&self, test: u32) -> bool {
         !self.is_taken[test as usize]
             && match self.room {
-                Room::Unlimited => true,
-                Room::Tests(left) => left > 0,
-                Room::Cost(left) => self.cost(test) <= left,
+                PickLimit::Unlimited => true,
+                PickLimit::Tests(left) => left > 0,
+                PickLimit::Cost(left) => self.cost(test) <= left,
             }
     }
 
@@ -110,9 +110,9 @@ impl<'a> Picker<'a> {
         self.is_taken[test as usize] = true;
         self.taken.push((test, reason));
         self.room = match self.room {
-            Room::Unlimited => Room::Unlimited,
-            Room::Tests(left) => Room::Tests(left.saturating_sub(1)),
-            Room::Cost(left) => Room::Cost(left - self.cost(test)),
+            PickLimit::Unlimited => PickLimit::Unlimited,
+            PickLimit::Tests(left) => PickLimit::Tests(left.saturating_sub(1)),
+            PickLimit::Cost(left) => PickLimit::Cost(left - self.cost(test)),
         };
     }
 
@@ -146,7 +146,7 @@ impl<'a> Picker<'a> {
         };
         let gain = |picker: &Picker, test: u32, worth: &[f32]| {
             let sum: f32 = met_by(test).iter().map(|&met| worth[met as usize]).sum();
-            let price = if matches!(picker.room, Room::Cost(_)) {
+            let price = if matches!(picker.room, PickLimit::Cost(_)) {
                 picker.cost(test).max(1e-9) as f32
             } else {
                 1.0

@@ -27,7 +27,7 @@ pub enum Status {
     #[default]
     Passed,
     Failed,
-    /// It did not run to its end here, so nothing says what it would do elsewhere.
+    /// The test did not run to its end here, so nothing says what it would do elsewhere.
     Unprofiled,
     /// No test, but what ran in a test class outside its tests.
     SetUp,
@@ -37,7 +37,7 @@ pub enum Status {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Test {
     pub id: String,
-    /// With dots. This and `method` are empty if the id does not tell them.
+    /// The class's name, with dots. This and `method` are empty if the id does not tell them.
     pub class: String,
     pub method: String,
     /// The name that JUnit would show, or else empty.
@@ -48,7 +48,7 @@ pub struct Test {
     /// The methods, as `class#name`, that a build has to run with it.
     pub depends_on: Vec<String>,
     pub status: Status,
-    /// In any unit, the same for all.
+    /// The cost may be in any unit that is the same for all tests.
     pub cost: f64,
     /// Function frequency, branches taken and block percentage.
     pub summary: [f64; 3],
@@ -57,7 +57,7 @@ pub struct Test {
 /// A method of the application.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Function {
-    /// With dots.
+    /// The class's name, with dots.
     pub class: String,
     pub signature: String,
 }
@@ -73,7 +73,7 @@ pub enum FeatureKind {
 pub struct Feature {
     pub function: FunctionId,
     pub kind: FeatureKind,
-    /// Among those of its function and kind.
+    /// The feature's number among those of its function and kind.
     pub ordinal: u32,
 }
 
@@ -81,11 +81,11 @@ pub struct Feature {
 pub struct Profiles {
     pub tests: Vec<Test>,
     pub functions: Vec<Function>,
-    /// Empty if only the tests' summaries are known.
+    /// There are no features if only the tests' summaries are known.
     pub features: Vec<Feature>,
     /// A row for each test: indexes of `features`, in the order of those features, with counts above 0.
     pub counts: Sparse<(u32, u32)>,
-    /// Empty for a table.
+    /// Profiles that were read from a table have no static users.
     pub static_users: StaticUsers,
 }
 

@@ -1,13 +1,13 @@
 //! Principal components, by power iteration: linear in the size of the profiles, and approximate.
 //!
-//! They are those of the points before z-scoring. After it, a few tests of rare code would take up every axis.
+//! The axes are those of the points before z-scoring. After it, a few tests of rare code would take up every axis.
 
 use crate::columns::mix;
 use crate::space::Space;
 
 const PICTURE_ITERATIONS: usize = 20;
 const SPLIT_ITERATIONS: usize = 2;
-/// No district is this small.
+/// No partition is this small.
 const UNSPLIT: usize = 256;
 
 /// Each point on the first two components.

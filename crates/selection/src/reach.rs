@@ -11,14 +11,15 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Profiles, Status, TestIndex};
 
-/// From the surest way in which a test depends on a change, to none.
+/// The ways in which a test can depend on a change, from the surest to none.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Reach {
-    /// It calls a changed class, or the set-up of its class does.
+    /// The test calls a changed class, or the set-up of its class does.
     Call,
-    /// It runs code that names a changed constant or interface, or that another test of its class ran on its way to the change.
+    /// The test runs code that names a changed constant or interface, or that another test of its class ran on its way
+    /// to the change.
     SharedCode,
-    /// Another test of its class reaches the change, and may leave something in a static field.
+    /// Another test of the same class reaches the change, and may leave something in a static field.
     SharedTestClass,
     None,
 }
@@ -33,9 +34,9 @@ impl Reach {
 }
 
 pub struct Impact {
-    /// By test.
+    /// How each test depends on the change.
     pub reach: Vec<Reach>,
-    /// By function.
+    /// Whether each function has changed.
     pub is_changed: Vec<bool>,
     /// The names that lead to no test.
     pub unreached: Vec<String>,

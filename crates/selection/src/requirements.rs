@@ -14,26 +14,30 @@ const SHORTEST_NAME: usize = 4;
 
 /// Requirements that the same tests meet are one, of their summed weight.
 pub struct Requirements {
-    /// By candidate.
+    /// The requirements that each candidate meets.
     pub met_by: Sparse<u32>,
     pub weights: Vec<f32>,
 }
 
 /// The covered branches and blocks are always required. The rest is for the asking.
-pub struct Demands<'a> {
-    /// By function.
+pub struct RequirementOptions<'a> {
+    /// Whether each function has changed.
     pub is_changed: &'a [bool],
     pub set_ups: &'a SetUps,
     /// Adds the mutants that may be seen.
     pub kills: Option<&'a Matrix>,
-    /// By candidate, from [`namesakes`]. With them each function weighs the same however large it is, and also
-    /// wants a test that is named after it: a call in passing covers a function, and often checks nothing of it.
+    /// Each candidate's functions, from [`namesakes`]. With them each function weighs the same however large it is, and
+    /// also wants a test that is named after it: a call in passing covers a function, and often checks nothing of it.
     pub namesakes: Option<&'a Sparse<FunctionId>>,
 }
 
 impl Requirements {
-    pub fn new(profiles: &Profiles, candidates: &[TestIndex], demands: Demands) -> Requirements {
-        let Demands {
+    pub fn new(
+        profiles: &Profiles,
+        candidates: &[TestIndex],
+        demands: RequirementOptions,
+    ) -> Requirements {
+        let RequirementOptions {
             is_changed,
             set_ups,
             kills,
@@ -86,7 +90,7 @@ impl Requirements {
     }
 }
 
-/// By function: how many of its branches and blocks the candidates cover.
+/// How many of each function's branches and blocks the candidates cover.
 fn covered_sizes(profiles: &Profiles, set_ups: &SetUps, candidates: &[TestIndex]) -> Vec<f64> {
     let mut is_covered = vec![false; profiles.features.len()];
     let covered = candidates
@@ -100,7 +104,7 @@ fn covered_sizes(profiles: &Profiles, set_ups: &SetUps, candidates: &[TestIndex]
     sizes
 }
 
-/// By candidate: the functions that it calls and whose names are in its own, in any letter case.
+/// For each candidate, the functions that it calls and whose names are in its own, in any letter case.
 pub fn namesakes(profiles: &Profiles, candidates: &[TestIndex]) -> Sparse<FunctionId> {
     let bare = |signature: &str| {
         signature

@@ -5,16 +5,16 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::constraints::Resolved;
 use crate::kills::Matrix;
 use crate::methods::{Chooser, Clusters};
-use crate::picking::Room;
-use crate::requirements::{Demands, Requirements, namesakes};
+use crate::picking::PickLimit;
+use crate::requirements::{RequirementOptions, Requirements, namesakes};
 use crate::set_ups::SetUps;
 use crate::space::Space;
-use crate::wishes::Resolved;
 use crate::{
-    Budget, FunctionId, Kills, Method, Pick, Profiles, Reach, Reason, SelectionSettings, Sparse,
-    Status, TestIndex, Trace, Wishes, projection,
+    Budget, FunctionId, Kills, Method, Pick, Profiles, Reach, Reason, SelectionConstraints,
+    SelectionSettings, Sparse, Status, TestIndex, Trace, projection,
 };
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -33,15 +33,15 @@ pub struct Selection {
     pub method: Method,
     /// Most valuable first.
     pub picks: Vec<Pick>,
-    /// By test.
+    /// Whether each test is selected.
     pub is_selected: Vec<bool>,
-    /// In the order of `picks`: indexes of the candidates.
+    /// The candidates' indexes, in the order of `picks`.
     pub(crate) taken: Vec<u32>,
     pub(crate) clusters: Option<Clusters>,
 }
 
 impl Selection {
-    /// `None` for a method that does not cluster.
+    /// Returns `None` for a method that does not cluster.
     pub fn trace(&self) -> Option<&Trace> {
         self.clusters.as_ref().map(|it| &it.clustering.trace)
     }
@@ -61,7 +61,7 @@ impl Share {
         }
     }
 
-    /// `None` if there is nothing to keep.
+    /// Returns `None` if there is nothing to keep.
     pub fn ratio(self) -> Option<f64> {
         (self.of > 0.0).then(|| self.kept / self.of)
     }
@@ -69,7 +69,7 @@ impl Share {
 
 /// Tests and cost are out of the candidates'. Coverage and kills are out of the whole suite's, with excluded tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Worth {
+pub struct Retention {
     pub tests: Share,
     pub cost: Share,
     pub coverage: Share,
@@ -78,10 +78,10 @@ pub struct Worth {
 
 pub struct Selector {
     profiles: Rc<Profiles>,
-    wishes: Wishes,
+    constraints: SelectionConstraints,
     candidates: Vec<TestIndex>,
     pub(crate) resolved: Resolved,
-    /// By test: whether it is taken whatever the budget.
+    /// Whether each test is taken whatever the budget.
     pub(crate) is_required: Vec<bool>,
     pub(crate) set_ups: SetUps,
     pub(crate) matrix: Option<Matrix>,
@@ -96,10 +96,10 @@ pub struct Selector {
 impl Selector {
     pub fn new(
         profiles: Rc<Profiles>,
-        wishes: Wishes,
+        constraints: SelectionConstraints,
         kills: Option<&Kills>,
     ) -> Result<Selector, SelectionError> {
-        let resolved = Resolved::new(&profiles, &wishes);
+        let resolved = Resolved::new(&profiles, &constraints);
         let set_ups = SetUps::new(&profiles);
         let profiled = profiles
             .indexed()
@@ -117,7 +117,7 @@ impl Selector {
         }
         let is_required = profiles.indexed().map(|(index, test)| {
             let is_unknown = test.status == Status::Unprofiled && !resolved.excluded[index.index()];
-            resolved.pinned[index.index()] || is_unknown && wishes.takes_unprofiled
+            resolved.pinned[index.index()] || is_unknown && constraints.takes_unprofiled
         });
         let is_required: Vec<bool> = is_required.collect();
         let candidates: Vec<_> = profiles
@@ -126,10 +126,10 @@ impl Selector {
             .filter(|test| is_candidate[test.index()] || is_required[test.index()])
             .collect();
         Ok(Selector {
-            matrix: kills.map(|kills| Matrix::new(&profiles, kills, wishes.use_kills)),
+            matrix: kills.map(|kills| Matrix::new(&profiles, kills, constraints.use_kills)),
             suite_coverage: is_covered.iter().filter(|&&it| it).count(),
             profiles,
-            wishes,
+            constraints,
             candidates,
             resolved,
             is_required,
@@ -146,8 +146,8 @@ impl Selector {
         &self.profiles
     }
 
-    pub fn wishes(&self) -> &Wishes {
-        &self.wishes
+    pub fn constraints(&self) -> &SelectionConstraints {
+        &self.constraints
     }
 
     /// The tests that have a profile and are not excluded, and those that are taken whatever the budget.
@@ -172,7 +172,7 @@ impl Selector {
             .count()
     }
 
-    /// Follows the selector's wishes, and not those in `settings`.
+    /// Follows the selector's constraints, and not those in `settings`.
     pub fn select(&self, settings: &SelectionSettings) -> Result<Selection, SelectionError> {
         let method = settings.method;
         if method.needs_detail() && !self.profiles.is_detailed() {
@@ -244,27 +244,27 @@ impl Selector {
     }
 
     /// A share is rounded down, but always has room for one test.
-    fn room(&self, budget: Budget) -> Room {
+    fn room(&self, budget: Budget) -> PickLimit {
         let costs = || {
             self.candidates
                 .iter()
                 .map(|&test| self.profiles.test(test).cost)
         };
-        let tests = |count: usize| Room::Tests(count.clamp(1, self.candidates.len()));
+        let tests = |count: usize| PickLimit::Tests(count.clamp(1, self.candidates.len()));
         match budget {
-            Budget::Coverage => Room::Unlimited,
+            Budget::Coverage => PickLimit::Unlimited,
             Budget::Count(count) => tests(count as usize),
             Budget::Tests(percentage) => {
                 tests((self.candidates.len() as f64 * percentage / 100.0 + 1e-9) as usize)
             }
             Budget::Cost(percentage) => {
                 let share = costs().sum::<f64>() * percentage / 100.0 * (1.0 + 1e-9);
-                Room::Cost(share.max(costs().fold(f64::INFINITY, f64::min)))
+                PickLimit::Cost(share.max(costs().fold(f64::INFINITY, f64::min)))
             }
         }
     }
 
-    pub fn worth(&self, selection: &Selection) -> Worth {
+    pub fn worth(&self, selection: &Selection) -> Retention {
         let cost = |test: TestIndex| self.profiles.test(test).cost;
         let picks = &selection.picks;
         let killed = |matrix: &Matrix| {
@@ -273,7 +273,7 @@ impl Selector {
                 matrix.scoring.len(),
             )
         };
-        Worth {
+        Retention {
             tests: Share::new(picks.len(), self.candidates.len()),
             cost: Share {
                 kept: picks.iter().map(|pick| cost(pick.test)).sum(),
@@ -328,7 +328,7 @@ impl Selector {
         kills: Option<&Matrix>,
         namesakes: Option<&Sparse<FunctionId>>,
     ) -> Requirements {
-        let demands = Demands {
+        let demands = RequirementOptions {
             is_changed: &self.resolved.impact.is_changed,
             set_ups: &self.set_ups,
             kills,
@@ -338,7 +338,7 @@ impl Selector {
     }
 
     fn visible_kills(&self) -> Option<&Matrix> {
-        self.matrix.as_ref().filter(|_| self.wishes.use_kills)
+        self.matrix.as_ref().filter(|_| self.constraints.use_kills)
     }
 
     fn namesakes(&self) -> &Sparse<FunctionId> {

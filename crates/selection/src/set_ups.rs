@@ -8,7 +8,7 @@ use crate::{Profiles, Status, TestIndex};
 pub struct SetUps {
     /// The branches and blocks of each set-up that no test covers itself. The first is empty.
     features: Vec<Vec<u32>>,
-    /// By test: an index of `features`.
+    /// The set-up of each test, as an index of `features`.
     of_test: Vec<usize>,
 }
 

@@ -114,8 +114,8 @@ impl fmt::Display for Budget {
 
 /// What the user says of single tests and classes. A test is named by its id, its title, its method or its class.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Wishes {
-    /// Always taken, even if they are excluded too.
+pub struct SelectionConstraints {
+    /// Tests that are always taken, even if they are excluded too.
     pub pinned: BTreeSet<String>,
     pub excluded: BTreeSet<String>,
     /// Known to reveal faults.
@@ -134,8 +134,9 @@ pub struct Wishes {
 pub struct SelectionSettings {
     pub method: Method,
     pub budget: Budget,
-    /// `None` lets it follow from the budget or the data.
+    /// The number of clusters. `None` lets it follow from the budget or the data.
     pub clusters: Option<u32>,
     pub seed: u64,
-    pub wishes: Wishes,
+    #[serde(rename = "wishes")]
+    pub constraints: SelectionConstraints,
 }

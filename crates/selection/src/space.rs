@@ -16,9 +16,10 @@ pub type Coordinate = (u32, f32);
 /// Tests with identical profiles are one point, and count once.
 pub struct Space {
     pub points: Sparse<Coordinate>,
-    /// By candidate.
+    /// The point of each candidate.
     pub point_of: Vec<u32>,
-    /// By dimension: what z-scoring divided it by. 0 for a constant one, in which no point has a coordinate.
+    /// What z-scoring divided each dimension by. This is 0 for a constant dimension, in which no point has a
+    /// coordinate.
     pub deviations: Vec<f32>,
     neighbourly: OnceCell<Vec<u32>>,
 }

@@ -7,7 +7,7 @@ use toml::de::{DeTable, DeValue};
 use super::model::Setting;
 use super::value::Value;
 
-/// Its entries by their accessors, such as `junit.jupiter` and `versions.junit`.
+/// A version catalog's entries by their accessors, such as `junit.jupiter` and `versions.junit`.
 #[derive(Default)]
 pub(super) struct Catalog {
     /// A library is `group:name:version`, and a plugin `id:version`. The version may be empty.
@@ -43,7 +43,7 @@ impl Catalog {
         entry(alias).or_else(|| self.bundles.get(&accessor(alias)).map(bundle))
     }
 
-    /// Of a `*.versions.toml`. `None` if it is no TOML.
+    /// Reads a `*.versions.toml`. Returns `None` if the text is no TOML.
     pub fn read(&mut self, text: &str) -> Option<()> {
         let document = DeValue::Table(DeTable::parse(text).ok()?.into_inner());
         for section in ["versions", "libraries", "plugins", "bundles"] {

@@ -40,16 +40,16 @@ pub(super) struct Entry<'a> {
     pub configuration: String,
     pub value: &'a Value,
     pub setting: &'a Setting,
-    /// The settings in its closure, such as exclusions.
+    /// The settings in the entry's closure, such as exclusions.
     pub details: Vec<&'a Setting>,
-    /// Whether it only says which version to take.
+    /// Whether the entry only says which version to take.
     pub is_constraint: bool,
 }
 
 pub(super) struct Configurations<'a> {
     project: usize,
     pub entries: Vec<Entry<'a>>,
-    /// Those that each extends.
+    /// The configurations that each configuration extends.
     parents: BTreeMap<String, BTreeSet<String>>,
 }
 
@@ -206,7 +206,7 @@ impl<'a> Configurations<'a> {
         }
     }
 
-    /// These, and all that they extend.
+    /// The given configurations, and all that they extend.
     pub fn with_parents(&self, mut waiting: Vec<String>) -> BTreeSet<String> {
         let mut reached = BTreeSet::new();
         while let Some(name) = waiting.pop() {
@@ -232,7 +232,7 @@ impl<'a> Configurations<'a> {
         reached
     }
 
-    /// Those that make up a configuration of each of these sets, such as its `runtimeClasspath`.
+    /// The configurations that make up a configuration of each of these sets, such as its `runtimeClasspath`.
     pub fn behind(&self, sets: &[impl AsRef<str>], name: &str) -> BTreeSet<String> {
         self.with_parents(sets.iter().map(|it| named_for(it.as_ref(), name)).collect())
     }

@@ -8,7 +8,7 @@ use super::is_build_logic;
 use crate::layout::Project;
 use crate::{Half, Kind, Module, Options, Resources, Tool, Tree};
 
-/// The outermost come first.
+/// The outermost modules come first.
 pub(super) fn modules(project: &Project) -> Vec<Module> {
     let folders: BTreeSet<_> = project
         .sources

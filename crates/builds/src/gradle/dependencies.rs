@@ -12,14 +12,15 @@ use super::value::Value;
 use crate::Kind;
 use crate::libraries::{Artifact, Conflicts, Declarations, Dependency, Scope};
 
-/// As many as are resolved.
+/// Reading stops at as many dependencies as can be resolved.
 const MAX_DEPENDENCIES: usize = 5_000;
 /// The ids of the plugins that add Lombok to every source set.
 const LOMBOK_PLUGINS: [&str; 2] = ["io.freefair.lombok", "io.franzbecker.gradle-lombok"];
 /// Earlier releases look for annotation processors on the class path.
 const FIRST_WITH_PROCESSOR_PATH: u32 = 5;
 
-/// Of `group:name:version:classifier@extension`, or of a map with those keys. A version that is not known is left empty.
+/// Parses `group:name:version:classifier@extension`, or a map with those keys. A version that is not known is left
+/// empty.
 pub(super) fn artifact(notation: &Value) -> Option<Artifact> {
     let text = match notation {
         Value::Text(text) => text.clone(),
@@ -71,7 +72,7 @@ struct Gathered {
 }
 
 impl Reader<'_> {
-    /// Also gives the folders that the scripts put on the tests' class path.
+    /// Returns the declared dependencies, and the folders that the scripts put on the tests' class path.
     pub(super) fn declarations(&mut self, sets: &SourceSets) -> (Declarations, Vec<String>) {
         let all = Configurations::of(self.project, self.index);
         let [application, tests] = [Kind::Application, Kind::Tests].map(|it| sets.of_half(it));

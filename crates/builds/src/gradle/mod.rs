@@ -29,7 +29,7 @@ use crate::layout::Project;
 use crate::maven::GENERATORS;
 use crate::{Half, Kind, Module, Tool};
 
-/// Each is part of the id of a plugin that changes which tests run, or what they run with.
+/// Parts of the ids of plugins that change which tests run, or what they run with.
 const UNFOLLOWED_PLUGINS: [&str; 8] = [
     "com.android.",
     "io.micronaut.",
@@ -48,13 +48,13 @@ struct Reader<'a> {
     index: usize,
     project: &'a Subproject,
     unhonoured: BTreeSet<String>,
-    /// Whether it may have dependencies beyond those that were read.
+    /// Whether the project may have dependencies beyond those that were read.
     is_open: bool,
     /// The highest Java level that the source sets which have been read state.
     stated_level: Option<u32>,
 }
 
-/// Those of builds come first, and the outermost of them.
+/// The modules of Gradle builds come first, and among them those of the outermost build.
 pub(crate) fn modules(files: &Project) -> Vec<Module> {
     let scripts = SETTINGS_SCRIPTS.iter().chain(&BUILD_SCRIPTS);
     let roots: BTreeSet<_> = scripts
@@ -156,7 +156,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The oldest that today's Gradle runs on.
+/// The oldest JDK that today's Gradle runs on.
 const OLDEST_JDK: u32 = 17;
 
 fn module(files: &Project, build: &Build, index: usize) -> Module {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::value::Value;
 
-/// In a setting's path, it stands for those of a container's elements that some condition picks.
+/// A name in a setting's path that stands for the elements of a container that some condition picks.
 pub(super) const SOME: &str = "*?";
 
 #[derive(Default)]
@@ -14,12 +14,12 @@ pub(super) struct Build {
     pub projects: Vec<Subproject>,
     /// The folders of other builds, whose projects may stand in for libraries.
     pub included: Vec<String>,
-    /// By id.
+    /// The plugins' versions, by id.
     pub plugin_versions: BTreeMap<String, String>,
-    /// Of the Gradle that its wrapper names.
+    /// The major release of the Gradle that the wrapper names.
     pub major_release: Option<u32>,
     pub has_settings: bool,
-    /// On parts of the build that could not be read, and may concern any project.
+    /// Notes on parts of the build that could not be read, and may concern any project.
     pub unread: BTreeSet<String>,
 }
 
@@ -28,28 +28,28 @@ pub(super) struct Subproject {
     pub name: String,
     pub parent: Option<usize>,
     pub folder: String,
-    /// Its extra properties, those of its `gradle.properties`, and its own such as `version`.
+    /// The project's extra properties, those of its `gradle.properties`, and its own such as `version`.
     pub properties: BTreeMap<String, Value>,
     pub plugins: BTreeSet<String>,
     /// The tasks that scripts add, with their types.
     pub tasks: BTreeMap<String, String>,
     pub source_sets: BTreeSet<String>,
     pub suites: BTreeSet<String>,
-    /// In the order in which Gradle would meet them.
+    /// The settings, in the order in which Gradle would meet them.
     pub settings: Vec<Setting>,
-    /// On parts of its scripts that could not be read.
+    /// Notes on parts of the project's scripts that could not be read.
     pub unread: BTreeSet<String>,
 }
 
 /// A call or an assignment on a part of Gradle's model.
 pub(super) struct Setting {
-    /// As an object's, and then the name of the method or the property.
+    /// The path of the object, and then the name of the method or the property.
     pub path: Vec<String>,
     /// Named ones come first, as one map.
     pub arguments: Vec<Value>,
-    /// Whether it takes the place of earlier values, rather than adding to them.
+    /// Whether the setting takes the place of earlier values, rather than adding to them.
     pub replaces: bool,
-    /// Whether it depends on a condition that cannot be decided.
+    /// Whether the setting depends on a condition that cannot be decided.
     pub is_doubtful: bool,
     pub script: Rc<str>,
     pub line: u32,
@@ -69,12 +69,12 @@ impl Setting {
         self.arguments.first().unwrap_or(&Value::Unknown)
     }
 
-    /// `None` if any is not known.
+    /// The values as texts, or `None` if any is not known.
     pub fn texts(&self) -> Option<Vec<String>> {
         self.values().iter().map(|it| it.deployed()).collect()
     }
 
-    /// Adds its values to a list, or puts them in its place. `None` if they are not known.
+    /// Adds the setting's values to a list, or replaces the list with them. Returns `None` if they are not known.
     pub fn apply_to(&self, list: &mut Vec<String>) -> Option<()> {
         let texts = self.texts()?;
         if self.replaces {
@@ -84,7 +84,7 @@ impl Setting {
         Some(())
     }
 
-    /// The rest of its path, if it is about this task, which has this type.
+    /// The rest of the setting's path, if the setting is about the task with this name and type.
     pub fn of_task(&self, name: &str, kind: &str) -> Option<Vec<&str>> {
         let [container, task, rest @ ..] = &self.path[..] else {
             return None;
@@ -128,7 +128,7 @@ impl Build {
         })
     }
 
-    /// Such as `:shop:core`.
+    /// A project's path, such as `:shop:core`.
     pub fn path_of(&self, project: usize) -> String {
         let mut names: Vec<_> = self
             .lineage(project)
@@ -165,7 +165,7 @@ impl Build {
 }
 
 impl Subproject {
-    /// Those that scripts add, and those of the Java plugin that are read here, with their types.
+    /// The tasks that scripts add, and those of the Java plugin that are read here, with their types.
     pub fn all_tasks(&self) -> BTreeMap<String, String> {
         let of_set = |set: &String| {
             [

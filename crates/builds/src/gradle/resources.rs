@@ -33,7 +33,7 @@ const IDLE: [&str; 12] = [
 struct CopySpec {
     directories: Directories,
     target: String,
-    /// Each with the patterns of the files that it changes. Without any it changes all.
+    /// The filters, each with the patterns of the files that it changes. A filter without patterns changes all files.
     filters: Vec<(Vec<String>, Arc<Filter>)>,
 }
 
@@ -157,7 +157,7 @@ impl Reader<'_> {
 }
 
 impl CopySpec {
-    /// Of several with one target, a filtered one wins.
+    /// Of several resources with one target, a filtered one wins.
     fn resources(&self) -> Vec<Resources> {
         let mut trees = self.directories.trees();
         for (patterns, filter) in &self.filters {
@@ -180,7 +180,7 @@ impl CopySpec {
     }
 }
 
-/// Of `expand(values)`, or of `filter(ReplaceTokens, tokens: values)`.
+/// Reads `expand(values)` or `filter(ReplaceTokens, tokens: values)`.
 fn filter(method: &str, setting: &Setting) -> Option<Filter> {
     let named = setting
         .arguments

@@ -9,7 +9,7 @@ use super::model::{Setting, task_name};
 use super::value::Value;
 use crate::{Kind, Tree};
 
-/// Of source sets, and of test tasks. Each is looked for in all settings.
+/// The most source sets, and the most test tasks. Each is looked for in all settings.
 pub(super) const MAX_ELEMENTS: usize = 64;
 
 /// Folders, with the patterns that hold for all of them.
@@ -50,7 +50,7 @@ impl Directories {
             .collect()
     }
 
-    /// `None` if the setting is no pattern, or is not known.
+    /// Returns `None` if the setting is no pattern, or is not known.
     pub fn take_pattern(&mut self, name: &str, setting: &Setting) -> Option<()> {
         match name {
             "include" | "includes" => setting.apply_to(&mut self.includes),
@@ -76,7 +76,7 @@ impl SourceSets {
             .unwrap_or_default()
     }
 
-    /// They are compiled together, so a class of a later set gives way to its namesake.
+    /// These source sets are compiled together, so a class of a later set gives way to its namesake.
     pub fn sources_of(&self, names: &[String]) -> Vec<Tree> {
         let mut trees: Vec<Tree> = Vec::new();
         for (index, name) in names.iter().enumerate() {
@@ -236,7 +236,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Also of `sourceSets.main.java.srcDirs`, by convention.
+    /// The folder that a value names, which may be `sourceSets.main.java.srcDirs`, taken by convention.
     fn source_folder(&self, value: &Value) -> Option<String> {
         match value.object().map(|it| (it.project, it.names())) {
             Some((project, names)) => match names[..] {

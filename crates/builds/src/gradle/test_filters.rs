@@ -4,15 +4,15 @@ use fancy_regex::escape;
 
 /// What a pattern of `includeTestsMatching` or `excludeTestsMatching` matches.
 pub(super) struct NamePattern {
-    /// For the path of a class file.
+    /// A regular expression for the path of a class file.
     pub regex: String,
-    /// Whether it means only some methods of those classes.
+    /// Whether the pattern means only some methods of those classes.
     pub has_methods: bool,
 }
 
 impl NamePattern {
-    /// Gradle matches it against `a.b.Class` and `a.b.Class.method`, and leaves the package out if it starts with a capital.
-    /// Here the usual capitals of names tell a class from a method.
+    /// Gradle matches a pattern against `a.b.Class` and `a.b.Class.method`, and leaves the package out if it starts
+    /// with a capital. Here the usual capitals of names tell a class from a method.
     pub fn of(pattern: &str) -> NamePattern {
         let is_class = |name: &str| name.trim_start_matches('*').starts_with(char::is_uppercase);
         let (classes, has_methods) = match pattern.rsplit_once('.').unwrap_or(("*", pattern)) {

@@ -56,7 +56,7 @@ const IDLE: [&str; 40] = [
     "testlogger",
     "timeout",
 ];
-/// Their blocks have settings of the task.
+/// Names whose blocks have settings of the task.
 const GROUPS: [&str; 5] = [
     "filter",
     "options",
@@ -87,7 +87,7 @@ struct Draft {
     excluded_names: Vec<String>,
     included_engines: Vec<String>,
     excluded_engines: Vec<String>,
-    /// TestNG's, by their places.
+    /// The places of TestNG's suite files.
     suite_files: Vec<String>,
 }
 
@@ -279,7 +279,7 @@ impl Reader<'_> {
         task
     }
 
-    /// By the paths of their sources.
+    /// The classes of these source sets, by the paths of their sources.
     fn classes_of(&self, names: &[&String], sets: &SourceSets) -> BTreeSet<String> {
         let trees = names.iter().flat_map(|it| sets.java(it));
         let paths = trees.flat_map(|tree| {
@@ -303,7 +303,7 @@ impl Draft {
         };
     }
 
-    /// `None` if the setting cannot be followed.
+    /// Returns `None` if the setting cannot be followed.
     fn take(&mut self, key: &str, setting: &Setting, folder: &str) -> Option<()> {
         let (task, first) = (&mut self.task, setting.first());
         match key {
@@ -411,7 +411,7 @@ impl Draft {
         Some(())
     }
 
-    /// Whether it takes every class that the other does. A class runs only in the first task that takes it.
+    /// Whether this task takes every class that the other does. A class runs only in the first task that takes it.
     fn has_classes_of(&self, other: &Draft) -> bool {
         let patterns = |it: &Draft| {
             [
@@ -454,7 +454,7 @@ impl Draft {
     }
 }
 
-/// Of a name and a value, or of maps. Gradle passes a null on as an empty text.
+/// Reads a name and a value, or maps of them. Gradle passes a null on as an empty text.
 fn pairs(setting: &Setting) -> Option<Vec<(String, String)>> {
     let text = |value: &Value| {
         if let Value::Null = value {

@@ -8,9 +8,9 @@ use jarlab_program::deployed_path;
 use super::syntax::Closure;
 use crate::places;
 
-/// In a text, a place follows this. So a path stays one when a script joins it with other text.
+/// Marks the start of a place within a text. So a path stays a path when a script joins it with other text.
 const PLACE: char = '\u{1}';
-/// In a text, it stands for a part that is not known.
+/// Stands for a part of a text that is not known.
 const GAP: char = '\u{2}';
 const MAX_NESTING: usize = 8;
 
@@ -20,7 +20,7 @@ pub(super) enum Value {
     Unknown,
     Null,
     Bool(bool),
-    /// Also a number or a file.
+    /// A string, a number or a file.
     Text(String),
     List(Vec<Value>),
     Map(BTreeMap<String, Value>),
@@ -32,7 +32,8 @@ pub(super) enum Value {
 #[derive(Clone, Default, PartialEq, Eq)]
 pub(super) struct Object {
     pub project: usize,
-    /// Empty for the project. A name that starts with `*` stands for all of a container's elements, or those of the type behind it.
+    /// The path is empty for the project. A name that starts with `*` stands for all of a container's elements, or
+    /// those of the type behind it.
     pub path: Vec<String>,
 }
 
@@ -84,7 +85,7 @@ impl Value {
         Value::Map(BTreeMap::from([(key.to_owned(), value)]))
     }
 
-    /// If all of it is known.
+    /// The value's text, if all of it is known.
     pub fn text(&self) -> Option<&str> {
         match self {
             Value::Text(text) if !text.contains(GAP) => Some(text),
@@ -93,7 +94,7 @@ impl Value {
         }
     }
 
-    /// As it appears within a string, with gaps for what is not known.
+    /// The value as it appears within a string, with gaps for what is not known.
     pub fn spelling(&self) -> String {
         match self {
             Value::Text(text) => text.clone(),
@@ -111,7 +112,7 @@ impl Value {
         }
     }
 
-    /// As a test sees it, with files at their paths on its disk.
+    /// The value as a test sees it, with files at their paths on its disk.
     pub fn deployed(&self) -> Option<String> {
         let mut parts = self.text()?.split(PLACE);
         Some(parts.next()?.to_owned() + &String::from_iter(parts.map(deployed_path)))
@@ -121,7 +122,8 @@ impl Value {
         self.text().is_some_and(|it| it.starts_with(PLACE))
     }
 
-    /// The place that it means in a script of the project in `base`, with a closing slash. `None` for an absolute path too.
+    /// The place that the value means in a script of the project in `base`, with a closing slash. An absolute path has
+    /// none.
     pub fn folder(&self, base: &str) -> Option<String> {
         match self.text()?.strip_prefix(PLACE) {
             Some(place) => Some(places::resolve("", place)),
@@ -172,7 +174,7 @@ impl Value {
         }
     }
 
-    /// Its items with theirs, or else itself.
+    /// The items of a list and of the lists within it, or else the value itself.
     pub fn items(&self) -> Vec<&Value> {
         match self {
             Value::List(items) => items.iter().flat_map(Value::items).collect(),
@@ -180,7 +182,7 @@ impl Value {
         }
     }
 
-    /// Roughly its size in words. `None` if it nests too deeply.
+    /// Roughly the value's size in words, or `None` if it nests too deeply.
     pub fn weight(&self, depth: usize) -> Option<usize> {
         (depth < MAX_NESTING).then_some(())?;
         let of_text = |text: &String| 1 + text.len() / 16;

@@ -10,7 +10,7 @@ use crate::libraries::{Artifact, Declarations, Dependency, Scope, Version};
 use crate::maven::Published;
 
 const BOOT_PLUGIN: &str = "org.springframework.boot";
-/// Of platforms that import each other.
+/// The most platforms that import each other.
 const MAX_PLATFORMS: usize = 200;
 
 fn constrain(declarations: &mut Declarations, artifact: &Artifact) {
@@ -23,7 +23,7 @@ fn constrain(declarations: &mut Declarations, artifact: &Artifact) {
     }
 }
 
-/// It wins over every other version, also a direct dependency's.
+/// A forced version wins over every other version, also a direct dependency's.
 fn force(declarations: &mut Declarations, artifact: &Artifact) {
     // In `[1,2)!!1.5`, the preferred version follows the strict range.
     let version = artifact
@@ -121,7 +121,8 @@ impl Reader<'_> {
             .or_else(|| plugins.next())
     }
 
-    /// Its versions replace those of transitive dependencies, but not those that the script states.
+    /// The versions of Spring's dependency management replace those of transitive dependencies, but not those that the
+    /// script states.
     fn read_spring_management(&mut self, declarations: &mut Declarations) {
         let mut bills = Vec::new();
         if self.has_plugin("io.spring.dependency-management") && self.has_plugin(BOOT_PLUGIN)

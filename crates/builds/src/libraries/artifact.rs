@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 pub struct Artifact {
     pub group: String,
     pub name: String,
-    /// Empty if it is unknown. Until it is resolved, it may be a range.
+    /// The version is empty if it is unknown. Until it is resolved, it may be a range.
     pub version: String,
-    /// Mostly empty.
+    /// The classifier is mostly empty.
     pub classifier: String,
     /// `jar` or `pom`.
     pub extension: String,
@@ -43,7 +43,7 @@ impl Artifact {
         )
     }
 
-    /// Whether no part of its path can lead out of a repository.
+    /// Whether no part of the artifact's path can lead out of a repository.
     pub(crate) fn is_plain(&self) -> bool {
         let is_name = |text: &str| {
             text.starts_with(|it: char| it.is_ascii_alphanumeric())
@@ -66,12 +66,12 @@ impl Artifact {
         )
     }
 
-    /// The folder of all its versions in a Maven repository, with a closing slash.
+    /// The folder of all the artifact's versions in a Maven repository, with a closing slash.
     pub fn folder(&self) -> String {
         format!("{}/{}/", self.group.replace('.', "/"), self.name)
     }
 
-    /// In a Maven repository.
+    /// The artifact's path in a Maven repository.
     pub fn path(&self) -> String {
         format!("{}{}/{}", self.folder(), self.version, self.file_name())
     }

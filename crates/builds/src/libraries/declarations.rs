@@ -6,13 +6,13 @@ use super::Artifact;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Scope {
-    /// It is passed on to the modules that depend on this one.
+    /// The dependency is passed on to the modules that depend on this one.
     #[default]
     Compile,
-    /// For the application and the tests of this module alone.
+    /// The dependency is for the application and the tests of this module alone.
     Provided,
     Test,
-    /// For compiling, and not for running. Maven has no such scope.
+    /// The dependency is for compiling, and not for running. Maven has no such scope.
     CompileOnly,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct Dependency {
     pub artifact: Artifact,
     /// The folder of the module that is meant, where the build names it by something other than coordinates.
     pub module: Option<String>,
-    /// `None` if it is not stated, which lets management give it.
+    /// The scope is `None` if it is not stated, which lets management give it.
     pub scope: Option<Scope>,
     pub is_optional: bool,
     /// Groups and names, each of which may be `*`.
@@ -46,10 +46,10 @@ impl Dependency {
 /// Which version of a library wins.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Conflicts {
-    /// As in Maven.
+    /// The version nearest to the module wins, as in Maven.
     #[default]
     Nearest,
-    /// As in Gradle.
+    /// The newest version wins, as in Gradle.
     Newest,
 }
 
@@ -60,13 +60,15 @@ pub(crate) struct Declarations {
     pub dependencies: Vec<Dependency>,
     /// The application's, then the tests'. `None` if processors are found on the class path.
     pub processors: [Option<Vec<Dependency>>; 2],
-    /// By [`Artifact::key`]. These set the version, the scope and further exclusions of what dependencies bring.
+    /// Managed dependencies, by [`Artifact::key`]. These set the version, the scope and further exclusions of what
+    /// dependencies bring.
     pub managed: BTreeMap<String, Dependency>,
-    /// By [`Artifact::key`]: versions that compete with the stated ones under [`Conflicts::Newest`], as a Gradle platform's do.
+    /// Versions, by [`Artifact::key`], that compete with the stated ones under [`Conflicts::Newest`], as a Gradle
+    /// platform's do.
     pub constraints: BTreeMap<String, String>,
     pub conflicts: Conflicts,
     /// Whether the build file names all the modules that this one needs.
     pub is_exact: bool,
-    /// Whether it may have more libraries than are known here, such as those of a parent that is missing.
+    /// Whether the module may have more libraries than are known here, such as those of a parent that is missing.
     pub may_have_more: bool,
 }

@@ -6,7 +6,7 @@ use bytes::Bytes;
 
 use super::{Artifact, Source};
 
-/// From a home folder. The user may name any folder along the way.
+/// The repositories' paths from a home folder. The user may name any folder along the way.
 const USUAL_PLACES: [(Arrangement, &str); 2] = [
     (Arrangement::Maven, ".m2/repository/"),
     (Arrangement::Gradle, ".gradle/caches/modules-2/files-2.1/"),

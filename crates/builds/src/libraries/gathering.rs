@@ -20,7 +20,7 @@ const MAX_BYTES: u64 = limits::MAX_INPUT_BYTES / 2;
     reason = "no front end sends its futures to another thread"
 )]
 pub trait Source {
-    /// Those of which it has a file. The artifact has only a group and a name.
+    /// The versions of which the repository has a file. The artifact has only a group and a name.
     async fn versions(&self, artifact: &Artifact) -> Vec<String>;
     async fn read(&self, artifact: &Artifact) -> Option<Bytes>;
 }
@@ -88,7 +88,7 @@ fn next_round(mut wanted: Vec<Artifact>) -> Vec<Artifact> {
     wanted
 }
 
-/// Without compression, so that each JAR stays a slice of the archive.
+/// Packs the files without compression, so that each JAR stays a slice of the archive.
 fn pack(files: &BTreeMap<String, Bytes>) -> std::io::Result<Vec<u8>> {
     let options = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));

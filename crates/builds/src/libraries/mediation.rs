@@ -14,7 +14,7 @@ pub(super) struct Node {
     pub artifact: Artifact,
     /// An index of the modules, if it is one of them.
     pub module: Option<usize>,
-    /// Whether its own dependencies are known.
+    /// Whether the library's own dependencies are known.
     pub is_described: bool,
     children: Vec<String>,
 }

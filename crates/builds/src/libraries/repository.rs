@@ -14,13 +14,13 @@ use crate::xml::Element;
 
 #[derive(Default)]
 pub(crate) struct Repository {
-    /// By path.
+    /// The POMs, by path.
     pub(super) poms: BTreeMap<String, StoredFile>,
     /// The paths of the JARs.
     pub(super) jars: BTreeSet<String>,
-    /// By an artifact's folder: versions that are to be had, beyond those of `poms` and `jars`.
+    /// The versions that are to be had beyond those of `poms` and `jars`, by an artifact's folder.
     pub(super) listings: BTreeMap<String, Vec<String>>,
-    /// Those without a version stand for the question which versions there are.
+    /// The artifacts that were asked for. One without a version stands for the question which versions there are.
     pub(super) asked: RefCell<BTreeSet<Artifact>>,
     parsed: RefCell<BTreeMap<String, Option<Rc<Element>>>>,
     pub(crate) published: RefCell<BTreeMap<Artifact, Option<Rc<Published>>>>,
@@ -48,7 +48,7 @@ impl Repository {
         }
     }
 
-    /// As it is written. `None` if it is not here, or cannot be read.
+    /// The artifact's POM as it is written, or `None` if that is not here or cannot be read.
     pub fn pom(&self, artifact: &Artifact) -> Option<Rc<Element>> {
         let pom = artifact.pom();
         let path = pom.path();
@@ -67,14 +67,14 @@ impl Repository {
             .clone()
     }
 
-    /// Its place among the project's files.
+    /// The place of the artifact's JAR among the project's files.
     pub fn jar(&self, artifact: &Artifact) -> Option<String> {
         let path = artifact.path();
         (!artifact.version.is_empty() && self.ask(artifact) && self.jars.contains(&path))
             .then(|| format!("{ARCHIVE}!/{path}"))
     }
 
-    /// The oldest comes first.
+    /// The artifact's versions, the oldest first.
     pub fn versions(&self, artifact: &Artifact) -> Vec<String> {
         self.ask(&Artifact::jar(&artifact.group, &artifact.name, ""));
         let folder = artifact.folder();

@@ -61,7 +61,8 @@ struct Resolver<'a> {
 }
 
 impl Resolver<'_> {
-    /// For compiling the application, compiling the tests, and running them. Also says whether the last may have the vintage engine.
+    /// The class paths for compiling the application, compiling the tests, and running them. Also says whether the last
+    /// may have the vintage engine.
     fn class_paths(&self) -> ([Needs; 3], bool) {
         let declarations = self.mediator.declarations;
         let mut roots = declarations.dependencies.clone();
@@ -152,7 +153,7 @@ impl Resolver<'_> {
             })
     }
 
-    /// One of the very version, or else the nearest that no other module's build has put there.
+    /// Finds a dropped JAR of the very version, or else the nearest that no other module's build has put there.
     fn dropped_jar(&self, artifact: &Artifact) -> Option<String> {
         let name = artifact.file_name();
         let is_exact = |place: &str| last_name(place) == name;

@@ -68,7 +68,7 @@ impl PartialOrd for Version {
     }
 }
 
-/// Whether it stands for several versions: a range, Gradle's `1.+`, or the latest.
+/// Whether the requirement stands for several versions: a range, Gradle's `1.+`, or the latest.
 pub(super) fn is_open(wanted: &str) -> bool {
     wanted.starts_with(['[', '(']) || wanted.ends_with('+') || is_latest(wanted)
 }

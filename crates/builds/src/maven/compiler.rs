@@ -12,7 +12,7 @@ use crate::libraries::Dependency;
 use crate::options::parse_level;
 use crate::{Options, Processing, TestTask, Tree};
 
-/// They are on the processor path to check the code, and write none.
+/// Libraries that are on the processor path to check the code, and write none.
 const CHECKERS: [&str; 4] = [
     "com.google.errorprone",
     "com.uber.nullaway",
@@ -20,7 +20,7 @@ const CHECKERS: [&str; 4] = [
     "tech.picnic.error-prone-support",
 ];
 
-/// With whether it is a release.
+/// The Java level that the execution states, and whether it is stated as a release.
 pub(super) fn stated_level(execution: &Execution, names: &Names) -> Option<(u32, bool)> {
     let pom = execution.pom;
     let setting = |name: &str| execution.setting(name, &format!("maven.compiler.{name}"));
@@ -100,7 +100,7 @@ pub(super) fn processors(execution: &Execution, published: &Published) -> Option
     )
 }
 
-/// `transfers` loses those that fill a folder of sources, whose originals are compiled instead.
+/// `transfers` loses the transfers that fill a folder of sources, whose originals are compiled instead.
 pub(super) fn sources(
     pom: &Pom,
     names: &Names,

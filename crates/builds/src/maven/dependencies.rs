@@ -14,14 +14,14 @@ const MAX_IMPORT_DEPTH: usize = 8;
 #[derive(Default)]
 pub(crate) struct Published {
     pub dependencies: Vec<Dependency>,
-    /// By [`Artifact::key`].
+    /// Managed dependencies, by [`Artifact::key`].
     pub managed: BTreeMap<String, Dependency>,
-    /// Its one dependency then says where to, and it has no JAR itself.
+    /// A relocated artifact has no JAR, and its one dependency says where it has moved.
     pub is_relocated: bool,
 }
 
 impl Published {
-    /// `None` if the repository lacks its POM.
+    /// Returns `None` if the repository lacks the artifact's POM.
     pub fn of(artifact: &Artifact, repository: &Repository) -> Option<Rc<Published>> {
         Published::at_depth(artifact, repository, 0)
     }

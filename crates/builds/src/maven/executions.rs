@@ -4,7 +4,7 @@ use super::merging::{Merge, merge, merge_configuration};
 use super::pom::Pom;
 use crate::xml::Element;
 
-/// Those that `mvn test` does not come to.
+/// The phases that `mvn test` does not come to.
 const LATER_PHASES: [&str; 11] = [
     "none",
     "prepare-package",
@@ -38,7 +38,7 @@ pub(super) struct Execution<'a> {
 }
 
 impl Pom {
-    /// With its managed settings. `None` if the build does not use it.
+    /// The plugin with its managed settings, or `None` if the build does not use it.
     pub(super) fn plugin(&self, name: &str) -> Option<Element> {
         let find = |path| {
             self.project
@@ -56,7 +56,7 @@ impl Pom {
         Some(plugin)
     }
 
-    /// Those that `mvn test` runs, the default one first.
+    /// The executions that `mvn test` runs, the default one first.
     pub(super) fn executions(&self, name: &str, goal: &str) -> Vec<Execution<'_>> {
         let Some(plugin) = self.plugin(name) else {
             return Vec::new();
@@ -120,7 +120,8 @@ impl Execution<'_> {
             .is_some_and(|it| it.eq_ignore_ascii_case("true"))
     }
 
-    /// Its items have any names. Without items, its own text is the list.
+    /// Reads a parameter as a list, whose items may have any names. Without items, the parameter's own text is the
+    /// list.
     pub fn list(&self, parameter: &str) -> Vec<String> {
         let Some(list) = self.configuration.child(parameter) else {
             return Vec::new();

@@ -26,11 +26,11 @@ const SYSTEM: [(&str, &str); 12] = [
 
 #[derive(Default)]
 pub(super) struct Invocation {
-    /// Those given with `-D`, which go before a POM's.
+    /// The properties given with `-D`, which go before a POM's.
     pub properties: BTreeMap<String, String>,
-    /// Those given with `-P`. One that starts with `!` or `-` is turned off.
+    /// The profiles given with `-P`. One that starts with `!` or `-` is turned off.
     profiles: Vec<String>,
-    /// The folder in which it starts.
+    /// The folder in which Maven starts.
     root: String,
 }
 
@@ -64,7 +64,7 @@ impl Invocation {
         invocation
     }
 
-    /// Those that a POM may overrule.
+    /// The properties that a POM may overrule.
     pub fn system_properties(&self) -> impl Iterator<Item = (&'static str, String)> {
         let folders = [
             "user.dir",
@@ -109,7 +109,7 @@ impl Invocation {
         profiles
     }
 
-    /// It needs a condition, and all of its conditions.
+    /// An activation is met if it has a condition, and all of its conditions hold.
     fn meets(&self, activation: &Element, exists: &dyn Fn(&str) -> bool) -> bool {
         let holds = |condition: &Element| match condition.name.as_str() {
             "jdk" => Some(is_jdk(condition.text())),

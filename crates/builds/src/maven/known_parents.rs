@@ -7,7 +7,7 @@ const UTF_8: &str = "<project.build.sourceEncoding>UTF-8</project.build.sourceEn
 
 /// Commons' parent has set the release since this version.
 const COMMONS_WITH_RELEASE: &str = "57";
-/// It was Latin-1 before.
+/// The first version of the Commons parent whose encoding is UTF-8. It was Latin-1 before.
 const COMMONS_WITH_UTF_8: &str = "79";
 
 pub(super) fn stand_in(parent: &Artifact) -> Option<Element> {

@@ -128,7 +128,7 @@ fn is_passed_on(element: &Element, how: Merge) -> bool {
     how == Merge::Injection || element.value("inherited") != Some("false")
 }
 
-/// Without the plugins and executions that are not inherited.
+/// The element without the plugins and executions that are not inherited.
 fn inheritable(element: &Element, how: Merge) -> Element {
     let children = element.children.iter().filter(|it| is_passed_on(it, how));
     Element {

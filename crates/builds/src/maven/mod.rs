@@ -27,7 +27,7 @@ use crate::{Diagnostic, Half, Kind, Module, Tool};
 const POM: &str = "pom.xml";
 const BUILD_HELPER: &str = "build-helper-maven-plugin";
 
-/// Each is part of the name of a plugin that writes sources or changes classes.
+/// Parts of the names of plugins that write sources or change classes.
 pub(crate) const GENERATORS: [&str; 17] = [
     "antlr",
     "aspectj",
@@ -70,7 +70,7 @@ struct Names {
     resources_added_by: &'static str,
     /// The templating plugin's goal, and its parameter for the folder.
     templates: (&'static str, &'static str),
-    /// The first that is set counts.
+    /// The parameters for the Java level, of which the first that is set counts.
     levels: &'static [&'static str],
     patterns: [&'static str; 2],
     argument: &'static str,
@@ -109,7 +109,7 @@ const HALVES: [Names; 2] = [
     },
 ];
 
-/// For each outermost `pom.xml`: its folder, and the modules that it builds.
+/// The folder of each outermost `pom.xml`, with the modules that it builds.
 pub(crate) fn reactors(
     project: &Project,
     problems: &mut Vec<Diagnostic>,
@@ -259,7 +259,7 @@ fn module(mut pom: Pom, checkout: &Checkout) -> Module {
     }
 }
 
-/// Those whose output a project that was never built lacks.
+/// The plugins whose output a project that was never built lacks.
 fn unfollowed_plugins(pom: &Pom, project: &Project) -> Vec<String> {
     let is_generated = project
         .sources

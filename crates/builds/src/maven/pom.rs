@@ -30,7 +30,7 @@ const UNNAMED: [&str; 7] = [
 /// The POMs among a project's files.
 pub(super) struct Checkout<'a> {
     pub project: &'a Project<'a>,
-    /// Those that could be read, by folder.
+    /// The POMs that could be read, by folder.
     pub poms: &'a BTreeMap<&'a str, Rc<Element>>,
     pub invocation: Invocation,
 }
@@ -82,14 +82,14 @@ impl Checkout<'_> {
 }
 
 pub(super) struct Pom {
-    /// Not yet interpolated.
+    /// The `project` element, not yet interpolated.
     pub project: Element,
     pub properties: Properties,
-    /// Those given to Maven with `-D`.
+    /// The properties given to Maven with `-D`.
     pub user_properties: BTreeMap<String, String>,
-    /// Empty for one from a repository.
+    /// The POM's folder, which is empty for a POM from a repository.
     pub folder: String,
-    /// One that is neither among the files nor in the repository.
+    /// A parent that is neither among the files nor in the repository.
     pub missing_parent: Option<Artifact>,
     /// Whether what that parent means is known all the same.
     pub has_stand_in: bool,
@@ -211,7 +211,7 @@ impl Pom {
         properties.add_defaults(model);
     }
 
-    /// `None` if it is empty, or needs a property that nothing here defines.
+    /// The interpolated value, or `None` if it is empty or needs a property that nothing here defines.
     pub fn value(&self, element: &Element, path: &str) -> Option<String> {
         self.values(element, path).into_iter().next()
     }
@@ -226,7 +226,7 @@ impl Pom {
             .filter(|it| !it.is_empty() && !it.contains("${"))
     }
 
-    /// Whether it only lists modules, and builds nothing itself.
+    /// Whether the POM only lists modules, and builds nothing itself.
     pub fn is_aggregator(&self) -> bool {
         self.project.value("packaging") == Some("pom") && self.project.child("modules").is_some()
     }
@@ -245,7 +245,7 @@ impl Pom {
         place_of(&self.folder, path)
     }
 
-    /// The same for a file.
+    /// The place of the file that a path in this POM means.
     pub fn file(&self, path: &str) -> String {
         self.place(path).trim_end_matches('/').to_owned()
     }

@@ -29,7 +29,7 @@ impl Transfer {
     }
 }
 
-/// Those of one half. Later ones overwrite earlier ones.
+/// The resources of one half. Later ones overwrite earlier ones.
 pub(super) fn of_half(pom: &Pom, names: &Names, documents: &Documents) -> Vec<Transfer> {
     let Some(execution) = pom
         .executions(RESOURCES, names.resources_goal)
@@ -61,7 +61,7 @@ pub(super) fn of_half(pom: &Pom, names: &Names, documents: &Documents) -> Vec<Tr
     transfers
 }
 
-/// Those of `copy-resources`, which may go anywhere.
+/// The transfers of `copy-resources`, which may go anywhere.
 pub(super) fn copied(pom: &Pom, documents: &Documents) -> Vec<Transfer> {
     let mut transfers = Vec::new();
     for execution in pom.executions(RESOURCES, "copy-resources") {

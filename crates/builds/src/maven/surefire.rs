@@ -23,7 +23,7 @@ const SET_TOO_LATE: [&str; 8] = [
     "user.language",
     "user.region",
 ];
-/// Each changes which tests run or what they see.
+/// Settings that change which tests run or what they see.
 const UNFOLLOWED: [&str; 7] = [
     "additionalClasspathDependencies",
     "classpathDependencyExcludes",
@@ -276,8 +276,8 @@ impl Reader<'_> {
         }
     }
 
-    /// Of `<key>value</key>`, and of `<property>` with a name and a value. One that needs an undefined property is not set,
-    /// and is named unless that is a variable of the environment, which the build lacks too.
+    /// Reads `<key>value</key>`, and `<property>` with a name and a value. A pair that needs an undefined property is
+    /// not set, and is named unless that is a variable of the environment, which the build lacks too.
     fn pairs(&mut self, parameter: &str) -> BTreeMap<String, String> {
         let execution = self.execution;
         let pair = |item: &Element| {
@@ -310,7 +310,7 @@ fn items(list: &str) -> impl Iterator<Item = String> {
         .filter(|it| !it.is_empty())
 }
 
-/// Says whether it could. Those of methods cannot.
+/// Returns whether the pattern could be added. A pattern for methods cannot.
 fn add_pattern(patterns: &mut ClassPatterns, pattern: &str) -> bool {
     if pattern.contains('#') {
         return false;
@@ -356,7 +356,7 @@ fn prefers_platform(pom: &Pom, dependencies: &[Dependency]) -> bool {
             .is_none_or(|it| releases.contains(&Version::of(&it)))
 }
 
-/// By the provider that Surefire would choose.
+/// The frameworks that run, by the provider that Surefire would choose.
 fn frameworks(pom: &Pom, dependencies: &[Dependency]) -> Frameworks {
     let plugin = pom.plugin(SUREFIRE).unwrap_or_default();
     let own = pom.values(&plugin, "dependencies/dependency/artifactId");

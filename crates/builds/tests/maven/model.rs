@@ -216,3 +216,19 @@ fn mavens_own_properties_reach_the_tests_and_an_undefined_one_is_named() {
     );
     assert!(matches!(&module.unhonoured[..], [it] if it.contains("settings.localRepository")));
 }
+
+#[test]
+fn a_build_is_resolved_once_however_often_its_files_are_opened() {
+    let files = inputs(&project(""));
+    let resolve = |files: &[InputFile]| Layout::of(&Program::open(files).unwrap());
+    let first = resolve(&files);
+    assert!(Arc::ptr_eq(&first, &resolve(&files.clone())));
+
+    let mut edited = files.clone();
+    let pom = edited.iter_mut().find(|it| it.path.ends_with("pom.xml"));
+    pom.unwrap().bytes = "<project".into();
+    assert_eq!(
+        [first, resolve(&edited)].map(|it| it.problems.len()),
+        [0, 1]
+    );
+}

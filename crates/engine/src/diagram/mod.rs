@@ -22,7 +22,7 @@ pub enum Focus {
     #[default]
     Whole,
     Package(PackageScope),
-    /// An index into [`Problem::tangles`].
+    /// An index into [`Problem::cyclic_components`].
     Cycle(u32),
     Neighbours(ClassId),
 }

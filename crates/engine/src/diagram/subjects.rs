@@ -24,7 +24,7 @@ pub fn choose(
             .filter(|&id| scope.contains(graph.class(id).package()))
             .collect(),
         Focus::Cycle(index) => problem
-            .tangles
+            .cyclic_components
             .get(*index as usize)
             .cloned()
             .unwrap_or_default(),

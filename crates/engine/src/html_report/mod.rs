@@ -143,7 +143,7 @@ impl Findings<'_> {
             "{}, {} and {}. {}, at a cost of {:.4}. {}.",
             count(problem.graph.classes().len(), "class"),
             count(problem.graph.edges().len(), "dependency"),
-            count(problem.tangles.len(), "cycle"),
+            count(problem.cyclic_components.len(), "cycle"),
             count(self.plan.stubs.len(), "stub"),
             self.plan.score.cost,
             self.method

@@ -4,13 +4,13 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Budget, Method, SelectionSettings, Selector, Share, Worth};
+use super::{Budget, Method, Retention, SelectionSettings, Selector, Share};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     pub method: Method,
     /// By budget, as far as they are done: the mean over the seeds. `None` where the method cannot keep to it.
-    pub points: Vec<Option<Worth>>,
+    pub points: Vec<Option<Retention>>,
 }
 
 /// It advances by one method and budget at a time, so that a worker can answer in between.
@@ -76,12 +76,12 @@ impl Comparison {
     }
 }
 
-fn mean(worths: &[Worth]) -> Worth {
-    let mean = |part: fn(&Worth) -> Share| Share {
+fn mean(worths: &[Retention]) -> Retention {
+    let mean = |part: fn(&Retention) -> Share| Share {
         kept: worths.iter().map(|worth| part(worth).kept).sum::<f64>() / worths.len() as f64,
         of: part(&worths[0]).of,
     };
-    Worth {
+    Retention {
         tests: mean(|it| it.tests),
         cost: mean(|it| it.cost),
         coverage: mean(|it| it.coverage),

@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Explanation, Function, Pick, Place, Reach, Reason, SelectionSettings, Share, Status, Test,
-    TestIndex, Worth,
+    Explanation, Function, Pick, Reach, Reason, Retention, SelectionSettings, Share, Status, Test,
+    TestIndex, TestPlacement,
 };
 use crate::wording::{count, number, percent};
 
@@ -36,7 +36,7 @@ pub struct SelectionOutcome {
     /// By test: its index among the picks.
     pub ranks: Vec<Option<u32>>,
     pub explanation: Explanation,
-    pub worth: Worth,
+    pub worth: Retention,
     pub missed: Vec<MissedMutant>,
     /// How many pictures the step-through of K-means has. 0 for a method that does not cluster.
     pub steps: u32,
@@ -44,7 +44,7 @@ pub struct SelectionOutcome {
 }
 
 impl SelectionOutcome {
-    pub fn place(&self, test: TestIndex) -> Option<Place> {
+    pub fn place(&self, test: TestIndex) -> Option<TestPlacement> {
         *self.explanation.places.get(test.index())?
     }
 
@@ -62,7 +62,7 @@ impl SelectionOutcome {
 
     /// `30 of 100 tests (30%), at 12% of the cost. They keep 98% of the covered branches and blocks.`
     pub fn summary(&self) -> String {
-        let Worth {
+        let Retention {
             tests,
             cost,
             coverage,
@@ -90,7 +90,7 @@ impl SelectionOutcome {
             )
         });
         let killed = mutants.filter(|it| it.of > 0.0).map(|it| {
-            let mutants = match self.settings.wishes.use_kills {
+            let mutants = match self.settings.constraints.use_kills {
                 true => count(it.of as usize, "held-back mutant"),
                 false => count(it.of as usize, "mutant") + " that the suite kills",
             };
@@ -139,7 +139,7 @@ impl SelectionOutcome {
         }
     }
 
-    fn why_taken(&self, pick: Pick, place: Place, functions: &[Function]) -> String {
+    fn why_taken(&self, pick: Pick, place: TestPlacement, functions: &[Function]) -> String {
         let cluster = &self.explanation.clusters[place.cluster as usize];
         let (name, size) = (place.cluster + 1, count(cluster.members.len(), "test"));
         let mut text = match pick.reason {

@@ -88,7 +88,7 @@ impl Service {
             Request::Draw(framing) => Some(Reply::Drawn(session.draw(&framing))),
             Request::Compare(settings) => {
                 self.comparison = settings.and_then(|settings| {
-                    let selector = session.selector(&settings.wishes).ok()?;
+                    let selector = session.selector(&settings.constraints).ok()?;
                     Some(Comparison::new(
                         selector,
                         settings,

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::picture::{self, Framing, Picture};
 use super::{
     Budget, Filter, Kills, Method, MissedMutant, ProfileOverview, Profiles, Reach, Reason,
-    Selection, SelectionOutcome, SelectionSettings, Selector, Status, TestIndex, Tool, Wishes,
-    table,
+    Selection, SelectionConstraints, SelectionOutcome, SelectionSettings, Selector, Status,
+    TestIndex, Tool, table,
 };
 use crate::wording::{count, number};
 use crate::{Download, EngineError};
@@ -25,7 +25,7 @@ pub enum Export {
 pub struct SelectionSession {
     profiles: Rc<Profiles>,
     kills: Option<Kills>,
-    /// It lasts for as long as the wishes and the kills do.
+    /// It lasts for as long as the constraints and the kills do.
     selector: Option<Rc<Selector>>,
     latest: Option<Latest>,
 }
@@ -64,12 +64,19 @@ impl SelectionSession {
         (self.kills, self.selector) = (kills, None);
     }
 
-    pub fn selector(&mut self, wishes: &Wishes) -> Result<Rc<Selector>, EngineError> {
-        let selector = match self.selector.take().filter(|it| it.wishes() == wishes) {
+    pub fn selector(
+        &mut self,
+        constraints: &SelectionConstraints,
+    ) -> Result<Rc<Selector>, EngineError> {
+        let selector = match self
+            .selector
+            .take()
+            .filter(|it| it.constraints() == constraints)
+        {
             Some(selector) => selector,
             None => Rc::new(Selector::new(
                 self.profiles.clone(),
-                wishes.clone(),
+                constraints.clone(),
                 self.kills.as_ref(),
             )?),
         };
@@ -89,9 +96,9 @@ impl SelectionSession {
         if settings.method == Method::Profile && !self.profiles.is_detailed() {
             settings.method = Method::ThreeFeatures;
         }
-        let selector = self.selector(&Wishes {
+        let selector = self.selector(&SelectionConstraints {
             takes_unprofiled: settings.budget == Budget::Coverage && self.profiles.is_detailed(),
-            ..settings.wishes.clone()
+            ..settings.constraints.clone()
         })?;
         let selection = selector.select(&settings)?;
         let mut ranks = vec![None; self.profiles.tests.len()];
@@ -200,7 +207,7 @@ impl SelectionSession {
             ));
         }
         match &self.kills {
-            None if settings.wishes.use_kills => {
+            None if settings.constraints.use_kills => {
                 notes.push("There is no kill matrix yet, so no kills were used.".to_owned())
             }
             Some(kills)

@@ -96,7 +96,7 @@ fn cycles_only_in(one: &Project, other: &Project) -> Vec<Vec<String>> {
         let problem = project.problem();
         let name = |&class| problem.graph.class(class).name.clone();
         problem
-            .tangles
+            .cyclic_components
             .iter()
             .map(|it| it.iter().map(name).collect())
             .collect()

@@ -35,7 +35,7 @@ fn pinning(tests: &[usize]) -> SelectionSession {
         clusters: Some(3),
         ..SelectionSettings::default()
     };
-    settings.wishes.pinned = tests.iter().map(|&test| TESTS[test].0.to_owned()).collect();
+    settings.constraints.pinned = tests.iter().map(|&test| TESTS[test].0.to_owned()).collect();
     session.select(settings).unwrap();
     session
 }
@@ -221,7 +221,7 @@ fn a_method_that_cannot_keep_to_one_budget_is_still_compared_at_the_others() {
         SelectionSettings::default(),
         vec![Budget::Coverage, Budget::Tests(50.0)],
     );
-    let selector = pinning(&[]).selector(&settings.wishes).unwrap();
+    let selector = pinning(&[]).selector(&settings.constraints).unwrap();
     let mut comparison = Comparison::new(selector, settings, budgets, 1);
     while !comparison.is_done() {
         comparison.advance();
@@ -243,7 +243,7 @@ fn keeping_all_coverage_takes_the_tests_whose_coverage_is_unknown() {
         SelectionSession::new(profiles(table)),
         SelectionSettings::default(),
     );
-    settings.wishes.excluded = ["unwanted".to_owned()].into();
+    settings.constraints.excluded = ["unwanted".to_owned()].into();
     let picks = &session.select(settings.clone()).unwrap().picks;
     assert_eq!(Vec::from_iter(picks.iter().map(|it| it.test.0)), [2, 0]);
     assert_eq!(picks[0].reason, Reason::Unprofiled);
@@ -279,7 +279,7 @@ fn a_filter_names_what_a_test_depends_on_and_a_class_without_methods_whole() {
         budget: Budget::Count(1),
         ..SelectionSettings::default()
     };
-    settings.wishes.pinned = ["a.BTest#last", "a.Spec#one"].map(str::to_owned).into();
+    settings.constraints.pinned = ["a.BTest#last", "a.Spec#one"].map(str::to_owned).into();
     session.select(settings).unwrap();
     let Filter { text, runs, .. } = session.filter(Tool::Maven).unwrap();
     assert_eq!(

@@ -6,7 +6,7 @@ use jarlab_program::Overlay;
 
 use super::{Build, Compiled};
 use crate::plan::SourceSet;
-use crate::processors::Surroundings;
+use crate::processors::ProcessorContext;
 use crate::source_file::SourceFile;
 use crate::staleness::generated::{folder_for, home_of};
 use crate::{Options, Processors};
@@ -17,9 +17,9 @@ impl Build {
         folder: &'a str,
         kind: Kind,
         module: Option<usize>,
-    ) -> Surroundings<'a> {
+    ) -> ProcessorContext<'a> {
         let compiled = self.compiled.iter();
-        Surroundings {
+        ProcessorContext {
             program: &self.program,
             layout: &self.plan.layout,
             compiled: compiled
@@ -48,7 +48,7 @@ impl Build {
         generated.filter(move |it| home_of(&it.place, &self.plan.layout) == Some(home))
     }
 
-    /// With the sources that stand in for those which are missing.
+    /// The set's processors, with the sources that stand in for those which are missing.
     pub(super) fn processors_of(&self, set: &SourceSet) -> (Processors, Vec<&SourceFile>) {
         let mut processors =
             (self.surroundings(&set.project, set.kind, set.module)).processors(&set.options);

@@ -8,11 +8,12 @@ use jarlab_program::names::{folder_of, last_name};
 use super::Build;
 use crate::Diagnostic;
 
-/// By the folder of a module, or of a project without a build file: `Kind::Tests` if only its tests are left out.
+/// What is left out, by the folder of a module or of a project without a build file. `Kind::Tests` means only its
+/// tests.
 #[derive(Default)]
 pub(super) struct LeftOut {
     pub projects: BTreeMap<String, Kind>,
-    /// For a problem that belongs to no one module, what it rules out of all of them.
+    /// What a problem that belongs to no one module rules out of all modules.
     everywhere: Option<Kind>,
 }
 
@@ -125,7 +126,7 @@ impl Build {
             .any(|it| !left_out.has(it, kind))
     }
 
-    /// As a user calls them.
+    /// The modules that are left out, as a user calls them.
     pub(super) fn names_of(&self, left_out: &LeftOut) -> Vec<String> {
         let layout = &self.plan.layout;
         let has_sets = |project: &str| self.plan.sets.iter().any(|it| it.project == project);

@@ -55,7 +55,7 @@ impl Compiled {
         }
     }
 
-    /// On the class path of a later set.
+    /// The rank of this output on the class path of a later set.
     fn rank(&self, layout: &Layout, later: &SourceSet, needs: Option<&Needs>) -> Option<Rank> {
         layout.rank(&later.project, needs, &self.folder(), self.role())
     }
@@ -66,7 +66,7 @@ pub struct Build {
     plan: Plan,
     javac: Javac,
     total: usize,
-    /// The first is being compiled.
+    /// The sets that are left, of which the first is being compiled.
     waiting: VecDeque<SourceSet>,
     failed: Vec<(SourceSet, Vec<Diagnostic>)>,
     /// A set has compiled since one failed, which may need it without importing from it.
@@ -105,7 +105,7 @@ impl Build {
         self.javac.supply(pack, bytes);
     }
 
-    /// `None` once it is done.
+    /// Returns `None` once the build is done.
     pub fn advance(&mut self) -> Option<BuildEvent> {
         match self.javac.advance() {
             None if self.is_done => return None,

@@ -10,6 +10,7 @@ use super::leaving::LeftOut;
 use super::{Build, Built, COMPILED, Compiled};
 use crate::dropped::parts;
 use crate::processors::lacks_processor;
+use crate::report::first_of;
 use crate::staleness::{BuiltSource, Freshness, OldClass};
 use crate::{Diagnostic, Failure, Report, dependencies, resources};
 
@@ -114,14 +115,14 @@ impl Build {
         if !self.compiled.is_empty() {
             overlay.libraries = self.plan.libraries.clone();
         }
-        let mut copyings = Vec::new();
+        let mut copies = Vec::new();
         for compiled in &self.compiled {
             compiled.add_classes(overlay);
             self.add_generated(compiled, overlay);
             let set = &compiled.set;
             // Otherwise the project's own build has copied them, with filters that may not be known here.
             if set.files.iter().all(|it| it.old_root.is_none()) {
-                copyings.extend(resources::all(layout, &set.resources, &compiled.folder()));
+                copies.extend(resources::all(layout, &set.resources, &compiled.folder()));
             }
         }
         // A half without sources may still have resources, which the tests find in its output.
@@ -134,10 +135,10 @@ impl Build {
                 .any(|it| it.project == module.folder && it.kind != Kind::Tests)
             {
                 let output = format!("{}{}", module.folder, half.kind.output());
-                copyings.extend(resources::all(layout, &half.resources, &output));
+                copies.extend(resources::all(layout, &half.resources, &output));
             }
         }
-        copyings
+        copies
             .iter()
             .chain(&self.plan.resources)
             .for_each(|it| it.add_to(overlay));
@@ -236,7 +237,8 @@ impl Build {
         }
     }
 
-    /// Such a setting, as a generator that does not run, may be why a module does not compile.
+    /// The unfollowed settings of the modules that failed. A generator that does not run, for example, may be why one
+    /// does not compile.
     fn unhonoured_of_failed(&self) -> BTreeSet<String> {
         let failed = self.failed.iter().filter(|it| !it.1.is_empty());
         let modules = failed.filter_map(|it| Some(&self.plan.layout.modules[it.0.module?]));
@@ -272,14 +274,14 @@ impl Build {
             .flat_map(|it| &it.files)
             .any(|it| it.old_root.is_none());
         let notes = [
-            first_of(strays.filter(|_| has_new_sources)).map(|it| format!("Not compiled, as no part of the application or its tests: {it}.")),
-            first_of(lingering.map(|it| it.file.place())).map(|it| {
+            first_of(1, strays.filter(|_| has_new_sources)).map(|it| format!("Not compiled, as no part of the application or its tests: {it}.")),
+            first_of(1, lingering.map(|it| it.file.place())).map(|it| {
                 format!("Left out, as left behind by a source that is gone: {it}. Add the source if it belongs to the project, or else build from clean.")
             }),
-            first_of(unchecked.filter(|_| failure != Some(Failure::Application))).map(|it| {
+            first_of(1, unchecked.filter(|_| failure != Some(Failure::Application))).map(|it| {
                 format!("The files’ times do not tell whether the classes are current, and their sources cannot be compiled here: {it}. If you have edited them since the last build, build the project again.")
             }),
-            first_of(self.outdated_generated.iter().cloned()).map(|it| {
+            first_of(1, self.outdated_generated.iter().cloned()).map(|it| {
                 format!("Generated from sources that have changed since, by an annotation processor that is not among these files: {it}. Add the processor’s JAR, or build the project again.")
             }),
         ];
@@ -290,12 +292,4 @@ impl Build {
             .chain(self.unhonoured_of_failed())
             .collect()
     }
-}
-
-fn first_of(mut places: impl Iterator<Item = String>) -> Option<String> {
-    let first = places.next()?;
-    Some(match places.count() {
-        0 => first,
-        others => format!("{first} and {others} more"),
-    })
 }

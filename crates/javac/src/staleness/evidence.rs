@@ -32,7 +32,8 @@ fn is_generated(place: &str) -> bool {
         .any(|it| place.contains(it))
 }
 
-/// Against the newest of the classes, since a compiler may leave those alone that it would not change.
+/// A source is dated against the newest of the classes, since a compiler may leave those alone that it would not
+/// change.
 fn age(source: &BuiltSource, built: &BuiltSource, timeline: &Timeline) -> Option<Ordering> {
     built
         .classes

@@ -16,7 +16,7 @@ use crate::Layout;
 use crate::source_file::SourceFile;
 
 const BUILD_FILES: [&str; 3] = ["pom.xml", "build.gradle", "build.gradle.kts"];
-/// In a build file, each is a sign of classes that have no source in the project's own folders.
+/// Words in a build file that suggest classes with no source in the project's own folders.
 const GENERATORS: [&str; 12] = [
     "antlr",
     "auto-value",

@@ -23,24 +23,24 @@ use crate::{CompiledClass, Declarations, Layout};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Freshness {
     Fresh,
-    /// Its classes are current, but do not tell Lombok's members from its own. It is compiled if it can be.
+    /// The source's classes are current, but do not tell Lombok's members from its own. It is compiled if it can be.
     Unmarked,
-    /// Nothing tells whether its classes are current, so it is compiled if it can be.
+    /// Nothing tells whether the source's classes are current, so it is compiled if it can be.
     Doubtful,
-    /// It was doubtful and cannot be compiled here, so its classes stand.
+    /// The source was doubtful and cannot be compiled here, so its classes stand.
     Unchecked,
-    /// Its classes do not count, whether or not it compiles.
+    /// The source's classes do not count, whether or not it compiles.
     Outdated,
 }
 
 /// A class among the input, of the application or of the tests.
 #[derive(Clone)]
 pub(crate) struct OldClass {
-    /// With slashes.
+    /// The class's name, with slashes.
     pub name: String,
     pub file: StoredFile,
     pub role: Role,
-    /// The folder in which its package starts.
+    /// The folder in which the class's package starts.
     pub root: String,
 }
 
@@ -79,7 +79,7 @@ impl BuiltSource {
         )
     }
 
-    /// Why compiling it here would not give the classes that its own build gives.
+    /// Why compiling the source here would not give the classes that its own build gives.
     pub fn obstacle(&self) -> Option<&'static str> {
         (!has_extension(&self.source.place, &["java"])).then_some("only Java is compiled here")
     }

@@ -106,7 +106,7 @@ pub(super) fn pair(program: &Program, replacements: &[Replacement]) -> Pairing {
     }
 }
 
-/// Without those of a JAR in a folder of libraries, which may be an earlier release.
+/// The project's classes, without those of a JAR in a folder of libraries, which may be an earlier release.
 fn own_classes(program: &Program) -> impl Iterator<Item = OldClass> {
     let own = parts(program).filter(|(_, part)| {
         matches!(part.role, Role::Application | Role::Tests)

@@ -16,7 +16,7 @@ const DONE: u32 = 2;
 const FAILED: u32 = 3;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Readiness {
+pub(crate) enum InitializationState {
     Initialized,
     /// The running thread is initialising the class, and so may use it. Others may not.
     UnderWayHere,
@@ -42,15 +42,15 @@ impl Vm {
         self.progress(class) == DONE
     }
 
-    pub(crate) fn initialize(&mut self, id: ClassId) -> Flow<Readiness> {
+    pub(crate) fn initialize(&mut self, id: ClassId) -> Flow<InitializationState> {
         if self.is_initialized(&self.classes[id]) {
-            return Ok(Readiness::Initialized);
+            return Ok(InitializationState::Initialized);
         }
         let class = self.classes[id].clone();
         let initializer: u32 = self.arena.read(class.block + block::INITIALIZING_THREAD);
         match self.progress(&class) {
             UNDER_WAY if initializer == self.state.threads.running.id => {
-                Ok(Readiness::UnderWayHere)
+                Ok(InitializationState::UnderWayHere)
             }
             UNDER_WAY => Err(self.block(Wait::Initialization(id), None)),
             FAILED => {
@@ -61,7 +61,7 @@ impl Vm {
                     vec![self.mirror(id)?.0, failure],
                 ))
             }
-            _ if self.initialize_without_code(&class)? => Ok(Readiness::Initialized),
+            _ if self.initialize_without_code(&class)? => Ok(InitializationState::Initialized),
             _ => Err(Trap::Upcall(
                 RUNTIME,
                 "initialize",
@@ -112,7 +112,7 @@ impl Vm {
         first
     }
 
-    /// False if another thread got there first.
+    /// Returns false if another thread got there first.
     pub(crate) fn begin_initialization(&mut self, class: &Class) -> Flow<bool> {
         if self.progress(class) != NOT_STARTED {
             return Ok(false);

@@ -31,7 +31,7 @@ pub(crate) fn bytes_of(value: Type) -> u32 {
 
 /// A class whose supertypes have been resolved.
 #[derive(Default)]
-pub(crate) struct Blueprint {
+pub(crate) struct ResolvedClass {
     pub definition: Rc<ClassDefinition>,
     pub file: Bytes,
     pub loader: LoaderId,
@@ -53,7 +53,7 @@ pub(super) struct Identity(
     Option<ClassId>,
 );
 
-impl Blueprint {
+impl ResolvedClass {
     pub(super) fn identity(&self) -> Identity {
         let supertypes = self
             .superclass
@@ -72,14 +72,14 @@ impl Blueprint {
 }
 
 impl Classes {
-    pub fn add(&mut self, blueprint: Blueprint) -> Flow<ClassId> {
-        let Blueprint {
+    pub fn add(&mut self, resolved_class: ResolvedClass) -> Flow<ClassId> {
+        let ResolvedClass {
             definition,
             loader,
             superclass,
             interfaces,
             ..
-        } = blueprint;
+        } = resolved_class;
         let id = ClassId(self.table.len() as u32);
         let parent = superclass.map(|it| self[it].clone());
         let is = |name: &str| loader.is_boot() && &*definition.name == name;
@@ -131,18 +131,18 @@ impl Classes {
         supertypes.push(id);
         supertypes.sort_unstable();
         supertypes.dedup();
-        let element_type = blueprint.element.map(|it| self[it].value_type);
+        let element_type = resolved_class.element.map(|it| self[it].value_type);
         let class = Rc::new(Class {
             id,
-            file: blueprint.file,
+            file: resolved_class.file,
             version: 0,
             name: definition.name.clone(),
             loader,
             superclass,
             interfaces,
             supertypes: supertypes.into(),
-            value_type: blueprint.primitive.unwrap_or(Type::Reference),
-            element: blueprint.element,
+            value_type: resolved_class.primitive.unwrap_or(Type::Reference),
+            element: resolved_class.element,
             element_bytes: element_type.map_or(0, bytes_of),
             holds_references: element_type == Some(Type::Reference),
             instance_bytes: instance.end.next_multiple_of(8),
@@ -158,9 +158,9 @@ impl Classes {
             block,
             has_initializer: definition.methods.iter().any(|it| it.is("<clinit>", "()V")),
             first_method: self.owners.len() as u32,
-            hidden: blueprint.hidden,
-            host: blueprint.host,
-            probes: blueprint.probes,
+            hidden: resolved_class.hidden,
+            host: resolved_class.host,
+            probes: resolved_class.probes,
             definition,
         });
         self.add_methods(&class);

@@ -5,9 +5,10 @@ use std::rc::Rc;
 use bytes::Bytes;
 use jarlab_program::bytecode::{ClassDefinition, Name, Type, descriptor, flags};
 use jarlab_program::classfile::Damage;
+use jarlab_program::classfile::{NEWEST_MAJOR_VERSION, release_of};
 use jarlab_program::names::parent_of;
 
-use super::{Blueprint, Class, ClassId, LoaderId, block};
+use super::{Class, ClassId, LoaderId, ResolvedClass, block};
 use crate::Vm;
 use crate::checkpoint::Named;
 use crate::flow::{AGENTS, Flow, RUNTIME, Trap, illegal_argument, incompatible, raise};
@@ -15,7 +16,6 @@ use crate::library::JAVA_HOME;
 use crate::memory::Ref;
 use crate::probes::Provenance;
 
-const NEWEST_MAJOR_VERSION: u16 = 44 + jarlab_program::JAVA_RELEASE as u16;
 const MAX_DIMENSIONS: usize = 255;
 
 /// What is thrown when there is no such class.
@@ -37,7 +37,7 @@ impl Missing {
 /// A guest's request to define a class.
 pub(crate) struct Definition {
     pub loader: LoaderId,
-    /// With slashes, if the guest gave one.
+    /// The class's name with slashes, if the guest gave one.
     pub name: Option<String>,
     pub bytes: Bytes,
     pub hidden: bool,
@@ -59,12 +59,12 @@ impl Vm {
                 flags,
                 ..Default::default()
             };
-            let blueprint = Blueprint {
+            let resolved_class = ResolvedClass {
                 definition: definition.into(),
                 primitive: Some(primitive),
                 ..Default::default()
             };
-            known.primitives[primitive as usize] = self.classes.add(blueprint)?;
+            known.primitives[primitive as usize] = self.classes.add(resolved_class)?;
         }
         for (array, element) in known.arrays.iter_mut().zip(known.primitives) {
             *array = self.array_class(element)?;
@@ -111,7 +111,7 @@ impl Vm {
         )
     }
 
-    /// For a field descriptor, or `V`.
+    /// Resolves a field descriptor, or `V`.
     pub(crate) fn resolve_type(&mut self, from: &Class, descriptor: &str) -> Flow<ClassId> {
         match Type::of(descriptor) {
             Type::Reference => self.resolve_class(from, descriptor::class_name(descriptor)),
@@ -174,7 +174,7 @@ impl Vm {
         }
         let access = component.modifiers() & (flags::PUBLIC | flags::PROTECTED | flags::PRIVATE);
         let flags = access | flags::FINAL | flags::ABSTRACT;
-        let blueprint = Blueprint {
+        let resolved_class = ResolvedClass {
             definition: ClassDefinition {
                 name: name.into(),
                 flags,
@@ -188,9 +188,9 @@ impl Vm {
                 self.library_class("java/io/Serializable")?,
             ],
             element: Some(element),
-            ..Blueprint::default()
+            ..ResolvedClass::default()
         };
-        let array = self.classes.add(blueprint)?;
+        let array = self.classes.add(resolved_class)?;
         self.classes.arrays.insert(element, array);
         Ok(array)
     }
@@ -219,16 +219,16 @@ impl Vm {
         if &*definition.name != name {
             return Ok(None);
         }
-        let blueprint = Blueprint {
+        let resolved_class = ResolvedClass {
             file: bytes,
-            ..self.blueprint(LoaderId::BOOT, definition)?
+            ..self.resolved_class(LoaderId::BOOT, definition)?
         };
-        let class = self.classes.add(blueprint)?;
+        let class = self.classes.add(resolved_class)?;
         self.classes.library.insert(name.into(), class);
         Ok(Some(class))
     }
 
-    /// Among the classes that the guest has defined in the boot loader, or that an agent has offered to it.
+    /// Looks among the classes that the guest has defined in the boot loader, or that an agent has offered to it.
     fn find_on_boot_path(&mut self, name: &str) -> Flow<Option<ClassId>> {
         let class = self.find_loaded(LoaderId::BOOT, name);
         if class.is_none() && self.state.agents.boot_classes.contains(name) {
@@ -248,7 +248,10 @@ impl Vm {
             return Err(Missing::NoClassDefFound.trap(&format!("{asked} (wrong name: {name})")));
         }
         if definition.major_version > NEWEST_MAJOR_VERSION {
-            let (version, newest) = (definition.major_version - 44, jarlab_program::JAVA_RELEASE);
+            let (version, newest) = (
+                release_of(definition.major_version),
+                jarlab_program::JAVA_RELEASE,
+            );
             return Err(crate::flow::unsupported(format!(
                 "Java {version}, for which {} was compiled (the newest is {newest})",
                 name.replace('/', ".")
@@ -257,11 +260,11 @@ impl Vm {
         if definition.superclass.is_none() || name.starts_with('[') {
             return Err(Damage::Malformed.into());
         }
-        let mut blueprint = Blueprint {
+        let mut resolved_class = ResolvedClass {
             hidden: request.hidden,
             host: request.host,
             file: request.bytes,
-            ..self.blueprint(request.loader, definition)?
+            ..self.resolved_class(request.loader, definition)?
         };
         if !request.hidden && self.find_loaded(request.loader, &name).is_some() {
             let message = format!(
@@ -272,7 +275,7 @@ impl Vm {
         }
 
         let module = self.module_of_package(request.loader, parent_of(&name));
-        let identity = (blueprint.identity(), module);
+        let identity = (resolved_class.identity(), module);
         let mut earlier = self
             .classes
             .made
@@ -287,9 +290,9 @@ impl Vm {
                     true => Provenance::Agent,
                     false => self.provenance_in(request.loader),
                 };
-                blueprint.probes =
-                    self.probes_of(&blueprint.definition, &blueprint.file, provenance);
-                let class = self.classes.add(blueprint)?;
+                resolved_class.probes =
+                    self.probes_of(&resolved_class.definition, &resolved_class.file, provenance);
+                let class = self.classes.add(resolved_class)?;
                 self.classes.made.entry(identity).or_default().push(class);
                 class
             }
@@ -335,7 +338,11 @@ impl Vm {
         }
     }
 
-    fn blueprint(&mut self, loader: LoaderId, definition: Rc<ClassDefinition>) -> Flow<Blueprint> {
+    fn resolved_class(
+        &mut self,
+        loader: LoaderId,
+        definition: Rc<ClassDefinition>,
+    ) -> Flow<ResolvedClass> {
         let mut supertype = |name: &Name, as_interface: bool| {
             let id = self.load(loader, name, Missing::NoClassDefFound)?;
             let (class, own) = (&self.classes[id], definition.name.replace('/', "."));
@@ -359,16 +366,16 @@ impl Vm {
             .superclass
             .as_ref()
             .map(|name| supertype(name, false));
-        Ok(Blueprint {
+        Ok(ResolvedClass {
             superclass: superclass.transpose()?,
             interfaces,
             definition,
             loader,
-            ..Blueprint::default()
+            ..ResolvedClass::default()
         })
     }
 
-    /// Null is the boot loader.
+    /// A loader that is null is the boot loader.
     pub(crate) fn loader_id(&mut self, loader: Ref) -> Flow<LoaderId> {
         if loader.is_null() {
             return Ok(LoaderId::BOOT);

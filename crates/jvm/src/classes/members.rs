@@ -71,7 +71,7 @@ fn declared(class: &Rc<Class>, name: &str, descriptor: &str) -> Option<Method> {
     })
 }
 
-/// As HotSpot words it: `'void a.B.run(int)'`.
+/// A method as HotSpot words it: `'void a.B.run(int)'`.
 fn quoted(owner: &Class, name: &str, descriptor: &str) -> String {
     let Ok(parts) = MethodDescriptor::parse(descriptor) else {
         return name.to_owned();

@@ -24,7 +24,7 @@ const UNNAMED_MODULE: Field<Ref> = Field::new("java/lang/ClassLoader", "unnamedM
 const WRITTEN_FLAGS: u16 = 0x7FFF;
 
 impl Class {
-    /// As in the source: a nested class's own flags lack `private`, `protected` and `static`.
+    /// The modifiers as in the source: a nested class's own flags lack `private`, `protected` and `static`.
     pub fn modifiers(&self) -> u16 {
         let nesting = self.definition.nesting().filter(|_| !self.hidden);
         nesting.map_or(self.definition.flags, |it| it.flags) & !flags::SUPER & WRITTEN_FLAGS
@@ -58,7 +58,7 @@ impl Vm {
         !mirror.is_null()
     }
 
-    /// For a class that the guest has just defined.
+    /// Makes the mirror for a class that the guest has just defined.
     pub(crate) fn mirror_with(&mut self, id: ClassId, domain: Ref, class_data: Ref) -> Flow<Ref> {
         let mirror = self.mirror(id)?;
         self.set(mirror, DOMAIN, domain);
@@ -83,7 +83,7 @@ impl Vm {
         }
     }
 
-    /// As `Class.getName` gives it.
+    /// The class's name as `Class.getName` gives it.
     pub(crate) fn external_name(&self, class: &Class) -> String {
         match class.element.map(|it| &self.classes[it]) {
             Some(element) if element.hidden => format!("[L{};", self.external_name(element)),
@@ -92,7 +92,7 @@ impl Vm {
         }
     }
 
-    /// Null until `java.base` is defined.
+    /// The class's module, which is null until `java.base` is defined.
     pub(crate) fn module_of(&self, class: &Class) -> Ref {
         if let Some(element) = class.element {
             return self.module_of(&self.classes[element]);
@@ -153,7 +153,7 @@ impl Vm {
         }
     }
 
-    /// As HotSpot words it in messages: `module java.base of loader 'bootstrap'`.
+    /// The class's module and loader, as HotSpot words it in messages: `module java.base of loader 'bootstrap'`.
     pub(crate) fn describe_place(&self, class: &Class) -> String {
         const MODULE_NAME: Field<Ref> = Field::new("java/lang/Module", "name");
 

@@ -22,8 +22,8 @@ use jarlab_program::bytecode::{
 use jarlab_program::names::parent_of;
 use rustc_hash::FxHashMap;
 
-pub(crate) use initialization::Readiness;
-pub(crate) use layout::{Blueprint, bytes_of};
+pub(crate) use initialization::InitializationState;
+pub(crate) use layout::{ResolvedClass, bytes_of};
 pub(crate) use loading::{Definition, Missing};
 pub(crate) use members::FieldSlot;
 pub(crate) use modules::{Grant, ModuleId, Modules};
@@ -67,7 +67,7 @@ impl Plain for ClassId {
 /// How an instance holds its `referent`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Strength {
-    /// It is no `java.lang.ref.Reference`.
+    /// The class is no `java.lang.ref.Reference`.
     Strong,
     Soft,
     /// Phantom references too, since no finaliser ever runs.
@@ -77,7 +77,7 @@ pub(crate) enum Strength {
 /// Offsets in a class's block of guest state. Its static fields follow.
 pub(crate) mod block {
     pub const MIRROR: u32 = 0;
-    /// What its initialiser threw.
+    /// What the class's initialiser threw.
     pub const FAILURE: u32 = 4;
     pub const PROGRESS: u32 = 8;
     pub const INITIALIZING_THREAD: u32 = 12;
@@ -89,26 +89,26 @@ pub(crate) mod block {
 #[derive(Clone)]
 pub(crate) struct Class {
     pub id: ClassId,
-    /// With slashes. An array's is its descriptor, and a primitive type's is its keyword.
+    /// The name, with slashes. An array's is its descriptor, and a primitive type's is its keyword.
     pub name: Name,
     pub loader: LoaderId,
-    /// Without members for an array or a primitive type.
+    /// The definition has no members for an array or a primitive type.
     pub definition: Rc<ClassDefinition>,
-    /// Empty for a class that the machine has made.
+    /// The class file, which is empty for a class that the machine has made.
     pub file: Bytes,
-    /// 0 unless it stands for a redefinition of the class with its id.
+    /// The version is 0 unless this is a redefinition of the class with its id.
     pub version: u16,
     pub superclass: Option<ClassId>,
     pub interfaces: Vec<ClassId>,
-    /// Sorted, with the class itself.
+    /// All supertypes, sorted, with the class itself.
     supertypes: Box<[ClassId]>,
     /// `Reference` unless the class stands for a primitive type.
     pub value_type: Type,
     /// An array's component.
     pub element: Option<ClassId>,
-    /// 0 unless it is an array.
+    /// The size of an array's element, and 0 for any other class.
     pub element_bytes: u32,
-    /// Whether it is an array of references.
+    /// Whether the class is an array of references.
     pub holds_references: bool,
     pub instance_bytes: u32,
     /// Where the last field ends, before rounding.
@@ -116,7 +116,7 @@ pub(crate) struct Class {
     /// The offsets of an instance's strong references.
     pub references: Box<[u32]>,
     pub strength: Strength,
-    /// For each field of the definition: its offset, or its address if it is static.
+    /// The offset of each field of the definition, or its address if it is static.
     pub field_places: Box<[u32]>,
     /// Where Rust keeps a word of its own in an instance, for the few classes that have one.
     pub private_word: u32,
@@ -130,7 +130,7 @@ pub(crate) struct Class {
 }
 
 impl Class {
-    /// The same class, with the constants of a detour.
+    /// A copy of the class with the constants of a detour.
     pub fn with_definition(&self, definition: Rc<ClassDefinition>) -> Class {
         Class {
             definition,
@@ -143,7 +143,7 @@ impl Class {
         self.definition.has(flags::INTERFACE)
     }
 
-    /// With slashes, and without the last.
+    /// The package, with slashes but no closing one.
     pub fn package(&self) -> &str {
         parent_of(&self.name)
     }
@@ -199,7 +199,7 @@ pub(crate) struct Known {
     pub object: ClassId,
     pub class: ClassId,
     pub string: ClassId,
-    /// By [`Type`].
+    /// The primitive types' classes, by [`Type`].
     pub primitives: [ClassId; 9],
     pub arrays: [ClassId; 8],
     pub string_value: u32,
@@ -226,7 +226,7 @@ pub(crate) struct Classes {
     library: FxHashMap<Name, ClassId>,
     arrays: FxHashMap<ClassId, ClassId>,
     parsed: FxHashMap<Bytes, Rc<ClassDefinition>>,
-    /// The classes that were made from each blueprint, in each module. Hidden classes may need several.
+    /// The classes that were made from each resolved class, in each module. Hidden classes may need several.
     made: FxHashMap<(layout::Identity, ModuleId), Vec<ClassId>>,
     /// Classes that the linker made, by call site, supertypes and the method that they call.
     pub synthesized: FxHashMap<(u32, Vec<ClassId>, Option<MemberReference>), ClassId>,
@@ -308,12 +308,12 @@ impl Classes {
         &self.static_references
     }
 
-    /// `None` until it has been loaded.
+    /// Returns `None` until the class has been loaded.
     pub fn in_library(&self, name: &str) -> Option<ClassId> {
         self.library.get(name).copied()
     }
 
-    /// Of an instance field of a loaded class of the library.
+    /// The offset of an instance field of a loaded class of the library.
     pub fn offset_of(&self, class: &'static str, name: &'static str) -> u32 {
         // Hashing the texts would take longer than most natives do.
         let key = (std::ptr::from_ref(class), std::ptr::from_ref(name));

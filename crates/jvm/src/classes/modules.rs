@@ -25,7 +25,7 @@ pub(crate) enum Modules {
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Grant {
     Reads(ModuleId, Modules),
-    /// With a package, which has slashes.
+    /// An export of a package, whose name has slashes.
     Exports(ModuleId, Name, Modules),
     /// An open or automatic module.
     ExportsEverything(ModuleId),
@@ -34,7 +34,7 @@ pub(crate) enum Grant {
 }
 
 impl ModuleId {
-    /// The sets that it belongs to, the widest first.
+    /// The sets that the module belongs to, the widest first.
     fn sets(&self) -> impl Iterator<Item = Modules> {
         let unnamed = self.name.is_none().then_some(Modules::AllUnnamed);
         [
@@ -48,7 +48,7 @@ impl ModuleId {
 }
 
 impl Vm {
-    /// For a class that is no array.
+    /// The module of a class that is no array.
     pub(crate) fn module_id(&self, class: &Class) -> ModuleId {
         let package = match class.value_type {
             Type::Reference => class.package(),
@@ -86,7 +86,7 @@ impl Vm {
         }
     }
 
-    /// The same for a package to be exported.
+    /// The grants that would export a package.
     pub(crate) fn grants_to_export(
         &self,
         owner: &ModuleId,

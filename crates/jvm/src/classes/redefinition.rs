@@ -13,7 +13,7 @@ use crate::Vm;
 use crate::flow::{Flow, Trap, out_of_memory, raise};
 use crate::probes::Provenance;
 
-/// That of a class whose constants are a mutant's. No version has a higher number.
+/// The version of a class whose constants are a mutant's. No version has a higher number.
 pub(crate) const DETOUR_VERSION: u16 = (1 << 13) - 1;
 
 /// The flags of Java's own. Tools add `ACC_SUPER` and drop unknown ones as they like.
@@ -26,7 +26,7 @@ impl Class {
 }
 
 impl Vm {
-    /// All of them, or none.
+    /// Redefines all of the classes, or none.
     pub(crate) fn redefine(&mut self, classes: Vec<(Rc<Class>, Bytes)>) -> Flow<()> {
         let (mut versions, mut successions) = (Vec::new(), Vec::new());
         for (class, file) in classes {
@@ -71,7 +71,7 @@ impl Vm {
         Ok(version)
     }
 
-    /// Those that the guest has defined, and those of the library whose `Class` it has needed.
+    /// The classes that the guest has defined, and those of the library whose `Class` it has needed.
     pub(crate) fn classes_with_mirrors(&self) -> Vec<ClassId> {
         let mut classes: Vec<_> = self.classes.iter().collect();
         classes.retain(|it| it.value_type == Type::Reference && self.has_mirror(it));

@@ -1,6 +1,7 @@
 //! A detour runs in place of a hooked instruction, in its method's frame, and then jumps back.
 //!
-//! It is a routine of its own. A rollback frees its ops for the next one, so code does not grow with their number.
+//! A detour is a routine of its own. A rollback frees its ops for the next one, so code does not grow with their
+//! number.
 
 use std::rc::Rc;
 
@@ -17,22 +18,22 @@ const LEAST_OPS: usize = 32;
 
 pub(crate) struct Detour {
     pub substitute: Substitute,
-    /// The op from which it starts.
+    /// The op from which the detour starts.
     pub hook: u32,
-    /// That op as it was.
+    /// The op at `hook`, as it was.
     pub replaced: Op,
 }
 
 /// The places that detours have had: each one's routine, and its number of ops.
 #[derive(Default)]
-pub(super) struct Places {
+pub(super) struct DetourSlots {
     all: Vec<(usize, usize)>,
-    /// These come first.
+    /// The number of slots in use, which come first.
     pub in_use: usize,
 }
 
 impl Code {
-    /// Those that have been taken since the last rollback, or before its checkpoint.
+    /// The detours that have been taken since the last rollback, or before its checkpoint.
     pub fn detours(&self) -> impl Iterator<Item = &Detour> {
         let in_use = self.detours.all[..self.detours.in_use].iter();
         in_use.filter_map(|&(routine, _)| self.routines[routine].detour.as_deref())
@@ -40,7 +41,7 @@ impl Code {
 
     /// The index that the detour's routine will have, and its first op.
     fn place_detour(&mut self, ops: usize) -> (usize, u32) {
-        let Places { all, in_use } = &mut self.detours;
+        let DetourSlots { all, in_use } = &mut self.detours;
         let free = (*in_use..all.len()).find(|&index| all[index].1 >= ops);
         let start = free.map_or(self.ops.len() as u32, |it| self.routines[all[it].0].start);
         let free = free.unwrap_or_else(|| {
@@ -90,7 +91,7 @@ impl Vm {
                 *by = by.wrapping_add_unsigned(shift);
             }
             self.code.ops[start as usize + at as usize] = op;
-            self.code.premises.forget_link(start + at as u32);
+            self.code.assumptions.forget_link(start + at as u32);
             if let Some(compiler) = &mut self.compiler {
                 compiler.forget_receivers(start + at as u32);
             }

@@ -14,7 +14,7 @@ use crate::classes::MethodId;
 use crate::flow::Flow;
 
 /// The counter of a method's own routine, and the entry of the one that replaces it.
-pub(crate) struct Succession {
+pub(crate) struct Redirection {
     counter: u32,
     entry: u32,
 }
@@ -46,7 +46,7 @@ impl Code {
         let moved = FxHashMap::from_iter(counters.iter().map(|&it| (it + 1, it)));
         let redirect = |entry: &mut u32| *entry = *moved.get(entry).unwrap_or(entry);
         let patches = self.patches.iter_mut().map(|it| &mut it.1);
-        for op in (self.ops.iter_mut().chain(patches)).chain(self.premises.linked_ops_mut()) {
+        for op in (self.ops.iter_mut().chain(patches)).chain(self.assumptions.linked_ops_mut()) {
             if let Op::CallStatic { entry, .. }
             | Op::CallDirect { entry, .. }
             | Op::CallVirtual { entry, .. }
@@ -62,17 +62,17 @@ impl Code {
 }
 
 impl Vm {
-    /// `None` for a method whose bytecode is not what runs.
-    pub(crate) fn succession(&mut self, own: MethodId, new: MethodId) -> Flow<Option<Succession>> {
+    /// Returns `None` for a method whose bytecode is not what runs.
+    pub(crate) fn succession(&mut self, own: MethodId, new: MethodId) -> Flow<Option<Redirection>> {
         if self.replacement_of(&self.classes.method(own)).is_some() {
             return Ok(None);
         }
         let (own, entry) = (self.entry(own)?, self.entry(new)?);
         let counter = self.code.routine(own).map(Routine::counter);
-        Ok(counter.map(|counter| Succession { counter, entry }))
+        Ok(counter.map(|counter| Redirection { counter, entry }))
     }
 
-    pub(crate) fn hand_over(&mut self, successions: &[Succession]) {
+    pub(crate) fn hand_over(&mut self, successions: &[Redirection]) {
         let mut first_timers: Vec<u32> = successions.iter().map(|it| it.counter).collect();
         first_timers.retain(|&it| self.code.routine(it).is_some_and(|it| !it.is_redefinable));
         if !first_timers.is_empty() {
@@ -81,7 +81,7 @@ impl Vm {
                 compiler.drop_inliners_of(&first_timers);
             }
         }
-        for &Succession { counter, entry } in successions {
+        for &Redirection { counter, entry } in successions {
             let by = entry.wrapping_sub(counter) as i32;
             self.code.patch(counter, Op::Goto { by });
         }

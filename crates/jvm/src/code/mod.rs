@@ -1,9 +1,9 @@
 //! Translated code. A method is translated at its first call, and each op is linked when it first runs.
 
+mod assumptions;
 mod detours;
 mod handovers;
 mod op;
-mod premises;
 mod translate;
 
 use std::cell::OnceCell;
@@ -12,9 +12,9 @@ use std::rc::Rc;
 use jarlab_program::bytecode::{Name, flags};
 use rustc_hash::FxHashMap;
 
+pub(crate) use assumptions::{Assumption, AssumptionId, Assumptions, RevocableLink};
 pub(crate) use detours::Detour;
 pub(crate) use op::*;
-pub(crate) use premises::{Premise, PremiseId, Premises, RevocableLink};
 #[cfg(fuzzing)]
 pub use translate::audit::{audit_translation, class_around};
 pub(crate) use translate::{Holding, Variable};
@@ -38,7 +38,7 @@ pub(crate) struct Catch {
     /// Indexes of instructions.
     pub guarded: std::ops::Range<u32>,
     pub catches: Option<Name>,
-    /// From the routine's start. For a detour it wraps around, into its method's routine.
+    /// The handler's op, from the routine's start. For a detour it wraps around, into its method's routine.
     pub target: u32,
 }
 
@@ -51,13 +51,13 @@ pub(crate) struct Routine {
     pub hidden: bool,
     /// Whether another has ever [taken its calls](handovers).
     pub is_redefinable: bool,
-    /// By [`Holding`]. Made when they are first needed.
+    /// The register maps by [`Holding`], made when they are first needed.
     maps: [OnceCell<Vec<Box<[Reg]>>>; 3],
     pub detour: Option<Box<Detour>>,
 }
 
 impl Routine {
-    /// By op, the live registers before it runs.
+    /// The live registers before each op runs.
     pub fn make_maps(&self, classes: &Classes, holding: Holding) -> Vec<Box<[Reg]>> {
         let extras = Extras {
             maps: Some(holding),
@@ -69,13 +69,13 @@ impl Routine {
         again.map_or(Vec::new(), |it| it.maps)
     }
 
-    /// Its fast path, and where to enter if that declines.
+    /// The method's fast path, and where to enter if that declines.
     pub fn fast_path(&self) -> Option<(u16, u32)> {
         let path = self.shape.extras.fast_path?;
         Some((path, self.start + 2))
     }
 
-    /// The class whose constants its ops name.
+    /// The class whose constants the routine's ops name.
     pub fn class(&self, classes: &Classes) -> Rc<Class> {
         match &self.detour {
             Some(detour) => detour.substitute.class.clone(),
@@ -96,7 +96,7 @@ impl Routine {
             .unwrap_or(0)
     }
 
-    /// 0 if it is not known.
+    /// The op's source line, or 0 if it is not known.
     pub fn line(&self, pc: u32) -> u16 {
         self.shape
             .lines
@@ -112,7 +112,7 @@ pub(crate) struct Provisional {
     pub class: ClassId,
     pub pc: u32,
     pub site: Site,
-    pub premise: PremiseId,
+    pub assumption: AssumptionId,
 }
 
 #[derive(Clone, Copy)]
@@ -143,19 +143,19 @@ pub(crate) struct Code {
     pub dispatch: Box<DispatchCache>,
     /// No routine has more registers.
     pub largest_frame: usize,
-    pub premises: Premises,
+    pub assumptions: Assumptions,
     /// How often an op is passed before the compiler hears of it. `None` without a compiler.
     pub first_passes: Option<u32>,
     /// What the cache of dispatch has ever held.
     selected: FxHashMap<(ClassId, MethodId), u32>,
     routines: Vec<Routine>,
-    /// By op, the index of its routine.
+    /// The index of each op's routine.
     owners: Vec<u32>,
-    /// By method; 0 until it is translated.
+    /// Each method's entry, which is 0 until it is translated.
     entries: Vec<u32>,
     /// What a rollback has to put back.
     patches: Vec<(u32, Op)>,
-    detours: detours::Places,
+    detours: detours::DetourSlots,
     /// The [counters](Routine::counter) of the routines that are so.
     pub redefinable: Vec<u32>,
 }
@@ -164,7 +164,7 @@ pub(crate) struct Code {
 #[derive(Clone, Copy)]
 pub(crate) struct CodeMark {
     patches: usize,
-    premises: usize,
+    assumptions: usize,
     detours: usize,
 }
 
@@ -179,14 +179,14 @@ impl Code {
             ops: vec![Op::Nop, Op::Retry, Op::Nop, Op::EndThread],
             dispatch: Box::new(DispatchCache([empty; DISPATCH_CACHE_SIZE])),
             largest_frame: 0,
-            premises: Premises::default(),
+            assumptions: Assumptions::default(),
             first_passes,
             selected: FxHashMap::default(),
             routines: Vec::new(),
             owners: vec![u32::MAX; 4],
             entries: Vec::new(),
             patches: Vec::new(),
-            detours: detours::Places::default(),
+            detours: detours::DetourSlots::default(),
             redefinable: Vec::new(),
         }
     }
@@ -202,7 +202,7 @@ impl Code {
         entry + u32::from(matches!(self.ops[entry as usize], Op::Enter(_)))
     }
 
-    /// For a link that depends on the guest's state.
+    /// Replaces an op, for a link that depends on the guest's state.
     pub fn patch(&mut self, pc: u32, op: Op) {
         let before = std::mem::replace(&mut self.ops[pc as usize], op);
         self.patches.push((pc, before));
@@ -211,7 +211,7 @@ impl Code {
     pub fn mark(&self) -> CodeMark {
         CodeMark {
             patches: self.patches.len(),
-            premises: self.premises.mark(),
+            assumptions: self.assumptions.mark(),
             detours: self.detours.in_use,
         }
     }
@@ -221,7 +221,7 @@ impl Code {
         for (pc, op) in self.patches.drain(kept..).rev() {
             self.ops[pc as usize] = op;
         }
-        self.premises.return_to(mark.premises);
+        self.assumptions.return_to(mark.assumptions);
         self.detours.in_use = mark.detours;
     }
 

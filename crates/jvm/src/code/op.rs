@@ -95,7 +95,7 @@ pub(crate) enum SiteKind {
 /// Counts the passes through an op, at which compiled code can take over.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Heat {
-    /// At 0 the interpreter stops here.
+    /// The interpreter stops here when this reaches 0.
     pub passes_left: u32,
     /// The compiler's number for the place, or 0 while it has none.
     pub place: u32,
@@ -182,7 +182,7 @@ pub(crate) enum Op {
     DoubleToLong(Unary),
     DoubleToFloat(Unary),
     CompareLong(Binary),
-    /// With the result for NaN.
+    /// A comparison, with the result for NaN.
     CompareFloat(Binary, i8),
     CompareDouble(Binary, i8),
 
@@ -356,7 +356,7 @@ pub(crate) enum Op {
     Probe {
         counter: u32,
     },
-    /// With the registers of the two values on top of the stack.
+    /// A hook, with the registers of the two values on top of the stack.
     Hook {
         hook: u32,
         top: Reg,

@@ -60,7 +60,8 @@ pub(super) struct Context {
     pub declined_at: u32,
     /// What a native ended in.
     pub trap: Option<Trap>,
-    /// By register: the arguments that are not passed, and a result of 64 bits. For natives, all of both.
+    /// The arguments that are not passed, by register, and a result of 64 bits. A native has all its arguments and its
+    /// result here.
     pub slots: [u32; MAX_FRAME as usize + FRAME_SLACK],
     pub images: Box<[u32]>,
     pub answers: Box<[Answer]>,

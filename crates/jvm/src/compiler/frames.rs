@@ -97,7 +97,7 @@ impl Compiler {
         loop {
             let trailer = (room - TRAILER_BYTES) as usize / 4;
             let (place, exit) = (context.images[trailer], context.images[trailer + 1]);
-            let plan = &self.places[place as usize].unit()?.plan;
+            let plan = &self.entry_points[place as usize].unit()?.plan;
             let exit = plan.exits[exit as usize];
             room -= plan.image_bytes;
             let (image, base) = (&context.images[room as usize / 4..trailer], thread.base);

@@ -30,7 +30,7 @@ pub(super) enum Item {
 pub(super) struct Layout {
     pub blocks: Vec<Block>,
     pub items: Vec<Item>,
-    /// By block: the one that it reaches by running off its end.
+    /// The block that each block reaches by running off its end.
     pub falls_into: Vec<Option<usize>>,
     numbers: FxHashMap<u32, usize>,
     cut: FxHashSet<(usize, usize)>,
@@ -58,7 +58,7 @@ impl Layout {
         layout
     }
 
-    /// `None` if the jump is cut.
+    /// Returns `None` if the jump is cut.
     pub fn target(&self, from: usize, pc: u32) -> Option<usize> {
         let to = self.numbers.get(&pc).copied();
         to.filter(|&to| !self.cut.contains(&(from, to)))
@@ -130,7 +130,7 @@ impl Layout {
     }
 }
 
-/// Those that can be reached, by their first ops.
+/// The blocks that can be reached, by their first ops.
 fn find_blocks(start: u32, successors: impl Fn(u32) -> Successors) -> FxHashMap<u32, Block> {
     let (mut leaders, mut pending) = (FxHashSet::from_iter([start]), vec![start]);
     let (mut seen, mut ends) = (FxHashSet::default(), FxHashMap::default());
@@ -193,7 +193,7 @@ fn immediate_dominators(sources: &[Vec<usize>]) -> Vec<usize> {
     dominators
 }
 
-/// By block, the header of the innermost loop around it. For a header, that is not its own.
+/// The header of the innermost loop around each block. A header's own loop does not count.
 fn enclosing_headers(sources: &[Vec<usize>]) -> Vec<Option<usize>> {
     let mut headers: Vec<Option<usize>> = vec![None; sources.len()];
     for header in (0..sources.len()).rev() {

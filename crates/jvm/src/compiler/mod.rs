@@ -20,7 +20,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use table::{FunctionTable, compile_hot_code};
-pub use tiering::Zeal;
+pub use tiering::Tiering;
 
 use crate::classes::ClassId;
 use crate::code::Reg;
@@ -36,44 +36,44 @@ pub(crate) struct Compiler {
     host: Rc<Host>,
     context: Box<Context>,
     /// The first stands for code that is never compiled.
-    places: Vec<Place>,
+    entry_points: Vec<EntryPoint>,
     place_ids: FxHashMap<u32, u32>,
-    /// By place, the function that callers call.
+    /// The function that callers call, for each entry point.
     functions: Words,
     /// Places that are compiled with the next that gets hot, since every module has a fixed cost.
     waiting: Vec<u32>,
-    /// By the place of a redefined method, that of its version in force.
+    /// For the entry point of a redefined method, the entry point of its version in force.
     successors: FxHashMap<u32, u32>,
     /// Places that have met a detour since the last rollback.
     detoured: Vec<u32>,
-    /// False while the code has a detour that compiled code would not notice.
+    /// This is false while the code has a detour that compiled code would not notice.
     is_usable: bool,
-    /// By virtual call, the first few classes of its receivers.
+    /// The first few classes of each virtual call's receivers.
     receivers: FxHashMap<u32, Vec<ClassId>>,
-    /// By the start of a routine, its live variables at each op.
+    /// Each routine's live variables at each op, by the routine's start.
     maps: FxHashMap<u32, Rc<[Box<[Reg]>]>>,
     /// Compiled code reads the flags of no more hooks.
     hooks: usize,
-    /// Of the functions in use.
+    /// The size of the functions in use.
     code_bytes: usize,
 }
 
 /// The start of a method or of a loop.
 #[derive(Default)]
-struct Place {
+struct EntryPoint {
     pc: u32,
-    stage: Stage,
+    stage: CompilationStage,
     lasting: Option<Unit>,
     /// Has today's detours compiled into it, and ends with the next rollback.
     with_detours: Option<Unit>,
     surprises: u32,
-    /// How often it has been compiled, for good and with today's detours.
+    /// How often the entry point has been compiled, for good and with today's detours.
     versions: [u32; 2],
     exits_to_detours: u32,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Stage {
+enum CompilationStage {
     #[default]
     Cold,
     Waiting,
@@ -89,21 +89,21 @@ struct Unit {
 
 /// What it takes to rebuild frames when a function exits.
 struct Plan {
-    /// Of its image: its registers, and then its place and the number of its exit.
+    /// The size of the function's image: its registers, and then its entry point and the number of its exit.
     image_bytes: u32,
     exits: Vec<Exit>,
     /// The routine itself, and then those that were inlined.
     scopes: Vec<Scope>,
-    /// The [counters](crate::code::Routine::counter) that it runs past, other than at its start.
+    /// The [counters](crate::code::Routine::counter) that the function runs past, other than at its start.
     inlined: Vec<u32>,
     code_bytes: usize,
 }
 
 #[derive(Clone, Copy)]
 struct Scope {
-    /// The scope that calls it, and the call.
+    /// The scope that calls this one, and the call.
     caller: Option<(u16, u32)>,
-    /// Its first register, among the unit's.
+    /// The scope's first register, among the unit's.
     base: Reg,
 }
 
@@ -119,13 +119,13 @@ enum Reason {
     Ordinary,
     /// Something that had never happened here when the function was compiled.
     Surprise,
-    Premise,
+    Assumption,
     Hook,
     /// The callee, whose frame starts at this register of the scope, has exited or declined.
     Call(Reg),
 }
 
-impl Place {
+impl EntryPoint {
     fn unit(&self) -> Option<&Unit> {
         self.with_detours.as_ref().or(self.lasting.as_ref())
     }
@@ -136,7 +136,7 @@ impl Compiler {
         let mut compiler = Compiler {
             host: Host::of_this_thread()?,
             context: Box::default(),
-            places: Vec::new(),
+            entry_points: Vec::new(),
             place_ids: FxHashMap::default(),
             functions: Words::default(),
             waiting: Vec::new(),
@@ -154,9 +154,9 @@ impl Compiler {
 
     fn place_at(&mut self, pc: u32) -> u32 {
         *self.place_ids.entry(pc).or_insert_with(|| {
-            self.places.push(Place {
+            self.entry_points.push(EntryPoint {
                 pc,
-                ..Place::default()
+                ..EntryPoint::default()
             });
             let place = self.functions.add();
             self.functions.at(place).set(services::declining());
@@ -170,7 +170,7 @@ impl Compiler {
         address_of(self.functions.at(place))
     }
 
-    /// After a change of the place's units.
+    /// Tells callers of a change of the entry point's units.
     fn publish(&mut self, place: u32) {
         self.publish_one(place);
         for (&redefined, _) in self.successors.iter().filter(|it| *it.1 == place) {
@@ -180,7 +180,7 @@ impl Compiler {
 
     fn publish_one(&self, place: u32) {
         let in_force = self.successors.get(&place).unwrap_or(&place);
-        let unit = self.places[*in_force as usize].unit();
+        let unit = self.entry_points[*in_force as usize].unit();
         let function = unit.map_or(services::declining(), |it| it.slot.index);
         self.functions.at(place).set(function);
     }

@@ -49,13 +49,14 @@ impl Vm {
 /// Takes two numbers and gives one.
 #[derive(Clone, Copy)]
 pub(super) enum Service {
-    /// From a class and a [`Question`].
+    /// Takes a class and a [`Question`].
     Answer,
-    /// From its number. Gives the steps for its bytes, or -1 if it declines.
+    /// Takes a fast path's number. Gives the steps for its bytes, or -1 if it declines.
     FastPath,
     EnterMonitor,
     ExitMonitor,
-    /// These give the address of the word that names the function, from a method handle, or a member and a receiver.
+    /// This service and the next give the address of the word that names the function, from a method handle, or a
+    /// member and a receiver.
     HandleTarget,
     MemberTarget(Dispatch),
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::Zeal;
+use super::Tiering;
 
 /// A browser tells every module that uses a table when it grows.
 const SLOTS_AT_ONCE: u32 = 2048;
@@ -21,7 +21,7 @@ pub trait FunctionTable {
 
 pub(super) struct Host {
     pub table: Box<dyn FunctionTable>,
-    pub zeal: Zeal,
+    pub tiering: Tiering,
     free: RefCell<Vec<u32>>,
 }
 
@@ -32,12 +32,19 @@ thread_local!(static HOST: RefCell<Option<Rc<Host>>> = const { RefCell::new(None
 /// # Safety
 /// This program has to run as WebAssembly, and `table` has to be its own, since a slot's index is called as a function.
 #[allow(unsafe_code)]
-pub unsafe fn compile_hot_code(table: Box<dyn FunctionTable>, zeal: Zeal) {
+pub unsafe fn compile_hot_code(table: Box<dyn FunctionTable>, tiering: Tiering) {
     let free = RefCell::default();
-    HOST.set(Some(Host { table, zeal, free }.into()));
+    HOST.set(Some(
+        Host {
+            table,
+            tiering,
+            free,
+        }
+        .into(),
+    ));
 }
 
-/// Dropping it lets the browser free the function.
+/// Dropping a slot lets the browser free the function.
 pub(super) struct Slot {
     pub index: u32,
     host: Rc<Host>,

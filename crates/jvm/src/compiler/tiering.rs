@@ -1,7 +1,7 @@
 //! What is compiled, and when. No guest can tell, so none of this is part of a checkpoint.
 
 use super::emit::{Emitted, emit};
-use super::{Compiler, Exit, Reason, Stage, Unit, module};
+use super::{CompilationStage, Compiler, Exit, Reason, Unit, module};
 use crate::Vm;
 use crate::classes::ClassId;
 use crate::code::{Heat, NO_CLASS, Op};
@@ -13,30 +13,34 @@ const PASSES_PER_DECLINE: u32 = 15;
 pub(super) const MANY_RECEIVERS: usize = 4;
 const CURIOSITY: u8 = 8;
 const MAX_WAITING: usize = 48;
-/// Of WebAssembly. The browser's machine code is a few times as large.
+/// The most bytes of WebAssembly. The browser's machine code is a few times as large.
 const MAX_CODE_BYTES: usize = 8 << 20;
 /// The interpreter runs a method of no more ops sooner than it could hand it over.
 const TINY_OPS: usize = 6;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Zeal {
+pub enum Tiering {
     /// When the time spent in the interpreter is about that of compiling.
-    Measured,
-    /// At the first call or turn of a loop, for comparing the tiers.
-    AtOnce,
+    Adaptive,
+    /// Compiles at the first call or turn of a loop, for comparing the tiers.
+    Eager,
 }
 
-impl Zeal {
+impl Tiering {
     fn count(self, measured: u32) -> u32 {
-        if self == Zeal::Measured { measured } else { 0 }
+        if self == Tiering::Adaptive {
+            measured
+        } else {
+            0
+        }
     }
 
-    /// Until a place waits for the compiler, and again until it is compiled.
+    /// The passes until an entry point waits for the compiler, and again until it is compiled.
     fn passes(self) -> u32 {
         self.count(2_500)
     }
 
-    /// Until a function is compiled again. It doubles each time, since some surprises never end.
+    /// The surprises until a function is compiled again. The number doubles each time, since some surprises never end.
     fn surprises(self, versions: u32) -> u32 {
         self.count(150).max(1) << versions.min(20) >> 1
     }
@@ -44,8 +48,8 @@ impl Zeal {
     /// JUnit's start alone would use up the limit if everything were compiled.
     fn code_bytes(self) -> usize {
         match self {
-            Zeal::Measured => MAX_CODE_BYTES,
-            Zeal::AtOnce => usize::MAX,
+            Tiering::Adaptive => MAX_CODE_BYTES,
+            Tiering::Eager => usize::MAX,
         }
     }
 
@@ -56,10 +60,10 @@ impl Zeal {
 
 impl Compiler {
     pub fn first_passes(&self) -> u32 {
-        self.host.zeal.passes()
+        self.host.tiering.passes()
     }
 
-    /// For an op whose place another has taken.
+    /// Forgets the receivers of an op whose place another has taken.
     pub fn forget_receivers(&mut self, pc: u32) {
         self.receivers.remove(&pc);
     }
@@ -67,10 +71,11 @@ impl Compiler {
     /// When the arena has moved, since functions hold its address and its mask. They are compiled again together.
     pub fn discard_code(&mut self) {
         self.forget_detours();
-        for id in 0..self.places.len() as u32 {
-            let place = &mut self.places[id as usize];
-            if place.stage == Stage::Compiled {
-                (place.stage, place.lasting, place.with_detours) = (Stage::Waiting, None, None);
+        for id in 0..self.entry_points.len() as u32 {
+            let place = &mut self.entry_points[id as usize];
+            if place.stage == CompilationStage::Compiled {
+                (place.stage, place.lasting, place.with_detours) =
+                    (CompilationStage::Waiting, None, None);
                 self.waiting.push(id);
                 self.publish(id);
             }
@@ -80,7 +85,7 @@ impl Compiler {
 
     pub fn forget_detours(&mut self) {
         for id in std::mem::take(&mut self.detoured) {
-            let place = &mut self.places[id as usize];
+            let place = &mut self.entry_points[id as usize];
             self.code_bytes -= place.with_detours.take().map_or(0, |it| it.plan.code_bytes);
             (place.exits_to_detours, place.versions[1]) = (0, 0);
             self.publish(id);
@@ -107,7 +112,7 @@ impl Vm {
         }
     }
 
-    /// At a virtual call whose cache has missed.
+    /// Notes the receiver's class at a virtual call whose cache has missed.
     pub(crate) fn note_receiver(&mut self, class: ClassId, selected: u32) {
         let pc = self.state.threads.running.pc;
         if let Op::CallVirtual {
@@ -130,7 +135,9 @@ impl Vm {
     /// The op at `counter` has run out of passes. The thread stands at the start of its method or loop.
     #[inline]
     pub(crate) fn arrive_hot(&mut self, counter: u32, heat: Heat) -> Flow<()> {
-        let is_compiled = |it: &Compiler| it.places[heat.place as usize].stage == Stage::Compiled;
+        let is_compiled = |it: &Compiler| {
+            it.entry_points[heat.place as usize].stage == CompilationStage::Compiled
+        };
         let heat = match self.compiler.as_deref().is_some_and(is_compiled) {
             true => heat,
             false => self.promote(counter),
@@ -151,22 +158,22 @@ impl Vm {
             place: 0,
         };
         if let Some(compiler) = self.compiler.as_deref_mut() {
-            let zeal = compiler.host.zeal;
+            let tiering = compiler.host.tiering;
             heat.place = compiler.place_at(start);
-            let stage = &mut compiler.places[heat.place as usize].stage;
-            let was_waiting = *stage == Stage::Waiting;
-            if *stage == Stage::Cold {
-                *stage = Stage::Waiting;
+            let stage = &mut compiler.entry_points[heat.place as usize].stage;
+            let was_waiting = *stage == CompilationStage::Waiting;
+            if *stage == CompilationStage::Cold {
+                *stage = CompilationStage::Waiting;
                 compiler.waiting.push(heat.place);
             }
-            if was_waiting || zeal == Zeal::AtOnce || compiler.waiting.len() >= MAX_WAITING {
+            if was_waiting || tiering == Tiering::Eager || compiler.waiting.len() >= MAX_WAITING {
                 self.compile_waiting();
             }
             let ops = self.code.routine(start).map(|it| it.shape.origins.len());
-            let is_tiny = counter == start && ops <= Some(zeal.count(TINY_OPS as u32) as usize);
-            match self.compiler_mut().places[heat.place as usize].stage {
-                Stage::Waiting => heat.passes_left = zeal.passes(),
-                Stage::Compiled if !is_tiny => heat.passes_left = 0,
+            let is_tiny = counter == start && ops <= Some(tiering.count(TINY_OPS as u32) as usize);
+            match self.compiler_mut().entry_points[heat.place as usize].stage {
+                CompilationStage::Waiting => heat.passes_left = tiering.passes(),
+                CompilationStage::Compiled if !is_tiny => heat.passes_left = 0,
                 _ => {}
             }
         }
@@ -180,25 +187,28 @@ impl Vm {
     pub(super) fn learn_from(&mut self, id: u32, exit: Exit) {
         let op = self.code.ops[exit.pc as usize];
         let compiler = self.compiler_mut();
-        let (place, zeal) = (&mut compiler.places[id as usize], compiler.host.zeal);
+        let (place, tiering) = (
+            &mut compiler.entry_points[id as usize],
+            compiler.host.tiering,
+        );
         match (exit.reason, op) {
             (Reason::Ordinary, _) | (Reason::Hook, Op::Hook { .. }) => {}
             // As it should be, once after each rollback.
-            (Reason::Premise, Op::Link(_)) => {}
+            (Reason::Assumption, Op::Link(_)) => {}
             (Reason::Call(_), _) => self.warm_callee(op),
             (Reason::Hook, _) => {
                 if place.exits_to_detours == 0 {
                     compiler.detoured.push(id);
                 }
                 place.exits_to_detours += 1;
-                if place.exits_to_detours > zeal.exits_to_detours() {
+                if place.exits_to_detours > tiering.exits_to_detours() {
                     place.exits_to_detours = 1;
                     self.compile(&[id], true);
                 }
             }
-            (Reason::Surprise | Reason::Premise, _) => {
+            (Reason::Surprise | Reason::Assumption, _) => {
                 place.surprises += 1;
-                if place.surprises > zeal.surprises(place.versions.iter().sum()) {
+                if place.surprises > tiering.surprises(place.versions.iter().sum()) {
                     if place.with_detours.is_some() {
                         return self.compile(&[id], true);
                     }
@@ -238,21 +248,21 @@ impl Vm {
         self.compile(&places, false);
     }
 
-    /// As one module. What cannot be compiled stays as it is.
+    /// Compiles the entry points as one module. What cannot be compiled stays as it is.
     fn compile(&mut self, places: &[u32], with_detours: bool) {
         let Some(mut compiler) = self.compiler.take() else {
             return;
         };
         let (mut functions, mut units) = (Vec::new(), Vec::new());
         for &id in places {
-            let place = &mut compiler.places[id as usize];
+            let place = &mut compiler.entry_points[id as usize];
             place.surprises = 0;
             place.versions[usize::from(with_detours)] += 1;
             if place.lasting.is_none() {
-                place.stage = Stage::Refused;
+                place.stage = CompilationStage::Refused;
             }
             let index = module::index_of(functions.len());
-            if compiler.code_bytes < compiler.host.zeal.code_bytes()
+            if compiler.code_bytes < compiler.host.tiering.code_bytes()
                 && let Some(Emitted { body, plan }) =
                     emit(self, &mut compiler, id, index, with_detours)
                 && let Some(slot) = compiler.host.take_slot()
@@ -264,8 +274,8 @@ impl Vm {
         let load = || (compiler.host.table).load(&module::assemble(&compiler.context, &functions));
         if !functions.is_empty() && load() {
             for (id, unit) in units {
-                let place = &mut compiler.places[id as usize];
-                place.stage = Stage::Compiled;
+                let place = &mut compiler.entry_points[id as usize];
+                place.stage = CompilationStage::Compiled;
                 compiler.code_bytes += unit.plan.code_bytes;
                 let old = match with_detours {
                     true => place.with_detours.replace(unit),

@@ -40,7 +40,7 @@ impl Code {
 }
 
 struct Tree {
-    /// Of each node: its count, and its height, which breaks ties. The leaves come first.
+    /// Each node's count, and its height, which breaks ties. The leaves come first.
     weights: Vec<(u32, u8)>,
     parents: Vec<usize>,
     heap: Vec<usize>,

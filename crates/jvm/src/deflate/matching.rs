@@ -11,9 +11,9 @@ const FILTERED_LENGTH: usize = 5;
 
 /// A level's limits, as lengths of matches.
 struct Effort {
-    /// After one so long, a quarter of the chain is searched.
+    /// After a match this long, a quarter of the chain is searched.
     good: usize,
-    /// After one so long, the next place is not tried. A greedy level chains the places within a match up to it.
+    /// After a match this long, the next place is not tried. A greedy level chains the places within a match up to it.
     lazy: usize,
     /// One so long ends the search.
     nice: usize,
@@ -170,7 +170,7 @@ impl Deflater {
         })
     }
 
-    /// The nearest of the longest, if it is longer than `to_beat`.
+    /// The nearest of the longest matches, if it is longer than `to_beat`.
     fn longest_match(&self, mut place: usize, to_beat: usize, effort: &Effort) -> Option<Match> {
         let window = &self.window;
         let ahead = &window.bytes[window.position..][..MAX_MATCH];

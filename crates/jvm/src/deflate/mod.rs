@@ -9,14 +9,14 @@ mod matching;
 mod storing;
 mod window;
 
-use adler2::Adler32;
+use zlib_rs::adler32::adler32;
 
 use blocks::Blocks;
 use window::{WINDOW_BYTES, Window};
 
 const DEFAULT_LEVEL: u8 = 6;
 
-/// From the weakest to the strongest.
+/// The flush modes, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Flush {
     None,
@@ -35,7 +35,7 @@ pub(crate) enum Strategy {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Stage {
+enum StreamStage {
     Header,
     Body,
     /// The last block is written.
@@ -46,7 +46,7 @@ enum Stage {
 /// Why compressing has stopped.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Pause {
-    /// For more input, or more room.
+    /// The deflater waits for more input, or more room.
     Waiting,
     BlockDone,
     LastBlockDone,
@@ -54,10 +54,10 @@ enum Pause {
 
 /// One call's input and output.
 pub(crate) struct Transfer<'a> {
-    /// What is left of it.
+    /// What is left of the input.
     pub input: &'a [u8],
     pub output: Vec<u8>,
-    /// For further output.
+    /// The room for further output.
     pub room: usize,
 }
 
@@ -66,9 +66,9 @@ pub(crate) struct Deflater {
     level: u8,
     strategy: Strategy,
     is_raw: bool,
-    stage: Stage,
+    stage: StreamStage,
     is_used: bool,
-    /// `None` if the last call ran out of room, so that it may be repeated.
+    /// The last flush, or `None` if the last call ran out of room, so that it may be repeated.
     last_flush: Option<Flush>,
     window: Window,
     blocks: Blocks,
@@ -76,8 +76,8 @@ pub(crate) struct Deflater {
     /// Whether the last lazy step wrote a match. After a change to a greedy level, zlib then passes over each first
     /// candidate that does not also agree in the byte before it.
     has_stale_length: bool,
-    /// Of the input so far, or of the dictionary until the header is written.
-    checksum: Adler32,
+    /// The checksum of the input so far, or of the dictionary until the header is written.
+    checksum: u32,
 }
 
 impl Deflater {
@@ -87,14 +87,14 @@ impl Deflater {
             level: level_of(level),
             strategy,
             is_raw,
-            stage: Stage::Header,
+            stage: StreamStage::Header,
             is_used: false,
             last_flush: None,
             window: Window::new(),
             blocks: Blocks::default(),
             held: matching::Held::default(),
             has_stale_length: false,
-            checksum: Adler32::new(),
+            checksum: 1,
         }
     }
 
@@ -102,21 +102,21 @@ impl Deflater {
         *self = Deflater::new(self.level.into(), self.strategy, self.is_raw);
     }
 
-    /// It stands for the data that has passed through, whether or not the stream carries it.
+    /// The checksum stands for the data that has passed through, whether or not the stream carries it.
     pub fn checksum(&self) -> u32 {
-        self.checksum.checksum()
+        self.checksum
     }
 
     pub fn is_raw(&self) -> bool {
         self.is_raw
     }
 
-    /// False if it is too late for that.
+    /// Returns false if it is too late for a dictionary.
     pub fn set_dictionary(&mut self, dictionary: &[u8]) -> bool {
-        if !self.is_raw && self.stage != Stage::Header || self.window.lookahead > 0 {
+        if !self.is_raw && self.stage != StreamStage::Header || self.window.lookahead > 0 {
             return false;
         }
-        self.checksum.write_slice(dictionary);
+        self.checksum = adler32(self.checksum, dictionary);
         if dictionary.len() >= WINDOW_BYTES {
             self.window.forget();
         }
@@ -126,7 +126,7 @@ impl Deflater {
         true
     }
 
-    /// False if the block under way needs more room first.
+    /// Returns false if the block under way needs more room first.
     pub fn set_parameters(
         &mut self,
         level: i32,
@@ -158,7 +158,7 @@ impl Deflater {
         if !self.blocks.pending.is_empty() && !self.drain(transfer) {
             return false;
         }
-        if self.stage == Stage::Header {
+        if self.stage == StreamStage::Header {
             self.write_header();
             self.drain(transfer);
             if !self.blocks.pending.is_empty() {
@@ -168,17 +168,17 @@ impl Deflater {
         }
         let has_work =
             !transfer.input.is_empty() || self.window.lookahead > 0 || flush != Flush::None;
-        if self.stage == Stage::Body && has_work && !self.compress(transfer, flush) {
+        if self.stage == StreamStage::Body && has_work && !self.compress(transfer, flush) {
             return false;
         }
-        if self.stage == Stage::Trailer && flush == Flush::Finish {
-            self.stage = Stage::Ended;
+        if self.stage == StreamStage::Trailer && flush == Flush::Finish {
+            self.stage = StreamStage::Ended;
             if !self.is_raw {
                 self.blocks.pending.extend(self.checksum().to_be_bytes());
                 self.drain(transfer);
             }
         }
-        self.stage == Stage::Ended && self.blocks.pending.is_empty()
+        self.stage == StreamStage::Ended && self.blocks.pending.is_empty()
     }
 
     /// Says whether there is room to go on.
@@ -188,10 +188,9 @@ impl Deflater {
             0 => self.store(transfer, flush),
             _ => self.find_matches(transfer, flush),
         };
-        self.checksum
-            .write_slice(&input[..input.len() - transfer.input.len()]);
+        self.checksum = adler32(self.checksum, &input[..input.len() - transfer.input.len()]);
         match pause {
-            Pause::LastBlockDone => self.stage = Stage::Trailer,
+            Pause::LastBlockDone => self.stage = StreamStage::Trailer,
             Pause::BlockDone if flush != Flush::Block => {
                 self.blocks.write_stored(&[], false);
                 if flush == Flush::Full {
@@ -220,9 +219,9 @@ impl Deflater {
             if has_dictionary {
                 self.blocks.pending.extend(self.checksum().to_be_bytes());
             }
-            self.checksum = Adler32::new();
+            self.checksum = 1;
         }
-        self.stage = Stage::Body;
+        self.stage = StreamStage::Body;
     }
 
     /// Hands over what is written. Says whether there is room for more.

@@ -125,7 +125,7 @@ impl Vm {
         Ok(descriptor)
     }
 
-    /// For listing with [`Vm::next_name`].
+    /// Opens a folder for listing with [`Vm::next_name`].
     pub(crate) fn open_folder(&mut self, path: &str) -> FileResult<i32> {
         let inode = self.find_file(path, true)?;
         let names = self.list_folder(inode)?.into_iter().rev().collect();
@@ -181,7 +181,7 @@ impl Vm {
         Ok(())
     }
 
-    /// Into the arena, from `at` or else from the descriptor's position, which then moves. Gives 0 at the end.
+    /// Reads into the arena, from `at` or else from the descriptor's position, which then moves. Gives 0 at the end.
     pub(crate) fn read_file(
         &mut self,
         descriptor: i32,
@@ -261,7 +261,7 @@ impl Vm {
         self.resize(descriptor, size).map(drop)
     }
 
-    /// Gives the bytes to write to, unless it is a device.
+    /// Returns the bytes to write to, unless the file is a device.
     fn resize(&mut self, descriptor: i32, size: u64) -> FileResult<Option<&mut Written>> {
         let file = self.opened(descriptor)?;
         let inode = Some(file.inode)
@@ -293,6 +293,6 @@ impl Vm {
 }
 
 fn inflate(file: &jarlab_program::StoredFile) -> Result<bytes::Bytes, Errno> {
-    let content = (file.size() <= MAX_READABLE_BYTES).then(|| file.read().ok());
-    content.flatten().ok_or(Errno::InputOutput)
+    file.read_up_to(MAX_READABLE_BYTES)
+        .ok_or(Errno::InputOutput)
 }

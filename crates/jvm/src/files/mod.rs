@@ -110,7 +110,7 @@ impl Inode {
 enum Content {
     Mounted(Rc<StoredFile>),
     Written(Rc<Written>),
-    /// With the pack that holds its files, until that is supplied.
+    /// A folder's entries, with the pack that holds its files until that is supplied.
     Folder(Rc<BTreeMap<Box<str>, Inode>>, Option<Rc<str>>),
     Link(Rc<str>),
     Null,
@@ -121,7 +121,7 @@ enum Content {
 struct Node {
     content: Content,
     permissions: u32,
-    /// In nanoseconds since 1970.
+    /// The time, in nanoseconds since 1970.
     modified: i64,
     /// What the guest sees as its inode number. Unlike [`Inode`], it does not depend on when packs came.
     serial: u64,

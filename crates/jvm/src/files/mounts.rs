@@ -59,7 +59,7 @@ impl Mounts {
         }
     }
 
-    /// For the boot loader, which no change by the guest may affect.
+    /// Reads a file for the boot loader, which no change by the guest may affect.
     pub fn read(&self, path: &str) -> Flow<Option<Bytes>> {
         let mut node = &self.nodes[0];
         for name in path.split('/').filter(|it| !it.is_empty()) {
@@ -143,9 +143,9 @@ impl Mounts {
     }
 }
 
-/// The same on every host, and above the guest's own.
+/// A file's serial number, which is the same on every host, and above the guest's own.
 pub(crate) fn serial_of(path: &str) -> u64 {
     u64::from(crc32fast::hash(path.as_bytes())) << 30
-        | u64::from(adler2::adler32_slice(path.as_bytes()) >> 2)
+        | u64::from(zlib_rs::adler32::adler32(1, path.as_bytes()) >> 2)
         | 1 << 62
 }

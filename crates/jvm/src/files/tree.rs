@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::{Content, Errno, FileError, FileResult, Inode, Node};
 use crate::Vm;
 
-/// Among a node's permissions: that not even its attributes may change.
+/// A bit among a node's permissions, which says that not even its attributes may change.
 pub(super) const FIXED: u32 = 1 << 31;
 
 pub(super) const READABLE: u32 = 0o400;
@@ -46,13 +46,13 @@ impl Status {
 }
 
 /// Where a path leads: the folders from the root, and its last name.
-pub(super) struct Place {
+pub(super) struct ResolvedPath {
     trail: Vec<(Box<str>, Inode)>,
     name: Box<str>,
     pub found: Option<Inode>,
 }
 
-impl Place {
+impl ResolvedPath {
     fn folder(&self) -> Inode {
         self.trail.last().map_or(Inode::ROOT, |step| step.1)
     }
@@ -90,7 +90,7 @@ impl Vm {
             .ok_or(Errno::NoEntry)
     }
 
-    pub(super) fn locate(&self, path: &str, follow_last: bool) -> FileResult<Place> {
+    pub(super) fn locate(&self, path: &str, follow_last: bool) -> FileResult<ResolvedPath> {
         if path.is_empty() {
             return Err(Errno::NoEntry.into());
         }
@@ -104,7 +104,7 @@ impl Vm {
             .chain(start.rsplit('/'))
             .filter(|it| !it.is_empty())
             .collect();
-        let mut place = Place {
+        let mut place = ResolvedPath {
             trail: Vec::new(),
             name: "".into(),
             found: Some(Inode::ROOT),
@@ -130,7 +130,7 @@ impl Vm {
                             return Err(Errno::TooManyLinks.into());
                         }
                         if target.starts_with('/') {
-                            place = Place {
+                            place = ResolvedPath {
                                 trail: Vec::new(),
                                 name: "".into(),
                                 found: Some(Inode::ROOT),
@@ -191,7 +191,7 @@ impl Vm {
         Ok(self.status(self.find_file(path, follow_last)?))
     }
 
-    /// Sorted.
+    /// The folder's names, sorted.
     pub(crate) fn list_folder(&self, inode: Inode) -> FileResult<Vec<Box<str>>> {
         match &self.node(inode).content {
             Content::Folder(_, Some(pack)) => Err(FileError::NeedsPack(pack.clone())),
@@ -239,7 +239,7 @@ impl Vm {
     /// The permissions pass through the usual mask, 022.
     pub(super) fn create(
         &mut self,
-        place: Place,
+        place: ResolvedPath,
         content: Content,
         permissions: u32,
     ) -> FileResult<Inode> {

@@ -49,7 +49,7 @@ impl Written {
         count
     }
 
-    /// Within the file's size.
+    /// The bytes must lie within the file's size.
     pub fn write(&mut self, mut start: usize, mut bytes: &[u8]) {
         for block in self.0.iter_mut().skip(start / BLOCK_BYTES) {
             if bytes.is_empty() {
@@ -61,7 +61,7 @@ impl Written {
     }
 }
 
-/// As much as both hold. Gives how much that is.
+/// Copies as much as both slices hold, and returns how much that is.
 pub(super) fn copy_most(from: &[u8], to: &mut [u8]) -> usize {
     let count = from.len().min(to.len());
     to[..count].copy_from_slice(&from[..count]);

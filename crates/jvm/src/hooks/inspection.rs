@@ -25,8 +25,8 @@ impl Vm {
         }
     }
 
-    /// Those outside the class library, each with whether its fields or methods have been listed, as serialisation
-    /// lists them too, or a field of it has been looked up.
+    /// The classes outside the class library, each with whether its fields or methods have been listed, as
+    /// serialisation lists them too, or a field of it has been looked up.
     pub fn loaded_classes(&self) -> Vec<(Name, bool)> {
         let present = |object: Ref| (!object.is_null()).then_some(object);
         let is_inspected = |mirror: Ref| {

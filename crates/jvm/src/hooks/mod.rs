@@ -34,9 +34,9 @@ pub struct FieldPair {
 
 /// A question about the two values on top of the stack.
 pub struct OperandTest {
-    /// Of the lower value and of the upper one. `Void` stands for one that is not read.
+    /// The types of the lower value and of the upper one. `Void` stands for one that is not read.
     pub types: [Type; 2],
-    /// It gets their bits. Those of a reference are zero if it is null.
+    /// The test, which gets the operands' bits. A reference's bits are zero if it is null.
     pub holds: Box<dyn Fn(u64, u64) -> bool>,
 }
 
@@ -62,7 +62,7 @@ pub struct Trip {
 struct Watch {
     key: u32,
     condition: Condition,
-    /// How many more times it is checked, before it trips anyway.
+    /// How many more times the watch is checked, before it trips anyway.
     patience: u64,
     /// The two fields, for the op that came here last.
     resolved: Option<(u32, [FieldSlot; 2])>,
@@ -70,7 +70,7 @@ struct Watch {
     is_dereferenced: OnceCell<bool>,
 }
 
-struct Diversion {
+struct MethodSubstitutes {
     definition: Rc<ClassDefinition>,
     substitutes: Vec<(u32, Rc<[Instruction]>)>,
 }
@@ -81,11 +81,11 @@ pub struct Hooks {
     /// A check is far slower than its instruction. A watch that is set from now on trips after so many, whatever its condition.
     pub patience: Option<u64>,
     flags: Vec<u8>,
-    /// By hook.
+    /// The watches on each hook.
     watches: Vec<Vec<Watch>>,
     trips: Vec<Trip>,
-    diversion: Option<Diversion>,
-    /// By the serial number of the file that each stands in for.
+    diversion: Option<MethodSubstitutes>,
+    /// The replacement files, by the serial number of the file that each stands in for.
     replaced: FxHashMap<u64, StoredFile>,
     /// While the machine runs ahead on its own.
     pub(crate) ignores_watches: bool,
@@ -127,7 +127,7 @@ impl Hooks {
         for &(hook, _) in &substitutes {
             *self.flags_of(hook) |= DIVERTED;
         }
-        self.diversion = Some(Diversion {
+        self.diversion = Some(MethodSubstitutes {
             definition: definition.into(),
             substitutes,
         });

@@ -9,7 +9,7 @@ use crate::memory::{Field, Ref};
 const MAX_LETTERS: usize = 60;
 const ENUM: &str = "java/lang/Enum";
 
-/// As a register holds it. A reference is good until the guest runs on.
+/// A value as a register holds it. A reference is good until the guest runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     pub(super) kind: Type,

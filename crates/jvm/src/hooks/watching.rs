@@ -50,7 +50,7 @@ impl Vm {
         Ok(())
     }
 
-    /// `None` if a field is missing.
+    /// Returns `None` if a field is missing.
     fn resolve_pair(&mut self, pc: u32, pair: &FieldPair) -> Flow<Option<[FieldSlot; 2]>> {
         let Some(from) = self.code.routine(pc).map(|it| it.class(&self.classes)) else {
             return Ok(None);

@@ -17,7 +17,7 @@ const JAVA_11: u16 = 55;
 
 pub(super) enum Refusal {
     NotPublic,
-    /// With the reason, as a sentence.
+    /// A module refuses the access. The text is the reason, as a sentence.
     ByModule(String),
 }
 
@@ -39,7 +39,7 @@ impl Vm {
             || self.is_in_library(&self.module_id(class))
     }
 
-    /// For the op at which the running thread stands. Gives how many of the journal's grants its access relies on.
+    /// Checks the op at which the running thread stands. Gives how many of the journal's grants its access relies on.
     pub(super) fn check_site(&mut self, from: &Class, site: Site) -> Flow<usize> {
         let routine = self.code.routine(self.state.threads.running.pc);
         // A detour goes straight to a private member where its mutant's class file would have an accessor.
@@ -96,7 +96,7 @@ impl Vm {
         }
     }
 
-    /// Gives how many of the journal's grants it relies on.
+    /// Returns how many of the journal's grants the access relies on.
     pub(super) fn class_access(&mut self, from: &Class, class: &Class) -> Result<usize, Refusal> {
         if from.shares_package_with(class) {
             return Ok(0);

@@ -11,7 +11,7 @@ use jarlab_program::classfile::Damage;
 
 use super::{concatenation, lambdas};
 use crate::Vm;
-use crate::classes::{Blueprint, Class, ClassId};
+use crate::classes::{Class, ClassId, ResolvedClass};
 use crate::flow::Flow;
 
 const OBJECT: &str = "Ljava/lang/Object;";
@@ -77,14 +77,14 @@ impl Vm {
         if let Some(&class) = self.classes.synthesized.get(&key) {
             return Ok(Some(class));
         }
-        let class = self.classes.add(Blueprint {
+        let class = self.classes.add(ResolvedClass {
             definition: build(&site)?.into(),
             loader: from.loader,
             superclass: Some(self.classes.known.object),
             interfaces,
             hidden: true,
             host: Some(from.id),
-            ..Blueprint::default()
+            ..ResolvedClass::default()
         })?;
         self.classes.synthesized.insert(key, class);
         Ok(Some(class))

@@ -9,7 +9,7 @@ use super::assembler::{Assembler, CallSite, loads};
 const BUILDER: &str = "java/lang/StringBuilder";
 const STRING: &str = "Ljava/lang/String;";
 
-/// In a recipe, these stand for the next argument and the next constant.
+/// The marks in a recipe for the next argument and the next constant.
 const ARGUMENT: u16 = 1;
 const CONSTANT: u16 = 2;
 

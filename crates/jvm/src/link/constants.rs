@@ -35,7 +35,7 @@ impl Key {
         Key(Key::constant(class, index).0 | 1 << 61)
     }
 
-    /// `None` for a call site.
+    /// Returns `None` for a call site.
     fn class(self) -> Option<ClassId> {
         (self.0 >> 62 != 0).then_some(ClassId((self.0 >> 16) as u32))
     }

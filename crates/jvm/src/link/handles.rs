@@ -1,4 +1,4 @@
-//! From a method handle to the method that it runs.
+//! Leads from a method handle to the method that it runs.
 
 use crate::Vm;
 use crate::classes::{Method, MethodId};

@@ -19,7 +19,7 @@ const SERIALIZED_CONSTRUCTOR: &str = "(Ljava/lang/Class;Ljava/lang/String;Ljava/
     Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;Ljava/lang/String;[Ljava/lang/Object;)V";
 
 /// The static arguments of the bootstrap method.
-struct Recipe<'a> {
+struct LambdaArguments<'a> {
     /// The erased descriptor of the interface's method, and then those of its bridges.
     descriptors: Vec<&'a Name>,
     kind: ReferenceKind,
@@ -30,8 +30,8 @@ struct Recipe<'a> {
     markers: Vec<Name>,
 }
 
-impl<'a> Recipe<'a> {
-    fn of(site: &CallSite<'a>) -> Result<Recipe<'a>, Damage> {
+impl<'a> LambdaArguments<'a> {
+    fn of(site: &CallSite<'a>) -> Result<LambdaArguments<'a>, Damage> {
         use Constant::{MethodHandle, MethodType};
         let [
             MethodType(erased),
@@ -62,7 +62,7 @@ impl<'a> Recipe<'a> {
                 None
             }
         });
-        Ok(Recipe {
+        Ok(LambdaArguments {
             descriptors: [erased]
                 .into_iter()
                 .chain(bridges.filter(|it| options & BRIDGES != 0 && *it != erased))
@@ -77,7 +77,7 @@ impl<'a> Recipe<'a> {
 }
 
 pub(super) fn interfaces(site: &CallSite) -> Result<Vec<Name>, Damage> {
-    let recipe = Recipe::of(site)?;
+    let recipe = LambdaArguments::of(site)?;
     let mut interfaces = vec![class_name(MethodDescriptor::parse(site.descriptor)?.result).into()];
     for name in recipe
         .markers
@@ -92,7 +92,10 @@ pub(super) fn interfaces(site: &CallSite) -> Result<Vec<Name>, Damage> {
 }
 
 pub(super) fn class(site: &CallSite) -> Result<ClassDefinition, Damage> {
-    let (recipe, captures) = (Recipe::of(site)?, MethodDescriptor::parse(site.descriptor)?);
+    let (recipe, captures) = (
+        LambdaArguments::of(site)?,
+        MethodDescriptor::parse(site.descriptor)?,
+    );
     let mut code = Assembler::new(format!("{}$$Lambda${}", site.host.name, site.index));
     let fields = captures.parameters.iter().zip(1..);
     let fields: Vec<u16> = fields
@@ -166,7 +169,7 @@ fn factory(code: &mut Assembler, captures: &MethodDescriptor, fields: &[u16]) {
 
 fn forward(
     code: &mut Assembler,
-    recipe: &Recipe,
+    recipe: &LambdaArguments,
     fields: &[u16],
     own: &MethodDescriptor,
 ) -> Result<(), Damage> {
@@ -221,7 +224,7 @@ fn forward(
 fn serialized_form(
     code: &mut Assembler,
     site: &CallSite,
-    recipe: &Recipe,
+    recipe: &LambdaArguments,
     captures: &MethodDescriptor,
     fields: &[u16],
 ) {

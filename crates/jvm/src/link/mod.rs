@@ -13,18 +13,18 @@ mod validity;
 use jarlab_program::bytecode::{Type, flags};
 
 pub(crate) use handles::{MEMBER_NAME, RESOLVED_METHOD};
-pub(crate) use validity::Floor;
+pub(crate) use validity::Baseline;
 use validity::Validity;
 
 use crate::Vm;
-use crate::classes::{Class, ClassId, FieldSlot, Readiness, block};
+use crate::classes::{Class, ClassId, FieldSlot, InitializationState, block};
 use crate::code::{Access, Global, NO_CLASS, Op, Site, SiteKind};
 use crate::flow::{Flow, Trap, incompatible, raise};
 
 impl Vm {
     pub(crate) fn link(&mut self, site: Site) -> Flow<()> {
         let pc = self.state.threads.running.pc;
-        if let Some(op) = self.code.premises.link_that_still_holds(pc) {
+        if let Some(op) = self.code.assumptions.link_that_still_holds(pc) {
             self.code.patch(pc, op);
             return Ok(());
         }
@@ -42,8 +42,8 @@ impl Vm {
 
     fn initialize_for_link(&mut self, class: ClassId) -> Flow<Validity> {
         Ok(match self.initialize(class)? {
-            Readiness::Initialized => Validity::Initialized(class),
-            Readiness::UnderWayHere => Validity::WhileInitializing(class),
+            InitializationState::Initialized => Validity::Initialized(class),
+            InitializationState::UnderWayHere => Validity::WhileInitializing(class),
         })
     }
 

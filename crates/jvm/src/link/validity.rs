@@ -1,11 +1,11 @@
-//! For how long a link holds: for good, or on a [`Premise`] that a rollback can take away.
+//! How long a link holds: for good, or on an [`Assumption`] that a rollback can take away.
 
 use fixedbitset::FixedBitSet;
 
 use crate::Vm;
 use crate::checkpoint::Named;
 use crate::classes::{Class, ClassId};
-use crate::code::{Op, Premise, Premises, Provisional, RevocableLink, Site, SiteKind};
+use crate::code::{Assumption, Assumptions, Op, Provisional, RevocableLink, Site, SiteKind};
 use crate::flow::Flow;
 use crate::memory::Root;
 
@@ -17,12 +17,12 @@ pub(super) enum Validity {
     WhileInitializing(ClassId),
     WithMirror(ClassId),
     WithRoot(Root),
-    /// On what linking this very op has done.
+    /// The link rests on what linking this very op has done.
     UntilRollback,
 }
 
 /// What held at the first checkpoint. No rollback goes further back, so it holds for good.
-pub(crate) struct Floor {
+pub(crate) struct Baseline {
     initialized: FixedBitSet,
     mirrored: FixedBitSet,
     dictionary: usize,
@@ -30,13 +30,13 @@ pub(crate) struct Floor {
     roots_end: u32,
 }
 
-impl Floor {
-    pub fn of(vm: &Vm) -> Floor {
+impl Baseline {
+    pub fn of(vm: &Vm) -> Baseline {
         let classes_where = |holds: &dyn Fn(&Class) -> bool| {
             let classes = vm.classes.iter().filter(|it| holds(it));
             classes.map(|it| it.id.0 as usize).collect()
         };
-        Floor {
+        Baseline {
             initialized: classes_where(&|it| vm.is_initialized(it)),
             mirrored: classes_where(&|it| vm.has_mirror(it)),
             dictionary: vm.journal.dictionary.len(),
@@ -65,61 +65,63 @@ impl Vm {
             Op::ConstWide { bits, .. } => (bits, None),
             _ => (0, None),
         };
-        let granted = (self.floor.as_ref()).and_then(|it| (grants > it.grants).then_some(pc));
-        let Some(premise) =
-            self.premise_of(from, site, validity, granted, Premise::Linked { pc, to })?
+        let granted = (self.baseline.as_ref()).and_then(|it| (grants > it.grants).then_some(pc));
+        let Some(assumption) =
+            self.assumption_of(from, site, validity, granted, Assumption::Linked { pc, to })?
         else {
             self.code.ops[pc as usize] = op;
-            self.code.premises.forget_link(pc);
+            self.code.assumptions.forget_link(pc);
             return Ok(());
         };
-        let address = address.filter(|_| matches!(premise, Premise::Linked { .. }));
-        let premise = self.code.premises.id(premise);
+        let address = address.filter(|_| matches!(assumption, Assumption::Linked { .. }));
+        let assumption = self.code.assumptions.id(assumption);
         let word = match validity {
             Validity::WhileInitializing(class) => {
                 self.state.provisional.push(Provisional {
                     class,
                     pc,
                     site,
-                    premise,
+                    assumption,
                 });
-                Premises::HOLDS_FOR_THIS_THREAD
+                Assumptions::HOLDS_FOR_THIS_THREAD
             }
-            _ => address.unwrap_or(Premises::HOLDS),
+            _ => address.unwrap_or(Assumptions::HOLDS),
         };
         let link = RevocableLink {
             op,
-            premise,
+            assumption,
             has_address: address.is_some(),
         };
-        self.code.premises.set(premise, word);
-        self.code.premises.record_link(pc, link);
+        self.code.assumptions.set(assumption, word);
+        self.code.assumptions.record_link(pc, link);
         self.code.patch(pc, op);
         Ok(())
     }
 
-    /// Before another thread runs, which has to wait for the classes that this one is initialising.
+    /// Takes the provisional links back before another thread runs, which has to wait for the classes that this one is
+    /// initialising.
     pub(crate) fn withdraw_provisional_links(&mut self) {
         for link in self.state.provisional.drain(..) {
             self.code.patch(link.pc, Op::Link(link.site));
-            self.code.premises.set(link.premise, 0);
+            self.code.assumptions.set(link.assumption, 0);
         }
     }
 
-    /// `None` for a link that holds for good. `own` is the premise that only this op has.
-    fn premise_of(
+    /// Returns `None` for a link that holds for good. `own` is the assumption that only this op has.
+    fn assumption_of(
         &mut self,
         from: &Class,
         site: Site,
         validity: Validity,
         granted: Option<u32>,
-        own: Premise,
-    ) -> Flow<Option<Premise>> {
-        let floor = self.floor.as_ref();
-        let is_open = |is_settled: &dyn Fn(&Floor) -> bool| floor.is_some_and(|it| !is_settled(it));
+        own: Assumption,
+    ) -> Flow<Option<Assumption>> {
+        let baseline = self.baseline.as_ref();
+        let is_open =
+            |is_settled: &dyn Fn(&Baseline) -> bool| baseline.is_some_and(|it| !is_settled(it));
         let initialized = match validity {
             Validity::WhileInitializing(class) => Some(class),
-            _ if floor.is_none() => return Ok(None),
+            _ if baseline.is_none() => return Ok(None),
             Validity::UntilRollback => return Ok(Some(own)),
             Validity::WithRoot(root) => {
                 return Ok(is_open(&|it| root.0 < it.roots_end).then_some(own));
@@ -146,12 +148,12 @@ impl Vm {
         };
         let class = self.resolve_class(from, name)?;
         let named = (!self.has_settled_name(from, class)).then_some((from.loader, class));
-        let premise = Premise::Classes {
+        let assumption = Assumption::Classes {
             named,
             initialized,
             granted,
         };
-        Ok((named.is_some() || initialized.is_some() || granted.is_some()).then_some(premise))
+        Ok((named.is_some() || initialized.is_some() || granted.is_some()).then_some(assumption))
     }
 
     /// Whether the name of `class` stands for it in the constants of `from`, whatever is rolled back.
@@ -160,14 +162,14 @@ impl Vm {
         let class = &self.classes[elements.last().unwrap_or(class)];
         let is_asked_of_library = from.loader.is_boot() || class.name.starts_with("java/");
         let dictionary = &self.journal.dictionary;
-        let was_known = |floor: &Floor| {
+        let was_known = |baseline: &Baseline| {
             let index = dictionary.get_index_of(&Named(from.loader, &class.name));
-            index.is_some_and(|it| it < floor.dictionary)
+            index.is_some_and(|it| it < baseline.dictionary)
         };
         class.id == from.id
             || Some(class.id) == from.host
             || self.classes.known.primitives.contains(&class.id)
             || is_asked_of_library && self.classes.in_library(&class.name) == Some(class.id)
-            || self.floor.as_ref().is_none_or(was_known)
+            || self.baseline.as_ref().is_none_or(was_known)
     }
 }

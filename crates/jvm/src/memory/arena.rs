@@ -6,7 +6,7 @@ pub(super) const SMALL_ARENA_BYTES: u32 = 1 << 28;
 pub(super) const LARGE_ARENA_BYTES: u32 = 1 << 30;
 /// Compiled code may add an offset below this to an address after masking it.
 pub(crate) const MAX_UNMASKED_OFFSET: u32 = 4096;
-/// They let a value start at the last address.
+/// Spare bytes that let a value start at the last address.
 pub(super) const SPARE_BYTES: usize = MAX_UNMASKED_OFFSET as usize + 16;
 
 /// An object's address.
@@ -191,7 +191,7 @@ impl Arena {
         }
     }
 
-    /// For a length that a first and a last value cover between them.
+    /// Copies a length that a first and a last value cover between them.
     #[inline(always)]
     fn copy_ends<T: Plain>(&mut self, from: u32, to: u32, length: u32) {
         let last = length - T::BYTES as u32;

@@ -1,6 +1,6 @@
 //! A precise, sliding mark-compact collector, after Kermany and Petrank's Compressor.
 //!
-//! It costs time for what is alive, and needs no second half of the heap. Objects keep their order.
+//! A collection costs time for what is alive, and needs no second half of the heap. Objects keep their order.
 
 use super::loaders::Loaders;
 use super::marks::Marks;
@@ -19,12 +19,12 @@ impl Vm {
         self.collect(false);
     }
 
-    /// Garbage included.
+    /// The heap's size, garbage included.
     pub fn heap_bytes(&self) -> u32 {
         self.state.heap.used_bytes()
     }
 
-    /// Garbage included.
+    /// Every object in the heap, garbage included.
     pub(crate) fn all_objects(&self) -> impl Iterator<Item = Ref> {
         let [_, heap] = self.state.heap.used();
         let within = move |address| (address < heap.end).then_some(Ref(address));
@@ -129,7 +129,7 @@ impl Vm {
     }
 }
 
-/// Gives its work, in bytes.
+/// Returns the work done, in bytes.
 fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) -> u32 {
     let (mut next, mut work) = (marks.heap.start, 0);
     while let Some(object) = marks.next_marked(next) {
@@ -155,7 +155,7 @@ fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) -> u32 {
     work
 }
 
-/// Never past the heap's end, whatever unverified code has done to the header.
+/// The size never reaches past the heap's end, whatever unverified code has done to the header.
 #[inline]
 pub(super) fn size_of_object(arena: &Arena, class: &Class, object: Ref, heap_end: u32) -> u32 {
     let bytes = match class.element_bytes {

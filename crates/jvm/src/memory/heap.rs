@@ -33,7 +33,7 @@ pub(crate) struct Root(pub u32);
 #[derive(Clone)]
 pub(crate) struct Heap {
     pub top: u32,
-    /// From `top` to here, memory is zero and free. It never passes `trigger`, unless `top` has.
+    /// Memory from `top` to this limit is zero and free. The limit never passes `trigger`, unless `top` has.
     pub limit: u32,
     /// Where the next collection is due.
     trigger: u32,
@@ -100,7 +100,7 @@ impl Heap {
 }
 
 impl Vm {
-    /// Zeroed. Large amounts cost steps, so that a loop that only allocates still meets its budget.
+    /// Allocates zeroed memory. Large amounts cost steps, so that a loop that only allocates still meets its budget.
     pub(crate) fn allocate(&mut self, bytes: u64) -> Flow<Ref> {
         let heap = &mut self.state.heap;
         let ceiling = if bytes <= SMALL {
@@ -154,7 +154,8 @@ impl Vm {
         }
     }
 
-    /// After a collection. A small heap grows before it is so full that it would be collected again and again.
+    /// Grows the heap after a collection. A small heap grows before it is so full that it would be collected again and
+    /// again.
     fn grow_for(&mut self, bytes: u64) -> Flow<()> {
         let heap = &self.state.heap;
         let needed = u64::from(heap.used_bytes()) + bytes;

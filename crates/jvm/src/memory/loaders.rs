@@ -9,15 +9,15 @@ use crate::classes::LoaderId;
 
 #[derive(Clone, Default)]
 struct Loader {
-    /// The addresses of its references that are not null.
+    /// The addresses of the loader's references that are not null.
     slots: Vec<u32>,
-    /// Those that defined classes for it.
+    /// The loaders that defined classes for it.
     suppliers: Vec<LoaderId>,
     is_needed: bool,
     is_rooted: bool,
 }
 
-/// By id, for one collection.
+/// The class loaders, by id, for one collection.
 pub(super) struct Loaders(Vec<Loader>);
 
 impl Loaders {

@@ -28,7 +28,7 @@ impl Marks {
         ((address - self.heap.start) / WORD_BYTES) as usize
     }
 
-    /// False for null, and for whatever else lies outside the heap.
+    /// Returns false for null, and for whatever else lies outside the heap.
     #[inline]
     pub fn is_unmarked(&self, object: Ref) -> bool {
         self.heap.contains(&object.0) && {

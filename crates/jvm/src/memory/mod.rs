@@ -32,7 +32,7 @@ pub(crate) const SCRATCH: u32 = 2048;
 pub(crate) const STATICS: Range<u32> = 4096..8 * MEGABYTE;
 /// References that translated code and the journal hold.
 pub(crate) const ROOTS: Range<u32> = STATICS.end..12 * MEGABYTE;
-/// For `Unsafe.allocateMemory`.
+/// The memory for `Unsafe.allocateMemory`.
 const OFF_HEAP: Range<u32> = ROOTS.end..44 * MEGABYTE;
 /// Objects have the rest of the arena.
 const OBJECTS_START: u32 = OFF_HEAP.end;
@@ -42,5 +42,5 @@ const RESERVE_BYTES: u32 = 4 * MEGABYTE;
 /// What a heap holds until it has to grow.
 const SMALL_HEAP_BYTES: u32 = arena::SMALL_ARENA_BYTES - RESERVE_BYTES - OBJECTS_START;
 pub const MAX_HEAP_BYTES: u32 = arena::LARGE_ARENA_BYTES - RESERVE_BYTES - OBJECTS_START;
-/// For direct buffers. The library needs the rest of the memory outside the heap.
+/// The most memory for direct buffers. The library needs the rest of the memory outside the heap.
 pub const MAX_DIRECT_BYTES: u32 = OFF_HEAP.end - OFF_HEAP.start - 4 * MEGABYTE;

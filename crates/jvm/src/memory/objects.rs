@@ -64,7 +64,7 @@ impl Vm {
         }
     }
 
-    /// False for null.
+    /// Returns false for null.
     pub(crate) fn is_instance(&self, object: Ref, class: ClassId) -> bool {
         !object.is_null() && self.classes.is_subtype(self.arena.read(object.0), class)
     }
@@ -76,7 +76,7 @@ impl Vm {
         Ok(object)
     }
 
-    /// Of a class of the library, which is initialised first.
+    /// Makes an object of a class of the library, which is initialised first.
     pub(crate) fn new_named(&mut self, name: &str) -> Flow<Ref> {
         let class = self.initialized_library_class(name)?;
         self.new_object(class)

@@ -24,7 +24,7 @@ impl OffHeap {
         self.0.iter().map(|(&start, &end)| start..end)
     }
 
-    /// At the end while there is room, and then in the first gap that fits.
+    /// Allocates at the end while there is room, and then in the first gap that fits.
     pub fn allocate(&mut self, bytes: u64) -> Option<Range<u32>> {
         let bytes = u32::try_from(bytes.max(1).checked_next_multiple_of(ALIGNMENT)?).ok()?;
         let last_gap = (self.used().end, OFF_HEAP.end);

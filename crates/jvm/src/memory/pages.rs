@@ -18,7 +18,7 @@ mod host {
 
     pub(crate) struct OwnedArena {
         bytes: Box<[u8]>,
-        /// Since it last held a large heap, if it ever did.
+        /// The rollbacks since the arena last held a large heap, if it ever did.
         rollbacks: Option<u32>,
     }
 
@@ -30,13 +30,15 @@ mod host {
             }
         }
 
-        /// Makes it a large one, whose first `_used` bytes are as before. False if there is no memory for that.
+        /// Makes the arena a large one, whose first `_used` bytes are as before. Returns false if there is no memory
+        /// for that.
         pub fn grow(&mut self, _used: u32) -> bool {
             self.rollbacks = Some(0);
             true
         }
 
-        /// Before a rollback, which writes all that matters anew. A heap that stays small gives a large one's pages back.
+        /// Sizes the arena before a rollback, which writes all that matters anew. A heap that stays small gives a large
+        /// one's pages back.
         pub fn prepare_for(&mut self, is_large: bool) {
             match &mut self.rollbacks {
                 _ if is_large => self.rollbacks = Some(0),
@@ -106,7 +108,8 @@ mod host {
             bytes.map(OwnedArena)
         }
 
-        /// Makes it a large one, whose first `used` bytes are as before. False if there is no memory for that.
+        /// Makes the arena a large one, whose first `used` bytes are as before. Returns false if there is no memory for
+        /// that.
         pub fn grow(&mut self, used: u32) -> bool {
             if self.size() == LARGE_ARENA_BYTES {
                 return true;
@@ -119,7 +122,7 @@ mod host {
             true
         }
 
-        /// Before a rollback. It never shrinks, so it holds any heap that it once held.
+        /// A rollback needs nothing here: this arena never shrinks, so it holds any heap that it once held.
         pub fn prepare_for(&mut self, _is_large: bool) {}
     }
 

@@ -3,7 +3,6 @@
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use bytes::Bytes;
 use jarlab_program::bytecode::Name;
 use jarlab_program::names::parent_of;
 use rustc_hash::FxHashSet;
@@ -13,7 +12,7 @@ use super::platform::PROCESS_ID;
 use super::values::Unused;
 use crate::Vm;
 use crate::checkpoint::Named;
-use crate::classes::{Class, Definition, LoaderId};
+use crate::classes::{Class, LoaderId};
 use crate::flow::{AGENTS, Detail, Flow, Trap, null_pointer, unsupported};
 use crate::memory::{Field, Ref};
 
@@ -23,11 +22,11 @@ const DEFINITION: &str = "java/lang/instrument/ClassDefinition";
 /// The guest's state.
 #[derive(Clone, Default)]
 pub(crate) struct Agents {
-    /// Whether one has added a transformer, which sees each class that is defined from then on.
+    /// Whether an agent has added a transformer, which sees each class that is defined from then on.
     pub are_transforming: bool,
     /// The classes in the JARs that they have given to the boot loader.
     pub boot_classes: Rc<FxHashSet<Name>>,
-    /// In the order in which they came into force.
+    /// The redefined classes, in the order in which they came into force.
     pub versions: Vec<Rc<Class>>,
 }
 
@@ -90,10 +89,17 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add("fileIn", |vm, definition: Ref| {
         Ok(vm.get(definition, Field::<Ref>::new(DEFINITION, "mClassFile")))
     });
-    natives.add("defineTransformed", define_transformed);
+    natives.add(
+        "defineTransformed",
+        |vm, (loader, name, file, domain, is_changed): (Ref, Ref, Ref, Ref, bool)| {
+            let bytes = vm.copy_of((file, 0, vm.length(file) as i32))?;
+            vm.define_in(loader, name, bytes, domain, is_changed)
+        },
+    );
     natives.add_with_frames("install", |vm, (classes, files): (Ref, Ref)| {
         let pairs = vm.elements(classes).into_iter().zip(vm.elements(files));
-        let pairs = pairs.map(|(class, file)| Ok((modifiable(vm, class)?, content(vm, file)?)));
+        let content = |file| vm.copy_of((file, 0, vm.length(file) as i32));
+        let pairs = pairs.map(|(class, file)| Ok((modifiable(vm, class)?, content(file)?)));
         vm.redefine(pairs.collect::<Flow<_>>()?)
     });
 }
@@ -175,7 +181,7 @@ fn register_instrumentation(natives: &mut Registry) {
 }
 
 impl Vm {
-    /// For a native method that hands its work to `JarlabAgents`.
+    /// Calls Java code, for a native method that hands its work to `JarlabAgents`.
     pub(super) fn call_agents(&mut self, method: &str, arguments: &[Ref]) -> Flow<Ref> {
         self.initialized_library_class(AGENTS)?;
         let arguments: Vec<u32> = arguments.iter().map(|it| it.0).collect();
@@ -187,21 +193,4 @@ fn modifiable(vm: &Vm, mirror: Ref) -> Flow<Rc<Class>> {
     let refusal = "java/lang/instrument/UnmodifiableClassException";
     let class = Some(vm.mirrored(mirror)?).filter(|it| it.is_modifiable());
     class.ok_or(Trap::Raise(refusal, Detail::None))
-}
-
-fn content(vm: &Vm, array: Ref) -> Flow<Bytes> {
-    let range = vm.byte_range(array, 0, vm.length(array) as i32)?;
-    Ok(Bytes::copy_from_slice(vm.arena.bytes(range)))
-}
-
-fn define_transformed(
-    vm: &mut Vm,
-    (loader, name, file, domain, is_changed): (Ref, Ref, Ref, Ref, bool),
-) -> Flow<Ref> {
-    let request = Definition {
-        is_transformed: is_changed,
-        ..vm.request_for(loader, name, content(vm, file)?)?
-    };
-    let class = vm.define(request)?;
-    vm.mirror_with(class, domain, Ref::NULL)
 }

@@ -5,7 +5,7 @@ use jarlab_program::bytecode::flags;
 use crate::Vm;
 use crate::flow::{Trap, null_pointer, unsupported};
 
-/// By the start of a class's name: what its natives would give.
+/// What the natives of a class would give, by the start of the class's name.
 const FACILITIES: [(&str, &str); 8] = [
     (
         "com/sun/management/internal/HotSpot",

@@ -44,7 +44,7 @@ const DO_NOTHING: u32 = 0;
 #[derive(Default)]
 pub(crate) struct Registry {
     natives: Vec<Native>,
-    /// By class: the start of a method's name and descriptor, and its native.
+    /// Each class's natives, with the start of each method's name and descriptor.
     by_class: FxHashMap<&'static str, Vec<(&'static str, u32)>>,
     class: &'static str,
     /// Compiled code keeps no frames, so it leaves these to the interpreter.
@@ -85,7 +85,7 @@ impl Registry {
         );
     }
 
-    /// For one that looks at the running thread's frames, collects garbage, or takes links back.
+    /// Adds a native that looks at the running thread's frames, collects garbage, or takes links back.
     fn add_with_frames<A: Argument + 'static, R: Outcome + 'static>(
         &mut self,
         signature: &'static str,
@@ -104,7 +104,7 @@ impl Registry {
         self.add_boxed(signature, Rc::new(move |_, _| Ok(bits)));
     }
 
-    /// They return nothing, or else 0, false or null.
+    /// Adds natives that do nothing, and return nothing, or else 0, false or null.
     fn ignore(&mut self, signatures: &[&'static str]) {
         let methods = self.by_class.entry(self.class).or_default();
         methods.extend(signatures.iter().map(|&signature| (signature, DO_NOTHING)));

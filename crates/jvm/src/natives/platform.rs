@@ -9,7 +9,7 @@ use crate::flow::{Flow, unsupported};
 use crate::memory::{MAX_DIRECT_BYTES, Ref};
 
 pub(super) const USER_ID: i32 = 1000;
-/// With one, the library runs parallel streams and `CompletableFuture` differently than on most machines.
+/// With one processor, the library runs parallel streams and `CompletableFuture` differently than on most machines.
 pub(crate) const PROCESSORS: i32 = 4;
 const JDK_LIBRARIES: &str = "attach awt extnet fontmanager instrument jaas java javajpeg jimage jsound lcms management management_ext mlib_image net nio prefs rmi zip";
 pub(super) const PROCESS_ID: i64 = 1000;
@@ -74,14 +74,14 @@ pub(super) fn register(natives: &mut Registry) {
     natives.class("com/sun/security/auth/module/UnixSystem");
     natives.add("getUnixInfo", describe_user);
 
-    // Its answers come from `lib/ct.sym`, which is too large to pack.
+    // This class's answers come from `lib/ct.sym`, which is too large to pack.
     natives.class("com/sun/tools/javac/platform/PlatformUtils");
     natives.add("lookupPlatformDescription", |_, ()| {
         Err::<(), _>(unsupported("the compiler's option --release"))
     });
 }
 
-/// Libraries size their pools of direct buffers by the second.
+/// The machine's arguments. Libraries size their pools of direct buffers by the second.
 pub(super) fn arguments(vm: &mut Vm, (): ()) -> Flow<Ref> {
     vm.new_strings(&[
         "-ea",

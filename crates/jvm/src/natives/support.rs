@@ -90,7 +90,7 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add("call", call_host);
 }
 
-/// False if the loader answered with a class of another name.
+/// Returns false if the loader answered with a class of another name.
 fn record_class(vm: &mut Vm, (loader, name, class): (Ref, Ref, Ref)) -> Flow<bool> {
     let (loader, name): (_, Name) = (
         vm.loader_id(loader)?,

@@ -138,7 +138,7 @@ fn copy(vm: &mut Vm, from: Location, to: Location, count: u32, element_bytes: u3
 }
 
 impl Vm {
-    /// Zeroed, so that nothing from before a rollback shows. 0 if there is no room.
+    /// Allocates zeroed memory, so that nothing from before a rollback shows. Returns 0 if there is no room.
     pub(super) fn allocate_off_heap(&mut self, bytes: u64) -> u32 {
         let block = self.state.off_heap.allocate(bytes).unwrap_or_default();
         self.arena.bytes_mut(block.clone()).fill(0);

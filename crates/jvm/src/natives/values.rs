@@ -3,7 +3,7 @@
 use crate::memory::Ref;
 
 pub(super) trait Argument {
-    /// From the front of the slots.
+    /// Takes the argument from the front of the slots.
     fn take(slots: &mut &[u32]) -> Self;
 }
 

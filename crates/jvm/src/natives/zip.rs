@@ -1,34 +1,25 @@
-//! `java.util.zip`. Inflaters are `miniz_oxide`'s, which a checkpoint can copy, as it can our deflaters.
+//! `java.util.zip`. Inflaters and deflaters are guest state, which a checkpoint copies.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use adler2::Adler32;
-use miniz_oxide::inflate::stream::InflateState;
-use miniz_oxide::{DataFormat, MZError, MZFlush, MZStatus};
+use zlib_rs::adler32::adler32;
 
 use super::Registry;
 use super::values::{Address, Argument, Unused};
 use crate::Vm;
 use crate::deflate::{Deflater, Flush, Strategy, Transfer};
-use crate::flow::{Flow, null_pointer, out_of_memory, raise, unsupported};
-use crate::memory::Ref;
+use crate::flow::{Detail, Flow, Trap, null_pointer, out_of_memory, raise};
+use crate::inflater::{InflateStatus, Inflater};
+use crate::memory::{Field, Ref};
 use crate::run::{Resumption, Wait};
 
 /// A deflater takes about 300 kB.
 const MAX_DEFLATERS: usize = 256;
 const NANOS_FOR_CLEANER: u64 = 1_000_000;
 const MAX_INFLATERS: usize = 2_048;
-/// In the second byte of a zlib stream.
-const HAS_DICTIONARY: u8 = 0x20;
-
-#[derive(Clone)]
-struct Inflater {
-    state: InflateState,
-    format: DataFormat,
-    checksum: Adler32,
-}
+const INFLATER: &str = "java/util/zip/Inflater";
 
 #[derive(Clone, Default)]
 pub(crate) struct ZipStreams {
@@ -43,7 +34,7 @@ impl std::hash::Hash for ZipStreams {
         let inflaters = self
             .inflaters
             .iter()
-            .map(|(id, it)| (id, it.checksum.checksum()));
+            .map(|(id, it)| (id, it.output_checksum()));
         let deflaters = self.deflaters.iter().map(|(id, it)| (id, it.checksum()));
         for (id, checksum) in inflaters.chain(deflaters) {
             (id, checksum).hash(hasher);
@@ -72,20 +63,11 @@ impl Span for InBuffer {
 }
 
 pub(super) fn register(natives: &mut Registry) {
-    natives.class("java/util/zip/Inflater");
+    natives.class(INFLATER);
     natives.add_with_frames("init(", |vm, is_raw: bool| {
         await_cleaner(vm, vm.state.zip_streams.inflaters.len() >= MAX_INFLATERS)?;
-        let format = if is_raw {
-            DataFormat::Raw
-        } else {
-            DataFormat::Zlib
-        };
         let streams = &mut vm.state.zip_streams;
-        let inflater = Inflater {
-            state: InflateState::new(format),
-            format,
-            checksum: Adler32::new(),
-        };
+        let inflater = Inflater::new(is_raw);
         add(
             &mut streams.inflaters,
             &mut streams.last,
@@ -93,20 +75,17 @@ pub(super) fn register(natives: &mut Registry) {
             MAX_INFLATERS,
         )
     });
+    natives.add("setDictionary(J", prime_inflater::<InArray>);
+    natives.add("setDictionaryBuffer", prime_inflater::<InBuffer>);
     natives.add("inflateBytesBytes", inflate::<InArray, InArray>);
     natives.add("inflateBytesBuffer", inflate::<InArray, InBuffer>);
     natives.add("inflateBufferBytes", inflate::<InBuffer, InArray>);
     natives.add("inflateBufferBuffer", inflate::<InBuffer, InBuffer>);
     natives.add("getAdler(J", |vm, id: u64| {
-        Ok(find(&mut vm.state.zip_streams.inflaters, id)?
-            .checksum
-            .checksum())
+        Ok(find(&mut vm.state.zip_streams.inflaters, id)?.adler())
     });
     natives.add("reset(J", |vm, id: u64| {
-        let inflater = find(&mut vm.state.zip_streams.inflaters, id)?;
-        inflater.state.reset(inflater.format);
-        inflater.checksum = Adler32::new();
-        Ok(())
+        find(&mut vm.state.zip_streams.inflaters, id).map(Inflater::reset)
     });
     natives.add("end(J", |vm, id: u64| {
         Ok(vm.state.zip_streams.inflaters.remove(&id).is_some())
@@ -129,8 +108,8 @@ pub(super) fn register(natives: &mut Registry) {
             )
         },
     );
-    natives.add("setDictionary(J", set_dictionary::<InArray>);
-    natives.add("setDictionaryBuffer", set_dictionary::<InBuffer>);
+    natives.add("setDictionary(J", prime_deflater::<InArray>);
+    natives.add("setDictionaryBuffer", prime_deflater::<InBuffer>);
     natives.add("deflateBytesBytes", deflate::<InArray, InArray>);
     natives.add("deflateBytesBuffer", deflate::<InArray, InBuffer>);
     natives.add("deflateBufferBytes", deflate::<InBuffer, InArray>);
@@ -163,14 +142,14 @@ pub(super) fn register(natives: &mut Registry) {
     );
     natives.class("java/util/zip/Adler32");
     natives.add("update(II", |_, (sum, byte): (u32, u32)| {
-        Ok(adler(sum, &[byte as u8]))
+        Ok(adler32(sum, &[byte as u8]))
     });
     natives.add("updateBytes", |vm, (sum, bytes): (u32, InArray)| {
-        Ok(adler(sum, charged(vm, bytes.range(vm)?)))
+        Ok(adler32(sum, charged(vm, bytes.range(vm)?)))
     });
     natives.add(
         "updateByteBuffer",
-        |vm, (sum, buffer): (u32, BufferPart)| Ok(adler(sum, charged(vm, part(buffer)))),
+        |vm, (sum, buffer): (u32, BufferPart)| Ok(adler32(sum, charged(vm, part(buffer)))),
     );
 }
 
@@ -189,12 +168,6 @@ fn crc(sum: u32, bytes: &[u8]) -> u32 {
     let mut hasher = crc32fast::Hasher::new_with_initial(sum);
     hasher.update(bytes);
     hasher.finalize()
-}
-
-fn adler(sum: u32, bytes: &[u8]) -> u32 {
-    let mut hasher = Adler32::from_checksum(sum);
-    hasher.write_slice(bytes);
-    hasher.checksum()
 }
 
 /// The library ends a stream that nobody has closed once the collector finds it dead.
@@ -230,54 +203,55 @@ fn find<T: Clone>(streams: &mut BTreeMap<u64, Rc<T>>, id: u64) -> Flow<&mut T> {
         .ok_or_else(null_pointer)
 }
 
-/// As the library unpacks it: the bytes read, the bytes written, and whether the stream has ended.
+/// Packs what the library unpacks: the bytes read, the bytes written, and whether the stream has ended.
 fn packed(vm: &mut Vm, read: usize, written: usize, has_ended: bool) -> u64 {
     vm.state.clock.charge(((read + written) / 4) as u32);
     read as u64 | (written as u64) << 31 | u64::from(has_ended) << 62
 }
 
-/// A call may take less than it is given, and copying all of a large input each time would be quadratic.
-fn next_input(vm: &Vm, input: Range<u32>, output: &Range<u32>) -> Vec<u8> {
-    let limit = (output.len() as u32).saturating_mul(2).max(1 << 16);
-    vm.arena
-        .span(input.start, limit.min(input.len() as u32))
-        .to_vec()
-}
-
+/// The result's highest bit says that the stream needs a dictionary.
 fn inflate<I: Span, O: Span>(
     vm: &mut Vm,
-    (_, id, input, output): (Unused, u64, I, O),
+    (this, id, input, output): (Ref, u64, I, O),
 ) -> Flow<u64> {
-    let output = output.range(vm)?;
-    let input = next_input(vm, input.range(vm)?, &output);
-    let (inflater, output) = (
-        find(&mut vm.state.zip_streams.inflaters, id)?,
-        vm.arena.bytes_mut(output),
-    );
-    let result =
-        miniz_oxide::inflate::stream::inflate(&mut inflater.state, &input, output, MZFlush::None);
-    inflater
-        .checksum
-        .write_slice(&output[..result.bytes_written]);
-    match result.status {
-        Ok(_) | Err(MZError::Buf) => Ok(packed(
-            vm,
-            result.bytes_consumed,
-            result.bytes_written,
-            result.status == Ok(MZStatus::StreamEnd),
-        )),
-        Err(_) if inflater.format == DataFormat::Zlib && names_dictionary(&input) => {
-            Err(unsupported("an inflater with a preset dictionary"))
+    let (input, output) = (input.range(vm)?, output.range(vm)?);
+    let inflater = find(&mut vm.state.zip_streams.inflaters, id)?;
+    let room = vm.arena.bytes(output.clone()).len();
+    let inflated = inflater.inflate(vm.arena.bytes(input), room);
+    let (read, written) = (inflated.read, inflated.output.len());
+    vm.arena.bytes_mut(output)[..written].copy_from_slice(&inflated.output);
+    let counts = packed(vm, read, written, inflated.status == InflateStatus::Ended);
+    match inflated.status {
+        InflateStatus::Paused | InflateStatus::Ended => Ok(counts),
+        InflateStatus::NeedsDictionary => Ok(counts | 1 << 63),
+        InflateStatus::Damaged(message) => {
+            vm.set(this, Field::new(INFLATER, "inputConsumed"), read as i32);
+            vm.set(this, Field::new(INFLATER, "outputConsumed"), written as i32);
+            Err(raise("java/util/zip/DataFormatException", message))
         }
-        Err(_) => Err(raise(
-            "java/util/zip/DataFormatException",
-            "invalid compressed data",
+    }
+}
+
+fn prime_inflater<D: Span>(vm: &mut Vm, (id, dictionary): (u64, D)) -> Flow<()> {
+    let dictionary = charged(vm, dictionary.range(vm)?).to_vec();
+    match find(&mut vm.state.zip_streams.inflaters, id)?.set_dictionary(&dictionary) {
+        true => Ok(()),
+        false => Err(Trap::Raise(
+            "java/lang/IllegalArgumentException",
+            Detail::None,
         )),
     }
 }
 
-fn names_dictionary(stream: &[u8]) -> bool {
-    matches!(*stream, [method @ 0x78, flags, ..] if flags & HAS_DICTIONARY != 0 && u16::from_be_bytes([method, flags]).is_multiple_of(31))
+fn prime_deflater<D: Span>(vm: &mut Vm, (id, dictionary): (u64, D)) -> Flow<()> {
+    let dictionary = charged(vm, dictionary.range(vm)?).to_vec();
+    match find(&mut vm.state.zip_streams.deflaters, id)?.set_dictionary(&dictionary) {
+        true => Ok(()),
+        false => Err(raise(
+            "java/lang/IllegalArgumentException",
+            "unknown error in checkSetDictionaryResult",
+        )),
+    }
 }
 
 fn strategy_of(number: i32) -> Strategy {
@@ -285,18 +259,6 @@ fn strategy_of(number: i32) -> Strategy {
         1 => Strategy::Filtered,
         2 => Strategy::HuffmanOnly,
         _ => Strategy::Default,
-    }
-}
-
-fn set_dictionary<D: Span>(vm: &mut Vm, (id, dictionary): (u64, D)) -> Flow<()> {
-    let range = dictionary.range(vm)?;
-    let dictionary = charged(vm, range).to_vec();
-    match find(&mut vm.state.zip_streams.deflaters, id)?.set_dictionary(&dictionary) {
-        true => Ok(()),
-        false => Err(raise(
-            "java/lang/IllegalArgumentException",
-            "unknown error in checkSetDictionaryResult",
-        )),
     }
 }
 

@@ -8,16 +8,16 @@ use super::ports::Role;
 use super::{Descriptor, Kind, Network, SocketError, SocketResult};
 
 const MAX_IPV4_BYTES: usize = 65_507;
-/// Over IPv6.
+/// The largest datagram over IPv6.
 pub(crate) const MAX_DATAGRAM_BYTES: usize = 65_527;
 /// About what Linux counts for each datagram beside its bytes.
 const OVERHEAD_BYTES: usize = 768;
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Mailbox {
-    /// Each with its sender.
+    /// The datagrams, each with its sender.
     pub datagrams: VecDeque<(SocketAddr, Box<[u8]>)>,
-    /// With the overhead.
+    /// The datagrams' size, with the overhead.
     pub bytes: usize,
 }
 
@@ -29,7 +29,7 @@ impl Network {
         }
     }
 
-    /// To `target`, or else to the address that the socket is connected to.
+    /// Sends a datagram to `target`, or else to the address that the socket is connected to.
     pub fn send(
         &mut self,
         descriptor: Descriptor,

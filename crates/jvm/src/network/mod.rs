@@ -1,7 +1,8 @@
 //! A network in memory, with only a loopback interface. The guest has no other.
 //!
-//! It is plain data, and follows Linux's system calls. Bytes arrive at once. A call that would have to wait fails with
-//! [`SocketError::WouldBlock`], and the natives then put the thread to sleep until [`Network::take_woken`] names its descriptor.
+//! The network is plain data, and follows Linux's system calls. Bytes arrive at once. A call that would have to wait
+//! fails with [`SocketError::WouldBlock`], and the natives then put the thread to sleep until [`Network::take_woken`]
+//! names its descriptor.
 
 mod connecting;
 mod datagrams;
@@ -54,7 +55,7 @@ pub(crate) enum SocketError {
 }
 
 impl SocketError {
-    /// As `strerror` has it.
+    /// The error's text, as `strerror` has it.
     pub fn text(self) -> &'static str {
         match self {
             SocketError::WouldBlock => "Resource temporarily unavailable",
@@ -81,14 +82,14 @@ enum Kind {
     /// A TCP socket that is new, or whose attempt to connect has failed.
     Unconnected,
     Listener(Listener),
-    /// It waits for room in this listener's queue.
+    /// The socket waits for room in this listener's queue.
     Connecting(Descriptor),
     Stream(Stream),
     Datagram(Mailbox),
     /// An `eventfd`, and whether it is set.
     Event(bool),
     Poller(Poller),
-    /// Only its number is left, until the threads that use it have noticed.
+    /// Only the socket's number is left, until the threads that use it have noticed.
     #[default]
     Closing,
 }
@@ -98,12 +99,12 @@ enum Kind {
 struct Endpoint {
     kind: Kind,
     is_non_blocking: bool,
-    /// Such a socket serves IPv4 too.
+    /// An IPv6 socket serves IPv4 too.
     is_ipv6: bool,
     local: Option<SocketAddr>,
     remote: Option<SocketAddr>,
     options: BTreeMap<SocketOption, i32>,
-    /// The next call reports it, once.
+    /// A pending error, which the next call reports once.
     error: Option<SocketError>,
     pollers: BTreeSet<Descriptor>,
     /// The events for which threads sleep.

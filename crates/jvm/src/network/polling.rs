@@ -19,12 +19,12 @@ pub(crate) mod events {
 }
 use events::*;
 
-/// These are reported whether or not they were asked for.
+/// Events that are reported whether or not they were asked for.
 const ALWAYS: u32 = ERROR | HANG_UP | INVALID;
 
 #[derive(Clone, Copy, Default, Hash)]
 struct Interest {
-    /// `None` after a one-shot interest has fired.
+    /// The events are `None` after a one-shot interest has fired.
     events: Option<u32>,
     is_candidate: bool,
 }
@@ -32,12 +32,12 @@ struct Interest {
 #[derive(Clone, Default, Hash)]
 pub(super) struct Poller {
     interests: BTreeMap<Descriptor, Interest>,
-    /// All that are ready, and some that no longer are.
+    /// All descriptors that are ready, and some that no longer are.
     candidates: VecDeque<Descriptor>,
 }
 
 impl Network {
-    /// Those of the `wanted` events that hold now.
+    /// The `wanted` events that hold now.
     pub fn ready(&self, descriptor: Descriptor, wanted: u32) -> u32 {
         let Some(endpoint) = self.endpoints.get(&descriptor) else {
             return INVALID;
@@ -120,7 +120,7 @@ impl Network {
         self.open_kind(Kind::Event(false))
     }
 
-    /// Gives whether it was set.
+    /// Returns whether the event was set.
     pub fn set_event(&mut self, descriptor: Descriptor, value: bool) -> SocketResult<bool> {
         let Kind::Event(is_set) = &mut self.endpoint_mut(descriptor)?.kind else {
             return Err(SocketError::Invalid);

@@ -79,7 +79,7 @@ impl Endpoint {
         }
     }
 
-    /// Its address as `remote` sees it.
+    /// The socket's address as `remote` sees it.
     pub(super) fn address_towards(&self, remote: Option<SocketAddr>) -> SocketAddr {
         match (self.local.unwrap_or((self.wildcard(), 0).into()), remote) {
             (local, Some(remote)) if local.ip().is_unspecified() => {

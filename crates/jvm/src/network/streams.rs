@@ -15,7 +15,7 @@ const MOST_LOST_BYTES: usize = 65_536;
 
 #[derive(Clone, Default, Hash)]
 pub(super) struct Stream {
-    /// `None` once the other end is closed, or the connection is reset.
+    /// The peer is `None` once the other end is closed, or the connection is reset.
     peer: Option<Descriptor>,
     is_pipe: bool,
     unread: VecDeque<u8>,
@@ -194,7 +194,7 @@ impl Network {
         self.announce(descriptor);
     }
 
-    /// Unread bytes make it a reset too.
+    /// Closing a stream with unread bytes resets the connection too.
     pub(super) fn close_stream(&mut self, closed: Stream, resets: bool) {
         self.unread_bytes -= closed.unread.len();
         let Some(descriptor) = closed.peer else {

@@ -14,7 +14,7 @@ use crate::Vm;
 /// Counter numbers, by the index of the instruction that they belong to.
 #[derive(Clone, Debug, Default)]
 pub struct MethodProbes {
-    /// Counts calls.
+    /// The probe that counts calls.
     pub entry: Option<u32>,
     /// The instruction at which a call counts, if not at the method's start.
     pub entry_at: Option<u32>,
@@ -24,7 +24,7 @@ pub struct MethodProbes {
     pub branches: FxHashMap<(u32, Option<u32>), u32>,
     /// The numbers of [hooks](crate::Hooks), which are no counters.
     pub hooks: FxHashMap<u32, u32>,
-    /// For a method that has been rewritten around its own instructions.
+    /// The wrapping, set for a method that has been rewritten around its own instructions.
     pub wrapping: Option<Wrapping>,
 }
 
@@ -33,13 +33,13 @@ pub struct MethodProbes {
 pub struct Wrapping {
     /// Where the original's first instruction is now.
     pub start: u32,
-    /// The original's.
+    /// The original method's `max_locals`.
     pub max_locals: u16,
 }
 
 pub struct ProbedClass {
     pub file: Bytes,
-    /// In their order in the file.
+    /// The methods' probes, in the order of the methods in the file.
     pub methods: Vec<Option<MethodProbes>>,
 }
 
@@ -57,7 +57,7 @@ pub(crate) enum Provenance {
     OwnLoader,
 }
 
-/// Those of a class as it runs.
+/// The probes of a class as it runs.
 pub(crate) struct ClassProbes {
     pub methods: Vec<Option<MethodProbes>>,
     /// The hooks of methods that no agent has merely wrapped. They may be missing, and cannot be diverted.
@@ -72,7 +72,7 @@ struct Group {
     is_touched: Cell<bool>,
 }
 
-/// Each stays at its address, for compiled code to count there.
+/// The probes' counters. Each group stays at its address, for compiled code to count there.
 #[derive(Default)]
 pub(crate) struct Counters(Vec<Option<Box<Group>>>);
 

@@ -33,7 +33,7 @@ impl Vm {
         })
     }
 
-    /// False if none is chosen.
+    /// Aborts the chosen threads. Returns false if none is chosen.
     fn abort_where(&mut self, is_chosen: impl Fn(&Thread) -> bool) -> bool {
         let (mut woken, mut has_chosen) = (Vec::new(), false);
         for thread in self.state.threads.all_mut() {

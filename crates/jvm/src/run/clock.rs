@@ -7,7 +7,7 @@ pub(crate) const PICOS_PER_NANO: u64 = 1_000;
 const PICOS_PER_STEP: u64 = 1_000_000 * PICOS_PER_NANO / STEPS_PER_MILLISECOND;
 const NANOS_PER_READING: u64 = 15;
 
-/// For a guest that only waits for the clock.
+/// The clock's pace for a guest that only waits for the clock.
 pub(crate) const HURRIED_NANOS_PER_STEP: u64 = 10;
 pub(crate) const HURRIED_NANOS_PER_READING: u64 = 1_000;
 
@@ -109,7 +109,7 @@ impl Clock {
         self.skip(time.saturating_sub(self.nanos()));
     }
 
-    /// For steps that are not run, and the time that they take. It ends the turn.
+    /// Counts steps that are not run, and the time that they take. This ends the turn.
     pub fn skip_steps(&mut self, steps: u64, nanos: u64) {
         self.quantum_end += steps;
         self.paced_since = (self.paced_since.0 + steps, self.paced_since.1 + nanos);

@@ -1,6 +1,6 @@
 //! The inner loop. It runs ops until one needs more than registers and memory, and stops before that op.
 //!
-//! It reads ops and registers without bounds checks, on these grounds:
+//! The interpreter reads ops and registers without bounds checks, on these grounds:
 //! - The translator emits only jumps within a method's routine and its detours, and no routine's last op falls through.
 //! - An op's entry, and a frame's `pc`, come from [`Code`], which never drops an op. No guest can write to either.
 //! - An op's registers lie within its routine's frame, and every frame starts at least `largest_frame` and
@@ -28,13 +28,14 @@ fn compare<T: PartialOrd>(left: T, right: T, unordered: i8) -> i32 {
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Stepping {
     AsUsual,
-    /// Their methods run instead. The guest can tell, by the steps.
+    /// The fast paths' Java methods run instead. The guest can tell, by the steps.
     WithoutFastPaths,
 }
 
 impl Vm {
-    /// With `ONE_OP` it stops after one, is true if it finished that, and leaves the compiler's counters alone.
-    // On its own, so that a browser optimises it early, and without the rest of the machine.
+    /// With `ONE_OP` the interpreter stops after one op, returns true if it finished that, and leaves the compiler's
+    /// counters alone. The function stands on its own, so that a browser optimises it early, and without the rest of
+    /// the machine.
     #[inline(never)]
     pub(super) fn interpret<const ONE_OP: bool>(&mut self, stepping: Stepping) -> bool {
         let Code {

@@ -159,7 +159,7 @@ impl Vm {
         }
     }
 
-    /// For a native method that hands its work to a method of the library.
+    /// Makes a tail call, for a native method that hands its work to a method of the library.
     pub(crate) fn tail_call<T>(
         &mut self,
         class: &str,

@@ -21,7 +21,7 @@ impl Held {
         self.0.iter().rev().any(|hold| hold.object == object)
     }
 
-    /// False if another thread holds it.
+    /// Returns false if another thread holds the monitor.
     #[inline]
     pub fn try_enter(&mut self, arena: &mut Arena, object: Ref) -> bool {
         let mark: u32 = arena.read(object.at(MARK));
@@ -34,7 +34,7 @@ impl Held {
         true
     }
 
-    /// False unless it is the latest monitor, and nobody has to be woken.
+    /// Returns false unless this is the latest monitor, and nobody has to be woken.
     #[inline]
     pub fn try_exit(&mut self, arena: &mut Arena, object: Ref) -> bool {
         let mark: u32 = arena.read(object.at(MARK));
@@ -158,7 +158,7 @@ impl Vm {
             .ok_or_else(not_owner)
     }
 
-    /// Those that have waited longest come first.
+    /// The threads that have waited longest come first.
     pub(crate) fn notify_waiters(&mut self, object: Ref, count: usize) {
         for _ in 0..count {
             let threads = &mut self.state.threads;

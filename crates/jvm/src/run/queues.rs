@@ -7,16 +7,16 @@ use super::turns::Extension;
 
 #[derive(Clone, Default)]
 pub(crate) struct Threads {
-    /// It stays here while it waits, until another can run.
+    /// The running thread stays here while it waits, until another can run.
     pub running: Thread,
     pub last_id: u32,
-    /// Of the running thread's turn.
+    /// The extension of the running thread's turn.
     pub(super) extension: Extension,
     /// The ids of the live threads that keep the machine from ending.
     pub(super) non_daemons: BTreeSet<u32>,
     pub(super) virtual_count: usize,
     others: BTreeMap<u32, Box<Thread>>,
-    /// The others that wait for nothing, in the order of their turns.
+    /// The other threads that wait for nothing, in the order of their turns.
     ready: VecDeque<u32>,
     /// What a thread waits for, since when, and its id.
     waiters: BTreeSet<(Wait, u64, u32)>,
@@ -31,7 +31,7 @@ impl Threads {
         [&self.running].into_iter().chain(others)
     }
 
-    /// After a change to an object that one waits for, call [`Threads::requeue_waiters`].
+    /// After a change to an object that a thread waits for, call [`Threads::requeue_waiters`].
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Thread> {
         let others = self.others.values_mut().map(|it| &mut **it);
         [&mut self.running].into_iter().chain(others)
@@ -89,7 +89,7 @@ impl Threads {
         self.timers.extend(wake_at.map(|time| (time, thread.id)));
     }
 
-    /// `None` unless the thread was waiting.
+    /// Returns `None` unless the thread was waiting.
     pub(super) fn wake(&mut self, id: u32) -> Option<&Thread> {
         let thread = self.get_mut(id)?;
         let wait = thread.wait.take_if(|it| *it != Wait::Ended)?;

@@ -19,7 +19,7 @@ const STEPS_PER_WAIT: u32 = 50;
 const MAX_PLATFORM_THREADS: usize = 30_000;
 const MAX_VIRTUAL_THREADS: usize = 1_000_000;
 const VIRTUAL_THREAD: &str = "java/lang/BaseVirtualThread";
-/// Among more, a thread keeps only the registers that it uses while others run.
+/// Among more threads than this, a thread keeps only the registers that it uses while others run.
 const FEW_THREADS: usize = 100;
 const SHALLOW_FRAMES: usize = 500;
 /// The class of the library's own threads, which wake now and then to find that nothing is to do.
@@ -98,7 +98,7 @@ impl Vm {
         Ok(())
     }
 
-    /// `None` unless it is alive.
+    /// Returns `None` unless the thread is alive.
     pub(crate) fn thread_of(&self, object: Ref) -> Option<&Thread> {
         let thread = self.state.threads.get(self.get(object, ALIVE) as u32);
         thread.filter(|it| it.object == object)

@@ -9,7 +9,7 @@ pub(crate) struct Tally {
     pub nanos: u64,
 }
 
-/// Of one thread, or of all together.
+/// What one thread has consumed, or all together.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Consumption {
     pub busy_nanos: u64,
@@ -20,9 +20,9 @@ pub(crate) struct Consumption {
 pub(crate) struct ThreadStatistics {
     /// Up to the start of its current turn.
     consumption: Consumption,
-    /// For a monitor.
+    /// The waits for a monitor.
     pub blocked: Tally,
-    /// In `wait`, `park` or `sleep`.
+    /// The waits in `wait`, `park` or `sleep`.
     pub waited: Tally,
 }
 
@@ -47,13 +47,13 @@ pub(crate) struct HeapReading {
 pub(crate) struct Statistics {
     /// When the running thread's turn started.
     consumed_before: Consumption,
-    /// Without the main thread.
+    /// The main thread is not counted.
     pub started_platform_threads: u64,
     pub peak_platform_threads: usize,
     pub collections: Tally,
-    /// Before it and after it.
+    /// The heap before and after the last collection.
     pub last_collection: [HeapReading; 2],
-    /// The most that was in use before a collection.
+    /// The most heap that was in use before a collection.
     pub peak_heap_bytes: u64,
     freed_bytes: u64,
     /// Switches that the guest can set through its beans.
@@ -96,7 +96,7 @@ impl Vm {
         }
     }
 
-    /// Just before it wakes.
+    /// Counts a thread's wait, just before it wakes.
     pub(super) fn count_time_waited(&mut self, id: u32) {
         let now = self.state.clock.nanos();
         if let Some(thread) = self.state.threads.get_mut(id)

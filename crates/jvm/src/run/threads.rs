@@ -26,14 +26,14 @@ pub(crate) enum Wait {
     Notification(Ref),
     Permit,
     Sleep,
-    /// It has yielded, and only waits for its turn.
+    /// The thread has yielded, and only waits for its turn.
     Turn,
     Initialization(ClassId),
-    /// For the collector to clear references.
+    /// The thread waits for the collector to clear references.
     References,
-    /// For the next collection.
+    /// The thread waits for the next collection.
     Collection,
-    /// For a descriptor of the network.
+    /// The thread waits for a descriptor of the network.
     Readable(i32),
     Writable(i32),
     Ended,
@@ -47,7 +47,7 @@ pub(crate) enum Resumption {
     Waited,
     /// `Object.wait` has given this monitor up.
     Released(Ref),
-    /// It has been notified, and so does not throw even if it is interrupted too.
+    /// The thread has been notified, and so does not throw even if it is interrupted too.
     Notified(Ref),
 }
 
@@ -66,7 +66,7 @@ pub(crate) struct Thread {
     pub overflowing: bool,
     pub held: Held,
     pub wait: Option<Wait>,
-    /// In the clock's nanoseconds.
+    /// When the thread wakes, in the clock's nanoseconds.
     pub wake_at: Option<u64>,
     pub waiting_since: u64,
     pub resumption: Resumption,

@@ -20,7 +20,7 @@ pub(crate) enum Extension {
     #[default]
     None,
     Planned,
-    /// With the addresses that it has read.
+    /// The extension runs, with the addresses that it has read.
     Running(Vec<u32>),
 }
 
@@ -43,13 +43,13 @@ impl Vm {
         };
     }
 
-    /// At the next step, and with no extension.
+    /// Ends the turn at the next step, and with no extension.
     pub(crate) fn end_turn(&mut self) {
         self.state.clock.charge(self.state.clock.fuel.max(0) as u32);
         self.state.threads.extension = Extension::None;
     }
 
-    /// At the end of a turn. False if it has no extension, or has had it.
+    /// Called at the end of a turn. Returns false if the turn has no extension, or has had it.
     pub(super) fn extend_turn(&mut self) -> bool {
         let threads = &mut self.state.threads;
         let extends =
@@ -65,7 +65,7 @@ impl Vm {
         matches!(self.state.threads.extension, Extension::Running(_))
     }
 
-    /// Before each op of an extension. True if the turn ends there.
+    /// Called before each op of an extension. Returns true if the turn ends there.
     pub(super) fn interrupts_update(&mut self) -> bool {
         let (access, state) = (self.next_access(), &mut self.state);
         match (access, &mut state.threads.extension) {

@@ -15,9 +15,9 @@ use crate::run::Stepping;
 const MOST_COPIED_BYTES: u32 = 4096;
 
 enum Effect {
-    /// Its result is a function of its arguments, and it cannot fail.
+    /// The method's result is a function of its arguments, and it cannot fail.
     Pure,
-    /// With the same arguments it gives the same result, and changes nothing that the guest reads.
+    /// With the same arguments the method gives the same result, and changes nothing that the guest reads.
     Repeatable,
     /// `Unsafe`'s accesses, of so many bytes.
     Load(u32),
@@ -26,7 +26,7 @@ enum Effect {
     ArrayCopy,
     Clone,
     Allocation,
-    /// With the same arguments it stores the same output or stack trace. It gives its receiver, or nothing.
+    /// With the same arguments the method stores the same output or stack trace. It gives its receiver, or nothing.
     Unread,
 }
 
@@ -243,7 +243,7 @@ impl Recorder<'_> {
         }
     }
 
-    /// For bytes that need not keep their places within words.
+    /// Records a write for bytes that need not keep their places within words.
     fn blend_span(&mut self, address: u32, bytes: u32, inputs: Vec<NodeId>) {
         let all = self.combine(inputs);
         for word in words_of(address, bytes) {

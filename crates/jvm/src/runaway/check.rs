@@ -18,7 +18,7 @@ const SKIPPED_STEPS: Range<u64> = 2_000_000..1 << 44;
 /// A guest without overtime may meet timer after timer, and has this share of its steps between two checks.
 const STEPS_PER_UNCHECKED_STEP: u64 = 16;
 
-enum Remedy {
+enum Intervention {
     Stop,
     /// The loop only counts, as one does whose index has to wrap around. It goes to its last sure round.
     Skip(Cost, Vec<(Word, u32)>),
@@ -39,12 +39,12 @@ impl Vm {
             let trace = Recorder::record(vm, values as usize)?;
             vm.remedy(horizon::of(&trace)?)
         };
-        let remedy = self.run_ahead(explore, |it| matches!(it, Some(Remedy::Skip(..))));
+        let remedy = self.run_ahead(explore, |it| matches!(it, Some(Intervention::Skip(..))));
         match remedy {
             None => return Ok(()),
-            Some(Remedy::Stop) => return Err(Stop::Endless),
-            Some(Remedy::Skip(cost, outcome)) => self.skip(cost, outcome),
-            Some(Remedy::Wait(until)) => {
+            Some(Intervention::Stop) => return Err(Stop::Endless),
+            Some(Intervention::Skip(cost, outcome)) => self.skip(cost, outcome),
+            Some(Intervention::Wait(until)) => {
                 let clock = &mut self.state.clock;
                 clock.sleep(until.saturating_sub(clock.nanos()));
             }
@@ -55,7 +55,7 @@ impl Vm {
         Ok(())
     }
 
-    fn remedy(&self, Horizon { cost, outcome }: Horizon) -> Option<Remedy> {
+    fn remedy(&self, Horizon { cost, outcome }: Horizon) -> Option<Intervention> {
         let (budget, waking) = (&self.state.budget, self.next_waking()?);
         let steps_left = budget.allowance.steps.saturating_sub(self.spent_steps());
         let (nanos, nanos_left) = (cost.picos / PICOS_PER_NANO, self.overtime_left());
@@ -64,14 +64,14 @@ impl Vm {
             && nanos >= nanos_left
             && nanos_alone >= nanos_left.max(steps_left.saturating_mul(HURRIED_NANOS_PER_STEP))
         {
-            return Some(Remedy::Stop);
+            return Some(Intervention::Stop);
         }
         if nanos >= nanos_alone {
-            return (waking < u64::MAX).then_some(Remedy::Wait(waking));
+            return (waking < u64::MAX).then_some(Intervention::Wait(waking));
         }
         // Without overtime no time is left, so no probe misses a round.
         let is_worth_it = SKIPPED_STEPS.contains(&cost.steps) && nanos < nanos_left;
-        Some(Remedy::Skip(cost, outcome.filter(|_| is_worth_it)?))
+        Some(Intervention::Skip(cost, outcome.filter(|_| is_worth_it)?))
     }
 
     /// The rounds use up overtime, but none of the allowed steps.

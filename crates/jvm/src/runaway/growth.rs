@@ -17,7 +17,7 @@ use crate::run::Stepping;
 const BUILDER: &str = "java/lang/AbstractStringBuilder";
 const STRING: &str = "Ljava/lang/String;";
 
-/// By class: the starts of its methods' signatures.
+/// The starts of the signatures of the methods that grow an object, by class.
 const GROWING: [(&str, &[&str]); 7] = [
     (BUILDER, &["append", "insert", "<init>(Ljava/lang/String;"]),
     ("java/lang/StringBuilder", &["toString"]),
@@ -106,7 +106,7 @@ impl Recorder<'_> {
         }
     }
 
-    /// Until the running method returns, as long as it stays within the library and throws nothing.
+    /// Runs until the running method returns, as long as it stays within the library and throws nothing.
     fn run_library_call(&mut self) -> Traced {
         let depth = self.depth();
         for _ in 0..MOST_OPS {

@@ -17,20 +17,20 @@ const ROUNDS: usize = REACH + 2;
 const MOST_PASSES: usize = 16;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Motion {
-    /// The same in every round, or each round's own new object.
+enum Evolution {
+    /// The value is the same in every round, or is each round's own new object.
     Steady,
-    /// By so much a round, wrapping around.
+    /// The value changes by so much a round, wrapping around.
     Drifting(i64),
     Erratic,
 }
 
-impl Motion {
+impl Evolution {
     fn drift(self) -> Option<i64> {
         match self {
-            Motion::Steady => Some(0),
-            Motion::Drifting(drift) => Some(drift),
-            Motion::Erratic => None,
+            Evolution::Steady => Some(0),
+            Evolution::Drifting(drift) => Some(drift),
+            Evolution::Erratic => None,
         }
     }
 }
@@ -42,7 +42,7 @@ pub(super) struct Horizon {
     pub outcome: Option<Vec<(Word, u32)>>,
 }
 
-/// `None` if not even one round is sure.
+/// Returns `None` if not even one round is sure.
 pub(super) fn of(trace: &Trace) -> Option<Horizon> {
     let nodes = &trace.nodes[..];
     // Values can go round in a cycle that takes many turns of the loop, as in a ring of objects.
@@ -81,11 +81,11 @@ fn period(nodes: &[Node], alike: impl Fn(&Node, &Node) -> bool) -> Option<usize>
 struct Round<'a> {
     nodes: &'a [Node],
     start: usize,
-    motions: Vec<Motion>,
+    motions: Vec<Evolution>,
 }
 
 impl<'a> Round<'a> {
-    /// `None` unless enough rounds of this length take one path.
+    /// Returns `None` unless enough rounds of this length take one path.
     fn last(nodes: &'a [Node], length: usize) -> Option<Round<'a>> {
         let first = nodes.len().checked_sub(ROUNDS * length + 1)?;
         let mut pairs = nodes[first..].iter().zip(&nodes[first + length..]);
@@ -133,30 +133,30 @@ impl<'a> Round<'a> {
         words.collect()
     }
 
-    fn motion_of(&self, input: Option<NodeId>, user: usize) -> Motion {
+    fn motion_of(&self, input: Option<NodeId>, user: usize) -> Evolution {
         let length = self.motions.len();
         match input.map(|it| it as usize) {
             Some(input) if user - input <= REACH * length => {
                 self.motions[(input + REACH * length - self.start) % length]
             }
-            _ => Motion::Steady,
+            _ => Evolution::Steady,
         }
     }
 
-    /// False if there was none.
+    /// Returns false if there was no such guess.
     fn drop_unfounded_guesses(&mut self) -> bool {
         let mut has_dropped = false;
         for index in self.start..self.nodes.len() {
             let (node, guess) = (&self.nodes[index], self.motions[index - self.start]);
             let inputs = node.inputs.map(|it| self.motion_of(it, index));
             let holds = match node.role {
-                Role::Linear => !inputs.contains(&Motion::Erratic),
-                Role::Function => guess == Motion::Steady && inputs == [Motion::Steady; 2],
+                Role::Linear => !inputs.contains(&Evolution::Erratic),
+                Role::Function => guess == Evolution::Steady && inputs == [Evolution::Steady; 2],
                 Role::Unknown => false,
                 Role::Same | Role::Less | Role::Equal => true,
             };
-            if !holds && guess != Motion::Erratic {
-                self.motions[index - self.start] = Motion::Erratic;
+            if !holds && guess != Evolution::Erratic {
+                self.motions[index - self.start] = Evolution::Erratic;
                 has_dropped = true;
             }
         }
@@ -189,19 +189,19 @@ impl<'a> Round<'a> {
     }
 }
 
-fn guess(nodes: &[Node], index: usize, length: usize) -> Motion {
+fn guess(nodes: &[Node], index: usize, length: usize) -> Evolution {
     let node = &nodes[index];
     let rounds = || (0..ROUNDS).map(|back| index - back * length);
     let age = |at: usize| nodes[at].origin.map(|origin| at - origin as usize);
     if rounds().all(|at| nodes[at].value == node.value) {
-        return Motion::Steady;
+        return Evolution::Steady;
     }
     if let Some(own_age) = age(index) {
         let is_new = own_age <= OBJECT_REACH * length && rounds().all(|at| age(at) == age(index));
         return if is_new {
-            Motion::Steady
+            Evolution::Steady
         } else {
-            Motion::Erratic
+            Evolution::Erratic
         };
     }
     let drift = |at: usize| {
@@ -212,8 +212,8 @@ fn guess(nodes: &[Node], index: usize, length: usize) -> Motion {
         .take(ROUNDS - 1)
         .all(|at| drift(at) == drift(index))
     {
-        true => Motion::Drifting(drift(index)),
-        false => Motion::Erratic,
+        true => Evolution::Drifting(drift(index)),
+        false => Evolution::Erratic,
     }
 }
 
@@ -263,7 +263,7 @@ impl Progression {
     }
 }
 
-/// Of an odd number modulo 2^64, by Newton's method: each step doubles the bits that are right, from three.
+/// The inverse of an odd number modulo 2^64, by Newton's method: each step doubles the bits that are right, from three.
 fn inverse(odd: u64) -> u64 {
     let improve = |it: u64, _| it.wrapping_mul(2u64.wrapping_sub(odd.wrapping_mul(it)));
     (0..5).fold(odd, improve)

@@ -37,7 +37,7 @@ pub struct Allowance {
 }
 
 impl Allowance {
-    /// With no overtime, and no check unless a timer is pending.
+    /// An allowance with no overtime, and no check unless a timer is pending.
     pub const fn of_steps(steps: u64) -> Allowance {
         Allowance {
             steps,
@@ -61,7 +61,7 @@ pub(crate) struct Budget {
     allowance: Allowance,
     first_step: u64,
     slept_before: u64,
-    /// In steps spent.
+    /// When the next check is due, in steps spent.
     next_check: u64,
     overtime: Overtime,
 }
@@ -94,7 +94,7 @@ impl Vm {
         self.allow(Allowance::of_steps(steps));
     }
 
-    /// From now, in place of any budget.
+    /// Applies the allowance from now, in place of any budget.
     pub fn allow(&mut self, allowance: Allowance) {
         self.state.budget = Budget::new(allowance, self.steps(), self.slept_nanos());
         self.state.clock.set_pace(None);

@@ -53,7 +53,7 @@ struct Turn {
     compared: [Option<Reg>; 2],
     is_counted: bool,
     has_call: bool,
-    /// It allocates, divides, locks or leaves Java.
+    /// The turn allocates, divides, locks or leaves Java.
     is_heavy: bool,
 }
 
@@ -215,10 +215,10 @@ pub(super) struct Overtime {
     picos: u64,
     /// The steps that `picos` is for.
     steps: u64,
-    /// Of the last whole sample.
+    /// The pace of the last whole sample.
     pub picos_per_step: Option<u64>,
     next_sample: u64,
-    /// With the step at which it began.
+    /// The current sample, with the step at which it began.
     sample: Option<(u64, Meter)>,
 }
 

@@ -1,7 +1,7 @@
 //! Runs the guest op by op, and writes what each does into a [`Trace`].
 
 use super::pace::Meter;
-use super::trace::{Bits, Cost, NodeId, Place, Role, Trace, Word};
+use super::trace::{Bits, Cost, NodeId, Role, Trace, TracePoint, Word};
 use crate::Vm;
 use crate::classes::Strength;
 use crate::code::{Binary, Element, Op, Reg, Unary};
@@ -56,7 +56,8 @@ impl Recorder<'_> {
         Some(recorder.trace)
     }
 
-    /// So that the next op does not stop at the end of a turn. No trace spans a switch of threads or a wait.
+    /// Starts a turn, so that the next op does not stop at the end of a turn. No trace spans a switch of threads or a
+    /// wait.
     pub fn start_turn(&mut self) -> Traced {
         let thread = &self.vm.state.threads.running;
         let (id, waits) = (thread.id, thread.wait.is_some());
@@ -92,7 +93,7 @@ impl Recorder<'_> {
         use Op::*;
         let thread = &self.vm.state.threads.running;
         self.base = thread.base;
-        self.trace.place = Place {
+        self.trace.place = TracePoint {
             pc: thread.pc,
             depth: thread.frames.len() as u32,
         };
@@ -134,7 +135,7 @@ impl Recorder<'_> {
             NegateInt(it) => self.unary(Role::Linear, it, [NARROW; 2]),
             NegateLong(it) => self.unary(Role::Linear, it, [WIDE; 2]),
             LongToInt(it) => self.unary(Role::Linear, it, [WIDE, NARROW]),
-            // It is linear only until the `int` wraps, which is what comparing it with itself asks.
+            // The value is linear only until the `int` wraps, which is what comparing it with itself asks.
             IntToLong(it) => {
                 let value = self.read(it.from, NARROW);
                 self.trace.decide(Role::Less, [value; 2]);

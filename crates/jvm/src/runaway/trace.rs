@@ -9,7 +9,7 @@ pub(super) type NodeId = u32;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Word {
     Register(u32),
-    /// Its address, divided by four.
+    /// A word of memory, by its address divided by four.
     Memory(u32),
 }
 
@@ -33,7 +33,7 @@ pub(super) enum Role {
     Linear,
     /// Any other function of its inputs.
     Function,
-    /// Of which nothing is known.
+    /// A value of which nothing is known.
     Unknown,
     /// A decision that holds while its input stays the same, as an address or a receiver does.
     Same,
@@ -45,15 +45,15 @@ pub(super) enum Role {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
-    pub place: Place,
+    pub place: TracePoint,
     pub role: Role,
     pub inputs: [Option<NodeId>; 2],
-    /// Of a decision, its outcome.
+    /// The node's value, or a decision's outcome.
     pub value: u64,
     pub is_wide: bool,
     /// For an object that was made within the trace, the node that made it.
     pub origin: Option<NodeId>,
-    /// From the start of the trace to here.
+    /// The cost from the start of the trace to here.
     pub cost: Cost,
 }
 
@@ -71,7 +71,7 @@ impl Node {
         self.signed_like(self.value)
     }
 
-    /// As a number of its own width.
+    /// Reads the bits as a number of its own width.
     pub fn signed_like(&self, bits: u64) -> i64 {
         match self.is_wide {
             true => bits as i64,
@@ -82,7 +82,7 @@ impl Node {
 
 /// An op, in the frame at some depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Place {
+pub(super) struct TracePoint {
     pub pc: u32,
     pub depth: u32,
 }
@@ -90,15 +90,15 @@ pub(super) struct Place {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Cost {
     pub steps: u64,
-    /// On HotSpot, at least.
+    /// The least time on HotSpot, in picoseconds.
     pub picos: u64,
 }
 
 #[derive(Default)]
 pub(super) struct Trace {
     pub nodes: Vec<Node>,
-    /// Of the nodes to come.
-    pub place: Place,
+    /// The trace point of the nodes to come.
+    pub place: TracePoint,
     pub cost: Cost,
     /// How many nodes came before the last effect that no word shows, such as an allocation or some output.
     pub last_effect: usize,
@@ -107,7 +107,7 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    /// After something that it cannot follow.
+    /// Starts the trace again, after something that the recorder cannot follow.
     pub fn restart(&mut self) {
         if !self.nodes.is_empty() {
             (self.nodes, self.writers, self.last_effect) = Default::default();

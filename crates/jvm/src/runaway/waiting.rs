@@ -51,9 +51,9 @@ enum Race {
 }
 
 enum Ending {
-    /// At this time.
+    /// The test passed at this time.
     Passed(u64),
-    /// At this time, and with all its work over.
+    /// The test failed at this time, and with all its work over.
     Failed(u64),
     Open,
 }
@@ -113,7 +113,7 @@ impl Vm {
         Ok(())
     }
 
-    /// Fails if it needs a pack. Which of those the host has supplied must not change the ending.
+    /// Fails if the race needs a pack. Which of those the host has supplied must not change the ending.
     fn race(&mut self, race: Race, length: u64) -> Result<Ending, Stop> {
         self.set_budget(u64::MAX);
         self.state.clock.hurry_until(u64::MAX);

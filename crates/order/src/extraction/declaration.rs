@@ -54,12 +54,12 @@ impl Forwarded {
 
 #[derive(Debug, Default)]
 pub(super) struct Declaration {
-    /// Sorted by key.
+    /// The members, sorted by key.
     members: Vec<(MemberKey, Origin)>,
     /// Fields, methods and constructors, without those that the compiler made.
     pub size: u32,
     pub anonymous: bool,
-    /// Whether it is a synthetic class whose initialiser fills the tables of enum switches.
+    /// Whether this is a synthetic class whose initialiser fills the tables of enum switches.
     pub holds_switch_tables: bool,
     pub synthetic: bool,
     /// Constructors take an enum's name and ordinal, or the outer instance, first.

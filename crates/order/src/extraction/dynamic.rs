@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::graph::{ClassId, Edge, EdgeId, Graph, Kind};
 
 /// Clients times subclasses grows with the square of a program's size.
-pub const MAX_DYNAMIC_EDGES: usize = 2_000_000;
+const MAX_DYNAMIC_EDGES: usize = 2_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(

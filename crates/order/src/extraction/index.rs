@@ -28,9 +28,9 @@ impl FileId {
 
 #[derive(Debug, Default)]
 pub(super) struct Entry {
-    /// `None` in an excluded package.
+    /// The node is `None` in an excluded package.
     pub node: Option<ClassId>,
-    /// Whether it counts as a class around it.
+    /// Whether the class is counted as part of a class around it.
     pub folded: bool,
     pub declaration: Declaration,
     /// The direct ones within the application, the superclass first.
@@ -46,7 +46,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    /// Also gives the graph's classes, and the number of classes in each package.
+    /// Returns the index, the graph's classes, and the number of classes in each package.
     pub fn build(program: &Program, options: &Options) -> (Index, Vec<Class>, Vec<(String, u32)>) {
         let names = program
             .application_classes()

@@ -59,7 +59,7 @@ pub(super) fn type_(signature: &[u8]) -> String {
     written
 }
 
-/// For the last letter of a type.
+/// The keyword for the last letter of a type.
 fn keyword(letter: char) -> &'static str {
     match letter {
         'B' => "byte",

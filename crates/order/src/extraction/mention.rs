@@ -31,7 +31,7 @@ pub enum How {
     TypeArgument,
     Permits,
     LocalVariable,
-    /// In the signature of a field or method that the class uses.
+    /// The mention is in the signature of a field or method that the class uses.
     UsedSignature,
     /// Any other mention, such as an inlined constant's class.
     ConstantPool,

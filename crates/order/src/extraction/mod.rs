@@ -1,4 +1,4 @@
-//! From class files to a dependency graph, with evidence for each edge.
+//! Leads from class files to a dependency graph, with evidence for each edge.
 //!
 //! One walk over a class file finds its mentions of other classes. `extract` counts them and `evidence`
 //! lists them, so the two always agree.
@@ -21,7 +21,7 @@ use crate::graph::{ClassId, Edge, Graph, Kind};
 use index::Index;
 use mention::{Found, MemberId};
 
-pub use dynamic::{MAX_DYNAMIC_EDGES, TooManyEdges, dynamic_origin, with_dynamic_edges};
+pub use dynamic::{TooManyEdges, dynamic_origin, with_dynamic_edges};
 pub use evidence::{Evidence, Mention};
 pub use mention::How;
 
@@ -44,7 +44,7 @@ impl Default for Options {
 
 #[derive(Debug)]
 pub struct Extraction {
-    /// Its classes are sorted by name.
+    /// The graph's classes are sorted by name.
     pub graph: Graph,
     /// Besides the program's own.
     pub warnings: Vec<Warning>,

@@ -1,4 +1,4 @@
-//! From edges that break every cycle to an order with the important classes early.
+//! Leads from edges that break every cycle to an order with the important classes early.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;

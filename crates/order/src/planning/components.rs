@@ -4,7 +4,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 pub struct Components {
-    /// Each ascending. A component comes after all that it depends on.
+    /// The members of each component, ascending. A component comes after all that it depends on.
     pub members: Vec<Vec<usize>>,
     /// The component of each node.
     pub of: Vec<usize>,

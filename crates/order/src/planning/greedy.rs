@@ -46,7 +46,7 @@ impl Ties {
         self.freed += f64::from(sign) * if link.is_firm() { 1.0 } else { link.weight };
     }
 
-    /// Lowest first. The bits of positive floats sort as the floats do.
+    /// The lowest rank comes first. The bits of positive floats sort as the floats do.
     fn rank(&self) -> Option<u64> {
         match (self.firm_needs, self.needs, self.clients) {
             (1.., _, _) => None,

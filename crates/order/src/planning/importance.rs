@@ -12,7 +12,7 @@ const MOST_ITERATIONS: usize = 1000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Importance {
-    /// In `0..=1`. The other fields are its ingredients, before scaling.
+    /// The importance, in `0..=1`. The other fields are its ingredients, before scaling.
     pub value: f64,
     pub prior: f64,
     pub authority: f64,

@@ -8,6 +8,7 @@ mod components;
 mod constraints;
 mod coupling;
 mod cycle_breaking;
+mod cyclic_component;
 mod greedy;
 mod importance;
 mod lists;
@@ -19,7 +20,6 @@ mod problem;
 mod qlearning;
 mod scaling;
 mod search;
-mod tangle;
 
 pub use constraints::{Conflict, Constraints};
 pub use coupling::{Weighting, Weights};

@@ -13,12 +13,12 @@ use crate::graph::{ClassId, Graph};
 pub struct Problem {
     pub graph: Graph,
     pub weights: Weights,
-    /// By edge.
+    /// The cost of stubbing each edge.
     pub costs: Vec<f64>,
-    /// By class.
+    /// The importance of each class.
     pub importance: Vec<Importance>,
     /// The strongly connected components of two or more classes, largest first.
-    pub tangles: Vec<Vec<ClassId>>,
+    pub cyclic_components: Vec<Vec<ClassId>>,
 }
 
 impl Problem {
@@ -27,7 +27,7 @@ impl Problem {
         let costs = costs(&graph, weights);
         Problem {
             importance: importance(&graph, &costs),
-            tangles: tangles(&graph),
+            cyclic_components: cyclic_components(&graph),
             graph,
             weights,
             costs,
@@ -35,17 +35,17 @@ impl Problem {
     }
 }
 
-fn tangles(graph: &Graph) -> Vec<Vec<ClassId>> {
+fn cyclic_components(graph: &Graph) -> Vec<Vec<ClassId>> {
     let pairs = graph
         .edges()
         .iter()
         .map(|edge| (edge.from.index(), edge.to.index()));
-    let mut tangles: Vec<Vec<ClassId>> = Components::new(graph.classes().len(), pairs)
+    let mut cyclic_components: Vec<Vec<ClassId>> = Components::new(graph.classes().len(), pairs)
         .members
         .iter()
         .filter(|members| members.len() > 1)
         .map(|members| members.iter().map(|&class| ClassId(class as u32)).collect())
         .collect();
-    tangles.sort_by_key(|tangle| (Reverse(tangle.len()), tangle[0]));
-    tangles
+    cyclic_components.sort_by_key(|component| (Reverse(component.len()), component[0]));
+    cyclic_components
 }

@@ -6,9 +6,9 @@ use std::rc::Rc;
 use serde::{Deserialize, Serialize};
 
 use super::cycle_breaking::CycleBreaking;
+use super::cyclic_component::CyclicComponent;
 use super::optimal::Optimal;
 use super::qlearning::QLearning;
-use super::tangle::Tangle;
 use super::{Break, Conflict, Constraints, CurvePoint, Plan, Problem};
 
 const SLICE: u64 = 25_000_000;
@@ -58,7 +58,7 @@ pub enum Detail {
     },
     Importance {
         breaks: Vec<Break>,
-        /// Set when a tangle had too many cycles to count: the strictest limit on their length.
+        /// Set when a component had too many cycles to count: the strictest limit on their length.
         longest_counted: Option<u32>,
     },
     QLearning {
@@ -67,7 +67,7 @@ pub enum Detail {
 }
 
 /// A strategy under way.
-pub(super) trait Run {
+pub(super) trait StrategyRun {
     /// Does a small piece of the job and returns its work, or `None` if nothing is left.
     fn step(&mut self, problem: &Problem) -> Option<u64>;
 
@@ -85,7 +85,7 @@ pub(super) trait Run {
 pub struct Search {
     problem: Rc<Problem>,
     constraints: Constraints,
-    run: Box<dyn Run>,
+    run: Box<dyn StrategyRun>,
     spent: u64,
     budget: u64,
     finished: bool,
@@ -99,11 +99,11 @@ impl Search {
         strategy: Strategy,
         seed: u64,
     ) -> Result<Search, Conflict> {
-        let tangles = Tangle::all(&problem, constraints)?;
-        let run: Box<dyn Run> = match strategy {
-            Strategy::Optimal => Box::new(Optimal::new(tangles)),
-            Strategy::Importance => Box::new(CycleBreaking::new(tangles)),
-            Strategy::QLearning => Box::new(QLearning::new(tangles, seed)),
+        let components = CyclicComponent::all(&problem, constraints)?;
+        let run: Box<dyn StrategyRun> = match strategy {
+            Strategy::Optimal => Box::new(Optimal::new(components)),
+            Strategy::Importance => Box::new(CycleBreaking::new(components)),
+            Strategy::QLearning => Box::new(QLearning::new(components, seed)),
         };
         Ok(Search {
             problem,

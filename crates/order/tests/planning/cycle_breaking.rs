@@ -45,8 +45,11 @@ fn each_removal_is_the_heaviest_edge_of_the_weakest_kind_on_a_cycle() {
         let mut cycles = all_cycles(graph);
         for removal in breaks(&solve(&problem, Strategy::Importance)) {
             let source = graph.edge(removal.edge).from;
-            let tangle = problem.tangles.iter().find(|t| t.contains(&source));
-            let inside = |id: &EdgeId| tangle.unwrap().contains(&graph.edge(*id).from);
+            let component = problem
+                .cyclic_components
+                .iter()
+                .find(|t| t.contains(&source));
+            let inside = |id: &EdgeId| component.unwrap().contains(&graph.edge(*id).from);
             let through = |id| cycles.iter().filter(|cycle| cycle.contains(&id)).count();
             let edges = || graph.edge_ids().filter(inside);
             let most = edges().map(through).max().unwrap();

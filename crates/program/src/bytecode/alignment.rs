@@ -13,9 +13,10 @@ pub struct Outline {
 
 #[derive(Debug, PartialEq)]
 pub enum Alignment {
-    /// All its instructions follow each other from here on. A return may have become a jump to code after them.
+    /// All the original's instructions follow each other from here on. A return may have become a jump to code after
+    /// them.
     Wrapped { start: u32 },
-    /// For each of its instructions, the one that is likeliest to be the same.
+    /// For each of the original's instructions, the one that is likeliest to be the same.
     Scattered(Vec<Option<u32>>),
 }
 
@@ -29,7 +30,7 @@ impl Alignment {
 }
 
 impl Outline {
-    /// `None` for a method without readable code.
+    /// Returns `None` for a method without readable code.
     pub fn of(class: &ClassDefinition, method: &MemberDefinition) -> Option<Outline> {
         let body = class.body(method).ok()??;
         let words = body.instructions.iter().map(|it| word(class, it));

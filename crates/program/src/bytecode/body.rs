@@ -17,7 +17,7 @@ pub struct Handler {
     /// Past the last instruction that is guarded.
     pub end: u32,
     pub target: u32,
-    /// `None` catches everything.
+    /// The caught class, where `None` catches everything.
     pub catches: Option<Name>,
 }
 
@@ -97,7 +97,7 @@ impl Body {
 }
 
 impl LocalVariable {
-    /// From a `Code` attribute.
+    /// Reads the variables from a `Code` attribute.
     pub(super) fn read_all(mut input: Bytes, pool: &Pool) -> Result<Vec<LocalVariable>, Damage> {
         const HANDLER_BYTES: usize = 8;
 

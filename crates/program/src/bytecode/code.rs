@@ -3,18 +3,18 @@
 use super::flow::Flow;
 use super::{Body, ClassDefinition, Constant, Instruction, MemberReference};
 
-/// Among the arguments of `LambdaMetafactory`'s methods.
+/// An index among the arguments of `LambdaMetafactory`'s methods.
 const IMPLEMENTATION: usize = 1;
 
 pub struct Code {
     pub body: Body,
     pub flow: Flow,
-    /// One for each instruction. That of a lambda or a method reference is its implementation.
+    /// The member that each instruction refers to. For a lambda or a method reference, that is its implementation.
     members: Vec<Option<MemberReference>>,
 }
 
 impl Code {
-    /// `None` for code that no JVM would verify.
+    /// Returns `None` for code that no JVM would verify.
     pub fn of(class: &ClassDefinition, body: Body) -> Option<Code> {
         let member = |it| member_named_by(class, it).cloned();
         Some(Code {
@@ -30,7 +30,7 @@ impl Code {
         instructions.get(at as usize).unwrap_or(&Instruction::Nop)
     }
 
-    /// So many instructions from `at` on.
+    /// The `COUNT` instructions from `at` on.
     pub fn run<const COUNT: usize>(&self, at: u32) -> [&Instruction; COUNT] {
         std::array::from_fn(|nth| self.instruction(at.wrapping_add(nth as u32)))
     }
@@ -40,7 +40,7 @@ impl Code {
         self.body.instructions.len() as u32
     }
 
-    /// 0 if it is not known.
+    /// The instruction's source line, or 0 if it is not known.
     pub fn line(&self, at: u32) -> u16 {
         self.body.lines.get(at as usize).copied().unwrap_or(0)
     }
@@ -49,7 +49,7 @@ impl Code {
         self.members.get(at as usize)?.as_ref()
     }
 
-    pub fn invokes(&self, at: u32, name: &str) -> bool {
+    pub(crate) fn invokes(&self, at: u32, name: &str) -> bool {
         matches!(self.instruction(at), Instruction::Invoke(..))
             && self.member(at).is_some_and(|it| &*it.name == name)
     }
@@ -60,7 +60,7 @@ impl Code {
     }
 
     /// The local variable from which that was loaded.
-    pub fn operand_local(&self, at: u32, depth: usize) -> Option<u16> {
+    pub(crate) fn operand_local(&self, at: u32, depth: usize) -> Option<u16> {
         match self.instruction(self.producer(at, depth)?) {
             Instruction::Load(_, local) => Some(*local),
             _ => None,
@@ -75,7 +75,7 @@ impl Code {
     }
 
     /// Where a `goto` leads. Any other instruction is itself.
-    pub fn past_goto(&self, at: u32) -> u32 {
+    pub(crate) fn past_goto(&self, at: u32) -> u32 {
         match self.instruction(at) {
             Instruction::Goto(target) => *target,
             _ => at,

@@ -31,7 +31,7 @@ const OPERATORS: [Operator; 11] = [
     Operator::Xor,
 ];
 
-/// By the operand of `newarray`, less 4.
+/// The element types, by the operand of `newarray`, less 4.
 const ARRAY_TYPES: [Type; 8] = [
     Type::Boolean,
     Type::Char,

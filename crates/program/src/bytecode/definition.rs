@@ -116,7 +116,7 @@ impl ClassDefinition {
         self.flags & flag != 0
     }
 
-    /// `None` for an abstract or native method.
+    /// Returns `None` for an abstract or native method.
     pub fn body(&self, method: &MemberDefinition) -> Result<Option<Body>, Damage> {
         if let Some(body) = &method.assembled {
             return Ok(Some((**body).clone()));
@@ -126,7 +126,7 @@ impl ClassDefinition {
             .transpose()
     }
 
-    /// Empty unless the method was compiled with their names.
+    /// The variables. The list is empty unless the method was compiled with their names.
     pub fn local_variables(&self, method: &MemberDefinition) -> Result<Vec<LocalVariable>, Damage> {
         let code = method.attributes.get("Code").cloned();
         code.map_or(Ok(Vec::new()), |code| {
@@ -183,7 +183,7 @@ impl ClassDefinition {
         Ok(Bootstrap { handle, arguments })
     }
 
-    /// `None` unless the class is a record.
+    /// Returns `None` unless the class is a record.
     pub fn record_components(&self) -> Result<Option<Vec<MemberDefinition>>, Damage> {
         let Some(mut input) = self.attributes.get("Record").cloned() else {
             return Ok(None);
@@ -204,7 +204,7 @@ impl ClassDefinition {
         self.annotations_in(attributes, "RuntimeVisibleAnnotations")
     }
 
-    /// The same, for the annotations of one attribute.
+    /// The types of the annotations in one attribute.
     pub fn annotations_in(&self, attributes: &AttributeTable, name: &str) -> Vec<Name> {
         let content = attributes.get(name);
         let indexes = content.and_then(|it| crate::classfile::annotation_descriptors(it));

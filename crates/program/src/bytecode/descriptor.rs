@@ -31,7 +31,7 @@ impl<'a> MethodDescriptor<'a> {
         self.parameters.iter().map(|it| Type::of(it))
     }
 
-    /// Without the receiver.
+    /// The parameters' slots, without the receiver.
     pub fn slots(&self) -> usize {
         self.parameter_types().map(|it| it.slots() as usize).sum()
     }
@@ -67,7 +67,7 @@ pub fn of_class(name: &str) -> String {
     }
 }
 
-/// As in source, with packages: `java.lang.String[]`.
+/// A type as in source, with packages: `java.lang.String[]`.
 pub fn source_name(descriptor: &str) -> String {
     let element = descriptor.trim_start_matches('[');
     let name = match Type::of(element) {
@@ -77,7 +77,7 @@ pub fn source_name(descriptor: &str) -> String {
     name + &"[]".repeat(descriptor.len() - element.len())
 }
 
-/// As in source, without packages: `String[]`.
+/// A type as in source, without packages: `String[]`.
 pub fn simple_name(descriptor: &str) -> String {
     crate::names::simple_name(&source_name(descriptor)).to_owned()
 }

@@ -7,7 +7,7 @@ use super::{
 };
 use crate::classfile::Damage;
 
-/// In a `Code` attribute, the two maxima and the length.
+/// The bytes before the code in a `Code` attribute: the two maxima and the length.
 const BEFORE_CODE: usize = 8;
 
 impl Pool {

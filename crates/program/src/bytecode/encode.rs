@@ -15,7 +15,7 @@ const WIDE: u8 = 196;
 pub(super) struct Jump {
     /// The index of an instruction.
     pub target: u32,
-    /// The offset of its opcode.
+    /// The offset of the jump's opcode.
     from: usize,
     operand: Range<usize>,
 }

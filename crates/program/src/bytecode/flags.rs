@@ -5,9 +5,9 @@ pub const PRIVATE: u16 = 0x2;
 pub const PROTECTED: u16 = 0x4;
 pub const STATIC: u16 = 0x8;
 pub const FINAL: u16 = 0x10;
-/// On a method.
+/// A flag on a method.
 pub const SYNCHRONIZED: u16 = 0x20;
-/// On a class.
+/// A flag on a class.
 pub const SUPER: u16 = 0x20;
 pub const BRIDGE: u16 = 0x40;
 pub const VARARGS: u16 = 0x80;
@@ -15,5 +15,4 @@ pub const NATIVE: u16 = 0x100;
 pub const INTERFACE: u16 = 0x200;
 pub const ABSTRACT: u16 = 0x400;
 pub const SYNTHETIC: u16 = 0x1000;
-pub const ANNOTATION: u16 = 0x2000;
 pub const ENUM: u16 = 0x4000;

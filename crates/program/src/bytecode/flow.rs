@@ -13,9 +13,9 @@ const MAX_HEIGHT: u16 = 2048;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Value {
     last: u32,
-    /// The first instruction of its expression, leaving aside a condition in front of it.
+    /// The first instruction of the value's expression, leaving aside a condition in front of it.
     first: u32,
-    /// Whether several paths make it, as in `a ? b : c`, or none does, as for a caught exception.
+    /// Whether several paths make the value, as in `a ? b : c`, or none does, as for a caught exception.
     is_merged: bool,
 }
 
@@ -29,14 +29,14 @@ impl Value {
 type Stack = Option<usize>;
 
 pub struct Flow {
-    /// Each with the stack under it and the height that it makes.
+    /// The stack slots, each with the stack under it and the height that it makes.
     slots: Vec<(Value, Stack, u16)>,
-    /// `None` for an instruction that is never reached.
+    /// The stack before each instruction, which is `None` for an instruction that is never reached.
     before: Vec<Option<Stack>>,
 }
 
 impl Flow {
-    /// `None` for code that no JVM would verify.
+    /// Returns `None` for code that no JVM would verify.
     pub fn of(body: &Body, pool: &Pool) -> Option<Flow> {
         let mut flow = Flow {
             slots: Vec::new(),

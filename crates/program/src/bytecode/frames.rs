@@ -33,7 +33,7 @@ impl Frame {
     }
 }
 
-/// In all of a method's frames. One byte can stand for a frame of 65,535.
+/// The most slots in all of a method's frames. One byte can stand for a frame of 65,535.
 const MOST_SLOTS: usize = 1 << 22;
 
 /// The classes of the method's parameters are added to the pool.

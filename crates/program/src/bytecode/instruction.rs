@@ -186,7 +186,7 @@ pub enum Instruction {
     Arithmetic(Operator, Type),
     Negate(Type),
     Convert(Type, Type),
-    /// With the result for NaN.
+    /// A comparison, with the result for NaN.
     Compare(Type, i8),
     If(Condition, Comparands, u32),
     Goto(u32),
@@ -206,7 +206,7 @@ pub enum Instruction {
     New(u16),
     NewPrimitiveArray(Type),
     NewArray(u16),
-    /// With the number of lengths given.
+    /// A new array, with the number of lengths given.
     NewMultiArray(u16, u8),
     Length,
     Throw,
@@ -223,7 +223,7 @@ impl Instruction {
         !matches!(self, Goto(_) | Ret(_) | Switch { .. } | Return(_) | Throw)
     }
 
-    /// Where it may jump. A switch's default comes first, and a target may repeat.
+    /// Where the instruction may jump. A switch's default comes first, and a target may repeat.
     pub fn targets(&self) -> impl Iterator<Item = u32> {
         let (first, cases) = match self {
             Instruction::If(_, _, target)

@@ -9,11 +9,11 @@ pub const SPARE_STACK: u16 = 6;
 
 /// Instructions that stand in for one of a method's, with the same effect on the stack's shape.
 ///
-/// They run straight through. Only the last may jump, and only to where the original may. They read no
-/// local variable but the spare ones and those that the original reads.
+/// Instructions that replace one instruction. They run straight through. Only the last may jump, and only to where the
+/// original may. They read no local variable but the spare ones and those that the original reads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Substitution {
-    /// Among the class file's methods.
+    /// The method's index among the class file's methods.
     pub method: usize,
     /// The index of the instruction.
     pub at: u32,

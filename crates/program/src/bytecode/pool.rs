@@ -39,7 +39,7 @@ pub enum Constant {
     Long(i64),
     Double(f64),
     Class(Name),
-    /// The index of its text.
+    /// A string, by the index of its text.
     String(u16),
     Member(MemberReference),
     MethodType(Name),
@@ -65,7 +65,7 @@ impl Default for Pool {
 }
 
 impl Pool {
-    /// For building a class. Gives the new entry's index.
+    /// Adds a constant to a class that is being built, and returns the new entry's index.
     pub fn add(&mut self, constant: Constant) -> u16 {
         self.0.push(constant);
         (self.0.len() - 1) as u16

@@ -10,8 +10,9 @@ use crate::classfile::Damage;
 
 /// Instructions that take the place of a range of a method's, or that go before one if the range is empty.
 ///
-/// They run straight through, but for jumps to instructions outside the range. Nothing outside may jump into
-/// the range, except to its start, and the stack has to be as before at every later jump target.
+/// Instructions that replace a range of instructions. They run straight through, but for jumps to instructions outside
+/// the range. Nothing outside may jump into the range, except to its start, and the stack has to be as before at every
+/// later jump target.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Splice {
     pub range: Range<u32>,
@@ -22,10 +23,10 @@ pub struct Splice {
 #[derive(Default)]
 struct Layout {
     code: Vec<u8>,
-    /// By old instruction, and for the end: where a jump to it lands, and where it stands itself.
+    /// For each old instruction, and for the end: where a jump to it lands, and where it stands itself.
     landings: Vec<u32>,
     places: Vec<u32>,
-    /// By old instruction: whether it lay within a range, after its start.
+    /// For each old instruction, whether it lay within a range, after its start.
     is_gone: Vec<bool>,
     jumps: Vec<encode::Jump>,
     /// Offsets, each with its line.

@@ -29,7 +29,7 @@ pub struct Nesting<'a> {
     pub anonymous: bool,
     /// A member class whose instances have an outer instance.
     pub inner_member: bool,
-    /// By `InnerClasses`, `EnclosingMethod` and `NestHost`: the nearest first.
+    /// The classes around this one, by `InnerClasses`, `EnclosingMethod` and `NestHost`: the nearest first.
     pub outer_classes: Vec<&'a [u8]>,
 }
 

@@ -40,12 +40,22 @@ impl From<DecodeError> for Damage {
     }
 }
 
+const MAJOR_VERSION_OF_RELEASE_0: u16 = 44;
+
+/// The major version of the class files of [`JAVA_RELEASE`](crate::JAVA_RELEASE).
+pub const NEWEST_MAJOR_VERSION: u16 = MAJOR_VERSION_OF_RELEASE_0 + crate::JAVA_RELEASE as u16;
+
+/// The Java release whose class files have this major version.
+pub fn release_of(major_version: u16) -> u32 {
+    major_version
+        .saturating_sub(MAJOR_VERSION_OF_RELEASE_0)
+        .into()
+}
+
 /// The Java release that a class file's header states, whether or not the rest can be read.
 pub(crate) fn release(bytes: &[u8]) -> Option<u32> {
-    const VERSION_OF_RELEASE_0: u16 = 44;
     let &[_, _, high, low] = bytes.strip_prefix(MAGIC)?.first_chunk()?;
-    let major = u16::from_be_bytes([high, low]);
-    Some(major.saturating_sub(VERSION_OF_RELEASE_0).into())
+    Some(release_of(u16::from_be_bytes([high, low])))
 }
 
 pub fn text(modified_utf8: &[u8]) -> Cow<'_, str> {
@@ -117,7 +127,7 @@ impl<'a> ClassFile<'a> {
         Ok(ClassFile { class, name })
     }
 
-    /// With slashes: `a/b/C$D`.
+    /// The class's name, with slashes: `a/b/C$D`.
     pub fn name(&self) -> &'a [u8] {
         self.name
     }

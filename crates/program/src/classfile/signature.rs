@@ -62,7 +62,7 @@ fn take_name<'a>(rest: &mut &'a [u8]) -> &'a [u8] {
 /// The pieces of a method's descriptor or signature.
 #[derive(Debug, Default, PartialEq)]
 pub struct MethodType<'a> {
-    /// With their angle brackets, or empty.
+    /// The type parameters with their angle brackets, or empty.
     pub type_parameters: &'a [u8],
     pub parameters: Vec<&'a [u8]>,
     pub result: &'a [u8],

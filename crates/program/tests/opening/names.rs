@@ -120,3 +120,15 @@ fn gathered_jars_are_libraries_without_a_stated_role_and_bring_no_sources() {
             .all(|it| !it.0.contains(GATHERED))
     );
 }
+
+#[test]
+fn a_sources_package_is_found_past_comments_and_annotations() {
+    for (source, folder) in [
+        ("// package x;\n@A({B.class}) package a. /* c */ b;", "a/b/"),
+        ("package a.b\nimport c.D;", "a/b/"),
+        ("class A { String s = \"package x;\"; }", ""),
+        ("package", ""),
+    ] {
+        assert_eq!(jarlab_program::java_text::declared_package(source), folder);
+    }
+}

@@ -106,7 +106,7 @@ fn k_means_ends_with_each_test_nearest_to_its_own_mean() {
 }
 
 #[test]
-fn a_suite_that_is_cut_into_districts_still_gets_a_test_from_each_of_k_clusters() {
+fn a_partitioned_suite_still_gets_a_test_from_each_of_k_clusters() {
     let profiles = families(&[12; 150]);
     let (selector, selection) = select(&profiles, &with(Method::Profile, Budget::Count(800)));
     let Explanation { clusters, .. } = selector.explain(&selection);
@@ -133,7 +133,7 @@ fn further_tests_come_first_from_clusters_that_reveal_faults_or_have_an_unusual_
             clusters: Some(3),
             ..with(Method::Profile, Budget::Count(4))
         };
-        settings.wishes.marked = names(marked);
+        settings.constraints.marked = names(marked);
         let (_, selection) = select(&families(sizes), &settings);
         selection
             .picks

@@ -26,7 +26,7 @@ fn scored(
 ) -> (Vec<u32>, Share, Vec<usize>) {
     let selector = Selector::new(
         Rc::new(profiles.clone()),
-        settings.wishes.clone(),
+        settings.constraints.clone(),
         Some(kills),
     )
     .unwrap();
@@ -67,7 +67,7 @@ fn a_selection_that_saw_kills_is_scored_only_on_the_others() {
         one_each(profiles.tests.iter().map(|it| it.id.clone())),
         SelectionSettings::default(),
     );
-    settings.wishes.use_kills = true;
+    settings.constraints.use_kills = true;
     let (tests, share, missed) = scored(&profiles, &kills, &settings);
     assert!((10..30).contains(&tests.len()));
     assert_eq!(

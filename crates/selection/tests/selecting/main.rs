@@ -1,10 +1,10 @@
 //! Suites are made up here: a test is the list of the functions that it calls, each with one block and one branch.
 
 mod clustering;
+mod constraints;
 mod edges;
 mod kills;
 mod properties;
-mod wishes;
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -116,7 +116,12 @@ fn names(names: &[&str]) -> BTreeSet<String> {
 }
 
 fn select(profiles: &Profiles, settings: &SelectionSettings) -> (Selector, Selection) {
-    let selector = Selector::new(Rc::new(profiles.clone()), settings.wishes.clone(), None).unwrap();
+    let selector = Selector::new(
+        Rc::new(profiles.clone()),
+        settings.constraints.clone(),
+        None,
+    )
+    .unwrap();
     let selection = selector.select(settings).unwrap();
     (selector, selection)
 }

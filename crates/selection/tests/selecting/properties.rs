@@ -37,8 +37,8 @@ fn for_many_suites(check: impl Fn(&Profiles, SelectionSettings, &mut Pcg32)) {
 fn keeping_all_coverage_loses_no_branch_or_block() {
     for_many_suites(|profiles, mut settings, random| {
         if random.random_bool(0.4) {
-            settings.wishes.pinned = names(&["t.SuiteTest#t0"]);
-            settings.wishes.changed = names(&["app.C1"]);
+            settings.constraints.pinned = names(&["t.SuiteTest#t0"]);
+            settings.constraints.changed = names(&["app.C1"]);
         }
         let (selector, selection) = select(profiles, &settings);
         let all = covered(profiles, 0..profiles.tests.len() as u32);

@@ -89,7 +89,8 @@ stored_struct! {
         budget: Budget,
         clusters: Option<u32>,
         seed: u64,
-        wishes: Wishes,
+        #[serde(rename = "wishes")]
+        constraints: SelectionConstraints,
     }
 }
 
@@ -117,7 +118,7 @@ stored_enum! {
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Wishes {
+struct SelectionConstraints {
     pinned: BTreeSet<String>,
     excluded: BTreeSet<String>,
     marked: BTreeSet<String>,
@@ -125,9 +126,9 @@ struct Wishes {
     use_kills: bool,
 }
 
-impl Stored<selecting::Wishes> for Wishes {
-    fn from_live(live: &selecting::Wishes) -> Wishes {
-        Wishes {
+impl Stored<selecting::SelectionConstraints> for SelectionConstraints {
+    fn from_live(live: &selecting::SelectionConstraints) -> SelectionConstraints {
+        SelectionConstraints {
             pinned: live.pinned.clone(),
             excluded: live.excluded.clone(),
             marked: live.marked.clone(),
@@ -136,8 +137,8 @@ impl Stored<selecting::Wishes> for Wishes {
         }
     }
 
-    fn into_live(self) -> selecting::Wishes {
-        selecting::Wishes {
+    fn into_live(self) -> selecting::SelectionConstraints {
+        selecting::SelectionConstraints {
             pinned: self.pinned,
             excluded: self.excluded,
             marked: self.marked,

@@ -13,7 +13,7 @@ use crate::options::parse_level;
 
 /// These change the list or the map that they are called on.
 pub(super) const CHANGING: [&str; 6] = ["add", "addAll", "put", "putAll", "remove", "removeAll"];
-/// These give the same value in another form. A provider counts as its value, and as null if it has none.
+/// Methods that give the same value in another form. A provider counts as its value, and as null if it has none.
 const CONVERSIONS: [&str; 25] = [
     "absoluteFile",
     "absolutePath",
@@ -42,7 +42,7 @@ const CONVERSIONS: [&str; 25] = [
     "unique",
 ];
 
-/// Whether it holds parts of Gradle's model, to each of which a call is spread.
+/// Whether the value holds parts of Gradle's model, to each of which a call is spread.
 pub(super) fn has_objects(value: &Value) -> bool {
     matches!(value, Value::List(items) if items.iter().any(|it| it.object().is_some_and(|it| !it.path.is_empty())))
 }
@@ -245,7 +245,7 @@ impl Evaluator<'_> {
                 }
             }
         }
-        // It may run any number of times.
+        // The closure may run any number of times.
         if let Some(closure) = closure {
             self.doubtfully(true, |it| it.invoke(closure, &[], None));
         }

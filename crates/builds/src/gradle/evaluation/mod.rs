@@ -1,7 +1,8 @@
 //! Follows a build's scripts as far as their values are plain, and notes what they say to Gradle's model.
 //!
-//! It assumes a plain `gradle check`: no environment variable, system property or project property comes from outside.
-//! Both branches of a condition that cannot be decided are followed, and their settings are marked as doubtful.
+//! The evaluator assumes a plain `gradle check`: no environment variable, system property or project property comes
+//! from outside. Both branches of a condition that cannot be decided are followed, and their settings are marked as
+//! doubtful.
 
 mod assignments;
 mod library;
@@ -23,11 +24,12 @@ use super::syntax::Block;
 use super::value::{Frame, Object, Value};
 use crate::layout::Project;
 
-/// For a whole build. A step makes about one word of a value, and a usual script takes a few thousand.
+/// The limit of steps for a whole build. A step makes about one word of a value, and a usual script takes a few
+/// thousand.
 const MAX_STEPS: usize = 5_000_000;
-/// Of one value.
+/// The largest size of one value.
 const MAX_WEIGHT: usize = 10_000;
-/// Of expressions, blocks and calls within each other.
+/// The deepest nesting of expressions, blocks and calls within each other.
 const MAX_DEPTH: usize = 96;
 
 struct Evaluator<'a> {
@@ -36,14 +38,14 @@ struct Evaluator<'a> {
     catalogs: BTreeMap<String, Catalog>,
     /// The first has the constants of the build's own logic.
     scopes: Vec<Scope>,
-    /// By place. `None` if it cannot be parsed.
+    /// The scripts by place, with `None` for one that cannot be parsed.
     parsed: BTreeMap<String, Option<Rc<Block>>>,
     plugins: plugins::Plugins,
     /// Closures that wait for an event in a project, with whether each is doubtful.
     callbacks: BTreeMap<(usize, Event), Vec<(Value, bool)>>,
     /// The tasks of a type, if the current closure has asked for the name of one.
     named_tasks: Option<Object>,
-    /// Such tasks with that closure, and whether it is doubtful.
+    /// The tasks that a closure is to configure, each with the closure and whether it is doubtful.
     for_each_task: Vec<(Object, Value, bool)>,
     /// The projects whose scripts have started.
     evaluated: BTreeSet<usize>,
@@ -82,7 +84,7 @@ struct Access<'a> {
     arguments: &'a [Value],
     is_call: bool,
     type_argument: Option<&'a str>,
-    /// Whether its chain stands alone, and so is there for its effect.
+    /// Whether the access's chain stands alone, and so is there for its effect.
     is_statement: bool,
 }
 

@@ -4,7 +4,7 @@ use super::{Access, Evaluator, Event, library, operators};
 use crate::gradle::model::{SOME, decapitalised, named_for, task_name};
 use crate::gradle::value::{Frame, Object, Value};
 
-/// Each gives the element of a container that its first argument names.
+/// Methods that give the element of a container that its first argument names.
 const FINDERS: [&str; 10] = [
     "findProperty",
     "named",
@@ -32,7 +32,7 @@ const ITERATORS: [&str; 6] = [
     "whenTaskAdded",
     "whenObjectAdded",
 ];
-/// Their closures run after the tests or beside them, or only say what is logged.
+/// Methods whose closures run after the tests or beside them, or only say what is logged.
 const OBSERVERS: [&str; 8] = [
     "doLast",
     "afterSuite",
@@ -335,7 +335,7 @@ impl Evaluator<'_> {
         Some(self.configure(&Object::at(project, &elsewhere), access.closure()))
     }
 
-    /// One that is asked for by its name or its class, as in `configure<JavaPluginExtension> { … }`.
+    /// An extension that is asked for by its name or its class, as in `configure<JavaPluginExtension> { … }`.
     pub(super) fn extension(&mut self, project: usize, access: Access) -> Value {
         let name = match access.text().or(access.class()).unwrap_or_default() {
             "JavaPluginExtension" | "JavaPluginConvention" => "java",

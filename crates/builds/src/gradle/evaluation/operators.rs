@@ -10,7 +10,7 @@ pub(super) fn verdict(truth: Option<bool>) -> Value {
     truth.map_or(Value::Unknown, Value::Bool)
 }
 
-/// Of numbers, and of releases of Java.
+/// Compares numbers, and releases of Java.
 fn order(left: &Value, right: &Value) -> Option<Ordering> {
     let number = |value: &Value| parse_level(value.text()?).or_else(|| value.text()?.parse().ok());
     Some(number(left)?.cmp(&number(right)?))

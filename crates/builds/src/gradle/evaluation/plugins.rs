@@ -7,7 +7,7 @@ use jarlab_program::names::{self, folder_of, last_name};
 use super::{Access, Evaluator, Event};
 use crate::gradle::value::{Frame, Object, Value};
 
-/// Each applies the plugin `java`.
+/// Plugins that apply the plugin `java`.
 const ON_TOP_OF_JAVA: [&str; 7] = [
     "application",
     "groovy",
@@ -26,7 +26,7 @@ pub(super) struct Plugins {
     conventions: BTreeMap<String, String>,
     /// The ids and the classes of the build's plugins that are programs.
     programs: BTreeSet<String>,
-    /// Those of the current `plugins` block, each with whether it is applied.
+    /// The plugins of the current `plugins` block, each with whether it is applied.
     requested: Vec<(String, bool)>,
 }
 

@@ -42,7 +42,7 @@ const EVERYWHERE: [&str; 33] = [
     "testing",
     "the",
 ];
-/// These blocks have dependencies of their own.
+/// Blocks that have dependencies of their own.
 const WITH_OWN_DEPENDENCIES: [&str; 3] = ["buildscript", "dependencyManagement", "testing"];
 
 impl Evaluator<'_> {
@@ -274,7 +274,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// With a configuration, it gives that of the project.
+    /// Finds a project by its name. With a configuration, the result is that configuration of the project.
     fn named_project(&mut self, frame: &Frame, from: usize, access: Access) -> Value {
         let first = access.argument(0);
         let path = access

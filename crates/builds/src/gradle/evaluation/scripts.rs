@@ -19,7 +19,7 @@ pub(in crate::gradle) const BUILD_SCRIPTS: [&str; 2] = ["build.gradle", "build.g
 pub(in crate::gradle) const SETTINGS_SCRIPTS: [&str; 2] =
     ["settings.gradle", "settings.gradle.kts"];
 const MAX_PROJECTS: usize = 2_000;
-/// Of projects within each other.
+/// The deepest nesting of projects within each other.
 const MAX_LEVELS: usize = 16;
 
 /// The build in the folder `root`.
@@ -177,7 +177,8 @@ impl Evaluator<'_> {
             "settings" => return Some(Value::Object(Object::at(0, &["settings"]))),
             "settingsDir" => return Some(Value::file(&root)),
             "pluginManagement" => {
-                // Its `includeBuild` and `plugins` are as the settings' own, but those builds have only plugins.
+                // This block's `includeBuild` and `plugins` are as the settings' own, but those builds have only
+                // plugins.
                 let included = self.build.included.len();
                 self.configure(&Object::at(0, &["settings"]), access.closure());
                 self.build.included.truncate(included);
@@ -323,7 +324,7 @@ impl Evaluator<'_> {
         self.announce(project, Event::Evaluated);
     }
 
-    /// Says whether it is among the files.
+    /// Returns whether the script is among the files.
     pub(super) fn run_script(&mut self, place: &str, delegate: Object) -> bool {
         let Some(file) = self.files.documents.0.get(place) else {
             return false;
@@ -375,7 +376,7 @@ impl Evaluator<'_> {
         true
     }
 
-    /// Of a source in the build's own logic.
+    /// Reads the constants of a source in the build's own logic.
     pub(super) fn read_constants(&mut self, file: &StoredFile) {
         let text = read_text(file).unwrap_or_default();
         self.steps += text.len() / 16;

@@ -37,7 +37,7 @@ impl Evaluator<'_> {
         self.scopes[scope].variables.insert(name.to_owned(), value);
     }
 
-    /// Gives the value of its last statement.
+    /// Runs a block, and returns the value of its last statement.
     pub(super) fn block(&mut self, frame: &Frame, block: &Block) -> Value {
         // A function can be called before its declaration.
         let (functions, others): (Vec<_>, Vec<_>) = block
@@ -251,7 +251,7 @@ impl Evaluator<'_> {
         self.settled(value.unwrap_or_default())
     }
 
-    /// With a delegate, the closure configures that.
+    /// Runs a closure. With a delegate, the closure configures that delegate.
     pub(super) fn invoke(
         &mut self,
         closure: &Value,
@@ -290,7 +290,7 @@ impl Evaluator<'_> {
         })
     }
 
-    /// Of a closure or a script, which a `return` ends.
+    /// Runs the body of a closure or a script, which a `return` ends.
     pub(super) fn body(&mut self, frame: &Frame, block: &Block) -> Value {
         let (outer_return, outer_doubt) = (
             self.returned.take(),

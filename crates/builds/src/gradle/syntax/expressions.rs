@@ -15,7 +15,7 @@ const OPERATORS: [&[&str]; 7] = [
 ];
 /// A line that starts with one of these goes on with the previous one's expression.
 const CONTINUING: [&str; 3] = ["||", "&&", "?:"];
-/// Of tokens between `<` and `>`. Without a limit, many comparisons would take quadratic time.
+/// The most tokens between `<` and `>`. Without a limit, many comparisons would take quadratic time.
 const MAX_TYPE_ARGUMENT: usize = 32;
 
 impl<'a> Parser<'a> {
@@ -163,7 +163,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Those in parentheses and a trailing closure, if there are any.
+    /// Parses the arguments in parentheses and a trailing closure, if there are any.
     pub(super) fn call_arguments(&mut self, link: &mut Link) -> Option<()> {
         if let Some(name) = self.type_argument() {
             link.type_argument = Some(name.to_owned());

@@ -16,7 +16,7 @@ pub(super) struct Statement {
 }
 
 pub(super) enum Expression {
-    /// It has no value that could be told, and no effect.
+    /// An expression with no effect, and no value that could be told.
     Unknown,
     /// The words of a statement that could not be parsed.
     Unread(Vec<String>),
@@ -26,10 +26,11 @@ pub(super) enum Expression {
     /// A list, or with names a map.
     Collection(Vec<Argument>),
     Closure(Rc<Closure>),
-    /// Without a receiver, the first link is a variable, or belongs to the object that the block configures.
+    /// A chain of accesses. Without a receiver, the first link is a variable, or belongs to the object that the block
+    /// configures.
     Chain(Option<Box<Expression>>, Vec<Link>),
     Not(Box<Expression>),
-    /// From left to right. Tighter operators are within the operands.
+    /// Operators that apply from left to right. Tighter operators are within the operands.
     Operations(Box<Expression>, Vec<(&'static str, Expression)>),
     /// The first block whose condition holds. An `else` has none.
     Branches(Vec<(Option<Expression>, Block)>),
@@ -45,7 +46,7 @@ pub(super) enum Expression {
 }
 
 pub(super) struct Closure {
-    /// Without any, the one parameter is `it`.
+    /// A closure that names no parameters has the one parameter `it`.
     pub parameters: Vec<String>,
     pub body: Block,
 }
@@ -86,7 +87,7 @@ impl Argument {
     }
 }
 
-/// `None` if its brackets do not match, or nest too deeply.
+/// Returns `None` if the script's brackets do not match, or nest too deeply.
 pub(super) fn parse(text: &str, is_kotlin: bool) -> Option<Block> {
     let tokens = tokens::read(text, is_kotlin)?;
     Some(
@@ -99,7 +100,7 @@ pub(super) fn parse(text: &str, is_kotlin: bool) -> Option<Block> {
 }
 
 struct Parser<'a> {
-    /// Those that are left.
+    /// The tokens that are left.
     tokens: &'a [tokens::Token],
     depth: usize,
 }

@@ -18,7 +18,7 @@ const MODIFIERS: [&str; 9] = [
 ];
 const DECLARERS: [&str; 4] = ["def", "fun", "val", "var"];
 const PRIMITIVES: [&str; 4] = ["boolean", "int", "long", "void"];
-/// In Kotlin's `val name by …`, each of these takes the variable's name as that of an element.
+/// Delegates that take the variable's name in Kotlin's `val name by …` as the name of an element.
 const NAMING_DELEGATES: [&str; 4] = ["creating", "existing", "getting", "registering"];
 
 impl<'a> Parser<'a> {
@@ -242,7 +242,7 @@ impl<'a> Parser<'a> {
         Some(Expression::Assignment(target.into(), operator, values))
     }
 
-    /// As a call of `each`.
+    /// Parses a `for` loop as a call of `each`.
     fn for_loop(&mut self) -> Option<Expression> {
         self.take(Some);
         let (head, body) = (self.take(|it| it.group('('))?, self.body()?);

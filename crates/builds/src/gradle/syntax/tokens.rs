@@ -1,6 +1,6 @@
 //! Splits a script into tokens, and groups them by their brackets.
 
-/// Of brackets and of expressions. Real scripts stay below 20.
+/// The deepest nesting of brackets and of expressions. Real scripts stay below 20.
 pub(super) const MAX_DEPTH: usize = 64;
 
 /// The longer come first.
@@ -21,11 +21,11 @@ pub(super) enum Kind {
     Word(String),
     /// A number, or a string without placeholders.
     Text(String),
-    /// Its texts, and a group for each placeholder.
+    /// A string template's texts, and a group for each placeholder.
     Template(Vec<Token>),
-    /// Empty for one that has no meaning here.
+    /// A symbol, which is empty if it has no meaning here.
     Symbol(&'static str),
-    /// By its opening bracket.
+    /// The tokens within brackets, with the opening bracket.
     Group(char, Vec<Token>),
 }
 
@@ -37,7 +37,7 @@ impl Token {
         }
     }
 
-    /// Whether it is this word or symbol.
+    /// Whether the token is this word or symbol.
     pub fn is(&self, text: &str) -> bool {
         matches!(self.kind, Kind::Symbol(symbol) if symbol == text) || self.word() == Some(text)
     }

@@ -7,7 +7,7 @@ use jarlab_program::bytecode::{
 };
 
 use super::{Extras, Holding, Substitute, Translation, Variable, translate};
-use crate::classes::{Blueprint, Classes, Method};
+use crate::classes::{Classes, Method, ResolvedClass};
 use crate::code::{Heat, Op, Reg};
 use crate::probes::{ClassProbes, MethodProbes};
 
@@ -28,12 +28,12 @@ pub fn audit_translation(definition: ClassDefinition) -> usize {
     };
     let (definition, mut classes) = (Rc::new(definition), Classes::default());
     let [plain, probed] = [None, Some(probes.into())].map(|probes| {
-        let blueprint = Blueprint {
+        let resolved_class = ResolvedClass {
             definition: definition.clone(),
             probes,
-            ..Blueprint::default()
+            ..ResolvedClass::default()
         };
-        classes.add(blueprint).ok()
+        classes.add(resolved_class).ok()
     });
     let Some((plain, probed)) = plain.zip(probed) else {
         return 0;
@@ -88,7 +88,7 @@ fn probes_for(class: &ClassDefinition, method: &MemberDefinition) -> Option<Meth
     })
 }
 
-/// False if it is refused.
+/// Returns false if the translator refuses the method.
 fn audit_method(classes: &Classes, method: &Method, substitute: Option<&Substitute>) -> bool {
     let with_maps = |maps| {
         let extras = Extras {
@@ -169,7 +169,7 @@ fn audit_ops(
     assert!(stops, "{last:?} is last");
 }
 
-/// For the ops that the translator emits. The linker makes the others from these.
+/// The registers used, for the ops that the translator emits. The linker makes the others from these.
 #[rustfmt::skip]
 fn registers_of(op: Op) -> Vec<Reg> {
     use Op::*;
@@ -207,7 +207,8 @@ fn registers_of(op: Op) -> Vec<Reg> {
 
 /// A class with one method of this code, and a constant of each kind from index 1 on.
 ///
-/// `shape` chooses its descriptor and flags. `sizes` are those of its stack and its variables. A handler is a start, an end and a target.
+/// `shape` chooses the method's descriptor and flags. `sizes` are those of its stack and its variables. A handler is a
+/// start, an end and a target.
 pub fn class_around(
     shape: u8,
     sizes: [u16; 2],

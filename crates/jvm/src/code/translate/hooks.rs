@@ -22,7 +22,7 @@ pub(crate) struct Substitute {
 pub(super) struct Junction {
     before: Vec<Entry>,
     after: Vec<Entry>,
-    /// The first op after it.
+    /// The first op after the hooked instruction.
     landing: u32,
 }
 

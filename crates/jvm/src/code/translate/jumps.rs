@@ -31,7 +31,7 @@ const ON_LONGS: [JumpOp; 4] = [
     Op::IfLongLess,
     Op::IfLongNotLess,
 ];
-/// In the order of [`Condition`].
+/// The jumps, in the order of [`Condition`].
 const ON_CONSTANT: [fn(JumpOnInt) -> Op; 6] = [
     Op::IfEqualConst,
     Op::IfNotEqualConst,

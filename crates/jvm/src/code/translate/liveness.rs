@@ -15,7 +15,8 @@ use crate::code::Reg;
 pub(crate) enum Holding {
     References,
     Numbers,
-    /// Both, as the numbers that [`Variable::from_map`] takes. Only for frames of fewer than 32,768 registers.
+    /// Both kinds of register, as the numbers that [`Variable::from_map`] takes. Only for frames of fewer than 32,768
+    /// registers.
     Variables,
 }
 
@@ -36,7 +37,7 @@ impl Variable {
 }
 
 impl Holding {
-    /// Those of a value that starts at `first`. None if it is of the other kind.
+    /// The registers of a value that starts at `first`. There are none if the value is of the other kind.
     pub(super) fn registers(self, value: Type, first: Reg) -> Range<Reg> {
         if self == Holding::Variables {
             let number = first.saturating_mul(2) | Reg::from(value.slots() == 2);
@@ -46,14 +47,14 @@ impl Holding {
         first..first.saturating_add(if is_wanted { value.slots() } else { 0 })
     }
 
-    /// Those that end when a value is stored at `first`.
+    /// The registers whose values end when a value is stored at `first`.
     pub(super) fn overwritten(self, value: Type, first: Reg) -> Range<Reg> {
         let scale = 1 + Reg::from(self == Holding::Variables);
         first.saturating_mul(scale)..first.saturating_add(value.slots()).saturating_mul(scale)
     }
 }
 
-/// By instruction, before it runs.
+/// The live registers before each instruction runs.
 pub(super) struct Liveness(Vec<FixedBitSet>);
 
 impl Liveness {

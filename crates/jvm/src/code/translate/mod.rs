@@ -59,9 +59,9 @@ pub(crate) struct Shape {
     pub catches: Vec<Catch>,
     /// A bit for each of the first registers that holds the same argument throughout.
     pub fixed_arguments: u32,
-    /// By op.
+    /// The instruction that each op came from.
     pub origins: Vec<u32>,
-    /// By instruction.
+    /// The bytecode offset of each instruction.
     pub offsets: Vec<u16>,
     pub lines: Vec<u16>,
     /// For a substitute, the first op of each of its instructions.
@@ -100,7 +100,7 @@ struct Translator<'a> {
     spare: Vec<Reg>,
     /// The locals that each instruction may still read. Only for maps.
     live: Option<liveness::Liveness>,
-    /// By instruction: whether something jumps there, with what stack, and its first op.
+    /// For each instruction: whether something jumps there, with what stack, and its first op.
     is_target: Vec<bool>,
     arrivals: Vec<Option<Vec<Width>>>,
     starts: Vec<Option<u32>>,

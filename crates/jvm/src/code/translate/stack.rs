@@ -29,7 +29,7 @@ impl Width {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Source {
-    /// Its own place, a local variable, or the place of an entry below it.
+    /// The entry's own place, a local variable, or the place of an entry below it.
     Register(Reg),
     Bits(u64),
 }

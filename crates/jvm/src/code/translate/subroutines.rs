@@ -8,7 +8,7 @@ use jarlab_program::bytecode::{Body, Handler, Instruction};
 use super::{Checked, Invalid};
 
 const MAX_INSTRUCTIONS: usize = 1 << 20;
-/// As many as a class file can give one method.
+/// As many handlers as a class file can give one method.
 const MAX_HANDLERS: usize = u16::MAX as usize;
 
 /// The indexes of the `jsr` instructions that have not returned, outermost first.

@@ -12,7 +12,7 @@ pub(super) type Operation =
     for<'a, 'b> fn(&'a mut InstructionSink<'b>) -> &'a mut InstructionSink<'b>;
 
 impl Emitter<'_> {
-    /// False for any other op.
+    /// Emits an arithmetic op. Returns false for any other.
     pub(super) fn arithmetic(&mut self, op: Op) -> bool {
         match op {
             Op::Move(op) => self.copy(op),

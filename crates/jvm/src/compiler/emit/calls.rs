@@ -16,7 +16,8 @@ use crate::compiler::services::{self, Service};
 use crate::compiler::tiering::MANY_RECEIVERS;
 use crate::compiler::{MAX_FRAME, Reason, Scope};
 
-/// In ops that have been reached. A trivial method is no larger than its call, and a small one has to be in demand.
+/// Sizes are counted in ops that have been reached. A trivial method is no larger than its call, and a small one has to
+/// be in demand.
 const TRIVIAL_OPS: usize = 6;
 const SMALL_OPS: usize = 36;
 const CALLS_IN_DEMAND: u32 = 500;
@@ -32,7 +33,7 @@ enum Callee {
 }
 
 impl Emitter<'_> {
-    /// False for any other op. `address` is the local that has an appendix's address.
+    /// Emits a call. Returns false for any other op. `address` is the local that has an appendix's address.
     pub(super) fn call_op(&mut self, op: Op, address: Option<u32>) -> bool {
         match op {
             Op::CallStatic { base, entry } => self.call_entry(base, entry),
@@ -86,7 +87,7 @@ impl Emitter<'_> {
         true
     }
 
-    /// Those of the current op, from its base on.
+    /// The arguments of the current op, from its base on.
     fn arguments(&mut self, base: Reg) -> Vec<Variable> {
         let mut arguments = self.live_at(self.pc);
         arguments.retain(|it| it.register >= base);
@@ -99,7 +100,7 @@ impl Emitter<'_> {
         arguments
     }
 
-    /// `None` if nothing reads the current call's result.
+    /// Returns `None` if nothing reads the current call's result.
     fn wanted_result(&mut self, base: Reg) -> Option<Kind> {
         let live = self.live_at(self.pc + 1);
         live.into_iter()
@@ -176,7 +177,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// From the result on the stack, which stays in `WIDE_SCRATCH`.
+    /// Takes the fuel from the result on the stack, which stays in `WIDE_SCRATCH`.
     fn take_fuel(&mut self, if_exited: Reason) {
         let mut code = self.code();
         code.local_tee(WIDE_SCRATCH).i64_const(32).i64_shr_u();
@@ -186,7 +187,7 @@ impl Emitter<'_> {
         self.facts().steps = 0;
     }
 
-    /// From the slots.
+    /// Takes a call's result from the context's slots.
     fn take_result(&mut self, to: Reg, result: Option<Kind>) {
         if let Some(kind) = result {
             self.load_slot(0, kind);
@@ -271,7 +272,7 @@ impl Emitter<'_> {
         self.land(done);
     }
 
-    /// Without a place to go if it declines, that is a surprise.
+    /// Tries a fast path. Without a place to go if it declines, declining is a surprise.
     fn attempt(&mut self, base: Reg, path: u16, declined: &mut Option<Join>) {
         let mut done = self.open(BlockType::Empty);
         match self.intrinsic(base, path, declined) {

@@ -97,7 +97,7 @@ impl Emitter<'_> {
         let code = &self.vm.code;
         let op_at = |pc| *self.unpatched.get(&pc).unwrap_or(&code.ops[pc as usize]);
         let op = op_at(pc);
-        let link = code.premises.link(pc);
+        let link = code.assumptions.link(pc);
         let origin = |pc| code.routine(pc).map_or(0, |it| it.origin(pc));
         match (op, link) {
             (Op::Link(_), Some(link)) => self.view_of(link.op, Some(link)),
@@ -128,7 +128,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// Those of a switch, and then its default.
+    /// The cases of a switch, and then its default.
     fn cases(&self, switch: u32, count: u32) -> Vec<(i32, u32)> {
         let case = |pc: u32| match self.vm.code.ops[pc as usize] {
             Op::Case { key, by } => Some((key, pc.wrapping_add_signed(by))),
@@ -208,7 +208,7 @@ impl Emitter<'_> {
         }
     }
 
-    /// As a block's last act.
+    /// Jumps, as a block's last act.
     fn go_to(&mut self, pc: u32, position: &mut Position) {
         let next = position.layout.falls_into[position.block];
         match next.filter(|_| next == position.layout.target(position.block, pc)) {
@@ -241,7 +241,7 @@ impl Emitter<'_> {
     }
 
     fn write_op(&mut self, op: Op, link: Option<RevocableLink>, position: &mut Position) {
-        let address = link.and_then(|link| self.check_premise(link));
+        let address = link.and_then(|link| self.check_assumption(link));
         let target = |emitter: &Self, by: i32| emitter.pc.wrapping_add_signed(by);
         match op {
             Op::Nop | Op::Enter(_) => {}
@@ -372,12 +372,12 @@ impl Emitter<'_> {
     }
 
     /// Gives the local that has the op's address, if that is not always the same.
-    fn check_premise(&mut self, link: RevocableLink) -> Option<u32> {
-        let word = address_of(self.vm.code.premises.word(link.premise));
+    fn check_assumption(&mut self, link: RevocableLink) -> Option<u32> {
+        let word = address_of(self.vm.code.assumptions.word(link.assumption));
         if self.facts().establish(word) {
             self.load_word(word);
             self.code().i32_eqz();
-            self.exit_if(Reason::Premise);
+            self.exit_if(Reason::Assumption);
         }
         link.has_address.then(|| {
             self.load_word(word);

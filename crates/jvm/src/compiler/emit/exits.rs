@@ -22,7 +22,7 @@ pub(super) struct Exits {
     /// Innermost first, so a stub can only go on to a later one.
     stubs: Vec<Stub>,
     numbers: FxHashMap<Stub, u32>,
-    /// By inlined scope, its caller's stub.
+    /// The stub of each inlined scope's caller.
     onward: FxHashMap<u16, u32>,
 }
 

@@ -13,9 +13,9 @@ struct Reference {
 
 #[derive(Clone, Default)]
 pub(super) struct Facts {
-    /// By the unit's registers.
+    /// What is known of the reference in each of the unit's registers.
     references: Vec<Reference>,
-    /// The addresses of premises that hold, and of flags that are set. Neither changes back while compiled code runs.
+    /// The addresses of assumptions that hold, and of flags that are set. Neither changes back while compiled code runs.
     established: Vec<u32>,
     /// There is fuel for at least this many.
     pub steps: i32,
@@ -41,7 +41,7 @@ impl Facts {
         }
     }
 
-    /// All registers from `first` on, but for those whose bits are set in `kept`.
+    /// Forgets all registers from `first` on, but for those whose bits are set in `kept`.
     pub fn forget_from(&mut self, first: Reg, kept: u32) {
         let later = self.references.iter_mut().skip(first.into());
         for (reference, bit) in later.zip(0..) {
@@ -88,7 +88,7 @@ impl Facts {
             .for_each(change);
     }
 
-    /// False if it was already.
+    /// Returns false if the fact was established already.
     pub fn establish(&mut self, address: u32) -> bool {
         let is_new = !self.established.contains(&address);
         self.established.extend(is_new.then_some(address));

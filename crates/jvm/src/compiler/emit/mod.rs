@@ -77,7 +77,7 @@ struct Current {
     scope: u16,
     base: Reg,
     start: u32,
-    /// For one that is inlined: where its returns lead, and the result that its caller wants.
+    /// For an inlined routine: where its returns lead, and the result that its caller wants.
     inlined: Option<(Join, Option<Kind>)>,
 }
 
@@ -87,7 +87,7 @@ struct Emitter<'a> {
     /// The unit's first op, and the function's index in its module.
     start: u32,
     index: u32,
-    /// By op, what stood there before a detour or a handover that is left out.
+    /// The ops that stood where a detour or a handover is left out.
     unpatched: FxHashMap<u32, Op>,
     maps: FxHashMap<u32, Rc<[Box<[Reg]>]>>,
 
@@ -102,7 +102,7 @@ struct Emitter<'a> {
     callers: Vec<Current>,
     current: Current,
     pc: u32,
-    /// `None` where no control arrives.
+    /// The facts are `None` where no control arrives.
     facts: Option<Facts>,
 
     registers: Reg,
@@ -112,7 +112,7 @@ struct Emitter<'a> {
     reads_hooks: bool,
 }
 
-/// `None` for code that stays with the interpreter.
+/// Returns `None` for code that stays with the interpreter.
 pub(super) fn emit(
     vm: &mut Vm,
     compiler: &mut Compiler,
@@ -120,7 +120,7 @@ pub(super) fn emit(
     index: u32,
     with_detours: bool,
 ) -> Option<Emitted> {
-    let start = compiler.places[place as usize].pc;
+    let start = compiler.entry_points[place as usize].pc;
     let routine = vm.code.routine(start)?;
     let (shape, routine_start) = (&routine.shape, routine.start);
     let needs_frames = |op| matches!(op, Op::Native { native } if vm.natives.needs_frames(native));
@@ -206,7 +206,7 @@ impl Emitter<'_> {
         map.flatten().map(|&it| Variable::from_map(it)).collect()
     }
 
-    /// For one of the unit's registers.
+    /// The WebAssembly local for one of the unit's registers.
     fn local(&mut self, variable: Variable) -> u32 {
         *self.locals.entry(variable).or_insert_with(|| {
             self.local_types.push(match variable.is_wide {
@@ -255,7 +255,7 @@ impl Emitter<'_> {
         code.local_set(local);
     }
 
-    /// Of the machine's own memory.
+    /// Loads a word of the machine's own memory.
     fn load_word(&mut self, address: u32) {
         self.code().i32_const(0).i32_load(at(address));
     }

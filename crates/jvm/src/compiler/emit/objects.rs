@@ -47,7 +47,7 @@ impl Stored {
 }
 
 impl Emitter<'_> {
-    /// False for any other op. `address` is the local that has a constant's address.
+    /// Emits an op on objects. Returns false for any other op. `address` is the local that has a constant's address.
     pub(super) fn object_op(&mut self, op: Op, address: Option<u32>) -> bool {
         use Stored::*;
         match op {
@@ -123,7 +123,7 @@ impl Emitter<'_> {
         true
     }
 
-    /// For an address in the arena that needs no mask.
+    /// The memory operand for an address in the arena that needs no mask.
     pub(super) fn in_arena(&self, offset: u32) -> MemArg {
         at(address_of(&*self.vm.arena) + offset)
     }

@@ -23,7 +23,7 @@ pub(crate) struct FastCall<'a> {
     /// The arguments, and then the result.
     pub slots: &'a mut [u32; FRAME_SLACK],
     pub thread: Ref,
-    /// How many it went through, for the count of steps.
+    /// How many bytes the fast path went through, for the count of steps.
     pub bytes: u32,
 }
 
@@ -77,7 +77,7 @@ impl Paths {
         self.class = name;
     }
 
-    /// As for [`super::Registry::add`].
+    /// The signature is written as for [`super::Registry::add`].
     fn add(&mut self, signature: &'static str, attempt: Attempt) {
         self.all.push(FastPath {
             class: self.class,

@@ -20,7 +20,7 @@ impl FastCall<'_> {
         }
     }
 
-    /// With the number of characters in use.
+    /// A string builder's text, with the number of characters in use.
     #[inline(always)]
     fn builder(&self, builder: Ref) -> (Text, u32) {
         let known = &self.classes.known;

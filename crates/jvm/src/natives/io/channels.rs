@@ -7,11 +7,11 @@ use crate::memory::Ref;
 use crate::natives::Registry;
 use crate::natives::values::Address;
 
-/// From `IOStatus`.
+/// The constants come from `IOStatus`.
 const END_OF_FILE: i32 = -1;
 const UNSUPPORTED: i64 = -4;
 
-/// From `FileChannelImpl`.
+/// The constants come from `FileChannelImpl`.
 const MAP_READ_WRITE: i32 = 1;
 
 /// An `iovec` is an address and a length, of 8 bytes each.

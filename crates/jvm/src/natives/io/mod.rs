@@ -27,7 +27,7 @@ fn checked<T>(result: FileResult<T>) -> Flow<T> {
     for_guest(result)?.map_err(|errno| raise("java/io/IOException", Errno::text(errno as i32)))
 }
 
-/// Of a `FileDescriptor`.
+/// The number of a `FileDescriptor`.
 fn number(vm: &Vm, descriptor: Ref) -> Flow<i32> {
     match vm.get(descriptor, DESCRIPTOR_NUMBER) {
         ..0 => Err(raise("java/io/IOException", "Stream Closed")),

@@ -13,7 +13,7 @@ const OUTPUT: &str = "java/io/FileOutputStream";
 const RANDOM: &str = "java/io/RandomAccessFile";
 const APPENDS: Field<bool> = Field::new("java/io/FileDescriptor", "append");
 
-/// Among the modes of `RandomAccessFile.open0`.
+/// A flag among the modes of `RandomAccessFile.open0`.
 const MODE_READ_ONLY: i32 = 1;
 
 type Slice = (Ref, i32, i32);

@@ -64,7 +64,7 @@ pub(super) fn register(natives: &mut Registry) {
         let definition = &vm.mirrored(this)?.definition;
         Ok(match definition.major_version {
             // A primitive type has no class file, and counts as of the newest Java.
-            0 => 44 + jarlab_program::JAVA_RELEASE,
+            0 => jarlab_program::classfile::NEWEST_MAJOR_VERSION.into(),
             major => u32::from(definition.minor_version) << 16 | u32::from(major),
         })
     });

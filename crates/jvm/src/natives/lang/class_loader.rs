@@ -26,7 +26,7 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add_with_frames(
         "defineClass1",
         |vm, (loader, name, bytes, domain): (Ref, Ref, Slice, Ref)| {
-            define_for_loader(vm, loader, name, copy_of(vm, bytes)?, domain)
+            define_for_loader(vm, loader, name, vm.copy_of(bytes)?, domain)
         },
     );
     natives.add_with_frames(
@@ -65,7 +65,7 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add(
         "defineClass0",
         |vm, (_, name, bytes, loader, domain): (Unused, Ref, Slice, Ref, Ref)| {
-            define_plainly(vm, loader, name, copy_of(vm, bytes)?, domain)
+            transform_and_define(vm, loader, name, vm.copy_of(bytes)?, domain)
         },
     );
 
@@ -92,14 +92,30 @@ fn system_module(vm: &Vm, package: &str) -> Option<Name> {
     vm.is_in_library(&module).then_some(module.name)?
 }
 
-fn copy_of(vm: &Vm, (array, start, count): Slice) -> Flow<Bytes> {
-    Ok(Bytes::copy_from_slice(
-        vm.arena.bytes(vm.byte_range(array, start, count)?),
-    ))
-}
-
 impl Vm {
-    pub(crate) fn request_for(&mut self, loader: Ref, name: Ref, bytes: Bytes) -> Flow<Definition> {
+    pub(crate) fn copy_of(&self, (array, start, count): Slice) -> Flow<Bytes> {
+        let range = self.byte_range(array, start, count)?;
+        Ok(Bytes::copy_from_slice(self.arena.bytes(range)))
+    }
+
+    /// Defines a class that no agent has still to see, and returns its mirror.
+    pub(crate) fn define_in(
+        &mut self,
+        loader: Ref,
+        name: Ref,
+        bytes: Bytes,
+        domain: Ref,
+        is_transformed: bool,
+    ) -> Flow<Ref> {
+        let request = Definition {
+            is_transformed,
+            ..self.request_for(loader, name, bytes)?
+        };
+        let class = self.define(request)?;
+        self.mirror_with(class, domain, Ref::NULL)
+    }
+
+    fn request_for(&mut self, loader: Ref, name: Ref, bytes: Bytes) -> Flow<Definition> {
         let name = self.text(name).ok().map(|it| it.replace('.', "/"));
         Ok(Definition {
             loader: self.loader_id(loader)?,
@@ -112,19 +128,24 @@ impl Vm {
     }
 }
 
-fn define_plainly(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes, domain: Ref) -> Flow<Ref> {
+fn transform_and_define(
+    vm: &mut Vm,
+    loader: Ref,
+    name: Ref,
+    bytes: Bytes,
+    domain: Ref,
+) -> Flow<Ref> {
     if vm.state.agents.are_transforming {
         let file = vm.new_bytes(&bytes)?;
         return vm.call_agents("define", &[loader, name, file, domain]);
     }
-    let request = vm.request_for(loader, name, bytes)?;
-    let class = vm.define(request)?;
-    vm.mirror_with(class, domain, Ref::NULL)
+    vm.define_in(loader, name, bytes, domain, false)
 }
 
-/// For the natives whose first arguments are the loader and the name. They wait on the stack while a supertype is loaded.
+/// Defines a class for the natives whose first arguments are the loader and the name. They wait on the stack while a
+/// supertype is loaded.
 fn define_for_loader(vm: &mut Vm, loader: Ref, name: Ref, bytes: Bytes, domain: Ref) -> Flow<Ref> {
-    let outcome = define_plainly(vm, loader, name, bytes, domain);
+    let outcome = transform_and_define(vm, loader, name, bytes, domain);
     let (Err(Trap::Upcall(..)), Ok(name)) = (&outcome, vm.text(name)) else {
         return outcome;
     };
@@ -157,7 +178,7 @@ fn define_for_lookup(
     ),
 ) -> Flow<Ref> {
     if flags & HIDDEN == 0 && !initialize && data.is_null() {
-        return define_plainly(vm, loader, name, copy_of(vm, bytes)?, domain);
+        return transform_and_define(vm, loader, name, vm.copy_of(bytes)?, domain);
     }
     let host = (flags & NESTMATE != 0)
         .then(|| vm.mirrored(lookup).map(|it| it.id))
@@ -165,7 +186,7 @@ fn define_for_lookup(
     let request = Definition {
         hidden: flags & HIDDEN != 0,
         host,
-        ..vm.request_for(loader, name, copy_of(vm, bytes)?)?
+        ..vm.request_for(loader, name, vm.copy_of(bytes)?)?
     };
     let class = vm.define(request)?;
     let mirror = vm.mirror_with(class, domain, data)?;

@@ -19,7 +19,7 @@ const RESULT: Field<Ref> = Field::new("java/lang/invoke/MethodType", "rtype");
 const PARAMETERS: Field<Ref> = Field::new("java/lang/invoke/MethodType", "ptypes");
 const TARGET: Field<Ref> = Field::new("java/lang/invoke/CallSite", "target");
 
-/// From `MethodHandleNatives.Constants`.
+/// The constants come from `MethodHandleNatives.Constants`.
 const IS_METHOD: u32 = 1 << 16;
 const IS_CONSTRUCTOR: u32 = 1 << 17;
 const IS_FIELD: u32 = 1 << 18;
@@ -110,7 +110,7 @@ fn resolve(vm: &mut Vm, member: Ref) -> Flow<()> {
     )
 }
 
-/// Of a `Class`, a `MethodType` or a `String`.
+/// The descriptor of a `Class`, a `MethodType` or a `String`.
 fn descriptor_of(vm: &Vm, of_type: Ref) -> Flow<String> {
     let of_mirror = |mirror| vm.mirrored(mirror).map(|class| class.descriptor());
     match vm.class_of(of_type)?.id {

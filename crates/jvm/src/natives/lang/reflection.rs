@@ -122,7 +122,7 @@ pub(super) fn register(natives: &mut Registry) {
 }
 
 impl Vm {
-    /// Of a `Method` or a `Constructor`. Its `slot` is its index in the class file.
+    /// The method of a `Method` or a `Constructor`. Its `slot` is its index in the class file.
     pub(super) fn reflected_method(&self, executable: Ref) -> Flow<Method> {
         let kind = if &*self.class_of(executable)?.name == METHOD {
             METHOD
@@ -204,7 +204,7 @@ fn signature(vm: &mut Vm, class: &Class, attributes: &AttributeTable) -> Flow<Re
     )
 }
 
-/// With the fields that all kinds of member have, and `own`.
+/// Makes a reflected member with the fields that all kinds of member have, and `own`.
 fn new_member(
     vm: &mut Vm,
     kind: &'static str,

@@ -14,7 +14,7 @@ const BACKTRACE: Field<Ref> = Field::new("java/lang/Throwable", "backtrace");
 const DEPTH: Field<u32> = Field::new("java/lang/Throwable", "depth");
 const ELEMENT: &str = "java/lang/StackTraceElement";
 
-/// As on HotSpot.
+/// The limit is the same as on HotSpot.
 const MAX_TRACE_DEPTH: usize = 1024;
 /// Follows the ops of a backtrace, beyond its depth.
 const MADE_IN_HIDDEN_FRAME: u32 = u32::MAX;

@@ -23,7 +23,7 @@ pub(super) fn monitors_of(thread: &Thread) -> impl Iterator<Item = Ref> {
         .filter(move |&it| it != given_up)
 }
 
-/// By their owners. As on HotSpot, it takes a walk through the heap.
+/// The ownable synchronizers, by their owners. As on HotSpot, finding them takes a walk through the heap.
 pub(super) fn synchronizers(vm: &Vm) -> FxHashMap<Ref, Vec<Ref>> {
     let mut owned: FxHashMap<_, Vec<_>> = FxHashMap::default();
     if let Some(class) = vm.classes.in_library(SYNCHRONIZER) {
@@ -66,7 +66,8 @@ impl Locks {
         }
     }
 
-    /// Those of the threads that wait for each other in a circle. Each waits for at most one, so every path is walked once.
+    /// The threads that wait for each other in a circle. Each waits for at most one, so every path is walked
+    /// once.
     pub fn deadlocked(&self, vm: &Vm, threads: &[&Thread], with_synchronizers: bool) -> Vec<Ref> {
         let counts = |thread: &&&Thread| match thread.wait {
             Some(Wait::Monitor(_)) => true,

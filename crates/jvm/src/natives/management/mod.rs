@@ -23,7 +23,7 @@ fn forward(vm: &mut Vm, class: &str, method: &str, arguments: &[u32]) -> Flow<()
     vm.tail_call(class, method, arguments)
 }
 
-/// As arguments of the type `long`.
+/// The values as arguments of the type `long`.
 fn slots_of(values: &[u64]) -> Vec<u32> {
     let halves = values.iter().map(|&it| [it as u32, (it >> 32) as u32]);
     halves.flatten().collect()

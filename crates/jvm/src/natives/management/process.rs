@@ -10,7 +10,7 @@ use crate::natives::values::Unused;
 
 const MANAGEMENT: &str = "sun/management/VMManagementImpl";
 
-/// All but HotSpot's diagnostic commands.
+/// The supported optional features, which are all but HotSpot's diagnostic commands.
 const SUPPORTED: [&str; 8] = [
     "compTimeMonitoringSupport",
     "threadContentionMonitoringSupport",
@@ -114,7 +114,7 @@ fn class_count(vm: &Vm) -> u64 {
     u64::from(vm.state.defined_classes) + of_library.count() as u64
 }
 
-/// Of the time since the start, in which one thread ran at a time.
+/// The busy share of the time since the start, in which one thread ran at a time.
 fn busy_share(vm: &Vm) -> f64 {
     vm.total_consumption().busy_nanos as f64 / vm.state.clock.nanos().max(1) as f64
 }

@@ -18,7 +18,7 @@ const OBJECT: &str = "java/lang/Object";
 const ID: Field<i64> = Field::new(THREAD, "tid");
 const CURRENT_THREAD: i64 = 0;
 const UNKNOWN: u64 = u64::MAX;
-/// From `ManagementFactoryHelper`.
+/// The constants come from `ManagementFactoryHelper`.
 const IN_NATIVE_CODE: u64 = 0x40_0000;
 
 pub(super) fn register(natives: &mut Registry) {
@@ -147,7 +147,7 @@ struct Snapshot {
     monitors: Vec<Ref>,
 }
 
-/// Its status, and then how often and for how many milliseconds it was blocked, and has waited.
+/// The thread's status, and then how often and for how many milliseconds it was blocked, and has waited.
 fn numbers_of(vm: &Vm, thread: &Thread) -> [u64; 5] {
     let mut statistics = thread.statistics.clone();
     if let Some(tally) = thread.wait.and_then(|it| statistics.tally_of(it)) {

@@ -12,7 +12,7 @@ const FAMILY: Field<i32> = Field::new("java/net/InetAddress$InetAddressHolder", 
 const IPV4_BITS: Field<u32> = Field::new("java/net/InetAddress$InetAddressHolder", "address");
 const IPV6_HOLDER: Field<Ref> = Field::new("java/net/Inet6Address", "holder6");
 const IPV6_BYTES: Field<Ref> = Field::new("java/net/Inet6Address$Inet6AddressHolder", "ipaddress");
-/// From `InetAddress`.
+/// The constants come from `InetAddress`.
 const IPV4: i32 = 1;
 
 /// Linux's `sockaddr_in` and `sockaddr_in6`, which both start with the family.
@@ -43,7 +43,7 @@ pub(super) fn register(natives: &mut Registry) {
     }
 }
 
-/// From 4 or 16 bytes. An IPv4 address that is mapped to IPv6 is that IPv4 address.
+/// Reads an address from 4 or 16 bytes. An IPv4 address that is mapped to IPv6 is that IPv4 address.
 pub(super) fn ip_of_bytes(bytes: &[u8]) -> IpAddr {
     match <[u8; 4]>::try_from(bytes) {
         Ok(bytes) => bytes.into(),
@@ -64,7 +64,7 @@ pub(super) fn slots_of(ip: IpAddr) -> [u32; 4] {
 }
 
 impl Vm {
-    /// From an `InetAddress`.
+    /// Makes a socket address from an `InetAddress`.
     pub(super) fn socket_address(&self, address: Ref, port: i32) -> Flow<SocketAddr> {
         if address.is_null() {
             return Err(null_pointer());
@@ -87,7 +87,7 @@ impl Vm {
         SocketAddr::new(ip, u16::from_be(port))
     }
 
-    /// Always as IPv6, from which the library takes a mapped IPv4 address out again.
+    /// Always writes the address as IPv6, from which the library takes a mapped IPv4 address out again.
     pub(super) fn write_sockaddr(&mut self, start: u32, address: SocketAddr) {
         self.arena.span_mut(start, IPV6_SIZE).fill(0);
         self.arena.write(start, AF_INET6);

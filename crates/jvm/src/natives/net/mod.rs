@@ -18,7 +18,7 @@ use crate::run::{Resumption, Wait};
 /// Our Java class that builds addresses and interfaces.
 const SUPPORT: &str = "java/net/JarlabNetwork";
 
-/// From `IOStatus`.
+/// The constants come from `IOStatus`.
 const END_OF_FILE: i32 = -1;
 const UNAVAILABLE: i32 = -2;
 const INTERRUPTED: i32 = -3;
@@ -90,7 +90,7 @@ impl Vm {
         }
     }
 
-    /// Of a `FileDescriptor`.
+    /// The descriptor of a `FileDescriptor`.
     fn descriptor(&self, object: Ref) -> Descriptor {
         self.get(object, DESCRIPTOR_NUMBER)
     }
@@ -101,7 +101,7 @@ impl Vm {
     }
 }
 
-/// As the JDK's `handleSocketError` chooses it.
+/// The exception that the JDK's `handleSocketError` chooses.
 fn socket_exception(error: SocketError) -> Trap {
     let class = match error {
         SocketError::Outside(address) => return outside(address),

@@ -12,7 +12,7 @@ use crate::network::events::{ERROR, HANG_UP, INVALID, READABLE, WRITABLE};
 /// Linux's `epoll_event`: the events, and then 8 bytes for the descriptor.
 const EVENT_BYTES: u32 = 12;
 const DATA_OFFSET: u32 = 4;
-/// From `EPoll`.
+/// The constants come from `EPoll`.
 const DELETE: i32 = 2;
 const EINVAL: i32 = 22;
 

@@ -13,7 +13,7 @@ use crate::network::SocketError;
 use crate::network::events::{HANG_UP, READABLE, WRITABLE};
 use crate::network::option_names::REUSE_ADDRESS;
 
-/// From `Net`.
+/// The constants come from `Net`.
 const SHUT_INPUT: i32 = 0;
 const SHUT_OUTPUT: i32 = 1;
 

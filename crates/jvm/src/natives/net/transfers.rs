@@ -139,7 +139,7 @@ fn read(vm: &mut Vm, buffers: Buffers) -> Flow<i32> {
     })
 }
 
-/// On a blocking socket, it waits as often as it takes to write all.
+/// A write to a blocking socket waits as often as it takes to write everything.
 fn write(vm: &mut Vm, buffers: Buffers) -> Flow<i32> {
     let socket = buffers.0;
     let outcome = vm.when_ready(socket, WRITABLE, io_exception, |vm, has_waited| {

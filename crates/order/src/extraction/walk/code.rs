@@ -87,7 +87,7 @@ impl<'a, R: FnMut(&Found<'_, 'a>)> Walk<'_, 'a, R> {
         }
     }
 
-    /// `None` for a member of a class outside the application.
+    /// Returns `None` for a member of a class outside the application.
     fn member_id(&self, reference: Reference) -> Option<MemberId> {
         Some(MemberId {
             kind: reference.kind,

@@ -167,7 +167,7 @@ impl<'a, R: FnMut(&Found<'_, 'a>)> Walk<'_, 'a, R> {
                         self.types(&[type_], How::LocalVariable, site, Some(subject));
                     }
                 }
-                // Their types and signatures are those of the record's fields.
+                // The components' types and signatures are those of the record's fields.
                 Attribute::RecordComponents(components) => {
                     for attribute in components.iter().flat_map(|it| class.decode(it)) {
                         if let Attribute::Annotations(types) = attribute? {

@@ -10,7 +10,7 @@ pub const NO_NAME: &str = "A class has no name. Fill it in.";
 pub struct ClassList {
     classes: Vec<Class>,
     by_name: FxHashMap<String, ClassId>,
-    /// `None` where several names differ only in letter case.
+    /// The class is `None` where several names differ only in letter case.
     by_lower_case: FxHashMap<String, Option<ClassId>>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::GraphFile;
 use super::classes::{ClassList, NO_NAME};
 use super::counts::Counts;
-use super::error::{FormatError, Place, quoted};
+use super::error::{FileLocation, FormatError, quoted};
 use super::table::{KindColumns, NameColumns, Row, Table};
 use super::text::kind;
 use crate::graph::{ClassId, Edge, Kind};
@@ -30,7 +30,11 @@ pub fn join(
         ),
         (None, None) => {
             let message = "The classes have no ids. Add the table with the columns Id and Name (CId_Name.csv).";
-            return Err(FormatError::new(counts.table.path, Place::File, message));
+            return Err(FormatError::new(
+                counts.table.path,
+                FileLocation::File,
+                message,
+            ));
         }
     };
     let (classes, ids) = classes(roster, name_columns)?;
@@ -99,7 +103,11 @@ pub fn join(
         let name = quoted(classes.name(ClassId(index as u32)));
         let message =
             format!("The class {name} has no row. Add one, with empty cells if it has no counts.");
-        return Err(FormatError::new(counts.table.path, Place::File, message));
+        return Err(FormatError::new(
+            counts.table.path,
+            FileLocation::File,
+            message,
+        ));
     }
 
     let mut warnings = Vec::new();

@@ -1,6 +1,6 @@
 //! CSV, with whichever separator makes a known header appear.
 
-use super::error::{FormatError, Place};
+use super::error::{FileLocation, FormatError};
 use super::limits;
 use super::table::{Layout, Row, Table};
 use super::text::{Lines, tidy};
@@ -13,7 +13,7 @@ pub fn sniff(head: &str) -> Option<(u8, Layout)> {
     })
 }
 
-/// Those to try, the likeliest first.
+/// The separators to try, the likeliest first.
 pub fn separators(head: &str) -> impl Iterator<Item = u8> {
     let stated = match head.trim_start_matches('"').as_bytes() {
         [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator, ..] => Some(*separator),
@@ -38,7 +38,7 @@ pub fn rows(path: &str, text: &str, separator: u8) -> Result<Vec<Row>, FormatErr
             .iter()
             .take_while(|byte| matches!(byte, b'\r' | b'\n'));
         let line = lines.at(start + breaks.count());
-        let refuse = |message| FormatError::new(path, Place::Line(line), message);
+        let refuse = |message| FormatError::new(path, FileLocation::Line(line), message);
         if !reader
             .read_record(&mut record)
             .map_err(|error| refuse(format!("{error}. Save the file again as CSV.")))?

@@ -6,18 +6,18 @@ use crate::formats::one_line;
 
 /// Where in a file a problem is. Lines, rows and columns count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum FileLocation {
     File,
     Line(usize),
     Cell { row: usize, column: usize },
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FileLocation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Place::File => Ok(()),
-            Place::Line(line) => write!(f, ", line {line}"),
-            Place::Cell { row, mut column } => {
+            FileLocation::File => Ok(()),
+            FileLocation::Line(line) => write!(f, ", line {line}"),
+            FileLocation::Cell { row, mut column } => {
                 let mut letters = String::new();
                 while column > 0 {
                     letters.insert(0, char::from(b'A' + ((column - 1) % 26) as u8));
@@ -34,12 +34,12 @@ impl fmt::Display for Place {
 #[error("{path}{place}: {message}")]
 pub struct FormatError {
     path: String,
-    place: Place,
+    place: FileLocation,
     message: String,
 }
 
 impl FormatError {
-    pub(super) fn new(path: &str, place: Place, message: impl Into<String>) -> FormatError {
+    pub(super) fn new(path: &str, place: FileLocation, message: impl Into<String>) -> FormatError {
         FormatError {
             path: path.to_owned(),
             place,
@@ -47,14 +47,14 @@ impl FormatError {
         }
     }
 
-    /// For a file that was left out because the others make a graph without it.
+    /// The warning for a file that was left out because the others make a graph without it.
     pub(super) fn into_warning(self) -> Warning {
         let message = format!("This file was left out. {}", self.message);
         warning(&self.path, self.place, message)
     }
 }
 
-pub(super) fn warning(path: &str, place: Place, message: String) -> Warning {
+pub(super) fn warning(path: &str, place: FileLocation, message: String) -> Warning {
     Warning::new(format!("{path}{place}"), message)
 }
 

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::counts::Counts;
-use super::error::{FormatError, Place};
+use super::error::{FileLocation, FormatError};
 use super::table::{Layout, Table};
 use super::{
     DataFile, GraphFile, Syntax, csv_export, delimited, json, limits, pair, text, workbook, xml,
@@ -30,13 +30,13 @@ impl<'a> Found<'a> {
             _ if bytes.len() > limits::FILE_BYTES => {
                 let message = limits::too_large("The file", limits::FILE_BYTES);
                 self.unreadable
-                    .push(FormatError::new(path, Place::File, message));
+                    .push(FormatError::new(path, FileLocation::File, message));
             }
             Syntax::Json => match text::decode_exactly(path, bytes) {
                 Ok(text) => self.add_json(&json::Document::new(path, &text))?,
                 Err(error) => self.unreadable.push(error),
             },
-            // Its names are only compared, so one in an unknown encoding is just misspelt.
+            // The XML's names are only compared, so one in an unknown encoding is just misspelt.
             Syntax::Xml => match xml::parse(path, &text::decode(bytes).0) {
                 Ok(xml) => only(self.xml.replace(xml).map(|first| first.path), path)?,
                 Err(error) => self.unreadable.push(error),
@@ -89,7 +89,7 @@ impl<'a> Found<'a> {
                 let message =
                     format!("The table has no column {column}. Add it, or correct its heading.");
                 self.unreadable
-                    .push(FormatError::new(path, Place::File, message));
+                    .push(FormatError::new(path, FileLocation::File, message));
             }
         }
         Ok(())
@@ -122,7 +122,11 @@ impl<'a> Found<'a> {
         }
         if first.graph.classes().is_empty() {
             let message = "The graph has no classes. Add them, or open another file.";
-            return Err(FormatError::new(&first.files[0], Place::File, message));
+            return Err(FormatError::new(
+                &first.files[0],
+                FileLocation::File,
+                message,
+            ));
         }
         Ok(Some(first))
     }
@@ -130,7 +134,8 @@ impl<'a> Found<'a> {
     fn join_tables(&self) -> Result<Option<GraphFile>, FormatError> {
         const KINDS: &str = "the table with the columns From, To and Type (deps_type.csv)";
         const COUNTS: &str = "the table with the columns Id, Name, Set_of_Attrdeps and Set_of_Methoddeps (Attr_Method_deps.csv)";
-        let incomplete = |path, message: String| Err(FormatError::new(path, Place::File, message));
+        let incomplete =
+            |path, message: String| Err(FormatError::new(path, FileLocation::File, message));
         let part_of_export = |path, missing: &str| {
             incomplete(
                 path,
@@ -187,5 +192,5 @@ fn only(earlier: Option<&str>, path: &str) -> Result<(), FormatError> {
 
 fn several_graphs(first: &str, second: &str) -> FormatError {
     let message = format!("This file and {first} hold different graphs. Open one graph at a time.");
-    FormatError::new(second, Place::File, message)
+    FormatError::new(second, FileLocation::File, message)
 }

@@ -6,7 +6,7 @@ use serde::de::{self, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::classes::ClassList;
-use super::error::{FormatError, Place, quoted, warning};
+use super::error::{FileLocation, FormatError, quoted, warning};
 use super::text::{Lines, keyword, kind, tidy, whole_number};
 use super::{GraphFile, limits};
 use crate::formats::JSON_VERSION;
@@ -241,7 +241,7 @@ impl<'a> Document<'a> {
             )),
             None => Err(FormatError::new(
                 self.path,
-                Place::File,
+                FileLocation::File,
                 format!("The graph has no “{key}”. Add that list."),
             )),
         }
@@ -255,7 +255,7 @@ impl<'a> Document<'a> {
             let cause = error.to_string();
             let cause = cause.rsplit_once(" at line ").map_or(cause.as_str(), |(cause, _)| cause);
             let message = format!("The JSON cannot be read ({cause}). Correct it, and keep to plain JSON without comments.");
-            FormatError::new(self.path, Place::Line(line), message)
+            FormatError::new(self.path, FileLocation::Line(line), message)
         })
     }
 
@@ -272,8 +272,8 @@ impl<'a> Document<'a> {
         Lines::new(self.text).at(slice.as_ptr().addr() - self.text.as_ptr().addr())
     }
 
-    fn place(&self, slice: &str) -> Place {
-        Place::Line(self.line(slice))
+    fn place(&self, slice: &str) -> FileLocation {
+        FileLocation::Line(self.line(slice))
     }
 
     fn error(&self, value: &RawValue, message: String) -> FormatError {

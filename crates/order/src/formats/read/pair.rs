@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::GraphFile;
 use super::classes::ClassList;
 use super::counts::Counts;
-use super::error::{FormatError, Place, quoted, warning};
+use super::error::{FileLocation, FormatError, quoted, warning};
 use super::text::{kind, whole_number};
 use super::xml::{Relations, Value};
 use crate::graph::{ClassId, Edge};
@@ -19,7 +19,7 @@ pub fn join(xml: &Relations, counts: &Counts) -> Result<GraphFile, FormatError> 
                 "The rows are not in the order of {}, so they were matched by name.",
                 xml.path
             );
-            warnings.push(warning(table.path, Place::File, message));
+            warnings.push(warning(table.path, FileLocation::File, message));
             owners
         }
         None => (0..table.rows.len() as u32).map(ClassId).collect(),
@@ -33,8 +33,9 @@ pub fn join(xml: &Relations, counts: &Counts) -> Result<GraphFile, FormatError> 
             .map_err(|message| table.error(row, columns.name, message))?;
     }
 
-    let refuse =
-        |value: &Value, message| FormatError::new(xml.path, Place::Line(value.line), message);
+    let refuse = |value: &Value, message| {
+        FormatError::new(xml.path, FileLocation::Line(value.line), message)
+    };
     let class = |value: &Value| {
         whole_number("class number", &value.text)
             .and_then(|number| classes.numbered(number, 1))
@@ -71,7 +72,7 @@ fn owners_by_name(xml: &Relations, counts: &Counts) -> Result<Option<Vec<ClassId
              and check that the two files belong together.",
             xml.path
         );
-        return Err(FormatError::new(table.path, Place::File, message));
+        return Err(FormatError::new(table.path, FileLocation::File, message));
     }
     let mut positions: FxHashMap<String, Option<ClassId>> = FxHashMap::default();
     for (position, name) in (0..).map(ClassId).zip(&xml.class_names) {

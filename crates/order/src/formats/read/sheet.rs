@@ -1,6 +1,6 @@
 //! Any table under a header that the caller knows, from a CSV file or a workbook.
 
-use super::error::{FormatError, Place};
+use super::error::{FileLocation, FormatError};
 use super::table::{Row, Table};
 use super::{delimited, limits, text, workbook};
 
@@ -58,7 +58,7 @@ impl<'a> Sheet<'a> {
         }))
     }
 
-    /// Those below the header, without the empty ones.
+    /// The rows below the header, without the empty ones.
     pub fn rows(&self) -> &[Row] {
         &self.table.rows
     }
@@ -72,6 +72,6 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn file_error(&self, message: String) -> FormatError {
-        FormatError::new(self.table.path, Place::File, message)
+        FormatError::new(self.table.path, FileLocation::File, message)
     }
 }

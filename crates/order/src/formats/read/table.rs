@@ -1,6 +1,6 @@
 //! A CSV file or a sheet as rows under a header, and what the header says it is.
 
-use super::error::{FormatError, Place};
+use super::error::{FileLocation, FormatError};
 use super::text::{self, keyword, tidy};
 
 /// The filled cells of one row, so that a far-off cell costs no more than a near one.
@@ -33,7 +33,7 @@ impl Row {
         cell.map_or("", |cell| &cell.1)
     }
 
-    /// With their columns, counted from 0.
+    /// The cells with their columns, counted from 0.
     pub fn cells(&self) -> impl Iterator<Item = (usize, &str)> {
         self.cells
             .iter()
@@ -142,7 +142,7 @@ impl Layout {
 pub struct Table<'a> {
     pub path: &'a str,
     pub is_sheet: bool,
-    /// Those below the header, without the empty ones.
+    /// The rows below the header, without the empty ones.
     pub rows: Vec<Row>,
 }
 
@@ -175,13 +175,13 @@ impl<'a> Table<'a> {
         ))
     }
 
-    pub fn place(&self, row: &Row, column: usize) -> Place {
+    pub fn place(&self, row: &Row, column: usize) -> FileLocation {
         match self.is_sheet {
-            true => Place::Cell {
+            true => FileLocation::Cell {
                 row: row.number,
                 column: column + 1,
             },
-            false => Place::Line(row.number),
+            false => FileLocation::Line(row.number),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::error::{FormatError, Place, quoted};
+use super::error::{FileLocation, FormatError, quoted};
 use crate::graph::Kind;
 
 /// UTF-8, or UTF-16 with a byte order mark. Also says whether any byte was unreadable.
@@ -17,7 +17,7 @@ pub fn decode_exactly<'a>(path: &str, bytes: &'a [u8]) -> Result<Cow<'a, str>, F
         return Ok(text);
     }
     let offset = text.find(char::REPLACEMENT_CHARACTER).unwrap_or(0);
-    let place = Place::Line(Lines::new(&text).at(offset));
+    let place = FileLocation::Line(Lines::new(&text).at(offset));
     let message = "This text is not UTF-8. Save the file again as UTF-8.";
     Err(FormatError::new(path, place, message))
 }

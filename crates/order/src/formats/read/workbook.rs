@@ -7,7 +7,7 @@ use calamine::{DataRef, Reader, Xlsx};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
-use super::error::{FormatError, Place};
+use super::error::{FileLocation, FormatError};
 use super::limits;
 use super::table::{Layout, Row, Table};
 
@@ -54,7 +54,7 @@ impl Failure {
                 )
             }
         };
-        FormatError::new(path, Place::File, message)
+        FormatError::new(path, FileLocation::File, message)
     }
 }
 
@@ -71,7 +71,7 @@ impl<E: Error> From<E> for Failure {
 
 type Workbook = Xlsx<Cursor<Vec<u8>>>;
 
-/// Each is read when it is asked for.
+/// Each sheet is read when it is asked for.
 fn sheets(bytes: &[u8]) -> Result<impl Iterator<Item = Result<Vec<Row>, Failure>>, Failure> {
     let read = |mut workbook: Workbook| {
         let sheets = workbook

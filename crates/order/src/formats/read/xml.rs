@@ -4,7 +4,7 @@ use quick_xml::Reader;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesStart, Event};
 
-use super::error::{FormatError, Place};
+use super::error::{FileLocation, FormatError};
 use super::limits;
 use super::text::{Lines, keyword, tidy};
 
@@ -23,7 +23,7 @@ pub struct Relation {
 
 pub struct Relations<'a> {
     pub path: &'a str,
-    /// As the XML spells them, by id where they have one. Empty if it lists none.
+    /// The class names as the XML spells them, by id where they have one. Empty if the XML lists none.
     pub class_names: Vec<String>,
     pub relations: Vec<Relation>,
 }
@@ -207,7 +207,7 @@ pub fn parse<'a>(path: &'a str, text: &str) -> Result<Relations<'a>, FormatError
     let mut parser = Parser::default();
     loop {
         let line = lines.at(reader.buffer_position() as usize);
-        let refuse = |message| FormatError::new(path, Place::Line(line), message);
+        let refuse = |message| FormatError::new(path, FileLocation::Line(line), message);
         let event = reader.read_event().map_err(malformed).map_err(refuse)?;
         parser.take(&event, line).map_err(refuse)?;
         if event == Event::Eof {

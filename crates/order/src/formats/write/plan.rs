@@ -12,7 +12,7 @@ pub struct TestPlan<'a> {
     pub constraints: &'a Constraints,
     /// Where the order came from, such as "optimal, proved".
     pub method: &'a str,
-    /// `None` for graph files, which have counts only.
+    /// The evidence is `None` for graph files, which have counts only.
     pub to_fake: &'a dyn Fn(EdgeId) -> Option<Evidence>,
 }
 

@@ -20,7 +20,7 @@ struct Visit {
 
 pub struct Enumeration {
     pub longest: Option<usize>,
-    /// Each as its links.
+    /// The cycles, each as its links.
     pub cycles: Lists<u32>,
     pub work: u64,
     /// Every cycle passes through one of them. The last is being searched.
@@ -29,7 +29,7 @@ pub struct Enumeration {
     visits: Vec<Visit>,
     path: Vec<u32>,
     blocked: Vec<bool>,
-    /// By link: whether its source is unblocked when its target is.
+    /// For each link, whether its source is unblocked when its target is.
     waits: Vec<bool>,
     /// Links from each node back to the start.
     distance: Vec<usize>,

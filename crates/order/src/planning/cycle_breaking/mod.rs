@@ -1,19 +1,19 @@
-//! The `importance` strategy, a heuristic: count the cycles of each component, and remove edges
+//! The `importance` strategy, a heuristic: count the cycles of each subgraph, and remove edges
 //! that are on many of them, cheap to stub and leave an important class.
 
-mod census;
+mod cycle_count;
 mod enumeration;
 mod removal;
 
 use serde::{Deserialize, Serialize};
 
-use self::census::Census;
+use self::cycle_count::CycleCount;
 use self::removal::Removal;
 use super::arrangement::most_important_ready;
+use super::cyclic_component::CyclicComponent;
 use super::greedy::{GREEDY_WORK, greedy_order};
 use super::network::Network;
-use super::search::Run;
-use super::tangle::Tangle;
+use super::search::StrategyRun;
 use super::{Constraints, Detail, Outcome, Problem};
 use crate::graph::EdgeId;
 
@@ -25,9 +25,9 @@ pub struct Break {
     pub edge: EdgeId,
     /// The counted cycles through the edge.
     pub cycles: u32,
-    /// The most through any edge of its component.
+    /// The most cycles through any edge of the broken edge's subgraph.
     pub most_cycles: u32,
-    /// The counted cycles of its component that are left afterwards.
+    /// The counted cycles of its subgraph that are left afterwards.
     pub cycles_left: u32,
     pub source_importance: f64,
     pub weight: f64,
@@ -36,39 +36,39 @@ pub struct Break {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BreakReason {
-    /// It had the highest weight.
+    /// The edge had the highest weight.
     Weight,
-    /// It tied on weight, and costs least.
+    /// The edge tied on weight, and costs least.
     LowestCoupling,
-    /// It tied on weight and cost, and has the most important target.
+    /// The edge tied on weight and cost, and has the most important target.
     MostImportantTarget,
-    /// It tied on everything, and comes first in the graph.
+    /// The edge tied on everything, and comes first in the graph.
     FirstOfEquals,
     /// No counted cycle had an association or dynamic edge left to remove.
     OnlyStrongLeft,
 }
 
 /// Strongly connected, apart from the links that are removed.
-struct Component {
+struct Subgraph {
     network: Network,
     edges: Vec<EdgeId>,
     removed: Vec<bool>,
 }
 
-impl Component {
-    fn new(network: Network, edges: Vec<EdgeId>) -> Component {
-        Component {
+impl Subgraph {
+    fn new(network: Network, edges: Vec<EdgeId>) -> Subgraph {
+        Subgraph {
             removed: vec![false; edges.len()],
             network,
             edges,
         }
     }
 
-    fn remainder(&self) -> impl Iterator<Item = Component> {
+    fn remainder(&self) -> impl Iterator<Item = Subgraph> {
         let parts = self.network.parts(|id| !self.removed[id]);
         parts.into_iter().map(|part| {
             let edges = part.links.iter().map(|&id| self.edges[id]).collect();
-            Component::new(part.network, edges)
+            Subgraph::new(part.network, edges)
         })
     }
 
@@ -79,64 +79,68 @@ impl Component {
     }
 }
 
-enum Stage {
+enum BreakingStage {
     Starting,
-    Counting(Box<Census>),
+    Counting(Box<CycleCount>),
     Removing(Box<Removal>),
 }
 
 pub struct CycleBreaking {
-    /// The last is being worked on.
-    components: Vec<Component>,
-    tangled_size: u64,
-    stage: Stage,
+    /// The subgraphs that are left, of which the last is being worked on.
+    subgraphs: Vec<Subgraph>,
+    cyclic_size: u64,
+    stage: BreakingStage,
     breaks: Vec<Break>,
     longest_counted: Option<u32>,
 }
 
 impl CycleBreaking {
-    pub fn new(mut tangles: Vec<Tangle>) -> CycleBreaking {
-        tangles.sort_by_key(|tangle| tangle.network.node_count());
-        let component = |tangle: Tangle| Component::new(tangle.counting_stubs(), tangle.edges);
+    pub fn new(mut components: Vec<CyclicComponent>) -> CycleBreaking {
+        components.sort_by_key(|component| component.network.node_count());
+        let subgraph =
+            |component: CyclicComponent| Subgraph::new(component.counting_stubs(), component.edges);
         CycleBreaking {
-            tangled_size: tangles.iter().map(|tangle| tangle.network.size()).sum(),
-            components: tangles.into_iter().map(component).collect(),
-            stage: Stage::Starting,
+            cyclic_size: components
+                .iter()
+                .map(|component| component.network.size())
+                .sum(),
+            subgraphs: components.into_iter().map(subgraph).collect(),
+            stage: BreakingStage::Starting,
             breaks: Vec::new(),
             longest_counted: None,
         }
     }
 }
 
-impl Run for CycleBreaking {
+impl StrategyRun for CycleBreaking {
     fn step(&mut self, problem: &Problem) -> Option<u64> {
-        let component = self.components.last_mut()?;
-        let pass = GREEDY_WORK * component.network.size();
+        let subgraph = self.subgraphs.last_mut()?;
+        let pass = GREEDY_WORK * subgraph.network.size();
         match &mut self.stage {
-            Stage::Starting => {
-                let census = Census::new(&component.network, self.tangled_size);
-                self.stage = Stage::Counting(Box::new(census));
+            BreakingStage::Starting => {
+                let cycle_count = CycleCount::new(&subgraph.network, self.cyclic_size);
+                self.stage = BreakingStage::Counting(Box::new(cycle_count));
                 Some(2 * pass)
             }
-            Stage::Counting(census) => {
-                let (work, counted) = census.step(&component.network);
+            BreakingStage::Counting(cycle_count) => {
+                let (work, counted) = cycle_count.step(&subgraph.network);
                 if let Some(counted) = counted {
                     let longest = counted.longest.map(|longest| longest as u32);
                     self.longest_counted = self.longest_counted.into_iter().chain(longest).min();
-                    let removal = Removal::new(problem, component, counted.cycles);
-                    self.stage = Stage::Removing(Box::new(removal));
+                    let removal = Removal::new(problem, subgraph, counted.cycles);
+                    self.stage = BreakingStage::Removing(Box::new(removal));
                 }
                 Some(work)
             }
-            Stage::Removing(removal) => {
-                if let Some((link, record)) = removal.next(problem, component) {
-                    component.removed[link] = true;
+            BreakingStage::Removing(removal) => {
+                if let Some((link, record)) = removal.next(problem, subgraph) {
+                    subgraph.removed[link] = true;
                     self.breaks.push(record);
                     return Some(std::mem::take(&mut removal.work));
                 }
-                let done = self.components.pop()?;
-                self.components.extend(done.remainder());
-                self.stage = Stage::Starting;
+                let done = self.subgraphs.pop()?;
+                self.subgraphs.extend(done.remainder());
+                self.stage = BreakingStage::Starting;
                 Some(2 * pass)
             }
         }
@@ -148,9 +152,9 @@ impl Run for CycleBreaking {
 
     fn outcome(&self, problem: &Problem, constraints: &Constraints) -> Outcome {
         let removed = self.breaks.iter().map(|record| record.edge);
-        let unfinished = self.components.iter().flat_map(Component::remainder);
+        let unfinished = self.subgraphs.iter().flat_map(Subgraph::remainder);
         let broken: Vec<EdgeId> = removed
-            .chain(unfinished.flat_map(|component| component.greedy_breaks()))
+            .chain(unfinished.flat_map(|subgraph| subgraph.greedy_breaks()))
             .collect();
         Outcome {
             plan: most_important_ready(problem, constraints, &broken),

@@ -1,9 +1,9 @@
-//! Removes the heaviest edge, again and again, until the counted cycles of a component are broken.
+//! Removes the heaviest edge, again and again, until the counted cycles of a subgraph are broken.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::{Break, BreakReason, Component};
+use super::{Break, BreakReason, Subgraph};
 use crate::graph::Kind;
 use crate::planning::Problem;
 use crate::planning::lists::Lists;
@@ -26,9 +26,9 @@ pub struct Removal {
     cycles_through: Lists<u32>,
     broken: Vec<bool>,
     cycles_left: u32,
-    /// By link: the unbroken cycles through it.
+    /// The number of unbroken cycles through each link.
     counts: Vec<u32>,
-    /// By count: how many links have it.
+    /// The number of links that have each count.
     links_with: Vec<u32>,
     most_cycles: u32,
     /// Counts only fall, so an entry is too high or right until `most_cycles` changes.
@@ -37,8 +37,8 @@ pub struct Removal {
 }
 
 impl Removal {
-    pub fn new(problem: &Problem, component: &Component, cycles: Lists<u32>) -> Removal {
-        let cycles_through = cycles.transposed(component.edges.len());
+    pub fn new(problem: &Problem, subgraph: &Subgraph, cycles: Lists<u32>) -> Removal {
+        let cycles_through = cycles.transposed(subgraph.edges.len());
         let counts: Vec<u32> = cycles_through.iter().map(|c| c.len() as u32).collect();
         let most_cycles = counts.iter().copied().max().unwrap_or(0);
         let mut links_with = vec![0; most_cycles as usize + 1];
@@ -56,15 +56,15 @@ impl Removal {
             links_with,
             most_cycles,
         };
-        removal.weigh_all(problem, component, 0..component.edges.len());
+        removal.weigh_all(problem, subgraph, 0..subgraph.edges.len());
         removal
     }
 
     /// The link that goes next, and why. `None` when all counted cycles are broken.
-    pub fn next(&mut self, problem: &Problem, component: &Component) -> Option<(usize, Break)> {
-        let winner = self.heaviest(problem, component)?;
+    pub fn next(&mut self, problem: &Problem, subgraph: &Subgraph) -> Option<(usize, Break)> {
+        let winner = self.heaviest(problem, subgraph)?;
         self.queue.pop();
-        let rival = self.heaviest(problem, component);
+        let rival = self.heaviest(problem, subgraph);
         let tied = rival.filter(|r| (r.strength, r.weight) == (winner.strength, winner.weight));
         let reason = match tied {
             _ if winner.strength.0.is_strong() => BreakReason::OnlyStrongLeft,
@@ -76,11 +76,11 @@ impl Removal {
             Some(_) => BreakReason::FirstOfEquals,
         };
         let Reverse(link) = winner.link;
-        let (edge, most_cycles) = (component.edges[link], self.most_cycles);
+        let (edge, most_cycles) = (subgraph.edges[link], self.most_cycles);
         self.break_cycles(link);
         if self.most_cycles != most_cycles {
             let queued = std::mem::take(&mut self.queue).into_iter();
-            self.weigh_all(problem, component, queued.map(|entry| entry.link.0));
+            self.weigh_all(problem, subgraph, queued.map(|entry| entry.link.0));
         }
         let record = Break {
             edge,
@@ -94,7 +94,7 @@ impl Removal {
         Some((link, record))
     }
 
-    fn heaviest(&mut self, problem: &Problem, component: &Component) -> Option<Candidate> {
+    fn heaviest(&mut self, problem: &Problem, subgraph: &Subgraph) -> Option<Candidate> {
         loop {
             let top = *self.queue.peek()?;
             self.work += 100;
@@ -102,29 +102,28 @@ impl Removal {
                 return Some(top);
             }
             self.queue.pop();
-            self.queue
-                .extend(self.weigh(problem, component, top.link.0));
+            self.queue.extend(self.weigh(problem, subgraph, top.link.0));
         }
     }
 
     fn weigh_all(
         &mut self,
         problem: &Problem,
-        component: &Component,
+        subgraph: &Subgraph,
         links: impl ExactSizeIterator<Item = usize>,
     ) {
         self.work += 30 * links.len() as u64;
         self.queue = links
-            .filter_map(|link| self.weigh(problem, component, link))
+            .filter_map(|link| self.weigh(problem, subgraph, link))
             .collect();
     }
 
-    fn weigh(&self, problem: &Problem, component: &Component, link: usize) -> Option<Candidate> {
+    fn weigh(&self, problem: &Problem, subgraph: &Subgraph, link: usize) -> Option<Candidate> {
         let cycles = self.counts[link];
-        if cycles == 0 || component.network.links[link].is_firm() {
+        if cycles == 0 || subgraph.network.links[link].is_firm() {
             return None;
         }
-        let id = component.edges[link];
+        let id = subgraph.edges[link];
         let (edge, cost) = (problem.graph.edge(id), problem.costs[id.index()]);
         let share = f64::from(cycles) / f64::from(self.most_cycles);
         let source_importance = problem.importance[edge.from.index()].value;

@@ -29,7 +29,7 @@ pub struct BranchAndCut {
     incumbent: Incumbent,
     simplex: Simplex,
     separation: Separation,
-    /// The last is being solved.
+    /// The open branches, of which the last is being solved.
     open: Vec<Branch>,
     /// The least bound of the branches that the relaxation could neither close nor split.
     abandoned: f64,

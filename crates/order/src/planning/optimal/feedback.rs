@@ -3,16 +3,16 @@
 
 use super::branch_and_cut::BranchAndCut;
 use super::reduction::Reduction;
-use super::rota::Rota;
+use super::round_robin::RoundRobin;
 use crate::planning::components::Components;
 use crate::planning::network::{Network, positions};
 
 pub struct Feedback {
     reduction: Reduction,
     components: Components,
-    /// Each with the numbers of its nodes in the whole.
+    /// The parts' searches, each with the numbers of its nodes in the whole.
     parts: Vec<(Vec<usize>, BranchAndCut)>,
-    rota: Rota,
+    round_robin: RoundRobin,
 }
 
 impl Feedback {
@@ -32,23 +32,23 @@ impl Feedback {
         Feedback {
             reduction,
             components: kernel.components(|_| true),
-            rota: Rota::new(parts.len()),
+            round_robin: RoundRobin::new(parts.len()),
             parts,
         }
     }
 
     pub fn is_solved(&self) -> bool {
-        self.rota.current().is_none()
+        self.round_robin.current().is_none()
     }
 
     /// Returns the work done.
     pub fn step(&mut self) -> u64 {
-        let Some(index) = self.rota.current() else {
+        let Some(index) = self.round_robin.current() else {
             return 0;
         };
         let solver = &mut self.parts[index].1;
         let work = solver.step();
-        self.rota.record(work, solver.is_solved());
+        self.round_robin.record(work, solver.is_solved());
         work
     }
 

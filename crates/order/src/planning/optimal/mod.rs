@@ -5,16 +5,16 @@ mod branch_and_cut;
 mod feedback;
 mod incumbent;
 mod reduction;
-mod rota;
+mod round_robin;
 mod separation;
 mod simplex;
 mod stages;
 
-use self::rota::Rota;
-use self::stages::TangleSearch;
+use self::round_robin::RoundRobin;
+use self::stages::ComponentSearch;
 use super::arrangement::after_prerequisites;
-use super::search::Run;
-use super::tangle::Tangle;
+use super::cyclic_component::CyclicComponent;
+use super::search::StrategyRun;
 use super::{Constraints, Detail, Outcome, Problem};
 
 const BASE_BUDGET: u64 = 3_000_000_000;
@@ -22,27 +22,30 @@ const BUDGET_PER_LINK: u64 = 600_000;
 const LARGEST_BUDGET: u64 = 30_000_000_000;
 
 pub struct Optimal {
-    tangles: Vec<TangleSearch>,
-    rota: Rota,
+    components: Vec<ComponentSearch>,
+    round_robin: RoundRobin,
     budget: u64,
 }
 
 impl Optimal {
-    pub fn new(tangles: Vec<Tangle>) -> Optimal {
-        let links: u64 = tangles.iter().map(|tangle| tangle.edges.len() as u64).sum();
+    pub fn new(components: Vec<CyclicComponent>) -> Optimal {
+        let links: u64 = components
+            .iter()
+            .map(|component| component.edges.len() as u64)
+            .sum();
         Optimal {
             budget: (BASE_BUDGET + BUDGET_PER_LINK * links).min(LARGEST_BUDGET),
-            rota: Rota::new(tangles.len()),
-            tangles: tangles.into_iter().map(TangleSearch::new).collect(),
+            round_robin: RoundRobin::new(components.len()),
+            components: components.into_iter().map(ComponentSearch::new).collect(),
         }
     }
 }
 
-impl Run for Optimal {
+impl StrategyRun for Optimal {
     fn step(&mut self, _: &Problem) -> Option<u64> {
-        let tangle = &mut self.tangles[self.rota.current()?];
-        let work = tangle.step();
-        self.rota.record(work, tangle.is_finished());
+        let component = &mut self.components[self.round_robin.current()?];
+        let work = component.step();
+        self.round_robin.record(work, component.is_finished());
         Some(work)
     }
 
@@ -51,13 +54,20 @@ impl Run for Optimal {
     }
 
     fn outcome(&self, problem: &Problem, constraints: &Constraints) -> Outcome {
-        let broken: Vec<_> = self.tangles.iter().flat_map(TangleSearch::stubs).collect();
+        let broken: Vec<_> = self
+            .components
+            .iter()
+            .flat_map(ComponentSearch::stubs)
+            .collect();
         let plan = after_prerequisites(problem, constraints, &broken);
-        let proved = self.tangles.iter().all(TangleSearch::is_proved);
+        let proved = self.components.iter().all(ComponentSearch::is_proved);
         let lower_bound = if proved {
             plan.score.cost
         } else {
-            let bounds = self.tangles.iter().map(|tangle| tangle.cost_bound(problem));
+            let bounds = self
+                .components
+                .iter()
+                .map(|component| component.cost_bound(problem));
             bounds.sum::<f64>().min(plan.score.cost)
         };
         Outcome {

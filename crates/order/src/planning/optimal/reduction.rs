@@ -16,7 +16,7 @@ pub const REDUCTION_WORK: u64 = 400;
 const MOST_HANDED_ON: usize = 16;
 
 #[derive(Clone, Copy)]
-enum Place {
+enum Insertion {
     First,
     Last,
     Before(usize),
@@ -26,11 +26,11 @@ enum Place {
 pub struct Reduction {
     /// The weight that every order pays on top of what it pays in the kernel.
     pub settled: f64,
-    removed: Vec<(usize, Place)>,
+    removed: Vec<(usize, Insertion)>,
 }
 
 impl Reduction {
-    /// Also returns the kernel. It keeps the nodes' numbers; removed ones have no links.
+    /// Returns the reduction and the kernel. The kernel keeps the nodes' numbers; removed nodes have no links.
     pub fn new(network: &Network) -> (Reduction, Network) {
         let nodes = network.node_count();
         let mut kernel = Kernel {
@@ -74,13 +74,13 @@ impl Reduction {
             stays[node] = false;
         }
         let kept = order.iter().filter(|&&node| stays[node]);
-        let kept = kept.map(|&node| (node, Place::Last));
+        let kept = kept.map(|&node| (node, Insertion::Last));
         for (node, place) in kept.chain(self.removed.iter().rev().copied()) {
             let left = match place {
-                Place::First => ends,
-                Place::Last => previous[ends],
-                Place::Before(host) => previous[host],
-                Place::After(host) => host,
+                Insertion::First => ends,
+                Insertion::Last => previous[ends],
+                Insertion::Before(host) => previous[host],
+                Insertion::After(host) => host,
             };
             let right = next[left];
             (previous[node], next[node]) = (left, right);
@@ -122,7 +122,7 @@ impl Kernel {
             .unwrap_or(0.0)
     }
 
-    fn place(&self, node: usize) -> Option<Place> {
+    fn place(&self, node: usize) -> Option<Insertion> {
         let host = |only: &Weights, others: &Weights| {
             let (&host, &weight) = only.first_key_value()?;
             (only.len() == 1 && others.len() <= MOST_HANDED_ON && weight >= others.values().sum())
@@ -130,25 +130,25 @@ impl Kernel {
         };
         let (needs, clients) = (&self.needs[node], &self.clients[node]);
         if needs.is_empty() {
-            Some(Place::First)
+            Some(Insertion::First)
         } else if clients.is_empty() {
-            Some(Place::Last)
+            Some(Insertion::Last)
         } else {
-            let before = host(clients, needs).map(Place::Before);
-            before.or_else(|| host(needs, clients).map(Place::After))
+            let before = host(clients, needs).map(Insertion::Before);
+            before.or_else(|| host(needs, clients).map(Insertion::After))
         }
     }
 
-    fn remove(&mut self, node: usize, place: Place) {
+    fn remove(&mut self, node: usize, place: Insertion) {
         for (to, weight) in std::mem::take(&mut self.needs[node]) {
             self.clients[to].remove(&node);
-            if let Place::Before(host) = place {
+            if let Insertion::Before(host) = place {
                 self.add(host, to, weight);
             }
         }
         for (from, weight) in std::mem::take(&mut self.clients[node]) {
             self.needs[from].remove(&node);
-            if let Place::After(host) = place {
+            if let Insertion::After(host) = place {
                 self.add(from, host, weight);
             }
         }

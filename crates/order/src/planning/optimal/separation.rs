@@ -18,9 +18,9 @@ const UNREACHED: u64 = u64::MAX;
 
 #[derive(Default)]
 struct Round {
-    /// Per node, `(link, its target)` for the links that can still be on an uncut cycle.
+    /// For each node, `(link, its target)` for the links that can still be on an uncut cycle.
     exits: Lists<(u32, u32)>,
-    /// Per node, those of them that end there and that the best order cuts. Every cycle has one.
+    /// For each node, the live links that end there and that the best order cuts. Every cycle has one.
     closing: Lists<usize>,
     lengths: Vec<u64>,
     starts_left: usize,

@@ -1,4 +1,4 @@
-//! Tabular Q-learning (Watkins) on one tangle, without discount, since every episode ends.
+//! Tabular Q-learning (Watkins) on one component, without discount, since every episode ends.
 
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -23,7 +23,7 @@ struct Step {
 
 pub struct Agent {
     environment: Environment,
-    /// By state: the actions that were tried, with their values.
+    /// The actions that were tried in each state, with their values.
     table: FxHashMap<u64, Vec<(usize, f64)>>,
     /// How many more values the table may hold.
     room: usize,

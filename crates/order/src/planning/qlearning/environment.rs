@@ -1,4 +1,4 @@
-//! What the agent acts in: one tangle, whose classes it places one at a time.
+//! What the agent acts in: one component, whose classes it places one at a time.
 
 use rand::RngExt;
 use rand_pcg::Pcg32;
@@ -6,7 +6,7 @@ use rand_pcg::Pcg32;
 use crate::planning::greedy::{Ties, greedy_order};
 use crate::planning::network::Network;
 
-/// In a large tangle only this many unplaced classes are looked at, so an episode takes linear time.
+/// In a large component only this many unplaced classes are looked at, so an episode takes linear time.
 pub const MOST_ACTIONS: usize = 100;
 
 pub struct Environment {

@@ -1,4 +1,4 @@
-//! The `qlearning` strategy, a heuristic: one agent for each tangle learns which class to place next.
+//! The `qlearning` strategy, a heuristic: one agent for each component learns which class to place next.
 
 mod agent;
 mod environment;
@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use self::agent::Agent;
 use super::arrangement::after_prerequisites;
-use super::search::Run;
-use super::tangle::Tangle;
+use super::cyclic_component::CyclicComponent;
+use super::search::StrategyRun;
 use super::{Constraints, Detail, Outcome, Problem};
 
 /// Large graphs get fewer episodes, so that learning takes about this much work.
@@ -32,7 +32,7 @@ pub struct CurvePoint {
 }
 
 pub struct QLearning {
-    agents: Vec<(Tangle, Agent)>,
+    agents: Vec<(CyclicComponent, Agent)>,
     random: Pcg32,
     episodes: u32,
     played: u32,
@@ -40,16 +40,16 @@ pub struct QLearning {
 }
 
 impl QLearning {
-    pub fn new(tangles: Vec<Tangle>, seed: u64) -> QLearning {
+    pub fn new(components: Vec<CyclicComponent>, seed: u64) -> QLearning {
         let mut random = Pcg32::seed_from_u64(seed);
-        let sizes = tangles.iter().map(|t| t.network.node_count() as u64);
+        let sizes = components.iter().map(|t| t.network.node_count() as u64);
         let (classes, largest) = (sizes.clone().sum::<u64>(), sizes.max().unwrap_or(0));
-        let agents: Vec<_> = tangles
+        let agents: Vec<_> = components
             .into_iter()
-            .map(|tangle| {
-                let room = MOST_VALUES * tangle.network.node_count() as u64 / classes;
-                let agent = Agent::new(tangle.counting_stubs(), room as usize, &mut random);
-                (tangle, agent)
+            .map(|component| {
+                let room = MOST_VALUES * component.network.node_count() as u64 / classes;
+                let agent = Agent::new(component.counting_stubs(), room as usize, &mut random);
+                (component, agent)
             })
             .collect();
         let work: u64 = agents.iter().map(|(_, agent)| agent.episode_work()).sum();
@@ -72,7 +72,7 @@ impl QLearning {
     }
 }
 
-impl Run for QLearning {
+impl StrategyRun for QLearning {
     fn step(&mut self, problem: &Problem) -> Option<u64> {
         if self.played == self.episodes {
             return None;
@@ -81,12 +81,12 @@ impl Run for QLearning {
         let detours = FIRST_DETOURS * (1.0 - f64::from(self.played) / f64::from(self.episodes));
         let plotted = self.is_plotted(self.played);
         let (mut cost, mut best, mut work) = (0.0, 0.0, 0);
-        for (tangle, agent) in &mut self.agents {
+        for (component, agent) in &mut self.agents {
             let order = agent.play(detours, &mut self.random);
             work += agent.episode_work();
             if plotted {
-                cost += tangle.cost(problem, &order);
-                best += tangle.cost(problem, &agent.best);
+                cost += component.cost(problem, &order);
+                best += component.cost(problem, &agent.best);
             }
         }
         if plotted {

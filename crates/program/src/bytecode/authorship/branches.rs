@@ -6,13 +6,13 @@ use super::{Authorship, Copies, Edge, join_finally_blocks};
 use crate::bytecode::{Code, Instruction};
 
 pub struct WrittenBranch {
-    /// Of the first copy of its `if` or switch.
+    /// The index of the first copy of the branch's `if` or switch.
     pub instruction: u32,
     pub edges: Vec<Edge>,
 }
 
 impl Authorship {
-    /// In the order of the code. An `if` has its way onward first, and a switch its default.
+    /// The branches, in the order of the code. An `if` has its way onward first, and a switch its default.
     pub fn branches(&self, code: &Code) -> Vec<WrittenBranch> {
         let mut copies = Copies::new(code.len());
         join_finally_blocks(code, &mut copies);

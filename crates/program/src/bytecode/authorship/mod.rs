@@ -1,6 +1,6 @@
 //! Tells what an author wrote from what a compiler made of it, for coverage and for mutants alike.
 //!
-//! It knows the patterns of javac 8 to 25 and of ecj, and some of Lombok's and Kotlin's.
+//! The analysis knows the patterns of javac 8 to 25 and of ecj, and some of Lombok's and Kotlin's.
 
 mod branches;
 mod copies;
@@ -23,7 +23,7 @@ use super::{
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Edge {
     pub from: u32,
-    /// `None` for an `if` that does not jump.
+    /// The target is `None` for an `if` that does not jump.
     pub to: Option<u32>,
 }
 
@@ -52,7 +52,7 @@ impl Edge {
     }
 }
 
-/// Of one method. All numbers are indexes of its instructions.
+/// Says who wrote which instructions of one method. All numbers are indexes of its instructions.
 #[derive(Default)]
 pub struct Authorship {
     /// Uses of members that stand nowhere in the source.
@@ -61,14 +61,15 @@ pub struct Authorship {
     tests: FxHashSet<u32>,
     /// Other instructions without a sign or a name of their own. A decision among them is one of the author's.
     instructions: FxHashSet<u32>,
-    /// Of the compiler's, those that count when like places of a method are numbered. A stored mark names its mutant by that number.
+    /// The compiler's instructions that count when like places of a method are numbered. A stored mark names its mutant
+    /// by that number.
     numbered: FxHashSet<u32>,
     /// Ways and handlers that no test is expected to take.
     impossible: FxHashSet<Edge>,
     handlers: FxHashSet<u32>,
-    /// By switch: the ways out of it and of its `tests`, each with the case that it leads to.
+    /// For each switch, the ways out of it and of its `tests`, each with the case that it leads to.
     fused: FxHashMap<u32, Vec<(Edge, u32)>>,
-    /// By instruction: whether it belongs to a line of the author's that a test can reach.
+    /// For each instruction, whether it belongs to a line of the author's that a test can reach.
     is_coverable: Vec<bool>,
 }
 
@@ -117,7 +118,7 @@ impl Authorship {
         (self.tests.contains(&at) || self.instructions.contains(&at)) && !self.is_only_numbered(at)
     }
 
-    /// Whether it is the compiler's, and takes a number among its like all the same.
+    /// Whether the instruction is the compiler's, and takes a number among its like all the same.
     pub fn is_only_numbered(&self, at: u32) -> bool {
         self.numbered.contains(&at)
     }
@@ -165,7 +166,7 @@ impl Authorship {
         }
     }
 
-    /// By instruction: whether it is reached without an impossible way or a handler of the compiler's.
+    /// For each instruction, whether it is reached without an impossible way or a handler of the compiler's.
     fn reach(&self, code: &Code) -> Vec<bool> {
         let handlers = code.body.handlers.iter().map(|it| it.target);
         let handlers = handlers.filter(|it| !self.handlers.contains(it));

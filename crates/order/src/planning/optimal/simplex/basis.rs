@@ -111,7 +111,7 @@ impl Basis {
         self.update_work > self.factoring_work || self.updates.len() >= 1000
     }
 
-    /// From amounts by link to the amounts by slot that make them up.
+    /// Solves from amounts by link to the amounts by slot that make them up.
     pub fn solve(&mut self, amounts: impl Iterator<Item = (usize, f64)>) -> Entries {
         let [first, second] = &mut self.scratch;
         let mut work = self.diagonal.len() as u64 / 32;
@@ -140,7 +140,7 @@ impl Basis {
         first.drain()
     }
 
-    /// From prices by slot to the prices by link that add up to them.
+    /// Solves from prices by slot to the prices by link that add up to them.
     pub fn solve_transposed(&mut self, prices: impl Iterator<Item = (usize, f64)>) -> Entries {
         let [first, second] = &mut self.scratch;
         for (slot, price) in prices {

@@ -55,14 +55,14 @@ pub struct Simplex {
     cycles: Lists<u32>,
     cycles_through: Lists<u32>,
     idle_rounds: Vec<u8>,
-    /// `None` when it has to be factored anew.
+    /// The basis is `None` when it has to be factored anew.
     basis: Option<Basis>,
-    /// By slot: the basic variable and its value.
+    /// The basic variable of each slot, and its value.
     basic: Vec<usize>,
     values: Vec<f64>,
-    /// By variable: a link's share, or the sum of the shares on a cycle.
+    /// Each variable's value: a link's share, or the sum of the shares on a cycle.
     shares: Vec<f64>,
-    /// By variable: an estimate of the squared length of the step that it would cause.
+    /// For each variable, an estimate of the squared length of the step that it would cause.
     step_lengths: Vec<f64>,
     /// Holds every variable whose share is out of range, and some that no longer are.
     suspects: Vec<usize>,
@@ -105,7 +105,7 @@ impl Simplex {
         }
     }
 
-    /// By link.
+    /// The share of each link.
     pub fn shares(&self) -> &[f64] {
         &self.shares[..self.weights.len()]
     }
@@ -129,7 +129,7 @@ impl Simplex {
         self.basis = None;
     }
 
-    /// Also forgets the cycles that have long been idle.
+    /// Adds the cycles, and forgets the cycles that have long been idle.
     pub fn add_cycles(&mut self, found: &Lists<u32>) {
         let links = self.weights.len();
         let old = std::mem::take(&mut self.cycles);

@@ -1,4 +1,4 @@
-//! The tangles that are left under the user's constraints, with the objective's three levels
+//! The cyclic components that are left under the user's constraints, with the objective's three levels
 //! folded into one weight per link.
 
 use super::constraints::shortest_firm_cycle;
@@ -9,17 +9,20 @@ use crate::graph::{EdgeId, Kind};
 /// Added to every weight where fewer stubs should settle a tie.
 pub const STUB_WEIGHT: f64 = 1e-7;
 
-pub struct Tangle {
+pub struct CyclicComponent {
     /// One aggregation link outweighs all costs, and one inheritance link all of those.
     pub network: Network,
-    /// By link.
+    /// The graph's edge for each link.
     pub edges: Vec<EdgeId>,
     /// The cost that weighs 1: the median of those above zero.
     pub unit: f64,
 }
 
-impl Tangle {
-    pub fn all(problem: &Problem, constraints: &Constraints) -> Result<Vec<Tangle>, Conflict> {
+impl CyclicComponent {
+    pub fn all(
+        problem: &Problem,
+        constraints: &Constraints,
+    ) -> Result<Vec<CyclicComponent>, Conflict> {
         let graph = &problem.graph;
         let untested = |class| !constraints.tested.contains(&class);
         let edges: Vec<EdgeId> = graph
@@ -40,17 +43,17 @@ impl Tangle {
             let cycle = cycle.iter().map(|&id| edges[id]).collect();
             return Err(Conflict { cycle });
         }
-        let tangle = |Part { network, links, .. }| {
-            Tangle::new(
+        let component = |Part { network, links, .. }| {
+            CyclicComponent::new(
                 problem,
                 network,
                 links.iter().map(|&id| edges[id]).collect(),
             )
         };
-        Ok(whole.parts(|_| true).into_iter().map(tangle).collect())
+        Ok(whole.parts(|_| true).into_iter().map(component).collect())
     }
 
-    fn new(problem: &Problem, mut network: Network, edges: Vec<EdgeId>) -> Tangle {
+    fn new(problem: &Problem, mut network: Network, edges: Vec<EdgeId>) -> CyclicComponent {
         let kind = |id: usize| problem.graph.edge(edges[id]).kind;
         // A best order cuts a strong link only on a cycle of links that are no weaker.
         for level in [Kind::Inheritance, Kind::Aggregation] {
@@ -79,7 +82,7 @@ impl Tangle {
                     Kind::Association | Kind::Dynamic => 0.0,
                 };
         }
-        Tangle {
+        CyclicComponent {
             network,
             edges,
             unit,

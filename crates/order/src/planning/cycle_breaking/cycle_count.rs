@@ -1,4 +1,4 @@
-//! Decides which cycles of a component are counted: all of them or, past a bound, all up to the
+//! Decides which cycles of a subgraph are counted: all of them or, past a bound, all up to the
 //! greatest length that stays within it.
 
 use super::enumeration::Enumeration;
@@ -11,12 +11,12 @@ const MOST_WORK: u64 = 400_000_000;
 /// Short cycles stand in for the rest, and many more of them would not change much.
 const MOST_SHORT_CYCLES: u64 = 50_000;
 const MOST_SHORT_WORK: u64 = 40_000_000;
-/// Per node and link, so that a huge component is not counted again and again for a few cycles.
+/// The work is counted per node and link, so that a huge subgraph is not counted again and again for a few cycles.
 const LEAST_SHORT_WORK: u64 = 1000;
-/// A component with this many percent of all tangled nodes and links gets the bounds in full.
+/// A subgraph with this many percent of all cyclic nodes and links gets the bounds in full.
 const FULL_PERCENT: u64 = 10;
 
-/// A smaller component gets its share of the bounds, so that a thousand tangles take little longer
+/// A smaller subgraph gets its share of the bounds, so that a thousand components take little longer
 /// than ten.
 struct Bounds {
     cycles: u64,
@@ -27,8 +27,8 @@ struct Bounds {
 }
 
 impl Bounds {
-    fn new(size: u64, tangled_size: u64) -> Bounds {
-        let percent = (100 * 100 * size / (FULL_PERCENT * tangled_size)).clamp(1, 100);
+    fn new(size: u64, cyclic_size: u64) -> Bounds {
+        let percent = (100 * 100 * size / (FULL_PERCENT * cyclic_size)).clamp(1, 100);
         let share = |bound: u64| bound / 100 * percent;
         Bounds {
             cycles: share(MOST_CYCLES),
@@ -46,7 +46,7 @@ pub struct Counted {
     pub longest: Option<usize>,
 }
 
-pub struct Census {
+pub struct CycleCount {
     bounds: Bounds,
     starts: Vec<usize>,
     attempt: Enumeration,
@@ -55,12 +55,12 @@ pub struct Census {
     short_work: u64,
 }
 
-impl Census {
-    /// `tangled_size` is that of all tangles together.
-    pub fn new(network: &Network, tangled_size: u64) -> Census {
+impl CycleCount {
+    /// `cyclic_size` is that of all components together.
+    pub fn new(network: &Network, cyclic_size: u64) -> CycleCount {
         let starts = Enumeration::starts(network);
-        Census {
-            bounds: Bounds::new(network.size(), tangled_size),
+        CycleCount {
+            bounds: Bounds::new(network.size(), cyclic_size),
             attempt: Enumeration::new(network, starts.clone(), None),
             starts,
             complete: None,
@@ -105,7 +105,7 @@ impl Census {
             self.short_work += network.size();
             None
         } else if self.complete.is_none() {
-            // Even the shortest cycles may be too many. Those left out come up in the next census.
+            // Even the shortest cycles may be too many. Those left out come up in the next count.
             self.is_full(self.bounds.cycles)
                 .then(|| self.take_attempt())
         } else if self.is_full(self.bounds.short_cycles) || self.short_work > self.bounds.short_work

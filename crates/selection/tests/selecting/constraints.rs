@@ -1,8 +1,12 @@
 use super::*;
 
-fn wishing(method: Method, budget: Budget, wishes: Wishes) -> SelectionSettings {
+fn constrained(
+    method: Method,
+    budget: Budget,
+    constraints: SelectionConstraints,
+) -> SelectionSettings {
     SelectionSettings {
-        wishes,
+        constraints,
         ..with(method, budget)
     }
 }
@@ -10,23 +14,23 @@ fn wishing(method: Method, budget: Budget, wishes: Wishes) -> SelectionSettings 
 #[test]
 fn pinned_tests_come_first_even_beyond_the_budget_and_even_if_excluded() {
     let profiles = suite(&[&[0, 1, 2][..], &[0], &[1]]);
-    let wishes = Wishes {
+    let constraints = SelectionConstraints {
         pinned: names(&["SuiteTest#t1", "t.SuiteTest#t2"]),
         excluded: names(&["t.SuiteTest#t2"]),
-        ..Wishes::default()
+        ..SelectionConstraints::default()
     };
     for method in Method::ALL {
         assert_eq!(
             picked(
                 &profiles,
-                &wishing(method, Budget::Count(1), wishes.clone())
+                &constrained(method, Budget::Count(1), constraints.clone())
             ),
             [1, 2]
         );
         assert_eq!(
             picked(
                 &profiles,
-                &wishing(method, Budget::Coverage, wishes.clone())
+                &constrained(method, Budget::Coverage, constraints.clone())
             ),
             [1, 2, 0]
         );
@@ -35,13 +39,13 @@ fn pinned_tests_come_first_even_beyond_the_budget_and_even_if_excluded() {
 
 #[test]
 fn what_only_an_excluded_test_covers_counts_as_lost() {
-    let wishes = Wishes {
+    let constraints = SelectionConstraints {
         excluded: names(&["t.SuiteTest#t0", "Nothing"]),
-        ..Wishes::default()
+        ..SelectionConstraints::default()
     };
     let (selector, selection) = select(
         &suite(&[[0], [1]]),
-        &wishing(Method::Profile, Budget::Coverage, wishes),
+        &constrained(Method::Profile, Budget::Coverage, constraints),
     );
     assert_eq!(taken(&selection), [1]);
     assert_eq!(selector.worth(&selection).coverage.ratio(), Some(0.5));
@@ -50,12 +54,12 @@ fn what_only_an_excluded_test_covers_counts_as_lost() {
 
 #[test]
 fn excluding_every_test_is_refused() {
-    let wishes = Wishes {
+    let constraints = SelectionConstraints {
         excluded: names(&["SuiteTest"]),
-        ..Wishes::default()
+        ..SelectionConstraints::default()
     };
     assert_eq!(
-        Selector::new(Rc::new(suite(&[[0]])), wishes, None).err(),
+        Selector::new(Rc::new(suite(&[[0]])), constraints, None).err(),
         Some(SelectionError::NoCandidates)
     );
 }
@@ -66,7 +70,7 @@ fn a_test_without_a_profile_is_taken_only_if_it_is_pinned() {
     profiles.tests[1].status = Status::Unprofiled;
     let mut settings = with(Method::Profile, Budget::Tests(100.0));
     assert_eq!(picked(&profiles, &settings), [0]);
-    settings.wishes.pinned = names(&["t.SuiteTest#t1"]);
+    settings.constraints.pinned = names(&["t.SuiteTest#t1"]);
     assert_eq!(picked(&profiles, &settings), [1, 0]);
 }
 
@@ -91,13 +95,13 @@ fn the_tests_that_reach_a_changed_class_come_first_however_it_is_named() {
         "app\\C1.java",
     ] {
         for method in Method::ALL {
-            let wishes = Wishes {
+            let constraints = SelectionConstraints {
                 changed: names(&[name]),
-                ..Wishes::default()
+                ..SelectionConstraints::default()
             };
             for budget in [Budget::Count(2), Budget::Coverage] {
                 let first: BTreeSet<_> =
-                    picked(&profiles, &wishing(method, budget, wishes.clone()))
+                    picked(&profiles, &constrained(method, budget, constraints.clone()))
                         .into_iter()
                         .take(2)
                         .collect();
@@ -109,11 +113,11 @@ fn the_tests_that_reach_a_changed_class_come_first_however_it_is_named() {
 
 #[test]
 fn a_changed_folder_stands_for_its_package() {
-    let wishes = Wishes {
+    let constraints = SelectionConstraints {
         changed: names(&["app", "src/main/java/app/", "src/main/java/shop/"]),
-        ..Wishes::default()
+        ..SelectionConstraints::default()
     };
-    let settings = wishing(Method::Greedy, Budget::Count(1), wishes);
+    let settings = constrained(Method::Greedy, Budget::Count(1), constraints);
     let (selector, _) = select(&suite(&[&[0]]), &settings);
     assert_eq!(selector.unreached_changes(), ["src/main/java/shop/"]);
 }
@@ -138,13 +142,13 @@ fn a_test_reaches_what_the_set_up_of_its_class_reaches() {
     let mut profiles = suite(&[&[0, 2][..], &[3], &[1]]);
     profiles.tests[1].class = "t.OtherTest$Nested".to_owned();
     (profiles.tests[2].class, profiles.tests[2].status) = ("t.OtherTest".to_owned(), Status::SetUp);
-    let wishes = Wishes {
+    let constraints = SelectionConstraints {
         changed: names(&["app.C1", "app.Gone"]),
-        ..Wishes::default()
+        ..SelectionConstraints::default()
     };
     let (selector, selection) = select(
         &profiles,
-        &wishing(Method::Profile, Budget::Count(2), wishes),
+        &constrained(Method::Profile, Budget::Count(2), constraints),
     );
     assert_eq!(taken(&selection), [1, 0]);
     assert_eq!(selector.unreached_changes(), ["app.Gone"]);
@@ -161,13 +165,13 @@ fn a_test_is_found_by_every_name_that_a_view_shows() {
         ..profiles.tests[1].clone()
     };
     let outcome = |name| {
-        let wishes = Wishes {
+        let constraints = SelectionConstraints {
             pinned: names(&[name]),
-            ..Wishes::default()
+            ..SelectionConstraints::default()
         };
         let (selector, selection) = select(
             &profiles,
-            &wishing(Method::Greedy, Budget::Count(1), wishes),
+            &constrained(Method::Greedy, Budget::Count(1), constraints),
         );
         let first = selection.picks[0];
         (
@@ -194,13 +198,13 @@ fn a_test_is_found_by_every_name_that_a_view_shows() {
 }
 
 fn reaches(profiles: &Profiles, changed: &str) -> Vec<(u32, Reach)> {
-    let wishes = Wishes {
+    let constraints = SelectionConstraints {
         changed: names(&[changed]),
-        ..Wishes::default()
+        ..SelectionConstraints::default()
     };
     let (selector, selection) = select(
         profiles,
-        &wishing(Method::Profile, Budget::Coverage, wishes),
+        &constrained(Method::Profile, Budget::Coverage, constraints),
     );
     assert_eq!(selector.unreached_changes(), [""; 0]);
     selection

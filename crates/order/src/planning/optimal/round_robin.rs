@@ -5,14 +5,14 @@ use std::collections::VecDeque;
 /// The work that a job gets before the next has its turn.
 const TURN: u64 = 2_000_000;
 
-pub struct Rota {
+pub struct RoundRobin {
     unfinished: VecDeque<usize>,
     spent: u64,
 }
 
-impl Rota {
-    pub fn new(jobs: usize) -> Rota {
-        Rota {
+impl RoundRobin {
+    pub fn new(jobs: usize) -> RoundRobin {
+        RoundRobin {
             unfinished: (0..jobs).collect(),
             spent: 0,
         }

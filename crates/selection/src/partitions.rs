@@ -1,19 +1,19 @@
 //! Distances from one centre to many points, through an index by dimension.
 //!
 //! Comparing every test with every centre is quadratic, since the centres grow with the suite. So a large
-//! suite is cut into districts of similar tests, and a test meets only the centres of its own.
+//! suite is cut into partitions of similar tests, and a test meets only the centres of its own.
 
 use crate::Sparse;
 use crate::space::{Coordinate, Space, squared_length};
 
-/// A district is halved while it has more pairs of a point and a centre than this,
+/// A partition is halved while it has more pairs of a point and a centre than this,
 const MOST_PAIRS: usize = 500_000;
 /// and while each half can expect this many centres.
 const LEAST_CENTRES: usize = 32;
 
-pub struct District {
+pub struct Partition {
     pub points: Vec<u32>,
-    /// By dimension: indexes of `points`, with their values.
+    /// For each dimension, indexes of `points` with their values.
     postings: Sparse<(u32, f32)>,
     lengths: Vec<f64>,
     distances: Vec<f64>,
@@ -21,7 +21,7 @@ pub struct District {
     pub work: u64,
 }
 
-/// The points of each district.
+/// The points of each partition.
 pub fn divide(space: &Space, centres: usize) -> Vec<Vec<u32>> {
     let is_crowded = |parts: usize| {
         let (points, centres) = (space.size() / parts, centres.min(space.size()) / parts);
@@ -40,15 +40,15 @@ pub fn divide(space: &Space, centres: usize) -> Vec<Vec<u32>> {
     parts.into_iter().map(<[u32]>::to_vec).collect()
 }
 
-impl District {
-    pub fn new(space: &Space, points: Vec<u32>) -> District {
+impl Partition {
+    pub fn new(space: &Space, points: Vec<u32>) -> Partition {
         let cells = points.iter().zip(0..).flat_map(|(&point, index)| {
             space
                 .point(point)
                 .iter()
                 .map(move |&(dimension, value)| (dimension, (index, value)))
         });
-        District {
+        Partition {
             postings: Sparse::grouped(space.dimensions(), cells),
             lengths: points
                 .iter()
@@ -60,7 +60,7 @@ impl District {
         }
     }
 
-    /// Squared, by the district's points.
+    /// The squared distance of each of the partition's points from the centre.
     pub fn distances(&mut self, centre: &[Coordinate]) -> &[f64] {
         let length = squared_length(centre);
         self.distances
@@ -85,9 +85,12 @@ impl District {
 pub fn nearest(space: &Space, points: Vec<u32>, centres: &[u32]) -> Vec<usize> {
     let mut best = vec![(f64::INFINITY, 0); points.len()];
     if centres.len() > 1 && !points.is_empty() {
-        let mut district = District::new(space, points);
+        let mut partition = Partition::new(space, points);
         for (index, &centre) in centres.iter().enumerate() {
-            for (best, &distance) in best.iter_mut().zip(district.distances(space.point(centre))) {
+            for (best, &distance) in best
+                .iter_mut()
+                .zip(partition.distances(space.point(centre)))
+            {
                 if distance < best.0 {
                     *best = (distance, index);
                 }

@@ -1,6 +1,6 @@
 //! What the links that a rollback takes back rely on.
 //!
-//! Each premise has a word that is 0 unless it holds. So compiled code can keep a link through any number of
+//! Each assumption has a word that is 0 unless it holds. So compiled code can keep a link through any number of
 //! rollbacks, and check one word before it relies on it.
 
 use std::cell::Cell;
@@ -12,7 +12,7 @@ use crate::classes::{ClassId, LoaderId};
 use crate::words::Words;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Premise {
+pub(crate) enum Assumption {
     Classes {
         /// The loader knows this class by its name.
         named: Option<(LoaderId, ClassId)>,
@@ -26,44 +26,44 @@ pub(crate) enum Premise {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct PremiseId(u32);
+pub(crate) struct AssumptionId(u32);
 
 #[derive(Clone, Copy)]
 pub(crate) struct RevocableLink {
     pub op: Op,
-    pub premise: PremiseId,
-    /// Whether the address in the op can differ from run to run. The premise's word then has it.
+    pub assumption: AssumptionId,
+    /// Whether the address in the op can differ from run to run. The assumption's word then has it.
     pub has_address: bool,
 }
 
 #[derive(Default)]
-pub(crate) struct Premises {
+pub(crate) struct Assumptions {
     words: Words,
-    ids: FxHashMap<Premise, PremiseId>,
+    ids: FxHashMap<Assumption, AssumptionId>,
     /// What a rollback has to put back.
-    changes: Vec<(PremiseId, u32)>,
-    /// By op, its latest link, even if a rollback has taken that back.
+    changes: Vec<(AssumptionId, u32)>,
+    /// The latest link of each op, even if a rollback has taken that back.
     links: FxHashMap<u32, RevocableLink>,
 }
 
-impl Premises {
+impl Assumptions {
     /// No address is as low as these.
     pub const HOLDS: u32 = 1;
     pub const HOLDS_FOR_THIS_THREAD: u32 = 2;
 
-    pub fn id(&mut self, premise: Premise) -> PremiseId {
-        let new = || PremiseId(self.words.add());
-        *self.ids.entry(premise).or_insert_with(new)
+    pub fn id(&mut self, assumption: Assumption) -> AssumptionId {
+        let new = || AssumptionId(self.words.add());
+        *self.ids.entry(assumption).or_insert_with(new)
     }
 
-    pub fn word(&self, premise: PremiseId) -> &Cell<u32> {
-        self.words.at(premise.0)
+    pub fn word(&self, assumption: AssumptionId) -> &Cell<u32> {
+        self.words.at(assumption.0)
     }
 
-    pub fn set(&mut self, premise: PremiseId, value: u32) {
-        let before = self.word(premise).replace(value);
+    pub fn set(&mut self, assumption: AssumptionId, value: u32) {
+        let before = self.word(assumption).replace(value);
         if before != value {
-            self.changes.push((premise, before));
+            self.changes.push((assumption, before));
         }
     }
 
@@ -73,8 +73,8 @@ impl Premises {
 
     pub(super) fn return_to(&mut self, mark: usize) {
         let kept = mark.min(self.changes.len());
-        for (premise, value) in self.changes.drain(kept..).rev() {
-            self.words.at(premise.0).set(value);
+        for (assumption, value) in self.changes.drain(kept..).rev() {
+            self.words.at(assumption.0).set(value);
         }
     }
 
@@ -84,7 +84,7 @@ impl Premises {
 
     /// Linking the op again would change nothing in the guest, and give this.
     pub fn link_that_still_holds(&self, pc: u32) -> Option<Op> {
-        let holds = |it: &RevocableLink| self.word(it.premise).get() == Premises::HOLDS;
+        let holds = |it: &RevocableLink| self.word(it.assumption).get() == Assumptions::HOLDS;
         self.link(pc).filter(holds).map(|it| it.op)
     }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use crate::reach::Impact;
-use crate::{Profiles, Status, Test, Wishes};
+use crate::{Profiles, SelectionConstraints, Status, Test};
 
 /// Each list of flags goes by [`Profiles::tests`].
 pub struct Resolved {
@@ -17,15 +17,19 @@ pub struct Resolved {
 }
 
 impl Resolved {
-    pub fn new(profiles: &Profiles, wishes: &Wishes) -> Resolved {
+    pub fn new(profiles: &Profiles, constraints: &SelectionConstraints) -> Resolved {
         let mut unknown_tests = Vec::new();
-        let [pinned, excluded, marked] = [&wishes.pinned, &wishes.excluded, &wishes.marked]
-            .map(|names| find(profiles, names, &mut unknown_tests));
+        let [pinned, excluded, marked] = [
+            &constraints.pinned,
+            &constraints.excluded,
+            &constraints.marked,
+        ]
+        .map(|names| find(profiles, names, &mut unknown_tests));
         Resolved {
             pinned,
             excluded,
             marked,
-            impact: Impact::of(profiles, &wishes.changed),
+            impact: Impact::of(profiles, &constraints.changed),
             unknown_tests,
         }
     }
@@ -68,7 +72,7 @@ fn dotted(name: &str) -> String {
         .replace(" › ", ".")
 }
 
-/// Each with the length of its start, of which any leading part may be left out.
+/// The test's spellings, each with the length of its start, of which any leading part may be left out.
 fn spellings(test: &Test) -> Vec<(String, usize)> {
     let (id, class, Test { method, title, .. }) = (dotted(&test.id), dotted(&test.class), test);
     let qualifier = id.find(['(', '[']).unwrap_or(id.len());
