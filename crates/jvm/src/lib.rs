@@ -32,7 +32,7 @@ pub use checkpoint::Checkpoint;
 #[cfg(fuzzing)]
 pub use code::{audit_translation, class_around};
 pub use compiler::{FunctionTable, Tiering, compile_hot_code};
-pub use files::MAX_WRITTEN_BYTES;
+pub use files::{MAX_WRITTEN_BYTES, Reads, answers, path_key};
 pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
 pub use library::{CORE_PACK, JAVA_HOME, LibraryError, Packs};
@@ -41,6 +41,8 @@ pub use options::{Encapsulation, Options};
 pub use probes::{MethodProbes, ProbeSource, ProbedClass};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
 pub use runaway::Allowance;
+
+use std::cell::RefCell;
 
 use bytes::Bytes;
 use jarlab_program::StoredFile;
@@ -57,6 +59,7 @@ pub struct Vm {
     /// The baseline is `None` until the first checkpoint.
     baseline: Option<link::Baseline>,
     mounts: files::Mounts,
+    reads: RefCell<Reads>,
     natives: natives::Registry,
     counters: probes::Counters,
     options: Options,
@@ -84,6 +87,7 @@ impl Vm {
             compiler,
             baseline: None,
             mounts: files::Mounts::new(options.start_millis),
+            reads: RefCell::default(),
             natives: natives::Registry::standard(),
             counters: probes::Counters::default(),
             host_reply: None,
@@ -107,7 +111,7 @@ impl Vm {
         self.mounts.make_folders(path);
     }
 
-    /// Makes room for another file at that path.
+    /// Removes the file or the folder at that path, which makes room for another.
     pub fn unmount(&mut self, path: &str) {
         self.mounts.remove_file(path);
     }

@@ -9,13 +9,14 @@ mod operator;
 mod results;
 mod verdicts;
 
-pub use campaign::{Campaign, Progress};
+pub use campaign::{Campaign, FindingContext, KnownClass, KnownFinding, Priority, Progress};
 pub use catalogue::{
     Catalogue, CatalogueError, Diff, FieldSwap, FieldUse, MAX_MUTANTS, Partition, PartitionMember,
     Partitions, Removal, Sites,
 };
 pub use judge::{
-    Batch, Failure, Finding, Judge, JudgingTest, MutationPlan, Report, RunSettings, Survey, Task,
+    Baseline, BaselineTest, Batch, Failure, Finding, Judge, JudgingTest, Killer, MutationPlan,
+    Phase, Report, RunSettings, Survey, Task,
 };
 pub use list::{Location, Mutant, MutantId, MutantList, MutantSettings, MutatedClass};
 pub use operator::{Description, Family, Operator, UnknownOperator};

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock, Weak};
 
 use bytes::Bytes;
 use flate2::{Crc, Decompress, FlushDecompress};
+use xxhash_rust::xxh64::xxh64;
 
 use crate::archive::{self, Directory, Unlisted};
 use crate::names::{has_extension, last_name};
@@ -33,6 +34,7 @@ pub(crate) struct Entry {
 #[derive(Debug, Default)]
 struct Memo {
     bytes: OnceLock<Bytes>,
+    digest: OnceLock<u64>,
     header: OnceLock<Result<ClassHeader, String>>,
     /// The archive's directory in each [`Spelling`].
     directories: [OnceLock<Result<Arc<Directory>, Unlisted>>; 2],
@@ -64,6 +66,8 @@ pub(crate) enum Content {
     Part(Arc<Block>, Range<usize>),
     Unreadable(&'static str),
 }
+
+const MAX_INFLATED_FOR_DIGEST: u64 = 1 << 20;
 
 pub(crate) const DAMAGED_ENTRY: &str =
     "This entry of the archive is damaged, and was left out. Download or build the archive again.";
@@ -158,6 +162,19 @@ impl File {
         bytes
             .filter(|bytes| checksum(bytes) == crc)
             .ok_or_else(|| Warning::new(self.place(), DAMAGED_ENTRY))
+    }
+
+    /// Only class files are inflated for their digest, since they are small and mostly kept already.
+    pub fn digest(&self) -> u64 {
+        let of_raw = |bytes: &[u8], size: u64, crc: u32| xxh64(bytes, size << 32 ^ u64::from(crc));
+        let is_class = self.has_extension(&["class"]) && self.size() <= MAX_INFLATED_FOR_DIGEST;
+        *self.memo().digest.get_or_init(|| match &self.content {
+            Content::Stored { bytes, crc } if !is_class => of_raw(bytes, 0, *crc),
+            Content::Deflated { packed, size, crc } if !is_class => of_raw(packed, *size, *crc),
+            _ => self
+                .read()
+                .map_or(self.size(), |bytes| xxh64(&bytes, u64::MAX)),
+        })
     }
 
     /// Compares sizes and checksums, so that nothing is inflated.

@@ -2,6 +2,7 @@
 
 use bytes::Bytes;
 
+use crate::bytecode::ClassDefinition;
 use crate::classfile::{self, ClassFile, Damage};
 use crate::file::File;
 use crate::names::folder_of;
@@ -28,6 +29,11 @@ impl StoredClass {
 
     pub fn file(&self) -> StoredFile {
         StoredFile(self.file.clone())
+    }
+
+    /// `None` if the class file is damaged.
+    pub fn definition(&self) -> Option<ClassDefinition> {
+        self.file().class_definition()
     }
 
     pub fn read(&self) -> Result<Bytes, Warning> {

@@ -7,6 +7,7 @@ use bytes::Bytes;
 
 use crate::Warning;
 use crate::archive::{self, Directory};
+use crate::bytecode::ClassDefinition;
 use crate::file::{Content, File};
 use crate::spelling::Spelling;
 
@@ -62,6 +63,16 @@ impl StoredFile {
 
     pub fn size(&self) -> u64 {
         self.0.size()
+    }
+
+    /// `None` unless the file is a class file that can be read.
+    pub fn class_definition(&self) -> Option<ClassDefinition> {
+        ClassDefinition::parse(&self.read().ok()?).ok()
+    }
+
+    /// Files with one digest have the same content. The same content can have two digests, if it is packed in two ways.
+    pub fn digest(&self) -> u64 {
+        self.0.digest()
     }
 
     /// Compares sizes and checksums, so that nothing is inflated.

@@ -125,6 +125,10 @@ impl Paths {
         later.map_while(move |path| path.strip_prefix(folder).filter(|it| it.starts_with('/')))
     }
 
+    pub fn has_file(&self, path: &str) -> bool {
+        self.0.contains(path)
+    }
+
     fn has_folder(&self, folder: &str) -> bool {
         self.within(folder).next().is_some()
     }

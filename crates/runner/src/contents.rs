@@ -75,10 +75,6 @@ pub(crate) struct Contents<'a> {
     known: RefCell<FxHashMap<&'a str, Holds>>,
 }
 
-pub(crate) fn definition(class: &StoredClass) -> Option<ClassDefinition> {
-    ClassDefinition::parse(&class.read().ok()?).ok()
-}
-
 impl<'a> Contents<'a> {
     /// `preferred` go before their namesakes.
     pub fn new(
@@ -106,7 +102,7 @@ impl<'a> Contents<'a> {
 
     /// The class and its superclasses, as far as they are among the files.
     pub fn lineage(&self, name: &str) -> impl Iterator<Item = ClassDefinition> {
-        let find = |name: &str| definition(self.classes.get(name)?);
+        let find = |name: &str| self.classes.get(name)?.definition();
         std::iter::successors(find(name), move |it| find(it.superclass.as_deref()?)).take(MAX_DEPTH)
     }
 
@@ -131,7 +127,9 @@ impl<'a> Contents<'a> {
         }
         // Annotations may be annotated with each other.
         self.known.borrow_mut().insert(name, own);
-        let holds = definition(class).map_or(own, |it| self.of_definition(&it, depth + 1));
+        let holds = class
+            .definition()
+            .map_or(own, |it| self.of_definition(&it, depth + 1));
         self.known.borrow_mut().insert(name, holds);
         holds
     }
@@ -166,7 +164,7 @@ impl<'a> Contents<'a> {
 
     /// The classes that a suite names, if naming them is all that it does.
     pub fn members_of_suite(&self, name: &str) -> Vec<&'a str> {
-        let Some(class) = self.classes.get(name).and_then(|it| definition(it)) else {
+        let Some(class) = self.classes.get(name).and_then(|it| it.definition()) else {
             return Vec::new();
         };
         let texts = class.pool.iter().filter_map(|it| match it {

@@ -5,8 +5,6 @@ use jarlab_program::StoredClass;
 use jarlab_program::bytecode::{Constant, flags};
 use serde::{Deserialize, Serialize};
 
-use crate::contents::definition;
-
 /// Frameworks that do not run here, by the package of their classes.
 const FOREIGN: [(&str, &str); 1] = [("org/scalatest/", "ScalaTest")];
 /// Spock's and Kotest's classes are specifications, and seldom named as tests.
@@ -63,7 +61,7 @@ pub(crate) struct Traits {
 
 impl Traits {
     pub fn of(class: &StoredClass) -> Traits {
-        let Some(definition) = definition(class) else {
+        let Some(definition) = class.definition() else {
             // The machine will say what is wrong with it.
             return Traits {
                 is_concrete: true,

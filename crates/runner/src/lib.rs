@@ -3,13 +3,13 @@
 //! A small Java program, in `java/`, drives them and reports to [`Runner`]. Each test class starts from one
 //! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
 
-mod affected;
 mod bundled;
 mod choosing;
 mod class_path;
 mod contents;
 mod coverage;
 mod discovery;
+mod footprint;
 mod listing;
 mod machine;
 mod module;
@@ -21,13 +21,13 @@ mod settings;
 mod suite;
 mod testng;
 
-pub use affected::{Affected, configures_junit};
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};
+pub use footprint::{Footprint, InputDigests, digest};
 pub use jarlab_jvm::{
-    Allowance, Condition, FieldPair, Fingerprint, OperandTest, STEPS_PER_MILLISECOND, Trip, Value,
+    Allowance, Condition, FieldPair, Fingerprint, OperandTest, Packs, STEPS_PER_MILLISECOND, Trip,
+    Value,
 };
-pub use jarlab_jvm::{FunctionTable, Packs, Tiering, compile_hot_code};
 pub use jarlab_program::names::outermost;
 pub use listing::{Listing, ListingLine};
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};

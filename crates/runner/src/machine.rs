@@ -1,8 +1,5 @@
 //! Sets a virtual machine up for one module.
 
-use std::cell::Cell;
-use std::rc::Rc;
-
 use jarlab_builds::Frameworks;
 use jarlab_jvm::{CORE_PACK, JAVA_HOME, Options, Packs, Vm};
 use jarlab_program::StoredFile;
@@ -41,7 +38,7 @@ impl Module {
         self.has_junit4 || !self.has_platform && !self.runs_testng()
     }
 
-    fn runs_testng(&self) -> bool {
+    pub(crate) fn runs_testng(&self) -> bool {
         self.has_testng && !self.testng_classes.is_empty()
     }
 
@@ -65,10 +62,9 @@ impl Module {
 }
 
 /// Whether JUnit starts before the checkpoint that all test classes share.
-#[derive(Clone)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Start {
-    /// With a flag that the machine sets when it loads a class of the application.
-    Warm(Rc<Cell<bool>>),
+    Warm,
     /// For an application that takes part in JUnit's start, as a listener or a locale provider does. No probe or
     /// mutant would see that part otherwise.
     Cold,
@@ -110,7 +106,7 @@ pub(crate) fn start(
             ("testng", module.runs_testng()),
             ("mockito", module.uses_mockito),
             ("judging", hooks.is_some()),
-            ("cold", matches!(start, Start::Cold)),
+            ("cold", start == Start::Cold),
         ],
     );
     let probes = hooks.map_or_else(
@@ -146,23 +142,15 @@ pub(crate) fn start(
         encapsulation: module.encapsulation.clone(),
         start_millis: settings.start_millis,
         seed: settings.seed,
-        probes: Some(Box::new(move |name, bytes| {
-            probes(name, bytes).inspect(|_| {
-                if let Start::Warm(has_loaded_application) = &start {
-                    has_loaded_application.set(true);
-                }
-            })
-        })),
+        probes: Some(probes),
         abort_catchers: ABORT_CATCHERS.map(str::to_owned).into(),
         passing_calls: ["started", "passed", "done"].map(str::to_owned).into(),
         skipped_methods: vec![(RETHROWER.0.to_owned(), RETHROWER.1.to_owned())],
     };
     let mut vm = Vm::new(&pack(CORE_PACK), options).map_err(|error| error.to_string())?;
-    for (path, file) in files.iter().chain(&suite.deployment.files) {
-        vm.mount(path, file.clone());
+    for (path, file) in files {
+        vm.mount(&path, file);
     }
-    for path in &suite.deployment.folders {
-        vm.mount_folder(path);
-    }
+    suite.mount_on(&mut vm);
     Ok(vm)
 }

@@ -10,7 +10,6 @@ use jarlab_program::{JAVA_RELEASE, Program, Role, StoredClass};
 
 use crate::bundled::BundledUses;
 use crate::class_path::ClassPath;
-use crate::contents::definition;
 use crate::{TestSettings, testng};
 
 /// JUnit 6 is compiled for Java 17, and JUnit 5 for Java 8.
@@ -28,7 +27,7 @@ pub(crate) struct Platform {
     pub overrides_project: bool,
 }
 
-#[derive(Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Module {
     pub project: Option<String>,
     pub working_directory: String,
@@ -58,6 +57,8 @@ pub(crate) struct Module {
     pub bundled_libraries: Vec<&'static str>,
     /// Whether its own classes name Mockito.
     pub uses_mockito: bool,
+    /// Whether its tests have a `module-info` of their own. Such tests are often about modules.
+    pub has_module_info: bool,
 }
 
 impl Module {
@@ -86,15 +87,9 @@ impl Module {
             .iter()
             .filter(|it| it.role != Role::Library && it.project == class_path.entries[0].project);
         let versions = own.filter_map(|it| {
-            Some(
-                definition(
-                    program
-                        .classes_of(it.part)
-                        .iter()
-                        .find(|it| it.name() != "module-info")?,
-                )?
-                .major_version,
-            )
+            let mut classes = program.classes_of(it.part).iter();
+            let class = classes.find(|it| it.name() != "module-info")?;
+            Some(class.definition()?.major_version)
         });
         let pack = if own_platform.is_some_and(is_for_java_17) {
             "junit6"
@@ -118,6 +113,7 @@ impl Module {
                 .map(|it| it.pack)
                 .collect(),
             uses_mockito: is_used(&MOCKITO),
+            has_module_info: false,
             project: None,
             working_directory: task.working_directory.clone().unwrap_or(folder.to_owned()),
             class_path: [&class_path.paths[..], &task.class_path].concat(),
@@ -150,5 +146,7 @@ impl Module {
 }
 
 fn is_for_java_17(class: &StoredClass) -> bool {
-    definition(class).is_some_and(|it| it.major_version >= JAVA_17)
+    class
+        .definition()
+        .is_some_and(|it| it.major_version >= JAVA_17)
 }

@@ -1,18 +1,22 @@
 //! What there is to run, and everything that running it needs.
 
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use bytes::Bytes;
 use jarlab_builds::{Layout, Module as BuildModule, TestTask, Tool};
-use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources, deployed_path};
-use rustc_hash::FxHashSet;
+use jarlab_jvm::Vm;
+use jarlab_program::names::parent_of;
+use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources, StoredFile, deployed_path};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::bundled::BundledUses;
 use crate::choosing::{Chooser, Omission};
 use crate::class_path::{ClassPath, Paths, deploy_services};
 use crate::module::Module;
-use crate::{ProbeMap, TestClass, TestKind, TestSettings, testng};
+use crate::{InputDigests, ProbeMap, TestClass, TestKind, TestSettings, testng};
 
 /// How many names a note lists.
 const NAMED: usize = 3;
@@ -39,6 +43,10 @@ pub struct Suite {
     pub(crate) probed_files: Rc<[Bytes]>,
     pub(crate) sources: Sources,
     pub(crate) own_packages: OwnPackages,
+    /// The application's classes and their packages, by their names with slashes.
+    pub(crate) application: FxHashMap<String, StoredFile>,
+    pub(crate) application_packages: FxHashSet<String>,
+    digests: OnceCell<Arc<InputDigests>>,
 }
 
 impl Suite {
@@ -56,6 +64,13 @@ impl Suite {
             probed_files: probed_files.into(),
             sources: Sources::of(program),
             own_packages: OwnPackages::of(program),
+            application: (program.application_classes())
+                .map(|it| (it.name().to_owned(), it.file()))
+                .collect(),
+            application_packages: (program.application_classes())
+                .map(|it| parent_of(it.name()).to_owned())
+                .collect(),
+            digests: OnceCell::new(),
         };
         let layout = Layout::of(program);
         deploy_services(&layout, &mut suite.deployment);
@@ -67,6 +82,20 @@ impl Suite {
             .sort_by(|a, b| (a.module, &a.name).cmp(&(b.module, &b.name)));
         suite.classes.dedup();
         Ok(suite)
+    }
+
+    /// What the footprints of runs are checked against. The first call hashes every file.
+    pub fn digests(&self) -> &Arc<InputDigests> {
+        self.digests.get_or_init(|| InputDigests::of(self).into())
+    }
+
+    pub(crate) fn mount_on(&self, vm: &mut Vm) {
+        for (path, file) in &self.deployment.files {
+            vm.mount(path, file.clone());
+        }
+        for path in &self.deployment.folders {
+            vm.mount_folder(path);
+        }
     }
 
     /// The module of the build that a project's tests belong to. Tests from a JAR belong to the only one, if there is one.
@@ -101,17 +130,19 @@ impl Suite {
         let build = self.build_of(layout, project);
         let class_path = ClassPath::new(program, &self.deployment, layout, paths, project, build);
         let folder = project.as_ref().unwrap_or(&self.deployment.home);
-        self.modules.extend(tasks.iter().map(|task| Module {
-            project: project.clone(),
-            ..Module::new(
-                program,
-                &class_path,
-                &self.bundled_uses,
-                folder,
-                task,
-                &self.settings,
-            )
-        }));
+        for task in tasks {
+            let (uses, settings) = (&self.bundled_uses, &self.settings);
+            let module = Module::new(program, &class_path, uses, folder, task, settings);
+            let descriptor = format!(
+                "{}/src/test/java/module-info.java",
+                module.working_directory
+            );
+            self.modules.push(Module {
+                project: project.clone(),
+                has_module_info: paths.has_file(&descriptor),
+                ..module
+            });
+        }
     }
 
     fn find_tests(

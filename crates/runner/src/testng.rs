@@ -19,7 +19,7 @@ pub(crate) const PLATFORM_ENGINE: &str = "org/junit/support/testng/engine/TestNG
 const ANNOTATIONS: &str = "Lorg/testng/annotations/";
 
 /// What a class runs within.
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Surroundings {
     pub companions: Vec<String>,
     /// One that only the user has included runs outside the build's suite.

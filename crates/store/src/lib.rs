@@ -6,6 +6,7 @@
 //! A change that an earlier release would misread takes a new [`FORMAT`]. `tests/fixtures/projects/` keeps projects of
 //! each format, which have to open whole.
 
+mod cache;
 mod documents;
 mod error;
 mod from_documents;
@@ -13,6 +14,7 @@ mod project_file;
 
 use std::collections::BTreeMap;
 
+pub use cache::ResultCache;
 pub use documents::{
     Conditions, TestRun, Verdicts, read_changes, read_choices, read_edits, write_changes,
     write_choices, write_edits,

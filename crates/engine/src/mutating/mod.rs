@@ -34,7 +34,7 @@ pub fn open_plan(
 ) -> Result<(Catalogue, MutationPlan), EngineError> {
     let program = open_program(files, roles)?;
     let catalogue = Catalogue::new(&program, mutants)?;
-    let plan = MutationPlan::new(catalogue.list.clone(), &suite_of(&program, tests)?);
+    let plan = MutationPlan::new(&catalogue, &suite_of(&program, tests)?);
     Ok((catalogue, plan))
 }
 

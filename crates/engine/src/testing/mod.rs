@@ -5,6 +5,7 @@ mod results;
 mod start_date;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use jarlab_program::{InputFile, PartId, Program, Role};
 pub use jarlab_runner::*;
@@ -26,6 +27,8 @@ pub struct TestPlan {
     pub probes: ProbeMap,
     pub notes: Vec<String>,
     pub settings: TestSettings,
+    /// For the result cache. A plan that comes from a stored report has none.
+    pub digests: Arc<InputDigests>,
 }
 
 impl TestPlan {
@@ -35,6 +38,7 @@ impl TestPlan {
             probes: (*suite.probes).clone(),
             notes: suite.notes.clone(),
             settings: suite.settings.clone(),
+            digests: suite.digests().clone(),
         }
     }
 }

@@ -46,7 +46,7 @@ pub(crate) struct OldClass {
 
 impl OldClass {
     fn definition(&self) -> Option<ClassDefinition> {
-        ClassDefinition::parse(&self.file.read().ok()?).ok()
+        self.file.class_definition()
     }
 
     /// What a source calls its outermost class.

@@ -241,6 +241,7 @@ impl Vm {
     pub(crate) fn define(&mut self, request: Definition) -> Flow<ClassId> {
         let definition = self.parse_once(&request.bytes)?;
         let name = definition.name.clone();
+        self.note_definition(&name);
         if let Some(asked) = request
             .name
             .filter(|asked| !request.hidden && **asked != *name)

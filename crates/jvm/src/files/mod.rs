@@ -4,6 +4,7 @@
 
 mod descriptors;
 mod mounts;
+mod reads;
 mod tree;
 mod written;
 
@@ -17,6 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use descriptors::{Output, open_flags};
 pub(crate) use mounts::{Mounts, serial_of};
+pub use reads::{Reads, answers, path_key};
 pub(crate) use tree::Status;
 
 use crate::flow::{Stop, Trap};
@@ -125,6 +127,8 @@ struct Node {
     modified: i64,
     /// What the guest sees as its inode number. Unlike [`Inode`], it does not depend on when packs came.
     serial: u64,
+    /// That of the path at which it was mounted, for [`Reads`].
+    key: u64,
     /// Names and open descriptors. Its content is dropped with the last.
     uses: u32,
 }

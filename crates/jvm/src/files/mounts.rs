@@ -6,9 +6,13 @@ use bytes::Bytes;
 use jarlab_program::StoredFile;
 use jarlab_program::names::{last_name, parent_of};
 
+use super::reads::{UNTRACKED, path_key};
 use super::{Content, Inode, Node};
 use crate::flow::{Flow, Stop, Trap};
 use crate::library::JAVA_HOME;
+
+/// The host mounts nothing here.
+const TEMPORARY_FOLDER: &str = "/tmp";
 
 pub(crate) struct Mounts {
     pub(super) nodes: Vec<Node>,
@@ -26,7 +30,7 @@ impl Mounts {
             modified: start_millis.saturating_mul(1_000_000),
         };
         mounts.add_node("/", empty_folder());
-        mounts.make_folders("/tmp");
+        mounts.make_folders(TEMPORARY_FOLDER);
         mounts.make_folders("/home/user");
         mounts.add("/dev/null", Content::Null);
         mounts.add("/dev/random", Content::Random);
@@ -127,6 +131,11 @@ impl Mounts {
             },
             modified: self.modified,
             serial: serial_of(path),
+            key: if is_library || path == TEMPORARY_FOLDER {
+                UNTRACKED
+            } else {
+                path_key(path)
+            },
             uses: 1,
         });
         Inode(self.nodes.len() as u32 - 1)

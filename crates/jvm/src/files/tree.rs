@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::reads::UNTRACKED;
 use super::{Content, Errno, FileError, FileResult, Inode, Node};
 use crate::Vm;
 
@@ -115,6 +116,7 @@ impl Vm {
             let Content::Folder(entries, pack) = &self.node(folder).content else {
                 return Err(Errno::NotFolder.into());
             };
+            self.note_entry(self.node(folder), name);
             match (name, entries.get(name), pack) {
                 (".", ..) => {}
                 ("..", ..) => {
@@ -193,6 +195,7 @@ impl Vm {
 
     /// The folder's names, sorted.
     pub(crate) fn list_folder(&self, inode: Inode) -> FileResult<Vec<Box<str>>> {
+        self.note_listing(inode);
         match &self.node(inode).content {
             Content::Folder(_, Some(pack)) => Err(FileError::NeedsPack(pack.clone())),
             Content::Folder(..) if self.node(inode).permissions & READABLE == 0 => {
@@ -258,6 +261,7 @@ impl Vm {
             permissions: permissions & 0o755,
             modified: self.epoch_nanos(),
             serial: number.into(),
+            key: UNTRACKED,
             uses: 1,
         };
         self.state.files.created = number;
@@ -307,6 +311,7 @@ impl Vm {
     }
 
     fn check_removable(&self, inode: Inode, folder: Option<bool>) -> Result<(), Errno> {
+        self.note_listing(inode);
         match (&self.node(inode).content, folder) {
             (Content::Folder(..), Some(false)) => Err(Errno::IsFolder),
             (Content::Folder(entries, _), _) if !entries.is_empty() => Err(Errno::NotEmpty),

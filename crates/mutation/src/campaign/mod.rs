@@ -4,24 +4,31 @@
 //! First every test class has a clean run, its survey. Then each mutant visits the classes whose state it can infect.
 
 mod meter;
+mod priority;
 mod queue;
 mod recording;
+mod reuse;
 mod routes;
 mod tasks;
 mod test_index;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use jarlab_runner::Outcome;
+use jarlab_runner::{Outcome, digest};
 use rustc_hash::FxHashMap;
+
+pub use priority::Priority;
+pub use reuse::{FindingContext, KnownClass, KnownFinding};
 
 use crate::judge::{MutationPlan, Report, RunSettings, Survey};
 use crate::{MutantId, MutationResults, TestKey};
 use meter::Meter;
+use priority::UrgentWork;
 use queue::Queue;
 use recording::Position;
 use routes::Routes;
-use tasks::Assignment;
+use tasks::{Assignment, Purpose};
 use test_index::TestIndex;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,9 +44,16 @@ pub struct Campaign {
     pub plan: MutationPlan,
     pub settings: RunSettings,
     results: MutationResults,
-    /// By test class. That of a class which has yet to be surveyed is empty.
+    /// By test class. For a class that has yet to be surveyed, it has what the cache knew, or nothing.
     surveys: Vec<Survey>,
     surveyed: usize,
+    unknown_classes: Vec<usize>,
+    /// By test class: the digests of its clean run, and of its baseline as workers get it.
+    clean_runs: Vec<Option<u64>>,
+    baselines: Vec<u64>,
+    /// By mutant and test class: findings for visits that the mutant has yet to come to.
+    known: BTreeMap<(MutantId, u32), Vec<KnownFinding>>,
+    urgent: Option<UrgentWork>,
     tests: TestIndex,
     routes: Routes,
     /// By mutant.
@@ -75,6 +89,8 @@ impl Campaign {
         let classes = 0..plan.classes.len();
         Campaign {
             surveys: vec![Survey::default(); classes.len()],
+            clean_runs: vec![None; classes.len()],
+            unknown_classes: classes.clone().collect(),
             backlog: classes.rev().map(Assignment::survey).collect(),
             plan,
             settings,
@@ -126,7 +142,10 @@ impl Campaign {
             }
             Report::Judged(finding) if assignment.mutants.contains(&finding.mutant) => {
                 assignment.mutants.retain(|&it| it != finding.mutant);
-                self.add_finding(class, *finding);
+                match assignment.purpose {
+                    Purpose::Screening => self.add_screening(&finding),
+                    _ => self.add_finding(class, *finding),
+                }
             }
             Report::Done => self.recall(seat),
             _ => {}
@@ -137,8 +156,13 @@ impl Campaign {
         self.surveyed > 0 && self.surveyed == self.plan.classes.len()
     }
 
-    fn add_survey(&mut self, class: usize, survey: Survey) {
+    fn set_survey(&mut self, class: usize, survey: Survey) {
+        self.clean_runs[class] = self.plan.digests.of_run(class, &survey.footprint);
         self.surveys[class] = survey;
+    }
+
+    fn add_survey(&mut self, class: usize, survey: Survey) {
+        self.set_survey(class, survey);
         self.surveyed += 1;
         if self.is_surveyed() {
             self.begin_judging();
@@ -146,6 +170,8 @@ impl Campaign {
     }
 
     fn begin_judging(&mut self) {
+        // The tests get other keys, so the kills that were shown meanwhile are looked up again.
+        self.results.states = vec![Arc::default(); self.plan.list.mutants.len()].into();
         self.index_tests();
         self.routes = Routes::new(&self.plan, &self.surveys, self.settings);
         self.positions = vec![Position::default(); self.plan.list.mutants.len()];
@@ -159,11 +185,16 @@ impl Campaign {
     fn index_tests(&mut self) {
         let (index, tests) = TestIndex::of(&self.surveys);
         let mut covering = vec![Vec::new(); self.plan.list.locations.len()];
+        let is_surveyed = self.is_surveyed();
+        self.baselines.clear();
         for (survey, keys) in self.surveys.iter_mut().zip(&index.by_class) {
             // A member of two suite classes has to pass in both.
-            for (test, key) in survey.baseline.tests.iter_mut().zip(keys) {
+            let baseline = &mut survey.baseline;
+            for (test, key) in baseline.tests.iter_mut().zip(keys).filter(|_| is_surveyed) {
                 test.passes = tests[key.0 as usize].outcome == Outcome::Passed;
             }
+            let times = (&baseline.clock, baseline.slept_nanos);
+            self.baselines.push(digest((&baseline.tests, times)));
             let mut groups = FxHashMap::<u32, Arc<[TestKey]>>::default();
             for &(location, set) in &survey.reached {
                 let group = groups.entry(set).or_insert_with(|| {

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::Campaign;
 use super::meter::STEPS_PER_VISIT;
 use super::routes::Visit;
+use super::{Campaign, KnownFinding};
 use crate::judge::{Finding, Killer};
 use crate::{Example, Kill, MutantId, MutantResult, Survival, TestKey};
 
@@ -55,15 +55,37 @@ impl Campaign {
         self.move_on(mutant);
     }
 
+    /// A finding from ahead on the route waits until the mutant gets there.
     pub(super) fn add_finding(&mut self, class: usize, finding: Finding) {
         let mutant = finding.mutant;
-        self.end_visit(class, finding);
-        self.move_on(mutant);
+        match self.next_visit(mutant) {
+            Some(visit) if visit.class as usize == class => {
+                self.end_visit(class, finding);
+                self.move_on(mutant);
+            }
+            Some(_) => {
+                let known = KnownFinding {
+                    finding,
+                    premise: self.premise(class, mutant),
+                    matrix: self.settings.matrix,
+                };
+                self.known
+                    .entry((mutant, class as u32))
+                    .or_default()
+                    .push(known);
+                self.show_known_kill(mutant);
+            }
+            None => {}
+        }
     }
 
-    /// Queues the mutant for its next visit, or gives it its verdict.
+    /// Takes the mutant past the visits whose findings are known. Then queues it for the next, or gives it its verdict.
     fn move_on(&mut self, mutant: MutantId) {
+        while let Some((class, finding)) = self.take_known_finding(mutant) {
+            self.end_visit(class, finding);
+        }
         if self.next_visit(mutant).is_some() {
+            self.show_known_kill(mutant);
             return self.enqueue(mutant);
         }
         self.unfinished -= 1;
@@ -85,7 +107,7 @@ impl Campaign {
         };
     }
 
-    fn kill_of(&mut self, class: usize, (killer, timed_out): &(Killer, bool)) -> Kill {
+    pub(super) fn kill_of(&mut self, class: usize, (killer, timed_out): &(Killer, bool)) -> Kill {
         let test = match killer {
             Killer::Test(index) => self.tests.by_class[class][*index as usize],
             Killer::Fixture(fixture) => self.tests.key(&fixture.id).unwrap_or_else(|| {

@@ -25,6 +25,10 @@ pub(super) enum Purpose {
     Survey,
     /// Each mutant's next visit.
     Visit,
+    /// After an edit: a visit that need not be the next.
+    EarlyVisit,
+    /// After an edit: the changed tests alone, which tells only whether a visit is urgent.
+    Screening,
 }
 
 #[derive(Debug)]
@@ -86,12 +90,13 @@ impl Campaign {
     pub fn recall(&mut self, seat: usize) {
         let undone = self.take_undone(seat);
         self.backlog.extend(undone);
+        self.advance_urgent_work();
     }
 
     /// The seat's worker died. Each part of what it had left gets one more try, on its own, and never counts as a kill.
     pub fn abandon(&mut self, seat: usize) {
         let Some(undone) = self.take_undone(seat) else {
-            return;
+            return self.advance_urgent_work();
         };
         let (class, purpose) = (undone.class, undone.purpose);
         let again = |mutants| Assignment {
@@ -112,7 +117,10 @@ impl Campaign {
                 };
                 self.add_finding(class, gap)
             }),
+            // The mutants come to this class again on their routes.
+            (Purpose::EarlyVisit | Purpose::Screening, _) => {}
         }
+        self.advance_urgent_work();
     }
 
     fn take_undone(&mut self, seat: usize) -> Option<Assignment> {
@@ -135,8 +143,16 @@ impl Campaign {
     }
 
     /// The phases of a class in which the mutant is to be tried.
-    fn phases_for(&self, _: Purpose, class: usize, mutant: MutantId) -> Cow<'_, [Phase]> {
-        self.surveys[class].infections_of(mutant).into()
+    fn phases_for(&self, purpose: Purpose, class: usize, mutant: MutantId) -> Cow<'_, [Phase]> {
+        let phases = self.surveys[class].infections_of(mutant);
+        match self
+            .urgent
+            .as_ref()
+            .filter(|_| purpose == Purpose::Screening)
+        {
+            Some(urgent) => urgent.in_changed_tests(class, phases).collect(),
+            None => phases.into(),
+        }
     }
 
     fn is_heavy(&self, visit: Visit) -> bool {
@@ -167,6 +183,10 @@ impl Campaign {
     }
 
     fn next_batch(&mut self) -> Option<Assignment> {
+        let urgent = self.next_urgent_batch();
+        if self.has_urgent_work() {
+            return urgent;
+        }
         if self.queue.is_none() && self.is_surveyed() {
             let mut mutants = self.results.mutants();
             mutants.retain(|&mutant| self.next_visit(mutant).is_some());

@@ -5,6 +5,7 @@ mod accessors;
 mod classes;
 mod code;
 mod diff;
+mod digests;
 mod edit;
 mod export;
 mod filters;
@@ -57,6 +58,8 @@ pub enum CatalogueError {
 /// Every instruction that the mutants of one location substitute, or after which they may behave differently.
 #[derive(Clone, Debug)]
 pub struct Sites {
+    /// With slashes.
+    pub class_name: Name,
     pub class_file: Bytes,
     /// The index of a method in the class file, and of an instruction in that method.
     pub instructions: Vec<(usize, u32)>,
@@ -175,6 +178,7 @@ impl Catalogue {
             Origin::Edit(class, edit) => (class, edit.sites()),
         };
         Sites {
+            class_name: class.name.clone(),
             class_file: class.file.clone(),
             instructions,
         }

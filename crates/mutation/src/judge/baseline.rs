@@ -33,7 +33,7 @@ impl Phase {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct BaselineTest {
     pub id: TestId,
     /// No other test kills.
@@ -53,7 +53,6 @@ pub struct Baseline {
     /// The time in which all threads waited, in the whole class.
     pub slept_nanos: u64,
     /// The locations whose mutants take their own class files here, since the tests rewrite their methods. Sorted.
-    #[serde(default)]
     pub rewritten: Vec<u32>,
 }
 

@@ -8,7 +8,7 @@
 use std::collections::BTreeMap;
 use std::collections::hash_map::Entry;
 
-use jarlab_runner::{Event, Fingerprint, Fork, Runner, Trip};
+use jarlab_runner::{Event, Fingerprint, Footprint, Fork, Runner, Trip};
 use rustc_hash::FxHashMap;
 
 use super::baseline::Phase;
@@ -31,6 +31,8 @@ struct Candidate {
     from: Phase,
     /// The phases since then at whose start its state was not the clean run's.
     mismatches: Vec<Phase>,
+    /// What its trials have read, also those that came to nothing.
+    footprint: Footprint,
 }
 
 impl Candidate {
@@ -72,6 +74,8 @@ pub(super) struct Forking {
     candidates: Vec<Option<Candidate>>,
     fingerprints: FxHashMap<Phase, Fingerprint>,
     round: Round,
+    /// What the clean runs of this batch have read.
+    clean_footprint: Footprint,
     findings: Vec<Finding>,
 }
 
@@ -85,6 +89,7 @@ impl Forking {
                 infections,
                 from: Phase::default(),
                 mismatches: Vec::new(),
+                footprint: Footprint::default(),
             });
         Forking {
             class: batch.class,
@@ -92,6 +97,7 @@ impl Forking {
             candidates: candidates.map(Some).collect(),
             fingerprints: FxHashMap::default(),
             round: Round::default(),
+            clean_footprint: Footprint::default(),
             findings: Vec::new(),
         }
     }
@@ -103,8 +109,11 @@ impl Forking {
     }
 
     fn conclude(&mut self, index: usize) {
-        let candidate = self.candidates[index].take();
-        self.findings.extend(candidate.map(|it| it.finding));
+        if let Some(mut candidate) = self.candidates[index].take() {
+            candidate.footprint.add(&self.clean_footprint);
+            candidate.finding.footprint = candidate.footprint;
+            self.findings.push(candidate.finding);
+        }
     }
 
     /// False if all have been judged.
@@ -143,6 +152,7 @@ impl Forking {
 
     fn advance_clean_run(&mut self, harness: &mut Harness, catalogue: &Catalogue) -> Option<Event> {
         let event = harness.runner.advance()?;
+        self.clean_footprint.add(&harness.runner.take_reads());
         self.round.tripped = harness.runner.hooks.take_trips();
         if !self.round.tripped.is_empty() {
             self.round.fork = harness.runner.fork();
@@ -224,6 +234,7 @@ impl Forking {
 
     fn advance_trial(&mut self, mut trial: Trial, runner: &mut Runner) -> Option<Event> {
         let event = runner.advance()?;
+        (self.candidate(trial.candidate).footprint).add(&runner.take_reads());
         if !self
             .rules
             .hear(&event, &mut trial.phase, &mut trial.finding, runner)

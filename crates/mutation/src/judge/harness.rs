@@ -23,7 +23,7 @@ impl Harness {
         let mut map = HookMap::default();
         let hooks = (0..catalogue.list.locations.len() as u32).map(|location| {
             let sites = catalogue.sites(location);
-            map.add(&sites.class_file, &sites.instructions)
+            map.add(&sites.class_name, &sites.class_file, &sites.instructions)
         });
         Harness {
             hooks: hooks.collect(),

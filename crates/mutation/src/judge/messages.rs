@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use jarlab_runner::{Outcome, Suite, TestClass, TestId, TestResult};
+use jarlab_runner::{Footprint, InputDigests, Outcome, Suite, TestClass, TestId, TestResult};
 use serde::{Deserialize, Serialize};
 
 use super::{Baseline, Phase};
-use crate::{Example, MutantId, MutantList};
+use crate::{Catalogue, Example, MutantId, MutantList};
 
 /// What a campaign needs to know before it starts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,14 +15,19 @@ pub struct MutationPlan {
     pub classes: Vec<TestClass>,
     /// What the user should know of the tests as a whole.
     pub notes: Vec<String>,
+    /// For the result cache: the project's files and settings, and each mutant's code.
+    pub digests: Arc<InputDigests>,
+    pub mutant_digests: Arc<[u64]>,
 }
 
 impl MutationPlan {
-    pub fn new(list: MutantList, suite: &Suite) -> MutationPlan {
+    pub fn new(catalogue: &Catalogue, suite: &Suite) -> MutationPlan {
         MutationPlan {
-            list: list.into(),
+            list: catalogue.list.clone().into(),
             classes: suite.classes.clone(),
             notes: suite.notes.clone(),
+            digests: suite.digests().clone(),
+            mutant_digests: catalogue.digests().into(),
         }
     }
 }
@@ -113,14 +118,16 @@ impl From<&TestResult> for JudgingTest {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
     /// One for each of the baseline's.
-    pub(crate) tests: Vec<JudgingTest>,
-    pub(crate) baseline: Baseline,
+    pub tests: Vec<JudgingTest>,
+    pub baseline: Baseline,
     /// Sets of phases, each sorted. Many locations and mutants share one.
-    pub(crate) sets: Vec<Vec<Phase>>,
+    pub sets: Vec<Vec<Phase>>,
     /// By location, sorted: the set in which it is reached.
-    pub(crate) reached: Vec<(u32, u32)>,
+    pub reached: Vec<(u32, u32)>,
     /// By mutant, sorted: the set in which it may do something else than the original.
-    pub(crate) infections: Vec<(MutantId, u32)>,
+    pub infections: Vec<(MutantId, u32)>,
+    /// All that the run and the warm-up before it have read.
+    pub footprint: Footprint,
 }
 
 impl Survey {
@@ -138,7 +145,7 @@ pub struct Failure {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) enum Killer {
+pub enum Killer {
     /// An index of the survey's tests.
     Test(u32),
     Fixture(Box<JudgingTest>),
@@ -147,21 +154,23 @@ pub(crate) enum Killer {
 /// What one test class made of one mutant.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
-    pub(crate) mutant: MutantId,
+    pub mutant: MutantId,
     /// Each with whether it timed out.
-    pub(crate) kills: Vec<(Killer, bool)>,
+    pub kills: Vec<(Killer, bool)>,
     /// Of the first kill.
-    pub(crate) failure: Option<Failure>,
-    pub(crate) example: Option<Example>,
+    pub failure: Option<Failure>,
+    pub example: Option<Example>,
     /// The survey's test in which it first strayed.
-    pub(crate) infected_in: Option<u32>,
+    pub infected_in: Option<u32>,
     /// In some test it needed something unsupported, so that test has not judged it.
-    pub(crate) has_gap: bool,
-    pub(crate) has_used_overtime: bool,
+    pub has_gap: bool,
+    pub has_used_overtime: bool,
+    /// All that the mutant's run has read. It may also have some of what the clean run read.
+    pub footprint: Footprint,
 }
 
 impl Finding {
-    pub(crate) fn new(mutant: MutantId) -> Finding {
+    pub fn new(mutant: MutantId) -> Finding {
         Finding {
             mutant,
             kills: Vec::new(),
@@ -170,6 +179,7 @@ impl Finding {
             infected_in: None,
             has_gap: false,
             has_used_overtime: false,
+            footprint: Footprint::default(),
         }
     }
 }

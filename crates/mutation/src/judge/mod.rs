@@ -7,14 +7,14 @@ mod messages;
 mod replacing;
 mod survey;
 mod trial;
+mod validity;
 
 use bytes::Bytes;
 use jarlab_runner::{Event, Packs, Suite};
 
-pub(crate) use baseline::{Baseline, BaselineTest, Phase};
-pub(crate) use messages::Killer;
+pub use baseline::{Baseline, BaselineTest, Phase};
 pub use messages::{
-    Batch, Failure, Finding, JudgingTest, MutationPlan, Report, RunSettings, Survey, Task,
+    Batch, Failure, Finding, JudgingTest, Killer, MutationPlan, Report, RunSettings, Survey, Task,
 };
 
 use crate::{Catalogue, MutantId};
@@ -44,7 +44,7 @@ impl Judge {
     }
 
     pub fn plan(&self) -> MutationPlan {
-        MutationPlan::new(self.catalogue.list.clone(), &self.harness.runner.suite)
+        MutationPlan::new(&self.catalogue, &self.harness.runner.suite)
     }
 
     pub fn suite(&self) -> &Suite {

@@ -45,7 +45,10 @@ impl Work for Replacing {
         Some(
             match self.rules.hear(&event, phase, finding, &mut harness.runner) {
                 true => Report::passing_on(event),
-                false => Report::Judged(self.trial.take()?.0.into()),
+                false => {
+                    finding.footprint = harness.runner.take_reads();
+                    Report::Judged(self.trial.take()?.0.into())
+                }
             },
         )
     }

@@ -177,14 +177,15 @@ impl Work for Surveying {
             Event::Ended(test) => self.end_test(*test, harness),
             // Cutting a test short can change what follows it, so the baseline is that of another run.
             Event::ClassEnded(_) if self.has_new_runaway && self.survey.baseline.can_kill() => {
-                *self = Surveying {
-                    curbed: std::mem::take(&mut self.curbed),
-                    ..Surveying::start(self.class, harness, list)
-                }
+                self.survey.footprint.add(&harness.runner.footprint());
+                let earlier = std::mem::replace(self, Surveying::start(self.class, harness, list));
+                self.curbed = earlier.curbed;
+                self.survey.footprint = earlier.survey.footprint;
             }
             Event::ClassEnded(_) => {
                 self.move_to(Phase(self.phase.0 + 1), harness, list);
                 self.survey.baseline.slept_nanos = harness.runner.slept_nanos();
+                self.survey.footprint.add(&harness.runner.footprint());
                 self.note_inspections(harness, catalogue);
                 self.note_rewritings(harness, list);
                 return Some(Report::Surveyed(self.finish().into()));

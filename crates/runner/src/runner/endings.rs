@@ -1,7 +1,6 @@
 //! Decides whether a test ends as its framework reports, or by an obstacle that it or an earlier test met.
 
 use super::Job;
-use crate::module::Module;
 use crate::obstacles::{Obstacle, with_change_of_java};
 use crate::{Outcome, Suite};
 
@@ -53,17 +52,10 @@ impl Job {
             .or_else(|| earlier?.aftermath(message))
             .unwrap_or_else(|| {
                 let mut message = with_change_of_java(message, cause, level);
-                if outcome == Outcome::Failed && !has_mutant && is_named(module, suite) {
+                if outcome == Outcome::Failed && !has_mutant && module.has_module_info {
                     message += OFF_THE_MODULE_PATH;
                 }
                 Obstacle::new(outcome, message)
             })
     }
-}
-
-/// Whether its tests have a `module-info` of their own. Such tests are often about modules.
-fn is_named(module: &Module, suite: &Suite) -> bool {
-    let folder = &module.working_directory;
-    let descriptor = format!("{folder}/src/test/java/module-info.java");
-    suite.deployment.files.iter().any(|it| it.0 == descriptor)
 }

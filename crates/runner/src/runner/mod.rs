@@ -3,6 +3,7 @@
 mod endings;
 mod job;
 mod questions;
+mod reading;
 mod renewal;
 mod steering;
 
@@ -10,11 +11,12 @@ use std::collections::VecDeque;
 
 use bytes::Bytes;
 use jarlab_jvm::{Allowance, Checkpoint, Hooks, Stop, Vm};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 pub use steering::{Fork, HookMap};
 
+use crate::footprint::Question;
 use crate::machine::Start;
 use crate::obstacles::Obstacle;
 use crate::{
@@ -22,6 +24,7 @@ use crate::{
 };
 use endings::Report;
 use job::{Job, Name};
+use reading::WarmUp;
 
 /// A few hundredths of a second.
 const SLICE_STEPS: u64 = 1_000_000;
@@ -74,7 +77,11 @@ pub struct Runner {
     packs: Packs,
     names: FxHashSet<String>,
     machine: Option<Machine>,
-    cold_modules: FxHashSet<usize>,
+    /// By module.
+    warm_ups: FxHashMap<usize, WarmUp>,
+    /// The module of the test class that was started last, and the keys of what that class has read.
+    latest_module: usize,
+    reads: FxHashSet<u64>,
     job: Option<Job>,
     events: VecDeque<Event>,
 }
@@ -90,7 +97,9 @@ impl Runner {
             suite,
             packs,
             machine: None,
-            cold_modules: FxHashSet::default(),
+            warm_ups: FxHashMap::default(),
+            latest_module: 0,
+            reads: FxHashSet::default(),
             job: None,
             events: VecDeque::new(),
         }
@@ -105,7 +114,8 @@ impl Runner {
     /// # Panics
     /// If the suite has no such class.
     pub fn start(&mut self, class: usize) {
-        assert!(class < self.suite.classes.len());
+        self.latest_module = self.suite.classes[class].module;
+        self.reads.clear();
         self.events.clear();
         self.budget = test_allowance(self.suite.settings.step_budget);
         self.job = Some(Job {
@@ -164,12 +174,13 @@ impl Runner {
             }
             // The old one goes first, so that the new one can have its memory.
             self.machine = None;
-            let start = match self.cold_modules.contains(&class.module) {
+            let warm_up = self.warm_ups.entry(class.module).or_default();
+            let start = match warm_up.is_cold {
                 true => Start::Cold,
-                false => Start::Warm(Default::default()),
+                false => Start::Warm,
             };
             let hooks = self.hook_map.as_ref();
-            return match machine::start(&self.suite, module, &self.packs, hooks, start.clone()) {
+            return match machine::start(&self.suite, module, &self.packs, hooks, start) {
                 Ok(mut vm) => {
                     vm.set_budget(DEFAULT_STEP_BUDGET);
                     self.machine = Some(Machine {
@@ -180,7 +191,7 @@ impl Runner {
                     });
                     true
                 }
-                Err(why) => self.give_up(job, Obstacle::new(Outcome::Unsupported, why)),
+                Err(why) => self.give_up_for_pack(job, why),
             };
         };
         if let Some(ready) = ready.as_ref().filter(|_| !job.is_under_way) {
@@ -213,6 +224,18 @@ impl Runner {
         std::mem::swap(&mut vm.hooks, hooks);
         let stop = vm.run(SLICE_STEPS);
         std::mem::swap(&mut vm.hooks, hooks);
+        let (reads, warm_up) = (
+            vm.take_reads(),
+            self.warm_ups.entry(class.module).or_default(),
+        );
+        match job.is_under_way {
+            true => self.reads.extend(reading::keys_of(&reads, &self.suite)),
+            false => warm_up.add(reads, &self.suite),
+        }
+        // The cause of a crash can be what earlier classes have left in the machine.
+        if matches!(stop, Stop::Crashed(_)) {
+            self.reads.insert(Question::Unrepeatable.key());
+        }
         match stop {
             Stop::Paused | Stop::Tripped => true,
             Stop::NeedsPack(name) => match self
@@ -220,9 +243,7 @@ impl Runner {
                 .get(&name)
                 .map(|pack| vm.supply_pack(&name, pack))
             {
-                Some(Err(error)) => {
-                    self.give_up(job, Obstacle::new(Outcome::Unsupported, error.to_string()))
-                }
+                Some(Err(error)) => self.give_up_for_pack(job, error.to_string()),
                 supplied => {
                     self.events
                         .extend(supplied.is_none().then(|| Event::NeedsPacks(vec![name])));
@@ -230,12 +251,13 @@ impl Runner {
                 }
             },
             Stop::HostCall(message) if message.first().is_some_and(|word| word == "refuse") => {
+                self.note(Question::Unrepeatable);
                 self.events.push_back(Event::Refused(message[1..].concat()));
                 false
             }
             Stop::HostCall(message) if job.is_under_way => self.hear(job, &message),
-            Stop::HostCall(_) if matches!(start, Start::Warm(has_loaded) if has_loaded.get()) => {
-                self.cold_modules.insert(class.module);
+            Stop::HostCall(_) if *start == Start::Warm && warm_up.has_loaded_application => {
+                warm_up.is_cold = true;
                 self.machine = None;
                 true
             }
@@ -243,6 +265,7 @@ impl Runner {
                 if message.first().is_some_and(|word| word == "next") {
                     vm.take_output();
                     vm.collect_garbage();
+                    warm_up.has_changed_mounts = vm.has_changed_mounts();
                     *ready = Some(vm.checkpoint());
                 }
                 vm.reply(Vec::new());
@@ -263,11 +286,19 @@ impl Runner {
         }
     }
 
+    /// A damaged pack is no fault of the project's, and may be whole the next time.
+    fn give_up_for_pack(&mut self, job: &mut Job, why: String) -> bool {
+        self.note(Question::Unrepeatable);
+        self.give_up(job, Obstacle::new(Outcome::Unsupported, why))
+    }
+
     fn hear(&mut self, job: &mut Job, message: &[String]) -> bool {
         let Some(Machine { vm, .. }) = &mut self.machine else {
             return false;
         };
-        if let Some(answer) = questions::answer(&self.suite, &self.names, job, message) {
+        if let Some(answer) =
+            questions::answer(&self.suite, &self.names, job, &mut self.reads, message)
+        {
             vm.reply(answer);
             return true;
         }
@@ -342,6 +373,9 @@ impl Runner {
             Some((running, _)) if cause == "memory" => running.clone(),
             _ => name,
         };
+        if cause.trim_start_matches("after ").starts_with("class") {
+            self.reads.insert(Question::OwnPackages.key());
+        }
         let report = Report {
             outcome,
             message,

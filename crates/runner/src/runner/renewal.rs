@@ -1,45 +1,43 @@
-//! Takes up edited test classes without starting Java again.
+//! Takes up edited tests without starting Java again.
 
-use jarlab_program::{Role, StoredFile};
+use jarlab_jvm::path_key;
 
 use super::Runner;
-use crate::{Suite, configures_junit};
+use crate::Suite;
 
 impl Runner {
-    /// `suite` differs from the runner's in its tests' class files alone. Abandons the class that is under way.
+    /// Keeps the machine if it would have started just the same on the new suite. Hooks stay as they are, so a runner
+    /// that has any needs the same application. Abandons the class that is under way.
     pub fn renew(&mut self, suite: Suite) {
         let earlier = std::mem::replace(&mut self.suite, suite);
         self.names = self.suite.names();
         self.job = None;
         self.events.clear();
-        // The checkpoint holds no class of the tests, unless JUnit or Mockito was told to load one as it started.
-        let mut paths = earlier.deployment.files.iter().map(|it| &it.0);
-        let is_reusable = earlier.modules == self.suite.modules
-            && !paths.any(|path| {
-                configures_junit(path) && (path.contains("junit") || path.contains("testng"))
-                    || configures_mockito(path)
-            });
-        match self.machine.as_mut().filter(|_| is_reusable) {
-            Some(machine) => {
-                test_class_files(&earlier).for_each(|(path, _)| machine.vm.unmount(path));
-                for (path, file) in test_class_files(&self.suite) {
-                    machine.vm.mount(path, file.clone());
-                }
+        let suite = &self.suite;
+        let has_changed = |key| earlier.digests().answer(key) != suite.digests().answer(key);
+        let machine = self.machine.as_mut().filter(|machine| {
+            let warm_up = self.warm_ups.get(&machine.module);
+            machine.ready.is_some()
+                && earlier.modules == suite.modules
+                && earlier.settings == suite.settings
+                && earlier.probed_files == suite.probed_files
+                && warm_up.is_some_and(|it| {
+                    !it.has_changed_mounts && !it.reads.iter().copied().any(has_changed)
+                })
+        });
+        let Some(machine) = machine else {
+            self.warm_ups.clear();
+            return self.drop_machine();
+        };
+        self.warm_ups.retain(|&module, _| module == machine.module);
+        let files = earlier.deployment.files.iter().map(|it| &it.0);
+        for path in files.chain(&earlier.deployment.folders) {
+            let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+            if let Some(stale) = (folders.chain([&**path])).find(|it| has_changed(path_key(it))) {
+                machine.vm.unmount(stale);
             }
-            None => self.drop_machine(),
         }
+        (machine.vm).mount_folder(&suite.modules[machine.module].working_directory);
+        suite.mount_on(&mut machine.vm);
     }
-}
-
-fn configures_mockito(path: &str) -> bool {
-    path.contains("/mockito-extensions/") || path.contains("/org/mockito/configuration/")
-}
-
-fn test_class_files(suite: &Suite) -> impl Iterator<Item = &(String, StoredFile)> {
-    let deployment = &suite.deployment;
-    deployment.files.iter().filter(|(path, _)| {
-        let mut entries = deployment.entries.iter();
-        path.ends_with(".class")
-            && entries.any(|it| it.role == Role::Tests && path.starts_with(&it.path))
-    })
 }

@@ -6,33 +6,28 @@ use bytes::Bytes;
 use jarlab_jvm::{
     Allowance, Checkpoint, Fingerprint, MethodProbes, ProbeSource, ProbedClass, Value, Vm,
 };
-use jarlab_program::bytecode::{ClassDefinition, Name};
+use jarlab_program::bytecode::Name;
 use jarlab_program::{Role, StoredFile};
 use rustc_hash::FxHashMap;
 
 use super::{Job, Machine, Runner};
 use crate::{Packs, Suite};
 
+/// A class file, and the hooks of each of its methods.
+type HookedClass = (Bytes, Vec<Option<MethodProbes>>);
+
 /// Numbers the instructions that have hooks, for whatever loader defines their class.
 #[derive(Clone, Default)]
 pub struct HookMap {
-    classes: Rc<FxHashMap<Bytes, Vec<Option<MethodProbes>>>>,
-    /// By name, the first class file of it.
-    files: Rc<FxHashMap<Name, Bytes>>,
+    classes: Rc<FxHashMap<Name, HookedClass>>,
     hooks: u32,
 }
 
 impl HookMap {
-    /// The hook of each instruction, which is given by its method's index and its own.
-    pub fn add(&mut self, class_file: &Bytes, instructions: &[(usize, u32)]) -> Vec<u32> {
-        let classes = Rc::make_mut(&mut self.classes);
-        let methods = classes.entry(class_file.clone()).or_insert_with(|| {
-            if let Ok(class) = ClassDefinition::parse(class_file) {
-                let files = Rc::make_mut(&mut self.files);
-                files.entry(class.name).or_insert(class_file.clone());
-            }
-            Vec::new()
-        });
+    /// The hook of each instruction, which is given by its method's index and its own. A name has one class file.
+    pub fn add(&mut self, name: &Name, file: &Bytes, instructions: &[(usize, u32)]) -> Vec<u32> {
+        let class = Rc::make_mut(&mut self.classes).entry(name.clone());
+        let (_, methods) = class.or_insert_with(|| (file.clone(), Vec::new()));
         let hook_of = |&(method, at): &(usize, u32)| {
             methods.resize(methods.len().max(method + 1), None);
             let probes = methods[method].get_or_insert_default();
@@ -45,11 +40,9 @@ impl HookMap {
     }
 
     pub(crate) fn source(&self) -> ProbeSource {
-        let HookMap { classes, files, .. } = self.clone();
-        Box::new(move |name, bytes| {
-            let namesake = files.get(name)?;
-            let own = classes.get_key_value(bytes);
-            let (file, methods) = own.or_else(|| classes.get_key_value(namesake))?;
+        let classes = self.classes.clone();
+        Box::new(move |name, _| {
+            let (file, methods) = classes.get(name)?;
             Some(ProbedClass {
                 file: file.clone(),
                 methods: methods.clone(),

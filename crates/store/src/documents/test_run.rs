@@ -166,6 +166,7 @@ impl TestRun {
             .map(|it| (it.class.into_live(), (it.tests, it.set_up)))
             .unzip();
         let mut results = Results::new(TestPlan {
+            digests: Default::default(),
             classes,
             probes: run.probes.into_live(),
             notes: run.notes,
