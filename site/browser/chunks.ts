@@ -26,6 +26,8 @@ const LARGE_FILE_BYTES = 1 << 18;
 const [SMALL_FILES_BITS, LARGE_FILE_BITS] = [17, 19];
 /** The page goes on while a read is under way, and this many bytes take a few milliseconds between two reads. */
 const READ_BYTES = 1 << 20;
+/** Each slice of a blob is a call to another process, so thousands at once would freeze the page. */
+const SLICES_PER_TASK = 100;
 
 /** A fixed pseudo-random number for each byte. With other numbers, nothing would be shared with earlier projects. */
 const GEARS = Int32Array.from({ length: 256 }, (_, byte) => {
@@ -40,10 +42,21 @@ export function indexOf(files: Named[]): FileIndex {
   return files.map(({ path, contents, modified }) => ({ path, size: contents.size, modified }));
 }
 
-export function filesIn(blobs: Blob[], index: FileIndex): Named[] {
-  const bytes = new Blob(blobs);
+export async function filesIn(blobs: Blob[], index: FileIndex): Promise<Named[]> {
+  const [bytes, files] = [new Blob(blobs), [] as Named[]];
   let end = 0;
-  return index.map(({ path, size, modified }) => ({ path, modified, contents: bytes.slice(end, (end += size)) }));
+  for (const { path, size, modified } of index) {
+    files.push({ path, modified, contents: bytes.slice(end, (end += size)) });
+    if (files.length % SLICES_PER_TASK === 0) await nextTask();
+  }
+  return files;
+}
+
+/** A timer would take a second in a hidden tab. */
+function nextTask(): Promise<unknown> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(null);
+  return new Promise((resolve) => (port1.onmessage = resolve)).finally(() => port1.close());
 }
 
 /** A chosen file is only a handle, which the next build makes unreadable. A private window would store just that handle. */
@@ -63,7 +76,7 @@ export async function copyIntoChunks(files: Named[]): Promise<{ files: Named[]; 
   }
   chunks.push(...(await cut(new Blob(small), SMALL_FILES_BITS)));
 
-  const copied = filesIn(chunks.map(({ contents }) => contents), index);
+  const copied = await filesIn(chunks.map(({ contents }) => contents), index);
   if (copied[0]) copies.set(copied[0].contents, { blobs: copied.map(({ contents }) => contents), chunks });
   return { files: copied, chunks };
 }

@@ -71,7 +71,7 @@ export async function read(id: string): Promise<{ entry: Entry; files: Named[]; 
   if (!listing || !blobs.every((blob) => blob !== undefined)) throw new Error(`This browser has lost the files of ${entry.title}. Open them again.`);
   const listed = (await listing.text().then(JSON.parse).catch(unreadable)) as FileIndex;
   const index = entry.hasUnicodeNames ? listed : [...listed.filter(({ path }) => path !== NAMES_AS_WRITTEN), { path: NAMES_AS_WRITTEN, size: 0 }];
-  return { entry: withoutLayout(entry), files: filesIn(blobs, index), documents: named.filter(({ path }) => !path.includes("/")) };
+  return { entry: withoutLayout(entry), files: await filesIn(blobs, index), documents: named.filter(({ path }) => !path.includes("/")) };
 }
 
 /** Gives copies that stay readable when the chosen files change, whether or not the store takes them. `create` copies those no further. */
