@@ -1,5 +1,7 @@
 //! Stored projects, as a front end reads and writes them.
 
+mod edits;
+mod format;
 mod html_report;
 mod project_files;
 mod reports;
