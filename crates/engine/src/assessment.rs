@@ -93,7 +93,7 @@ impl Owners<'_> {
     }
 }
 
-/// Of a class, with those folded into it.
+/// The coverage and the verdicts of a class, with the classes that are folded into it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Figures {
     pub coverage: Coverage,
@@ -101,7 +101,7 @@ pub struct Figures {
 }
 
 impl Figures {
-    /// With its unit: blocks stand in where a class was compiled without lines.
+    /// The coverage with its unit: blocks stand in where a class was compiled without lines.
     pub fn covered(&self) -> (Ratio, &'static str) {
         match self.coverage.lines.total {
             0 => (self.coverage.blocks, "block"),
@@ -140,9 +140,9 @@ impl Figures {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Assessment {
-    /// By class.
+    /// The figures of each class of the graph.
     pub classes: Vec<Figures>,
-    /// Those that have results, the most telling last.
+    /// The measures that have results, the most telling last.
     pub measures: Vec<Measure>,
 }
 
@@ -331,7 +331,7 @@ fn commonest_obstacle(results: &Results) -> Option<String> {
     Some(format!("{sentence}."))
 }
 
-/// From 1.
+/// The most important class has rank 1.
 pub fn importance_rank(problem: &Problem, class: ClassId) -> usize {
     let own = problem.importance[class.index()].value;
     1 + problem

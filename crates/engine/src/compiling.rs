@@ -3,7 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use jarlab_builds::libraries;
-pub use jarlab_javac::*;
+pub use jarlab_javac::{Build, BuildEvent, Built, COMPILED, Diagnostic, Failure, Report, some_of};
+pub(crate) use jarlab_javac::{
+    ClassPath, CompiledClass, Declarations, Event, Javac, Job, Layout, Options, Plan, Processors,
+    Source,
+};
 use jarlab_program::{InputFile, Part, Program, Role, Warning, is_overlay, overlay_path};
 
 use crate::EngineError;
@@ -66,7 +70,7 @@ fn own_files(files: &[InputFile]) -> Vec<InputFile> {
         .collect()
 }
 
-/// That of the build among these files, if there was one.
+/// The report of the build among these files, if there was one.
 pub fn build_report(files: &[InputFile]) -> Option<Report> {
     let overlay = files.iter().find(|it| is_compiled(&it.path))?;
     report_of(&Program::open(std::slice::from_ref(overlay)).ok()?)
@@ -111,7 +115,7 @@ pub(crate) fn report_of(program: &Program) -> Option<Report> {
     serde_json::from_slice(program.record(COMPILED)?).ok()
 }
 
-/// The same, with the libraries that are missing even if nothing was compiled: built tests need them too.
+/// The build's report, with the libraries that are missing even if nothing was compiled: built tests need them too.
 pub(crate) fn report_for_tests(program: &Program) -> Option<Report> {
     let report = report_of(program);
     let has_tests = (program.parts().iter()).any(|it| it.role == Role::Tests && it.classes > 0);
@@ -124,7 +128,7 @@ pub(crate) fn report_for_tests(program: &Program) -> Option<Report> {
     Some(fuller).filter(|it| !it.missing.is_empty()).or(report)
 }
 
-/// The program's own, and what no result may hide of the `report` on its sources.
+/// The program's own warnings, and what no result may hide of the `report` on its sources.
 pub(crate) fn warnings_of(program: &Program, report: Option<Report>) -> Vec<Warning> {
     let report = report.unwrap_or_default();
     let caveats = report

@@ -31,7 +31,7 @@ pub fn against_tests(
         .collect()
 }
 
-/// The same for the least adequacy, from 0 to 1.
+/// Checks a mutation run against the least adequacy, from 0 to 1.
 pub fn against_mutants(
     results: &MutationResults,
     threshold: f64,

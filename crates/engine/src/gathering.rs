@@ -87,7 +87,7 @@ pub struct Library {
     pub bytes: f64,
 }
 
-/// From the paths and the sizes of a Maven repository's files. The POMs that have no JAR are one row, which comes last.
+/// Lists the libraries from the paths and the sizes of a Maven repository's files. The POMs that have no JAR are one row, which comes last.
 pub fn libraries_among(files: &[(String, f64)]) -> Vec<Library> {
     let mut by_folder = BTreeMap::<&str, Library>::new();
     for (path, bytes) in files {

@@ -26,7 +26,7 @@ pub enum LimitedFile {
 }
 
 impl LimitedFile {
-    /// By the name of a file that was chosen by itself.
+    /// Finds the limit from the name of a file that was chosen by itself.
     pub fn of(name: &str) -> Option<LimitedFile> {
         let extension = name.rsplit_once('.')?.1.to_lowercase();
         matches!(

@@ -12,14 +12,14 @@ const SAME_COST: f64 = 1e-9;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Optimality {
     Proved,
-    /// It stubs this many edges that the user forbade to stub, so it is no solution at any cost.
+    /// The order stubs this many edges that the user forbade to stub, so it is no solution at any cost.
     BreaksRules(usize),
-    /// It stubs this many more inheritance or aggregation edges than the best known order, so costs do not compare.
+    /// The order stubs this many more inheritance or aggregation edges than the best known order, so costs do not compare.
     StrongStubs {
         inheritance: u32,
         aggregation: u32,
     },
-    /// It costs this much more than the proved optimum.
+    /// The order costs this much more than the proved optimum.
     AboveOptimum {
         excess: f64,
         optimum: f64,

@@ -92,7 +92,7 @@ impl Project {
         }
     }
 
-    /// Those of its table, if it has one.
+    /// The profiles of the project's table, if it has one.
     pub(crate) fn take_profiles(&mut self) -> Option<Profiles> {
         self.profiles.take()
     }

@@ -10,9 +10,9 @@ use crate::selecting::{self, Tool};
 /// What every export of one format has.
 #[derive(Clone, Copy, Debug)]
 pub enum Signature {
-    /// Its first text, after any byte order mark or quotation mark.
+    /// The file's first text, after any byte order mark or quotation mark.
     Start(&'static str),
-    /// Texts anywhere in it.
+    /// Texts anywhere in the file.
     Contents(&'static [&'static str]),
     /// A workbook with these sheets.
     Sheets(&'static [&'static str]),

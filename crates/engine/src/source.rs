@@ -15,14 +15,14 @@ use crate::{EngineError, Settings, compiling};
 /// What was made of the dropped files.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Inputs {
-    /// With the roles that were inferred; [`Settings::roles`] has the user's changes.
+    /// The parts, with the roles that were inferred; [`Settings::roles`] has the user's changes.
     pub parts: Vec<Part>,
     /// For a graph file: its format, and the files it was read from.
     pub graph_file: Option<(String, Vec<String>)>,
     /// Every application package with its number of classes, excluded ones too.
     pub packages: Vec<(String, u32)>,
     pub warnings: Vec<Warning>,
-    /// How its sources were compiled, and which libraries its tests lack. `None` if there is nothing to say of either.
+    /// How the sources were compiled, and which libraries the tests lack. `None` if there is nothing to say of either.
     pub compilation: Option<compiling::Report>,
 }
 
@@ -44,7 +44,7 @@ pub struct Reading {
 }
 
 impl Source {
-    /// With any table of test profiles that is among the files.
+    /// Also gives any table of test profiles that is among the files.
     pub fn open(files: &[InputFile]) -> Result<(Source, Option<ProfileTable>), EngineError> {
         let program = Program::open(files)?;
         let table = find_profile_table(&program)?;

@@ -25,7 +25,7 @@ pub struct Card {
     /// The greatest of its classes', from 0 to 1.
     pub importance: f64,
     pub is_package: bool,
-    /// In a shaded picture. It is `None` inside where there is nothing to measure.
+    /// The share that a shaded picture shows. The inner option is `None` where there is nothing to measure.
     pub share: Option<Option<f64>>,
 }
 

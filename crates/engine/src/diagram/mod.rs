@@ -37,7 +37,7 @@ pub struct PackageScope {
 pub struct Framing {
     pub focus: Focus,
     pub boxes: u32,
-    /// They are drawn even if the focus or the limit leaves them out.
+    /// These classes are drawn even if the focus or the limit leaves them out.
     pub extra_classes: Vec<ClassId>,
     /// What the boxes show in place of importance.
     pub shading: Option<Shading>,

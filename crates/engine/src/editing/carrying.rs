@@ -44,13 +44,13 @@ impl Edits {
             let kept = Vec::from_iter(drafts.filter(|it| self.draft(&it.file).is_some()));
             self.carried.extend(kept.into_iter().map(Carried::untried));
         } else if self.applied.roles != *roles && self.applied.classes().next().is_some() {
-            // A stored version may differ from this hash. Reports that were made under other roles never used that one.
+            // A version from an old document names only the reports made under the same roles. Others have this hash.
             self.applied.version = self.applied.hash_of_classes();
         }
         self
     }
 
-    /// Whether some have yet to be tried on this build.
+    /// Whether some carried texts have yet to be tried on this build.
     pub fn is_carrying(&self) -> bool {
         self.carried.iter().any(|it| it.obstacle.is_none())
     }
@@ -79,7 +79,7 @@ impl Edits {
         self.is_carrying().then(|| drafts.collect())
     }
 
-    /// Those with an error wait, so that the others can be tried without them. If none has one, all wait.
+    /// Carried texts with an error wait, so that the others can be tried without them. If none has one, all wait.
     pub fn hold_back(&mut self, rejection: &Rejection) {
         let error_in = |it: &Carried| {
             let mut errors = rejection.0.iter();

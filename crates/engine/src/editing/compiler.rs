@@ -49,13 +49,13 @@ pub struct Compiler {
     blank: Applied,
     javac: Javac,
     work: Option<Work>,
-    /// For the builds of a project whose tests did not compile, with the one that is under way.
+    /// The packs serve the builds of a project whose tests did not compile, and `mending` is the build under way.
     packs: Packs,
     mending: Option<(Result<Build, Rejection>, Vec<Draft>)>,
 }
 
 struct Work {
-    /// Its units are those that are done.
+    /// Holds the files that are compiled so far.
     applied: Applied,
     /// What javac has yet to be given, in one job for each set of options. The last is under way, once `has_job`.
     waiting: Vec<Vec<CompiledFile>>,
@@ -267,7 +267,7 @@ impl Compiler {
         })
     }
 
-    /// Of the files' classes as they are under `applied`, with the names of the outermost ones.
+    /// The outline of the files' classes as they are under `applied`, with the names of the outermost ones.
     fn outline(&self, files: &[TestFile], applied: &Applied) -> (Outline, Vec<String>) {
         let (mut outline, mut names) = (Outline::default(), Vec::new());
         let mut add = |name: &str, bytes: Vec<u8>| {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use jarlab_program::bytecode::{ClassDefinition, Constant, flags};
 
-/// Their values, by class and field.
+/// The values of compile-time constants, by class and field.
 #[derive(Default)]
 pub(super) struct Constants(BTreeMap<(String, String), String>);
 

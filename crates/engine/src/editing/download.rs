@@ -9,7 +9,7 @@ use zip::write::SimpleFileOptions;
 use super::{Draft, TestSources, encoded};
 use crate::{Download, EngineError};
 
-/// One file as it is, and several as a ZIP, each at its path in the folder or archive that it came from.
+/// Gives one file as it is, and several as a ZIP, each at its path in the folder or archive that it came from.
 pub fn download(drafts: &[Draft], sources: &TestSources) -> Result<Download, EngineError> {
     let bytes = |draft: &Draft| {
         let options = sources.layout.options_for(&draft.file.place);

@@ -27,7 +27,7 @@ pub struct FailingLine {
     pub file: Option<TestFile>,
     pub file_name: String,
     pub line: u32,
-    /// It and the lines around it, with their numbers. Empty without the source.
+    /// The line and those around it, with their numbers. Empty without the source.
     pub excerpt: Vec<(u32, String)>,
 }
 
@@ -39,7 +39,7 @@ struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// From `at loader/module/a.B.method(B.java:12)`, as `StackTraceElement.toString` writes it.
+    /// Reads `at loader/module/a.B.method(B.java:12)`, as `StackTraceElement.toString` writes it.
     fn read(text: &str) -> Option<Frame<'_>> {
         let (method, place) = text.trim().strip_prefix("at ")?.rsplit_once('(')?;
         let (file_name, line) = place.strip_suffix(')')?.rsplit_once(':')?;

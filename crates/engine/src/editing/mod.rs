@@ -30,9 +30,9 @@ use crate::compiling::{COMPILED, Options, is_compiled};
 /// The source of a test class or of its helpers, whether the project has it or the user has begun it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TestFile {
-    /// With the archives around it.
+    /// The file's path, with the archives around it.
     pub place: String,
-    /// From its package's root: `a/b/CTest.java`.
+    /// The file's path from the root of the packages: `a/b/CTest.java`.
     pub path: String,
 }
 
@@ -57,7 +57,7 @@ pub struct Draft {
 /// All that the user has typed in a project's tests.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Edits {
-    /// Of the files that differ from the project's, whether they compile or not.
+    /// The texts of the files that differ from the project's, whether they compile or not.
     pub drafts: Vec<Draft>,
     pub applied: Applied,
     /// By place, a hash of the text that each draft began with.
@@ -114,7 +114,7 @@ impl Edits {
         self.drafts.extend(text.map(|text| Draft { file, text }));
     }
 
-    /// Those with a draft or an applied edit, each once. The one that was typed in last comes first.
+    /// The files with a draft or an applied edit, each once. The one that was typed in last comes first.
     pub fn files(&self) -> Vec<TestFile> {
         let mut files = Vec::from_iter(self.drafts.iter().rev().map(|it| it.file.clone()));
         let undone = self.applied.drafts().into_iter().map(|it| it.file);
@@ -128,7 +128,7 @@ impl Edits {
         applied.len() == self.drafts.len() && applied.iter().all(|it| self.drafts.contains(it))
     }
 
-    /// The same of one file.
+    /// Whether the results are those of this file's text as it stands.
     pub fn has_run(&self, file: &TestFile) -> bool {
         let unit = self.applied.units.iter().find(|it| it.file == *file);
         unit.and_then(|it| it.text.as_deref()) == self.draft(file)
@@ -158,7 +158,7 @@ impl Edits {
         }
     }
 
-    /// Those whose file the project has changed since they began. `digests` are the [`TestSources`]'s.
+    /// The files that the project has changed since their drafts began. `digests` come from [`TestSources::digests`].
     pub fn outdated(&self, digests: &BTreeMap<String, String>) -> Vec<TestFile> {
         let is_outdated = |draft: &&Draft| {
             let both = self
@@ -190,12 +190,12 @@ impl Applied {
         self.units.is_empty()
     }
 
-    /// Whether it has mended tests that did not compile when the project was opened.
+    /// Whether the edits have mended tests that did not compile when the project was opened.
     pub fn mends_build(&self) -> bool {
         !self.build.is_empty()
     }
 
-    /// The texts that it was compiled from.
+    /// The texts that were compiled.
     pub fn drafts(&self) -> Vec<Draft> {
         let draft = |unit: &CompiledFile| {
             let (file, text) = (unit.file.clone(), unit.text.clone()?);
@@ -243,7 +243,7 @@ impl Applied {
         self.units.iter().flat_map(|unit| &unit.classes)
     }
 
-    /// The same for the classes in any order.
+    /// The hash does not depend on the order of the classes.
     fn hash_of_classes(&self) -> String {
         let hashes = self.classes().map(|class| xxh64(&class.bytes, 0));
         format!("{:016x}", hashes.fold(0, u64::wrapping_add))

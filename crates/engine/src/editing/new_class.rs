@@ -54,7 +54,7 @@ pub(super) fn is_named_after(test: &str, subject: &str) -> bool {
 }
 
 impl TestSources {
-    /// In the package of `class`, which has dots, under a name that is free and that Surefire takes.
+    /// A new test file in the package of `class`, which has dots, under a name that is free and that Surefire takes.
     pub(super) fn new_file(&self, class: &str, edited: &[TestFile]) -> TestFile {
         let subject = outermost(class).replace('.', "/");
         let is_free = |name: &String| {
@@ -72,7 +72,7 @@ impl TestSources {
         }
     }
 
-    /// That of the nearest tests, or where their build would have it.
+    /// The source folder of the nearest tests, or where their build would have it.
     fn source_root(&self, place: &str) -> String {
         let files = self.listed.iter().map(|it| &it.file);
         if let Some(file) = files.max_by_key(|it| shared_length(&it.place, place)) {
@@ -88,7 +88,7 @@ impl TestSources {
         format!("{project}{USUAL_ROOT}")
     }
 
-    /// For the framework that most of the nearest tests use.
+    /// The first text of a new file, for the framework that most of the nearest tests use.
     pub(super) fn beginning_of(&self, file: &TestFile) -> String {
         let nearness = |place: String| shared_length(&place, &file.place);
         let nearest = self.neighbour(&file.place).map(|it| nearness(it.place()));

@@ -17,7 +17,7 @@ use crate::compiling::{Diagnostic, Layout};
 use crate::testing::{open_program, outermost};
 use crate::wording::simple_name;
 
-/// Classes are named with dots.
+/// Which file the editor should open. Classes are named with dots.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum FileChoice {
     /// The test class of a mutant in `class`. `reaching` has the class of each test that reaches it.
@@ -44,15 +44,15 @@ pub struct Original {
 pub(super) struct Listed {
     pub file: TestFile,
     pub source: StoredFile,
-    /// The outermost ones, with slashes.
+    /// The file's outermost classes, with slashes.
     pub classes: Vec<String>,
 }
 
-/// Of the project's own files, without the edits.
+/// The test sources among the project's own files, without the edits.
 pub struct TestSources {
     pub(super) program: Program,
     pub(super) layout: Arc<Layout>,
-    /// Sorted by path.
+    /// The test files, sorted by path.
     pub(super) listed: Vec<Listed>,
     /// Why the tests' sources were left out, if they were.
     pub(super) errors: Option<Vec<Diagnostic>>,
@@ -132,7 +132,7 @@ impl TestSources {
         Some(bytes.map(|bytes| self.layout.options_for(&file.place).decode(&bytes)))
     }
 
-    /// Those that reach the mutant come first, then those that are named after its class, then those with more such tests.
+    /// The files with tests that reach the mutant come first, then those that are named after its class, then those with more such tests.
     fn test_of(&self, class: &str, reaching: &[String], edited: &[TestFile]) -> Option<TestFile> {
         let subject = simple_name(outermost(class));
         let home = self.place_of_application(class);

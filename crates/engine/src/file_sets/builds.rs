@@ -63,7 +63,7 @@ fn ignored(roles: &Roles) -> impl Iterator<Item = &String> {
     ignored.map(|it| it.0)
 }
 
-/// By place. `None` if nothing was compiled.
+/// The compiled class files by their places. `None` if nothing was compiled.
 fn compiled_classes(files: &[InputFile]) -> Option<BTreeMap<String, Option<Vec<u8>>>> {
     let overlay = files.iter().find(|it| is_compiled(&it.path))?;
     let entries = overlay.entries().unwrap_or_default();

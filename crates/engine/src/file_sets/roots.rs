@@ -6,7 +6,7 @@ use xxhash_rust::xxh64::Xxh64;
 
 use crate::{InputFile, NAMES_AS_WRITTEN, Role, is_added, is_overlay};
 
-/// Differs for any other files, and not for the same ones in another order or with what was made of them.
+/// A hash of the files that the user chose. It ignores their order, and whatever Jarlab has made of them.
 pub fn fingerprint(files: &[InputFile]) -> String {
     let hash = |file: &InputFile| {
         let mut hasher = Xxh64::new(file.path.len() as u64);
@@ -49,7 +49,7 @@ fn without_version(root: &str) -> String {
     format!("{}.{extension}", words.join("-"))
 }
 
-/// Without their versions.
+/// The roots of these paths, without their versions.
 pub fn roots_of<'a>(paths: impl Iterator<Item = &'a str>) -> BTreeSet<String> {
     let roots: BTreeSet<_> = paths.filter(|it| !is_added(it)).map(root_of).collect();
     roots.into_iter().map(without_version).collect()
@@ -87,9 +87,9 @@ pub fn merged<File>(
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likeness {
     Unlike,
-    /// They are its application and nothing new, so its other files still belong with them.
+    /// The dropped roots are the project's application and nothing new, so its other files still belong with them.
     Part,
-    /// They are its application and other things.
+    /// The dropped roots are the project's application and other things.
     Whole,
 }
 

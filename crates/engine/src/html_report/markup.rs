@@ -26,7 +26,7 @@ impl Markup {
         self.tags("</").tags(name).tags(">\n")
     }
 
-    /// Its own writer has escaped it.
+    /// The diagram's own writer has escaped its text.
     pub fn diagram(&mut self, diagram: &Diagram) {
         self.tags("<figure>").0 += &diagram.svg;
         self.tags("</figure>\n");

@@ -154,8 +154,8 @@ impl Findings<'_> {
                 shares => format!("{}. They cover {shares}.", results.summary()),
             }
         }));
-        lines.extend(self.mutants.as_ref().map(|campaign| {
-            let tally = campaign.tally(campaign.list.ids());
+        lines.extend(self.mutants.as_ref().map(|results| {
+            let tally = results.tally(results.list.ids());
             let so_far = if tally.pending > 0 { " so far" } else { "" };
             let score = tally.score().map(|it| {
                 format!(

@@ -16,17 +16,17 @@ use crate::testing::{Outcome, Ratio, TestResult, format_start};
 use crate::wording::{count, number, percent, simple_name};
 
 impl Findings<'_> {
-    /// Of all mutants, and of those that swap attributes and methods.
+    /// Writes the adequacy for all mutants, and for those that swap attributes and methods.
     pub fn adequacy(&self, html: &mut Markup) {
-        let Some(campaign) = &self.mutants else {
+        let Some(results) = &self.mutants else {
             return;
         };
-        let families = campaign.family_tallies().into_iter();
+        let families = results.family_tallies().into_iter();
         let members = families
             .filter(|it| it.0 == Family::Members)
             .map(|it| (MEMBERS_TITLE, it.1));
         html.tags("<div class=\"figures\">");
-        for (title, tally) in [("All mutants", campaign.tally(campaign.list.ids()))]
+        for (title, tally) in [("All mutants", results.tally(results.list.ids()))]
             .into_iter()
             .chain(members)
         {
@@ -60,16 +60,16 @@ impl Findings<'_> {
 
     pub fn changes(&self, html: &mut Markup, changes: &Changes) {
         let unjudged = MutationResults::default();
-        let (campaign, settings) = (
+        let (results, settings) = (
             self.mutants.as_ref().unwrap_or(&unjudged),
             &self.choices.mutants,
         );
         html.element("h2", "Since the earlier build");
-        html.list(changes.describe(campaign, settings));
-        let survivors = changes.new_survivors(campaign, settings);
+        html.list(changes.describe(results, settings));
+        let survivors = changes.new_survivors(results, settings);
         if !survivors.is_empty() {
             html.element("h3", &count(survivors.len(), "new survivor"));
-            mutant_table(html, campaign, survivors);
+            mutant_table(html, results, survivors);
         }
         let lapsed = changes
             .lapsed_marks
@@ -139,7 +139,7 @@ impl Findings<'_> {
         html.table(headings, rows);
     }
 
-    /// By class, from 1.
+    /// Each class's step in the order, from 1.
     fn steps(&self) -> Vec<usize> {
         let mut steps = vec![0; self.plan.order.len()];
         (1..)
@@ -218,7 +218,7 @@ impl Findings<'_> {
     }
 
     pub fn mutants(&self, html: &mut Markup) {
-        let Some(campaign) = &self.mutants else {
+        let Some(results) = &self.mutants else {
             html.element("p", "The mutants were not judged.");
             return;
         };
@@ -236,7 +236,7 @@ impl Findings<'_> {
                 operators.join(", ")
             ),
         );
-        if let left_out @ 1.. = campaign.left_out().count() {
+        if let left_out @ 1.. = results.left_out().count() {
             html.element(
                 "p",
                 &format!(
@@ -245,13 +245,13 @@ impl Findings<'_> {
                 ),
             );
         }
-        let classes = campaign
+        let classes = results
             .list
             .classes
             .iter()
             .filter(|it| !it.mutants.is_empty());
         let mut classes: Vec<_> = classes
-            .map(|class| (class, campaign.tally(class.mutants.clone().map(MutantId))))
+            .map(|class| (class, results.tally(class.mutants.clone().map(MutantId))))
             .collect();
         classes.sort_by_key(|(_, it)| {
             std::cmp::Reverse((it.count(Verdict::Survived), it.count(Verdict::NotCovered)))
@@ -259,13 +259,7 @@ impl Findings<'_> {
         for (class, tally) in classes {
             html.folded(
                 &format!("{}, {}", class.name, describe_tally(tally)),
-                |html| {
-                    mutant_table(
-                        html,
-                        campaign,
-                        class.mutants.clone().map(MutantId).collect(),
-                    )
-                },
+                |html| mutant_table(html, results, class.mutants.clone().map(MutantId).collect()),
             );
         }
     }
@@ -314,15 +308,15 @@ impl Findings<'_> {
     }
 }
 
-fn mutant_table(html: &mut Markup, campaign: &MutationResults, mut mutants: Vec<MutantId>) {
-    let list = &campaign.list;
-    mutants.sort_by_key(|&id| (campaign.verdict(id).is_none(), campaign.verdict(id)));
+fn mutant_table(html: &mut Markup, results: &MutationResults, mut mutants: Vec<MutantId>) {
+    let list = &results.list;
+    mutants.sort_by_key(|&id| (results.verdict(id).is_none(), results.verdict(id)));
     let row = |id| {
-        let verdict = campaign.verdict(id);
-        let why = match (verdict, campaign.kills(id).first()) {
-            (_, Some(kill)) => Some(campaign.test(kill.test).id.to_string()),
-            (Some(Verdict::Equivalent), _) => campaign.note(id).map(str::to_owned),
-            _ => describe_survival(campaign, id),
+        let verdict = results.verdict(id);
+        let why = match (verdict, results.kills(id).first()) {
+            (_, Some(kill)) => Some(results.test(kill.test).id.to_string()),
+            (Some(Verdict::Equivalent), _) => results.note(id).map(str::to_owned),
+            _ => describe_survival(results, id),
         };
         [
             verdict.map_or("not judged", Verdict::name).to_owned(),

@@ -6,7 +6,12 @@ mod survival;
 
 use std::collections::BTreeMap;
 
-pub use jarlab_mutation::*;
+pub use jarlab_mutation::{
+    Campaign, Catalogue, Diff, Example, Failure, Family, Judge, JudgingTest, Kill, Location,
+    Mutant, MutantId, MutantList, MutantResult, MutantSettings, MutatedClass, MutationPlan,
+    MutationResults, Operator, Partition, PartitionMember, Partitions, Priority, Progress, Report,
+    ResultParts, RunSettings, Survival, Tally, Task, TestKey, Verdict,
+};
 use jarlab_program::{InputFile, Role};
 
 pub use exports::{Excerpts, MutationExport};

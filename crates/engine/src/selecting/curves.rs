@@ -9,11 +9,11 @@ use super::{Budget, Method, Retention, SelectionSettings, Selector, Share};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Curve {
     pub method: Method,
-    /// By budget, as far as they are done: the mean over the seeds. `None` where the method cannot keep to it.
+    /// The mean over the seeds, for each budget that is done. `None` where the method cannot keep to it.
     pub points: Vec<Option<Retention>>,
 }
 
-/// It advances by one method and budget at a time, so that a worker can answer in between.
+/// A comparison advances by one method and budget at a time, so that a worker can answer in between.
 pub struct Comparison {
     selector: Rc<Selector>,
     settings: SelectionSettings,

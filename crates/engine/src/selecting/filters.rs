@@ -47,11 +47,11 @@ pub struct Filter {
     pub text: String,
     /// Every test that the tool will run, or report as skipped.
     pub runs: Vec<TestIndex>,
-    /// Those of them that are not selected.
+    /// The tests that the filter runs although they are not selected.
     pub extra: Vec<TestIndex>,
-    /// Selected tests that it cannot be told to run.
+    /// Selected tests that the tool cannot be told to run.
     pub unreachable: Vec<TestIndex>,
-    /// Whether it names methods only because selected tests depend on them.
+    /// Whether the filter names methods only because selected tests depend on them.
     pub has_prerequisites: bool,
     pub has_testng: bool,
 }
@@ -304,7 +304,7 @@ fn maven(all: &[Named], selected: &[&Test]) -> (String, Vec<TestIndex>) {
         .iter()
         .map(|(class, methods)| format!("{class}#{}", methods.join("+")))
         .collect();
-    // It looks for a class's path in every folder.
+    // The tool looks for a class's path in every folder.
     let takes_class = |pattern: &str, class: &str| {
         let mut starts = [0]
             .into_iter()

@@ -245,7 +245,7 @@ struct MutantJson {
     killed_by: Vec<String>,
 }
 
-/// From the output of `jarlab mutate --matrix --json`.
+/// Reads the kills from the output of `jarlab mutate --matrix --json`.
 pub fn kills_from_json(bytes: &[u8]) -> Result<Kills, serde_json::Error> {
     let report: MutationJson = serde_json::from_slice(bytes)?;
     if !report.matrix {

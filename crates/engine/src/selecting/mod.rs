@@ -11,7 +11,14 @@ mod session;
 mod static_users;
 mod table;
 
-pub use jarlab_selection::*;
+pub use jarlab_selection::{
+    Budget, FunctionId, Kills, Method, Profiles, Reason, Retention, SelectionConstraints,
+    SelectionSettings, Share, Status, Test, TestIndex,
+};
+use jarlab_selection::{
+    Explanation, Feature, FeatureKind, Function, KilledMutant, Pick, Reach, Selection, Selector,
+    Sparse, StaticUsers, TestPlacement, Trace,
+};
 
 pub use curves::{Comparison, Curve};
 pub use filters::{Filter, Tool};

@@ -30,7 +30,7 @@ pub struct MissedMutant {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct SelectionOutcome {
-    /// With the method that was really used.
+    /// The settings, with the method that was really used.
     pub settings: SelectionSettings,
     pub picks: Vec<Pick>,
     /// By test: its index among the picks.

@@ -33,7 +33,7 @@ pub enum Reply {
     Selected(Result<Box<SelectionOutcome>, String>),
     /// Every [`Request::Draw`] gets one.
     Drawn(Option<Picture>),
-    /// With whether they are whole.
+    /// The curves so far, and whether they are complete.
     Compared(Vec<Curve>, bool),
     Filters(Vec<Filter>),
     Exported(Download),
@@ -42,7 +42,7 @@ pub enum Reply {
 #[derive(Default)]
 pub struct Service {
     table: Option<SelectionSession>,
-    /// It hides the table.
+    /// The profiles of a run of the tests, which take precedence over a table.
     run: Option<SelectionSession>,
     comparison: Option<Comparison>,
 }

@@ -25,7 +25,7 @@ pub enum Export {
 pub struct SelectionSession {
     profiles: Rc<Profiles>,
     kills: Option<Kills>,
-    /// It lasts for as long as the constraints and the kills do.
+    /// The selector lasts for as long as the constraints and the kills do.
     selector: Option<Rc<Selector>>,
     latest: Option<Latest>,
 }
@@ -59,7 +59,7 @@ impl SelectionSession {
         }
     }
 
-    /// They count from the next selection on.
+    /// The kills count from the next selection on.
     pub fn set_kills(&mut self, kills: Option<Kills>) {
         (self.kills, self.selector) = (kills, None);
     }
@@ -88,7 +88,7 @@ impl SelectionSession {
         &mut self,
         mut settings: SelectionSettings,
     ) -> Result<&SelectionOutcome, EngineError> {
-        // It goes first, so that the new one can have its memory.
+        // The earlier selection is dropped first, so that the new one can have its memory.
         let earlier = self
             .latest
             .take()

@@ -8,7 +8,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jarlab_program::{InputFile, PartId, Program, Role};
-pub use jarlab_runner::*;
+use jarlab_runner::STEPS_PER_MILLISECOND;
+pub use jarlab_runner::{
+    Block, Branch, Coverage, Event, Footprint, InputDigests, Listing, ListingLine, Outcome, Packs,
+    ProbeId, ProbeMap, ProbedClass, ProbedMethod, Profile, Ratio, Runner, Suite, TestClass, TestId,
+    TestKind, TestResult, TestSettings, Totals, digest, outermost,
+};
 use serde::{Deserialize, Serialize};
 
 pub use report::{TestReport, describe_coverage};

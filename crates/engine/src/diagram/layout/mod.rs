@@ -41,14 +41,14 @@ pub struct Layout {
     pub width: f64,
     pub height: f64,
     pub centres: Vec<Point>,
-    /// By link, from its source to its target.
+    /// Each link's route, from its source to its target.
     pub routes: Vec<Vec<Point>>,
 }
 
 /// A place in a row: first the boxes, then the gaps where a line passes through.
 struct Slot {
     row: usize,
-    /// With the space around it.
+    /// The slot's width, with the space around it.
     width: f64,
     is_box: bool,
     above: Vec<usize>,
@@ -142,7 +142,7 @@ pub fn arrange(sizes: &[Size], links: &[Link], ranks: &[usize]) -> Layout {
     }
 }
 
-/// From the rim of the first box, through the top and bottom of each row between, to the rim of the last.
+/// A route goes from the rim of the first box, through the top and bottom of each row between, to the rim of the last.
 fn route(chain: &[usize], centres: &[Point], box_height: f64) -> Vec<Point> {
     let (start, end) = (centres[chain[0]], centres[chain[chain.len() - 1]]);
     let reach = (box_height / 2.0).copysign(end.y - start.y);
@@ -200,9 +200,9 @@ fn spread_ports(node: usize, centre: Point, width: f64, links: &[Link], routes: 
         ports.sort_by(|a, b| a.0.total_cmp(&b.0));
         let count = ports.len() as f64;
         let gap = PORT_GAP.min((right - left) / (count - 1.0).max(1.0));
-        let wishes: Vec<_> = ports
+        let preferences: Vec<_> = ports
             .iter()
-            .map(|port| spacing::Wish {
+            .map(|port| spacing::Preference {
                 x: port.0.clamp(left, right),
                 weight: 1.0,
                 width: gap,
@@ -210,7 +210,7 @@ fn spread_ports(node: usize, centre: Point, width: f64, links: &[Link], routes: 
             .collect();
         for ((place, x), (_, port)) in (0..)
             .map(f64::from)
-            .zip(spacing::closest_apart(&wishes))
+            .zip(spacing::closest_apart(&preferences))
             .zip(ports)
         {
             port.x = x

@@ -5,7 +5,7 @@ use super::Slot;
 const SWEEPS: usize = 40;
 const MOST_STRETCH: f64 = 1.6;
 
-pub struct Wish {
+pub struct Preference {
     pub x: f64,
     pub weight: f64,
     pub width: f64,
@@ -15,12 +15,12 @@ pub struct Wish {
 pub fn place(slots: &[Slot], rows: &[Vec<usize>], margin: f64, room: f64) -> Vec<f64> {
     let mut across = vec![0.0; slots.len()];
     for row in (0..SWEEPS).flat_map(|_| rows.iter().chain(rows.iter().rev())) {
-        let wishes: Vec<Wish> = row
+        let preferences: Vec<Preference> = row
             .iter()
-            .map(|&slot| wish(&slots[slot], slots, &across))
+            .map(|&slot| preference(&slots[slot], slots, &across))
             .collect();
         row.iter()
-            .zip(closest_apart(&wishes))
+            .zip(closest_apart(&preferences))
             .for_each(|(&slot, x)| across[slot] = x);
     }
     let extent = |across: &[f64]| {
@@ -38,7 +38,7 @@ pub fn place(slots: &[Slot], rows: &[Vec<usize>], margin: f64, room: f64) -> Vec
     across.iter().map(|x| x - left + margin).collect()
 }
 
-fn wish(slot: &Slot, slots: &[Slot], across: &[f64]) -> Wish {
+fn preference(slot: &Slot, slots: &[Slot], across: &[f64]) -> Preference {
     // A faint pull to the middle keeps unconnected parts together.
     let (mut sum, mut weight) = (0.0, 0.05);
     for &other in slot.above.iter().chain(&slot.below) {
@@ -51,7 +51,7 @@ fn wish(slot: &Slot, slots: &[Slot], across: &[f64]) -> Wish {
         sum += pull * across[other];
         weight += pull;
     }
-    Wish {
+    Preference {
         x: sum / weight,
         weight,
         width: slot.width,
@@ -59,20 +59,20 @@ fn wish(slot: &Slot, slots: &[Slot], across: &[f64]) -> Wish {
 }
 
 /// The least-squares positions that keep the order and do not overlap. Exact and linear, by pooling adjacent violators.
-pub fn closest_apart(wishes: &[Wish]) -> Vec<f64> {
+pub fn closest_apart(preferences: &[Preference]) -> Vec<f64> {
     struct Pool {
         origin: f64,
         weight: f64,
         members: usize,
     }
     let (mut pools, mut offsets, mut filled) = (Vec::<Pool>::new(), Vec::new(), 0.0);
-    for wish in wishes {
-        let offset = filled + wish.width / 2.0;
-        filled += wish.width;
+    for preference in preferences {
+        let offset = filled + preference.width / 2.0;
+        filled += preference.width;
         offsets.push(offset);
         let mut pool = Pool {
-            origin: wish.x - offset,
-            weight: wish.weight,
+            origin: preference.x - offset,
+            weight: preference.weight,
             members: 1,
         };
         while let Some(last) = pools.pop_if(|last| last.origin > pool.origin) {

@@ -43,14 +43,14 @@ pub enum Axes {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Framing {
     pub axes: Axes,
-    /// Of the frame.
+    /// The width and the height of the frame.
     pub size: (f64, f64),
     /// Where the whole picture lies in the frame: its corner, and its size as a multiple of the frame's.
     pub origin: (f64, f64),
     pub zoom: f64,
-    /// Of K-means. `None` shows the selection.
+    /// The step of K-means to show. `None` shows the selection.
     pub step: Option<u32>,
-    /// The one to bring out.
+    /// The cluster to highlight.
     pub cluster: Option<u32>,
 }
 
@@ -66,11 +66,11 @@ pub struct Picture {
     pub svg: String,
     /// The tests in view.
     pub spots: Vec<PlotPoint>,
-    /// Of a step of K-means.
+    /// What happens in the step of K-means that is shown.
     pub narration: String,
 }
 
-/// In the order of painting.
+/// The kinds of symbol, in the order of painting.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Glyph {
     Spoke,
@@ -81,7 +81,7 @@ enum Glyph {
     Failing,
 }
 
-/// Whether it is brought out, its kind, and its hue.
+/// Whether a layer is highlighted, its kind of symbol, and its hue.
 type Layer = (bool, Glyph, Option<u32>);
 
 #[derive(Default)]

@@ -4,9 +4,9 @@ use super::super::Trace;
 use crate::wording::count;
 
 pub struct SelectionStage {
-    /// By candidate. `None` before the first assignment.
+    /// Each candidate's cluster. `None` before the first assignment.
     pub clusters: Option<Vec<u32>>,
-    /// By cluster.
+    /// Each cluster's centre.
     pub centres: Vec<[f64; 2]>,
     pub narration: String,
 }

@@ -144,7 +144,7 @@ impl<'a> Reader<'a> {
         )
     }
 
-    /// In the order of their numbers, whatever that of the rows. Also gives each number's function.
+    /// The functions in the order of their numbers, whatever that of the rows. Also gives each number's function.
     fn functions(
         &self,
         rows: &[&'a Row],
