@@ -37,7 +37,7 @@ pub struct MutatedClass {
     /// With dots.
     pub name: String,
     pub source_file: Option<String>,
-    /// Those written in this class: indexes of [`MutantList::mutants`]. It may be empty.
+    /// The mutants that are written in this class: indexes of [`MutantList::mutants`]. The range may be empty.
     pub mutants: Range<u32>,
 }
 
@@ -53,7 +53,7 @@ pub struct Location {
     pub lambda: Option<String>,
     /// `None` if the class was compiled without lines.
     pub line: Option<u16>,
-    /// Of its first copy, in that method's code. For a lambda's body, of where the lambda is made.
+    /// The offset of the first copy, in that method's code. For a lambda's body, of where the lambda is made.
     pub offset: u16,
     /// For a member swap, the member's bare name. Otherwise a few words or signs.
     pub original: String,
@@ -61,7 +61,7 @@ pub struct Location {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Mutant {
-    /// The same for as long as its method's code is, whatever the compiler or the rest of the class.
+    /// The id stays the same for as long as its method's code does, whatever the compiler or the rest of the class.
     pub id: String,
     pub operator: Operator,
     /// An index of [`MutantList::locations`].

@@ -26,7 +26,7 @@ impl Family {
     }
 }
 
-/// Those of the family `object` have the names that muJava gave them.
+/// The operators of the family `object` have the names that muJava gave them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Operator {

@@ -1,5 +1,4 @@
 //! What became of a mutant, and the adequacy of the tests.
-//! Projects store these types as JSON, so their names and fields are part of that format.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,7 +10,7 @@ use crate::{Family, MutantId, MutantList};
 pub enum Verdict {
     Survived,
     NotCovered,
-    /// No test kills it, but some could not run on it. It counts as alive.
+    /// No test kills the mutant, but some could not run on it. It counts as alive.
     NotJudged,
     Timeout,
     Killed,
@@ -52,7 +51,7 @@ pub struct Kill {
     pub timed_out: bool,
 }
 
-/// Values, as Java would write them, at a moment when a mutant strayed from the original.
+/// Values, as Java would write them, at a moment when a mutant infected the state.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Example {
     /// What the two attributes held when the original was read.
@@ -66,7 +65,7 @@ pub enum Example {
         original: String,
         replacement: String,
     },
-    /// Those of a sign that was replaced.
+    /// The operands of a sign that was replaced.
     Operands([String; 2]),
     /// What the original returned, or negated.
     Value(String),
@@ -76,14 +75,14 @@ pub enum Example {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Survival {
     NeverReached,
-    /// Whenever it was reached, it gave the same value as the original.
+    /// Whenever the mutant was reached, it gave the same value as the original.
     SameValues,
-    /// It did something else than the original, first in this test, and no test noticed.
+    /// The mutant did something else than the original, first in this test, and no test noticed.
     Unnoticed {
         test: TestKey,
         example: Option<Example>,
     },
-    /// It needed something unsupported, or workers broke down on it, so some of the tests that reach it never judged it.
+    /// The mutant needed something unsupported, or workers broke down on it, so some of the tests that reach it never judged it.
     NotJudged,
 }
 
@@ -95,7 +94,7 @@ pub struct Tally {
 }
 
 impl Tally {
-    /// Without the families that have none of them.
+    /// Without the families that have none of these mutants.
     pub fn by_family(
         list: &MutantList,
         verdicts: impl Iterator<Item = (MutantId, Option<Verdict>)>,
@@ -119,7 +118,7 @@ impl Tally {
         self.count(Verdict::Killed) + self.count(Verdict::Timeout)
     }
 
-    /// Those that have a verdict.
+    /// How many mutants have a verdict.
     pub fn judged(&self) -> usize {
         self.counts.iter().sum()
     }

@@ -13,7 +13,7 @@ const SERVICES: &str = "target/services-of-module-info";
 
 pub(crate) struct ClassPath<'a> {
     pub entries: Vec<&'a ClassPathEntry>,
-    /// Those of the entries, with the folders of resources that go with them.
+    /// The paths of the entries, with the folders of resources that go with them.
     pub paths: Vec<String>,
 }
 

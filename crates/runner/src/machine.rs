@@ -23,7 +23,7 @@ const ABORT_CATCHERS: [&str; 8] = [
     "jarlab/",
 ];
 
-/// It would rethrow an `OutOfMemoryError` through JUnit, and end every test of the class.
+/// This method would rethrow an `OutOfMemoryError` through JUnit, and end every test of the class.
 const RETHROWER: (&str, &str) = (
     "org/junit/platform/commons/util/UnrecoverableExceptions",
     "rethrowIfUnrecoverable",

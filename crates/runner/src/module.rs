@@ -23,7 +23,7 @@ const LAUNCHER: &str = "org/junit/platform/launcher/Launcher";
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Platform {
     pub pack: &'static str,
-    /// Its parts only work with others of their own version. So unless the project has all, it uses ours.
+    /// The platform's parts only work with others of their own version. So unless the project has all, it uses ours.
     pub overrides_project: bool,
 }
 
@@ -32,13 +32,13 @@ pub(crate) struct Module {
     pub project: Option<String>,
     pub working_directory: String,
     pub class_path: Vec<String>,
-    /// These four are the build's, with the user's settings over them.
+    /// The properties, the environment and the tags are the build's, with the user's settings over them.
     pub properties: Vec<(String, String)>,
     pub environment: BTreeMap<String, String>,
     pub included_tags: Vec<String>,
     pub excluded_tags: Vec<String>,
     pub encapsulation: Option<Encapsulation>,
-    /// Those whose tests run, of those that are there.
+    /// The frameworks whose tests run, of those that are there.
     pub frameworks: Frameworks,
     pub has_junit4: bool,
     /// The project's is older than 4.6, which our driver needs, so the bundled one comes first.

@@ -149,7 +149,7 @@ fn read(class: &ClassDefinition, method: &MemberDefinition) -> Option<(Code, Aut
 fn is_written(class: &ClassDefinition, method: &MemberDefinition, code: &Code) -> bool {
     let is_made =
         method.has(flags::SYNTHETIC | flags::BRIDGE) && !method.name.starts_with("lambda$");
-    // It is there so that nobody calls it.
+    // Such a constructor is there so that nobody calls it.
     let forbids_instances =
         method.is("<init>", "()V") && method.has(flags::PRIVATE) && code.len() == 3;
     !(is_made

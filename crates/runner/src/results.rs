@@ -19,9 +19,9 @@ impl fmt::Display for TestId {
 #[serde(rename_all = "snake_case")]
 pub enum Outcome {
     Failed,
-    /// It ran out of steps or of memory, or waited for ever.
+    /// The test ran out of steps or of memory, or waited for ever.
     OverBudget,
-    /// It needs something that is not here.
+    /// The test needs something that is not here.
     Unsupported,
     Skipped,
     Passed,

@@ -310,7 +310,7 @@ impl Suite {
                     self.add_modules(program, layout, paths, &project, &[TestTask::default()]);
                     self.modules.len() - 1
                 });
-            // One that is named as a program is not looked through for JUnit's tests as well.
+            // A class that is named as a program is not looked through for JUnit's tests as well.
             self.classes.retain(|class| class.name != name);
             self.classes.push(TestClass {
                 name,

@@ -22,7 +22,7 @@ const ANNOTATIONS: &str = "Lorg/testng/annotations/";
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Surroundings {
     pub companions: Vec<String>,
-    /// One that only the user has included runs outside the build's suite.
+    /// A class that only the user has included runs outside the build's suite.
     pub is_in_suite_file: bool,
 }
 
@@ -36,7 +36,7 @@ pub(crate) struct Member {
     depends_on_methods: bool,
     /// The classes that declare methods for before or after a suite or a group.
     suite_set_up: BTreeSet<String>,
-    /// Those that declare such methods for a `<test>`, or listeners.
+    /// The classes that declare such methods for a `<test>`, or listeners.
     part_set_up: BTreeSet<String>,
     /// Classes, and what may be the classes of methods in texts. With slashes.
     mentions: BTreeSet<String>,

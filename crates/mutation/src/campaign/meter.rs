@@ -1,6 +1,6 @@
 //! Estimates how much of the judging is done, in clean steps.
 
-/// A mutant that dies in a class has run about this part of the tests in which it strays there.
+/// A mutant that dies in a class has run about this part of the tests that it infects there.
 const KILL_DIVISOR: u64 = 2;
 /// What a visit costs beside its tests. The light visits come first, and would otherwise seem to take their time for nothing.
 pub(super) const STEPS_PER_VISIT: u64 = 30_000;
@@ -8,10 +8,10 @@ pub(super) const STEPS_PER_VISIT: u64 = 30_000;
 #[derive(Debug, Default)]
 pub(super) struct Meter {
     spent: u64,
-    /// Of the whole routes of the mutants that have met no class yet, and of those that have.
+    /// The steps of the whole routes: of the mutants that have visited no class yet, and of those that have.
     fresh: u64,
     begun: u64,
-    /// Of what remains for those that have begun and are alive.
+    /// The steps that remain for the mutants that have begun and are alive.
     ahead: u64,
 }
 

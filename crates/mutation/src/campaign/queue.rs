@@ -1,6 +1,6 @@
 //! Which mutants are judged next, and together.
 //!
-//! They enter in waves, one from each mutated class in turn, so that early figures stand for the whole.
+//! Mutants enter in waves, one from each mutated class in turn, so that early figures stand for the whole.
 //! Within a wave, all that wait for one test class share its clean run.
 
 use std::collections::BTreeMap;
@@ -14,14 +14,14 @@ const LARGEST_WAVE: usize = 4_000;
 /// Fresh mutants come first, and then light test classes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Turn {
-    /// Also for a heavy class, which all its mutants meet together.
+    /// Also true for a heavy class, which all its mutants visit together.
     pub is_later_visit: bool,
     pub rank: u32,
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Queue {
-    /// The next one is last.
+    /// The mutants that no wave has taken in yet. The next one is last.
     outside: Vec<MutantId>,
     wave: usize,
     pub waiting: BTreeMap<Turn, Vec<MutantId>>,
@@ -52,7 +52,7 @@ impl Queue {
     }
 }
 
-/// In an order of which every beginning is spread over the whole class.
+/// The mutants in an order of which every beginning is spread over the whole class.
 fn spread(mutants: &[MutantId]) -> impl Iterator<Item = MutantId> {
     let mut indexes: Vec<usize> = (0..mutants.len()).collect();
     indexes.sort_by_key(|&index| (index as u32).reverse_bits());

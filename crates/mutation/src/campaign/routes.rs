@@ -1,4 +1,5 @@
-//! The order in which each mutant meets the test classes. It is fixed, so its killer is the same on any number of workers.
+//! The order in which each mutant meets the test classes. The order is fixed, so a mutant's killer
+//! is the same on any number of workers.
 //!
 //! First comes the class that is likeliest to kill it cheaply. The rest follow from light to heavy, in one order for
 //! all mutants, so that the survivors can share each clean run.
@@ -18,7 +19,7 @@ const NAMESAKE_BONUS: u64 = 4;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Visit {
     pub class: u32,
-    /// Of its survey: where the mutant strays. `None` if it never does.
+    /// The set of the class's survey in which the mutant may infect the state. `None` if it never does.
     set: Option<u32>,
 }
 
@@ -94,7 +95,7 @@ impl Routes {
         self.by_mutant.get(mutant.0 as usize).map_or(&[], |it| it)
     }
 
-    /// The clean steps of the phases in which the mutant strays.
+    /// The clean steps of the phases in which the mutant may infect the state.
     pub fn steps(&self, visit: Visit) -> u64 {
         let steps = &self.set_steps[visit.class as usize];
         visit.set.map_or(0, |set| steps[set as usize])

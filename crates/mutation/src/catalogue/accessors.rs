@@ -23,7 +23,7 @@ pub fn named(owner: &ClassDefinition, descriptor: &str) -> MemberReference {
     }
 }
 
-/// One that only calls the method. That of a constructor takes a `null` after its arguments.
+/// An accessor that only calls the method. The accessor of a constructor takes a `null` after its arguments.
 pub fn of_method(owner: &ClassDefinition, method: &MemberDefinition) -> MemberReference {
     match &*method.name {
         "<init>" => MemberReference {
@@ -74,7 +74,7 @@ pub fn add_for_method(
     )
 }
 
-/// It loads the parameters of the descriptor `passed`, does its `work` on them, and returns.
+/// The new accessor loads the parameters of the descriptor `passed`, does its `work` on them, and returns.
 pub fn add(
     owner: &mut ClassDefinition,
     accessor: &MemberReference,

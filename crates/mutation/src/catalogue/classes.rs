@@ -242,7 +242,7 @@ impl Classes {
         iter::successors(parent(class), move |it| parent(it)).take(MAX_NESTING)
     }
 
-    /// Those of the application at any depth, by name.
+    /// The application's subclasses at any depth, by name.
     pub fn subclasses(&self, name: &Name) -> &[Rc<Class>] {
         let index = self.subclasses.get_or_init(|| {
             let mut index = FxHashMap::<_, Vec<_>>::default();

@@ -7,7 +7,7 @@ use jarlab_program::bytecode::{Instruction, MemberDefinition, disassemble};
 use serde::{Deserialize, Serialize};
 
 use super::classes::Class;
-use super::code::{Access, Route};
+use super::code::{Access, AccessPath};
 use super::edit::{Change, Edit};
 use super::source::SourceFile;
 use super::{Address, Catalogue, Mutation};
@@ -87,7 +87,7 @@ fn disassembled_swap(address: &Address, replacement: &MemberDefinition) -> Disas
         (Access::Read, _) => "read",
         (Access::Write, _) => "write",
         (Access::Update, _) => "update",
-        (Access::Call, Route::Handle(_)) => "refer to",
+        (Access::Call, AccessPath::Handle(_)) => "refer to",
         (Access::Call, _) => "call",
     };
     let start = format!("{verb} {}.", simple_name(&of_class(&member.owner)));

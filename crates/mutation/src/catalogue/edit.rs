@@ -21,20 +21,20 @@ pub struct Edit {
     pub operator: Operator,
     pub original: String,
     pub replacement: String,
-    pub place: Place,
+    pub place: EditPlace,
     pub change: Change,
-    /// They follow the class's pool.
+    /// New constants, which follow the class's pool.
     pub constants: Vec<Constant>,
     /// Whether it would make a difference, asked at its sites. Without one, it is taken to make one whenever it is reached.
     pub test: Option<Rc<OperandTest>>,
     pub spelling: Spelling,
-    /// It runs as its class is initialised, and the original has no code there to watch.
+    /// The edit runs as its class is initialised, and the original has no code there to watch.
     pub shows_once_loaded: bool,
 }
 
 /// Where an edit is listed.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct EditPlace {
     pub scope: Scope,
     /// A method that has a name in the source, and an instruction of it.
     pub outermost: (usize, u32),
@@ -46,9 +46,9 @@ pub struct Place {
 }
 
 pub enum Change {
-    /// A running machine can switch it in.
+    /// A running machine can switch the mutant in.
     Switch(Vec<Substitution>),
-    /// It takes other class files.
+    /// The mutant takes other class files.
     Rebuild {
         /// Only after one of these instructions can its code behave differently.
         sites: Vec<(usize, u32)>,
@@ -64,7 +64,7 @@ pub enum Surgery {
     DeleteField(usize),
     /// With its generic type.
     AddField(MemberDefinition, Option<Rc<str>>),
-    /// Its initialiser, without the write, goes before an instruction of `<clinit>`.
+    /// The field's initialiser, without the write, goes before an instruction of `<clinit>`.
     MakeStatic {
         field: usize,
         initialiser: Option<(Vec<Instruction>, u32)>,
@@ -74,10 +74,10 @@ pub enum Surgery {
     AddAccessor(Rc<Class>, usize),
 }
 
-impl Place {
-    pub fn of_reference(reference: &Reference) -> Place {
+impl EditPlace {
+    pub fn of_reference(reference: &Reference) -> EditPlace {
         let site = &reference.sites[0];
-        Place {
+        EditPlace {
             scope: reference.scope,
             outermost: site.outermost(),
             method: site.method,
@@ -86,8 +86,8 @@ impl Place {
         }
     }
 
-    pub fn of_operation(operation: &Operation) -> Place {
-        Place {
+    pub fn of_operation(operation: &Operation) -> EditPlace {
+        EditPlace {
             scope: operation.scope,
             outermost: operation.outermost,
             method: operation.sites[0].0,
@@ -96,8 +96,8 @@ impl Place {
         }
     }
 
-    pub fn at(code: &ClassCode, scope: Scope, (method, at): (usize, u32)) -> Place {
-        Place {
+    pub fn at(code: &ClassCode, scope: Scope, (method, at): (usize, u32)) -> EditPlace {
+        EditPlace {
             scope,
             outermost: (method, at),
             method,
@@ -147,7 +147,7 @@ impl Change {
         Change::Switch(substitutions.collect())
     }
 
-    /// It is reached where each splice starts.
+    /// The change is reached where each splice starts.
     pub fn splice(mut splices: Vec<(usize, Splice)>, surgery: Option<Surgery>) -> Change {
         splices.sort_by_key(|(method, splice)| (*method, splice.range.start));
         Change::Rebuild {
@@ -164,7 +164,7 @@ impl Change {
 impl Edit {
     pub fn new(
         operator: Operator,
-        place: Place,
+        place: EditPlace,
         words: [&str; 2],
         change: Change,
         spelling: Spelling,

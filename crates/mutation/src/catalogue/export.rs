@@ -11,7 +11,7 @@ use jarlab_program::bytecode::{
 };
 use jarlab_program::classfile::Damage;
 
-use super::code::{Access, Accessor, Route, Site};
+use super::code::{Access, AccessPath, Accessor, Site};
 use super::substitution::Substituter;
 use super::{Address, Catalogue, Mutation, accessors, classes, rebuild};
 use crate::MutantId;
@@ -90,7 +90,7 @@ impl<'a> Export<'a> {
             None => self.add_accessor(site)?,
         };
         let call = match &site.route {
-            Route::Handle(call_site) => call_site.redirected(
+            AccessPath::Handle(call_site) => call_site.redirected(
                 Constant::MethodHandle(ReferenceKind::InvokeStatic, accessor),
                 &mut self.class,
             ),
@@ -103,7 +103,7 @@ impl<'a> Export<'a> {
     }
 
     fn existing_accessor(&self, site: &Site) -> Option<MemberReference> {
-        let (Route::Accessor(original), owner) = (&site.route, &self.address.owner) else {
+        let (AccessPath::Accessor(original), owner) = (&site.route, &self.address.owner) else {
             return None;
         };
         let wanted = self.address.reference.renamed(self.replacement);
@@ -147,7 +147,7 @@ impl<'a> Export<'a> {
             into: owner,
         };
         let work = match site.route {
-            Route::Handle(_) => substituter.direct(Access::Call, false),
+            AccessPath::Handle(_) => substituter.direct(Access::Call, false),
             _ => substituter.instructions(site, slots),
         };
         let accessor = accessors::named(owner, &descriptor);
@@ -169,7 +169,7 @@ impl<'a> Export<'a> {
             false => of_class(&self.address.owner.name),
         };
         match (&site.route, site.access) {
-            (Route::Accessor(accessor), _) => accessor.descriptor.to_string(),
+            (AccessPath::Accessor(accessor), _) => accessor.descriptor.to_string(),
             (_, Access::Call) => own.replacen('(', &format!("({receiver}"), 1),
             (_, Access::Read) => format!("({receiver}){own}"),
             _ => format!("({receiver}{own})V"),

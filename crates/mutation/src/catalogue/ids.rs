@@ -80,7 +80,7 @@ pub fn of_place(class_id: u64, class: &Class, scope: Scope, what: [&str; 2], ord
     )
 }
 
-/// It starts with a letter, so that no spreadsheet takes it for a number.
+/// An id starts with a letter, so that no spreadsheet takes it for a number.
 pub fn of_mutant(reference_id: u64, operator: Operator, replacement: &str) -> String {
     let bits = hash(reference_id, &[operator.name(), replacement]);
     let digits = (1..=LENGTH).map(|nth| char::from(DIGITS[(bits >> (64 - 5 * nth)) as usize % 32]));

@@ -3,19 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use super::code::ClassCode;
-use super::edit::{Change, Edit, Place};
+use super::edit::{Change, Edit, EditPlace};
 use super::proposals::Proposal;
 use super::{Address, CatalogueError, MAX_MUTANTS, Origin, ids};
 use crate::{Location, Mutant, MutantList, Operator};
 
 #[derive(Default)]
-pub struct Listing {
+pub struct ListBuilder {
     pub list: MutantList,
     pub origins: Vec<Origin>,
     pub replacements: Vec<u16>,
 }
 
-impl Listing {
+impl ListBuilder {
     /// Both come by line, and are merged so.
     pub fn add_class(
         &mut self,
@@ -39,7 +39,7 @@ impl Listing {
                 edit,
             )
         });
-        let is_written = |it: Place| !code.method(it.method).authorship.is_only_numbered(it.at);
+        let is_written = |it: EditPlace| !code.method(it.method).authorship.is_only_numbered(it.at);
         // A change to a class's members is only listed at their first use.
         let is_of_members = |it: &Edit| {
             matches!(
@@ -53,8 +53,9 @@ impl Listing {
         let mut edits = edits
             .filter(|it| is_written(it.1.place) || is_of_members(&it.1))
             .peekable();
-        let proposals = proposals
-            .filter(|it| !it.legal.is_empty() && is_written(Place::of_reference(&it.reference)));
+        let proposals = proposals.filter(|it| {
+            !it.legal.is_empty() && is_written(EditPlace::of_reference(&it.reference))
+        });
         let mut proposals = proposals.peekable();
         while self.list.mutants.len() <= MAX_MUTANTS {
             let line = proposals.peek().map(|it| it.reference.line);
@@ -88,7 +89,7 @@ impl Listing {
         }
         self.add_location(
             code,
-            Place::of_reference(&reference),
+            EditPlace::of_reference(&reference),
             &reference.member.name,
         );
         self.origins.push(Origin::Reference(Address {
@@ -109,7 +110,7 @@ impl Listing {
         self.replacements.push(member);
     }
 
-    fn add_location(&mut self, code: &ClassCode, place: Place, original: &str) {
+    fn add_location(&mut self, code: &ClassCode, place: EditPlace, original: &str) {
         let ((method, at), methods) = (place.outermost, &code.class.methods);
         self.list.locations.push(Location {
             class: self.list.classes.len() as u32,

@@ -34,7 +34,7 @@ use classes::{Class, Classes};
 use code::{Access, ClassCode, Reference};
 pub use diff::Diff;
 use edit::{Change, Edit};
-use listing::Listing;
+use listing::ListBuilder;
 pub use partitions::{Partition, PartitionMember, Partitions, Removal};
 use proposals::Proposer;
 
@@ -87,7 +87,7 @@ pub struct FieldSwap {
 /// What stands behind a [`Location`](crate::Location).
 enum Origin {
     Reference(Address),
-    /// Its one mutant, and the class in which it is written.
+    /// The location's one mutant, and the class in which it is written.
     Edit(Rc<Class>, Box<Edit>),
 }
 
@@ -132,7 +132,7 @@ impl Catalogue {
         let mut targets: Vec<_> = chosen.filter(|it| !it.is_synthetic()).cloned().collect();
         targets.sort_by_cached_key(|class| class.dotted_name());
 
-        let (mut listing, mut damaged) = (Listing::default(), Vec::new());
+        let (mut listing, mut damaged) = (ListBuilder::default(), Vec::new());
         let proposer = Proposer::new(&classes, settings);
         for class in &targets {
             let first = listing.list.mutants.len() as u32;

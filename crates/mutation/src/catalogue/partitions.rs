@@ -15,7 +15,7 @@ pub struct PartitionMember {
     /// A compile-time constant can replace another member, but references to it cannot be seen.
     pub is_constant: bool,
     pub references: u32,
-    /// Those that replace this member by another.
+    /// The mutants that replace this member by another.
     pub mutants: u32,
 }
 
@@ -44,9 +44,9 @@ pub struct Partition {
 /// though its mutants are listed under the class in which it is written.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Partitions {
-    /// Those of two or more members: attributes first, and then in the order of the source.
+    /// The partitions of two or more members: attributes first, and then in the order of the source.
     pub partitions: Vec<Partition>,
-    /// Those of one member, which nothing can replace.
+    /// The partitions of one member, which nothing can replace.
     pub alone: Vec<Partition>,
 }
 

@@ -5,7 +5,7 @@ use jarlab_program::bytecode::{
     ReferenceKind, Shuffle, Substitution, flags,
 };
 
-use super::code::{Access, Accessor, Route, Site};
+use super::code::{Access, AccessPath, Accessor, Site};
 use super::edit::Change;
 use super::{Address, Catalogue, Mutation, classes};
 use crate::MutantId;
@@ -57,14 +57,14 @@ pub struct Substituter<'a> {
 }
 
 impl Substituter<'_> {
-    /// They may use local variables from `spare` up.
+    /// The instructions may use local variables from `spare` up.
     pub fn instructions(&mut self, site: &Site, spare: u16) -> Vec<Instruction> {
         match &site.route {
-            Route::Direct | Route::Super => {
-                self.direct(site.access, matches!(site.route, Route::Super))
+            AccessPath::Direct | AccessPath::Super => {
+                self.direct(site.access, matches!(site.route, AccessPath::Super))
             }
-            Route::Accessor(accessor) => self.inlined(accessor, spare),
-            Route::Handle(call_site) => {
+            AccessPath::Accessor(accessor) => self.inlined(accessor, spare),
+            AccessPath::Handle(call_site) => {
                 let kind = match self.dispatch(false) {
                     Dispatch::Virtual => ReferenceKind::InvokeVirtual,
                     Dispatch::Special => ReferenceKind::InvokeSpecial,

@@ -1,5 +1,5 @@
-//! How a test class runs on the original. The machine is deterministic, so every later run follows the same baseline
-//! until a mutant strays from it.
+//! How a test class runs on the original. The machine is deterministic, so every later run does the same
+//! until a mutant infects the state: until it does something else than the original.
 
 use jarlab_runner::{Event, Runner, TestId, test_allowance};
 use serde::{Deserialize, Serialize};
@@ -36,7 +36,7 @@ impl Phase {
 #[derive(Clone, Debug, PartialEq, Hash, Serialize, Deserialize)]
 pub struct BaselineTest {
     pub id: TestId,
-    /// No other test kills.
+    /// Only a test that passes on the original can kill.
     pub passes: bool,
     pub is_curbed: bool,
     /// Whether garbage is collected as it starts, which keeps forks small.

@@ -1,7 +1,7 @@
 //! Judges a batch of mutants in one clean run of a test class.
 //!
-//! Where a mutant first infections, the machine forks: the mutant runs on from there, and the machine returns. A mutant
-//! that passes its test goes on through the class, since it may have left a fault behind. If it will not stray
+//! Where a mutant first infects the state, the machine forks: the mutant runs on from there, and the machine returns. A mutant
+//! that passes its test goes on through the class, since it may have left a fault behind. If it will not infect the state
 //! again for long, it offers a fingerprint of its state instead. Should the clean run arrive with the same one,
 //! nothing that the mutant did has outlived the test, and it rides along again. Otherwise it reruns in another round.
 
@@ -27,7 +27,7 @@ const MOST_MISMATCHES: usize = 2;
 struct Candidate {
     finding: Finding,
     infections: Vec<Phase>,
-    /// Up to here it is known to be in the clean run's state.
+    /// Up to this phase the mutant is known to be in the clean run's state.
     from: Phase,
     /// The phases since then at whose start its state was not the clean run's.
     mismatches: Vec<Phase>,
@@ -42,7 +42,7 @@ impl Candidate {
     }
 }
 
-/// An candidate's run from a fork.
+/// A candidate's run from a fork.
 struct Trial {
     candidate: usize,
     phase: Phase,
@@ -56,13 +56,13 @@ struct Round {
     phase: Phase,
     /// The machine's steps at the start of the phase.
     steps: u64,
-    /// By the phase in which they stray next.
+    /// The candidates, by the phase that they infect next.
     due: BTreeMap<Phase, Vec<usize>>,
     watched: Vec<usize>,
     /// Trials that wait for the clean run's fingerprint, by phase.
     offers: BTreeMap<Phase, Vec<(Trial, Fingerprint)>>,
     fork: Option<Fork>,
-    /// Those that stray at the fork.
+    /// The candidates that infect the state at the fork.
     tripped: Vec<Trip>,
     trial: Option<Trial>,
 }
@@ -162,7 +162,7 @@ impl Forking {
             self.rules.baseline.enter(phase, &mut harness.runner);
             for (trial, offered) in self.round.offers.remove(&phase).unwrap_or_default() {
                 let matches = self.clean_fingerprint(&mut harness.runner) == Some(offered);
-                // One that does not match waits for the next round.
+                // A trial that does not match waits for the next round.
                 self.settle(trial, matches);
             }
             self.watch_due(harness, catalogue);
@@ -173,7 +173,7 @@ impl Forking {
         Some(event)
     }
 
-    /// Whoever is still riding along never strayed again. A mutant can offer at a test that the original lacks.
+    /// Whoever is still riding along never infected the state again. A mutant can offer at a test that the original lacks.
     fn end_round(&mut self) {
         let round = std::mem::take(&mut self.round);
         let riders = round
@@ -261,7 +261,7 @@ impl Forking {
         Some(event)
     }
 
-    /// It depends on the mutant alone, so that a verdict cannot depend on the rest of its batch.
+    /// The answer depends on the mutant alone, so that a verdict cannot depend on the rest of its batch.
     fn is_worth_offering(&self, trial: &Trial, runner: &Runner) -> bool {
         let (baseline, Some(candidate)) = (&self.rules.baseline, &self.candidates[trial.candidate])
         else {

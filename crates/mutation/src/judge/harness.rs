@@ -32,13 +32,13 @@ impl Harness {
         }
     }
 
-    /// With no watch and no mutant.
+    /// Starts a test class with no watch and no mutant.
     pub fn start(&mut self, class: usize) {
         self.runner.hooks = Default::default();
         self.runner.start(class);
     }
 
-    /// With the mutant's own class files in place of the original's.
+    /// Starts a test class with the mutant's own class files in place of the original's.
     pub fn start_replaced(&mut self, class: usize, catalogue: &Catalogue, mutant: MutantId) {
         self.replacements += 1;
         if self.replacements.is_multiple_of(REPLACEMENTS_PER_MACHINE) {
@@ -48,7 +48,7 @@ impl Harness {
         self.runner.replace_classes(&catalogue.class_files(mutant));
     }
 
-    /// Those in methods that the last test class has rewritten, so that no mutant can be switched in there. Sorted.
+    /// The locations in methods that the last test class has rewritten, so that no mutant can be switched in there. Sorted.
     pub fn rewritten_locations(&self) -> Vec<u32> {
         let misplaced: FxHashSet<u32> = self.runner.misplaced_hooks().into_iter().collect();
         let locations = self.hooks.iter().zip(0..);
@@ -69,7 +69,7 @@ impl Harness {
         }
     }
 
-    /// Does the same, if that depends on values. False for a mutant that strays whenever it is reached.
+    /// Watches a mutant whose effect depends on values. False for one that infects the state whenever it is reached.
     pub fn watch_values(&mut self, catalogue: &Catalogue, mutant: MutantId, key: u32) -> bool {
         let location = catalogue.list.mutant(mutant).location;
         if let Some(test) = catalogue.operand_test(mutant) {

@@ -34,9 +34,9 @@ impl MutationPlan {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunSettings {
-    /// Goes on after the first kill.
+    /// Whether a mutant goes on after its first kill.
     pub matrix: bool,
-    /// Without them, every test class runs from its start on the mutant's own class files.
+    /// Without shortcuts, every test class runs from its start on the mutant's own class files.
     pub shortcuts: bool,
 }
 
@@ -59,10 +59,10 @@ pub enum Task {
 /// Mutants to try on one test class.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Batch {
-    pub(crate) class: usize,
+    pub class: usize,
     pub(crate) settings: RunSettings,
     pub(crate) baseline: Baseline,
-    /// Each with the phases in which it strays from the original.
+    /// Each mutant with the phases in which it may infect the state.
     pub(crate) mutants: Vec<(MutantId, Vec<Phase>)>,
 }
 
@@ -92,10 +92,9 @@ pub struct JudgingTest {
     /// The reason for any other outcome than a pass.
     pub message: String,
     /// The top frames of that reason.
-    #[serde(default)]
     pub trace: String,
     pub steps: u64,
-    /// It showed up only by failing on a mutant: a set-up, a tear-down, or a row that the original does not yield.
+    /// The test showed up only by failing on a mutant: a set-up, a tear-down, or a row that the original does not yield.
     pub is_fixture: bool,
 }
 
@@ -117,7 +116,7 @@ impl From<&TestResult> for JudgingTest {
 /// The clean run of one test class.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Survey {
-    /// One for each of the baseline's.
+    /// One for each of the baseline's tests.
     pub tests: Vec<JudgingTest>,
     pub baseline: Baseline,
     /// Sets of phases, each sorted. Many locations and mutants share one.
@@ -155,14 +154,14 @@ pub enum Killer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub mutant: MutantId,
-    /// Each with whether it timed out.
+    /// Each killer with whether it timed out.
     pub kills: Vec<(Killer, bool)>,
-    /// Of the first kill.
+    /// The failure of the first kill.
     pub failure: Option<Failure>,
     pub example: Option<Example>,
-    /// The survey's test in which it first strayed.
+    /// The survey's test in which the mutant first infected the state.
     pub infected_in: Option<u32>,
-    /// In some test it needed something unsupported, so that test has not judged it.
+    /// In some test the mutant needed something unsupported, so that test has not judged it.
     pub has_gap: bool,
     pub has_used_overtime: bool,
     /// All that the mutant's run has read. It may also have some of what the clean run read.

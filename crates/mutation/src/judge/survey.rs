@@ -1,4 +1,5 @@
-//! The clean run of a test class. It notes in which phases each location is reached, and each mutant would stray.
+//! The clean run of a test class. It notes the phases in which each location is reached, and those in which each mutant
+//! would infect the state.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -15,7 +16,7 @@ use crate::{Catalogue, MutantId, MutantList};
 const LOCATION: u32 = 1 << 31;
 /// More than this, and copying it at every fork costs more than collecting it.
 const MOST_GARBAGE_BYTES: u32 = 2 << 20;
-/// After so many checks in one phase, a mutant is taken to stray there. Most are dead before they get to so heavy
+/// After so many checks in one phase, a mutant is taken to infect it. Most are dead before they get to so heavy
 /// a test, and the others are watched again then.
 const MOST_CHECKS: u64 = 5_000;
 
@@ -117,7 +118,7 @@ impl Surveying {
     }
 
     /// Reflection can tell a mutant that changes a declaration, though it is never reached. So can the initialisation
-    /// of its class. It strays in no one phase.
+    /// of its class. Such a mutant infects no one phase.
     fn note_inspections(&mut self, harness: &Harness, catalogue: &Catalogue) {
         let list = &catalogue.list;
         for (name, is_inspected) in harness.runner.loaded_classes() {
@@ -135,7 +136,7 @@ impl Surveying {
         }
     }
 
-    /// A hook in a rewritten method may have been lost, so it cannot tell that a mutant never strays.
+    /// A hook in a rewritten method may have been lost, so it cannot tell that a mutant never infects the state.
     fn note_rewritings(&mut self, harness: &Harness, list: &MutantList) {
         self.survey.baseline.rewritten = harness.rewritten_locations();
         for &location in &self.survey.baseline.rewritten {

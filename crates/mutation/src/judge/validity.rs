@@ -1,4 +1,4 @@
-//! Checks a survey or a finding that comes from a file, so that no index in it can lead astray.
+//! Checks a survey or a finding that comes from a file, so that no index in it is out of range.
 
 use super::{Finding, Killer, Phase, Survey};
 use crate::MutantList;

@@ -8,7 +8,7 @@ const OFF_THE_MODULE_PATH: &str =
     "\nA likely cause: these tests are a module of their own, and run here on the class path.";
 
 /// What the driver says of a test's end.
-pub(super) struct Report<'a> {
+pub(super) struct ReportedEnd<'a> {
     pub outcome: Outcome,
     pub message: &'a str,
     /// In the words of `Causes.java`.
@@ -16,8 +16,13 @@ pub(super) struct Report<'a> {
 }
 
 impl Job {
-    pub(super) fn ending(&mut self, report: &Report, suite: &Suite, has_mutant: bool) -> Obstacle {
-        let &Report {
+    pub(super) fn ending(
+        &mut self,
+        report: &ReportedEnd,
+        suite: &Suite,
+        has_mutant: bool,
+    ) -> Obstacle {
+        let &ReportedEnd {
             outcome,
             message,
             cause,

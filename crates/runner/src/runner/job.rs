@@ -10,7 +10,7 @@ use crate::{Outcome, ProbeId, Profile, TestId, TestResult, shortened};
 const MAX_TEXT_BYTES: usize = 32 * 1024;
 
 #[derive(Clone)]
-pub(super) struct Name {
+pub(super) struct TestName {
     pub class: String,
     pub method: String,
     pub variant: String,
@@ -19,7 +19,7 @@ pub(super) struct Name {
     pub place: String,
 }
 
-impl Name {
+impl TestName {
     pub fn id(&self) -> String {
         format!("{}#{}{}", self.class, self.method, self.variant)
     }
@@ -32,7 +32,7 @@ pub(super) struct Job {
     /// Ends each id, if another module has a class of this name.
     pub qualifier: String,
     pub is_under_way: bool,
-    pub running: Option<(Name, u64)>,
+    pub running: Option<(TestName, u64)>,
     /// At the start of the class, and of the current test.
     pub first_threads: ThreadMark,
     pub threads: ThreadMark,
@@ -46,12 +46,12 @@ pub(super) struct Job {
     pub unreported: Option<Obstacle>,
     /// A limit that was met in a static initialiser or a class's set-up, until a failure tells of it.
     pub unheard: Option<Obstacle>,
-    /// One that no failure told of. That code has caught it, and has set up something else than on HotSpot.
+    /// A limit that no failure told of. That code has caught it, and has set up something else than on HotSpot.
     pub swallowed: Option<Obstacle>,
     pub uses_of_id: FxHashMap<String, u32>,
-    /// Of the test that ends next.
+    /// The dependencies of the test that ends next.
     pub depends_on: Vec<String>,
-    /// Of the tests that have ended.
+    /// The places of the tests that have ended.
     pub places: Vec<String>,
     /// The tests at which the class was started again.
     pub restarts: FxHashSet<String>,
@@ -62,7 +62,7 @@ impl Runner {
     /// Ends the class with one result that stands for the tests that will not run. Always false.
     pub(super) fn give_up(&mut self, job: &mut Job, obstacle: Obstacle) -> bool {
         let class = self.suite.classes[job.class].name.clone();
-        let whole = Name {
+        let whole = TestName {
             class,
             method: "*".to_owned(),
             variant: job.qualifier.clone(),
@@ -74,7 +74,7 @@ impl Runner {
         false
     }
 
-    pub(super) fn end_test(&mut self, job: &mut Job, name: Name, ending: Obstacle) {
+    pub(super) fn end_test(&mut self, job: &mut Job, name: TestName, ending: Obstacle) {
         let mut vm = self
             .machine
             .as_mut()

@@ -22,8 +22,8 @@ use crate::obstacles::Obstacle;
 use crate::{
     DEFAULT_STEP_BUDGET, Outcome, Packs, Profile, Suite, TestId, TestKind, TestResult, machine,
 };
-use endings::Report;
-use job::{Job, Name};
+use endings::ReportedEnd;
+use job::{Job, TestName};
 use reading::WarmUp;
 
 /// A few hundredths of a second.
@@ -336,7 +336,7 @@ impl Runner {
                     [class, method, variant, title, place].map(String::clone);
                 (
                     event.as_str(),
-                    Name {
+                    TestName {
                         class,
                         method,
                         variant: variant + &job.qualifier,
@@ -376,7 +376,7 @@ impl Runner {
         if cause.trim_start_matches("after ").starts_with("class") {
             self.reads.insert(Question::OwnPackages.key());
         }
-        let report = Report {
+        let report = ReportedEnd {
             outcome,
             message,
             cause,
@@ -410,7 +410,7 @@ impl Runner {
             && vm.abort_busy_threads(job.first_threads, job.threads)
         {
             job.first_threads = job.threads;
-            // It may have been this test's own thread, if its framework keeps one for the whole class.
+            // The aborted thread may have been this test's own thread, if its framework keeps one for the whole class.
             job.aborted_for = Some(Obstacle::of_stop(stop, kind, budget, can_raise));
             vm.allow(budget);
             return true;

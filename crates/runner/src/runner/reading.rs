@@ -11,12 +11,12 @@ use crate::{Footprint, Suite};
 /// The start of Java and the framework for one module, on which each of its test classes builds.
 #[derive(Default)]
 pub(super) struct WarmUp {
-    /// The keys of what it has read, in every attempt.
+    /// The keys of what the warm-up has read, in every attempt.
     pub reads: FxHashSet<u64>,
     pub has_loaded_application: bool,
     /// The application takes part in the framework's start, so further attempts leave that to each class.
     pub is_cold: bool,
-    /// It has written to the project's files.
+    /// The warm-up has written to the project's files.
     pub has_changed_mounts: bool,
 }
 

@@ -60,7 +60,7 @@ pub struct Fork {
 }
 
 impl Runner {
-    /// Its results have no profiles, and their traces are short.
+    /// The results of such a runner have no profiles, and their traces are short.
     pub fn with_hooks(suite: Suite, packs: Packs, hooks: HookMap) -> Runner {
         Runner {
             hook_map: Some(hooks),
@@ -153,7 +153,7 @@ impl Runner {
         machine.map_or(Vec::new(), |it| it.vm.loaded_classes())
     }
 
-    /// Those whose methods the last test class has rewritten, so that no substitute fits them.
+    /// The hooks whose methods the last test class has rewritten, so that no substitute fits them.
     pub fn misplaced_hooks(&self) -> Vec<u32> {
         let machine = self.machine.as_ref();
         machine.map_or(Vec::new(), |it| it.vm.misplaced_hooks())

@@ -7,7 +7,7 @@ use crate::*;
 const PACKS: [&str; 4] = ["junit4", "runner", "mockito-core", "assertj-core"];
 
 /// Of a test with this body, built against the project's JARs or else the bundled ones.
-fn run_of(body: &str, own: &[&str]) -> Run {
+fn run_of(body: &str, own: &[&str]) -> SuiteRun {
     let mut jars = Files::new();
     for path in own.iter().map(|it| fetched_jar(it)) {
         let name = path.file_name().unwrap().to_str().unwrap();

@@ -2,7 +2,7 @@
 
 use crate::*;
 
-fn run_for(release: &str) -> Run {
+fn run_for(release: &str) -> SuiteRun {
     run(&project_for(release), Default::default())
 }
 
@@ -20,7 +20,7 @@ fn project_for(release: &str) -> Files {
         )
 }
 
-static OLD: LazyLock<Run> = LazyLock::new(|| run_for("8"));
+static OLD: LazyLock<SuiteRun> = LazyLock::new(|| run_for("8"));
 
 #[test]
 fn what_an_unsupported_test_has_broken_fails_no_other() {

@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 use jarlab_fixtures::{Files, bundled_jars};
 use jarlab_runner::TestSettings;
 
-use crate::{JUPITER, Run, assert_mentions, project, run, texts};
+use crate::{JUPITER, SuiteRun, assert_mentions, project, run, texts};
 
-static VINTAGE: LazyLock<Run> = LazyLock::new(|| run(&project("vintage/"), Default::default()));
+static VINTAGE: LazyLock<SuiteRun> =
+    LazyLock::new(|| run(&project("vintage/"), Default::default()));
 
 #[test]
 fn jupiter_tests_pass_fail_and_are_skipped() {

@@ -28,7 +28,8 @@ static CLASSES: LazyLock<Files> = LazyLock::new(|| {
 });
 
 /// Starting JUnit takes a second, so most tests read this one run.
-static JUPITER: LazyLock<Run> = LazyLock::new(|| run(&project("jupiter/"), Default::default()));
+static JUPITER: LazyLock<SuiteRun> =
+    LazyLock::new(|| run(&project("jupiter/"), Default::default()));
 
 fn classes(folder: &str) -> Files {
     CLASSES.only(|path| path.starts_with(folder))
@@ -75,23 +76,23 @@ fn run_class(runner: &mut Runner, class: usize) -> ClassRun {
     ClassRun { tests, shared }
 }
 
-struct Run {
+struct SuiteRun {
     classes: Vec<ClassRun>,
     probes: ProbeMap,
     notes: Vec<String>,
 }
 
-fn run(files: &Files, settings: TestSettings) -> Run {
+fn run(files: &Files, settings: TestSettings) -> SuiteRun {
     let mut runner = runner(files, settings);
     let classes = 0..runner.suite.classes.len();
-    Run {
+    SuiteRun {
         classes: classes.map(|it| run_class(&mut runner, it)).collect(),
         probes: (*runner.suite.probes).clone(),
         notes: runner.suite.notes,
     }
 }
 
-impl Run {
+impl SuiteRun {
     fn tests(&self) -> impl Iterator<Item = &TestResult> {
         self.classes.iter().flat_map(|class| &class.tests)
     }

@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use jarlab_runner::TestSettings;
 
-use crate::{Run, assert_mentions, project, run};
+use crate::{SuiteRun, assert_mentions, project, run};
 
-static RUNAWAY: LazyLock<Run> = LazyLock::new(|| {
+static RUNAWAY: LazyLock<SuiteRun> = LazyLock::new(|| {
     let settings = TestSettings {
         step_budget: 20_000_000,
         ..TestSettings::default()
@@ -14,7 +14,8 @@ static RUNAWAY: LazyLock<Run> = LazyLock::new(|| {
     run(&project("runaway/"), settings)
 });
 
-static LACKING: LazyLock<Run> = LazyLock::new(|| run(&project("lacking/"), Default::default()));
+static LACKING: LazyLock<SuiteRun> =
+    LazyLock::new(|| run(&project("lacking/"), Default::default()));
 
 #[test]
 fn each_runaway_ends_one_jupiter_test() {

@@ -2,7 +2,7 @@
 
 use jarlab_runner::{Outcome, SuiteError, TestSettings};
 
-use crate::{Run, assert_mentions, open, project, run, texts};
+use crate::{SuiteRun, assert_mentions, open, project, run, texts};
 
 fn found(includes: &[&str], excludes: &[&str]) -> Vec<String> {
     let settings = TestSettings {
@@ -70,7 +70,7 @@ fn a_category_does_not_hide_a_class_whose_tests_cannot_be_listed() {
     );
 }
 
-fn run_programs(names: &[&str], settings: TestSettings) -> Run {
+fn run_programs(names: &[&str], settings: TestSettings) -> SuiteRun {
     let programs = names.iter().map(|it| format!("programs.{it}")).collect();
     let settings = TestSettings {
         programs,

@@ -17,7 +17,7 @@ static CLASSES: LazyLock<Files> = LazyLock::new(|| {
         .compile(&["-g", "--release", "11"])
 });
 
-static SINGLE: LazyLock<[Run; 2]> = LazyLock::new(|| {
+static SINGLE: LazyLock<[SuiteRun; 2]> = LazyLock::new(|| {
     let settings = TestSettings {
         step_budget: 6_000_000,
         ..Default::default()

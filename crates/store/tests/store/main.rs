@@ -1,5 +1,6 @@
 //! Stored projects, as a front end reads and writes them.
 
+mod cache;
 mod edits;
 mod format;
 mod html_report;

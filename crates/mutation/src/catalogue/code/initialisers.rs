@@ -1,6 +1,6 @@
 //! Finds the field initialisers and initialiser blocks, which are copied into each constructor after `super()`.
 //!
-//! They use no parameter, are the same in every constructor, and have lines outside the constructor's own.
+//! Initialisers use no parameter, are the same in every constructor, and have lines outside the constructor's own.
 
 use std::ops::{Range, RangeInclusive};
 

@@ -54,7 +54,7 @@ impl Access {
 
 /// How an instruction gets at its member.
 #[derive(Clone)]
-pub enum Route {
+pub enum AccessPath {
     Direct,
     /// `super.m()`.
     Super,
@@ -68,7 +68,7 @@ pub enum Route {
 pub struct Use {
     pub member: MemberReference,
     pub access: Access,
-    pub route: Route,
+    pub route: AccessPath,
     /// The stack slots of the arguments or of the value. A receiver lies under them.
     pub operand_slots: usize,
     pub has_receiver: bool,
@@ -223,7 +223,7 @@ impl<'a> ClassCode<'a> {
                     .accessor(&member)
                     .filter(|it| it.access == Access::Call);
                 let member = accessor.map_or(member, |it| it.member);
-                let route = Route::Handle(call_site.into());
+                let route = AccessPath::Handle(call_site.into());
                 return Some(Use {
                     member,
                     access: Access::Call,
@@ -244,14 +244,14 @@ impl<'a> ClassCode<'a> {
                 it.member.clone(),
                 it.access,
                 it.has_receiver,
-                Route::Accessor(it.into()),
+                AccessPath::Accessor(it.into()),
             ),
             None if matches!(instruction, I::Invoke(Dispatch::Special, _))
                 && member.owner != self.class.name =>
             {
-                (member, access, true, Route::Super)
+                (member, access, true, AccessPath::Super)
             }
-            None => (member, access, has_receiver, Route::Direct),
+            None => (member, access, has_receiver, AccessPath::Direct),
         };
         Some(Use {
             member,

@@ -7,13 +7,13 @@ use super::{ClassCode, MethodCode, Scope, SourceOrder};
 
 #[derive(Clone)]
 pub struct Operation {
-    /// That of its first copy.
+    /// The instruction of the operation's first copy.
     pub instruction: Instruction,
     /// Whether it tests how two floating-point numbers compare.
     pub is_on_floats: bool,
     /// A method and an instruction for each copy. Never empty.
     pub sites: Vec<(usize, u32)>,
-    /// Its place in a method that has a name in the source.
+    /// The operation's place in a method that has a name in the source.
     pub outermost: (usize, u32),
     pub scope: Scope,
     /// 0 if there are no lines.

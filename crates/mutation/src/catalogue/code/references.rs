@@ -4,7 +4,7 @@ use jarlab_program::bytecode::{MemberDefinition, MemberReference};
 use rustc_hash::FxHashMap;
 
 use super::walk::Visit;
-use super::{Access, ClassCode, MethodCode, Route, Scope, SourceOrder};
+use super::{Access, AccessPath, ClassCode, MethodCode, Scope, SourceOrder};
 
 /// One instruction of a reference.
 #[derive(Clone)]
@@ -14,13 +14,13 @@ pub struct Site {
     pub offset: u16,
     pub max_locals: u16,
     pub access: Access,
-    pub route: Route,
+    pub route: AccessPath,
     /// The methods and instructions that make the lambdas around it, the outermost first.
     pub lambdas: Vec<(usize, u32)>,
 }
 
 impl Site {
-    /// Its place in a method that has a name in the source.
+    /// The site's place in a method that has a name in the source.
     pub fn outermost(&self) -> (usize, u32) {
         self.lambdas
             .first()
@@ -31,7 +31,7 @@ impl Site {
 
 #[derive(Clone)]
 pub struct Reference {
-    /// Its owner is the type through which it is named, which may inherit it.
+    /// The member's owner is the type through which it is named, which may inherit it.
     pub member: MemberReference,
     pub is_on_interface: bool,
     pub access: Access,

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use jarlab_program::bytecode::authorship::{Copies, join_finally_blocks};
 use rustc_hash::FxHashMap;
 
-use super::{ClassCode, MethodCode, Route, generated, loops, updates};
+use super::{AccessPath, ClassCode, MethodCode, generated, loops, updates};
 use crate::catalogue::classes;
 
 /// Lambdas within lambdas. It bounds the recursion.
@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 64;
 /// Where something is written. A lambda's body belongs to what is around it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Scope {
-    /// Those of instances. The static ones are the method `<clinit>`.
+    /// The initialisers of instances. The static ones are the method `<clinit>`.
     Initialisers,
     Method(usize),
 }
@@ -115,7 +115,7 @@ impl<'a, V: FnMut(Visit)> Walk<'a, V> {
 
     fn take_lambda(&mut self, code: &'a MethodCode, at: u32) -> Option<usize> {
         let used = code.use_at(at).filter(|it| {
-            matches!(it.route, Route::Handle(_)) && it.member.owner == self.code.class.name
+            matches!(it.route, AccessPath::Handle(_)) && it.member.owner == self.code.class.name
         })?;
         (self.unread_lambdas).remove(&(&*used.member.name, &*used.member.descriptor))
     }

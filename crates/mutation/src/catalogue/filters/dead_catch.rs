@@ -7,7 +7,7 @@ use super::throwables::{
     rethrows,
 };
 use super::{Filter, Swap};
-use crate::catalogue::code::{Access, MethodCode, Route};
+use crate::catalogue::code::{Access, AccessPath, MethodCode};
 
 pub static FILTER: Filter = Filter {
     name: "dead catch",
@@ -72,7 +72,7 @@ fn has_other_thrower(swap: &Swap, method: usize, handler: &Handler) -> bool {
         }
         let call = code
             .use_at(at)
-            .filter(|it| it.access == Access::Call && !matches!(it.route, Route::Handle(_)))?;
+            .filter(|it| it.access == Access::Call && !matches!(it.route, AccessPath::Handle(_)))?;
         let (class, index) = classes.resolve(&call.member)?;
         Some(checked_throws(classes, class, &class.methods[index]))
     };

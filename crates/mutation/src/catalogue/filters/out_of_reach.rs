@@ -4,7 +4,7 @@ use jarlab_program::bytecode::flags;
 use jarlab_program::names::parent_of;
 
 use super::{Filter, Swap};
-use crate::catalogue::code::Route;
+use crate::catalogue::code::AccessPath;
 
 pub static FILTER: Filter = Filter {
     name: "out of reach",
@@ -19,7 +19,7 @@ fn rejects(swap: &Swap) -> bool {
     );
     // A constructor is invoked as `super.m()` is.
     let is_through_super =
-        matches!(site.route, Route::Super) && !swap.reference.is_constructor_call();
+        matches!(site.route, AccessPath::Super) && !swap.reference.is_constructor_call();
     if is_through_super && swap.replacement.has(flags::PRIVATE | flags::ABSTRACT) {
         return true;
     }

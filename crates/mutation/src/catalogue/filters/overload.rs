@@ -7,7 +7,7 @@ use jarlab_program::bytecode::{Instruction, Name, Type, flags};
 
 use super::{Filter, Swap, varargs};
 use crate::catalogue::classes::{self, Classes};
-use crate::catalogue::code::{Access, ClassCode, Route, Site, is_box};
+use crate::catalogue::code::{Access, AccessPath, ClassCode, Site, is_box};
 
 const OBJECT: &str = "Ljava/lang/Object;";
 const STRING: &str = "Ljava/lang/String;";
@@ -51,7 +51,7 @@ fn rejects(swap: &Swap) -> bool {
         .filter_map(|it| MethodDescriptor::parse(it).ok())
         .filter(|it| it.parameters != own.parameters);
     rivals.any(|rival| {
-        if matches!(site.route, Route::Handle(_)) {
+        if matches!(site.route, AccessPath::Handle(_)) {
             return true;
         }
         // The original has such an overload too, and the arguments did not choose it.
@@ -142,7 +142,7 @@ fn argument<'a>(
     };
     let declared = match (code.instruction(producer), code.use_at(producer)) {
         (Instruction::Null, _) => return Argument::Untyped,
-        (_, Some(used)) if matches!(used.route, Route::Handle(_)) => return Argument::Untyped,
+        (_, Some(used)) if matches!(used.route, AccessPath::Handle(_)) => return Argument::Untyped,
         (_, Some(used))
             if used.access == Access::Call
                 && is_box(&used.member.owner)

@@ -4,7 +4,7 @@ use jarlab_program::bytecode::Name;
 
 use super::throwables::{catches_around, checked_throws, extends, rethrows};
 use super::{Filter, Swap};
-use crate::catalogue::code::{Route, Scope, Site};
+use crate::catalogue::code::{AccessPath, Scope, Site};
 
 pub static FILTER: Filter = Filter {
     name: "unhandled exception",
@@ -32,7 +32,7 @@ fn rejects(swap: &Swap) -> bool {
 /// What a functional interface allows is not known, and may be inferred from the body: so nothing new may
 /// leave a lambda or a method reference.
 fn is_handled(swap: &Swap, site: &Site, thrown: &Name) -> bool {
-    if matches!(site.route, Route::Handle(_)) {
+    if matches!(site.route, AccessPath::Handle(_)) {
         return false;
     }
     let (classes, class, code) = (

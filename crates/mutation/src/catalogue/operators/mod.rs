@@ -33,7 +33,7 @@ pub fn of(operator: Operator) -> &'static MemberOperator {
     }
 }
 
-/// Those of the chosen operators, by line.
+/// The edits of the chosen operators, by line.
 pub fn edits(code: &ClassCode, references: &[Reference], chosen: &[Operator]) -> Vec<Edit> {
     let mut edits = object::edits(code, references, chosen);
     edits.extend(classic::edits(code, references, chosen));

@@ -40,7 +40,7 @@ impl Kind {
 #[derive(Clone, PartialEq)]
 struct Test {
     tokens: Range<usize>,
-    /// Its sign, if it is a comparison.
+    /// The operation's sign, if it is a comparison.
     comparison: Option<(usize, Condition)>,
 }
 

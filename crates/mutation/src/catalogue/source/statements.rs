@@ -25,7 +25,7 @@ pub fn first_lines(tokens: &Tokens) -> Vec<u32> {
         match word {
             "{" if !tokens.opens_array(index) => interrupted.push(current.take()),
             ";" if token.within.is_none_or(|it| tokens.word(it) == "{") => current = None,
-            // Its body runs before its update does, so the two are better kept apart.
+            // The loop's body runs before its update does, so the two are better kept apart.
             ")" if token
                 .partner
                 .is_some_and(|it| matches!(tokens.word_before(it), "for" | "while")) =>

@@ -12,7 +12,7 @@ use jarlab_runner::OperandTest;
 use rustc_hash::FxHashSet;
 
 use crate::catalogue::code::{Access, ClassCode, Operation, Reference};
-use crate::catalogue::edit::{Change, Edit, Place};
+use crate::catalogue::edit::{Change, Edit, EditPlace};
 use crate::catalogue::source::Spelling;
 use crate::{Family, Operator};
 
@@ -64,7 +64,7 @@ fn switched(
     let spelling = Spelling::Operation(operation.clone());
     Edit::new(
         operator,
-        Place::of_operation(operation),
+        EditPlace::of_operation(operation),
         words,
         change,
         spelling,

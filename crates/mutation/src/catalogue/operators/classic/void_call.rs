@@ -4,8 +4,8 @@ use jarlab_program::bytecode::descriptor::MethodDescriptor;
 use jarlab_program::bytecode::{Instruction, Shuffle};
 
 use crate::Operator;
-use crate::catalogue::code::{ClassCode, Reference, Route};
-use crate::catalogue::edit::{Change, Edit, Place};
+use crate::catalogue::code::{AccessPath, ClassCode, Reference};
+use crate::catalogue::edit::{Change, Edit, EditPlace};
 use crate::catalogue::filters::throwables::is_under_checked_catch;
 use crate::catalogue::source::Spelling;
 
@@ -13,7 +13,7 @@ pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
     let (site, member) = (&reference.sites[0], &reference.member);
     if !member.descriptor.ends_with(")V")
         || reference.is_constructor_call()
-        || matches!(site.route, Route::Handle(_))
+        || matches!(site.route, AccessPath::Handle(_))
         || code.is_compilers_own(site.method, site.at)
     {
         return None;
@@ -31,7 +31,7 @@ pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
         .collect();
     Some(Edit::new(
         Operator::VoidCall,
-        Place::of_reference(reference),
+        EditPlace::of_reference(reference),
         [&format!("{}()", member.name), "removed"],
         Change::switch_all(reference, &drops),
         Spelling::RemovedCall(

@@ -9,7 +9,7 @@ use super::{constructor_entries, initialiser};
 use crate::Operator;
 use crate::catalogue::classes::{self};
 use crate::catalogue::code::{Access, ClassCode, Reference, Scope};
-use crate::catalogue::edit::{Change, Edit, Place, Surgery};
+use crate::catalogue::edit::{Change, Edit, EditPlace, Surgery};
 use crate::catalogue::signature;
 use crate::catalogue::source::Spelling;
 
@@ -26,7 +26,7 @@ pub fn deletion(code: &ClassCode, index: usize) -> Option<Edit> {
     }
     let sites = constructor_entries(code);
     let site = statements.first().map(|it| (it.0, it.1.start));
-    let place = Place::at(code, Scope::Initialisers, site.or(sites.first().copied())?);
+    let place = EditPlace::at(code, Scope::Initialisers, site.or(sites.first().copied())?);
     let change = Change::Rebuild {
         sites,
         splices: initialiser::removal(&statements),
@@ -91,9 +91,9 @@ fn insertion(code: &ClassCode, first_use: &Reference) -> Option<Edit> {
         signature::in_source(&generic, parent_of(&class.name)),
         field.name
     );
-    let place = Place {
+    let place = EditPlace {
         scope: Scope::Initialisers,
-        ..Place::of_reference(first_use)
+        ..EditPlace::of_reference(first_use)
     };
     let change = Change::Rebuild {
         sites: constructor_entries(code),

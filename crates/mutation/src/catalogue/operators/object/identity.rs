@@ -6,8 +6,8 @@ use jarlab_program::bytecode::{
 };
 
 use crate::Operator;
-use crate::catalogue::code::{ClassCode, Reference, Route, Site, is_box, parameters};
-use crate::catalogue::edit::{Change, Edit, NewConstants, Place, Surgery};
+use crate::catalogue::code::{AccessPath, ClassCode, Reference, Site, is_box, parameters};
+use crate::catalogue::edit::{Change, Edit, EditPlace, NewConstants, Surgery};
 use crate::catalogue::filters::overload::may_extend;
 use crate::catalogue::source::Spelling;
 
@@ -17,7 +17,7 @@ const JAVA_8: u16 = 52;
 
 pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
     let (class, member, site) = (code.class, &reference.member, &reference.sites[0]);
-    if &*member.name != "equals" || !matches!(site.route, Route::Direct) {
+    if &*member.name != "equals" || !matches!(site.route, AccessPath::Direct) {
         return None;
     }
     let has_receiver = code.method(site.method).use_at(site.at)?.has_receiver;
@@ -70,7 +70,7 @@ pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
     Some(
         Edit::new(
             Operator::Eoc,
-            Place::of_reference(reference),
+            EditPlace::of_reference(reference),
             ["equals", "=="],
             change,
             spelling,

@@ -22,7 +22,7 @@ pub struct Overridden {
     pub is_as_open: bool,
 }
 
-/// It has code, and agrees in its generic signature and in its checked exceptions.
+/// The inherited method has code, and agrees in its generic signature and in its checked exceptions.
 pub fn overridden(
     classes: &Classes,
     class: &Class,

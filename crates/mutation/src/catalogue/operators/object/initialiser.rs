@@ -6,7 +6,7 @@ use jarlab_program::bytecode::{Instruction as I, Splice, Type, flags};
 
 use crate::Operator;
 use crate::catalogue::code::{ClassCode, MethodCode, Scope};
-use crate::catalogue::edit::{Change, Edit, Place};
+use crate::catalogue::edit::{Change, Edit, EditPlace};
 use crate::catalogue::source::Spelling;
 
 /// A method, and the instructions in it that initialise a field, from the receiver to the write.
@@ -25,7 +25,7 @@ pub fn edit(code: &ClassCode, index: usize) -> Option<Edit> {
     };
     Some(Edit::new(
         Operator::Jid,
-        Place::at(code, scope, (*method, range.start)),
+        EditPlace::at(code, scope, (*method, range.start)),
         [&field.name, "not initialised"],
         Change::splice(removal(&statements), None),
         Spelling::Field(field.name.clone(), true),

@@ -12,15 +12,15 @@ use jarlab_program::classfile::signature::MethodType;
 use crate::Operator;
 use crate::catalogue::accessors;
 use crate::catalogue::classes::{self, Class};
-use crate::catalogue::code::{Access, ClassCode, MethodCode, Reference, Route, Site};
-use crate::catalogue::edit::{Change, Edit, NewConstants, Place, Surgery};
+use crate::catalogue::code::{Access, AccessPath, ClassCode, MethodCode, Reference, Site};
+use crate::catalogue::edit::{Change, Edit, EditPlace, NewConstants, Surgery};
 use crate::catalogue::filters::throwables::is_under_checked_catch;
 use crate::catalogue::filters::{self, Swap, overload};
 use crate::catalogue::source::Spelling;
 
 pub fn edits(code: &ClassCode, reference: &Reference) -> Vec<Edit> {
     let site = &reference.sites[0];
-    let is_call = reference.access == Access::Call && !matches!(site.route, Route::Handle(_));
+    let is_call = reference.access == Access::Call && !matches!(site.route, AccessPath::Handle(_));
     let Some((owner, original)) = is_call
         .then(|| code.classes.resolve(&reference.member))
         .flatten()
@@ -28,7 +28,8 @@ pub fn edits(code: &ClassCode, reference: &Reference) -> Vec<Edit> {
         return Vec::new();
     };
     let original = forwarded_constructor(code, owner, original).unwrap_or(original);
-    if matches!(site.route, Route::Accessor(_)) && !owner.methods[original].has(flags::PRIVATE) {
+    if matches!(site.route, AccessPath::Accessor(_)) && !owner.methods[original].has(flags::PRIVATE)
+    {
         return Vec::new();
     }
     // The parameters of an inner class's constructor, or an enum's, are not those of the source.
@@ -90,7 +91,7 @@ fn edit(swap: &Swap) -> Option<Edit> {
 
     let mut constants = NewConstants::of(code.class);
     let is_through_accessor = swap.original.descriptor != member.descriptor
-        || matches!(reference.sites[0].route, Route::Accessor(_));
+        || matches!(reference.sites[0].route, AccessPath::Accessor(_));
     let needs_accessor = is_through_accessor && swap.replacement.has(flags::PRIVATE);
     let call = match needs_accessor {
         true => call_of_accessor(swap, &mut constants),
@@ -131,7 +132,7 @@ fn edit(swap: &Swap) -> Option<Edit> {
     };
     let words = [swap.original, swap.replacement].map(|it| short_signature(&name, &it.descriptor));
     let (place, spelling) = (
-        Place::of_reference(reference),
+        EditPlace::of_reference(reference),
         Spelling::Arguments(reference.clone(), kept),
     );
     Some(
@@ -198,7 +199,7 @@ fn dispatch(swap: &Swap) -> Option<Dispatch> {
     let is_no_longer_private =
         swap.original.has(flags::PRIVATE) && !swap.replacement.has(flags::PRIVATE);
     Some(match dispatch {
-        // It was a call of an accessor.
+        // The original was a call of an accessor.
         Dispatch::Static if !swap.replacement.is_static() => Dispatch::Virtual,
         Dispatch::Special if is_no_longer_private && !swap.reference.is_constructor_call() => {
             if swap.reference.is_on_interface {

@@ -5,8 +5,8 @@ use jarlab_program::bytecode::{Instruction, MemberDefinition, flags};
 
 use super::inheritance::overridden;
 use crate::Operator;
-use crate::catalogue::code::{ClassCode, MethodCode, Route, Scope};
-use crate::catalogue::edit::{Change, Edit, Place, Surgery};
+use crate::catalogue::code::{AccessPath, ClassCode, MethodCode, Scope};
+use crate::catalogue::edit::{Change, Edit, EditPlace, Surgery};
 use crate::catalogue::source::Spelling;
 
 pub fn edit(code: &ClassCode, index: usize) -> Option<Edit> {
@@ -16,7 +16,7 @@ pub fn edit(code: &ClassCode, index: usize) -> Option<Edit> {
     {
         return None;
     }
-    let place = Place::at(code, Scope::Method(index), (index, 0));
+    let place = EditPlace::at(code, Scope::Method(index), (index, 0));
     let change = Change::Rebuild {
         sites: vec![(index, 0)],
         splices: Vec::new(),
@@ -44,6 +44,7 @@ fn only_calls_super(method: &MemberDefinition, code: &MethodCode) -> bool {
     !method.has(flags::SYNCHRONIZED)
         && locals.is_some_and(|it| it.is_sorted_by(|a, b| a < b))
         && (code.use_at(call)).is_some_and(|it| {
-            matches!(it.route, Route::Super) && method.is(&it.member.name, &it.member.descriptor)
+            matches!(it.route, AccessPath::Super)
+                && method.is(&it.member.name, &it.member.descriptor)
         })
 }

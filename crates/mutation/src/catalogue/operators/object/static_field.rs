@@ -6,7 +6,7 @@ use super::constructor_entries;
 use super::initialiser::{self, Statement};
 use crate::Operator;
 use crate::catalogue::code::{Access, ClassCode, MethodCode, Reference, Scope};
-use crate::catalogue::edit::{Change, Edit, Place, Surgery};
+use crate::catalogue::edit::{Change, Edit, EditPlace, Surgery};
 use crate::catalogue::filters::throwables::checked_throws;
 use crate::catalogue::signature;
 use crate::catalogue::source::Spelling;
@@ -66,15 +66,17 @@ pub fn edit(code: &ClassCode, index: usize, references: &[Reference]) -> Option<
         .iter()
         .find(|it| it.member.owner == class.name && it.member.name == field.name);
     let at_constructor = || {
-        Some(Place::at(
+        Some(EditPlace::at(
             code,
             Scope::Initialisers,
             *constructor_entries(code).first()?,
         ))
     };
-    let place = Place {
+    let place = EditPlace {
         scope: Scope::Initialisers,
-        ..first_use.map(Place::of_reference).or_else(at_constructor)?
+        ..first_use
+            .map(EditPlace::of_reference)
+            .or_else(at_constructor)?
     };
     let spelling = Spelling::Field(field.name.clone(), initialiser.is_some());
     let change = Change::Rebuild {
@@ -120,7 +122,7 @@ fn static_initialiser<'a>(code: &'a ClassCode) -> Option<(usize, &'a MethodCode)
     found.map(|(index, _, body)| (index, body))
 }
 
-/// Its instructions and their place in `<clinit>`, if it can stand in a static context.
+/// The initialiser's instructions and their place in `<clinit>`, if it can stand in a static context.
 fn moved_initialiser(
     code: &ClassCode,
     field: usize,

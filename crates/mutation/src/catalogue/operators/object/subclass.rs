@@ -10,8 +10,8 @@ use jarlab_program::names::parent_of;
 
 use crate::Operator;
 use crate::catalogue::classes::{self, Class, Classes, OBJECT};
-use crate::catalogue::code::{Access, ClassCode, MethodCode, Reference, Route, Use, effect};
-use crate::catalogue::edit::{Change, Edit, NewConstants, Place};
+use crate::catalogue::code::{Access, AccessPath, ClassCode, MethodCode, Reference, Use, effect};
+use crate::catalogue::edit::{Change, Edit, EditPlace, NewConstants};
 use crate::catalogue::filters::overload;
 use crate::catalogue::filters::throwables::{checked_throws, is_under_checked_catch};
 use crate::catalogue::signature;
@@ -86,7 +86,7 @@ fn edit(code: &ClassCode, reference: &Reference, heir: &Rc<Class>) -> Option<Edi
         format!("new {name}"),
     ];
     let (place, spelling) = (
-        Place::of_reference(reference),
+        EditPlace::of_reference(reference),
         Spelling::Creation(reference.clone(), name),
     );
     let change = Change::Switch(substitutions);
@@ -131,7 +131,7 @@ fn fits_its_use(code: &ClassCode, reference: &Reference, made: u32, heir: &Class
         (I::Return(_), _) => site.lambdas.is_empty(),
         (I::Throw, _) => !is_under_checked_catch(code.classes, body, at),
         (_, Some(used))
-            if used.access == Access::Call && !matches!(used.route, Route::Handle(_)) =>
+            if used.access == Access::Call && !matches!(used.route, AccessPath::Handle(_)) =>
         {
             match depth == used.operand_slots {
                 true => has_same_methods(code.classes, used, parent, heir),

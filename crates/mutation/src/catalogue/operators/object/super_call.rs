@@ -6,7 +6,7 @@ use jarlab_program::bytecode::{Dispatch, Instruction as I, Splice, flags};
 use crate::Operator;
 use crate::catalogue::classes;
 use crate::catalogue::code::{ClassCode, MethodCode, Reference, chained_call};
-use crate::catalogue::edit::{Change, Edit, NewConstants, Place};
+use crate::catalogue::edit::{Change, Edit, EditPlace, NewConstants};
 use crate::catalogue::filters::throwables::checked_throws;
 use crate::catalogue::source::Spelling;
 
@@ -46,7 +46,7 @@ pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
     )];
     let change = Change::splice(vec![(site.method, Splice { range, with })], None);
     let words = [&*short_signature("super", &member.descriptor), "deleted"];
-    let place = Place::of_reference(reference);
+    let place = EditPlace::of_reference(reference);
     Some(Edit::new(Operator::Ipc, place, words, change, Spelling::SuperCall).using(constants))
 }
 

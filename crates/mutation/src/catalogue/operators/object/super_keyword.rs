@@ -6,8 +6,8 @@ use jarlab_program::bytecode::{Dispatch, Instruction as I, MemberDefinition, Sub
 use super::inheritance::{hidden, overridden};
 use crate::Operator;
 use crate::catalogue::classes;
-use crate::catalogue::code::{Access, ClassCode, Reference, Route};
-use crate::catalogue::edit::{Change, Edit, NewConstants, Place};
+use crate::catalogue::code::{Access, AccessPath, ClassCode, Reference};
+use crate::catalogue::edit::{Change, Edit, EditPlace, NewConstants};
 use crate::catalogue::filters::overload;
 use crate::catalogue::filters::throwables::{checked_throws, is_under_checked_catch};
 use crate::catalogue::source::Spelling;
@@ -15,7 +15,7 @@ use crate::catalogue::source::Spelling;
 pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
     let (class, member) = (code.class, &reference.member);
     let is_on_this = reference.sites.iter().all(|site| {
-        matches!(site.route, Route::Direct | Route::Super)
+        matches!(site.route, AccessPath::Direct | AccessPath::Super)
             && code.method(site.method).is_on_this(site.at)
             && !code.is_on_unfinished_this(site.method, site.at)
     });
@@ -61,7 +61,7 @@ pub fn edit(code: &ClassCode, reference: &Reference) -> Option<Edit> {
         false => (Operator::Isd, [&*inherited, &member.name]),
     };
     let (place, change) = (
-        Place::of_reference(reference),
+        EditPlace::of_reference(reference),
         Change::Switch(substitutions.collect()),
     );
     let spelling = Spelling::Receiver(reference.clone());
@@ -85,7 +85,7 @@ fn can_call_own(code: &ClassCode, reference: &Reference, own: &MemberDefinition)
         .iter()
         .any(|it| it.name == own.name && it.descriptor != own.descriptor);
     let arguments = overload::arguments(code, site, &descriptor.parameters);
-    matches!(site.route, Route::Super)
+    matches!(site.route, AccessPath::Super)
         && (throws_the_same || !is_under_checked_catch(classes, code.method(site.method), site.at))
         && !(has_overloads && overload::has_rival(classes, &class.name, &own.name, &arguments))
 }
