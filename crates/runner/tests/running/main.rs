@@ -4,6 +4,7 @@ mod authorship;
 mod builds;
 mod bundled;
 mod causes;
+mod footprints;
 mod frameworks;
 mod internals;
 mod obstacles;
