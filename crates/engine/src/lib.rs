@@ -43,7 +43,7 @@ pub use intake::{LimitedFile, check_total_size, is_skipped_folder};
 pub use jarlab_order::extraction::{Evidence, Mention};
 pub use jarlab_order::{graph, planning};
 pub use jarlab_program::{
-    InputFile, NAMES_AS_WRITTEN, Part, Role, Warning, compose, compose_with, is_added,
+    InputFile, Listing, NAMES_AS_WRITTEN, Part, Role, Warning, compose, compose_with, is_added,
     is_named_as_mutant, is_overlay,
 };
 pub use omissions::Omissions;

@@ -82,6 +82,15 @@ impl MutationResults {
         })
     }
 
+    /// With `chosen`, the results are about those mutants only.
+    pub fn restrict_to(&mut self, chosen: Option<Vec<MutantId>>) {
+        self.chosen = chosen.map(|mut mutants| {
+            mutants.sort_unstable();
+            mutants.dedup();
+            mutants.into()
+        });
+    }
+
     fn state(&self, mutant: MutantId) -> &MutantResult {
         &self.states[mutant.0 as usize]
     }

@@ -8,6 +8,7 @@
 
 mod cache;
 mod documents;
+mod entry;
 mod error;
 mod from_documents;
 mod project_file;
@@ -19,6 +20,7 @@ pub use documents::{
     Conditions, TestRun, Verdicts, read_changes, read_choices, read_edits, write_changes,
     write_choices, write_edits,
 };
+pub use entry::Entry;
 pub use error::StoreError;
 pub use from_documents::{export_verdicts, html_report, relation, succession};
 pub use project_file::{Packed, ProjectFile, is_project_file, pack};

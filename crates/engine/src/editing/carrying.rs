@@ -1,6 +1,7 @@
 //! Edits that counted in an earlier build. They count in the next one as soon as they are compiled against it.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
 use jarlab_program::Role;
 use serde::{Deserialize, Serialize};
@@ -15,8 +16,9 @@ pub struct Carried {
     obstacle: Option<Obstacle>,
 }
 
+/// Why a carried text does not count in the new build.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-enum Obstacle {
+pub enum Obstacle {
     FileChanged,
     Error(String),
 }
@@ -102,15 +104,24 @@ impl Edits {
         self.applied = applied;
     }
 
-    /// The files that could not be carried over, each with a sentence that says why.
-    pub fn waiting(&self) -> Vec<(TestFile, String)> {
-        let with_reason = |it: &Carried| {
-            let reason = match it.obstacle.as_ref()? {
-                Obstacle::FileChanged => "The new build has changed that file, and your text would hide those changes. Run it anyway, or revert it.".to_owned(),
-                Obstacle::Error(message) => format!("It could not be compiled with the new build: {message}"),
-            };
-            Some((it.draft.file.clone(), reason))
-        };
-        self.carried.iter().filter_map(with_reason).collect()
+    /// The files that could not be carried over.
+    pub fn waiting(&self) -> Vec<(TestFile, Obstacle)> {
+        let with_obstacle = |it: &Carried| Some((it.draft.file.clone(), it.obstacle.clone()?));
+        self.carried.iter().filter_map(with_obstacle).collect()
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Obstacle::FileChanged => write!(
+                out,
+                "The new build has changed that file, and your text would hide those changes. Run it anyway, or revert it."
+            ),
+            Obstacle::Error(message) => write!(
+                out,
+                "It could not be compiled with the new build: {message}"
+            ),
+        }
     }
 }

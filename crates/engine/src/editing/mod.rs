@@ -19,7 +19,7 @@ use jarlab_program::{InputFile, Overlay, Role, overlay_path};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-pub use carrying::Carried;
+pub use carrying::{Carried, Obstacle};
 pub use compiler::{Compiler, CompilerEvent, Rejection};
 pub use download::download;
 pub use failure::{FailedTest, FailingLine};

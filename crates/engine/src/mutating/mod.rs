@@ -30,19 +30,6 @@ pub fn open_catalogue(
     Ok(Catalogue::new(&open_program(files, roles)?, settings)?)
 }
 
-/// What a campaign needs, without a machine to run it on.
-pub fn open_plan(
-    files: &[InputFile],
-    roles: &BTreeMap<String, Role>,
-    mutants: &MutantSettings,
-    tests: TestSettings,
-) -> Result<(Catalogue, MutationPlan), EngineError> {
-    let program = open_program(files, roles)?;
-    let catalogue = Catalogue::new(&program, mutants)?;
-    let plan = MutationPlan::new(&catalogue, &suite_of(&program, tests)?);
-    Ok((catalogue, plan))
-}
-
 pub fn open_judge(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,

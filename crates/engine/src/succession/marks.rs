@@ -7,21 +7,8 @@ use jarlab_program::bytecode::ClassDefinition;
 
 use crate::choices::{Mark, Marks};
 use crate::method_code::{code_of, unnumbered};
-use crate::testing::open_program;
-use crate::{EngineError, InputFile, Role};
 
-/// The marks that hold in the later files, and those whose methods have changed or gone.
-pub fn sort_marks(
-    marks: &Marks,
-    [earlier, later]: [(&[InputFile], &BTreeMap<String, Role>); 2],
-) -> Result<(Marks, Marks), EngineError> {
-    let programs = [
-        open_program(earlier.0, earlier.1)?,
-        open_program(later.0, later.1)?,
-    ];
-    Ok(sort_between(marks, Some(&programs[0]), Some(&programs[1])))
-}
-
+/// The marks that hold in the later build, and those whose methods have changed or gone.
 pub(super) fn sort_between(
     marks: &Marks,
     earlier: Option<&Program>,

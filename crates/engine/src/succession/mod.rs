@@ -9,10 +9,10 @@ use jarlab_program::Program;
 use serde::{Deserialize, Serialize};
 
 pub use changes::{Changes, EarlierVerdicts};
-pub use marks::sort_marks;
 
 use crate::choices::{Choices, Marks};
-use crate::{EngineError, InputFile, Project, Settings};
+use crate::testing::open_program;
+use crate::{EngineError, InputFile, Project, Role, Settings};
 use marks::sort_between;
 
 pub struct EarlierBuild<'a> {
@@ -35,6 +35,30 @@ pub struct Succession {
 }
 
 impl Succession {
+    /// Sorts only the marks, which takes no graph. `builds` are the earlier files and the later ones, with their roles.
+    pub fn of_marks(
+        marks: &Marks,
+        builds: [(&[InputFile], &BTreeMap<String, Role>); 2],
+    ) -> Result<Succession, EngineError> {
+        let open = |(files, roles)| {
+            (!marks.is_empty())
+                .then(|| open_program(files, roles))
+                .transpose()
+        };
+        let (earlier, later) = (open(builds[0])?, open(builds[1])?);
+        let (marks, lapsed_marks) = sort_between(marks, earlier.as_ref(), later.as_ref());
+        let changes = Changes {
+            kept_marks: marks.len(),
+            lapsed_marks,
+            ..Changes::default()
+        };
+        Ok(Succession {
+            is_related: true,
+            marks,
+            changes: Some(changes),
+        })
+    }
+
     pub fn of(project: &Project, earlier: EarlierBuild) -> Result<Succession, EngineError> {
         let EarlierBuild {
             files,

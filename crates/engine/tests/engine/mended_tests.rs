@@ -262,7 +262,12 @@ fn an_edit_counts_in_the_next_build_or_else_waits_with_its_reason() {
     );
     let edits = carried_to(&built(&renamed), &editor.edits);
     assert_eq!(names(&edits), ["MeterTest.java"]);
-    assert!(edits.waiting()[0].1.ends_with("cannot find symbol"));
+    assert!(
+        edits.waiting()[0]
+            .1
+            .to_string()
+            .ends_with("cannot find symbol")
+    );
 
     let idle = "src/test/java/gauge/IdleTest.java";
     let taken_in = changed(&with_test, METER_TEST, "resets()", "resetsAll()");
@@ -274,7 +279,13 @@ fn an_edit_counts_in_the_next_build_or_else_waits_with_its_reason() {
     let next = built(&taken_in);
     let edits = carried_to(&next, &editor.edits);
     assert_eq!(edits.files(), [editor.file("MeterTest.java")]);
-    assert!(names(&edits).is_empty() && edits.waiting()[0].1.contains("has changed that file"));
+    assert!(
+        names(&edits).is_empty()
+            && edits.waiting()[0]
+                .1
+                .to_string()
+                .contains("has changed that file")
+    );
 
     let (campaign, settings) = (judged(&mut judge(&next), false), MutantSettings::default());
     let changes = Changes {

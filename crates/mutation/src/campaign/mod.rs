@@ -81,11 +81,7 @@ impl Campaign {
     ) -> Campaign {
         let mut results = MutationResults::unjudged(plan.list.clone());
         (results.notes, results.matrix) = (plan.notes.clone(), settings.matrix);
-        results.chosen = chosen.map(|mut mutants| {
-            mutants.sort_unstable();
-            mutants.dedup();
-            mutants.into()
-        });
+        results.restrict_to(chosen);
         let classes = 0..plan.classes.len();
         Campaign {
             surveys: vec![Survey::default(); classes.len()],

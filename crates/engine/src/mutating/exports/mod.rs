@@ -5,11 +5,13 @@ mod excerpts;
 mod pit;
 mod stryker;
 
+use serde::{Deserialize, Serialize};
+
 pub use excerpts::Excerpts;
 
 use super::{MutantId, MutantList, MutationResults, TestKey};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MutationExport {
     Csv,
     PitXml,

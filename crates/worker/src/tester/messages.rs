@@ -1,0 +1,117 @@
+//! What a tester is asked, and what it answers.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jarlab_engine::compiling::Report as BuildReport;
+use jarlab_engine::editing::{
+    Applied, Draft, FailedTest, FailingLine, FileChoice, Original, Rejection, TestFile,
+};
+use jarlab_engine::mutating::{
+    Diff, MutantId, MutantList, MutantSettings, MutationExport, MutationPlan, Partitions, Report,
+    Task,
+};
+use jarlab_engine::testing::{Event, Footprint, Listing, TestPlan, TestSettings};
+use serde::{Deserialize, Serialize};
+
+use crate::{File, Inputs};
+
+/// What a tester opens a project for.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum Job {
+    Tests(TestSettings),
+    /// Lists the mutants, and answers questions about them. This runs no Java.
+    Catalogue(MutantSettings),
+    Judging(MutantSettings, TestSettings),
+    /// Starts to compile the project's sources at once.
+    Build {
+        with_tests: bool,
+    },
+    /// Compiles edited tests.
+    Editing,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum TesterRequest {
+    /// The first request. [`TesterReply::Ready`] answers it.
+    Open(Box<Inputs>, Box<Job>),
+    /// Gives a judge the same application with other tests. The judge abandons its task, stays warm, and is ready again.
+    Renew(Box<Inputs>, Box<TestSettings>),
+    Plan,
+    /// The packs of the Java runtime that the tester needs, each under its name.
+    Packs(Vec<File>),
+    /// Runs a test class of the plan.
+    RunClass(usize),
+    /// Asks for the lines of a probed class.
+    List(usize),
+    Judge(Task),
+    /// Has a judge run this test class, only to be warm.
+    WarmUp(String),
+    Ask(MutantQuestion),
+    Edit(EditRequest),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum TesterReply {
+    Ready,
+    Refused(String),
+    /// The tester waits for [`TesterRequest::Packs`].
+    NeedsPacks(Vec<String>),
+    Planned(Plan),
+    /// With the footprint of the test class, if the last event ends it.
+    Events(Vec<Event>, Option<Footprint>),
+    Listed(usize, Option<Listing>),
+    Reports(Vec<Report>),
+    Answered(Box<MutantAnswer>),
+    /// How many sources are compiled, and how many there are.
+    Compiling(usize, usize),
+    /// The compiled classes as one more file of the project, or why the project cannot be opened.
+    Built(Result<File, Box<BuildReport>>),
+    Editing(EditReply),
+}
+
+/// What a tester has found in the files, for each [`Job`].
+#[derive(Serialize, Deserialize)]
+pub enum Plan {
+    Tests(Box<TestPlan>),
+    Catalogue(Arc<MutantList>),
+    Judging(Box<MutationPlan>),
+    /// The tests' sources, and a hash of each by its place.
+    Editing(Vec<TestFile>, BTreeMap<String, String>),
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub enum MutantQuestion {
+    Diff(MutantId),
+    /// Of a class of the list.
+    Partitions(u32),
+    Jar(MutantId),
+    /// Asks for the verdicts among these documents, in another tool's format.
+    Export(MutationExport, Vec<File>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum MutantAnswer {
+    Diff(MutantId, Diff),
+    Partitions(u32, Partitions),
+    Exported(Result<File, String>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum EditRequest {
+    /// With the files that have been edited.
+    Open(FileChoice, Vec<TestFile>),
+    /// With the edits that are in force.
+    Compile(Vec<Draft>, Applied),
+    Download(Vec<Draft>),
+    /// With the edits that the test ran with.
+    Locate(FailedTest, Vec<Draft>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum EditReply {
+    Opened(Result<Original, String>),
+    Compiled(Result<Applied, Rejection>),
+    Exported(Result<File, String>),
+    Located(FailedTest, Vec<FailingLine>),
+}
