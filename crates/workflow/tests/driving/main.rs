@@ -1,0 +1,10 @@
+//! Drives the workflow as a browser would, with real workers and a store in memory.
+
+mod builds;
+mod histories;
+mod recovery;
+mod reuse;
+mod store;
+mod tab;
+mod tabs;
+mod workers;

@@ -1,0 +1,84 @@
+//! Workers that die.
+
+use std::rc::Rc;
+
+use jarlab_engine::mutating::{Task, Verdict};
+use jarlab_engine::testing::Outcome;
+use jarlab_worker::{Job, TesterRequest};
+use jarlab_workflow::{Phase, ProjectCommand};
+
+use crate::builds::Build;
+use crate::tab::Tab;
+
+fn opened(is_fatal: fn(&TesterRequest) -> bool) -> Tab {
+    let mut tab = Tab::new(&Rc::default(), 0);
+    tab.drop_files(Build::First);
+    tab.is_fatal = is_fatal;
+    tab
+}
+
+#[test]
+fn a_test_class_whose_worker_dies_halfway_counts_each_test_once() {
+    let mut tab = opened(|_| false);
+    tab.tell(ProjectCommand::RunEverything);
+    tab.step_until(|it| it.testing.results.total() > it.testing.results.ended_classes());
+    for worker in Vec::from_iter(
+        tab.workers
+            .iter()
+            .filter(|it| it.1.is_busy())
+            .map(|it| *it.0),
+    ) {
+        tab.kill(worker);
+    }
+    tab.settle();
+    assert_eq!(tab.results(), Tab::after_a_run().results());
+}
+
+#[test]
+fn a_test_class_that_kills_two_workers_is_over_budget_and_is_tried_again_by_the_next_run() {
+    let mut tab = opened(|it| matches!(it, TesterRequest::RunClass(0)));
+    tab.finish(ProjectCommand::RunTests);
+    let outcomes =
+        |tab: &Tab| Vec::from_iter(tab.project().testing.results.tests().map(|it| it.outcome));
+    assert_eq!(
+        outcomes(&tab),
+        [Outcome::OverBudget, Outcome::Passed, Outcome::Passed]
+    );
+    assert_eq!(tab.tasks[0], 4);
+    tab.is_fatal = |_| false;
+    tab.finish(ProjectCommand::RunTests);
+    assert_eq!(outcomes(&tab), [Outcome::Passed; 3]);
+}
+
+#[test]
+fn workers_that_keep_dying_stop_the_judging_and_count_as_no_kill() {
+    let mut tab = opened(|it| matches!(it, TesterRequest::Judge(Task::Judge(_))));
+    tab.finish(ProjectCommand::Judge);
+    let judging = &tab.project().judging;
+    assert!(matches!(&judging.phase, Phase::Stopped(reason) if reason.contains("keep stopping")));
+    assert!(!judging.verdicts().contains(&Some(Verdict::Killed)));
+    tab.is_fatal = |_| false;
+    tab.finish(ProjectCommand::RunEverything);
+    assert_eq!(tab.results(), Tab::after_a_run().results());
+}
+
+#[test]
+fn workers_that_cannot_open_the_files_blame_no_test() {
+    let mut tab =
+        opened(|it| matches!(it, TesterRequest::Open(_, job) if matches!(**job, Job::Tests(_))));
+    tab.finish(ProjectCommand::RunTests);
+    assert!(matches!(tab.project().testing.phase, Phase::Stopped(_)));
+    assert_eq!(tab.project().testing.results.total(), 0);
+}
+
+#[test]
+fn a_dead_analyst_has_a_successor_that_selects_again() {
+    let mut tab = Tab::after_a_run();
+    let choice = tab.project().selecting.choice.clone();
+    let analyst = *tab.workers.keys().next().unwrap();
+    tab.kill(analyst);
+    assert!(choice.is_some() && tab.project().selecting.choice.is_none());
+    tab.settle();
+    assert_eq!(tab.project().selecting.choice, choice);
+    assert_eq!(tab.workflow.notice(), None);
+}
