@@ -1,25 +1,23 @@
-//! A command's inputs: the named files with their libraries and classes, and the choices of a saved project.
+//! A command's inputs: the named files, the repositories of their libraries, and a saved project.
 
-use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use jarlab_engine::compiling::libraries::is_gathered;
-use jarlab_engine::compiling::{Report, application_needs_compiling};
-use jarlab_engine::keeping::{
-    Choices, EXTENSION, ProjectFile, carry_roles, is_renewed_by, roots_of, sort_marks,
-};
-use jarlab_engine::wording::count;
-use jarlab_engine::{InputFile, Limited, Omissions, Role};
+use jarlab_engine::compiling::Report;
+use jarlab_engine::editing::{TestFile, TestSources};
+use jarlab_engine::{LimitedFile, Omissions};
+use jarlab_store::{EXTENSION, is_project_file};
+use jarlab_worker::Blob;
+use jarlab_workflow::{Config, Source};
 
-use crate::compile::with_classes;
-use crate::edits;
+use crate::inheritance::{check_next_build, note_applied_edits, warn_of_unapplied_edits};
 use crate::named_files::Named;
 use crate::outputs::Outputs;
-use crate::repositories::{RepositoryOptions, with_libraries};
+use crate::project::OpenProject;
+use crate::repositories::{RepositoryOptions, repository_at};
 
 #[derive(Args)]
 pub struct InputArguments {
@@ -29,162 +27,89 @@ pub struct InputArguments {
     repositories: RepositoryOptions,
 }
 
-pub struct Inputs {
-    pub files: Vec<InputFile>,
-    /// The project's, or else the defaults. Options go before them.
-    pub choices: Choices,
-    pub omissions: Omissions,
-}
-
-impl Inputs {
-    fn new(files: Vec<InputFile>, choices: Choices) -> Inputs {
-        Inputs {
-            files,
-            choices,
-            omissions: Omissions::default(),
-        }
-    }
-
-    fn of(project: &ProjectFile) -> Inputs {
-        Inputs::new(project.inputs(), project.choices.clone())
-    }
-}
-
 impl InputArguments {
     /// Refuses `outputs` that would replace a file of the project, and does not read those of an earlier run.
-    pub fn read(&self, outputs: &Outputs) -> Result<Inputs> {
-        self.read_with_omissions(outputs, true)
+    pub fn open(&self, outputs: &Outputs, workers: usize) -> Result<OpenProject> {
+        self.open_with_omissions(outputs, workers, true)
     }
 
     /// Leaves the tests' sources as they are.
-    pub fn read_application(&self, outputs: &Outputs) -> Result<Inputs> {
-        self.read_with_omissions(outputs, false)
+    pub fn open_application(&self, outputs: &Outputs) -> Result<OpenProject> {
+        self.open_with_omissions(outputs, 1, false)
     }
 
-    fn read_with_omissions(&self, outputs: &Outputs, with_tests: bool) -> Result<Inputs> {
+    fn open_with_omissions(
+        &self,
+        outputs: &Outputs,
+        workers: usize,
+        with_tests: bool,
+    ) -> Result<OpenProject> {
         let suggest = |report: &Report| self.repositories.suggest_remedy(report);
-        let mut inputs = (self.read_and_compile(outputs, with_tests))
+        let mut project = (self.open_named(outputs, workers, with_tests))
             .inspect_err(|error| error.downcast_ref().into_iter().for_each(suggest))?;
-        inputs.omissions = Omissions::of(&inputs.files, &inputs.choices.order.roles, with_tests)?;
-        suggest(&inputs.omissions.0);
-        Ok(inputs)
+        note_applied_edits(project.state());
+        project.omissions =
+            Omissions::of(&project.files, &project.choices().order.roles, with_tests)?;
+        suggest(&project.omissions.0);
+        Ok(project)
     }
 
-    fn read_and_compile(&self, outputs: &Outputs, with_tests: bool) -> Result<Inputs> {
+    fn open_named(
+        &self,
+        outputs: &Outputs,
+        workers: usize,
+        with_tests: bool,
+    ) -> Result<OpenProject> {
         let roots = self.named.roots()?;
         let repositories = (self.repositories).folders(roots.iter().map(|it| it.0.as_path()))?;
         for folder in &repositories {
             outputs.spare_folder(folder)?;
         }
-        let mut files = self.named.read(&roots, &repositories, outputs)?;
-        let build = |mut files: Vec<InputFile>, roles: &BTreeMap<String, Role>| {
-            if with_tests || application_needs_compiling(&files, roles)? {
-                files = with_libraries(files, roles, &repositories)?;
-                files = with_classes(files, roles, with_tests)?;
-            }
-            anyhow::Ok(files)
-        };
-        let is_project = |path: &&PathBuf| {
+        let files = self.named.read(&roots, &repositories, outputs)?;
+        let has_extension = |path: &&PathBuf| {
             path.extension()
                 .is_some_and(|it| it.eq_ignore_ascii_case(EXTENSION))
         };
-        if let Some(path) = self
-            .named
-            .inferred
-            .iter()
-            .find(is_project)
-            .filter(|_| files.len() > 1)
+        if let Some(path) =
+            (self.named.inferred.iter().find(has_extension)).filter(|_| files.len() > 1)
         {
             bail!(
                 "{0} is a whole project; beside other inputs, write --project {0}",
                 path.display()
             );
         }
-        let Some(path) = &self.named.project else {
-            return Ok(match ProjectFile::among(&files)? {
-                Some(project) => edits::apply(&project, Inputs::of(&project))?,
-                None => Inputs::new(build(files, &Default::default())?, Choices::default()),
-            });
+        let is_saved = matches!(&files[..], [only] if is_project_file(only));
+        let files = Vec::from_iter(files.into_iter().map(jarlab_worker::File::from));
+        let config = Config {
+            workers,
+            analyses: false,
+            with_tests,
+            tab: None,
+            repositories: repositories.into_iter().map(repository_at).collect(),
         };
-        let bytes = read_limited(path, Limited::Project)?;
-        let (path, bytes) = (path.display().to_string(), bytes.into());
-        let project = ProjectFile::read(&InputFile {
-            path,
-            bytes,
-            role: None,
-            modified: None,
-        })?;
-        let mut inputs = Inputs::of(&project);
+        let Some(path) = &self.named.project else {
+            let project = OpenProject::open(config, Source::Separate(files.into()))?;
+            match is_saved {
+                true => warn_of_unapplied_edits(project.state()),
+                false => project.show_compiler_errors(),
+            }
+            return Ok(project);
+        };
+        let bytes = Blob::of(read_limited(path, LimitedFile::Project)?);
+        let saved = jarlab_worker::File::new(path.display().to_string(), bytes);
+        let mut project = OpenProject::open(config, Source::ProjectFile(saved))?;
+        warn_of_unapplied_edits(project.state());
         if !files.is_empty() {
-            let roles = carry_roles(
-                &inputs.choices.order.roles,
-                files.iter().map(|it| it.path.as_str()),
-            );
-            // The project's libraries serve on a machine whose repositories lack them.
-            files.extend(
-                inputs
-                    .files
-                    .iter()
-                    .filter(|it| is_gathered(&it.path))
-                    .cloned(),
-            );
-            let files = build(files, &roles)?;
-            inputs = next_build(&inputs.files, inputs.choices, files)?;
+            let (earlier, roles) = (project.files.clone(), project.choices().order.roles.clone());
+            let had_source = |file: &TestFile| {
+                TestSources::open(&earlier, &roles).is_ok_and(|it| it.text(file).is_some())
+            };
+            project.replace(Source::Replacement(files))?;
+            project.show_compiler_errors();
+            check_next_build(project.state(), had_source)?;
         }
-        match with_tests {
-            true => edits::apply(&project, inputs),
-            false => Ok(inputs),
-        }
+        Ok(project)
     }
-}
-
-/// What a project's choices come to on other files.
-fn next_build(
-    earlier: &[InputFile],
-    mut choices: Choices,
-    files: Vec<InputFile>,
-) -> Result<Inputs> {
-    let stated = roots_of(
-        files
-            .iter()
-            .filter(|it| it.role.is_some())
-            .map(|it| it.path.as_str()),
-    );
-    let mut roles = carry_roles(
-        &choices.order.roles,
-        files.iter().map(|it| it.path.as_str()),
-    );
-    roles.retain(|part, _| !is_renewed_by(part, &stated));
-    let roots = roots_of(files.iter().map(|it| it.path.as_str()));
-    for (part, role) in roles
-        .iter()
-        .filter(|it| !is_gathered(it.0) && !is_renewed_by(it.0, &roots))
-    {
-        crate::warn(&format!(
-            "The project takes {part} as {}, and no input has that name.",
-            role.name()
-        ));
-    }
-    if !choices.marks.is_empty() {
-        let (kept, lapsed) = sort_marks(
-            &choices.marks,
-            [(earlier, &choices.order.roles), (&files, &roles)],
-        )?;
-        if !lapsed.is_empty() {
-            let places: Vec<_> = lapsed
-                .values()
-                .map(|it| format!("{}.{} ({})", it.class, it.method, it.change))
-                .collect();
-            let marks = count(lapsed.len(), "mark");
-            crate::warn(&format!(
-                "Left out, in methods that have changed: {marks}. {}",
-                places.join(", ")
-            ));
-        }
-        choices.marks = kept;
-    }
-    choices.order.roles = roles;
-    Ok(Inputs::new(files, choices))
 }
 
 /// An option that was given, in place of the project's setting.
@@ -197,7 +122,7 @@ pub fn prefer<T: Clone, C: FromIterator<T>>(given: &[T], kept: C) -> C {
 }
 
 /// Refuses a file over its limit before it is read, and a pipe as soon as it passes that.
-pub fn read_limited(path: &Path, limit: Limited) -> Result<Vec<u8>> {
+pub fn read_limited(path: &Path, limit: LimitedFile) -> Result<Vec<u8>> {
     let name = path.display().to_string();
     let cannot_read = || format!("cannot read {name}");
     let file = File::open(path).with_context(cannot_read)?;

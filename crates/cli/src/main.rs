@@ -1,14 +1,14 @@
 //! Jarlab without a browser.
 
-mod compile;
-mod edits;
+mod driver;
 mod file_times;
+mod inheritance;
 mod inputs;
 mod mutate;
-mod mutation_run;
 mod named_files;
 mod order;
 mod outputs;
+mod project;
 mod repositories;
 mod runtime;
 mod select;
@@ -16,7 +16,6 @@ mod status_line;
 mod streams;
 mod test;
 mod test_options;
-mod test_run;
 
 use std::process::ExitCode;
 

@@ -7,22 +7,22 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
+use jarlab_engine::choices::{Choices, Mark};
 use jarlab_engine::compiling::build_report;
 use jarlab_engine::gates;
-use jarlab_engine::keeping::Mark;
 use jarlab_engine::mutating::{
-    Campaign, Catalogue, Excerpts, MutantId, MutantList, MutantSettings, MutationExport,
-    MutationPlan, MutationReport, Operator, RunSettings, open_catalogue, open_judge, open_plan,
+    Catalogue, Excerpts, MutantId, MutantList, MutantSettings, MutationExport, MutationReport,
+    MutationResults, Operator, open_catalogue,
 };
 use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_pcg::Pcg32;
 
-use crate::inputs::{InputArguments, Inputs, prefer};
-use crate::mutation_run::run_campaign;
+use crate::inputs::{InputArguments, prefer};
+
 use crate::outputs::{Outputs, write, write_within};
 use crate::test_options::TestOptions;
-use crate::{close_gate, note, print_json, print_text, runtime, warn};
+use crate::{close_gate, note, print_json, print_text, warn};
 
 #[derive(Args)]
 pub struct Arguments {
@@ -84,63 +84,72 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let Inputs {
-        files,
-        choices,
-        omissions,
-    } = arguments.inputs.read(&arguments.outputs()?)?;
-    let (roles, mutants) = (
-        choices.order.roles,
-        arguments.mutant_settings(choices.mutants)?,
-    );
-    let tests = arguments.options.settings(choices.tests);
-    let packs = runtime::packs();
-    let open = || open_judge(&files, &roles, &mutants, tests.clone(), packs.clone());
-    let (catalogue, plan) = if arguments.list {
-        let catalogue = open_catalogue(&files, &roles, &mutants)?;
-        let plan = MutationPlan::without_tests(catalogue.list.clone());
-        (catalogue, plan)
-    } else {
-        open_plan(&files, &roles, &mutants, tests.clone())?
-    };
-    plan.list
-        .notes
-        .iter()
-        .chain(&plan.notes)
-        .for_each(|note| warn(note));
-    let chosen = arguments.choose(&plan.list, tests.seed)?;
-    arguments.export_mutants(&catalogue, &chosen)?;
+    let mut project = arguments
+        .inputs
+        .open(&arguments.outputs()?, arguments.options.jobs())?;
+    let mut choices = arguments.options.over(project.choices());
+    choices.mutants = arguments.mutant_settings(choices.mutants)?;
+    choices.full_matrix |= arguments.matrix;
+    project.choose(choices.clone());
 
-    let settings = RunSettings {
-        matrix: arguments.matrix || choices.full_matrix,
-        shortcuts: !arguments.no_shortcuts,
+    let catalogue = (arguments.needs_catalogue())
+        .then(|| open_catalogue(&project.files, &choices.order.roles, &choices.mutants))
+        .transpose()?;
+    let mut chosen = None;
+    if let Some(catalogue) = &catalogue {
+        let chosen = chosen.insert(arguments.choose(&catalogue.list, choices.tests.seed)?);
+        arguments.export_mutants(catalogue, chosen)?;
+    }
+    let results = match catalogue.as_ref().filter(|_| arguments.list) {
+        Some(catalogue) => listed(catalogue, chosen, &choices),
+        None => project.judge(chosen, !arguments.no_shortcuts)?,
     };
-    let mut campaign = Campaign::of_some(plan, settings, Some(chosen));
-    Mark::apply_all(&choices.marks, &mut campaign);
-    if !arguments.list {
-        run_campaign(&mut campaign, arguments.options.jobs(), open)?;
+
+    for (format, path) in arguments.verdict_files() {
+        let excerpts = catalogue
+            .as_ref()
+            .filter(|_| format.quotes_sources())
+            .map(Excerpts::of);
+        write(path, &format.write(&results, &excerpts.unwrap_or_default()))?;
     }
     let report = MutationReport {
-        campaign: &campaign,
+        results: &results,
         with_coverage: arguments.covering_tests,
     };
-    for (format, path) in arguments.verdict_files() {
-        let excerpts = format.quotes_sources().then(|| Excerpts::of(&catalogue));
-        write(
-            path,
-            &format.write(&campaign, &excerpts.unwrap_or_default()),
-        )?;
-    }
     match arguments.json {
-        true => print_json(report.to_json(), &omissions)?,
-        false => print_text(&report, &omissions)?,
+        true => print_json(report.to_json(), &project.omissions)?,
+        false => print_text(&report, &project.omissions)?,
     }
     let reasons = (arguments.threshold)
-        .map(|least| gates::against_mutants(&campaign, least, build_report(&files)));
+        .map(|least| gates::against_mutants(&results, least, build_report(&project.files)));
     Ok(close_gate("--threshold", &reasons.unwrap_or_default()))
 }
 
+/// The mutants with their marks, and no verdicts.
+fn listed(
+    catalogue: &Catalogue,
+    chosen: Option<Vec<MutantId>>,
+    choices: &Choices,
+) -> MutationResults {
+    catalogue.list.notes.iter().for_each(|note| warn(note));
+    let mut results = MutationResults::unjudged(catalogue.list.clone().into());
+    results.restrict_to(chosen);
+    results.matrix = choices.full_matrix;
+    Mark::apply_all(&choices.marks, &mut results);
+    results
+}
+
 impl Arguments {
+    /// Whether the command needs the mutants beside their verdicts. Otherwise only the workers make them.
+    fn needs_catalogue(&self) -> bool {
+        self.list
+            || !self.only.is_empty()
+            || self.sample.is_some()
+            || self.export_jars.is_some()
+            || self.export_classes.is_some()
+            || self.verdict_files().any(|it| it.0.quotes_sources())
+    }
+
     fn mutant_settings(&self, kept: MutantSettings) -> Result<MutantSettings> {
         let operators = self
             .operators

@@ -6,7 +6,7 @@ use std::{fs, io};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use jarlab_engine::{InputFile, Limited, Role, check_total_size, compose, is_skipped_folder};
+use jarlab_engine::{InputFile, LimitedFile, Role, check_total_size, compose, is_skipped_folder};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::file_times::FileTimes;
@@ -88,7 +88,7 @@ impl Named {
                     continue;
                 }
                 let (metadata, name) = (file.metadata()?, file.file_name().to_string_lossy());
-                if let Some(limit) = Limited::of(&name).filter(|_| file.depth() == 0) {
+                if let Some(limit) = LimitedFile::of(&name).filter(|_| file.depth() == 0) {
                     limit.check(&name, metadata.len())?;
                 }
                 total_size += metadata.len();
@@ -124,18 +124,15 @@ impl Named {
             let bytes =
                 fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
             Ok(InputFile {
-                path: name_of(&path, is_picked),
-                bytes: bytes.into(),
                 role,
                 modified: times.changed(&path, last_build),
+                ..InputFile::new(name_of(&path, is_picked), bytes)
             })
         };
         let mut files = found.into_iter().map(read).collect::<Result<Vec<_>>>()?;
         files.extend(empty_folders.into_iter().map(|(path, role)| InputFile {
-            path: name_of(&path, false) + "/",
-            bytes: Default::default(),
             role,
-            modified: None,
+            ..InputFile::new(name_of(&path, false) + "/", Vec::new())
         }));
         compose(files.iter_mut().map(|it| &mut it.path).collect());
         Ok(files)

@@ -9,7 +9,7 @@ use jarlab_engine::diagram::Framing;
 use jarlab_engine::planning::{Outcome, Status, Strategy, Weighting};
 use jarlab_engine::{Export, OrderReport, Project, Rules, Settings};
 
-use crate::inputs::{InputArguments, Inputs, prefer};
+use crate::inputs::{InputArguments, prefer};
 use crate::outputs::{Outputs, write};
 use crate::{note, print_json, print_text, warn};
 
@@ -57,12 +57,11 @@ pub fn run(arguments: Arguments) -> Result<()> {
     for (path, export) in &arguments.export {
         outputs.add_file(path, (*export).into())?;
     }
-    let Inputs {
-        files,
-        choices,
-        omissions,
-    } = arguments.inputs.read_application(&outputs)?;
-    let project = Project::open(&files, arguments.settings(choices.order))?;
+    let open = arguments.inputs.open_application(&outputs)?;
+    let project = Project::open(
+        &open.files,
+        arguments.settings(open.choices().order.clone()),
+    )?;
     for warning in &project.inputs().warnings {
         warn(warning);
     }
@@ -79,8 +78,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         write(path, &download.bytes)?;
     }
     match arguments.json {
-        true => print_json(report.to_json(), &omissions),
-        false => print_text(&report, &omissions),
+        true => print_json(report.to_json(), &open.omissions),
+        false => print_text(&report, &open.omissions),
     }
 }
 

@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{self, Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-use jarlab_engine::{Limited, Signature, is_named_as_mutant};
+use jarlab_engine::{LimitedFile, Signature, is_named_as_mutant};
 
 use crate::inputs::read_limited;
 
@@ -66,7 +66,7 @@ impl Outputs {
             try_writing_in(real.parent().unwrap_or(&real)).with_context(|| cannot_write(path))?;
         }
         let is_export =
-            || read_limited(&real, Limited::Project).is_ok_and(|it| signature.is_in(it));
+            || read_limited(&real, LimitedFile::Project).is_ok_and(|it| signature.is_in(it));
         let is_taken = existing.is_some_and(|it| it.len() > 0 && !is_export());
         let output = Output {
             named: path.to_owned(),

@@ -1,18 +1,18 @@
 //! The folders on this machine from which a build's libraries are taken.
 
-use std::collections::BTreeMap;
+use std::future::ready;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::UNIX_EPOCH;
-use std::{env, fs, io};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use bytes::Bytes;
 use clap::Args;
-use futures::FutureExt;
+use futures::future::LocalBoxFuture;
 use jarlab_engine::compiling::Report;
-use jarlab_engine::compiling::libraries::{Folder, Repositories, is_gathered, local_repository};
-use jarlab_engine::gathering::gather_libraries;
-use jarlab_engine::{InputFile, Role, check_total_size};
+use jarlab_engine::compiling::libraries::local_repository;
+use jarlab_worker::{Blob, File, Folder, HostBlob, HostFolder, Repository};
 
 use crate::streams::suggest;
 use crate::warn;
@@ -64,20 +64,8 @@ impl RepositoryOptions {
     }
 }
 
-/// `files`, with the libraries that their build names.
-pub fn with_libraries(
-    mut files: Vec<InputFile>,
-    roles: &BTreeMap<String, Role>,
-    folders: &[PathBuf],
-) -> Result<Vec<InputFile>> {
-    let gathering = async {
-        let source = Repositories::within(folders.iter().map(|it| Disk(it)).collect()).await;
-        gather_libraries(&files, roles, &source).await
-    };
-    let archive = gathering.now_or_never().expect("the disk never waits")?;
-    files.retain(|it| !is_gathered(&it.path));
-    files.extend(archive);
-    Ok(files)
+pub fn repository_at(path: PathBuf) -> Repository {
+    Repository::Folder(Folder(Arc::new(DiskFolder(path))))
 }
 
 /// As Maven finds it: its options go before the JVM's, and those before the user's and the installation's settings.
@@ -125,28 +113,44 @@ fn variable(name: &str) -> Option<String> {
     env::var(name).ok().filter(|it| !it.is_empty())
 }
 
-struct Disk<'a>(&'a Path);
+struct DiskFolder(PathBuf);
 
-impl Folder for Disk<'_> {
-    async fn list(&self, path: &str) -> Vec<String> {
+impl HostFolder for DiskFolder {
+    fn list<'a>(&'a self, path: &'a str) -> LocalBoxFuture<'a, Vec<String>> {
         let entries = fs::read_dir(self.0.join(path)).into_iter().flatten();
         let names = entries.filter_map(|it| it.ok()?.file_name().into_string().ok());
-        names.collect()
+        Box::pin(ready(names.collect()))
     }
 
-    async fn read(&self, path: &str) -> Option<Bytes> {
-        let path = self.0.join(path);
-        let read = || {
-            check_total_size(fs::metadata(&path)?.len()).map_err(io::Error::other)?;
-            fs::read(&path)
-        };
-        let complain = |error: &_| warn(&format_args!("cannot read {}: {error}", path.display()));
-        read().inspect_err(complain).ok().map(Bytes::from)
+    fn file<'a>(&'a self, path: &'a str) -> LocalBoxFuture<'a, Option<File>> {
+        let whole = self.0.join(path);
+        let metadata = fs::metadata(&whole).ok().filter(|it| it.is_file());
+        Box::pin(ready(metadata.map(|metadata| {
+            let age = metadata
+                .modified()
+                .ok()
+                .and_then(|it| it.duration_since(UNIX_EPOCH).ok());
+            File {
+                modified: age.map(|it| it.as_millis() as i64),
+                ..File::new(path, Blob::hosted(DiskFile(whole, metadata.len())))
+            }
+        })))
+    }
+}
+
+/// A file that is read only if it is needed, with its size.
+struct DiskFile(PathBuf, u64);
+
+impl HostBlob for DiskFile {
+    fn size(&self) -> u64 {
+        self.1
     }
 
-    async fn modified(&self, path: &str) -> Option<i64> {
-        let metadata = fs::metadata(self.0.join(path)).ok()?;
-        let age = metadata.modified().ok()?.duration_since(UNIX_EPOCH);
-        (metadata.is_file()).then(|| age.map_or(0, |it| it.as_millis() as i64))
+    fn read(&self) -> Option<Bytes> {
+        let complain = |error: &_| warn(&format_args!("cannot read {}: {error}", self.0.display()));
+        fs::read(&self.0)
+            .inspect_err(complain)
+            .ok()
+            .map(Bytes::from)
     }
 }

@@ -5,17 +5,18 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use jarlab_engine::Limited;
+use jarlab_engine::LimitedFile;
 use jarlab_engine::is_added;
 use jarlab_engine::selecting::{
-    Budget, Comparison, Export, Kills, Method, Profiles, SelectionReport, SelectionSettings, Tool,
-    Wishes, Workbench, kills_from_json, open_profile_table, open_static_users, profiles_of,
+    Budget, Comparison, Export, Kills, Method, Profiles, SelectionConstraints, SelectionReport,
+    SelectionSession, SelectionSettings, Tool, kills_from_json, open_profile_table,
+    open_static_users, profiles_of,
 };
 
-use crate::inputs::{InputArguments, Inputs, prefer, read_limited};
+use crate::inputs::{InputArguments, prefer, read_limited};
 use crate::outputs::{Outputs, write};
+use crate::project::OpenProject;
 use crate::test_options::TestOptions;
-use crate::test_run::run_tests;
 use crate::{print_json, print_text, tell, warn};
 
 #[derive(Args)]
@@ -82,14 +83,12 @@ pub fn run(arguments: Arguments) -> Result<()> {
     for (path, export) in arguments.exports() {
         outputs.add_file(path, export.into())?;
     }
-    let (kills, inputs) = (
-        arguments.read_kills(&outputs)?,
-        arguments.inputs.read(&outputs)?,
-    );
-    let settings = arguments.settings(inputs.choices.selection.clone());
-    let mut workbench = Workbench::new(arguments.profiles(&inputs)?);
-    workbench.set_kills(kills);
-    let selector = workbench.selector(&settings.wishes)?;
+    let kills = arguments.read_kills(&outputs)?;
+    let mut project = arguments.inputs.open(&outputs, arguments.options.jobs())?;
+    let settings = arguments.settings(project.choices().selection.clone());
+    let mut session = SelectionSession::new(arguments.profiles(&mut project)?);
+    session.set_kills(kills);
+    let selector = session.selector(&settings.constraints)?;
     // A misspelt name would otherwise change nothing, in silence. A project's own only get a note.
     let given = [&arguments.pin, &arguments.exclude_test, &arguments.mark];
     let is_given = |name: &&String| given.into_iter().flatten().any(|it| it.trim() == *name);
@@ -97,28 +96,28 @@ pub fn run(arguments: Arguments) -> Result<()> {
         bail!("no test is named {name}");
     }
     if arguments.compare.is_empty() {
-        workbench.select(settings)?;
-        arguments.write_exports(&workbench)?;
-        let choice = workbench.choice().context("nothing was selected")?;
+        session.select(settings)?;
+        arguments.write_exports(&session)?;
+        let choice = session.choice().context("nothing was selected")?;
         choice.notes.iter().for_each(|note| warn(note));
         let report = SelectionReport {
-            workbench: &workbench,
+            session: &session,
             choice,
         };
         return match arguments.json {
-            true => print_json(report.to_json(), &inputs.omissions),
-            false => print_text(&report, &inputs.omissions),
+            true => print_json(report.to_json(), &project.omissions),
+            false => print_text(&report, &project.omissions),
         };
     }
-    arguments.write_exports(&workbench)?;
+    arguments.write_exports(&session)?;
     let mut comparison =
         Comparison::new(selector, settings, arguments.compare, arguments.seeds.get());
     while !comparison.is_done() {
         comparison.advance();
     }
     match arguments.json {
-        true => print_json(comparison.to_json(), &inputs.omissions),
-        false => print_text(&comparison, &inputs.omissions),
+        true => print_json(comparison.to_json(), &project.omissions),
+        false => print_text(&comparison, &project.omissions),
     }
 }
 
@@ -133,13 +132,13 @@ impl Arguments {
             budget: self.budget.unwrap_or(kept.budget),
             clusters: self.clusters.map(NonZero::get).or(kept.clusters),
             seed: self.options.seed.unwrap_or(kept.seed),
-            wishes: Wishes {
-                pinned: prefer(&names(&self.pin), kept.wishes.pinned),
-                excluded: prefer(&names(&self.exclude_test), kept.wishes.excluded),
-                marked: prefer(&names(&self.mark), kept.wishes.marked),
-                changed: prefer(&names(&self.changed), kept.wishes.changed),
-                use_kills: self.use_kills || kept.wishes.use_kills,
-                ..Wishes::default()
+            constraints: SelectionConstraints {
+                pinned: prefer(&names(&self.pin), kept.constraints.pinned),
+                excluded: prefer(&names(&self.exclude_test), kept.constraints.excluded),
+                marked: prefer(&names(&self.mark), kept.constraints.marked),
+                changed: prefer(&names(&self.changed), kept.constraints.changed),
+                use_kills: self.use_kills || kept.constraints.use_kills,
+                ..SelectionConstraints::default()
             },
         }
     }
@@ -162,7 +161,7 @@ impl Arguments {
             return Ok(None);
         };
         outputs.spare_input(path)?;
-        let bytes = read_limited(path, Limited::Kills)?;
+        let bytes = read_limited(path, LimitedFile::Kills)?;
         let kills = kills_from_json(&bytes).with_context(|| {
             format!(
                 "{} is not the output of `jarlab mutate --matrix --json`",
@@ -172,14 +171,21 @@ impl Arguments {
         Ok(Some(kills))
     }
 
-    fn profiles(&self, inputs: &Inputs) -> Result<Profiles> {
-        let Some(table) = open_profile_table(&inputs.files)? else {
+    fn profiles(&self, project: &mut OpenProject) -> Result<Profiles> {
+        let Some(table) = open_profile_table(&project.files)? else {
+            project.choose(self.options.over(project.choices()));
             return Ok(Profiles {
-                static_users: open_static_users(&inputs.files, &inputs.choices.order.roles)?,
-                ..profiles_of(&run_tests(inputs, &self.options)?)
+                static_users: open_static_users(&project.files, &project.choices().order.roles)?,
+                ..profiles_of(&*project.run_tests()?)
             });
         };
-        if inputs.files.iter().filter(|it| !is_added(&it.path)).count() > 1 {
+        if project
+            .files
+            .iter()
+            .filter(|it| !is_added(&it.path))
+            .count()
+            > 1
+        {
             warn(&format!(
                 "The profiles are those of {}, and no test is run.",
                 table.path
@@ -188,12 +194,12 @@ impl Arguments {
         Ok(table.profiles)
     }
 
-    fn write_exports(&self, workbench: &Workbench) -> Result<()> {
+    fn write_exports(&self, session: &SelectionSession) -> Result<()> {
         for (path, export) in self.exports() {
-            let download = workbench.export(export).context("nothing was selected")?;
+            let download = session.export(export).context("nothing was selected")?;
             write(path, &download.bytes)?;
             if let Export::Filter(tool) = export
-                && let Some(filter) = workbench.filter(tool)
+                && let Some(filter) = session.filter(tool)
             {
                 tell(&filter.summary());
             }

@@ -11,7 +11,7 @@ use jarlab_engine::testing::TestReport;
 use crate::inputs::InputArguments;
 use crate::outputs::Outputs;
 use crate::test_options::TestOptions;
-use crate::test_run::run_tests;
+
 use crate::{close_gate, print_json, print_text};
 
 #[derive(Args)]
@@ -32,17 +32,20 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let inputs = arguments.inputs.read(&Outputs::default())?;
-    let results = run_tests(&inputs, &arguments.options)?;
+    let mut project = arguments
+        .inputs
+        .open(&Outputs::default(), arguments.options.jobs())?;
+    project.choose(arguments.options.over(project.choices()));
+    let results = project.run_tests()?;
     let report = TestReport {
         results: &results,
         with_profiles: arguments.profiles,
     };
     match arguments.json {
-        true => print_json(report.to_json(), &inputs.omissions)?,
-        false => print_text(&report, &inputs.omissions)?,
+        true => print_json(report.to_json(), &project.omissions)?,
+        false => print_text(&report, &project.omissions)?,
     }
     let reasons = (arguments.max_failures)
-        .map(|most| gates::against_tests(&results, most, build_report(&inputs.files)));
+        .map(|most| gates::against_tests(&results, most, build_report(&project.files)));
     Ok(close_gate("--max-failures", &reasons.unwrap_or_default()))
 }

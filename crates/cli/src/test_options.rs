@@ -5,6 +5,7 @@ use std::num::NonZero;
 use std::thread;
 
 use clap::Args;
+use jarlab_engine::choices::Choices;
 use jarlab_engine::testing::{TestSettings, parse_start};
 
 use crate::inputs::prefer;
@@ -65,8 +66,15 @@ impl TestOptions {
             .map_or(processors.min(MOST_JOBS_BY_DEFAULT), NonZero::get)
     }
 
-    /// `kept` are the project's.
-    pub fn settings(&self, kept: TestSettings) -> TestSettings {
+    /// A project's choices, with these options in place of its settings.
+    pub fn over(&self, choices: &Choices) -> Choices {
+        Choices {
+            tests: self.settings(choices.tests.clone()),
+            ..choices.clone()
+        }
+    }
+
+    fn settings(&self, kept: TestSettings) -> TestSettings {
         let pairs = |texts: &[String], kept: BTreeMap<String, String>| {
             let pairs = texts
                 .iter()

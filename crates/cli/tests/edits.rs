@@ -3,43 +3,35 @@
 mod support;
 
 use jarlab_engine::InputFile;
-use jarlab_engine::editing::{Choice, Compiler, CompilerEvent, Edits};
-use jarlab_engine::keeping::{CHOICES, Choices, EDITS, pack};
+use jarlab_engine::choices::Choices;
+use jarlab_engine::editing::{Compiler, CompilerEvent, Edits, FileChoice};
 use jarlab_engine::testing::Packs;
 use jarlab_fixtures::{Files, bundled_jars, runtime_pack};
+use jarlab_store::{CHOICES, EDITS, pack, write_choices, write_edits};
 use serde_json::Value;
 
 const TEST: &str =
     "@Test public void resets() { meter.add(3); meter.reset(); assertEquals(0, meter.total()); }";
 
-fn file(path: &str, bytes: Vec<u8>) -> InputFile {
-    InputFile {
-        path: path.to_owned(),
-        bytes: bytes.into(),
-        role: None,
-        modified: None,
-    }
-}
-
 /// With one more test in `MeterTest`.
 fn edited(files: &[InputFile]) -> Edits {
     let mut compiler =
         Compiler::open(files.to_vec(), Default::default(), Packs::default()).unwrap();
-    let choice = Choice::ForMutant {
+    let choice = FileChoice::ForMutant {
         class: "gauge.Meter".to_owned(),
         reaching: Vec::new(),
     };
     let (original, mut edits) = (
-        compiler.inventory.choose(choice, &[]).unwrap(),
+        compiler.sources.choose(choice, &[]).unwrap(),
         Edits::default(),
     );
+    edits.set_origin(&original);
     edits.set_draft(&original.file, Some(original.text.replace("// More", TEST)));
     compiler.start(edits.drafts.clone(), Default::default());
     while let Some(event) = compiler.advance() {
         match event {
-            CompilerEvent::NeedsPacks(names) => {
-                (names.iter()).for_each(|name| compiler.supply(file(name, runtime_pack(name))))
-            }
+            CompilerEvent::NeedsPacks(names) => (names.iter())
+                .for_each(|name| compiler.supply(InputFile::new(name, runtime_pack(name)))),
             CompilerEvent::Done(outcome) => edits.applied = outcome.unwrap(),
             CompilerEvent::Working => {}
         }
@@ -60,12 +52,12 @@ fn edits_count_until_a_later_build_has_its_own_text_for_their_file() {
             &classes.only(|it| !is_application(it)),
         );
     let own = Files::new().with_tree("meter/", &built).0.into_iter();
-    let own = Vec::from_iter(own.map(|(path, bytes)| file(&path, bytes)));
+    let own = Vec::from_iter(own.map(|(path, bytes)| InputFile::new(&path, bytes)));
     let documents = [
-        (CHOICES, Choices::default().to_json()),
-        (EDITS, edited(&own).to_json()),
+        (CHOICES, write_choices(&Choices::default())),
+        (EDITS, write_edits(&edited(&own))),
     ];
-    let documents = documents.map(|(name, text)| (name.to_owned(), text.into_bytes()));
+    let documents = documents.map(|(name, bytes)| (name.to_owned(), bytes));
     let source = "src/test/java/gauge/MeterTest.java";
     let folder = (Files::new()
         .with_tree("renamed/", &built)

@@ -1,0 +1,156 @@
+//! The project that a command works on: the workflow opens and runs it, and this says on standard error how that goes.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use jarlab_engine::choices::Choices;
+use jarlab_engine::compiling::build_report;
+use jarlab_engine::mutating::{MutantId, MutationResults, describe_tally};
+use jarlab_engine::testing::Results;
+use jarlab_engine::wording::percent;
+use jarlab_engine::{InputFile, Omissions};
+use jarlab_workflow::{Command, Config, Judging, Phase, Project, ProjectCommand, Source, Workflow};
+
+use crate::driver::{Driver, new_tester};
+use crate::status_line::StatusLine;
+use crate::{tell, warn};
+
+pub struct OpenProject {
+    driver: Driver,
+    /// The files as the tests see them.
+    pub files: Vec<InputFile>,
+    pub omissions: Omissions,
+}
+
+impl OpenProject {
+    pub fn open(config: Config, source: Source) -> Result<OpenProject> {
+        let mut project = OpenProject {
+            driver: Driver::new(config, new_tester),
+            files: Vec::new(),
+            omissions: Omissions::default(),
+        };
+        project.replace(source)?;
+        Ok(project)
+    }
+
+    /// Opens `source` in this project's place. Its sources are compiled, and its edited tests too.
+    pub fn replace(&mut self, source: Source) -> Result<()> {
+        let status = StatusLine::new();
+        self.driver.run(Command::Open(source), |workflow| {
+            if let Some((done, total)) = workflow.opening().compiling() {
+                status.show(|| format!("Compiling: {done} of {total} sources"));
+            }
+            workflow.opening().is_under_way()
+                || workflow.project().is_some_and(Project::is_restoring)
+        });
+        let workflow = &self.driver.workflow;
+        if let Some(refusal) = &workflow.opening().refusal {
+            bail!(refusal.report.clone());
+        }
+        if let Some(reason) = workflow.notice() {
+            bail!(reason);
+        }
+        let inputs = workflow.project().context("nothing was opened")?.inputs();
+        self.files = inputs.read().map_err(anyhow::Error::msg)?;
+        Ok(())
+    }
+
+    /// The rest of the compiler's report comes among the warnings of the analysis.
+    pub fn show_compiler_errors(&self) {
+        let errors = build_report(&self.files)
+            .into_iter()
+            .flat_map(|it| it.errors);
+        errors.for_each(|it| tell(&it));
+    }
+
+    pub fn state(&self) -> &Project {
+        project_of(&self.driver.workflow)
+    }
+
+    /// The saved project's choices, or else the defaults. Options go before them.
+    pub fn choices(&self) -> &Choices {
+        self.state().choices()
+    }
+
+    pub fn choose(&mut self, choices: Choices) {
+        self.run(ProjectCommand::Choose(choices.into()), |_| false);
+    }
+
+    pub fn run_tests(&mut self) -> Result<Arc<Results>> {
+        let (status, mut has_warned) = (StatusLine::new(), false);
+        self.run(ProjectCommand::RunTests, |project| {
+            let (phase, results) = (&project.testing.phase, &project.testing.results);
+            let classes = results.plan.classes.len();
+            if classes > 0 {
+                warn_once(&mut has_warned, results.plan.notes.iter());
+                let ended = results.ended_classes();
+                status.show(|| format!("{ended} of {classes} classes; {}", results.summary()));
+            }
+            phase.is_busy()
+        });
+        check(&self.state().testing.phase)?;
+        Ok(self.state().testing.results.clone())
+    }
+
+    pub fn judge(
+        &mut self,
+        mutants: Option<Vec<MutantId>>,
+        shortcuts: bool,
+    ) -> Result<MutationResults> {
+        let (status, mut has_warned) = (StatusLine::new(), false);
+        self.run(
+            ProjectCommand::JudgeSome { mutants, shortcuts },
+            |project| {
+                let (judging, results) = (&project.judging, project.judging.results());
+                if matches!(judging.phase, Phase::Running | Phase::Finished(_)) {
+                    warn_once(
+                        &mut has_warned,
+                        results.list.notes.iter().chain(&results.notes),
+                    );
+                    status.show(|| describe_progress(judging));
+                }
+                judging.phase.is_busy()
+            },
+        );
+        check(&self.state().judging.phase)?;
+        Ok(self.state().judging.results().clone())
+    }
+
+    fn run(&mut self, command: ProjectCommand, mut is_busy: impl FnMut(&Project) -> bool) {
+        self.driver
+            .run(Command::Project(command), |it| is_busy(project_of(it)));
+    }
+}
+
+fn project_of(workflow: &Workflow) -> &Project {
+    workflow.project().expect("the project has been opened")
+}
+
+fn warn_once<'a>(has_warned: &mut bool, notes: impl Iterator<Item = &'a String>) {
+    if !std::mem::replace(has_warned, true) {
+        notes.for_each(|note| warn(note));
+    }
+}
+
+fn check(phase: &Phase) -> Result<()> {
+    match phase {
+        Phase::Stopped(reason) => bail!(reason.clone()),
+        _ => Ok(()),
+    }
+}
+
+fn describe_progress(judging: &Judging) -> String {
+    let (progress, results) = (judging.progress(), judging.results());
+    if progress.surveyed < progress.test_classes {
+        return format!(
+            "The original: {} of {} test classes",
+            progress.surveyed, progress.test_classes
+        );
+    }
+    let tally = results.tally(results.mutants().into_iter());
+    format!(
+        "{} done; {}",
+        percent(progress.share),
+        describe_tally(tally)
+    )
+}
