@@ -1,9 +1,17 @@
 //! Handles of files and folders, for which web-sys has no stable binding. Only Chromium gives a page those of the user's disk.
 
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex};
+
+use futures::future::LocalBoxFuture;
+use jarlab_worker::{Folder, HostFolder};
 use js_sys::{AsyncIterator, IteratorNext, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
+
+use crate::blobs::chosen_file;
 
 #[wasm_bindgen]
 extern "C" {
@@ -45,16 +53,68 @@ impl Handle {
         }
     }
 
-    pub async fn folder(&self, name: &str) -> Result<Handle, JsValue> {
+    async fn folder(&self, name: &str) -> Result<Handle, JsValue> {
         Ok(JsFuture::from(self.folder_handle(name))
             .await?
             .unchecked_into())
     }
 
-    pub async fn file(&self, name: &str) -> Result<File, JsValue> {
+    async fn file(&self, name: &str) -> Result<File, JsValue> {
         let handle: Handle = JsFuture::from(self.file_handle(name))
             .await?
             .unchecked_into();
         Ok(JsFuture::from(handle.contents()).await?.unchecked_into())
+    }
+}
+
+/// Keeps the handles of the folders that were asked for, by path, since each question is a message to the browser's own process.
+struct HandleFolder(Mutex<BTreeMap<String, Option<Handle>>>);
+
+pub fn folder_of(handle: JsValue) -> Folder {
+    let root = (String::new(), Some(handle.unchecked_into()));
+    Folder(Arc::new(HandleFolder(Mutex::new([root].into()))))
+}
+
+pub fn handle_of(folder: &Folder) -> JsValue {
+    let own = (&*folder.0 as &dyn Any).downcast_ref::<HandleFolder>();
+    own.and_then(|it| it.known("")?).into()
+}
+
+impl HandleFolder {
+    fn known(&self, path: &str) -> Option<Option<Handle>> {
+        self.0.lock().ok()?.get(path).cloned()
+    }
+
+    async fn folder_at(&self, path: &str) -> Option<Handle> {
+        let (mut folder, mut end) = (self.known("")?, 0);
+        for name in path.split_terminator('/') {
+            end += name.len() + 1;
+            folder = match self.known(&path[..end]) {
+                Some(known) => known,
+                None => folder?.folder(name).await.ok(),
+            };
+            (self.0.lock().ok()?).insert(path[..end].to_owned(), folder.clone());
+        }
+        folder
+    }
+}
+
+impl HostFolder for HandleFolder {
+    fn list<'a>(&'a self, path: &'a str) -> LocalBoxFuture<'a, Vec<String>> {
+        Box::pin(async move {
+            let Some(folder) = self.folder_at(path).await else {
+                return Vec::new();
+            };
+            let children = folder.children().await.unwrap_or_default();
+            children.iter().map(Handle::name).collect()
+        })
+    }
+
+    fn file<'a>(&'a self, path: &'a str) -> LocalBoxFuture<'a, Option<jarlab_worker::File>> {
+        Box::pin(async move {
+            let (folder, name) = path.split_at(path.rfind('/')? + 1);
+            let file = self.folder_at(folder).await?.file(name).await.ok()?;
+            Some(chosen_file(path.to_owned(), file))
+        })
     }
 }

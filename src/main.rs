@@ -1,5 +1,6 @@
-//! The page. It only draws: the analyses and the graph's layout run in a worker.
+//! The page. It draws the workflow's state and carries out its effects. The analyses run in workers.
 
+mod driver;
 mod shell;
 mod state;
 mod views;

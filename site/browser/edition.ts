@@ -3,12 +3,11 @@
 import init from "jarlab:page";
 
 import { editorFrom } from "./editor-loader.ts";
-import { libraryStore } from "./library-store.ts";
-import { shelf } from "./shelf.ts";
+import { storage } from "./storage.ts";
 
 export type Report = (status: string, isReady: boolean) => void;
 
-/** `src/state/edition.rs` is the other side. Errors are sentences for the user. */
+/** `src/driver/edition.rs` is the other side. Errors are sentences for the user. */
 export interface Edition {
   file(path: string): Promise<Blob>;
   /** For a link to a text or HTML file. */
@@ -19,7 +18,7 @@ export interface Edition {
 }
 
 export async function start(edition: Edition, module: Promise<Response | ArrayBuffer>): Promise<void> {
-  Object.assign(globalThis, { edition, shelf, libraryStore, createEditor: editorFrom(edition) });
+  Object.assign(globalThis, { edition, storage, createEditor: editorFrom(edition) });
   try {
     await init({ module_or_path: await module });
   } catch (error) {

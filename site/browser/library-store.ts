@@ -1,4 +1,4 @@
-// The JARs and POMs that this browser remembers, by their paths in a Maven repository. `src/state/library_store.rs` is the other side.
+// The JARs and POMs that this browser remembers, by their paths in a Maven repository.
 //
 // A project keeps copies of its own, so nothing here is ever needed to open one.
 

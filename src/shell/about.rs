@@ -1,6 +1,6 @@
 use leptos::prelude::*;
 
-use crate::state::{Edition, one_file_address};
+use crate::driver::{Edition, one_file_address};
 
 /// Whether the page works offline, with links to the one-file edition and the licences.
 #[component]
@@ -14,4 +14,10 @@ pub fn About() -> impl IntoView {
             <a href=edition.licences_address target="_blank">"Third-party licences"</a>
         </p>
     }
+}
+
+#[component]
+pub fn HelpLink() -> impl IntoView {
+    let edition: Edition = expect_context();
+    view! { <a class="help" href=edition.manual_address target="_blank">"Help"</a> }
 }

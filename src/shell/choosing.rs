@@ -3,12 +3,13 @@
 use std::future::ready;
 
 use jarlab_engine::is_skipped_folder;
-use jarlab_web::Dropped;
+use jarlab_web::blobs::chosen_file;
+use jarlab_worker::File;
 use js_sys::Reflect;
 use leptos::html::Input;
 use leptos::portal::Portal;
 use leptos::prelude::*;
-use web_sys::{Event, File, HtmlInputElement};
+use web_sys::{Event, HtmlInputElement};
 
 use crate::state::{Arrival, Lab};
 
@@ -33,7 +34,7 @@ pub fn Picker(arrival: Arrival, is_for_folder: bool, is_primary: bool) -> impl I
         if is_for_folder {
             files.sort_by(|a, b| a.path.cmp(&b.path));
         }
-        lab.open(arrival, ready(Ok(files)));
+        lab.open_files(arrival, ready(Ok(files)));
     };
     let input = move || view! { <input node_ref=node type="file" multiple=!is_for_folder hidden on:change=chosen/> };
     // Scripts take the page's first input for the one that opens a project, and messages stand above that.
@@ -51,7 +52,7 @@ pub fn Picker(arrival: Arrival, is_for_folder: bool, is_primary: bool) -> impl I
 }
 
 /// Those of a file input that has changed.
-pub fn take_files(event: &Event) -> Vec<Dropped> {
+pub fn take_files(event: &Event) -> Vec<File> {
     let input: HtmlInputElement = event_target(event);
     let list = input
         .files()
@@ -63,7 +64,7 @@ pub fn take_files(event: &Event) -> Vec<Dropped> {
     files
 }
 
-fn with_path(file: File) -> Dropped {
+fn with_path(file: web_sys::File) -> File {
     // web-sys has no stable binding for this property.
     let relative = Reflect::get(&file, &"webkitRelativePath".into())
         .ok()
@@ -71,5 +72,5 @@ fn with_path(file: File) -> Dropped {
     let path = relative
         .filter(|path| !path.is_empty())
         .unwrap_or_else(|| file.name());
-    Dropped::chosen(path, file)
+    chosen_file(path, file)
 }

@@ -1,13 +1,15 @@
 //! What the compiler has to say: of files that could not be opened, or of the open project.
 
 use jarlab_engine::compiling::{Diagnostic, Report};
-use jarlab_engine::keeping::shortened;
+use jarlab_engine::file_sets::shortened;
 use jarlab_engine::wording::count;
+use jarlab_workflow::{Command, Source};
 use leptos::prelude::*;
 
 use super::messages::separate_button;
 use super::repositories::repository_offer;
 use super::{FileButtons, RepositoryButton};
+use crate::driver::driver;
 use crate::state::{Arrival, Lab};
 use crate::views::MendButton;
 use crate::widgets::with_code;
@@ -15,17 +17,17 @@ use crate::widgets::with_code;
 #[component]
 pub fn CompilerMessages() -> impl IntoView {
     let lab = Lab::get();
-    let own = Memo::new(move |_| lab.compilation().filter(|it| !it.caveats().is_empty()));
+    let own = Memo::new(move |_| lab.compilation.get().filter(|it| !it.caveats().is_empty()));
     let is_dismissed = RwSignal::new(false);
     Effect::watch(
         move || own.track(),
         move |_, _, _| is_dismissed.set(false),
         false,
     );
-    move || match lab.compiling.refusal.get() {
+    move || match lab.opening.refusal.get() {
         Some(_) if lab.opening.is_under_way.get() => None,
         Some(report) => {
-            let dismiss = Callback::new(move |()| lab.compiling.end());
+            let dismiss = Callback::new(move |()| lab.send(Command::DismissRefusal));
             Some(panel(report, true, dismiss).into_any())
         }
         None if is_dismissed.get() => {
@@ -81,12 +83,16 @@ fn WaysOn(is_primary: bool) -> impl IntoView {
     let lab = Lab::get();
     let leave_out = move |part: String| {
         let title = format!("Open without {}", shortened(&part));
-        view! { <button on:click=move |_| lab.leave_out(part.clone())>{title}</button> }
+        view! { <button on:click=move |_| lab.open(Source::WithoutPart(part.clone()))>{title}</button> }
     };
+    let refusal = driver().workflow().opening().refusal.clone();
+    let chosen = refusal
+        .as_ref()
+        .and_then(|it| it.chosen_in_company().cloned());
     view! {
         <FileButtons arrival=Arrival::Completion is_primary/>
-        {lab.compiling.blocking_parts().into_iter().map(leave_out).collect_view()}
-        {lab.compiling.refused_in_company().map(separate_button)}
+        {refusal.into_iter().flat_map(|it| it.blocking_parts).map(leave_out).collect_view()}
+        {chosen.map(separate_button)}
     }
 }
 

@@ -1,19 +1,23 @@
 //! Files and folders dropped anywhere on the page.
 
-use jarlab_web::{Dropped, thrown_message};
+use jarlab_web::blobs::chosen_file;
+use jarlab_web::thrown_message;
+use jarlab_worker::File;
+use jarlab_workflow::Source;
 use leptos::ev;
 use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, DragEvent, Element};
 
 use super::folders::Folder;
+use crate::driver::driver;
 use crate::state::{Arrival, Lab};
 
 #[component]
 pub fn DropZones() -> impl IntoView {
     let lab = Lab::get();
     let hovering = RwSignal::new(None::<Arrival>);
-    let addition = Memo::new(move |_| match lab.compiling.refusal.read().is_some() {
+    let addition = Memo::new(move |_| match lab.opening.refusal.read().is_some() {
         true => Some(Arrival::Completion),
         false => lab.opened.read().is_some().then_some(Arrival::Addition),
     });
@@ -71,14 +75,15 @@ fn is_over_addition(event: &DragEvent) -> bool {
 }
 
 enum Item {
-    File(Dropped),
+    File(File),
     Folder(Folder),
 }
 
 /// A drop's items can be taken only while its event is being handled, so that happens before any future.
 fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
     let list = transfer.items();
-    let is_repository = |name: &str| list.length() == 1 && lab.takes_for_repository(name);
+    let is_repository =
+        |name: &str| list.length() == 1 && driver().workflow().takes_for_repository(name);
     let mut items: Vec<Item> = (0..list.length())
         .filter_map(|index| {
             let item = list.get(index)?;
@@ -86,12 +91,12 @@ fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
                 .map(Item::Folder)
                 .or_else(|| {
                     let file = item.get_as_file().ok().flatten()?;
-                    Some(Item::File(Dropped::chosen(file.name(), file)))
+                    Some(Item::File(chosen_file(file.name(), file)))
                 })
         })
         .collect();
     let unread = move |folder: &Folder, thrown: JsValue| {
-        lab.opening.unread_folder.set(Some(arrival));
+        lab.unread_folder.set(Some(arrival));
         format!(
             "The browser could not read the dropped folder {}. Choose it with this button instead.\nThe browser’s reason: {}",
             folder.name(),
@@ -100,11 +105,15 @@ fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
     };
     let repository = items.pop_if(|it| matches!(it, Item::Folder(it) if is_repository(&it.name())));
     if let Some(Item::Folder(folder)) = repository {
-        return lab.take_libraries(folder.name(), async move {
-            folder.repository().await.map_err(|it| unread(&folder, it))
+        return lab.open_later(async move {
+            let repository = folder
+                .repository()
+                .await
+                .map_err(|it| unread(&folder, it))?;
+            Ok(Source::Repository(folder.name(), repository))
         });
     }
-    lab.open(arrival, async move {
+    lab.open_files(arrival, async move {
         let mut files = Vec::new();
         for item in items {
             match item {

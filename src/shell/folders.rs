@@ -2,14 +2,13 @@
 
 use futures::future::try_join_all;
 use jarlab_engine::is_skipped_folder;
-use jarlab_web::handles::Handle;
-use jarlab_web::{Dropped, Repository};
+use jarlab_web::blobs::{chosen_file, empty_folder};
+use jarlab_web::handles::{Handle, folder_of};
+use jarlab_worker::{File, Repository};
 use js_sys::{Array, Function, Promise};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{
-    DataTransferItem, File, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry,
-};
+use web_sys::{DataTransferItem, FileSystemDirectoryEntry, FileSystemEntry, FileSystemFileEntry};
 
 // web-sys has no stable binding for the handles of dropped items.
 #[wasm_bindgen]
@@ -50,12 +49,12 @@ impl Folder {
 
     pub async fn repository(&self) -> Result<Repository, JsValue> {
         Ok(match &self.handle {
-            Some(handle) => Repository::Handle(JsFuture::from(handle.clone()).await?),
+            Some(handle) => Repository::Folder(folder_of(JsFuture::from(handle.clone()).await?)),
             None => Repository::of_files(self.files().await?),
         })
     }
 
-    pub async fn files(&self) -> Result<Vec<Dropped>, JsValue> {
+    pub async fn files(&self) -> Result<Vec<File>, JsValue> {
         let mut files = match &self.handle {
             Some(handle) => {
                 let handle = JsFuture::from(handle.clone()).await?;
@@ -68,7 +67,7 @@ impl Folder {
     }
 }
 
-async fn walk_handles(name: String, root: Handle) -> Result<Vec<Dropped>, JsValue> {
+async fn walk_handles(name: String, root: Handle) -> Result<Vec<File>, JsValue> {
     let (mut files, mut folders) = (Vec::new(), vec![(name, root)]);
     while let Some((path, folder)) = folders.pop() {
         let (mut plain, waiting) = (Vec::new(), folders.len());
@@ -81,14 +80,14 @@ async fn walk_handles(name: String, root: Handle) -> Result<Vec<Dropped>, JsValu
             }
         }
         if plain.is_empty() && folders.len() == waiting {
-            files.push(Dropped::empty_folder(&path));
+            files.push(empty_folder(&path));
         }
         files.extend(try_join_all(plain).await?);
     }
     Ok(files)
 }
 
-async fn walk_entries(root: FileSystemDirectoryEntry) -> Result<Vec<Dropped>, JsValue> {
+async fn walk_entries(root: FileSystemDirectoryEntry) -> Result<Vec<File>, JsValue> {
     let (mut files, mut folders) = (Vec::new(), vec![root]);
     while let Some(folder) = folders.pop() {
         let (reader, before) = (folder.create_reader(), (files.len(), folders.len()));
@@ -124,16 +123,14 @@ async fn walk_entries(root: FileSystemDirectoryEntry) -> Result<Vec<Dropped>, Js
             files.extend(try_join_all(plain.into_iter().map(file_of)).await?);
         }
         if before == (files.len(), folders.len()) {
-            files.push(Dropped::empty_folder(
-                folder.full_path().trim_start_matches('/'),
-            ));
+            files.push(empty_folder(folder.full_path().trim_start_matches('/')));
         }
     }
     Ok(files)
 }
 
-async fn file_at(path: String, file: JsFuture) -> Result<Dropped, JsValue> {
-    Ok(Dropped::chosen(path, file.await?.unchecked_into::<File>()))
+async fn file_at(path: String, file: JsFuture) -> Result<File, JsValue> {
+    Ok(chosen_file(path, file.await?.unchecked_into()))
 }
 
 fn called_back(start: impl Fn(&Function, &Function)) -> JsFuture {

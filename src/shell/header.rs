@@ -1,11 +1,13 @@
 use jarlab_engine::Export;
+use jarlab_workflow::Command;
+use jarlab_workflow::Workflow;
 use leptos::prelude::*;
 
 use super::FileButtons;
-use super::about::About;
+use super::about::{About, HelpLink};
 use super::start::{Logo, SAMPLES, Sample};
 use super::tour::start_tour;
-use crate::state::{Arrival, Lab, OrderSource, Route, Tab};
+use crate::state::{Arrival, Lab, OrderSource, Route, Tab, watch};
 use crate::widgets::Menu;
 
 #[component]
@@ -60,10 +62,11 @@ pub fn Header() -> impl IntoView {
     };
     let export_button = move |export: Export| view! { <button on:click=move |_| lab.export(export)>{export_title(export)}</button> };
     let sample_button = move |sample: &'static Sample| view! { <button on:click=move |_| sample.open(lab)>{sample.title}</button> };
+    let is_writing = watch(Workflow::is_writing);
     let kept = move || {
-        let shelf = lab.keeper.shelf.read();
+        let shelf = lab.shelf.read();
         match shelf.projects.iter().any(|it| it.is_open && it.is_saved) {
-            _ if shelf.is_saving || lab.keeper.is_writing.get() => "Saving…",
+            _ if shelf.is_saving || is_writing.get() => "Saving…",
             true => "Kept in this browser.",
             false => "Not saved.",
         }
@@ -79,7 +82,7 @@ pub fn Header() -> impl IntoView {
                 </Show>
                 <Menu title="Project">
                     <button on:click=move |_| lab.export_report()>"Save the report as HTML"</button>
-                    <button on:click=move |_| lab.export_project(None)>"Save the project as a file"</button>
+                    <button on:click=move |_| lab.send(Command::Pack(None))>"Save the project as a file"</button>
                     <a href=move || address(Tab::Projects)>"All projects"</a>
                     <p class="kept">{kept}</p>
                 </Menu>
@@ -90,6 +93,7 @@ pub fn Header() -> impl IntoView {
                     <button on:click=move |_| start_tour(lab)>"Take the tour"</button>
                     <About/>
                 </Menu>
+                <HelpLink/>
             </div>
         </header>
         <Show when=move || shown.get().section() == Tab::Order>

@@ -1,17 +1,19 @@
 //! The libraries that this browser remembers for the next project.
 
+use jarlab_engine::file_sets::describe_size;
 use jarlab_engine::gathering::{Library, libraries_among};
-use jarlab_engine::keeping::describe_size;
 use jarlab_engine::wording::count;
+use jarlab_workflow::Command;
+use jarlab_workflow::Workflow;
 use leptos::prelude::*;
 
-use crate::state::Lab;
+use crate::state::{Lab, watch};
 use crate::widgets::{TwoStepButton, breakable};
 
 #[component]
 pub fn RememberedLibraries() -> impl IntoView {
     let lab = Lab::get();
-    let files = lab.libraries.remembered;
+    let files = watch(Workflow::remembered_libraries);
     let libraries = Memo::new(move |_| libraries_among(&files.read()));
     let summary = move || {
         let jars = libraries.read().iter().filter(|it| it.has_jar).count();
@@ -27,11 +29,15 @@ pub fn RememberedLibraries() -> impl IntoView {
             <li>
                 <span class="name">{breakable(&library.title)}</span>
                 <small>{describe_size(library.bytes)}</small>
-                <TwoStepButton title="Delete" warning="Delete for good" action=move || lab.forget_libraries(library.paths.clone())/>
+                <TwoStepButton title="Delete" warning="Delete for good" action=move || lab.send(Command::ForgetLibraries(library.paths.clone()))/>
             </li>
         }
     };
-    let forget_all = move || lab.forget_libraries(files.get().into_iter().map(|it| it.0).collect());
+    let forget_all = move || {
+        lab.send(Command::ForgetLibraries(
+            files.get().into_iter().map(|it| it.0).collect(),
+        ))
+    };
     let is_open = RwSignal::new(false);
     view! {
         <Show when=move || !files.read().is_empty()>

@@ -1,11 +1,13 @@
 //! What the page has to say, above whatever it shows.
 
 use jarlab_engine::wording::number;
+use jarlab_workflow::{Command, Source};
+use jarlab_workflow::{Project, Workflow};
 use leptos::prelude::*;
 
 use super::choosing::Picker;
 use super::compilation::CompilerMessages;
-use crate::state::{Chosen, Lab};
+use crate::state::{Chosen, Lab, watch, watch_project};
 use crate::widgets::with_code;
 
 #[component]
@@ -13,14 +15,14 @@ pub fn Messages() -> impl IntoView {
     let lab = Lab::get();
     let opening = lab.opening;
     let dismiss = move |_| {
-        lab.notice.set(None);
-        opening.unread_folder.set(None);
+        lab.send(Command::Notify(None));
+        lab.unread_folder.set(None);
     };
     let notice = move |message: String| {
         view! {
             <div class="notice" role="alert">
                 <p>{with_code(&message)}</p>
-                {move || opening.unread_folder.get().map(|arrival| view! { <Picker arrival is_for_folder=true is_primary=true/> })}
+                {move || lab.unread_folder.get().map(|arrival| view! { <Picker arrival is_for_folder=true is_primary=true/> })}
                 <button on:click=dismiss>"Dismiss"</button>
             </div>
         }
@@ -29,13 +31,15 @@ pub fn Messages() -> impl IntoView {
         view! {
             <div class="remark" role="status">
                 <p>{with_code(&text)}</p>
-                {move || opening.chosen.get().map(separate_button)}
-                <button on:click=move |_| opening.tell(None, None)>"OK"</button>
+                {move || opening.guessed.get().map(separate_button)}
+                <button on:click=move |_| lab.send(Command::DismissRemark)>"OK"</button>
             </div>
         }
     };
+    let is_analysing = watch_project(Project::is_analysing);
+    let is_exporting = watch(Workflow::is_exporting);
     let activity = Memo::new(move |_| match opening.is_under_way.get() {
-        true => Some(match lab.compiling.progress.get() {
+        true => Some(match lab.opening.compiling.get() {
             None => "Reading and analysing…".to_owned(),
             Some((0, _)) => "Compiling the sources…".to_owned(),
             Some((done, total)) => format!(
@@ -44,8 +48,8 @@ pub fn Messages() -> impl IntoView {
                 number(total)
             ),
         }),
-        false if lab.unanswered.get() != 0 => Some("Analysing again…".to_owned()),
-        false => (lab.keeper.exports.get() != 0).then(|| "Making the file…".to_owned()),
+        false if is_analysing.get() => Some("Analysing again…".to_owned()),
+        false => is_exporting.get().then(|| "Making the file…".to_owned()),
     });
     view! {
         {move || lab.notice.get().map(notice)}
@@ -67,17 +71,16 @@ pub fn Messages() -> impl IntoView {
 /// For files that were taken to belong to a kept project.
 pub fn separate_button(chosen: Chosen) -> impl IntoView {
     let (lab, chosen) = (Lab::get(), StoredValue::new_local(chosen));
-    view! { <button on:click=move |_| lab.open_separately(chosen.get_value())>"Start a separate project"</button> }
+    view! { <button on:click=move |_| lab.open(Source::Separate(chosen.get_value()))>"Start a separate project"</button> }
 }
 
 /// It stays for as long as it is true.
 #[component]
 fn NotSaved() -> impl IntoView {
     let lab = Lab::get();
-    let problem = Memo::new(move |_| lab.keeper.shelf.read().problem.clone());
+    let problem = Memo::new(move |_| lab.shelf.read().problem.clone());
     let is_at_risk = Memo::new(move |_| {
-        lab.keeper
-            .shelf
+        lab.shelf
             .read()
             .projects
             .iter()
@@ -100,7 +103,7 @@ fn NotSaved() -> impl IntoView {
         Some(view! {
             <div class="remark not-saved" role="status">
                 <p>{text}</p>
-                {is_at_risk.get().then(|| view! { <button on:click=move |_| lab.export_project(None)>"Save it as a file"</button> })}
+                {is_at_risk.get().then(|| view! { <button on:click=move |_| lab.send(Command::Pack(None))>"Save it as a file"</button> })}
             </div>
         })
     }

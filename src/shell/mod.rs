@@ -18,7 +18,8 @@ mod tour_exercise;
 use leptos::context::Provider;
 use leptos::prelude::*;
 
-use crate::state::{Edition, Lab, Study, Tab};
+use crate::driver::Edition;
+use crate::state::{Lab, Study, Tab};
 use crate::views::{InputsView, MutantsView, SelectionView, StudyView, TestsView};
 pub use choosing::FileButtons;
 use dropping::DropZones;
@@ -34,7 +35,7 @@ pub fn App() -> impl IntoView {
     provide_context(Edition::new());
     let is_open = Memo::new(move |_| lab.opened.read().is_some());
     Effect::new(move || {
-        let project = is_open.get().then(|| format!("{} – ", lab.title()));
+        let project = is_open.get().then(|| format!("{} – ", lab.title.get()));
         document().set_title(&format!("{}Jarlab", project.unwrap_or_default()));
     });
     view! {

@@ -1,6 +1,8 @@
 //! The projects that this browser keeps.
 
-use jarlab_engine::keeping::{FORMAT, describe_size};
+use jarlab_engine::file_sets::describe_size;
+use jarlab_store::{Entry, FORMAT};
+use jarlab_workflow::{Command, Source};
 use js_sys::{Array, Date, Intl, Object, Reflect};
 use leptos::html::{Button, Input};
 use leptos::prelude::*;
@@ -26,14 +28,14 @@ pub fn ProjectsView() -> impl IntoView {
 #[component]
 pub fn ProjectList() -> impl IntoView {
     let lab = Lab::get();
-    let projects = Memo::new(move |_| lab.keeper.shelf.read().projects.clone());
-    let ids = move || projects.get().into_iter().map(|it| it.id);
+    let projects = Memo::new(move |_| lab.shelf.read().projects.clone());
+    let ids = move || projects.get().into_iter().map(|it| it.entry.id);
     let row = move |id: String| {
         let project = Memo::new(move |_| {
             projects
                 .read()
                 .iter()
-                .find(|it| it.id == id)
+                .find(|it| it.entry.id == id)
                 .cloned()
                 .unwrap_or_default()
         });
@@ -45,22 +47,22 @@ pub fn ProjectList() -> impl IntoView {
 #[component]
 fn Row(project: Memo<Listed>) -> impl IntoView {
     let lab = Lab::get();
-    let id = move || project.get_untracked().id;
+    let id = move || project.get_untracked().entry.id;
     let (is_renaming, rename_button) = (RwSignal::new(false), NodeRef::<Button>::new());
     let is_earlier = move || {
-        let (shelf, id) = (lab.keeper.shelf.read(), Some(project.get().id));
-        shelf.projects.iter().any(|it| it.earlier == id)
+        let (shelf, id) = (lab.shelf.read(), Some(project.get().entry.id));
+        shelf.projects.iter().any(|it| it.entry.earlier == id)
     };
     let renamed = move |title: Option<String>| {
-        if let Some(title) = title.filter(|it| *it != project.read_untracked().title) {
-            lab.rename_project(id(), title);
+        if let Some(title) = title.filter(|it| *it != project.read_untracked().entry.title) {
+            lab.send(Command::Rename(id(), title));
         }
         is_renaming.set(false);
     };
     let name = move || {
         match is_renaming.get() {
-        true => view! { <NameField title=project.get_untracked().title done=renamed next=rename_button/> }.into_any(),
-        false => view! { <button class="link name" on:click=move |_| lab.open_kept(id())>{move || project.get().title}</button> }.into_any(),
+        true => view! { <NameField title=project.get_untracked().entry.title done=renamed next=rename_button/> }.into_any(),
+        false => view! { <button class="link name" on:click=move |_| lab.open(Source::Stored(id()))>{move || project.get().entry.title}</button> }.into_any(),
     }
     };
     let badges = move || {
@@ -74,7 +76,7 @@ fn Row(project: Memo<Listed>) -> impl IntoView {
                 "not saved: only in this tab",
             ),
             (
-                project.format > FORMAT,
+                project.entry.format > FORMAT,
                 "badge warning",
                 "from a newer version",
             ),
@@ -87,11 +89,11 @@ fn Row(project: Memo<Listed>) -> impl IntoView {
         <li>
             <div>
                 <p class="badges">{name}{badges}</p>
-                <small>{move || facts(&project.read())}</small>
+                <small>{move || facts(&project.read().entry)}</small>
             </div>
             <button node_ref=rename_button on:click=move |_| is_renaming.set(true)>"Rename"</button>
-            <button on:click=move |_| lab.export_project(Some(id()))>"Save as a file"</button>
-            <TwoStepButton title="Delete" warning="Delete for good" action=move || lab.delete_project(project.get_untracked())/>
+            <button on:click=move |_| lab.send(Command::Pack(Some(id())))>"Save as a file"</button>
+            <TwoStepButton title="Delete" warning="Delete for good" action=move || lab.send(Command::Delete(id()))/>
         </li>
     }
 }
@@ -128,7 +130,7 @@ fn NameField(
 }
 
 /// What tells a project from others of its name: its files, its results, its size and its date.
-pub fn facts(project: &Listed) -> String {
+pub fn facts(project: &Entry) -> String {
     let files = Some(project.opened_from.clone());
     let files = files.filter(|it| !it.is_empty() && *it != project.title);
     let others = [

@@ -1,12 +1,12 @@
 //! Asks for the folder in which Maven or Gradle keeps its libraries.
 
-use std::future::ready;
-
 use jarlab_engine::compiling::Report;
-use jarlab_engine::keeping::root_of;
+use jarlab_engine::file_sets::root_of;
 use jarlab_engine::wording::count;
-use jarlab_web::handles::Handle;
-use jarlab_web::{Repository, thrown_message};
+use jarlab_web::handles::{Handle, folder_of};
+use jarlab_web::thrown_message;
+use jarlab_worker::Repository;
+use jarlab_workflow::{Command, Source};
 use js_sys::{Object, Promise, Reflect};
 use leptos::html::Input;
 use leptos::portal::Portal;
@@ -36,7 +36,10 @@ pub fn RepositoryButton(is_primary: bool) -> impl IntoView {
     let listed = move |event: Event| {
         let files = take_files(&event);
         let name = files.first().map_or("That folder", |it| root_of(&it.path));
-        lab.take_libraries(name.to_owned(), ready(Ok(Repository::of_files(files))));
+        lab.open(Source::Repository(
+            name.to_owned(),
+            Repository::of_files(files),
+        ));
     };
     let use_input = move || _ = node.try_get_untracked().flatten().map(|it| it.click());
     let browse = move |_| {
@@ -50,7 +53,10 @@ pub fn RepositoryButton(is_primary: bool) -> impl IntoView {
             let thrown = match JsFuture::from(picking).await {
                 Ok(handle) => {
                     let name = handle.unchecked_ref::<Handle>().name();
-                    return lab.take_libraries(name, ready(Ok(Repository::Handle(handle))));
+                    return lab.open(Source::Repository(
+                        name,
+                        Repository::Folder(folder_of(handle)),
+                    ));
                 }
                 Err(thrown) => thrown,
             };
@@ -58,10 +64,10 @@ pub fn RepositoryButton(is_primary: bool) -> impl IntoView {
                 Some("AbortError") => {}
                 // A frame, or a policy, forbids handles.
                 Some("SecurityError" | "NotAllowedError") => use_input(),
-                _ => lab.notice.set(Some(format!(
+                _ => lab.send(Command::Notify(Some(format!(
                     "The browser could not open the folder: {}",
                     thrown_message(&thrown)
-                ))),
+                )))),
             }
         });
     };

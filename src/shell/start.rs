@@ -3,11 +3,12 @@
 use leptos::prelude::*;
 
 use super::FileButtons;
-use super::about::About;
+use super::about::{About, HelpLink};
 use super::libraries::RememberedLibraries;
 use super::projects::ProjectList;
 use super::tour::start_tour;
-use crate::state::{Arrival, Lab, fetch_sample};
+use crate::driver::fetch_sample;
+use crate::state::{Arrival, Lab};
 
 pub struct Sample {
     pub title: &'static str,
@@ -55,7 +56,7 @@ impl Sample {
     }
 
     pub fn open_as(&'static self, arrival: Arrival, lab: Lab) {
-        lab.open(arrival, fetch_sample(self.files));
+        lab.open_files(arrival, fetch_sample(self.files));
     }
 }
 
@@ -80,9 +81,9 @@ pub fn Start() -> impl IntoView {
                 <h2>"Drop a JAR, WAR, ZIP or folder anywhere on this page"</h2>
                 <FileButtons arrival=Arrival::NewProject/>
                 <p><strong>"Nothing is uploaded."</strong>" Your files are analysed and kept in this browser."</p>
-                <p class="muted">"Java sources are compiled here. A saved .jarlab project opens too, and so does a class graph as JSON, XML or CSV."</p>
+                <p class="muted">"Java sources are compiled here. A saved .jarlab project opens too, and so does a class graph as JSON, XML or CSV. "<HelpLink/></p>
             </section>
-            <Show when=move || !lab.keeper.shelf.read().projects.is_empty()>
+            <Show when=move || !lab.shelf.read().projects.is_empty()>
                 <h2>"Your projects"</h2>
                 <ProjectList/>
             </Show>

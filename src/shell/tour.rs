@@ -1,5 +1,6 @@
 //! A guided tour of a sample, which explains each method in the view that shows it.
 
+use jarlab_workflow::ProjectCommand;
 use leptos::html::Button;
 use leptos::prelude::*;
 
@@ -90,7 +91,7 @@ pub fn Tour() -> impl IntoView {
                 ..Route::default()
             }
         });
-        (tab.section() != Tab::Order).then(|| lab.run_everything())
+        (tab.section() != Tab::Order).then(|| lab.tell(ProjectCommand::RunEverything))
     });
     let bar = move || {
         let (index, next) = (move || place.get().unwrap_or(0), NodeRef::<Button>::new());

@@ -1,95 +1,120 @@
-//! The open project: what the user has chosen for it, its worker, and its runs.
+//! The one context of all views: the workflow's signals, the page's own state, and the ways to send commands.
 
 use std::sync::Arc;
 
-use jarlab_engine::keeping::Choices;
-use jarlab_engine::protocol::{Reply, Request, Revision, Solving};
-use jarlab_engine::{Analysis, Export, OwnOrder, Role, Settings, selecting};
-use jarlab_web::{Dropped, Message, Roles, TestMessage, encode_reply};
+use jarlab_engine::choices::Choices;
+use jarlab_engine::compiling::{Diagnostic, Report};
+use jarlab_engine::editing::{FileChoice, TestFile};
+use jarlab_engine::mutating::{MutantList, Verdict};
+use jarlab_engine::succession::Changes;
+use jarlab_engine::{Export, OwnOrder, Settings, compose_with, selecting};
+use jarlab_worker::File;
+use jarlab_workflow::{
+    Analysed, Arrival, Attention, Command, EditCommand, Effect as WorkflowEffect, ListState,
+    PipelineStep, Project, ProjectCommand, ShelfState, Source, Workflow,
+};
+use js_sys::JsString;
 use leptos::prelude::*;
+use leptos::task::spawn_local;
 
-use super::compiling::Compiling;
-use super::connection::{Connection, Fetched, WorkerCode};
-use super::libraries::Libraries;
-use super::opening::Opening;
-use super::pool::Supplies;
-use super::shelf::KeptProject;
-use super::{Editing, Keeper, ListState, Mutating, Pipeline, Route, Selecting, Study, Testing};
+use super::signals::{
+    EditingSignals, JudgingSignals, MutantSignals, OpeningSignals, SelectingSignals,
+    TestingSignals, watch, watch_project, watch_shared,
+};
+use super::{MutantPane, Route, Study, Tab};
+use crate::driver::{driver, last_visit};
+use crate::widgets::Cursor;
 
-/// One analysis of the open project.
-pub struct Opened {
-    /// Differs for every analysis of every project.
-    pub key: (Ticket, u32),
-    pub revision: Revision,
-    pub analysis: Arc<Analysis>,
-    pub solving: Solving,
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub struct Ticket(pub(super) u32);
-
-pub(super) struct Project {
-    pub kept: KeptProject,
-    pub connection: Connection,
-}
-
+/// A closure that holds a `Lab` holds one pointer.
 #[derive(Clone, Copy)]
-pub struct Lab {
-    pub opened: RwSignal<Option<Arc<Opened>>>,
-    /// As the user last chose them; they go back to `accepted` if the worker refuses.
-    pub settings: RwSignal<Settings>,
-    pub own_order: RwSignal<Option<OwnOrder>>,
+pub struct Lab(&'static Signals);
+
+pub struct Signals {
+    pub opened: Memo<Option<Arc<Analysed>>>,
+    pub title: Memo<String>,
+    /// The settings of the graph and the order.
+    pub settings: Memo<Settings>,
+    pub own_order: Memo<Option<OwnOrder>>,
+    pub changes: Memo<Option<Arc<Changes>>>,
+    pub compilation: Memo<Option<Report>>,
+    pub errors_of_tests: Memo<Vec<Diagnostic>>,
+    pub has_tests: Memo<bool>,
+    pub is_restoring: Memo<bool>,
+    pub pipeline_step: Memo<Option<PipelineStep>>,
+    pub has_run_everything: Memo<bool>,
+    pub notice: Memo<Option<String>>,
+    pub shelf: Memo<ShelfState>,
+    pub opening: OpeningSignals,
+    pub testing: TestingSignals,
+    pub mutants: MutantSignals,
+    pub judging: JudgingSignals,
+    pub editing: EditingSignals,
+    pub selecting: SelectingSignals,
+    pub downloads: RwSignal<u32>,
+
     pub route: RwSignal<Route>,
-    pub notice: RwSignal<Option<String>>,
-    pub opening: Opening,
-    pub compiling: Compiling,
-    pub libraries: Libraries,
-    /// Changes of settings that the worker has yet to answer.
-    pub unanswered: RwSignal<u32>,
-    pub testing: Testing,
-    pub mutating: Mutating,
-    pub editing: Editing,
-    pub selecting: Selecting,
-    pub pipeline: Pipeline,
-    pub keeper: Keeper,
     /// The stop that the guided tour has reached.
     pub tour: RwSignal<Option<usize>>,
-    pub(super) study: StoredValue<Option<Study>>,
-    pub(super) accepted: RwSignal<Settings>,
-    code: StoredValue<Fetched<WorkerCode>, LocalStorage>,
-    pub(super) current: StoredValue<Option<Project>, LocalStorage>,
+    /// Where the editor's cursor is to go, once its file shows.
+    pub cursor: RwSignal<Option<Cursor>>,
+    /// Where a dropped folder was to go that the browser would not read. Its picker may still get it there.
+    pub unread_folder: RwSignal<Option<Arrival>>,
+    pub study: StoredValue<Option<Study>>,
+}
+
+impl std::ops::Deref for Lab {
+    type Target = Signals;
+
+    fn deref(&self) -> &Signals {
+        self.0
+    }
 }
 
 impl Lab {
     pub fn new() -> Lab {
-        let supplies = Supplies::new();
-        let lab = Lab {
-            opened: RwSignal::default(),
-            settings: RwSignal::default(),
-            own_order: RwSignal::default(),
+        let lab = Lab(Box::leak(Box::new(Signals {
+            opened: watch_shared(|it| it.analysed().cloned()),
+            title: watch_project(Project::title),
+            settings: watch_project(|it| it.order_settings().clone()),
+            own_order: watch_project(|it| it.choices().own_order.clone()),
+            changes: watch_shared(|it| it.changes.clone()),
+            compilation: watch_project(|it| it.compilation().cloned()),
+            errors_of_tests: watch_project(|it| it.errors_of_tests().to_vec()),
+            has_tests: watch_project(Project::has_tests),
+            is_restoring: watch_project(Project::is_restoring),
+            pipeline_step: watch_project(Project::pipeline_step),
+            has_run_everything: watch_project(Project::has_run_everything),
+            notice: watch(Workflow::notice),
+            shelf: watch(Workflow::shelf),
+            opening: OpeningSignals::new(),
+            testing: TestingSignals::new(),
+            mutants: MutantSignals::new(),
+            judging: JudgingSignals::new(),
+            editing: EditingSignals::new(),
+            selecting: SelectingSignals::new(),
+            downloads: driver().workers.downloads,
             route: Route::follow_address(),
-            notice: RwSignal::default(),
-            opening: Opening::new(),
-            compiling: Compiling::new(supplies),
-            libraries: Libraries::new(),
-            unanswered: RwSignal::default(),
-            testing: Testing::new(supplies),
-            mutating: Mutating::new(supplies),
-            editing: Editing::new(supplies),
-            selecting: Selecting::new(),
-            pipeline: Pipeline::new(),
-            keeper: Keeper::new(),
             tour: RwSignal::default(),
+            cursor: RwSignal::default(),
+            unread_folder: RwSignal::default(),
             study: StoredValue::default(),
-            accepted: RwSignal::default(),
-            code: StoredValue::new_local(Fetched::default()),
-            current: StoredValue::new_local(None),
-        };
-        lab.keep_selection_current();
-        lab.arrive();
-        lab.keep_project_saved();
-        lab.keep_pipeline_going();
-        lab.keep_editor_ready();
+        })));
+        _ = driver().show.set(Box::new(move |effect| lab.show(effect)));
+        driver().start();
+        // Only an address with a view in it goes back to the tab's project.
+        match Some(last_visit()).filter(|it| it.id.is_some() && Route::is_in_address()) {
+            Some(visit) => lab.send(Command::Open(Source::Reload(visit))),
+            None => request_animation_frame(|| {
+                spawn_local(async { drop(driver().workers.warm_up().await) });
+            }),
+        }
+        let attention = Memo::new(move |_| match lab.route.with(|it| (it.tab, it.pane)) {
+            (Tab::Mutants, MutantPane::Editor) => Attention::Editor,
+            (Tab::Mutants, _) => Attention::Mutants,
+            (Tab::Tests, _) => Attention::Tests,
+            _ => Attention::Elsewhere,
+        });
+        Effect::new(move || lab.send(Command::Attend(attention.get())));
         lab
     }
 
@@ -97,21 +122,20 @@ impl Lab {
         expect_context()
     }
 
-    pub fn configure(self, change: impl FnOnce(&mut Settings)) {
-        let before = self.settings.get_untracked();
-        self.settings.update(change);
-        let after = self.settings.get_untracked();
-        self.notice.set(None);
-        self.unanswered.update(|count| *count += 1);
-        let only_rules_changed = Settings {
-            rules: after.rules.clone(),
-            ..before
-        } == after;
-        self.send(if only_rules_changed {
-            Request::Constrain(after.rules)
-        } else {
-            Request::Configure(after)
-        });
+    pub fn send(self, command: Command) {
+        untrack(|| driver().send(command));
+    }
+
+    pub fn tell(self, command: ProjectCommand) {
+        self.send(Command::Project(command));
+    }
+
+    pub fn edit(self, command: EditCommand) {
+        self.tell(ProjectCommand::Edit(command));
+    }
+
+    pub fn ask_selector(self, request: selecting::Request) {
+        self.tell(ProjectCommand::AskAboutSelection(request.into()));
     }
 
     pub fn navigate(self, change: impl FnOnce(&mut Route)) {
@@ -119,145 +143,139 @@ impl Lab {
         self.route.with_untracked(Route::show_in_address);
     }
 
+    /// Changes the settings of the graph and the order.
+    pub fn configure(self, change: impl FnOnce(&mut Settings)) {
+        let mut settings = self.settings.get_untracked();
+        change(&mut settings);
+        self.tell(ProjectCommand::Configure(settings.into()));
+    }
+
+    /// Changes any other setting.
+    pub fn choose<T>(self, change: impl FnOnce(&mut Choices) -> T) -> T {
+        let choices = driver().workflow().project().map(|it| it.choices().clone());
+        let mut choices = choices.unwrap_or_default();
+        let outcome = change(&mut choices);
+        self.tell(ProjectCommand::Choose(choices.into()));
+        outcome
+    }
+
+    pub fn open(self, source: Source) {
+        self.leave_tour();
+        self.send(Command::Open(source));
+    }
+
+    /// Opens what the browser has yet to list or fetch, unless the user opens something else meanwhile.
+    pub fn open_later(self, source: impl Future<Output = Result<Source, String>> + 'static) {
+        self.leave_tour();
+        self.send(Command::ExpectFiles);
+        let serial = driver().workflow().opening().serial;
+        spawn_local(async move {
+            let command = source
+                .await
+                .map_or_else(|it| Command::CancelOpening(Some(it)), Command::Open);
+            if driver().workflow().opening().serial == serial {
+                self.send(command);
+            }
+        });
+    }
+
+    pub fn open_files(
+        self,
+        arrival: Arrival,
+        files: impl Future<Output = Result<Vec<File>, String>> + 'static,
+    ) {
+        self.open_later(async move {
+            let mut files = files.await?;
+            // The browser has Unicode's tables already.
+            let paths = files.iter_mut().map(|it| &mut it.path).collect();
+            compose_with(paths, |path| JsString::from(path).normalize("NFC").into());
+            Ok(Source::Files(arrival, files))
+        });
+    }
+
+    pub fn cancel_opening(self) {
+        self.leave_tour();
+        self.send(Command::CancelOpening(None));
+    }
+
+    fn leave_tour(self) {
+        self.tour.set(None);
+        self.unread_folder.set(None);
+    }
+
     pub fn export(self, export: Export) {
-        if let Some(study) = self.study.get_value() {
-            study.export(export);
+        self.study
+            .get_value()
+            .into_iter()
+            .for_each(|it| it.export(export));
+    }
+
+    pub fn export_report(self) {
+        self.study
+            .get_value()
+            .into_iter()
+            .for_each(Study::export_report);
+    }
+
+    /// Goes to the editor, with this file in it.
+    pub fn show_editor(self, choice: FileChoice) {
+        self.edit(EditCommand::Open(choice));
+        self.navigate(|route| (route.tab, route.pane) = (Tab::Mutants, MutantPane::Editor));
+    }
+
+    /// Column 0 stands for the start of the line's text.
+    pub fn show_editor_at(self, file: TestFile, line: u32, column: u32) {
+        let key = file.place.clone();
+        self.cursor.set(Some(Cursor { key, line, column }));
+        self.show_editor(FileChoice::File(file));
+    }
+
+    /// Whether the worker's answers, and any results, are about this very list of mutants.
+    pub fn is_current(self, list: &MutantList) -> bool {
+        let latest = self.mutants.list.read();
+        *self.mutants.state.read() == ListState::Current
+            && latest.as_deref().is_some_and(|it| std::ptr::eq(it, list))
+    }
+
+    /// One for each mutant of the list.
+    pub fn verdicts(self, list: &MutantList) -> Vec<Option<Verdict>> {
+        if self.is_current(list) && !self.judging.results.read().list.mutants.is_empty() {
+            let workflow = driver().workflow();
+            return workflow
+                .project()
+                .iter()
+                .flat_map(|it| it.judging.verdicts())
+                .collect();
         }
+        let marks = self.mutants.marks.read();
+        let is_marked = list.mutants.iter().map(|it| marks.contains_key(&it.id));
+        is_marked
+            .map(|it| it.then_some(Verdict::Equivalent))
+            .collect()
     }
 
-    pub(super) fn send(self, request: Request) {
-        self.tell_analyst(&Message::Request(request));
-    }
-
-    pub(super) fn ask_selector(self, request: &selecting::Request) {
-        self.tell_analyst(&Message::Select(encode_reply(request)));
-    }
-
-    pub(super) fn tell_analyst(self, message: &Message) {
-        if let Some(project) = &*self.current.read_value() {
-            project.connection.send(message);
-        }
-    }
-
-    pub(super) fn kept(self) -> Option<KeptProject> {
-        Some(self.current.read_value().as_ref()?.kept.clone())
-    }
-
-    pub(super) fn choices(self) -> Choices {
-        Choices {
-            order: self.accepted.get(),
-            own_order: self.own_order.get(),
-            tests: self.testing.settings.get(),
-            mutants: self.mutating.settings.get(),
-            full_matrix: self.mutating.wants_matrix.get(),
-            selection: self.selecting.settings.get(),
-            marks: self.mutating.marks.get(),
-        }
-    }
-
-    pub(super) fn take_choices(self, choices: Choices) {
-        self.settings.set(choices.order.clone());
-        self.accepted.set(choices.order);
-        self.own_order.set(choices.own_order);
-        self.testing.settings.set(choices.tests);
-        self.mutating.settings.set(choices.mutants);
-        self.mutating.wants_matrix.set(choices.full_matrix);
-        self.selecting.settings.set(choices.selection);
-        self.mutating.marks.set(choices.marks);
-    }
-
-    /// Whether there is anything to run.
-    pub fn has_tests(self) -> bool {
-        let (opened, settings) = (self.opened.read(), self.accepted.read());
-        let mut parts = opened.iter().flat_map(|it| &it.analysis.inputs.parts);
-        let has_programs = !self.testing.settings.read().programs.is_empty();
-        self.editing.mends_build.get()
-            || parts.any(|part| {
-                let role = *settings.roles.get(&part.name).unwrap_or(&part.role);
-                part.classes > 0 && (role == Role::Tests || has_programs)
-            })
-    }
-
-    pub(super) fn worker_code(self) -> impl Future<Output = Result<WorkerCode, String>> {
-        self.code.write_value().code("worker")
-    }
-
-    /// The open project's files, with its edits, and its roles, as they are now.
-    pub(super) fn inputs(self) -> Option<(Vec<Dropped>, Roles)> {
-        let roles = self.accepted.read_untracked().roles.clone();
-        let mut files = self.kept()?.files();
-        files.extend(self.applied_edits());
-        Some((files, roles))
-    }
-
-    pub fn run_tests(self) {
-        if let Some((files, roles)) = self.inputs() {
-            self.testing.start(files, roles, self.stamps());
-        }
-    }
-
-    /// Does nothing if they have been asked for already.
-    pub fn list_mutants(self) {
-        let browsing = self.mutating.browsing;
-        if *browsing.state.read_untracked() == ListState::Unasked
-            && let Some((files, roles)) = self.inputs()
-        {
-            let settings = self.mutating.settings.get_untracked();
-            browsing.open(TestMessage::OpenCatalogue(files, roles, settings));
-        }
-    }
-
-    /// From the open project's worker.
-    pub(super) fn hear(self, ticket: Ticket, reply: Reply) {
-        match reply {
-            Reply::Refused(message) => {
-                self.settle(self.accepted.get_untracked());
-                self.notice.set(Some(message));
-            }
-            Reply::Analysed(revision, analysis, solving) => {
-                self.settle(solving.settings.clone());
-                let opened = Opened {
-                    key: (ticket, revision.0),
-                    revision,
-                    analysis: analysis.into(),
-                    solving: *solving,
+    fn show(self, effect: WorkflowEffect) {
+        match effect {
+            WorkflowEffect::ShowStart { has_only_profiles } => {
+                let tab = if has_only_profiles {
+                    Tab::Selection
+                } else {
+                    Tab::default()
                 };
-                self.opened.set(Some(Arc::new(opened)));
+                self.cursor.set(None);
+                self.navigate(|route| {
+                    *route = Route {
+                        tab,
+                        ..Route::default()
+                    }
+                });
             }
-            Reply::Selecting(reply) => self.hear_selector(reply),
-            reply => {
-                if let Reply::Constrained(solving) = &reply {
-                    self.settle(solving.settings.clone());
-                }
+            WorkflowEffect::Answer(reply) => {
                 if let Some(study) = self.study.get_value() {
-                    study.receive(reply);
+                    study.receive(*reply);
                 }
             }
-        }
-    }
-
-    /// The results on the page no longer describe the project. It still holds them.
-    pub(super) fn forget_results(self) {
-        self.write_out();
-        self.pipeline.stage.set(None);
-        self.testing.forget();
-        self.mutating.forget();
-        self.editing.close();
-    }
-
-    fn settle(self, accepted: Settings) {
-        self.unanswered
-            .update(|count| *count = count.saturating_sub(1));
-        if self.unanswered.get_untracked() == 0 {
-            self.settings.set(accepted.clone());
-        }
-        let has_new_roles = accepted.roles != self.accepted.read_untracked().roles;
-        if has_new_roles {
-            self.forget_results();
-        }
-        self.accepted.set(accepted);
-        if has_new_roles {
-            self.restore_results(None);
+            _ => {}
         }
     }
 }

@@ -1,47 +1,16 @@
-//! What the page knows, and how it learns it from the worker.
+//! What the views show: signals over the workflow's state, the address, and the user's way through one analysis.
 
-mod accepting;
-mod arrival;
-mod attempt;
-mod browsing;
-mod carrying;
-mod compiling;
-mod connection;
-mod editing;
-mod edition;
-mod exporting;
-mod faults;
-mod judging;
-mod keeping;
-mod kept_verdicts;
 mod lab;
-mod libraries;
-mod library_store;
-mod mutating;
-mod opening;
-mod pipeline;
-mod pool;
-mod rejudging;
 mod route;
-mod selecting;
-mod shelf;
-mod stopwatch;
+mod signals;
 mod study;
-mod testing;
 
-pub use arrival::{Arrival, Question};
-pub use attempt::Chosen;
-pub use browsing::ListState;
-pub use connection::fetch_sample;
-pub use editing::{Editing, Trial};
-pub use edition::{Edition, one_file_address};
-pub use keeping::Keeper;
-pub use lab::{Lab, Opened};
-pub use mutating::Mutating;
-pub use pipeline::{Pipeline, Stage};
-pub use pool::Phase;
-pub use route::{Colouring, MutantPane, OrderSource, Place, Route, SelectionPane, Tab, TestPane};
-pub use selecting::Selecting;
-pub use shelf::Listed;
+pub use jarlab_workflow::{
+    Arrival, Chosen, EditOutcome, ListState, Listed, Phase, PipelineStep, Question,
+};
+pub use lab::Lab;
+pub use route::{
+    Colouring, GraphScope, MutantPane, OrderSource, Route, SelectionPane, Tab, TestPane,
+};
+pub use signals::{TestingSignals, watch, watch_project, watch_shared};
 pub use study::{Selection, Shown, Study};
-pub use testing::Testing;

@@ -122,7 +122,7 @@ impl OrderSource {
 
 /// What the graph is showing.
 #[derive(Clone, Default, PartialEq, Eq)]
-pub enum Place {
+pub enum GraphScope {
     #[default]
     Whole,
     Package(PackageScope),
@@ -233,7 +233,7 @@ impl<T: Copy + Default + PartialEq> Words<T> {
 pub struct Route {
     pub tab: Tab,
     pub order: OrderSource,
-    pub place: Place,
+    pub place: GraphScope,
     pub class: Option<String>,
     /// With `class`, selects the dependency between the two.
     pub target: Option<String>,
@@ -257,7 +257,6 @@ impl Route {
         route
     }
 
-    /// Only an address with a view in it goes back to the tab's project.
     pub(super) fn is_in_address() -> bool {
         !location().hash().unwrap_throw().is_empty()
     }
@@ -273,8 +272,8 @@ impl Route {
 
     pub fn hash(&self) -> String {
         let place = match &self.place {
-            Place::Whole => None,
-            Place::Package(scope) => Some((
+            GraphScope::Whole => None,
+            GraphScope::Package(scope) => Some((
                 if scope.with_subpackages {
                     "under"
                 } else {
@@ -282,8 +281,8 @@ impl Route {
                 },
                 scope.name.clone(),
             )),
-            Place::Cycle(index) => Some(("cycle", (index + 1).to_string())),
-            Place::Around(class) => Some(("around", class.clone())),
+            GraphScope::Cycle(index) => Some(("cycle", (index + 1).to_string())),
+            GraphScope::Around(class) => Some(("around", class.clone())),
         };
         let order =
             (self.order != OrderSource::default()).then(|| ("order", self.order.name().to_owned()));
@@ -323,7 +322,7 @@ impl Route {
         let query = UrlSearchParams::new_with_str(query).unwrap_throw();
         let package = |key, with_subpackages| {
             query.get(key).map(|name| {
-                Place::Package(PackageScope {
+                GraphScope::Package(PackageScope {
                     name,
                     with_subpackages,
                 })
@@ -335,7 +334,7 @@ impl Route {
                 .parse::<u32>()
                 .ok()?
                 .checked_sub(1)
-                .map(Place::Cycle)
+                .map(GraphScope::Cycle)
         };
         Route {
             tab: [Tab::SECTIONS, Tab::ORDER_VIEWS, &[Tab::Projects]]
@@ -347,7 +346,7 @@ impl Route {
             place: package("package", false)
                 .or(package("under", true))
                 .or_else(cycle)
-                .or(query.get("around").map(Place::Around))
+                .or(query.get("around").map(GraphScope::Around))
                 .unwrap_or_default(),
             class: query.get("class"),
             target: query.get("to"),

@@ -7,15 +7,16 @@ use jarlab_engine::assessment::{Assessment, Measure, Owners};
 use jarlab_engine::diagram::{DEFAULT_BOXES, Diagram, Focus, Framing};
 use jarlab_engine::graph::{ClassId, Edge, EdgeId};
 use jarlab_engine::planning::{Constraints, Plan, Strategy};
-use jarlab_engine::protocol::{Question, Reply, Request, Revision, Run, Solving};
-use jarlab_engine::{Analysis, Explanation, Export, Standing};
+use jarlab_engine::protocol::{Question, Reply, Revision, SearchRun, SearchStart};
+use jarlab_engine::{Analysis, Explanation, Export, Optimality};
+use jarlab_workflow::Analysed;
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
-use super::{Colouring, Lab, Opened, OrderSource, Phase, Place};
-use crate::widgets::save_file;
+use super::{Colouring, GraphScope, Lab, OrderSource, Phase};
 
 /// By the name of their strategy.
-type Runs = HashMap<&'static str, Arc<Run>>;
+type Runs = HashMap<&'static str, Arc<SearchRun>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Selection {
@@ -78,7 +79,7 @@ pub struct Study {
     pub measure: Memo<Option<Measure>>,
     pub framing: Memo<Framing>,
     pub diagram: RwSignal<Option<Arc<Diagram>>>,
-    pub(super) revision: Revision,
+    revision: Revision,
     analysis: StoredValue<Arc<Analysis>>,
     runs: RwSignal<Runs>,
     explanations: RwSignal<HashMap<EdgeId, Arc<Explanation>>>,
@@ -87,7 +88,7 @@ pub struct Study {
 }
 
 impl Study {
-    pub fn new(lab: Lab, opened: &Opened) -> Study {
+    pub fn new(lab: Lab, opened: &Analysed) -> Study {
         let analysis = StoredValue::new(opened.analysis.clone());
         let constraints = RwSignal::new(opened.solving.constraints.clone());
         let runs = RwSignal::new(first_runs(&opened.solving));
@@ -127,11 +128,11 @@ impl Study {
             }
         });
         let assessment = Memo::new(move |_| {
-            let has_finished = |phase: RwSignal<Phase>| matches!(*phase.read(), Phase::Finished(_));
-            let (testing, mutating) = (lab.testing, lab.mutating);
-            mutating.marks.track();
+            let has_finished = |phase: Memo<Phase>| phase.read().is_finished();
+            let (testing, judging) = (lab.testing, lab.judging);
+            lab.mutants.marks.track();
             let tests = has_finished(testing.phase).then(|| testing.results.read_untracked());
-            let campaign = has_finished(mutating.phase).then(|| mutating.campaign.read_untracked());
+            let campaign = has_finished(judging.phase).then(|| judging.results.read_untracked());
             let graph = &analysis.read_value().problem.graph;
             Arc::new(Assessment::of(graph, tests.as_deref(), campaign.as_deref()))
         });
@@ -146,7 +147,7 @@ impl Study {
         let framing = Memo::new(move |_| {
             let problem = &analysis.read_value().problem;
             let focus = match &lab.route.read().place {
-                Place::Package(scope)
+                GraphScope::Package(scope)
                     if problem
                         .graph
                         .classes()
@@ -155,10 +156,10 @@ impl Study {
                 {
                     Focus::Package(scope.clone())
                 }
-                Place::Cycle(index) if (*index as usize) < problem.tangles.len() => {
+                GraphScope::Cycle(index) if (*index as usize) < problem.cyclic_components.len() => {
                     Focus::Cycle(*index)
                 }
-                Place::Around(class) => problem
+                GraphScope::Around(class) => problem
                     .graph
                     .find_class(class)
                     .map(Focus::Neighbours)
@@ -251,7 +252,7 @@ impl Study {
         self.analysis.read_value().problem.costs[edge.index()]
     }
 
-    pub fn run(self, strategy: Strategy) -> Option<Arc<Run>> {
+    pub fn run(self, strategy: Strategy) -> Option<Arc<SearchRun>> {
         self.runs.read().get(strategy.name()).cloned()
     }
 
@@ -259,8 +260,8 @@ impl Study {
         plan_of(source, self.runs, self.own_plan)
     }
 
-    pub fn standing(self, plan: &Plan) -> Standing {
-        Standing::of(
+    pub fn standing(self, plan: &Plan) -> Optimality {
+        Optimality::of(
             plan,
             &self.constraints.read(),
             &self.runs.read()[Strategy::Optimal.name()].outcome,
@@ -276,10 +277,13 @@ impl Study {
     }
 
     pub fn ask(self, question: Question) {
-        self.lab.send(Request::Ask(self.revision, question));
+        self.lab.tell(ProjectCommand::AskAboutOrder(
+            self.revision,
+            question.into(),
+        ));
     }
 
-    pub fn go(self, place: Place) {
+    pub fn go(self, place: GraphScope) {
         self.follows.set(false);
         self.lab.navigate(|route| route.place = place);
     }
@@ -325,7 +329,7 @@ impl Study {
     }
 
     /// The shown order, and where it came from in a few words.
-    pub(super) fn order_to_export(self) -> (Vec<ClassId>, String) {
+    fn order_to_export(self) -> (Vec<ClassId>, String) {
         let shown = self.shown.get_untracked();
         let standing = untrack(|| self.standing(&shown.plan));
         let strategy = match shown.source {
@@ -345,6 +349,12 @@ impl Study {
         });
     }
 
+    pub fn export_report(self) {
+        let (order, method) = self.order_to_export();
+        self.lab
+            .tell(ProjectCommand::ExportReport(self.revision, order, method));
+    }
+
     pub(super) fn receive(self, reply: Reply) {
         match reply {
             Reply::Constrained(solving) => {
@@ -360,8 +370,7 @@ impl Study {
                     .into_iter()
                     .map(|(edge, answer)| (edge, Arc::new(answer))),
             ),
-            Reply::Exported(download) => save_file(&download),
-            Reply::Analysed(..) | Reply::Refused(_) | Reply::Selecting(_) => {}
+            Reply::Exported(_) | Reply::Analysed(..) | Reply::Refused(_) | Reply::Selecting(_) => {}
         }
     }
 }
@@ -380,6 +389,6 @@ fn plan_of(
     }
 }
 
-fn first_runs(solving: &Solving) -> Runs {
+fn first_runs(solving: &SearchStart) -> Runs {
     HashMap::from([(Strategy::Optimal.name(), Arc::new(solving.optimal.clone()))])
 }

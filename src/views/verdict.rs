@@ -1,8 +1,8 @@
 //! How good the shown order is, and the controls of the search behind it.
 
-use jarlab_engine::Standing;
+use jarlab_engine::Optimality;
 use jarlab_engine::planning::Strategy;
-use jarlab_engine::protocol::{Question, RunState};
+use jarlab_engine::protocol::{Question, SearchState};
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
@@ -26,7 +26,7 @@ pub fn Verdict() -> impl IntoView {
             ..route
         }
         .hash();
-        let is_kept = !matches!(standing.get(), Standing::BreaksRules(_));
+        let is_kept = !matches!(standing.get(), Optimality::BreaksRules(_));
         let title = format!(
             "{} your {}",
             if is_kept { "under" } else { "see" },
@@ -35,7 +35,7 @@ pub fn Verdict() -> impl IntoView {
         (rules > 0 && !is_listed).then(|| view! { <a class="badge" href=address>{title}</a> })
     };
     view! {
-        <span class="verdict" class:proved=move || standing.get() == Standing::Proved role="status">{move || standing.get().to_string()}</span>
+        <span class="verdict" class:proved=move || standing.get() == Optimality::Proved role="status">{move || standing.get().to_string()}</span>
         {rules}
         <SearchControl strategy=Strategy::Optimal/>
         {move || other_strategy.get().map(|strategy| view! { <SearchControl strategy/> })}
@@ -49,15 +49,15 @@ pub fn SearchControl(strategy: Strategy) -> impl IntoView {
     let state = Memo::new(move |_| {
         study
             .run(strategy)
-            .map_or(RunState::Working, |run| run.state)
+            .map_or(SearchState::Working, |run| run.state)
     });
     let progress = move || study.run(strategy).map_or(0.0, |run| run.progress);
     let go_on = move |reason| view! { <span class="search">{reason}<button on:click=move |_| study.ask(Question::Solve(strategy))>"Keep searching"</button></span> };
     move || match state.get() {
-        RunState::Finished => ().into_any(),
-        RunState::Paused => go_on("Stopped.").into_any(),
-        RunState::OutOfBudget => go_on("The work budget is used up.").into_any(),
-        RunState::Working => view! {
+        SearchState::Finished => ().into_any(),
+        SearchState::Paused => go_on("Stopped.").into_any(),
+        SearchState::OutOfBudget => go_on("The work budget is used up.").into_any(),
+        SearchState::Working => view! {
             <span class="search">
                 "Searching"
                 <progress aria-label="Share of the work budget used" value=progress></progress>

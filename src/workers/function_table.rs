@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jarlab_engine::testing::{FunctionTable, Zeal, compile_hot_code};
+use jarlab_jvm::{FunctionTable, Tiering, compile_hot_code};
 use js_sys::{Object, Reflect, Uint8Array, WebAssembly};
 use wasm_bindgen::prelude::*;
 use web_sys::{DedicatedWorkerGlobalScope, UrlSearchParams, console};
@@ -16,10 +16,10 @@ struct OwnTable {
 pub fn install_compiler() -> Result<(), JsValue> {
     let scope: DedicatedWorkerGlobalScope = js_sys::global().unchecked_into();
     let choice = UrlSearchParams::new_with_str(&scope.name())?.get("compiler");
-    let zeal = match choice.as_deref() {
+    let tiering = match choice.as_deref() {
         Some("never") => return Ok(()),
-        Some("always") => Zeal::AtOnce,
-        _ => Zeal::Measured,
+        Some("always") => Tiering::Eager,
+        _ => Tiering::Adaptive,
     };
     let (table, shared, imports) = (wasm_bindgen::function_table(), Object::new(), Object::new());
     Reflect::set(&shared, &"memory".into(), &wasm_bindgen::memory())?;
@@ -29,7 +29,7 @@ pub fn install_compiler() -> Result<(), JsValue> {
     #[allow(unsafe_code)]
     // SAFETY: the table and the memory are those of the instance that runs this.
     unsafe {
-        compile_hot_code(Box::new(OwnTable { table, imports }), zeal);
+        compile_hot_code(Box::new(OwnTable { table, imports }), tiering);
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use leptos::prelude::*;
 
 use super::graph::ClassFinder;
 use super::labels::class_link;
-use crate::state::{Place, Route, Selection, Study, Tab, TestPane};
+use crate::state::{GraphScope, Route, Selection, Study, Tab, TestPane};
 
 const SUGGESTED: usize = 8;
 
@@ -135,7 +135,7 @@ fn Figures(class: ClassId) -> impl IntoView {
     view! {
         <div class="figures">
             {figure("Step", Box::new(|route| route.tab = Tab::Order), step)}
-            {figure("Importance", Box::new(move |route| (route.tab, route.place) = (Tab::Graph, Place::Around(study.name(class)))), importance.into())}
+            {figure("Importance", Box::new(move |route| (route.tab, route.place) = (Tab::Graph, GraphScope::Around(study.name(class)))), importance.into())}
             {figure("Coverage", Box::new(|route| (route.tab, route.test_pane) = (Tab::Tests, TestPane::Coverage)), measured(Measure::Coverage))}
             {figure("Adequacy", Box::new(|route| (route.tab, route.pane) = (Tab::Mutants, crate::state::MutantPane::Classes)), measured(Measure::Adequacy))}
         </div>

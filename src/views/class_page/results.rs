@@ -8,6 +8,7 @@ use jarlab_engine::graph::ClassId;
 use jarlab_engine::mutating::{MutantId, Verdict};
 use jarlab_engine::testing::Outcome;
 use jarlab_engine::wording::{change, count, place};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use crate::state::{ListState, Phase, Study};
@@ -71,9 +72,9 @@ pub fn ItsTests(class: ClassId) -> impl IntoView {
 fn NotYet() -> impl IntoView {
     let lab = Study::get().lab;
     move || {
-        match lab.pipeline.stage.read().is_some() || lab.testing.phase.read().is_busy() {
+        match lab.pipeline_step.read().is_some() || lab.testing.phase.read().is_busy() {
         true => view! { <p class="muted">"The tests are running."</p> }.into_any(),
-        false if lab.has_tests() => view! { <p><button class="primary" on:click=move |_| lab.run_everything()>"Run everything"</button></p> }.into_any(),
+        false if lab.has_tests.get() => view! { <p><button class="primary" on:click=move |_| lab.tell(ProjectCommand::RunEverything)>"Run everything"</button></p> }.into_any(),
         false => view! { <p class="muted">"There are no tests among the files. Add them under Inputs."</p> }.into_any(),
     }
     }
@@ -82,12 +83,12 @@ fn NotYet() -> impl IntoView {
 #[component]
 pub fn ItsMutants(class: ClassId) -> impl IntoView {
     let study = Study::get();
-    let (lab, browsing) = (study.lab, study.lab.mutating.browsing);
+    let (lab, browsing) = (study.lab, study.lab.mutants);
     let has_code =
         !study.analysis().inputs.parts.is_empty() && study.analysis().inputs.graph_file.is_none();
     Effect::new(move || {
         browsing.state.track();
-        has_code.then(|| lab.list_mutants());
+        has_code.then(|| lab.tell(ProjectCommand::ListMutants));
     });
     let own = Memo::new(move |_| {
         let (list, analysis) = (browsing.list.get()?, study.analysis());
@@ -103,7 +104,7 @@ pub fn ItsMutants(class: ClassId) -> impl IntoView {
         )
     });
     let sorted = Memo::new(move |_| {
-        let verdicts = lab.mutating.verdicts(&*browsing.list.get()?);
+        let verdicts = lab.verdicts(&*browsing.list.get()?);
         let own = own.get()?.into_iter();
         let mut mutants: Vec<_> = own
             .filter_map(|id| Some((*verdicts.get(id.0 as usize)?, id)))

@@ -14,7 +14,7 @@ use leptos::prelude::*;
 use wasm_bindgen::JsCast;
 use web_sys::{Element, Event, KeyboardEvent, MouseEvent};
 
-use crate::state::{Place, Selection, Study};
+use crate::state::{GraphScope, Selection, Study};
 use crate::widgets::{Camera, Fitting, Viewport};
 use legend::Legend;
 use player::{Moment, Player};
@@ -153,7 +153,7 @@ pub fn Picture(
             );
             activate(&event);
         } else if let Some(class) = clicked_class.get_value() {
-            study.go(Place::Around(study.name(class)));
+            study.go(GraphScope::Around(study.name(class)));
         }
     };
     let tabbed = move |event: KeyboardEvent| {
@@ -207,7 +207,7 @@ fn index_under(event: &Event, attribute: &str) -> Option<usize> {
 fn open_target(study: Study, diagram: &Diagram, event: &Event) {
     if let Some(node) = index_under(event, "data-node").and_then(|index| diagram.nodes.get(index)) {
         match &node.package {
-            Some(scope) => study.go(Place::Package(scope.clone())),
+            Some(scope) => study.go(GraphScope::Package(scope.clone())),
             None => study.select(Some(Selection::Class(node.classes[0]))),
         }
     } else if let Some(link) =

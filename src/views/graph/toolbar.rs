@@ -7,7 +7,7 @@ use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
-use crate::state::{Colouring, Place, Study};
+use crate::state::{Colouring, GraphScope, Study};
 use crate::views::labels::class_name;
 use crate::widgets::{Check, SearchBox, matches_query};
 
@@ -18,8 +18,8 @@ const SUGGESTIONS: usize = 8;
 pub fn Toolbar(shows_all: RwSignal<bool>) -> impl IntoView {
     let study = Study::get();
     let focus = Memo::new(move |_| study.framing.read().focus.clone());
-    let cycle_option = move |(index, tangle): (u32, &Vec<ClassId>)| {
-        let text = format!("Cycle {}: {}", index + 1, count(tangle.len(), "class"));
+    let cycle_option = move |(index, component): (u32, &Vec<ClassId>)| {
+        let text = format!("Cycle {}: {}", index + 1, count(component.len(), "class"));
         view! { <option value=index prop:selected=move || focus.get() == Focus::Cycle(index)>{text}</option> }
     };
     let other_option = move || {
@@ -57,12 +57,12 @@ pub fn Toolbar(shows_all: RwSignal<bool>) -> impl IntoView {
     });
     view! {
         <div class="toolbar">
-            <select aria-label="Part of the graph" on:change=move |event| go(event_target_value(&event).parse().map_or(Place::Whole, Place::Cycle))>
+            <select aria-label="Part of the graph" on:change=move |event| go(event_target_value(&event).parse().map_or(GraphScope::Whole, GraphScope::Cycle))>
                 <option value="whole" prop:selected=move || focus.get() == Focus::Whole>"Whole application"</option>
-                {(0..).zip(&study.analysis().problem.tangles).take(LISTED_CYCLES).map(cycle_option).collect_view()}
+                {(0..).zip(&study.analysis().problem.cyclic_components).take(LISTED_CYCLES).map(cycle_option).collect_view()}
                 {other_option}
             </select>
-            <Show when=move || focus.get() != Focus::Whole><button on:click=move |_| go(Place::Whole)>"Show all"</button></Show>
+            <Show when=move || focus.get() != Focus::Whole><button on:click=move |_| go(GraphScope::Whole)>"Show all"</button></Show>
             <ClassFinder/>
             <Show when=move || !study.assessment.read().measures.is_empty()><ColourChoice/></Show>
             <span class="muted">{left_out}</span>
@@ -135,7 +135,7 @@ pub fn ClassFinder() -> impl IntoView {
         study.lab.navigate(|route| {
             (route.class, route.target) = (Some(study.name(class)), None);
             if !is_drawn {
-                route.place = Place::Around(study.name(class));
+                route.place = GraphScope::Around(study.name(class));
             }
         });
     };

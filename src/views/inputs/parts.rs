@@ -1,8 +1,9 @@
 use std::sync::Arc;
 
-use jarlab_engine::keeping::shortened;
+use jarlab_engine::file_sets::shortened;
 use jarlab_engine::wording::number;
 use jarlab_engine::{Analysis, Part, Role};
+use jarlab_workflow::Source;
 use leptos::prelude::*;
 
 use crate::state::Lab;
@@ -20,6 +21,9 @@ pub fn Parts(analysis: Signal<Arc<Analysis>>) -> impl IntoView {
     let row = move |part: Part| {
         let (name, inferred) = (StoredValue::new(part.name.clone()), part.role);
         let role = move || {
+            // A role that needs another build goes back if that fails.
+            lab.opening.is_under_way.track();
+
             lab.settings
                 .read()
                 .roles
@@ -32,7 +36,7 @@ pub fn Parts(analysis: Signal<Arc<Analysis>>) -> impl IntoView {
                 .into_iter()
                 .find(|role| role.name() == event_target_value(&event))
             {
-                lab.set_role(name.get_value(), role);
+                lab.open(Source::WithRole(name.get_value(), role));
             }
         };
         let option = move |choice: Role| view! { <option prop:selected=move || role() == choice>{choice.name()}</option> };

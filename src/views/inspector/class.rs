@@ -4,7 +4,7 @@ use jarlab_engine::wording::number;
 use leptos::prelude::*;
 
 use super::{EdgeList, set_membership};
-use crate::state::{Place, Route, Study, Tab};
+use crate::state::{GraphScope, Route, Study, Tab};
 use crate::widgets::Check;
 
 #[component]
@@ -17,7 +17,7 @@ pub fn ClassDetails(class: ClassId) -> impl IntoView {
     );
     let rank = importance_rank(&analysis.problem, class);
     let total = number(graph.classes().len());
-    let in_graph = move |place: Place| {
+    let in_graph = move |place: GraphScope| {
         move || {
             Route {
                 tab: Tab::Graph,
@@ -29,9 +29,9 @@ pub fn ClassDetails(class: ClassId) -> impl IntoView {
     };
     let cycle = analysis
         .problem
-        .tangles
+        .cyclic_components
         .iter()
-        .position(|tangle| tangle.contains(&class));
+        .position(|component| component.contains(&class));
     let dependencies: Vec<EdgeId> = graph.outgoing(class).collect();
     let clients: Vec<EdgeId> = graph
         .edge_ids()
@@ -47,8 +47,8 @@ pub fn ClassDetails(class: ClassId) -> impl IntoView {
         <p class="muted name">{graph.class(class).package().to_owned()}</p>
         <p class="links">
             <a href=move || Route { tab: Tab::Class, ..lab.route.get() }.hash()>"Its page"</a>
-            <a href=in_graph(Place::Around(study.name(class)))>"Neighbours"</a>
-            {cycle.map(|index| view! { <a href=in_graph(Place::Cycle(index as u32))>"Its cycle"</a> })}
+            <a href=in_graph(GraphScope::Around(study.name(class)))>"Neighbours"</a>
+            {cycle.map(|index| view! { <a href=in_graph(GraphScope::Cycle(index as u32))>"Its cycle"</a> })}
             <a href=move || Route { tab: Tab::Order, ..lab.route.get() }.hash()>"In the order"</a>
         </p>
         <dl class="facts">

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use jarlab_engine::mutating::{
-    Campaign, Family, JudgingTest, MutantId, MutantList, Operator, Tally, Verdict,
+    Family, JudgingTest, MutantId, MutantList, MutationResults, Operator, Tally, Verdict,
 };
 use jarlab_engine::wording;
 use leptos::prelude::*;
 
-use crate::state::{Lab, MutantPane, Mutating};
+use crate::state::{Lab, MutantPane};
 use crate::views::labels::short_test_name;
 use crate::views::tests::simple_name;
 
@@ -59,12 +59,12 @@ impl Group {
 #[derive(Clone, Copy)]
 pub struct Board {
     pub lab: Lab,
-    pub mutating: Mutating,
+
     list: StoredValue<Arc<MutantList>>,
     /// By mutant.
     pub verdicts: Memo<Vec<Option<Verdict>>>,
     pub tally: Memo<Tally>,
-    pub has_campaign: Memo<bool>,
+    pub has_results: Memo<bool>,
     pub selected: Memo<Option<MutantId>>,
     pub query: RwSignal<String>,
     pub only_verdict: RwSignal<Option<Verdict>>,
@@ -73,8 +73,8 @@ pub struct Board {
 
 impl Board {
     pub fn new(lab: Lab, list: Arc<MutantList>) -> Board {
-        let (mutating, list) = (lab.mutating, StoredValue::new(list));
-        let verdicts = Memo::new(move |_| mutating.verdicts(&list.read_value()));
+        let list = StoredValue::new(list);
+        let verdicts = Memo::new(move |_| lab.verdicts(&list.read_value()));
         let wanted = Memo::new(move |_| lab.route.read().mutant.clone());
         let selected = Memo::new(move |_| {
             let (wanted, list) = (wanted.get()?, list.read_value());
@@ -82,11 +82,12 @@ impl Board {
         });
         Board {
             lab,
-            mutating,
             list,
             verdicts,
             tally: Memo::new(move |_| verdicts.read().iter().copied().collect()),
-            has_campaign: Memo::new(move |_| mutating.has_campaign(&list.read_value())),
+            has_results: Memo::new(move |_| {
+                lab.is_current(&list.read_value()) && lab.judging.has_results.get()
+            }),
             selected,
             query: RwSignal::default(),
             only_verdict: RwSignal::default(),
@@ -100,13 +101,13 @@ impl Board {
 
     /// Whether the worker can be asked about these mutants.
     pub fn is_current(self) -> bool {
-        self.mutating.browsing.is_current(&self.list())
+        self.lab.is_current(&self.list())
     }
 
     /// `None` before a run.
-    pub fn campaign<T>(self, read: impl FnOnce(&Campaign) -> T) -> Option<T> {
-        let is_about_these = self.mutating.has_campaign(&self.list());
-        is_about_these.then(|| read(&self.mutating.campaign.read()))
+    pub fn results<T>(self, read: impl FnOnce(&MutationResults) -> T) -> Option<T> {
+        let results = self.lab.judging.results.read();
+        (self.is_current() && !results.list.mutants.is_empty()).then(|| read(&results))
     }
 
     pub fn verdict(self, mutant: MutantId) -> Option<Verdict> {

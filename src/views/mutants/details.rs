@@ -1,14 +1,15 @@
 //! One mutant: its change, its fate, and what the user can do with it.
 
-use jarlab_engine::Download;
 use jarlab_engine::mutating::{Diff, MutantId, Verdict};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use super::board::{Board, verdict_badge};
 use super::editor::WriteButton;
 use super::fate::{CoveringTests, FateCard};
 use super::operators::explanation;
-use crate::widgets::{breakable, save_file};
+use crate::state::watch_shared;
+use crate::widgets::breakable;
 
 #[component]
 pub fn Details(board: Board, shown: Memo<Option<MutantId>>) -> impl IntoView {
@@ -23,14 +24,16 @@ pub fn Details(board: Board, shown: Memo<Option<MutantId>>) -> impl IntoView {
 
 #[component]
 fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
-    let (list, browsing) = (board.list(), board.mutating.browsing);
+    let list = board.list();
     let (class, operator) = (list.location(mutant).class, list.mutant(mutant).operator);
     let verdict = Memo::new(move |_| board.verdict(mutant));
-    let diff = Memo::new(move |_| board.is_current().then(|| browsing.diff(mutant))?);
-    let save_jar = move |_| {
-        let name = format!("mutant-{}.jar", board.list().mutant(mutant).id);
-        browsing.with_jar(mutant, move |bytes| save_file(&Download { name, bytes }));
-    };
+    let diff = watch_shared(move |it| it.mutants.diffs.get(&mutant).cloned());
+    Effect::new(move || {
+        if board.is_current() {
+            board.lab.tell(ProjectCommand::AskForDiff(mutant));
+        }
+    });
+    let save_jar = move |_| board.lab.tell(ProjectCommand::ExportMutant(mutant));
     view! {
         <div class="summary">
             <h2 class="name" title=list.class(mutant).name.clone()>{breakable(&board.place(mutant))}</h2>
@@ -73,7 +76,8 @@ fn Marking(board: Board, mutant: MutantId) -> impl IntoView {
     let id = StoredValue::new(board.list().mutant(mutant).id.clone());
     let saved = Memo::new(move |_| {
         board
-            .mutating
+            .lab
+            .mutants
             .marks
             .read()
             .get(&*id.read_value())
@@ -84,7 +88,7 @@ fn Marking(board: Board, mutant: MutantId) -> impl IntoView {
         // It is about to move in the table, and should stay in view here.
         board.select(mutant);
         let note = note.map(|note| note.trim().to_owned());
-        board.mutating.mark(&board.list(), mutant, note);
+        board.lab.tell(ProjectCommand::Mark(mutant, note));
     };
     let submit = move |event: web_sys::SubmitEvent| {
         event.prevent_default();
@@ -93,7 +97,7 @@ fn Marking(board: Board, mutant: MutantId) -> impl IntoView {
     let reword = move |event| {
         if saved.read_untracked().is_some() {
             let note = event_target_value(&event).trim().to_owned();
-            board.mutating.mark(&board.list(), mutant, Some(note));
+            board.lab.tell(ProjectCommand::Mark(mutant, Some(note)));
         }
     };
     view! {

@@ -1,8 +1,9 @@
 //! Writing a test, beside the mutant that it is to kill.
 
-use jarlab_engine::editing::{Choice, TestFile};
+use jarlab_engine::editing::{FileChoice, TestFile};
 use jarlab_engine::mutating::{MutantId, Verdict};
 use jarlab_engine::wording::count;
+use jarlab_workflow::EditCommand;
 use leptos::ev;
 use leptos::prelude::*;
 
@@ -13,12 +14,12 @@ use super::trial::TrialReport;
 use crate::state::{Lab, MutantPane, Tab};
 use crate::widgets::{CodeEditor, Cursor, Document, TwoStepButton};
 
-fn test_class_of(board: Board, mutant: MutantId) -> Choice {
-    let reaching = board.campaign(|campaign| {
-        let tests = campaign.covering_tests(mutant).into_iter();
-        tests.map(|key| campaign.test(key).class.clone()).collect()
+fn test_class_of(board: Board, mutant: MutantId) -> FileChoice {
+    let reaching = board.results(|results| {
+        let tests = results.covering_tests(mutant).into_iter();
+        tests.map(|key| results.test(key).class.clone()).collect()
     });
-    Choice::ForMutant {
+    FileChoice::ForMutant {
         class: board.list().class(mutant).name.clone(),
         reaching: reaching.unwrap_or_default(),
     }
@@ -28,7 +29,7 @@ fn write_test(board: Board, mutant: MutantId) {
     let id = board.list().mutant(mutant).id.clone();
     board
         .lab
-        .open_test(untrack(|| test_class_of(board, mutant)));
+        .edit(EditCommand::Open(untrack(|| test_class_of(board, mutant))));
     (board.lab).navigate(|route| (route.pane, route.mutant) = (MutantPane::Editor, Some(id)));
 }
 
@@ -38,17 +39,22 @@ pub fn WriteButton(board: Board, mutant: MutantId) -> impl IntoView {
     view! { <p hidden=is_editing><button class="primary" on:click=move |_| write_test(board, mutant)>"Write a test"</button></p> }
 }
 
+/// The mutant on the screen gets its verdict first.
+fn run_edits(lab: Lab) {
+    lab.edit(EditCommand::Run(lab.route.get_untracked().mutant));
+}
+
 /// The file that was edited last, or else the first that does not compile, at its error.
 fn open_latest(lab: Lab) {
     let is_unedited = lab.editing.edits.read_untracked().is_empty();
-    let errors = untrack(|| lab.errors_of_tests());
+    let errors = lab.errors_of_tests.get_untracked();
     let error = errors.into_iter().find(|it| it.line > 0 && is_unedited);
-    lab.editing.cursor.set(error.map(|it| Cursor {
+    lab.cursor.set(error.map(|it| Cursor {
         key: it.place,
         line: it.line,
         column: it.column,
     }));
-    lab.edit(Choice::Latest);
+    lab.show_editor(FileChoice::Latest);
 }
 
 /// Nothing, unless the tests' sources have errors that the editor can show.
@@ -58,7 +64,7 @@ pub fn MendButton() -> impl IntoView {
     let is_hidden = move || {
         let is_editing =
             (lab.route).with(|it| (it.tab, it.pane) == (Tab::Mutants, MutantPane::Editor));
-        is_editing || lab.errors_of_tests().iter().all(|it| it.line == 0)
+        is_editing || lab.errors_of_tests.get().iter().all(|it| it.line == 0)
     };
     view! { <Show when=move || !is_hidden()><button class="primary" on:click=move |_| open_latest(lab)>"Mend the tests"</button></Show> }
 }
@@ -85,7 +91,7 @@ pub fn EditsBadge() -> impl IntoView {
 #[component]
 pub fn EditorPane(board: Board) -> impl IntoView {
     let (lab, editing) = (board.lab, board.lab.editing);
-    let is_ready = Memo::new(move |_| !lab.is_restoring());
+    let is_ready = Memo::new(move |_| !lab.is_restoring.get());
     // It stays while its verdict changes.
     let shown = Memo::new(move |before: Option<&Option<MutantId>>| {
         board
@@ -106,16 +112,16 @@ pub fn EditorPane(board: Board) -> impl IntoView {
         let (is_due, mutant) = (is_ready.get() && is_blank.get(), shown.get());
         untrack(|| match mutant {
             _ if !is_due || editing.is_opening.get() => {}
-            _ if !editing.edits.read().is_empty() || !lab.errors_of_tests().is_empty() => {
+            _ if !editing.edits.read().is_empty() || !lab.errors_of_tests.get().is_empty() => {
                 open_latest(lab)
             }
-            Some(mutant) => lab.open_test(test_class_of(board, mutant)),
+            Some(mutant) => lab.edit(EditCommand::Open(test_class_of(board, mutant))),
             None => open_latest(lab),
         });
     });
     let file = Memo::new(move |_| editing.open.with(|it| Some(it.as_ref()?.file.clone())));
     let document = Memo::new(move |_| {
-        let (file, text) = (file.get()?, editing.text()?);
+        let (file, text) = (file.get()?, editing.text.get()?);
         let label = format!("Source of {}", file.name());
         let key = file.place;
         Some(Document { key, label, text })
@@ -126,7 +132,7 @@ pub fn EditorPane(board: Board) -> impl IntoView {
         if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
             event.prevent_default();
             if !event.repeat() && is_ready.get_untracked() {
-                lab.run_edits();
+                run_edits(lab);
             }
         }
     });
@@ -138,11 +144,11 @@ pub fn EditorPane(board: Board) -> impl IntoView {
         false => "No test is open. Choose a mutant that lives, and click Write a test.",
     };
     view! {
-        <div class="panes editing" data-warm=move || lab.is_editor_warm()>
+        <div class="panes editing" data-warm=move || editing.is_warm.get()>
             <div class="pane">
                 <Show when=move || file.read().is_some() && is_ready.get() fallback=move || view! { <p class="empty">{placeholder}</p> }>
                     <FileBar board file shown/>
-                    <CodeEditor document problems cursor=editing.cursor takes_focus on_change=move |text| lab.type_text(text)/>
+                    <CodeEditor document problems cursor=lab.cursor takes_focus on_change=move |text| lab.edit(EditCommand::Type(text))/>
                 </Show>
                 <TrialReport board file shown faults/>
             </div>
@@ -191,7 +197,7 @@ fn FileBar(
             .into_iter()
             .find(|it| it.place == place)
         {
-            lab.open_test(Choice::File(file));
+            lab.edit(EditCommand::Open(FileChoice::File(file)));
         }
     };
     // The class that a new test class is for.
@@ -205,7 +211,7 @@ fn FileBar(
     };
     let begin = move |_| {
         if let Some(class) = untrack(subject) {
-            lab.open_test(Choice::New(class));
+            lab.edit(EditCommand::Open(FileChoice::New(class)));
         }
     };
     let is_unedited =
@@ -213,13 +219,13 @@ fn FileBar(
     let revert = move || {
         file.get_untracked()
             .into_iter()
-            .for_each(|it| lab.revert(it))
+            .for_each(|it| lab.edit(EditCommand::Revert(it)))
     };
     let drafts = Memo::new(move |_| editing.edits.read().drafts.len());
     let run = move |event: ev::MouseEvent| {
         // The second click of a double one does not count.
         if event.detail() < 2 {
-            lab.run_edits();
+            run_edits(lab);
         }
     };
     let is_apple = window()
@@ -234,7 +240,7 @@ fn FileBar(
             <select aria-label="Test file" on:change=choose>{move || files.get().into_iter().map(option).collect_view()}</select>
             <button disabled=move || subject().is_none() on:click=begin>"New class"</button>
             <TwoStepButton title="Revert" warning="Revert this file" disabled=is_unedited action=revert/>
-            <button disabled=move || drafts.get() == 0 on:click=move |_| lab.download_edits()>
+            <button disabled=move || drafts.get() == 0 on:click=move |_| lab.edit(EditCommand::Download)>
                 {move || match drafts.get() { 0 | 1 => "Download".to_owned(), files => format!("Download {files} files") }}
             </button>
         </div>

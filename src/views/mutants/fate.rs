@@ -1,8 +1,8 @@
 //! Why a mutant lives or which test killed it, and the tests that reach it.
 
 use jarlab_engine::mutating::{
-    Campaign, Example, MutantId, Operator, Survival, Verdict, advice_for, describe_difference,
-    describe_sameness,
+    Example, MutantId, MutationResults, Operator, Survival, Verdict, advice_for,
+    describe_difference, describe_sameness,
 };
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
@@ -23,10 +23,10 @@ enum Fate {
     },
 }
 
-fn fate_of(campaign: &Campaign, mutant: MutantId) -> Option<Fate> {
-    let name = |key| test_name(campaign.test(key));
-    if let Some(kill) = campaign.kills(mutant).first() {
-        let failure = campaign.failure(mutant);
+fn fate_of(results: &MutationResults, mutant: MutantId) -> Option<Fate> {
+    let name = |key| test_name(results.test(key));
+    if let Some(kill) = results.kills(mutant).first() {
+        let failure = results.failure(mutant);
         return Some(Fate::Killed {
             test: name(kill.test),
             timed_out: kill.timed_out,
@@ -34,7 +34,7 @@ fn fate_of(campaign: &Campaign, mutant: MutantId) -> Option<Fate> {
             trace: failure.map(|it| it.trace.clone()).unwrap_or_default(),
         });
     }
-    let survival = campaign.survival(mutant)?;
+    let survival = results.survival(mutant)?;
     let test = match &survival {
         Survival::Unnoticed { test, .. } => Some(name(*test)),
         _ => None,
@@ -46,7 +46,7 @@ fn fate_of(campaign: &Campaign, mutant: MutantId) -> Option<Fate> {
 pub fn FateCard(board: Board, mutant: MutantId) -> impl IntoView {
     // While it is judged again after an edit, the earlier one stands.
     let fate = Memo::new(move |before: Option<&Option<Fate>>| {
-        let fate = board.campaign(|campaign| fate_of(campaign, mutant))?;
+        let fate = board.results(|results| fate_of(results, mutant))?;
         fate.or_else(|| before?.clone().filter(|_| board.verdict(mutant).is_some()))
     });
     move || {
@@ -134,8 +134,8 @@ fn why_it_lives(
 #[component]
 pub fn CoveringTests(board: Board, mutant: MutantId) -> impl IntoView {
     let tests = Memo::new(move |_| {
-        let tests = board.campaign(|campaign| {
-            let kills = campaign.kills(mutant);
+        let tests = board.results(|results| {
+            let kills = results.kills(mutant);
             // A test can also kill through what an earlier one left behind, without reaching the mutant.
             let killers = kills.iter().map(|kill| {
                 let how = if kill.timed_out {
@@ -145,12 +145,12 @@ pub fn CoveringTests(board: Board, mutant: MutantId) -> impl IntoView {
                 };
                 (kill.test, how)
             });
-            let covering = campaign.covering_tests(mutant);
+            let covering = results.covering_tests(mutant);
             let others = (covering.iter())
                 .filter(|&&key| kills.iter().all(|kill| kill.test != key))
                 .map(|&key| (key, ""));
             let all = killers.chain(others);
-            let named = all.map(|(key, how)| (test_name(campaign.test(key)), how));
+            let named = all.map(|(key, how)| (test_name(results.test(key)), how));
             (covering.len(), named.collect::<Vec<_>>())
         });
         tests.unwrap_or_default()

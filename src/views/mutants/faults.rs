@@ -1,11 +1,13 @@
 //! What is wrong with the tests in the editor: the compiler's errors, and the tests that do not pass.
 
+use std::collections::BTreeSet;
+
 use jarlab_engine::compiling::Diagnostic;
 use jarlab_engine::editing::{FailedTest, TestFile};
-use jarlab_engine::testing::{Affected, Outcome, TestId};
+use jarlab_engine::testing::{Outcome, TestId, outermost};
 use leptos::prelude::*;
 
-use crate::state::{Lab, Phase, Trial};
+use crate::state::{EditOutcome, Lab, Phase};
 use crate::views::labels::short_test_name;
 use crate::views::tests::outcome_badge;
 use crate::widgets::{Problem, breakable, growing_list};
@@ -22,28 +24,29 @@ pub struct Faults {
     lab: Lab,
     file: Memo<Option<TestFile>>,
     /// The open file's class, and those that the latest run has changed.
-    pub classes: Memo<Affected>,
+    pub classes: Memo<BTreeSet<String>>,
     pub errors: Memo<Vec<Diagnostic>>,
     /// Each with its line in the open file, for as long as that text is the one that ran.
     failures: Memo<Vec<(Failure, Option<u32>)>>,
 }
 
 /// From the judges, which run an edit first, or else from the Tests view.
-fn failures_in(lab: Lab, classes: &Affected) -> Vec<Failure> {
+fn failures_in(lab: Lab, classes: &BTreeSet<String>) -> Vec<Failure> {
     let failure = |id: &TestId, outcome, test| Failure {
         outcome,
         name: short_test_name(&id.0),
         test,
     };
-    let is_listed = |class: &str, outcome| outcome != Outcome::Passed && classes.contains(class);
-    let (campaign, results) = (lab.mutating.campaign.read(), lab.testing.results.read());
+    let is_listed =
+        |class: &str, outcome| outcome != Outcome::Passed && classes.contains(outermost(class));
+    let (judged, results) = (lab.judging.results.read(), lab.testing.results.read());
     let has_run = matches!(*lab.testing.phase.read(), Phase::Finished(_));
     let mut failures = Vec::new();
-    if campaign.all_tests().is_empty() && has_run {
+    if judged.all_tests().is_empty() && has_run {
         let tests = (results.tests()).filter(|it| is_listed(&it.class, it.outcome));
         failures.extend(tests.map(|it| failure(&it.id, it.outcome, it.into())));
     }
-    let tests = campaign.tests().map(|it| it.1);
+    let tests = judged.tests().map(|it| it.1);
     let tests = tests.filter(|it| is_listed(&it.class, it.outcome));
     failures.extend(tests.map(|it| failure(&it.id, it.outcome, it.into())));
     failures.sort_by_key(|it| it.outcome);
@@ -54,26 +57,29 @@ impl Faults {
     pub fn new(lab: Lab, file: Memo<Option<TestFile>>) -> Faults {
         let editing = lab.editing;
         let classes = Memo::new(move |_| {
-            let mut classes = match editing.trial.get() {
-                Trial::Applied(affected) => affected,
-                _ => Affected::default(),
+            let mut classes = match editing.outcome.get() {
+                EditOutcome::Applied(changed) => &changed | &*lab.judging.rerun_classes.read(),
+                _ => BTreeSet::new(),
             };
-            classes.classes.extend(file.get().map(|it| it.class()));
+            classes.extend(file.get().map(|it| it.class()));
             classes
         });
-        let errors = Memo::new(move |_| match editing.trial.get() {
-            Trial::Rejected(rejection) => rejection.0,
-            Trial::Compiling => Vec::new(),
+        let errors = Memo::new(move |_| match editing.outcome.get() {
+            EditOutcome::Rejected(rejection) => rejection.0,
+            EditOutcome::Compiling => Vec::new(),
             // Their lines are those of the project's own texts.
             _ if !editing.edits.read_untracked().drafts.is_empty() => Vec::new(),
-            Trial::Untried | Trial::Applied(_) => lab.errors_of_tests(),
+            EditOutcome::Untried | EditOutcome::Applied(_) => lab.errors_of_tests.get(),
         });
         let text_that_ran = Memo::new(move |_| {
             let has_run = editing.edits.read().has_run(&file.get()?);
-            editing.text().filter(|_| has_run)
+            editing.text.get().filter(|_| has_run)
         });
         let failures = Memo::new(move |_| {
-            if matches!(*editing.trial.read(), Trial::Compiling | Trial::Rejected(_)) {
+            if matches!(
+                *editing.outcome.read(),
+                EditOutcome::Compiling | EditOutcome::Rejected(_)
+            ) {
                 return Vec::new();
             }
             let (file, text) = (file.read(), text_that_ran.read());
@@ -131,7 +137,7 @@ impl Faults {
             let edited = lab.editing.edits.read_untracked().files();
             let mut files = (lab.editing.files.get_untracked().into_iter()).chain(edited);
             if let Some(file) = files.find(|it| it.place == place) {
-                lab.edit_at(file, line, column);
+                lab.show_editor_at(file, line, column);
             }
         };
         (!title.is_empty()).then(|| view! { <button class="link" on:click=visit>{title}</button> })

@@ -18,6 +18,7 @@ mod trial;
 use std::sync::Arc;
 
 use jarlab_engine::mutating::MutantList;
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use crate::state::{Lab, ListState, MutantPane, Phase};
@@ -30,13 +31,13 @@ pub(super) use toolbar::{describe_judging, judging_share};
 #[component]
 pub fn MutantsView() -> impl IntoView {
     let lab = Lab::get();
-    let (mutating, browsing) = (lab.mutating, lab.mutating.browsing);
+    let (judging, mutants) = (lab.judging, lab.mutants);
     Effect::new(move || {
-        browsing.state.track();
-        lab.list_mutants();
+        mutants.state.track();
+        lab.tell(ProjectCommand::ListMutants);
     });
     let pane = Memo::new(move |_| lab.route.read().pane);
-    let problem = move || match (browsing.state.get(), mutating.phase.get()) {
+    let problem = move || match (mutants.state.get(), judging.phase.get()) {
         (ListState::Refused(reason), _) | (_, Phase::Stopped(reason)) => {
             Some(view! { <div class="notice" role="alert"><p>{with_code(&reason)}</p></div> })
         }
@@ -58,8 +59,8 @@ pub fn MutantsView() -> impl IntoView {
         <section class="view mutants">
             <toolbar::Toolbar/>
             {problem}
-            {move || browsing.list.get().map(one_list)}
-            <Show when=move || browsing.list.read().is_none() && *browsing.state.read() == ListState::Awaited>
+            {move || mutants.list.get().map(one_list)}
+            <Show when=move || mutants.list.read().is_none() && *mutants.state.read() == ListState::Awaited>
                 <p class="empty">"Making the mutants…"</p>
             </Show>
             <Show when=move || pane.get() == MutantPane::Settings><settings::MutantChoices/></Show>

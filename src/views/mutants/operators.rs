@@ -4,7 +4,7 @@ use jarlab_engine::mutating::{Family, Operator};
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
-use crate::state::Mutating;
+use crate::state::Lab;
 use crate::widgets::Check;
 
 pub fn explanation(operator: Operator) -> impl IntoView {
@@ -18,10 +18,12 @@ pub fn explanation(operator: Operator) -> impl IntoView {
 }
 
 #[component]
-pub fn FamilyChoice(mutating: Mutating, family: Family) -> impl IntoView {
-    let is_on = move |operator: Operator| mutating.settings.read().operators.contains(&operator);
+pub fn FamilyChoice(family: Family) -> impl IntoView {
+    let lab = Lab::get();
+    let is_on = move |operator: Operator| lab.mutants.settings.read().operators.contains(&operator);
     let switch = move |operators: Vec<Operator>, is_on: bool| {
-        mutating.configure(|settings| {
+        lab.choose(|choices| {
+            let settings = &mut choices.mutants;
             settings.operators.retain(|it| !operators.contains(it));
             settings
                 .operators

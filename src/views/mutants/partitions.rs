@@ -2,21 +2,28 @@
 
 use jarlab_engine::mutating::{Family, MutantId, Operator, Partition, PartitionMember, Partitions};
 use jarlab_engine::wording::{count, number};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use super::board::Board;
+use crate::state::watch_shared;
 use crate::widgets::growing_list;
 
 #[component]
 pub fn ClassPartitions(board: Board, class: u32) -> impl IntoView {
-    let browsing = board.mutating.browsing;
-    let known = Memo::new(move |_| board.is_current().then(|| browsing.partitions(class))?);
+    let known = watch_shared(move |it| it.mutants.partitions.get(&class).cloned());
+    Effect::new(move || {
+        if board.is_current() {
+            board.lab.tell(ProjectCommand::AskForPartitions(class));
+        }
+    });
     let is_swap = |it: &Operator| it.family() == Family::Members;
     let list = board.list();
     let mut mutants = list.classes[class as usize].mutants.clone();
     let has_swaps = mutants.any(|it| is_swap(&list.mutant(MutantId(it)).operator));
     let are_swaps_chosen = board
-        .mutating
+        .lab
+        .mutants
         .settings
         .read_untracked()
         .operators
@@ -25,7 +32,7 @@ pub fn ClassPartitions(board: Board, class: u32) -> impl IntoView {
     move || {
         let known = known.get().filter(|_| are_swaps_chosen)?;
         let Partitions { partitions, alone } = &*known;
-        let members = match board.mutating.settings.read_untracked().all_members {
+        let members = match board.lab.mutants.settings.read_untracked().all_members {
             true => "members",
             false => "private members",
         };

@@ -158,8 +158,8 @@ pub fn verdict_bar(tally: Tally) -> impl IntoView {
 #[component]
 fn Caveats(board: Board) -> impl IntoView {
     let left_out = Memo::new(move |_| {
-        let tests = board.campaign(|campaign| {
-            let tests = campaign.left_out();
+        let tests = board.results(|results| {
+            let tests = results.left_out();
             let mut tests: Vec<_> = tests
                 .map(|test| (test.outcome, test_name(test), test.message.clone()))
                 .collect();
@@ -170,7 +170,7 @@ fn Caveats(board: Board) -> impl IntoView {
     });
     let notes = Memo::new(move |_| {
         let mut notes = board.list().notes.clone();
-        let of_tests = board.campaign(|campaign| campaign.plan.notes.clone());
+        let of_tests = board.results(|results| results.notes.clone());
         let mut of_tests = of_tests.unwrap_or_default();
         of_tests.retain(|note| !notes.contains(note));
         notes.extend(of_tests);

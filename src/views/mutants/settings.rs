@@ -4,24 +4,25 @@ use std::collections::BTreeMap;
 
 use jarlab_engine::mutating::{Family, MutantList, MutantSettings};
 use jarlab_engine::wording::count;
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use super::board::package_of;
 use super::operators::FamilyChoice;
-use crate::state::{Lab, Mutating};
+use crate::state::Lab;
 use crate::views::tests::comma_list;
 use crate::widgets::{Check, Field, SearchBox, growing_list, matches_query};
 
 #[component]
 pub fn MutantChoices() -> impl IntoView {
-    let mutating = Lab::get().mutating;
-    let settings = mutating.settings;
-    let can_discard = move || mutating.has_verdicts() && !mutating.phase.read().is_busy();
+    let lab = Lab::get();
+    let (judging, settings) = (lab.judging, lab.mutants.settings);
+    let can_discard = move || judging.has_results.get() && !judging.phase.read().is_busy();
     let patterns = move |title: &'static str,
                          hint: &'static str,
                          part: fn(&mut MutantSettings) -> &mut Vec<String>| {
         let apply = move |text: &str| {
-            mutating.configure(|settings| *part(settings) = comma_list(text));
+            lab.choose(|it| *part(&mut it.mutants) = comma_list(text));
             Ok(())
         };
         let value = Signal::derive(move || part(&mut settings.get()).join(", "));
@@ -32,21 +33,21 @@ pub fn MutantChoices() -> impl IntoView {
             <div>
                 <fieldset>
                     <h2>"Which mutants"</h2>
-                    {Family::ALL.map(|family| view! { <FamilyChoice mutating family/> })}
+                    {Family::ALL.map(|family| view! { <FamilyChoice family/> })}
                     <Check
                         label="Swap all members that a class declares, not only private ones"
                         checked=Signal::derive(move || settings.read().all_members)
-                        set=move |is_on| mutating.configure(|settings| settings.all_members = is_on)
+                        set=move |is_on| lab.choose(|it| it.mutants.all_members = is_on)
                     />
                     {patterns("Mutate only", "Packages, classes or patterns such as *Parser, with commas. By default, the whole application.", |it| &mut it.targets)}
                     {patterns("Leave out", "Likewise.", |it| &mut it.excluded_targets)}
                 </fieldset>
                 <h2>"The next run"</h2>
-                <Check label="Full kill matrix: go on after the first kill, which takes longer" checked=mutating.wants_matrix set=move |is_on| mutating.wants_matrix.set(is_on)/>
+                <Check label="Full kill matrix: go on after the first kill, which takes longer" checked=judging.wants_matrix set=move |is_on| lab.choose(|it| it.full_matrix = is_on)/>
                 <small>"The settings under Tests say which tests run, and what they see. Other mutants can be chosen at any time: the verdicts stay."</small>
-                <Show when=can_discard><p><button on:click=move |_| mutating.discard_verdicts()>"Discard the verdicts"</button></p></Show>
+                <Show when=can_discard><p><button on:click=move |_| lab.tell(ProjectCommand::DiscardVerdicts)>"Discard the verdicts"</button></p></Show>
             </div>
-            <fieldset><Targets mutating/></fieldset>
+            <fieldset><Targets/></fieldset>
         </div>
     }
 }
@@ -87,11 +88,15 @@ fn targets(list: &MutantList, left_out: &[String]) -> Vec<Target> {
 }
 
 #[component]
-fn Targets(mutating: Mutating) -> impl IntoView {
+fn Targets() -> impl IntoView {
+    let lab = Lab::get();
     let query = RwSignal::<String>::default();
     let listed = Memo::new(move |_| {
-        let list = mutating.browsing.list.get().unwrap_or_default();
-        let mut targets = targets(&list, &mutating.settings.read_untracked().excluded_targets);
+        let list = lab.mutants.list.get().unwrap_or_default();
+        let mut targets = targets(
+            &list,
+            &lab.mutants.settings.read_untracked().excluded_targets,
+        );
         let matches = matches_query(&query.read());
         targets.retain(|target| matches(&target.name));
         targets
@@ -99,14 +104,13 @@ fn Targets(mutating: Mutating) -> impl IntoView {
     let item = move |target: &Target| {
         let name = StoredValue::new(target.name.clone());
         let set = move |is_on: bool| {
-            mutating.configure(|settings| {
-                let left_out = &mut settings.excluded_targets;
+            lab.choose(|it| {
+                let left_out = &mut it.mutants.excluded_targets;
                 left_out.retain(|it| *it != *name.read_value());
                 left_out.extend((!is_on).then(|| name.get_value()));
             })
         };
-        let only =
-            move |_| mutating.configure(|settings| settings.targets = vec![name.get_value()]);
+        let only = move |_| lab.choose(|it| it.mutants.targets = vec![name.get_value()]);
         let size = target.mutants.map(|mutants| {
             view! { <small>{count(mutants, "mutant")}</small><button class="link" aria-label=format!("Only {}", target.name) on:click=only>"only"</button> }
         });

@@ -70,7 +70,7 @@ pub fn ListPane(board: Board) -> impl IntoView {
     let shown = Memo::new(move |before: Option<&Option<MutantId>>| {
         board.selected.get().or_else(|| {
             let first = rows.read().first().copied().map(MutantId);
-            if !board.mutating.phase.read().is_busy() {
+            if !board.lab.judging.phase.read().is_busy() {
                 return first;
             }
             // While verdicts stream in, the first row changes too often to be read. A survivor stays.
@@ -150,8 +150,8 @@ fn columns(board: Board) -> Vec<Column> {
 
 #[component]
 fn NoMutants(board: Board) -> impl IntoView {
-    let mutating = board.mutating;
-    let widen = move |_| mutating.configure(|settings| settings.all_members = true);
+    let lab = board.lab;
+    let widen = move |_| lab.choose(|it| it.mutants.all_members = true);
     let text = match board.list().classes.is_empty() {
         true => {
             "No class of the application is chosen. See Settings here, and the roles under Inputs."
@@ -163,7 +163,7 @@ fn NoMutants(board: Board) -> impl IntoView {
     view! {
         <div class="empty">
             <p>{text}</p>
-            <Show when=move || !mutating.settings.read().all_members>
+            <Show when=move || !lab.mutants.settings.read().all_members>
                 <button class="link" on:click=widen>"Swap all members, not only private ones"</button>
             </Show>
         </div>

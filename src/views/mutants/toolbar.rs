@@ -2,35 +2,36 @@
 
 use jarlab_engine::mutating::MutationExport;
 use jarlab_engine::wording::{count, number};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
-use crate::state::{Lab, ListState, MutantPane, Mutating, Phase};
+use crate::state::{Lab, ListState, MutantPane, Phase};
 use crate::widgets::{Menu, TwoStepButton};
 
 #[component]
 pub fn Toolbar() -> impl IntoView {
     let lab = Lab::get();
-    let mutating = lab.mutating;
-    let run = move |start: fn(Lab)| {
+    let judging = lab.judging;
+    let run = move |start: ProjectCommand| {
         if lab.route.read_untracked().pane == MutantPane::Settings {
             lab.navigate(|route| route.pane = MutantPane::List);
         }
-        start(lab);
+        lab.tell(start);
     };
     let cannot_run = move || {
-        let list = mutating.browsing.list.read();
-        lab.is_restoring()
-            || mutating.awaited.read().is_some()
+        let list = lab.mutants.list.read();
+        lab.is_restoring.get()
+            || matches!(*lab.mutants.state.read(), ListState::Refused(_))
             || list.as_ref().is_some_and(|list| list.mutants.is_empty())
     };
-    let cancel = move || view! { <button on:click=move |_| lab.cancel_judging()>"Cancel"</button> };
+    let cancel = move || view! { <button on:click=move |_| lab.tell(ProjectCommand::CancelJudging)>"Cancel"</button> };
     let controls = move || {
-        match mutating.phase.get() {
+        match judging.phase.get() {
         Phase::Starting => cancel().into_any(),
-        Phase::Running => view! { <button on:click=move |_| mutating.pause()>"Pause"</button>{cancel()} }.into_any(),
-        Phase::Paused | Phase::Stopped(_) if mutating.can_resume() => view! { <button class="primary" on:click=move |_| mutating.resume()>"Resume"</button>{cancel()} }.into_any(),
-        Phase::Finished(_) => view! { <TwoStepButton title="Judge again" warning="Discard these verdicts" disabled=Signal::derive(cannot_run) action=move || run(Lab::run_mutants)/> }.into_any(),
-        _ => view! { <button class="primary" disabled=cannot_run on:click=move |_| run(Lab::judge_mutants)>"Judge the mutants"</button> }.into_any(),
+        Phase::Running => view! { <button on:click=move |_| lab.tell(ProjectCommand::Pause)>"Pause"</button>{cancel()} }.into_any(),
+        Phase::Paused | Phase::Stopped(_) if judging.can_resume.get() => view! { <button class="primary" on:click=move |_| lab.tell(ProjectCommand::Resume)>"Resume"</button>{cancel()} }.into_any(),
+        Phase::Finished(_) => view! { <TwoStepButton title="Judge again" warning="Discard these verdicts" disabled=Signal::derive(cannot_run) action=move || run(ProjectCommand::JudgeAgain)/> }.into_any(),
+        _ => view! { <button class="primary" disabled=cannot_run on:click=move |_| run(ProjectCommand::Judge)>"Judge the mutants"</button> }.into_any(),
     }
     };
     let pane_button = move |pane: MutantPane| {
@@ -45,12 +46,12 @@ pub fn Toolbar() -> impl IntoView {
         view! { <button aria-pressed=is_shown on:click=move |_| lab.navigate(|route| route.pane = pane)>{title}</button> }
     };
     let cannot_export = Memo::new(move |_| {
-        mutating.phase.read().is_busy()
-            || mutating.campaign.read().plan.list.mutants.is_empty()
-            || *mutating.browsing.state.read() != ListState::Current
+        judging.phase.read().is_busy()
+            || judging.results.read().list.mutants.is_empty()
+            || *lab.mutants.state.read() != ListState::Current
     });
     let export_button = move |format: MutationExport| {
-        view! { <button disabled=cannot_export on:click=move |_| lab.export_verdicts(format)>{export_title(format)}</button> }
+        view! { <button disabled=cannot_export on:click=move |_| lab.tell(ProjectCommand::ExportVerdicts(format))>{export_title(format)}</button> }
     };
     view! {
         <div class="toolbar">
@@ -71,18 +72,19 @@ fn export_title(format: MutationExport) -> &'static str {
 }
 
 /// Empty while there is no run.
-pub fn describe_judging(mutating: Mutating) -> String {
-    let campaign = mutating.campaign.read();
-    let progress = campaign.progress();
+pub fn describe_judging(lab: Lab) -> String {
+    let judging = lab.judging;
+    let results = judging.results.read();
+    let progress = judging.progress.get();
     let judged = || {
-        let tally = campaign.tally(campaign.plan.list.ids());
+        let tally = results.tally(results.list.ids());
         let all = count(tally.judged() + tally.pending, "mutant");
         format!("{} of {all}", number(tally.judged()))
     };
-    match mutating.phase.get() {
-        Phase::NotRun if mutating.has_verdicts() => format!("Judged so far: {}.", judged()),
+    match judging.phase.get() {
+        Phase::NotRun if judging.has_results.get() => format!("Judged so far: {}.", judged()),
         Phase::NotRun | Phase::Stopped(_) => String::new(),
-        phase if phase.is_busy() && mutating.downloads.get() > 0 => {
+        phase if phase.is_busy() && lab.downloads.get() > 0 => {
             "Loading the Java class library…".to_owned()
         }
         Phase::Starting => "Finding the tests…".to_owned(),
@@ -92,38 +94,39 @@ pub fn describe_judging(mutating: Mutating) -> String {
             count(progress.test_classes, "class")
         ),
         Phase::Running => {
-            let left = mutating.seconds_left().map(time_left);
+            let left = judging.seconds_left.get().map(time_left);
             format!("Judged {}.{}", judged(), left.unwrap_or_default())
         }
         Phase::Paused => format!("Paused after {}.", judged()),
         Phase::Cancelled => format!("Cancelled after {}.", judged()),
         Phase::Finished(seconds) => {
-            let tests = campaign
+            let tests = results
                 .tests()
                 .count()
-                .saturating_sub(campaign.left_out().count());
+                .saturating_sub(results.left_out().count());
             format!("Judged by {}, in {seconds:.1} s.", count(tests, "test"))
         }
     }
 }
 
 /// `None` until the judging has begun.
-pub fn judging_share(mutating: Mutating) -> Option<f64> {
-    Some(mutating.campaign.read().progress().share).filter(|&share| share > 0.0)
+pub fn judging_share(lab: Lab) -> Option<f64> {
+    Some(lab.judging.progress.read().share).filter(|&share| share > 0.0)
 }
 
 #[component]
 fn Status() -> impl IntoView {
-    let mutating = Lab::get().mutating;
-    let seconds = move || match mutating.phase.get() {
+    let lab = Lab::get();
+    let judging = lab.judging;
+    let seconds = move || match judging.phase.get() {
         Phase::Finished(seconds) => Some(seconds),
         _ => None,
     };
     view! {
-        <Show when=move || mutating.phase.read().is_busy()>
-            <progress aria-label="Mutants judged" value=move || judging_share(mutating)></progress>
+        <Show when=move || judging.phase.read().is_busy()>
+            <progress aria-label="Mutants judged" value=move || judging_share(lab)></progress>
         </Show>
-        <p class="run-status" data-seconds=seconds>{move || describe_judging(mutating)}</p>
+        <p class="run-status" data-seconds=seconds>{move || describe_judging(lab)}</p>
     }
 }
 

@@ -2,13 +2,13 @@
 
 use jarlab_engine::editing::TestFile;
 use jarlab_engine::mutating::{MutantId, Verdict, describe_kills};
-use jarlab_engine::testing::{Affected, Outcome, TestId};
+use jarlab_engine::testing::{Outcome, TestId, outermost};
 use jarlab_engine::wording::{count, number};
 use leptos::prelude::*;
 
 use super::board::Board;
 use super::faults::{FaultList, Faults};
-use crate::state::{Phase, Trial};
+use crate::state::{EditOutcome, Phase};
 use crate::views::labels::short_test_name;
 use crate::widgets::breakable;
 
@@ -16,7 +16,7 @@ const NONE_RAN: &str =
     "No test of this file ran: see its annotations, and the patterns under Tests, Settings.";
 
 #[derive(Clone, Copy, PartialEq)]
-enum Stage {
+enum TrialState {
     /// Nothing has been tried, or the run was broken off.
     Idle,
     Compiling,
@@ -27,7 +27,7 @@ enum Stage {
     Judged,
 }
 
-impl Stage {
+impl TrialState {
     fn name(self) -> &'static str {
         [
             "idle",
@@ -52,17 +52,14 @@ fn names(tests: &[TestId]) -> Option<String> {
 
 /// How the verdicts differ from those before the edit.
 fn describe_changes(board: Board, shown: Option<MutantId>) -> String {
-    let (earlier, now) = (
-        board.mutating.rejudging.earlier.read(),
-        board.verdicts.read(),
-    );
+    let (earlier, now) = (board.lab.judging.earlier.read(), board.verdicts.read());
     let pairs = (0..).map(MutantId).zip(earlier.iter().zip(now.iter()));
     let pairs =
         pairs.filter_map(|(id, (earlier, now))| Some((id, is_dead((*earlier)?), is_dead((*now)?))));
     let (died, revived): (Vec<_>, Vec<_>) = pairs.filter(|it| it.1 != it.2).partition(|it| it.2);
     let has_shown = died.iter().any(|it| Some(it.0) == shown);
     let mut text = match (died.len(), has_shown) {
-        (0, _) if board.mutating.phase.read().is_busy() => "No new kill so far.".to_owned(),
+        (0, _) if board.lab.judging.phase.read().is_busy() => "No new kill so far.".to_owned(),
         (0, _) => "No more mutants are killed.".to_owned(),
         (1, true) => "This mutant is killed now.".to_owned(),
         (all, true) => format!("This mutant and {} more are killed now.", number(all - 1)),
@@ -81,29 +78,30 @@ pub fn TrialReport(
     shown: Memo<Option<MutantId>>,
     faults: Faults,
 ) -> impl IntoView {
-    let (editing, mutating) = (board.lab.editing, board.mutating);
+    let (editing, judging) = (board.lab.editing, board.lab.judging);
     let stage = Memo::new(
-        move |_| match (&*editing.trial.read(), &*mutating.phase.read()) {
-            (Trial::Compiling, _) => Stage::Compiling,
-            (Trial::Rejected(_), _) => Stage::Rejected,
-            (Trial::Applied(_), Phase::Finished(_)) => Stage::Judged,
-            (Trial::Applied(_), phase) if phase.is_busy() => {
-                let campaign = mutating.campaign.read();
-                match campaign.awaits_edited_tests() || campaign.all_tests().is_empty() {
-                    true => Stage::Running,
-                    false => Stage::Checking,
+        move |_| match (&*editing.outcome.read(), &*judging.phase.read()) {
+            (EditOutcome::Compiling, _) => TrialState::Compiling,
+            (EditOutcome::Rejected(_), _) => TrialState::Rejected,
+            (EditOutcome::Applied(_), Phase::Finished(_)) => TrialState::Judged,
+            (EditOutcome::Applied(_), phase) if phase.is_busy() => {
+                let results = judging.results.read();
+                match judging.has_urgent_work.get() || results.all_tests().is_empty() {
+                    true => TrialState::Running,
+                    false => TrialState::Checking,
                 }
             }
-            _ => Stage::Idle,
+            _ => TrialState::Idle,
         },
     );
-    let affected = Memo::new(move |_| match editing.trial.get() {
-        Trial::Applied(affected) => affected,
-        _ => Affected::default(),
-    });
+    let has_changed = Memo::new(
+        move |_| matches!(&*editing.outcome.read(), EditOutcome::Applied(changed) if !changed.is_empty()),
+    );
     let passed = Memo::new(move |_| {
-        let (campaign, classes) = (mutating.campaign.read(), faults.classes.read());
-        let tests = campaign.tests().filter(|it| classes.contains(&it.1.class));
+        let (results, classes) = (judging.results.read(), faults.classes.read());
+        let tests = results
+            .tests()
+            .filter(|it| classes.contains(outermost(&it.1.class)));
         tests.filter(|it| it.1.outcome == Outcome::Passed).count()
     });
     let is_applied = Memo::new(move |_| editing.edits.read().is_applied());
@@ -121,39 +119,37 @@ pub fn TrialReport(
             count(passed + others, "test")
         ),
     };
-    let changes = move || match affected.read().is_empty() {
+    let changes = move || match !has_changed.get() {
         _ if board.list().mutants.is_empty() => "There are no mutants to judge.".to_owned(),
-        _ if mutating.rejudging.earlier.read().is_empty() => {
-            describe_kills(board.tally.get()) + "."
-        }
+        _ if judging.earlier.read().is_empty() => describe_kills(board.tally.get()) + ".",
         true => "Nothing has changed since it last ran.".to_owned(),
         false => describe_changes(board, shown.get()),
     };
     let status = move || match stage.get() {
-        Stage::Compiling => "Compiling…".to_owned(),
-        Stage::Rejected => "It was not run, and the verdicts are as they were.".to_owned(),
-        Stage::Running => "Running it on the original, and on the survivors…".to_owned(),
-        Stage::Idle if !faults.errors.read().is_empty() => {
+        TrialState::Compiling => "Compiling…".to_owned(),
+        TrialState::Rejected => "It was not run, and the verdicts are as they were.".to_owned(),
+        TrialState::Running => "Running it on the original, and on the survivors…".to_owned(),
+        TrialState::Idle if !faults.errors.read().is_empty() => {
             "The tests do not compile. Mend them here, and run them.".to_owned()
         }
         _ if !is_applied.get() => "Your changes are kept, and count once you run them.".to_owned(),
-        Stage::Checking => format!("{}{} Checking the rest…", outcomes(), changes()),
-        Stage::Judged => outcomes() + &changes(),
-        Stage::Idle if file.read().is_none() => String::new(),
-        Stage::Idle if let Some(tests) = names(&mutating.rejudging.interrupted.read()) => {
+        TrialState::Checking => format!("{}{} Checking the rest…", outcomes(), changes()),
+        TrialState::Judged => outcomes() + &changes(),
+        TrialState::Idle if file.read().is_none() => String::new(),
+        TrialState::Idle if let Some(tests) = names(&judging.interrupted.read()) => {
             format!("Stopped in {tests}, which had not ended.")
         }
-        Stage::Idle if faults.failed() > 0 => {
+        TrialState::Idle if faults.failed() > 0 => {
             "A test that does not pass on the original kills nothing. Mend it here, and run it."
                 .to_owned()
         }
-        Stage::Idle => {
+        TrialState::Idle => {
             "A test kills the mutant if it passes on the original, and fails on the mutant."
                 .to_owned()
         }
     };
     let running = Memo::new(move |_| match stage.get() {
-        Stage::Running | Stage::Checking => names(&mutating.campaign.read().running_tests()),
+        TrialState::Running | TrialState::Checking => names(&judging.running_tests.read()),
         _ => None,
     });
     // Each name gets an element of its own, which the style sheet shows after a second.

@@ -61,7 +61,7 @@ pub fn OrderView() -> impl IntoView {
             class,
             step,
         );
-        study.lab.own_order.set(Some(order));
+        study.lab.choose(|it| it.own_order = Some(order));
         study.lab.navigate(|route| route.order = OrderSource::Own);
         turn_to(class);
     };

@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use jarlab_engine::assessment::{Advice, Subject};
-use jarlab_engine::editing::{Choice, TestFile};
-use jarlab_engine::keeping::{Changes, Mark};
+use jarlab_engine::choices::Mark;
+use jarlab_engine::editing::{FileChoice, Obstacle, TestFile};
+use jarlab_engine::succession::Changes;
 use jarlab_engine::wording::{change, count, place, simple_name};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use crate::state::{Lab, Phase, Route, Study, Tab};
@@ -69,17 +71,17 @@ pub fn NextSteps() -> impl IntoView {
 #[component]
 pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
     let lab = Lab::get();
-    let (mutating, changes) = (lab.mutating, StoredValue::new(changes));
+    let (judging, changes) = (lab.judging, StoredValue::new(changes));
     // Only a finished campaign counts, so there is no need to follow a running one.
     let told = Memo::new(move |_| {
-        mutating.phase.track();
-        mutating.marks.track();
+        judging.phase.track();
+        lab.mutants.marks.track();
         let (campaign, settings, changes) = (
-            mutating.campaign.read_untracked(),
-            mutating.settings.read(),
+            judging.results.read_untracked(),
+            lab.mutants.settings.read(),
             (changes.get_value()).fair_to(&lab.editing.edits.read()),
         );
-        let list = &campaign.plan.list;
+        let list = &campaign.list;
         let survivors = changes.new_survivors(&campaign, &settings).into_iter();
         let survivors = survivors.map(|id| {
             (
@@ -109,7 +111,7 @@ pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
     let lapsed =
         move || {
             let mut lapsed = Vec::from_iter(changes.read_value().lapsed_marks.clone());
-            lapsed.retain(|(id, _)| !mutating.marks.read().contains_key(id));
+            lapsed.retain(|(id, _)| !lab.mutants.marks.read().contains_key(id));
             let title = format!("{} to look at again", count(lapsed.len(), "mark"));
             (!lapsed.is_empty()).then(|| view! {
             <h3>{title}</h3>
@@ -120,7 +122,7 @@ pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
     view! {
         <section class="card changes" aria-label="Since the earlier build">
             <h2>"Since the earlier build"</h2>
-            <button class="close" aria-label="Forget these changes" on:click=move |_| lab.dismiss_changes()>"×"</button>
+            <button class="close" aria-label="Forget these changes" on:click=move |_| lab.tell(ProjectCommand::DismissChanges)>"×"</button>
             <div>{move || growing_list("mentions", told.get().0, |line| view! { <li>{line.clone()}</li> })}</div>
             {survivors}
             {lapsed}
@@ -133,9 +135,9 @@ pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
 pub fn WaitingEdits() -> impl IntoView {
     let lab = Lab::get();
     let waiting = Memo::new(move |_| lab.editing.edits.read().waiting());
-    let item = move |(file, reason): &(TestFile, String)| {
+    let item = move |(file, reason): &(TestFile, Obstacle)| {
         let (name, file) = (file.name().to_owned(), file.clone());
-        view! { <li><button class="link" on:click=move |_| lab.edit(Choice::File(file.clone()))>{name}</button><small>{reason.clone()}</small></li> }
+        view! { <li><button class="link" on:click=move |_| lab.show_editor(FileChoice::File(file.clone()))>{name}</button><small>{reason.to_string()}</small></li> }
     };
     view! {
         <Show when=move || !waiting.read().is_empty()>

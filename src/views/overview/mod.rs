@@ -10,7 +10,7 @@ use leptos::prelude::*;
 use super::graph::Picture;
 use super::labels::{edge_counts, edge_link, edge_title};
 use super::verdict::Verdict;
-use crate::state::{OrderSource, Place, Route, Study, Tab};
+use crate::state::{GraphScope, OrderSource, Route, Study, Tab};
 
 const LISTED_STUBS: usize = 8;
 
@@ -18,13 +18,13 @@ const LISTED_STUBS: usize = 8;
 pub fn Overview() -> impl IntoView {
     let study = Study::get();
     let analysis = study.analysis();
-    let (graph, tangles) = (&analysis.problem.graph, &analysis.problem.tangles);
+    let (graph, components) = (&analysis.problem.graph, &analysis.problem.cyclic_components);
     let address = move |tab| {
         move || {
             let route = study.lab.route.get();
             // The one figure that leads to the graph counts cycles.
             let place = if tab == Tab::Graph {
-                Place::Cycle(0)
+                GraphScope::Cycle(0)
             } else {
                 route.place.clone()
             };
@@ -83,10 +83,10 @@ pub fn Overview() -> impl IntoView {
         .iter()
         .filter(|edge| edge.kind.is_strong())
         .count();
-    let largest = tangles
+    let largest = components
         .first()
-        .map_or("none to break".to_owned(), |tangle| {
-            format!("the largest has {}", count(tangle.len(), "class"))
+        .map_or("none to break".to_owned(), |component| {
+            format!("the largest has {}", count(component.len(), "class"))
         });
     let (lab, has_code) = (study.lab, analysis.inputs.graph_file.is_none());
     let warnings = analysis.inputs.warnings.len();
@@ -97,7 +97,7 @@ pub fn Overview() -> impl IntoView {
     view! {
         <section class="view scrolls overview">
             <div class="answer">
-                <h1>{move || lab.title()}</h1>
+                <h1>{move || lab.title.get()}</h1>
                 <p class="summary">
                     {answer}
                     <Verdict/>
@@ -109,7 +109,7 @@ pub fn Overview() -> impl IntoView {
             <div class="figures">
                 {figure(Tab::Classes, "Classes", number(graph.classes().len()).into(), format!("in {}", count(packages, "package")).into())}
                 {figure(Tab::Dependencies, "Dependencies", number(graph.edges().len()).into(), format!("{} by inheritance or aggregation", number(strong)).into())}
-                {figure(Tab::Graph, "Cycles", number(tangles.len()).into(), largest.into())}
+                {figure(Tab::Graph, "Cycles", number(components.len()).into(), largest.into())}
                 {figure(
                     Tab::Order,
                     "Stubs",
@@ -123,15 +123,15 @@ pub fn Overview() -> impl IntoView {
                     Signal::derive(move || format!("{}, {}", count(score.read().attributes as usize, "attribute"), count(score.read().methods as usize, "method"))),
                 )}
             </div>
-            <Show when=move || lab.has_tests()><stages::Stages/></Show>
-            <Show when=move || has_code && !lab.has_tests() && lab.errors_of_tests().is_empty()>
+            <Show when=move || lab.has_tests.get()><stages::Stages/></Show>
+            <Show when=move || has_code && !lab.has_tests.get() && lab.errors_of_tests.get().is_empty()>
                 <p class="muted">"For coverage, mutants and a selection, "<a href=address(Tab::Inputs)>"add its tests"</a>"."</p>
             </Show>
             <div class="outlook">
                 <Picture page_scrolls=true/>
                 <div class="side">
                     <advice::WaitingEdits/>
-                    {move || lab.keeper.changes.get().map(|changes| view! { <advice::WhatChanged changes/> })}
+                    {move || lab.changes.get().map(|changes| view! { <advice::WhatChanged changes/> })}
                     <Show when=move || !study.assessment.read().measures.is_empty()><advice::NextSteps/></Show>
                 </div>
             </div>

@@ -3,9 +3,10 @@
 use jarlab_engine::mutating::{Family, MEMBERS_TITLE, describe_kills};
 use jarlab_engine::testing::Outcome;
 use jarlab_engine::wording::{count, number, percent};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
-use crate::state::{Lab, ListState, Phase, Route, Stage, Tab, TestPane};
+use crate::state::{Lab, ListState, Phase, PipelineStep, Route, Tab, TestPane};
 use crate::views::mutants::{describe_judging, judging_share};
 use crate::widgets::with_code;
 
@@ -14,20 +15,20 @@ use crate::widgets::with_code;
 pub fn RunButton() -> impl IntoView {
     let lab = Lab::get();
     let is_busy = Memo::new(move |_| {
-        lab.pipeline.stage.read().is_some()
+        lab.pipeline_step.read().is_some()
             || lab.testing.phase.read().is_busy()
-            || lab.mutating.phase.read().is_busy()
+            || lab.judging.phase.read().is_busy()
     });
-    let is_done = Memo::new(move |_| !lab.has_tests() || lab.has_run_everything());
+    let is_done = Memo::new(move |_| !lab.has_tests.get() || lab.has_run_everything.get());
     let title = move || match (is_busy.get(), is_done.get()) {
         (true, _) => "Cancel",
         (_, true) => "Save the report",
         _ => "Run everything",
     };
     let act = move |_| match (is_busy.get_untracked(), is_done.get_untracked()) {
-        (true, _) => lab.cancel_everything(),
+        (true, _) => lab.tell(ProjectCommand::CancelEverything),
         (_, true) => lab.export_report(),
-        _ => lab.run_everything(),
+        _ => lab.tell(ProjectCommand::RunEverything),
     };
     let hint = move || {
         (!is_busy.get() && !is_done.get())
@@ -60,8 +61,8 @@ impl Card {
     }
 
     fn idle(lab: Lab, purpose: &str) -> Card {
-        Card::saying(match lab.pipeline.stage.get() {
-            _ if lab.is_restoring() => "reading kept results…",
+        Card::saying(match lab.pipeline_step.get() {
+            _ if lab.is_restoring.get() => "reading kept results…",
             Some(_) => "waiting…",
             None => purpose,
         })
@@ -111,15 +112,15 @@ fn coverage(lab: Lab) -> Card {
 }
 
 fn adequacy(lab: Lab) -> Card {
-    let (mutating, phase) = (lab.mutating, lab.mutating.phase.get());
-    let tally = mutating.campaign.with(|it| it.tally(it.plan.list.ids()));
+    let (judging, phase) = (lab.judging, lab.judging.phase.get());
+    let tally = judging.results.with(|it| it.tally(it.list.ids()));
     let value = tally.score().map(percent);
     match phase {
-        _ if lab.has_no_mutants() => Card::saying("there are no mutants"),
-        Phase::NotRun if lab.pipeline.stage.get() == Some(Stage::Mutants) => {
+        _ if lab.mutants.are_none.get() => Card::saying("there are no mutants"),
+        Phase::NotRun if lab.pipeline_step.get() == Some(PipelineStep::Mutants) => {
             Card::working("making the mutants…")
         }
-        Phase::NotRun if !mutating.has_verdicts() => {
+        Phase::NotRun if !judging.has_results.get() => {
             Card::idle(lab, "the mutants that the tests kill")
         }
         Phase::Stopped(_) => Card::saying("could not be judged"),
@@ -129,15 +130,15 @@ fn adequacy(lab: Lab) -> Card {
         },
         _ => Card {
             value,
-            note: describe_judging(mutating),
-            progress: phase.is_busy().then(|| judging_share(mutating)),
+            note: describe_judging(lab),
+            progress: phase.is_busy().then(|| judging_share(lab)),
         },
     }
 }
 
 fn member_adequacy(lab: Lab) -> Card {
-    let mutating = lab.mutating;
-    let tallies = mutating.campaign.read().family_tallies();
+    let judging = lab.judging;
+    let tallies = judging.results.read().family_tallies();
     match tallies.into_iter().find(|it| it.0 == Family::Members) {
         Some((_, tally)) if tally.judged() > 0 => Card {
             value: tally.score().map(percent),
@@ -145,7 +146,9 @@ fn member_adequacy(lab: Lab) -> Card {
                 &(describe_kills(tally) + if tally.pending > 0 { " so far" } else { "" }),
             )
         },
-        None if mutating.has_verdicts() || lab.has_no_mutants() => Card::saying("there are none"),
+        None if judging.has_results.get() || lab.mutants.are_none.get() => {
+            Card::saying("there are none")
+        }
         _ => Card::idle(lab, "the adequacy for swapped members"),
     }
 }
@@ -200,8 +203,8 @@ pub fn Stages() -> impl IntoView {
     let problem = move || {
         let reason = match (
             lab.testing.phase.get(),
-            lab.mutating.phase.get(),
-            lab.mutating.browsing.state.get(),
+            lab.judging.phase.get(),
+            lab.mutants.state.get(),
         ) {
             (Phase::Stopped(reason), ..)
             | (_, Phase::Stopped(reason), _)
@@ -210,13 +213,13 @@ pub fn Stages() -> impl IntoView {
         };
         Some(view! { <div class="notice" role="alert"><p>{with_code(&reason)}</p></div> })
     };
-    let announcement = move || match lab.pipeline.stage.get() {
+    let announcement = move || match lab.pipeline_step.get() {
         Some(stage) => [
             "Running the tests.",
             "Judging the mutants.",
             "Selecting tests.",
         ][stage as usize],
-        None if lab.has_run_everything() => "Everything has run.",
+        None if lab.has_run_everything.get() => "Everything has run.",
         None => "",
     };
     view! {

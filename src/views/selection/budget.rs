@@ -1,6 +1,6 @@
 //! The method, and the budget with its slider.
 
-use jarlab_engine::selecting::{Budget, Method, Share, Worth};
+use jarlab_engine::selecting::{Budget, Method, Retention, Share};
 use leptos::prelude::*;
 
 use super::Focus;
@@ -36,7 +36,7 @@ pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
     let worth = move || {
         focus
             .choice()
-            .map_or(Worth::default(), |choice| choice.worth)
+            .map_or(Retention::default(), |choice| choice.worth)
     };
     let amount = move || match budget.get() {
         Budget::Coverage => percentage(worth().tests),
@@ -61,11 +61,12 @@ pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
             Budget::Count((worth.tests.kept as u32).max(1)),
             Budget::Cost(percentage(worth.cost)),
         ];
-        settings.write().budget = budgets[event_target_value(&event).parse::<usize>().unwrap_or(0)];
+        let budget = budgets[event_target_value(&event).parse::<usize>().unwrap_or(0)];
+        focus.lab.choose(|it| it.selection.budget = budget);
     };
     let choose_amount = move |text: &str| {
         let chosen = budget.get_untracked().with_amount(text)?;
-        settings.write().budget = chosen;
+        focus.lab.choose(|it| it.selection.budget = chosen);
         Ok::<_, String>(())
     };
     let unit_option = move |unit: usize| {
@@ -84,7 +85,8 @@ pub(super) fn BudgetControls(focus: Focus) -> impl IntoView {
         view! { <option value=method.name() prop:selected=is_chosen disabled=method.needs_detail() && !is_detailed>{method.name()}</option> }
     };
     let choose_method = move |event| {
-        settings.write().method = Method::named(&event_target_value(&event)).unwrap_or_default()
+        let method = Method::named(&event_target_value(&event)).unwrap_or_default();
+        focus.lab.choose(|it| it.selection.method = method);
     };
     view! {
         <label>"Method "<select on:change=choose_method>{Method::ALL.map(method_option)}</select></label>

@@ -1,6 +1,6 @@
 //! A card for each cluster, the largest first.
 
-use jarlab_engine::selecting::{Choice, FunctionId, HUES, TestIndex};
+use jarlab_engine::selecting::{FunctionId, HUES, SelectionOutcome, TestIndex};
 use jarlab_engine::wording::{count, number, simple_name};
 use leptos::prelude::*;
 
@@ -27,7 +27,7 @@ pub(super) fn Cards(focus: Focus) -> impl IntoView {
     }
 }
 
-fn card(focus: Focus, choice: &Choice, index: u32, hue: u32) -> impl IntoView + use<> {
+fn card(focus: Focus, choice: &SelectionOutcome, index: u32, hue: u32) -> impl IntoView + use<> {
     let cluster = &choice.explanation.clusters[index as usize];
     let (mut members, dropped): (Vec<TestIndex>, Vec<TestIndex>) = cluster
         .members

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jarlab_engine::selecting::{Status, TestIndex, Wishes};
+use jarlab_engine::selecting::{SelectionConstraints, Status, TestIndex};
 use jarlab_engine::wording::number;
 use leptos::prelude::*;
 
@@ -43,12 +43,13 @@ fn details(focus: Focus, test: TestIndex) -> impl IntoView {
             {place.filter(|_| rank.is_none()).map(|place| view! { <p class="stand-in">"Stand-in: "{focus.link(place.stand_in)}</p> })}
         })
     };
-    let wish = move |label: &'static str, list: fn(&mut Wishes) -> &mut BTreeSet<String>| {
+    let wish = move |label: &'static str,
+                     list: fn(&mut SelectionConstraints) -> &mut BTreeSet<String>| {
         let checked =
-            Signal::derive(move || list(&mut settings.get().wishes).contains(&focus.id(test)));
+            Signal::derive(move || list(&mut settings.get().constraints).contains(&focus.id(test)));
         let set = move |is_on: bool| {
-            settings.update(|settings| {
-                let names = list(&mut settings.wishes);
+            focus.lab.choose(|it| {
+                let names = list(&mut it.selection.constraints);
                 _ = if is_on {
                     names.insert(focus.id(test))
                 } else {

@@ -1,6 +1,6 @@
 //! The selection for each build tool, with what that will really run, and the tables.
 
-use jarlab_engine::selecting::{Export, Filter, TestIndex};
+use jarlab_engine::selecting::{Export, Filter, Request, TestIndex};
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
 
@@ -12,15 +12,14 @@ pub(super) fn Exports(focus: Focus) -> impl IntoView {
     let lab = focus.lab;
     Effect::new(move || {
         lab.selecting.choice.track();
-        lab.selecting.filters.set(Vec::new());
-        lab.list_filters();
+        lab.ask_selector(Request::Filters);
     });
     let save = move |title: String, export: Export| {
         let is_unready = move || {
             export != Export::Profiles
                 && (focus.choice().is_none() || lab.selecting.is_working.get())
         };
-        view! { <button disabled=is_unready on:click=move |_| lab.export_selection(export)>{title}</button> }
+        view! { <button disabled=is_unready on:click=move |_| lab.ask_selector(Request::Export(export))>{title}</button> }
     };
     let tests = move |remark: &str, tests: &[TestIndex]| {
         let list = || {
@@ -46,7 +45,7 @@ pub(super) fn Exports(focus: Focus) -> impl IntoView {
     };
     view! {
         <div class="columns scrolls whole">
-            {move || lab.selecting.filters.read().iter().map(filter).collect_view()}
+            {move || lab.selecting.filters.get().unwrap_or_default().iter().map(filter).collect_view()}
             <div>
                 <h2>"Tables"</h2>
                 <p>"The selection has every test, in order, with its reason or its stand-in. The profiles can be opened again without the project."</p>

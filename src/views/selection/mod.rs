@@ -11,8 +11,9 @@ mod worth;
 
 use std::sync::Arc;
 
-use jarlab_engine::selecting::{CAUTION, Choice, Roster, Test, TestIndex};
+use jarlab_engine::selecting::{CAUTION, ProfileOverview, SelectionOutcome, Test, TestIndex};
 use jarlab_engine::wording::count;
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use crate::state::{Lab, Phase, SelectionPane as Pane};
@@ -22,13 +23,13 @@ use crate::widgets::{breakable, with_code};
 #[derive(Clone, Copy)]
 struct Focus {
     lab: Lab,
-    roster: StoredValue<Arc<Roster>>,
+    roster: StoredValue<Arc<ProfileOverview>>,
     test: RwSignal<Option<TestIndex>>,
     cluster: RwSignal<Option<u32>>,
 }
 
 impl Focus {
-    fn choice(self) -> Option<Arc<Choice>> {
+    fn choice(self) -> Option<Arc<SelectionOutcome>> {
         self.lab.selecting.choice.get()
     }
 
@@ -48,7 +49,7 @@ impl Focus {
         })
     }
 
-    fn why(self, choice: &Choice, test: TestIndex) -> String {
+    fn why(self, choice: &SelectionOutcome, test: TestIndex) -> String {
         let roster = self.roster.read_value();
         choice.why(&roster.tests, &roster.functions, test)
     }
@@ -68,7 +69,7 @@ pub fn SelectionView() -> impl IntoView {
     // Another project can open under this view.
     Effect::new(move || {
         if !lab.selecting.is_wanted.get() {
-            lab.selecting.is_wanted.set(true);
+            lab.tell(ProjectCommand::WantSelection);
         }
     });
     let pane = Memo::new(move |_| lab.route.read().selection_pane);
@@ -164,10 +165,10 @@ fn NoProfiles() -> impl IntoView {
         true => view! {
             <progress aria-label="Running the tests"></progress>
             <p>{move || lab.testing.results.read().summary()}</p>
-            <button on:click=move |_| lab.testing.cancel()>"Cancel"</button>
+            <button on:click=move |_| lab.tell(ProjectCommand::CancelTests)>"Cancel"</button>
         }
         .into_any(),
-        false => view! { <button class="primary" on:click=move |_| lab.run_tests()>"Run tests and select"</button> }.into_any(),
+        false => view! { <button class="primary" on:click=move |_| lab.tell(ProjectCommand::RunTests)>"Run tests and select"</button> }.into_any(),
     }
     };
     view! {

@@ -1,6 +1,6 @@
 //! The cluster view. The worker draws it for the frame as it is, and the page finds the test under the pointer.
 
-use jarlab_engine::selecting::{Axes, Framing, Spot, TestIndex};
+use jarlab_engine::selecting::{Axes, Framing, PlotPoint, Request, TestIndex};
 use jarlab_engine::wording::number;
 use leptos::ev::MouseEvent;
 use leptos::prelude::*;
@@ -62,7 +62,7 @@ pub(super) fn Scatter(focus: Focus) -> impl IntoView {
             cluster: focus.cluster.get(),
         };
         if focus.choice().is_some() && size.0 > 0.0 {
-            lab.draw_selection(framing);
+            lab.ask_selector(Request::Draw(framing));
         }
     });
 
@@ -73,7 +73,7 @@ pub(super) fn Scatter(focus: Focus) -> impl IntoView {
             picture.read_untracked(),
             untrack(|| focus.choice())?,
         );
-        let distance = |spot: &Spot| (spot.x - x as f32).hypot(spot.y - y as f32);
+        let distance = |spot: &PlotPoint| (spot.x - x as f32).hypot(spot.y - y as f32);
         let near = picture
             .as_ref()?
             .spots
@@ -91,7 +91,7 @@ pub(super) fn Scatter(focus: Focus) -> impl IntoView {
             pile.count() - 1,
         ))
     };
-    let hovered = RwSignal::new(None::<(Spot, usize)>);
+    let hovered = RwSignal::new(None::<(PlotPoint, usize)>);
     Effect::watch(
         move || picture.track(),
         move |(), _, _| hovered.set(None),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use jarlab_engine::selecting::Wishes;
+use jarlab_engine::selecting::SelectionConstraints;
 use leptos::prelude::*;
 
 use crate::state::Lab;
@@ -13,20 +13,24 @@ const TESTS_HINT: &str =
 
 #[component]
 pub(super) fn Choices() -> impl IntoView {
-    let settings = Lab::get().selecting.settings;
-    let names = move |title: &'static str,
-                      hint: &'static str,
-                      list: fn(&mut Wishes) -> &mut BTreeSet<String>| {
-        let value = Signal::derive(move || {
-            Vec::from_iter(std::mem::take(list(&mut settings.get().wishes))).join("\n")
-        });
-        let apply = move |text: &str| {
-            let names = text.lines().map(str::trim).filter(|name| !name.is_empty());
-            *list(&mut settings.write().wishes) = names.map(str::to_owned).collect();
-            Ok(())
+    let lab = Lab::get();
+    let settings = lab.selecting.settings;
+    let names =
+        move |title: &'static str,
+              hint: &'static str,
+              list: fn(&mut SelectionConstraints) -> &mut BTreeSet<String>| {
+            let value = Signal::derive(move || {
+                Vec::from_iter(std::mem::take(list(&mut settings.get().constraints))).join("\n")
+            });
+            let apply = move |text: &str| {
+                let names = text.lines().map(str::trim).filter(|name| !name.is_empty());
+                lab.choose(|it| {
+                    *list(&mut it.selection.constraints) = names.map(str::to_owned).collect()
+                });
+                Ok(())
+            };
+            view! { <Field title hint entry=Entry::Lines(3) value apply/> }
         };
-        view! { <Field title hint entry=Entry::Lines(3) value apply/> }
-    };
     let clusters = Signal::derive(move || {
         let clusters = settings.read().clusters;
         clusters.map(|k| k.to_string()).unwrap_or_default()
@@ -35,12 +39,13 @@ pub(super) fn Choices() -> impl IntoView {
         let clusters = (!text.is_empty())
             .then(|| whole_number(text, 1))
             .transpose()?;
-        settings.write().clusters = clusters;
+        lab.choose(|it| it.selection.clusters = clusters);
         Ok(())
     };
     let seed = Signal::derive(move || settings.read().seed.to_string());
-    let choose_seed =
-        move |text: &str| whole_number(text, 0).map(|seed| settings.write().seed = seed.into());
+    let choose_seed = move |text: &str| {
+        whole_number(text, 0).map(|seed| lab.choose(|it| it.selection.seed = seed.into()))
+    };
     view! {
         <div class="columns scrolls whole">
             <div>
@@ -50,7 +55,7 @@ pub(super) fn Choices() -> impl IntoView {
                     hint="If it is empty, k follows from the budget, or from the data when all coverage is kept."
                 />
                 <Field title="Seed" entry=Entry::Number value=seed apply=choose_seed/>
-                <Check label="Use the kill matrix" checked=Signal::derive(move || settings.read().wishes.use_kills) set=move |is_on| settings.write().wishes.use_kills = is_on/>
+                <Check label="Use the kill matrix" checked=Signal::derive(move || settings.read().constraints.use_kills) set=move |is_on| lab.choose(|it| it.selection.constraints.use_kills = is_on)/>
                 <small>"The clustering methods then see half of the killed mutants, and every method is scored on the other half."</small>
             </div>
             <div>

@@ -1,7 +1,8 @@
 //! What each method keeps at each size, and the mutants that this selection misses.
 
-use jarlab_engine::selecting::{MissedMutant, SelectionSettings, Share, Worth};
+use jarlab_engine::selecting::{MissedMutant, Request, Retention, SelectionSettings, Share};
 use jarlab_engine::wording::{count, number};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use super::Focus;
@@ -19,12 +20,13 @@ pub(super) fn Curves(focus: Focus) -> impl IntoView {
     });
     Effect::new(move || {
         selecting.kills_serial.track();
-        lab.compare_methods(Some(settings.get()));
+        lab.ask_selector(Request::Compare(Some(settings.get())));
     });
-    on_cleanup(move || lab.compare_methods(None));
-    let chart = move |title: &'static str, share: fn(&Worth) -> Option<Share>| {
+    on_cleanup(move || lab.ask_selector(Request::Compare(None)));
+    let chart = move |title: &'static str, share: fn(&Retention) -> Option<Share>| {
         move || {
-            let point = |worth: &Worth| Some((worth.tests.kept, 100.0 * share(worth)?.ratio()?));
+            let point =
+                |worth: &Retention| Some((worth.tests.kept, 100.0 * share(worth)?.ratio()?));
             let (size, height) = point(&focus.choice()?.worth)?;
             let curves = &selecting.curves.read().0;
             let methods = curves.iter().map(|curve| Series {
@@ -61,30 +63,30 @@ pub(super) fn Curves(focus: Focus) -> impl IntoView {
 
 #[component]
 fn KillMatrix(focus: Focus) -> impl IntoView {
-    let (lab, mutating) = (focus.lab, focus.lab.mutating);
+    let (lab, judging) = (focus.lab, focus.lab.judging);
     let has_classes = move || {
         lab.opened
             .read()
             .as_ref()
             .is_some_and(|opened| !opened.analysis.inputs.parts.is_empty())
     };
-    let has_matrix = Memo::new(move |_| lab.has_kill_matrix());
+    let has_matrix = judging.has_kill_matrix;
     move || {
-        match mutating.phase.get() {
+        match judging.phase.get() {
         _ if has_matrix.get() => ().into_any(),
         _ if !has_classes() => view! { <p class="muted">"To measure a selection on mutants, add the application and its tests."</p> }.into_any(),
-        phase if phase.is_busy() && mutating.wants_matrix.get() => view! {
+        phase if phase.is_busy() && judging.wants_matrix.get() => view! {
             <p class="summary">
-                <progress aria-label="The kill matrix" value=move || mutating.campaign.read().progress().share></progress>
+                <progress aria-label="The kill matrix" value=move || judging.progress.read().share></progress>
                 "Running every test on every mutant that it reaches…"
-                <button on:click=move |_| mutating.cancel()>"Cancel"</button>
+                <button on:click=move |_| lab.tell(ProjectCommand::CancelJudging)>"Cancel"</button>
             </p>
         }
         .into_any(),
         phase => view! {
             {if let Phase::Stopped(reason) = phase { Some(view! { <div class="notice" role="alert"><p>{with_code(&reason)}</p></div> }) } else { None }}
             <p class="summary">
-                <button class="primary" on:click=move |_| lab.need_kill_matrix()>"Compute the kill matrix"</button>
+                <button class="primary" on:click=move |_| lab.tell(ProjectCommand::NeedKillMatrix)>"Compute the kill matrix"</button>
                 <span class="muted">"It shows which faults a selection would miss, and takes longer than a mutation run."</span>
             </p>
         }

@@ -3,10 +3,11 @@
 use jarlab_engine::editing::{FailedTest, FailingLine};
 use jarlab_engine::testing::{Outcome, TestResult, format_start};
 use jarlab_engine::wording::{count, number};
+use jarlab_workflow::EditCommand;
 use leptos::prelude::*;
 
 use super::{Focus, Pane, outcome_badge};
-use crate::state::Lab;
+use crate::state::{Lab, watch_project};
 use crate::widgets::{breakable, with_code};
 
 #[component]
@@ -67,8 +68,14 @@ fn details(test: &TestResult, focus: Focus) -> impl IntoView + use<> {
 fn FailingLines(test: FailedTest) -> impl IntoView {
     let lab = Lab::get();
     let test = StoredValue::new(test);
-    Effect::new(move || untrack(|| lab.locate(test.get_value())));
-    let lines = Memo::new(move |_| lab.editing.failing_lines(&test.read_value()));
+    Effect::new(move || lab.edit(EditCommand::Locate(test.get_value())));
+    let lines = watch_project(move |project| {
+        let located = project.editing.located.clone();
+        located
+            .filter(|it| it.0 == *test.read_value())
+            .map(|it| it.1)
+            .unwrap_or_default()
+    });
     move || {
         let lines = lines.get().into_iter();
         lines.map(|it| failing_line(lab, it)).collect_view()
@@ -87,7 +94,7 @@ fn failing_line(lab: Lab, failing: FailingLine) -> impl IntoView {
         None => format!("Thrown in the application: {file_name}, line {line}"),
     };
     let edit = file.map(|file| {
-        view! { <button class="primary" on:click=move |_| lab.edit_at(file.clone(), line, 0)>"Edit "{file_name}</button> }
+        view! { <button class="primary" on:click=move |_| lab.show_editor_at(file.clone(), line, 0)>"Edit "{file_name}</button> }
     });
     let row = |(number, text): (u32, String)| {
         let sign = if number == line { "✗" } else { "" };

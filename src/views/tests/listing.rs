@@ -1,16 +1,23 @@
 //! A class's source or disassembly, with each line marked as covered or not.
 
 use jarlab_engine::testing::{ListingLine, Totals};
+use jarlab_workflow::ProjectCommand;
 use leptos::html::Div;
 use leptos::prelude::*;
 
-use crate::state::Lab;
+use crate::state::{Lab, watch_shared};
 
 #[component]
 pub(super) fn ClassListing(class: Memo<Option<u32>>, totals: Memo<Totals>) -> impl IntoView {
-    let testing = Lab::get().testing;
+    let lab = Lab::get();
+    let testing = lab.testing;
     let frame = NodeRef::<Div>::new();
-    let listing = Memo::new(move |_| testing.listing(class.get()? as usize));
+    let listing = watch_shared(move |it| it.testing.listings.get(class.get()? as usize));
+    Effect::new(move || {
+        if let Some(class) = class.get() {
+            lab.tell(ProjectCommand::ListClass(class as usize));
+        }
+    });
     // The first thing to look at is the first line that is missed, or else the first that runs.
     Effect::new(move || {
         listing.track();

@@ -9,6 +9,7 @@ mod tree;
 use jarlab_engine::Download;
 use jarlab_engine::testing::{Outcome, TestReport, format_start};
 use jarlab_engine::wording::{count, number, percent};
+use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use crate::state::{Lab, Phase, TestPane as Pane};
@@ -37,7 +38,7 @@ pub fn TestsView() -> impl IntoView {
         if pane.get_untracked() == Pane::Settings {
             show(Pane::Results);
         }
-        lab.run_tests();
+        lab.tell(ProjectCommand::RunTests);
     };
     let pane_button = move |title: &'static str, shown: Pane| {
         view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| show(shown)>{title}</button> }
@@ -91,7 +92,7 @@ pub fn TestsView() -> impl IntoView {
         <section class="view tests">
             <div class="toolbar">
                 <Show when=move || is_busy.get() fallback=move || view! { <button class="primary" on:click=run>"Run tests"</button> }>
-                    <button on:click=move |_| lab.cancel_tests()>"Cancel"</button>
+                    <button on:click=move |_| lab.tell(ProjectCommand::CancelTests)>"Cancel"</button>
                 </Show>
                 <Status/>
                 <div class="segments" role="group" aria-label="Show">
@@ -116,7 +117,8 @@ pub fn TestsView() -> impl IntoView {
 
 #[component]
 fn Status() -> impl IntoView {
-    let testing = Lab::get().testing;
+    let lab = Lab::get();
+    let testing = lab.testing;
     let classes = move || {
         testing
             .results
@@ -125,7 +127,7 @@ fn Status() -> impl IntoView {
     let tests = move || testing.results.read().summary();
     let text = move || match testing.phase.get() {
         Phase::NotRun | Phase::Paused | Phase::Stopped(_) => String::new(),
-        _ if testing.downloads.get() > 0 && testing.phase.read().is_busy() => {
+        _ if lab.downloads.get() > 0 && testing.phase.read().is_busy() => {
             "Loading the Java class library…".to_owned()
         }
         Phase::Starting => "Looking for tests…".to_owned(),

@@ -17,10 +17,11 @@ type Apply = fn(&mut TestSettings, &str) -> Result<(), String>;
 
 #[component]
 pub(super) fn RunSettings() -> impl IntoView {
-    let settings = Lab::get().testing.settings;
+    let lab = Lab::get();
+    let settings = lab.testing.settings;
     let field = move |title: &'static str, hint: &str, lines: u8, spell: Spell, change: Apply| {
         let value = Signal::derive(move || spell(&settings.read()));
-        let apply = move |text: &str| change(&mut settings.write(), text);
+        let apply = move |text: &str| lab.choose(|it| change(&mut it.tests, text));
         view! { <Field title hint=hint.to_owned() entry=Entry::Lines(lines) value apply/> }
     };
     let line =
@@ -32,7 +33,7 @@ pub(super) fn RunSettings() -> impl IntoView {
         <div class="columns scrolls run-settings">
             <div>
                 <h2>"Which tests"</h2>
-                <Check label="Follow the project’s Maven or Gradle build" checked=Signal::derive(move || settings.read().follows_build) set=move |it: bool| settings.write().follows_build = it/>
+                <Check label="Follow the project’s Maven or Gradle build" checked=Signal::derive(move || settings.read().follows_build) set=move |it: bool| lab.choose(|choices| choices.tests.follows_build = it)/>
                 {line("Include classes", "Patterns such as *IT or a.b.*, with commas. By default the build’s, or else Test*, *Test, *Tests and *TestCase.", |it| it.includes.join(", "), |it, text| set(&mut it.includes, comma_list(text)))}
                 {line("Exclude classes", "Patterns, with commas. They add to the build’s.", |it| it.excludes.join(", "), |it, text| set(&mut it.excludes, comma_list(text)))}
                 {line("Include tags", "Tags, tag expressions, JUnit 4 categories or TestNG groups, with commas.", |it| it.included_tags.join(", "), |it, text| set(&mut it.included_tags, comma_list(text)))}

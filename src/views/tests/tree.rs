@@ -7,7 +7,7 @@ use jarlab_engine::wording::number;
 use leptos::prelude::*;
 
 use super::{Focus, outcome_badge, simple_name};
-use crate::state::{Lab, Testing};
+use crate::state::{Lab, TestingSignals};
 use crate::widgets::{Column, SearchBox, Table, matches_query};
 
 /// The rows of the classes are numbered first, and then those of the tests.
@@ -173,7 +173,7 @@ fn test_label(test: &TestResult) -> String {
     }
 }
 
-fn class_state(testing: Testing, class: usize) -> impl IntoView {
+fn class_state(testing: TestingSignals, class: usize) -> impl IntoView {
     let results = testing.results.read();
     let mut counts = [0; Outcome::ALL.len()];
     let is_known = class < results.plan.classes.len();

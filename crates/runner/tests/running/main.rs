@@ -4,7 +4,6 @@ mod authorship;
 mod builds;
 mod bundled;
 mod causes;
-mod footprints;
 mod frameworks;
 mod internals;
 mod obstacles;

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use jarlab_engine::mutating::{Campaign, MutantList, TestKey};
+use jarlab_engine::mutating::{MutantList, MutationResults, TestKey};
 use jarlab_engine::testing::Outcome;
 
 use crate::views::tests::simple_name;
@@ -24,18 +24,18 @@ pub struct Rows {
 }
 
 impl Rows {
-    pub fn of(campaign: &Campaign) -> Rows {
-        let passed = campaign
+    pub fn of(results: &MutationResults) -> Rows {
+        let passed = results
             .tests()
             .filter(|(_, test)| test.outcome == Outcome::Passed);
-        let kills = campaign.plan.list.ids().flat_map(|id| campaign.kills(id));
+        let kills = results.list.ids().flat_map(|id| results.kills(id));
         let fixtures: BTreeSet<_> = kills
             .map(|kill| kill.test)
-            .filter(|&key| campaign.test(key).is_fixture)
+            .filter(|&key| results.test(key).is_fixture)
             .collect();
         let mut tests: Vec<_> = passed.map(|(key, _)| key).chain(fixtures).collect();
         // Nested test classes share the band of their outer class.
-        let class = |key: TestKey| campaign.test(key).class.split('$').next();
+        let class = |key: TestKey| results.test(key).class.split('$').next();
         tests.sort_by_key(|&key| class(key));
         let mut bands = Vec::<Band>::new();
         for band in tests.chunk_by(|&a, &b| class(a) == class(b)) {

@@ -4,6 +4,7 @@ mod grid;
 mod painting;
 
 use jarlab_engine::mutating::MutantId;
+use jarlab_workflow::ProjectCommand;
 use leptos::html::Canvas;
 use leptos::prelude::*;
 use web_sys::MouseEvent;
@@ -25,17 +26,17 @@ const NARROWEST_NAME: f64 = 30.0;
 
 #[component]
 pub fn MatrixPane(board: Board) -> impl IntoView {
-    let is_full = Memo::new(move |_| board.campaign(|campaign| campaign.settings.matrix));
+    let is_full = Memo::new(move |_| board.results(|results| results.matrix));
     let compute = move || {
         let has_none = board.list().mutants.is_empty();
-        view! { <button disabled=has_none on:click=move |_| board.lab.need_kill_matrix()>"Compute the full matrix"</button> }
+        view! { <button disabled=has_none on:click=move |_| board.lab.tell(ProjectCommand::NeedKillMatrix)>"Compute the full matrix"</button> }
     };
     view! {
         <Show when=move || is_full.get() == Some(false)>
             <p class="summary muted">"This run stops at the first kill, so a mutant has one mark at most."{compute}</p>
         </Show>
         <Show
-            when=move || board.has_campaign.get()
+            when=move || board.has_results.get()
             fallback=move || view! { <div class="empty"><p>"The kill matrix shows which tests kill which mutants."</p>{compute}</div> }
         >
             <Matrix board/>
@@ -45,7 +46,7 @@ pub fn MatrixPane(board: Board) -> impl IntoView {
 
 #[component]
 fn Matrix(board: Board) -> impl IntoView {
-    let rows = Memo::new(move |_| board.campaign(Rows::of).unwrap_or_default());
+    let rows = Memo::new(move |_| board.results(Rows::of).unwrap_or_default());
     let columns = StoredValue::new(column_bands(&board.list()));
     let mutants = board.list().mutants.len() as u32;
     let tests = Memo::new(move |_| rows.read().tests.len() as u32);
@@ -83,9 +84,9 @@ fn Matrix(board: Board) -> impl IntoView {
     Effect::new(move |_| {
         theme.track();
         let (canvas, (across, down), rows) = (canvas.get()?, axes(), rows.read());
-        board.campaign(|campaign| {
+        board.results(|results| {
             Scene {
-                campaign,
+                results,
                 rows: &rows,
                 columns: &columns.read_value(),
                 across,
@@ -103,15 +104,15 @@ fn Matrix(board: Board) -> impl IntoView {
     let caption = move || {
         let (mutant, row): (MutantId, u32) = pointed.get()?;
         let key = *rows.read().tests.get(row as usize)?;
-        board.campaign(|campaign| {
-            let kill = campaign.kills(mutant).iter().find(|it| it.test == key);
+        board.results(|results| {
+            let kill = results.kills(mutant).iter().find(|it| it.test == key);
             let verb = match kill {
                 Some(kill) if kill.timed_out => "times out on",
                 Some(_) => "kills",
-                None if campaign.settings.matrix && campaign.has_judged_all() => "does not kill",
+                None if results.matrix && results.has_judged_all() => "does not kill",
                 None => "and",
             };
-            let test = test_name(campaign.test(key));
+            let test = test_name(results.test(key));
             format!(
                 "{test} {verb} {}, {}",
                 board.place(mutant),
@@ -130,8 +131,8 @@ fn Matrix(board: Board) -> impl IntoView {
     let row_names = move || {
         let (down, rows) = (axes().1, rows.read());
         let name = |row: u32| {
-            board.campaign(|campaign| {
-                let id = &campaign.test(rows.tests[row as usize]).id.0;
+            board.results(|results| {
+                let id = &results.test(rows.tests[row as usize]).id.0;
                 id.split_once('#')
                     .map_or(id.as_str(), |(_, test)| test)
                     .to_owned()

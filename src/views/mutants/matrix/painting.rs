@@ -1,6 +1,6 @@
 //! Paints the kill matrix on a canvas, since it can hold millions of marks.
 
-use jarlab_engine::mutating::{Campaign, MutantId, Verdict};
+use jarlab_engine::mutating::{MutantId, MutationResults, Verdict};
 use web_sys::HtmlCanvasElement;
 
 use super::grid::{Axis, Band, Rows};
@@ -11,7 +11,7 @@ const SMALLEST_MARK: f64 = 2.0;
 const NARROWEST_BAND: f64 = 4.0;
 
 pub struct Scene<'a> {
-    pub campaign: &'a Campaign,
+    pub results: &'a MutationResults,
     pub rows: &'a Rows,
     pub columns: &'a [Band],
     pub across: Axis,
@@ -33,7 +33,7 @@ impl Scene<'_> {
             for column in across.visible() {
                 let x = across.at(column);
                 if x - painted >= across.cell.min(1.0) / 2.0
-                    && self.campaign.verdict(MutantId(column)) == Some(verdict)
+                    && self.results.verdict(MutantId(column)) == Some(verdict)
                 {
                     let width = across.cell.max(1.0);
                     easel.pen.fill_rect(x.floor(), top, width.ceil(), height);
@@ -73,7 +73,7 @@ impl Scene<'_> {
         let mut taken = vec![[false; 2]; spots_across * (spot(self.down.length) + 1)];
         let (mut marks, rows) = ([const { Vec::new() }; 2], self.down.visible());
         for column in self.across.visible() {
-            for kill in self.campaign.kills(MutantId(column)) {
+            for kill in self.results.kills(MutantId(column)) {
                 let row = self.rows.places.get(&kill.test);
                 if let Some(&row) = row.filter(|row| rows.contains(row)) {
                     let (x, y) = (self.across.at(column), self.down.at(row));

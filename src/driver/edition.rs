@@ -34,6 +34,7 @@ pub struct Edition {
     pub offline_status: RwSignal<String>,
     pub is_ready_offline: RwSignal<bool>,
     pub licences_address: RwSignal<Option<String>>,
+    pub manual_address: RwSignal<Option<String>>,
 }
 
 impl Edition {
@@ -41,19 +42,21 @@ impl Edition {
         let edition = Edition {
             offline_status: RwSignal::default(),
             is_ready_offline: RwSignal::default(),
-            licences_address: RwSignal::default(),
+            licences_address: address_of("licences.txt"),
+            manual_address: address_of("manual.html"),
         };
         let report = move |status: String, is_ready: bool| {
             edition.offline_status.set(status);
             edition.is_ready_offline.set(is_ready);
         };
         keep_offline(Closure::<dyn Fn(String, bool)>::new(report).into_js_value());
-        spawn_local(async move {
-            let address = address("licences.txt").await.ok();
-            edition
-                .licences_address
-                .set(address.and_then(|it| it.as_string()));
-        });
         edition
     }
+}
+
+/// `None` until the edition has said where a link finds the file.
+fn address_of(path: &'static str) -> RwSignal<Option<String>> {
+    let known = RwSignal::new(None);
+    spawn_local(async move { known.set(address(path).await.ok().and_then(|it| it.as_string())) });
+    known
 }
