@@ -45,7 +45,7 @@ export class Conflict extends Error {}
 
 const transact = database(STORE_NAME, VERSION, { projects: { keyPath: "id" }, parts: {}, chunks: {}, chunkLists: {} });
 const partsOf = (id: string) => IDBKeyRange.bound([id], [id, []]);
-const get = <T>(store: IDBObjectStore, key: string) => result(store.get(key) as IDBRequest<T | undefined>);
+const get = <T>(store: IDBObjectStore, key: IDBValidKey) => result(store.get(key) as IDBRequest<T | undefined>);
 
 export async function entries(): Promise<Entry[]> {
   const stored = await transact("readonly", ({ projects }) => result(projects.getAll() as IDBRequest<StoredEntry[]>));
@@ -117,6 +117,18 @@ export function remove(id: string, revision?: number): Promise<void> {
     chunkLists.delete(id);
     const used = new Set((await result(chunkLists.getAll() as IDBRequest<string[][]>)).flat());
     for (const key of own) if (!used.has(key)) chunks.delete(key);
+  });
+}
+
+/** Removes a document that no tab would miss from all projects but one, and leaves their revisions as they are. */
+export function removeFromOthers(id: string, name: string): Promise<void> {
+  return transact("readwrite", async ({ projects, parts }) => {
+    for (const entry of await result(projects.getAll() as IDBRequest<StoredEntry[]>)) {
+      const contents = await get<Blob>(parts, [entry.id, name]);
+      if (entry.id === id || !contents) continue;
+      parts.delete([entry.id, name]);
+      projects.put({ ...entry, bytes: entry.bytes - contents.size });
+    }
   });
 }
 

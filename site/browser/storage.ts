@@ -4,7 +4,7 @@
 
 import { STORE_NAME } from "./database.ts";
 import { libraryStore } from "./library-store.ts";
-import { causeOf, Conflict, copyFiles, create, entries, read, remove, write } from "./project-store.ts";
+import { causeOf, Conflict, copyFiles, create, entries, read, remove, removeFromOthers, write } from "./project-store.ts";
 
 /** After a reload, the old page's lock lasts a moment longer. */
 const [LOCK_TRIES, LOCK_PAUSE_MILLISECONDS] = [8, 100];
@@ -35,6 +35,7 @@ export const storage = {
   create: explained(create),
   write: explained(write),
   remove: explained(remove),
+  removeFromOthers: explained(removeFromOthers),
   listLibraries: libraryStore.list,
   addLibraries: libraryStore.add,
   removeLibraries: libraryStore.remove,

@@ -1,6 +1,6 @@
 //! The workflow's store as IndexedDB and Web Locks. `site/browser/storage.ts` is the other side.
 
-use jarlab_store::{CHOICES, Entry};
+use jarlab_store::{CACHE, CHOICES, Entry};
 use jarlab_web::blobs::{from_js, to_js};
 use jarlab_web::thrown_message;
 use jarlab_worker::File;
@@ -21,6 +21,8 @@ extern "C" {
     fn create(entry: JsValue, files: JsValue, documents: JsValue) -> Promise;
     fn write(entry: JsValue, name: &str, contents: Option<Blob>) -> Promise;
     fn remove(id: &str, revision: Option<u32>) -> Promise;
+    #[wasm_bindgen(js_name = removeFromOthers)]
+    fn remove_from_others(id: &str, name: &str) -> Promise;
     #[wasm_bindgen(js_name = askToPersist)]
     fn ask_to_persist();
     fn lock(id: &str) -> Promise;
@@ -80,6 +82,7 @@ pub async fn carry_out(request: StoreRequest) -> Result<StoreAnswer, StoreFailur
             return Ok(StoreAnswer::Files(Vec::from_iter(document)));
         }
         StoreRequest::Remove(id, revision) => (remove(&id, revision), done),
+        StoreRequest::RemoveOtherCaches(id) => (remove_from_others(&id, CACHE), done),
         StoreRequest::Lock(id) => (lock(&id), done),
         StoreRequest::ListLibraries => (list_libraries(), listed),
         StoreRequest::AddLibraries(files) => (add_libraries(named(&files)), done),

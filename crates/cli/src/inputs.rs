@@ -7,13 +7,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use clap::Args;
 use jarlab_engine::compiling::Report;
-use jarlab_engine::editing::{TestFile, TestSources};
 use jarlab_engine::{LimitedFile, Omissions};
 use jarlab_store::{EXTENSION, is_project_file};
 use jarlab_worker::Blob;
 use jarlab_workflow::{Config, Source};
 
-use crate::inheritance::{check_next_build, note_applied_edits, warn_of_unapplied_edits};
+use crate::inheritance::{note_applied_edits, open_next_build, warn_of_unapplied_edits};
 use crate::named_files::Named;
 use crate::outputs::Outputs;
 use crate::project::OpenProject;
@@ -100,13 +99,7 @@ impl InputArguments {
         let mut project = OpenProject::open(config, Source::ProjectFile(saved))?;
         warn_of_unapplied_edits(project.state());
         if !files.is_empty() {
-            let (earlier, roles) = (project.files.clone(), project.choices().order.roles.clone());
-            let had_source = |file: &TestFile| {
-                TestSources::open(&earlier, &roles).is_ok_and(|it| it.text(file).is_some())
-            };
-            project.replace(Source::Replacement(files))?;
-            project.show_compiler_errors();
-            check_next_build(project.state(), had_source)?;
+            open_next_build(&mut project, files)?;
         }
         Ok(project)
     }

@@ -2,18 +2,25 @@
 
 use std::sync::Arc;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use jarlab_engine::choices::Choices;
 use jarlab_engine::compiling::build_report;
+use jarlab_engine::editing::TestFile;
 use jarlab_engine::mutating::{MutantId, MutationResults, describe_tally};
 use jarlab_engine::testing::Results;
 use jarlab_engine::wording::percent;
 use jarlab_engine::{InputFile, Omissions};
-use jarlab_workflow::{Command, Config, Judging, Phase, Project, ProjectCommand, Source, Workflow};
+use jarlab_workflow::{
+    Command, Config, EditCommand, EditOutcome, Judging, Phase, Project, ProjectCommand, Source,
+    Workflow,
+};
 
 use crate::driver::{Driver, new_tester};
 use crate::status_line::StatusLine;
 use crate::{tell, warn};
+
+pub const UNCOMPILED_EDITS: &str =
+    "the project's edited tests do not compile with these inputs; mend or revert them on the page";
 
 pub struct OpenProject {
     driver: Driver,
@@ -50,8 +57,23 @@ impl OpenProject {
         if let Some(reason) = workflow.notice() {
             bail!(reason);
         }
-        let inputs = workflow.project().context("nothing was opened")?.inputs();
-        self.files = inputs.read().map_err(anyhow::Error::msg)?;
+        self.read_files()
+    }
+
+    /// Takes an edited test out of force.
+    pub fn revert(&mut self, file: TestFile) -> Result<()> {
+        self.run(ProjectCommand::Edit(EditCommand::Revert(file)), |it| {
+            it.editing.outcome == EditOutcome::Compiling
+        });
+        if let EditOutcome::Rejected(rejection) = &self.state().editing.outcome {
+            rejection.0.iter().for_each(|it| tell(it));
+            bail!(UNCOMPILED_EDITS);
+        }
+        self.read_files()
+    }
+
+    fn read_files(&mut self) -> Result<()> {
+        self.files = self.state().inputs().read().map_err(anyhow::Error::msg)?;
         Ok(())
     }
 

@@ -61,7 +61,8 @@ fn edits_count_until_a_later_build_has_its_own_text_for_their_file() {
     let source = "src/test/java/gauge/MeterTest.java";
     let folder = (Files::new()
         .with_tree("renamed/", &built)
-        .with_tree("changed/", &built))
+        .with_tree("changed/", &built)
+        .with_tree("deleted/", &built.only(|it| !it.contains("/MeterTest."))))
     .with(
         &format!("changed/{source}"),
         [built.get(source), b"\n"].concat(),
@@ -93,4 +94,9 @@ fn edits_count_until_a_later_build_has_its_own_text_for_their_file() {
         "{said}"
     );
     assert!(unedited < killed);
+    let (fewer, said) = mutate("deleted --project meter.jarlab");
+    assert!(
+        said.contains("Left out: the edit") && fewer < unedited,
+        "{said}"
+    );
 }

@@ -28,6 +28,8 @@ pub(crate) enum Question<'a> {
     ApplicationClass(&'a str),
     /// Whether the application has a class in this package. While it has none, this stands for the question above.
     ApplicationPackage(&'a str),
+    /// Which instructions of the application's class have hooks. Only the estimate of HotSpot's time can tell.
+    Hooks(&'a str),
     /// Whether the class of this name, with dots, is among the suite's.
     RunsAlone(&'a str),
     /// The packages of the application and its tests, which decide whose fault a missing class is.
@@ -138,6 +140,15 @@ impl InputDigests {
             classes: classes.collect(),
             answers,
         }
+    }
+
+    /// Notes that these instructions of a class, named with slashes, have hooks.
+    pub fn add_hooks(&mut self, class: &str, instructions: &[(usize, u32)]) {
+        let answer = self
+            .answers
+            .entry(Question::Hooks(class).key())
+            .or_default();
+        *answer = digest((*answer, instructions));
     }
 
     /// Stands for a test class of the suite in any build and under any settings.

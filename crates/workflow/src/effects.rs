@@ -100,6 +100,8 @@ pub enum StoreRequest {
     Write(Entry, String, Option<Blob>),
     /// With a revision, the project is removed only if it has not been written since.
     Remove(String, Option<u32>),
+    /// Makes room: removes the result cache of every project but the one with this id. Revisions stay as they are.
+    RemoveOtherCaches(String),
     /// Claims a project for this tab. It fails with [`StoreFailure::Conflict`] if another tab has the claim.
     Lock(String),
     /// Gives [`StoreAnswer::Files`]: the remembered libraries, by their paths in a Maven repository.

@@ -22,6 +22,8 @@ pub struct Reads {
     pub files: FxHashSet<u64>,
     /// The names, with slashes, of the classes that it has defined. The host may have probes for them.
     pub classes: FxHashSet<Name>,
+    /// The names of the classes whose code was priced for HotSpot's time. Hooks keep ops from merging, which changes that price.
+    pub priced_classes: FxHashSet<Name>,
 }
 
 fn entry_key(folder: u64, name: &str) -> u64 {

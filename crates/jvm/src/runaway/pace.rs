@@ -93,6 +93,8 @@ impl Meter {
         let method = || vm.classes.method(routine.method);
         if self.routine.0 != routine.start {
             self.routine = (routine.start, has_intrinsic(&method()));
+            let class = method().class.name.clone();
+            vm.reads.borrow_mut().priced_classes.insert(class);
         }
         let turn = &mut self.turn;
         let price = match op {

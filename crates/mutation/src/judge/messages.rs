@@ -22,11 +22,15 @@ pub struct MutationPlan {
 
 impl MutationPlan {
     pub fn new(catalogue: &Catalogue, suite: &Suite) -> MutationPlan {
+        let mut digests = InputDigests::clone(suite.digests());
+        for sites in (0..catalogue.list.locations.len() as u32).map(|it| catalogue.sites(it)) {
+            digests.add_hooks(&sites.class_name, &sites.instructions);
+        }
         MutationPlan {
             list: catalogue.list.clone().into(),
             classes: suite.classes.clone(),
             notes: suite.notes.clone(),
-            digests: suite.digests().clone(),
+            digests: digests.into(),
             mutant_digests: catalogue.digests().into(),
         }
     }

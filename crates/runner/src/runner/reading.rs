@@ -35,7 +35,9 @@ pub(super) fn keys_of(reads: &Reads, suite: &Suite) -> impl Iterator<Item = u64>
             false => Question::ApplicationPackage(parent_of(name)).key(),
         }
     });
-    reads.files.iter().copied().chain(classes)
+    let priced = (reads.priced_classes.iter()).filter(|it| suite.application.contains_key(&***it));
+    let hooks = priced.map(|name| Question::Hooks(name).key());
+    reads.files.iter().copied().chain(classes).chain(hooks)
 }
 
 impl Runner {

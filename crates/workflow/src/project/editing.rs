@@ -241,8 +241,11 @@ impl Editing {
                 }
                 PoolNews::Reply(..) => {}
                 PoolNews::Replaced { .. } => {
-                    (compiler.has_listed, compiler.ended_jobs) = (false, 0);
-                    compiler.pool.ask_for_plan();
+                    compiler.ended_jobs = 0;
+                    // The pool itself asks again for a plan that had not come.
+                    if std::mem::take(&mut compiler.has_listed) {
+                        compiler.pool.ask_for_plan();
+                    }
                 }
                 PoolNews::Stopped(reason) => {
                     let rejection = Rejection::because(reason);

@@ -28,6 +28,8 @@ pub(super) struct Purpose {
     pub priority: Option<Priority>,
     /// Nothing runs: the campaign only says what the cache knows.
     pub is_lookup: bool,
+    /// Whether what a lookup finds is stored. Merely looking at a project writes nothing.
+    pub saves_lookup: bool,
 }
 
 #[derive(Default)]
@@ -243,21 +245,27 @@ impl Judging {
         }
         self.mark_all(host, &list, marks);
         match purpose.is_lookup {
-            true => self.end_lookup(host),
+            true => self.is_unsaved = self.end_lookup(host) && purpose.saves_lookup,
             false => self.phase = Phase::Running,
         }
     }
 
-    fn end_lookup(&mut self, host: &Host) {
+    /// Says whether the cache knew all that was shown, and so has taken its place.
+    fn end_lookup(&mut self, host: &Host) -> bool {
         self.judges.dismiss();
+        let extent = |it: &MutationResults| (judged(it), it.has_judged_all());
         let results = self.campaign.take().map(Campaign::into_results);
-        if let Some(results) = results.filter(|it| judged(it) > judged(&self.settled)) {
-            let phase = match results.has_judged_all() {
-                true => Phase::Finished(self.stopwatch.seconds),
-                false => self.phase.clone(),
-            };
-            self.show(host, results, phase);
-        }
+        let Some(results) =
+            results.filter(|it| judged(it) > 0 && extent(it) >= extent(&self.settled))
+        else {
+            return false;
+        };
+        let phase = match results.has_judged_all() {
+            true => Phase::Finished(self.stopwatch.seconds),
+            false => self.phase.clone(),
+        };
+        self.show(host, results, phase);
+        true
     }
 
     fn record(&mut self, host: &Host, seat: usize, report: Report, cache: &mut ResultCache) {
@@ -289,6 +297,9 @@ impl Judging {
     }
 }
 
+/// How many mutants the tests have judged, whatever the user has marked.
 fn judged(results: &MutationResults) -> usize {
-    results.tally(results.list.ids()).judged()
+    let is_judged =
+        |&id: &MutantId| !results.kills(id).is_empty() || results.survival(id).is_some();
+    results.list.ids().filter(is_judged).count()
 }

@@ -118,10 +118,10 @@ impl Project {
             false => Phase::Paused,
         };
         let judging = &mut self.judging;
-        judging.wants_lookup = !phase.is_finished() && !list.mutants.is_empty();
+        judging.wants_lookup = (has_other_list || !phase.is_finished()) && !list.mutants.is_empty();
         judging.show(&self.host, results, phase);
         (judging.conditions, judging.stopwatch) = (conditions, Stopwatch::stopped_at(seconds));
-        judging.stored = Some(verdicts);
+        (judging.stored, self.needs_summary) = (Some(verdicts), true);
         if is_stale {
             judging.outdate(&self.host, &self.choices.marks);
         }
@@ -135,6 +135,7 @@ impl Project {
             let purpose = Purpose {
                 settings: self.settings_of_judging(),
                 is_lookup: true,
+                saves_lookup: self.stored.is_touched(),
                 ..Purpose::default()
             };
             self.judging.start(&self.host, self.inputs(), purpose);
@@ -147,7 +148,10 @@ impl Project {
         }
         match self.broken_off.take() {
             Some(Activity::Pipeline) => self.pipeline = Some(Pipeline::at(PipelineStep::Tests)),
-            Some(Activity::Mutants) if self.judging.has_results() => self.resume(),
+
+            Some(Activity::Mutants) if self.judging.has_results() => {
+                self.judge_under(self.judging.conditions.tests.clone())
+            }
             Some(Activity::Mutants) => self.judge_under(self.choices.tests.clone()),
             None => {}
         }

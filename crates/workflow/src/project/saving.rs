@@ -12,7 +12,7 @@ use jarlab_worker::{Blob, File};
 use super::{Phase, Project};
 use crate::opening::subject_of;
 
-/// A run is saved every second, or less often if that would write more than this in a second.
+/// After each save of a run, the next one waits for a second, and for another second for each so many bytes written.
 const BYTES_PER_SECOND: f64 = 1_000_000.0;
 
 /// Results are written in pieces, so that the page can go on between them.

@@ -213,6 +213,7 @@ impl Shelf {
 
     async fn write(&self, project: &StoredProject) -> Result<(), String> {
         let is_waiting = || self.state.borrow().is_waiting(project);
+        let mut has_made_room = false;
         while project.is_unsaved() && is_waiting() {
             let is_stored = project.entry().revision > 0;
             let outcome = match is_stored && self.is_still_shared(project).await {
@@ -221,7 +222,15 @@ impl Shelf {
             };
             match outcome {
                 Err(StoreFailure::Conflict) if is_waiting() => self.go_on_in_copy(project),
-                Err(StoreFailure::Cause(cause)) => return Err(cause),
+                Err(StoreFailure::Cause(cause)) if has_made_room => return Err(cause),
+                // Any run can make a cache again, so none may keep a project out of a full store.
+                Err(StoreFailure::Cause(_)) => {
+                    has_made_room = true;
+                    _ = self
+                        .host
+                        .store(StoreRequest::RemoveOtherCaches(project.id()))
+                        .await;
+                }
                 _ => {}
             }
         }

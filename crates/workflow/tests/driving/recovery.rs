@@ -5,9 +5,9 @@ use std::rc::Rc;
 use jarlab_engine::mutating::{Task, Verdict};
 use jarlab_engine::testing::Outcome;
 use jarlab_worker::{Job, TesterRequest};
-use jarlab_workflow::{Phase, ProjectCommand};
+use jarlab_workflow::{Attention, Command, EditCommand, Phase, ProjectCommand};
 
-use crate::builds::Build;
+use crate::builds::{Build, KILLING_TEST, meter_test, meter_test_with};
 use crate::tab::Tab;
 
 fn opened(is_fatal: fn(&TesterRequest) -> bool) -> Tab {
@@ -81,4 +81,17 @@ fn a_dead_analyst_has_a_successor_that_selects_again() {
     tab.settle();
     assert_eq!(tab.project().selecting.choice, choice);
     assert_eq!(tab.workflow.notice(), None);
+}
+
+#[test]
+fn a_compiler_that_dies_as_it_starts_does_each_job_once() {
+    let mut tab = Tab::after_a_run();
+    tab.run_edit(meter_test_with(KILLING_TEST));
+    tab.send(Command::Attend(Attention::Elsewhere));
+    tab.tell(ProjectCommand::Edit(EditCommand::Download));
+    tab.tell(ProjectCommand::Edit(EditCommand::Revert(meter_test())));
+    let compiler = *tab.workers.keys().next_back().unwrap();
+    tab.kill(compiler);
+    tab.settle();
+    assert!(tab.downloads.len() == 1 && tab.project().editing.edits.is_empty());
 }

@@ -127,3 +127,36 @@ fn judging_again_believes_nothing() {
     );
     assert_eq!(tab.results(), before);
 }
+
+#[test]
+fn the_verdicts_of_fewer_families_are_stored_and_compared_with_the_next_build() {
+    let mut tab = Tab::after_a_run();
+    choose(&mut tab, member_swaps());
+    assert!(
+        tab.workflow.shelf().projects[0]
+            .entry
+            .summary
+            .contains("adequacy")
+    );
+    tab.drop_files(Build::OtherTest);
+    let earlier = tab.project().changes.as_ref().unwrap().verdicts.as_ref();
+    assert_eq!(earlier.unwrap().settings, member_swaps());
+}
+
+#[test]
+fn a_run_for_the_matrix_goes_on_after_a_reload_even_if_the_cache_had_nothing() {
+    let mut tab = Tab::after_a_run();
+    tab.store
+        .borrow_mut()
+        .projects
+        .values_mut()
+        .for_each(|it| _ = it.documents.remove(CACHE));
+    tab.reload();
+    tab.settle();
+    tab.tell(ProjectCommand::NeedKillMatrix);
+    tab.step_until(|it| it.judging.progress().surveyed > 1);
+    assert!(!tab.workflow.would_lose_work());
+    tab.reload();
+    tab.settle();
+    assert!(tab.project().has_kill_matrix());
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use jarlab_store::Entry;
+use jarlab_store::{CACHE, Entry};
 use jarlab_worker::{Blob, File};
 use jarlab_workflow::{StoreAnswer, StoreFailure, StoreRequest};
 
@@ -82,6 +82,12 @@ impl Store {
                 self.projects.retain(|key, it| {
                     *key != id || revision.is_some_and(|own| own != it.entry.revision)
                 });
+            }
+            StoreRequest::RemoveOtherCaches(id) => {
+                for other in self.projects.values_mut().filter(|it| it.entry.id != id) {
+                    let freed = other.documents.remove(CACHE).map_or(0, |it| it.size());
+                    self.room.iter_mut().for_each(|room| *room += freed);
+                }
             }
             StoreRequest::Lock(id) => {
                 if *self.locks.entry(id).or_insert(tab) != tab {

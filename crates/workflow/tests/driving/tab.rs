@@ -32,7 +32,7 @@ pub struct Tab {
     now: f64,
     visit: Visit,
     requests: VecDeque<(RequestId, StoreRequest)>,
-    downloads: Vec<File>,
+    pub downloads: Vec<File>,
 }
 
 impl Tab {

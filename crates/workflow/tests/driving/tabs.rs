@@ -4,6 +4,7 @@ use jarlab_engine::mutating::MutantId;
 use jarlab_store::{CHOICES, read_choices};
 use jarlab_workflow::{Command, ProjectCommand, Source};
 
+use crate::builds::Build;
 use crate::tab::Tab;
 
 fn mark(tab: &mut Tab, note: &str) {
@@ -62,4 +63,15 @@ fn results_that_do_not_fit_keep_no_mark_out_and_are_saved_once_there_is_room() {
     tab.reload();
     tab.settle();
     assert!(tab.project().has_kill_matrix());
+}
+
+#[test]
+fn the_caches_of_other_projects_make_room_for_a_mark() {
+    let mut tab = Tab::after_a_run();
+    tab.drop_files(Build::OtherMethod);
+    tab.finish(ProjectCommand::ListMutants);
+    tab.store.borrow_mut().room = Some(0);
+    mark(&mut tab, "kept");
+    assert_eq!(stored(&tab), ["meter: ", "meter: kept"]);
+    assert_eq!(tab.workflow.shelf().problem, None);
 }

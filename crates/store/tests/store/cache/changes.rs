@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
-use jarlab_engine::mutating::{Family, MutationResults};
+use jarlab_engine::mutating::{Family, MutantSettings, MutationResults, Operator, open_judge};
+use jarlab_fixtures::{Files, bundled_jars};
 use jarlab_store::ResultCache;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -180,4 +181,44 @@ fn any_sequence_of_changes_and_pauses_ends_as_a_fresh_run() {
         assert_eq!(table(&results), table(&fresh), "{build:?}");
         assert!(work.findings <= whole.findings);
     }
+}
+
+/// The estimate of HotSpot's time over a loop depends on which of its instructions have hooks.
+#[test]
+fn a_verdict_that_rests_on_the_time_of_a_loop_is_not_reused_beside_other_operators() {
+    let sum = "package sum; public class Sum { private long small = 10, big = 5_000_000_000L; public long work() {
+        long n = small, sum = 0; for (long i = 0; i < n; i++) sum += i; return sum; } }";
+    let test = "package sum; public class SumTest { @org.junit.Test public void works() { new Sum().work(); } }";
+    let sources = Files::new()
+        .with("Sum.java", sum)
+        .with("SumTest.java", test);
+    let classes = sources
+        .with_tree("", &bundled_jars(&["junit4", "runner"]))
+        .compile(&[]);
+    let files = [crate::file("sum.jar", classes.zip())];
+    let judge_with = |cache: &mut ResultCache, operators: &[Operator]| {
+        let mutants = MutantSettings {
+            operators: operators.to_vec(),
+            ..MutantSettings::default()
+        };
+        let mut judge = open_judge(
+            &files,
+            &Default::default(),
+            &mutants,
+            Default::default(),
+            Default::default(),
+        )
+        .unwrap();
+        let mut work = Work::default();
+        let results = judge_all(cache, &Build::default(), &mut judge, &mut work);
+        (table(&results), work.findings)
+    };
+    let (mut cache, both) = (
+        ResultCache::default(),
+        [Operator::Attribute, Operator::Math],
+    );
+    judge_with(&mut cache, &[Operator::Attribute]);
+    let fresh = judge_with(&mut ResultCache::default(), &both).0;
+    assert_eq!(judge_with(&mut cache, &both).0, fresh);
+    assert_eq!(judge_with(&mut cache, &both), (fresh, 0));
 }
