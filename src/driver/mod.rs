@@ -147,17 +147,15 @@ impl Driver {
     }
 
     fn write_documents(&'static self) {
-        let (was_writing, deadline) = (
-            self.workflow().is_writing(),
-            Date::now() + WRITING_MILLISECONDS,
-        );
+        let had_unsaved_results = self.workflow().has_unsaved_results();
+        let deadline = Date::now() + WRITING_MILLISECONDS;
         // A hidden tab's timers may come a minute apart, and nobody waits for it to draw.
         while self.workflow().is_writing() && (Date::now() < deadline || document().hidden()) {
             self.feed(Event::Tick);
         }
         self.is_writing_due.set(false);
         self.feed(Event::Tick);
-        if was_writing != self.workflow().is_writing() {
+        if had_unsaved_results != self.workflow().has_unsaved_results() {
             self.changed.notify();
         }
     }

@@ -62,11 +62,11 @@ pub fn Header() -> impl IntoView {
     };
     let export_button = move |export: Export| view! { <button on:click=move |_| lab.export(export)>{export_title(export)}</button> };
     let sample_button = move |sample: &'static Sample| view! { <button on:click=move |_| sample.open(lab)>{sample.title}</button> };
-    let is_writing = watch(Workflow::is_writing);
+    let has_unsaved_results = watch(Workflow::has_unsaved_results);
     let kept = move || {
         let shelf = lab.shelf.read();
         match shelf.projects.iter().any(|it| it.is_open && it.is_saved) {
-            _ if shelf.is_saving || is_writing.get() => "Saving…",
+            _ if shelf.is_saving || has_unsaved_results.get() => "Saving…",
             true => "Kept in this browser.",
             false => "Not saved.",
         }

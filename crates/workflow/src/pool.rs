@@ -90,6 +90,7 @@ impl Pool {
         (self.inputs, self.deaths) = (inputs, 0);
     }
 
+    /// A task that takes the blame for a death has ended too, since a run tries each task only twice.
     pub fn note_ended_task(&mut self) {
         self.deaths = 0;
     }
@@ -160,7 +161,7 @@ impl Pool {
 }
 
 /// How many workers may die with no task ended between them, and what the user is told after that.
-/// A test or a mutant can kill its worker, so runs allow for several such tasks in a row.
+/// A run has many workers, which can all die at once.
 fn patience_for(job: &Job) -> (u32, &'static str) {
     match job {
         Job::Tests(_) | Job::Judging(..) => (

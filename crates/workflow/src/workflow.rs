@@ -106,6 +106,11 @@ impl Workflow {
         self.project().is_some_and(Project::is_writing)
     }
 
+    /// Whether the open project has results that are being written, or that wait for their turn.
+    pub fn has_unsaved_results(&self) -> bool {
+        self.project().is_some_and(Project::has_unsaved_results)
+    }
+
     /// Whether a file is being made for the user.
     pub fn is_exporting(&self) -> bool {
         self.packing.get() > 0 || self.project().is_some_and(Project::is_exporting)

@@ -214,7 +214,10 @@ impl Judging {
                 PoolNews::Reply(..) => {}
                 PoolNews::Replaced { seat, was_ready } => {
                     match (self.judges.free(seat), &mut self.campaign) {
-                        (true, Some(campaign)) if was_ready => campaign.abandon(seat),
+                        (true, Some(campaign)) if was_ready => {
+                            campaign.abandon(seat);
+                            self.judges.end_task(seat);
+                        }
                         (true, Some(campaign)) => campaign.recall(seat),
                         _ => {}
                     }

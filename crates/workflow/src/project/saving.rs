@@ -36,6 +36,10 @@ impl Project {
         !self.saving.writing.is_empty()
     }
 
+    pub(crate) fn has_unsaved_results(&self) -> bool {
+        self.is_writing() || self.judging.is_unsaved
+    }
+
     /// What the list of projects says of this one.
     pub(super) fn summary(&self) -> String {
         let (testing, results) = (&self.testing, self.judging.results());

@@ -202,6 +202,7 @@ impl Testing {
             Some(own) if own.is_retry && is_to_blame => {
                 let running = own.running.filter(|_| own.ended == own.recorded);
                 Arc::make_mut(&mut self.results).abandon(own.class, running);
+                run.pool.note_ended_task();
             }
             Some(own) => run.waiting.push_front(ClassRun {
                 running: None,

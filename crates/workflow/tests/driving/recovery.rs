@@ -51,12 +51,27 @@ fn a_test_class_that_kills_two_workers_is_over_budget_and_is_tried_again_by_the_
 }
 
 #[test]
-fn workers_that_keep_dying_stop_the_judging_and_count_as_no_kill() {
+fn workers_that_die_on_every_mutant_leave_those_unjudged_until_the_next_run() {
     let mut tab = opened(|it| matches!(it, TesterRequest::Judge(Task::Judge(_))));
     tab.finish(ProjectCommand::Judge);
     let judging = &tab.project().judging;
-    assert!(matches!(&judging.phase, Phase::Stopped(reason) if reason.contains("keep stopping")));
+    assert!(judging.phase.is_finished());
     assert!(!judging.verdicts().contains(&Some(Verdict::Killed)));
+    assert!(judging.verdicts().contains(&Some(Verdict::NotJudged)));
+    tab.is_fatal = |_| false;
+    tab.finish(ProjectCommand::NeedKillMatrix);
+    assert_eq!(
+        tab.project().judging.verdicts(),
+        Tab::after_a_run().project().judging.verdicts()
+    );
+}
+
+#[test]
+fn workers_that_keep_dying_as_they_start_stop_the_run() {
+    let mut tab = opened(|it| matches!(it, TesterRequest::Open(..)));
+    tab.finish(ProjectCommand::Judge);
+    let phase = &tab.project().judging.phase;
+    assert!(matches!(phase, Phase::Stopped(reason) if reason.contains("keep stopping")));
     tab.is_fatal = |_| false;
     tab.finish(ProjectCommand::RunEverything);
     assert_eq!(tab.results(), Tab::after_a_run().results());
