@@ -1,6 +1,6 @@
 //! Phrases that both front ends use.
 
-pub use jarlab_program::names::simple_name;
+pub use jarlab_program::names::{package_of, simple_name};
 
 use jarlab_order::planning::Strategy;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use jarlab_engine::mutating::{
     Family, JudgingTest, MutantId, MutantList, MutationResults, Operator, Tally, Verdict,
 };
-use jarlab_engine::wording;
+use jarlab_engine::wording::{self, package_of};
 use leptos::prelude::*;
 
 use crate::state::{Lab, MutantPane};
@@ -139,10 +139,6 @@ impl Board {
     pub fn change(self, mutant: MutantId) -> String {
         wording::change(&self.list(), mutant)
     }
-}
-
-pub fn package_of(class: &str) -> &str {
-    class.rsplit_once('.').map_or("", |(package, _)| package)
 }
 
 /// Its id without the package.

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use jarlab_engine::mutating::{Family, MutantList, Operator, Tally, Verdict};
-use jarlab_engine::wording::{count, percent};
+use jarlab_engine::wording::{count, package_of, percent};
 use leptos::prelude::*;
 
-use super::board::{Board, Group, package_of};
+use super::board::{Board, Group};
 use super::operators::explanation;
 use super::partitions::ClassPartitions;
 use super::score::{formula, verdict_bar};

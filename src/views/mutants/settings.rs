@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 
 use jarlab_engine::mutating::{Family, MutantList, MutantSettings};
-use jarlab_engine::wording::count;
+use jarlab_engine::wording::{count, package_of, simple_name};
 use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
-use super::board::package_of;
 use super::operators::FamilyChoice;
 use crate::state::Lab;
 use crate::views::tests::comma_list;
@@ -71,7 +70,7 @@ fn targets(list: &MutantList, left_out: &[String]) -> Vec<Target> {
         }
     }
     for name in left_out {
-        let simple = name.rsplit('.').next().unwrap_or_default();
+        let simple = simple_name(name);
         match simple.starts_with(char::is_uppercase) {
             true => found.insert((package_of(name), name), None),
             false => found.insert((name, ""), None),
