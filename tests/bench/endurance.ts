@@ -11,12 +11,12 @@ const [suite = "", tests = ""] = process.argv.slice(2);
 const site = await serveSite();
 
 const result = await inNewBrowser(site, async (jarlab, browser) => {
+  await jarlab.useWorkers(2);
   await jarlab.drop([suite]);
   await jarlab.show("Tests");
   await jarlab.button("Settings").click();
   await jarlab.page.getByLabel("Include classes").fill(tests);
   await jarlab.chooseFamilies("Member swaps");
-  await jarlab.useWorkers(2);
   const judging = jarlab.judgeMutants(0);
   const ended = judging.then(() => true);
   const samples: number[] = [];

@@ -14,6 +14,7 @@ async function fill(jarlab: JarlabPage, label: string, items: string[]): Promise
 }
 
 async function race(jarlab: JarlabPage, suite: string, workload: Workload): Promise<number> {
+  await jarlab.useWorkers(THREADS);
   await jarlab.drop([suite]);
   await jarlab.show("Tests");
   await jarlab.button("Settings").click();
@@ -21,7 +22,6 @@ async function race(jarlab: JarlabPage, suite: string, workload: Workload): Prom
   await fill(jarlab, "Exclude classes", workload.excludedTests);
   await jarlab.chooseFamilies("Classic");
   await fill(jarlab, "Mutate only", [workload.package]);
-  await jarlab.useWorkers(THREADS);
   const seconds = await jarlab.judgeMutants(0);
   const caveats = await jarlab.score.locator("#left-out .badge").allTextContents();
   const lost = caveats.filter((outcome) => /over budget|unsupported/.test(outcome)).length;
@@ -34,8 +34,8 @@ const sampleTimes = [];
 for (let round = 0; round < ROUNDS; round++) {
   sampleTimes.push(
     await inNewBrowser(site, async (jarlab) => {
-      await jarlab.openSample("Lending library");
       await jarlab.useWorkers(THREADS);
+      await jarlab.openSample("Lending library");
       return jarlab.judgeMutants();
     }),
   );

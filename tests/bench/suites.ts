@@ -35,8 +35,8 @@ function onHotSpot(suite: string, classes: Set<string>): { seconds: number; pass
 const results: Record<string, { jarlab: number; peer: number }> = {};
 for (const suite of suites) {
   const { seconds, megabytes, tests } = await inNewBrowser(site, async (jarlab, browser) => {
-    await jarlab.drop([suite]);
     await jarlab.useWorkers(WORKERS);
+    await jarlab.drop([suite]);
     const megabytes = await peakMemory(browser, jarlab.runTests(PATIENCE_MILLISECONDS));
     return { megabytes, seconds: Number(await jarlab.runStatus.getAttribute("data-seconds")), ...(await jarlab.testResults<Report>()) };
   });

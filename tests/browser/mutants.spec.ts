@@ -187,8 +187,8 @@ test("125,000 mutants keep only their visible rows in the document", async ({ ja
 });
 
 test("a worker that dies is replaced, and a mutant on which they keep dying is not killed", async ({ jarlab, page }) => {
-  await openBasket(jarlab);
   await jarlab.useWorkers(1);
+  await openBasket(jarlab);
   await sabotage(page, "die", 1, 1);
   await jarlab.judgeMutants();
   await expect(page.locator("body")).toHaveAttribute("data-sabotaged", "1");
@@ -201,8 +201,8 @@ test("a worker that dies is replaced, and a mutant on which they keep dying is n
 });
 
 test("a run can be paused and resumed, or cancelled with what it has", async ({ jarlab, page }) => {
-  await openBasket(jarlab);
   await jarlab.useWorkers(1);
+  await openBasket(jarlab);
   await sabotage(page, "hang", 1, 1);
   await jarlab.startJudging();
   await expect(jarlab.runStatus).toHaveText(/^Judged [1-9] of 11 mutants/);

@@ -19,8 +19,8 @@ test("a run that a reload breaks off ends as an unbroken one, and its project's 
   await jarlab.visit();
   await jarlab.deleteProject();
 
-  await jarlab.openSample("Lending library");
   await jarlab.useWorkers(1);
+  await jarlab.openSample("Lending library");
   const testClasses = new Set((JSON.parse(unbroken.Tests ?? "") as { tests: { class: string }[] }).tests.map((it) => it.class.split("$")[0])).size;
   await sabotage(page, "hang", testClasses + 3, 1);
   await jarlab.button("Run everything").click();

@@ -25,8 +25,8 @@ test("generated programs give HotSpot's sums, and the same steps, profiles and o
 
 test("a mutant takes effect in code that is compiled and inlined already", async ({ jarlab }, info) => {
   const hasCompiled = watchCompiler(jarlab.page);
-  await jarlab.drop([builtProject("hot", info.outputPath())]);
   await jarlab.useWorkers(1);
+  await jarlab.drop([builtProject("hot", info.outputPath())]);
   await jarlab.judgeMutants();
   expect(hasCompiled()).toBe(true);
   const mutants = Object.values((await jarlab.mutationReport()).files).flatMap((file) => file.mutants);

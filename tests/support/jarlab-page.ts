@@ -133,9 +133,10 @@ export class JarlabPage {
     return JSON.parse((await this.download("Save as JSON")).buffer.toString()) as Report;
   }
 
-  /** Has the next run take so many workers, up to four, as it would with so many processors. */
+  /** Visits the first screen anew, as on a machine with so many processors. */
   async useWorkers(count: number): Promise<void> {
-    await this.page.evaluate((value) => void Object.defineProperty(navigator, "hardwareConcurrency", { value, configurable: true }), count);
+    await this.page.addInitScript((value) => void Object.defineProperty(navigator, "hardwareConcurrency", { value, configurable: true }), count);
+    await this.visit();
   }
 
   /** Has the mutants be those of these families alone, and leaves their settings open. */

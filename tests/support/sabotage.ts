@@ -8,13 +8,18 @@ export async function sabotage(page: Page, how: "die" | "hang", skip: number, ti
   await page.evaluate(
     ({ how, skip, times, judge }) => {
       const post = Reflect.get(Worker.prototype, "postMessage") as (this: Worker, message: object) => void;
+      const readiness = new WeakMap<Worker, Promise<unknown>>();
       let tasks = 0;
       Worker.prototype.postMessage = function (this: Worker, message: object) {
+        if (message instanceof WebAssembly.Module) readiness.set(this, new Promise((ready) => this.addEventListener("message", ready)));
         const isTask = "bytes" in message && (message.bytes as Uint8Array)[0] === judge;
         if (!isTask || ++tasks <= skip || tasks > skip + times) return post.call(this, message);
         document.body.dataset.sabotaged = String(tasks - skip);
-        this.terminate();
-        if (how === "die") setTimeout(() => this.dispatchEvent(new ErrorEvent("error")));
+        // A new worker is handed its task at once, but comes to it only after it has said that it is ready.
+        void Promise.resolve(readiness.get(this)).then(() => {
+          this.terminate();
+          if (how === "die") setTimeout(() => this.dispatchEvent(new ErrorEvent("error")));
+        });
       };
     },
     { how, skip, times, judge: JUDGE },
