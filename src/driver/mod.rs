@@ -10,8 +10,8 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use jarlab_web::blobs::to_js;
-use jarlab_workflow::{Command, Config, Effect, Event, Phase, Workflow};
-use js_sys::Date;
+use jarlab_workflow::{Command, Config, Effect, Event, Phase, Workflow, workers_for};
+use js_sys::{Date, Reflect};
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
@@ -23,8 +23,6 @@ pub use storage::last_visit;
 use crate::widgets::save_blob;
 use workers::Workers;
 
-/// Each worker may take 512 MB.
-const MOST_WORKERS: usize = 4;
 /// How often the views follow the results of a run.
 const REFRESH: Duration = Duration::from_millis(200);
 const SAVE_CHECK: Duration = Duration::from_millis(500);
@@ -55,9 +53,11 @@ pub fn driver() -> &'static Driver {
 
 impl Driver {
     fn new() -> Driver {
-        let processors = window().navigator().hardware_concurrency() as usize;
+        let navigator = window().navigator();
+        let processors = navigator.hardware_concurrency() as usize;
+        let memory = Reflect::get(&navigator, &"deviceMemory".into()).ok();
         let config = Config {
-            workers: processors.clamp(1, MOST_WORKERS),
+            workers: workers_for(processors, memory.and_then(|it| it.as_f64())),
             analyses: true,
             with_tests: true,
             tab: Some(storage::new_tab_id()),

@@ -3,6 +3,7 @@
 //! A front end is a driver. It gives the [`Workflow`] each [`Event`], carries out the [`Effect`]s that come back, and
 //! shows the state. The workflow has no DOM, clock or disk of its own, so a test can drive it through any history.
 
+mod capacity;
 mod commands;
 mod effects;
 mod host;
@@ -13,6 +14,7 @@ mod project;
 mod shelf;
 mod workflow;
 
+pub use capacity::workers_for;
 pub use commands::{Attention, Command, EditCommand, ProjectCommand, Source};
 pub use effects::{
     Activity, Effect, Event, Reply, Request, RequestId, StoreAnswer, StoreFailure, StoreRequest,
