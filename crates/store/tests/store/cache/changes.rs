@@ -183,11 +183,12 @@ fn any_sequence_of_changes_and_pauses_ends_as_a_fresh_run() {
     }
 }
 
-/// The estimate of HotSpot's time over a loop depends on which of its instructions have hooks.
-#[test]
-fn a_verdict_that_rests_on_the_time_of_a_loop_is_not_reused_beside_other_operators() {
-    let sum = "package sum; public class Sum { private long small = 10, big = 5_000_000_000L; public long work() {
-        long n = small, sum = 0; for (long i = 0; i < n; i++) sum += i; return sum; } }";
+/// How many findings a second operator's run reuses, where one mutant loops so many times.
+fn findings_reused_beside_another_operator(turns: u32) -> usize {
+    let sum = format!(
+        "package sum; public class Sum {{ private long small = 10, big = {turns}; public long work() {{
+        long n = small, sum = 0; for (long i = 0; i < n; i++) sum += i; return sum; }} }}"
+    );
     let test = "package sum; public class SumTest { @org.junit.Test public void works() { new Sum().work(); } }";
     let sources = Files::new()
         .with("Sum.java", sum)
@@ -218,7 +219,16 @@ fn a_verdict_that_rests_on_the_time_of_a_loop_is_not_reused_beside_other_operato
         [Operator::Attribute, Operator::Math],
     );
     judge_with(&mut cache, &[Operator::Attribute]);
-    let fresh = judge_with(&mut ResultCache::default(), &both).0;
-    assert_eq!(judge_with(&mut cache, &both).0, fresh);
+    let (fresh, all) = judge_with(&mut ResultCache::default(), &both);
+    let (cached, run) = judge_with(&mut cache, &both);
+    assert_eq!(cached, fresh);
     assert_eq!(judge_with(&mut cache, &both), (fresh, 0));
+    all - run
+}
+
+/// The estimate of HotSpot's time over a loop depends on which of its instructions have hooks.
+#[test]
+fn a_finding_that_rests_on_the_time_of_a_loop_is_not_reused_beside_other_operators() {
+    let [short, long] = [20, 30_000_000].map(findings_reused_beside_another_operator);
+    assert!(long < short, "{long} and {short}");
 }
