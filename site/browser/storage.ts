@@ -15,8 +15,11 @@ let hasAskedToPersist = false;
 
 const conflict = () => Object.assign(new Error(), { name: "Conflict" });
 
+/** Keeps the name of a browser's error, by which the driver knows a full store. */
+const failure = (error: unknown) => Object.assign(new Error(causeOf(error)), error instanceof DOMException && { name: error.name });
+
 function explained<Arguments extends unknown[], T>(work: (...given: Arguments) => Promise<T>): (...given: Arguments) => Promise<T> {
-  return (...given) => work(...given).catch((error: unknown) => Promise.reject(error instanceof Conflict ? conflict() : new Error(causeOf(error))));
+  return (...given) => work(...given).catch((error: unknown) => Promise.reject(error instanceof Conflict ? conflict() : failure(error)));
 }
 
 /** Without locks, the store's revisions still keep tabs apart. */

@@ -167,7 +167,7 @@ impl Driver {
             Effect::Supply(worker, packs) => self.workers.supply(worker, packs),
             Effect::Stop(worker) => self.workers.stop(worker),
             Effect::Store(id, request) => spawn_local(async move {
-                self.handle(Event::Store(id, storage::carry_out(request).await));
+                self.handle(Event::Store(id, storage::carry_out(*request).await));
             }),
             Effect::Unlock(id) => storage::unlock(&id),
             Effect::Remember(visit) => storage::remember(&visit),

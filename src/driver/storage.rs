@@ -101,12 +101,11 @@ pub fn remember(visit: &Visit) {
 
 async fn settled(promise: Promise) -> Result<JsValue, StoreFailure> {
     JsFuture::from(promise).await.map_err(|thrown| {
-        match thrown
-            .dyn_ref::<js_sys::Error>()
-            .is_some_and(|it| it.name() == "Conflict")
-        {
-            true => StoreFailure::Conflict,
-            false => StoreFailure::Cause(thrown_message(&thrown)),
+        let name = thrown.dyn_ref::<js_sys::Error>().map(js_sys::Error::name);
+        match name.map(String::from).as_deref() {
+            Some("Conflict") => StoreFailure::Conflict,
+            Some("QuotaExceededError") => StoreFailure::Full(thrown_message(&thrown)),
+            _ => StoreFailure::Cause(thrown_message(&thrown)),
         }
     })
 }

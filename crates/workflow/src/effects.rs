@@ -23,7 +23,7 @@ pub enum Effect {
     Supply(WorkerId, Vec<String>),
     /// Ends a worker at once. Any news of it that still arrives is ignored.
     Stop(WorkerId),
-    Store(RequestId, StoreRequest),
+    Store(RequestId, Box<StoreRequest>),
     /// Gives up a lock that [`StoreRequest::Lock`] granted.
     Unlock(String),
     /// Says what a reload is to go back to.
@@ -123,6 +123,8 @@ pub enum StoreAnswer {
 pub enum StoreFailure {
     /// Another tab has got there first.
     Conflict,
+    /// The store has no room. With the end of a sentence for the user.
+    Full(String),
     /// The end of a sentence for the user. For [`StoreRequest::Load`], a whole sentence.
     Cause(String),
 }
@@ -131,7 +133,7 @@ impl StoreFailure {
     pub(crate) fn cause(self) -> String {
         match self {
             StoreFailure::Conflict => "another tab has changed it".to_owned(),
-            StoreFailure::Cause(cause) => cause,
+            StoreFailure::Full(cause) | StoreFailure::Cause(cause) => cause,
         }
     }
 }

@@ -178,7 +178,7 @@ impl Host {
         let (id, (sender, answer)) = (RequestId(self.number()), oneshot::channel());
         if self.stores() {
             self.0.requests.borrow_mut().insert(id, sender);
-            self.emit(Effect::Store(id, request));
+            self.emit(Effect::Store(id, request.into()));
         } else {
             drop(sender);
         }

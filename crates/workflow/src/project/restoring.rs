@@ -148,7 +148,6 @@ impl Project {
         }
         match self.broken_off.take() {
             Some(Activity::Pipeline) => self.pipeline = Some(Pipeline::at(PipelineStep::Tests)),
-
             Some(Activity::Mutants) if self.judging.has_results() => {
                 self.judge_under(self.judging.conditions.tests.clone())
             }

@@ -222,15 +222,15 @@ impl Shelf {
             };
             match outcome {
                 Err(StoreFailure::Conflict) if is_waiting() => self.go_on_in_copy(project),
-                Err(StoreFailure::Cause(cause)) if has_made_room => return Err(cause),
                 // Any run can make a cache again, so none may keep a project out of a full store.
-                Err(StoreFailure::Cause(_)) => {
+                Err(StoreFailure::Full(_)) if !has_made_room => {
                     has_made_room = true;
                     _ = self
                         .host
                         .store(StoreRequest::RemoveOtherCaches(project.id()))
                         .await;
                 }
+                Err(StoreFailure::Full(cause) | StoreFailure::Cause(cause)) => return Err(cause),
                 _ => {}
             }
         }

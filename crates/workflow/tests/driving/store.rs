@@ -101,7 +101,7 @@ impl Store {
 
     fn check_room(&self, bytes: u64) -> Result<(), StoreFailure> {
         match self.room.is_some_and(|room| bytes > room) {
-            true => Err(StoreFailure::Cause("the storage is full".to_owned())),
+            true => Err(StoreFailure::Full("the storage is full".to_owned())),
             false => Ok(()),
         }
     }

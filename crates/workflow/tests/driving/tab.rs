@@ -224,7 +224,7 @@ impl Tab {
                     }
                 }
                 Effect::Stop(id) => _ = self.workers.remove(&id),
-                Effect::Store(id, request) => self.requests.push_back((id, request)),
+                Effect::Store(id, request) => self.requests.push_back((id, *request)),
                 Effect::Unlock(id) => _ = self.store.borrow_mut().locks.remove(&id),
                 Effect::Remember(visit) => self.visit = visit,
                 Effect::Download(file) => self.downloads.push(file),
