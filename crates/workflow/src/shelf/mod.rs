@@ -47,6 +47,8 @@ struct State {
     open: Option<(StoredProject, Locking)>,
     /// The projects with something to write, each with the earlier build that it makes needless.
     waiting: Vec<(StoredProject, Option<StoredProject>)>,
+    /// Counts the calls to save. A project whose write failed gets another try after each.
+    requests: u32,
     is_saving: bool,
     problem: Option<String>,
 }
@@ -185,6 +187,7 @@ impl Shelf {
 
     /// Tries again to write whatever is unsaved, and then reads the list.
     pub fn save_waiting(&self) {
+        self.state.borrow_mut().requests += 1;
         if std::mem::replace(&mut self.state.borrow_mut().is_saving, true) {
             return;
         }
@@ -192,9 +195,13 @@ impl Shelf {
         self.host.detach(async move {
             let (mut failed, mut problem) = (Vec::new(), None);
             while let Some(project) = shelf.next_waiting(&failed) {
+                let requests = shelf.state.borrow().requests;
                 if let Err(cause) = shelf.write(&project).await {
                     failed.push(project);
                     problem = Some(cause);
+                }
+                if shelf.state.borrow().requests != requests {
+                    (failed, problem) = (Vec::new(), None);
                 }
             }
             {
