@@ -50,6 +50,8 @@ pub struct Editing {
     pub(super) is_unsaved: bool,
     /// A hash of each of the files' texts, by its place.
     digests: BTreeMap<String, String>,
+    /// The outdated file whose next run is the user's consent. It is not stored, so a reload never stands for that run.
+    warned_of: Option<TestFile>,
     compiler: Option<Compiler>,
 }
 
@@ -155,15 +157,17 @@ impl Editing {
 
     /// A draft from an earlier build would hide what the new build has added to its file. The open file is warned of once.
     pub(super) fn warn_of_outdated_edits(&mut self, host: &Host) -> Option<Rejection> {
+        let warned_of = self.warned_of.take();
+        if let Some(open) = (self.open.clone()).filter(|it| warned_of.as_ref() == Some(&it.file)) {
+            self.change_edits(host, |edits| edits.set_origin(&open));
+        }
         let outdated = self.edits.outdated(&self.digests);
         let open = self.open.clone().filter(|it| outdated.contains(&it.file));
         let (file, step) = match &open {
             Some(open) => (&open.file, "Run again"),
             None => (outdated.first()?, "Open it and run it"),
         };
-        if let Some(open) = &open {
-            self.change_edits(host, |edits| edits.set_origin(open));
-        }
+        self.warned_of = open.as_ref().map(|it| it.file.clone());
         Some(Rejection::because(format!(
             "The project's own {} has changed since you began to edit it, and your text lacks those changes. {step} to use your text anyway, or revert it to see the project's.",
             file.name()
