@@ -194,9 +194,10 @@ impl User {
                 meter_test(),
             ))));
         }
+        let is_leaving = tab.workflow.opening().is_under_way();
         let Some(work) = self.open_work() else { return };
-        if choice == 0 {
-            // The draft goes once the revert has been compiled, so the user waits for that.
+        if choice == 0 && !is_leaving {
+            // The draft goes once the revert has been compiled, so the user stays in the project until then.
             work.draft = None;
             return self
                 .tab
