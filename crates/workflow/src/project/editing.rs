@@ -159,7 +159,11 @@ impl Editing {
     pub(super) fn warn_of_outdated_edits(&mut self, host: &Host) -> Option<Rejection> {
         let warned_of = self.warned_of.take();
         if let Some(open) = (self.open.clone()).filter(|it| warned_of.as_ref() == Some(&it.file)) {
-            self.change_edits(host, |edits| edits.set_origin(&open));
+            self.change_edits(host, |edits| {
+                edits.set_origin(&open);
+                // The draft takes the earlier text's place, which would else come into force at the next reload.
+                edits.carried.retain(|it| it.draft.file != open.file);
+            });
         }
         let outdated = self.edits.outdated(&self.digests);
         let open = self.open.clone().filter(|it| outdated.contains(&it.file));
