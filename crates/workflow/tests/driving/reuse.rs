@@ -36,6 +36,16 @@ fn paused_halfway() -> Tab {
     tab
 }
 
+fn reload_without_cache(tab: &mut Tab) {
+    tab.store
+        .borrow_mut()
+        .projects
+        .values_mut()
+        .for_each(|it| _ = it.documents.remove(CACHE));
+    tab.reload();
+    tab.settle();
+}
+
 #[test]
 fn a_paused_run_goes_on_after_a_reload_with_no_clean_run() {
     let mut tab = paused_halfway();
@@ -59,13 +69,7 @@ fn a_paused_run_goes_on_after_a_reload_with_no_clean_run() {
 fn a_run_of_another_release_starts_over_and_its_verdicts_stay_until_the_new_run_has_as_many() {
     let mut tab = paused_halfway();
     let before = judged(tab.project());
-    tab.store
-        .borrow_mut()
-        .projects
-        .values_mut()
-        .for_each(|it| _ = it.documents.remove(CACHE));
-    tab.reload();
-    tab.settle();
+    reload_without_cache(&mut tab);
     tab.tell(ProjectCommand::Resume);
     tab.step_until(|it| it.judging.progress().surveyed > 0);
     tab.finish(ProjectCommand::Pause);
@@ -146,13 +150,7 @@ fn the_verdicts_of_fewer_families_are_stored_and_compared_with_the_next_build() 
 #[test]
 fn a_run_for_the_matrix_goes_on_after_a_reload_even_if_the_cache_had_nothing() {
     let mut tab = Tab::after_a_run();
-    tab.store
-        .borrow_mut()
-        .projects
-        .values_mut()
-        .for_each(|it| _ = it.documents.remove(CACHE));
-    tab.reload();
-    tab.settle();
+    reload_without_cache(&mut tab);
     tab.tell(ProjectCommand::NeedKillMatrix);
     tab.step_until(|it| it.judging.progress().surveyed > 1);
     assert!(!tab.workflow.would_lose_work());
