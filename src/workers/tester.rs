@@ -2,7 +2,7 @@
 
 #[cfg(target_arch = "wasm32")]
 mod allocator;
-mod function_table;
+mod code_runtime;
 
 use jarlab_engine::testing::Packs;
 use jarlab_web::serving::{seconds, serve};
@@ -10,6 +10,6 @@ use jarlab_worker::Tester;
 use wasm_bindgen::UnwrapThrowExt;
 
 fn main() {
-    function_table::install_compiler().unwrap_throw();
+    code_runtime::install_compiler().unwrap_throw();
     serve(Tester::new(seconds, Packs::default()));
 }

@@ -13,10 +13,10 @@ use jarlab_workflow::{
     Command, Config, Effect, Event, Reply, Request, WorkerId, WorkerKind, WorkerNews, Workflow,
 };
 
-use crate::runtime;
+use crate::{code_runtime, runtime};
 
 /// As much as a main thread usually has.
-const STACK_BYTES: usize = 8 << 20;
+pub const STACK_BYTES: usize = 8 << 20;
 
 pub struct Driver<T = Tester> {
     pub workflow: Workflow,
@@ -33,6 +33,7 @@ fn seconds() -> f64 {
 }
 
 pub fn new_tester() -> Tester {
+    code_runtime::install_compiler();
     Tester::new(seconds, runtime::packs())
 }
 

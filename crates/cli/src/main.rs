@@ -1,5 +1,6 @@
 //! Jarlab without a browser.
 
+mod code_runtime;
 mod driver;
 mod file_times;
 mod inheritance;

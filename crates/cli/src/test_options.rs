@@ -7,11 +7,10 @@ use std::thread;
 use clap::Args;
 use jarlab_engine::choices::Choices;
 use jarlab_engine::testing::{TestSettings, parse_start};
+use jarlab_workflow::workers_for;
+use sysinfo::System;
 
 use crate::inputs::prefer;
-
-/// Each worker may take 512 MB.
-const MOST_JOBS_BY_DEFAULT: usize = 8;
 
 #[derive(Args)]
 pub struct TestOptions {
@@ -62,8 +61,10 @@ pub struct TestOptions {
 impl TestOptions {
     pub fn jobs(&self) -> usize {
         let processors = thread::available_parallelism().map_or(1, NonZero::get);
-        self.jobs
-            .map_or(processors.min(MOST_JOBS_BY_DEFAULT), NonZero::get)
+        (self.jobs).map_or_else(
+            || workers_for(processors, gigabytes_of_memory()),
+            NonZero::get,
+        )
     }
 
     /// A project's choices, with these options in place of its settings.
@@ -98,4 +99,13 @@ impl TestOptions {
             seed: self.seed.unwrap_or(kept.seed),
         }
     }
+}
+
+/// A container may have less than its machine.
+fn gigabytes_of_memory() -> Option<f64> {
+    let mut system = System::new();
+    system.refresh_memory();
+    let limit = system.cgroup_limits().map(|it| it.total_memory);
+    let bytes = limit.unwrap_or(system.total_memory());
+    (bytes > 0).then_some(bytes as f64 / f64::from(1 << 30))
 }

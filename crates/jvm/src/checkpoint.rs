@@ -71,10 +71,10 @@ impl State {
     }
 }
 
-type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
+pub(crate) type Table<K, V> = IndexMap<K, V, FxBuildHasher>;
 
 /// Guest state that is only ever added to.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Journal {
     pub interned: Table<Box<[u16]>, Root>,
     /// The classes that each loader has defined or been asked for.
@@ -86,6 +86,19 @@ pub(crate) struct Journal {
     pub linked: Table<u64, Root>,
     /// The object of each loader but the boot loader, from id 1.
     pub loaders: Vec<Root>,
+}
+
+impl Journal {
+    pub fn lengths(&self) -> [usize; 6] {
+        [
+            self.interned.len(),
+            self.dictionary.len(),
+            self.packages.len(),
+            self.grants.len(),
+            self.linked.len(),
+            self.loaders.len(),
+        ]
+    }
 }
 
 /// Looks a name up in the journal without owning it.
@@ -101,17 +114,21 @@ impl indexmap::Equivalent<(LoaderId, Name)> for Named<'_> {
 /// A moment to which the machine can return, until it returns to an earlier one.
 pub struct Checkpoint {
     /// This allocation's address names the checkpoint in its machine's [`Timeline`].
-    identity: Rc<()>,
+    pub(crate) identity: Rc<()>,
     state: State,
     regions: Vec<(u32, Vec<u8>)>,
     statics_end: u32,
-    journal_lengths: [usize; 6],
-    code: CodeMark,
+    pub(crate) journal_lengths: [usize; 6],
+    pub(crate) code: CodeMark,
 }
 
 impl Checkpoint {
     pub fn steps(&self) -> u64 {
         self.state.clock.steps()
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.regions.iter().map(|it| it.1.len()).sum()
     }
 }
 
@@ -140,32 +157,22 @@ impl Vm {
         if self.baseline.is_none() {
             self.baseline = Some(Baseline::of(self));
         }
+        let identity = self.timeline.extend();
+        self.checkpoint_of(identity)
+    }
+
+    pub(crate) fn checkpoint_of(&self, identity: Rc<()>) -> Checkpoint {
         let statics = memory::STATICS.start..self.classes.statics_end();
         let [roots, objects] = self.state.heap.used();
         let copy = |range: Range<u32>| (range.start, self.arena.bytes(range).to_vec());
-        let Journal {
-            interned,
-            dictionary,
-            packages,
-            grants,
-            linked,
-            loaders,
-        } = &self.journal;
         Checkpoint {
-            identity: self.timeline.extend(),
+            identity,
             state: self.state.clone(),
             statics_end: statics.end,
             regions: [0..statics.end, roots, self.state.off_heap.used(), objects]
                 .map(copy)
                 .into(),
-            journal_lengths: [
-                interned.len(),
-                dictionary.len(),
-                packages.len(),
-                grants.len(),
-                linked.len(),
-                loaders.len(),
-            ],
+            journal_lengths: self.journal.lengths(),
             code: self.code.mark(),
         }
     }
@@ -180,10 +187,28 @@ impl Vm {
     /// # Panics
     /// Unless the machine [can roll back](Vm::can_roll_back_to) to it. Nothing has changed then.
     pub fn roll_back(&mut self, checkpoint: &Checkpoint) {
+        self.take_back_to(checkpoint);
+        self.copy_state_from(checkpoint);
+    }
+
+    /// Takes back what the journal and the code have gained since the checkpoint.
+    pub(crate) fn take_back_to(&mut self, checkpoint: &Checkpoint) {
         let position = self.timeline.position(checkpoint);
         let position = position.expect("the checkpoint lies in this machine's past");
         self.timeline.0.truncate(position + 1);
 
+        let [interned, dictionary, packages, grants, linked, loaders] = checkpoint.journal_lengths;
+        self.journal.interned.truncate(interned);
+        self.journal.dictionary.truncate(dictionary);
+        self.journal.packages.truncate(packages);
+        self.journal.grants.truncate(grants);
+        self.journal.linked.truncate(linked);
+        self.journal.loaders.truncate(loaders);
+        self.code.return_to(checkpoint.code);
+    }
+
+    /// The journal and the code are as they were at the checkpoint.
+    pub(crate) fn copy_state_from(&mut self, checkpoint: &Checkpoint) {
         self.arena.prepare_for(checkpoint.state.heap.is_large());
         for (start, bytes) in &checkpoint.regions {
             let end = start + bytes.len() as u32;
@@ -194,19 +219,10 @@ impl Vm {
         self.state.clone_from(&checkpoint.state);
         self.state.heap.forget_zeroing();
 
-        let [interned, dictionary, packages, grants, linked, loaders] = checkpoint.journal_lengths;
-        self.journal.interned.truncate(interned);
-        self.journal.dictionary.truncate(dictionary);
-        self.journal.packages.truncate(packages);
-        self.journal.grants.truncate(grants);
-        self.journal.linked.truncate(linked);
-        self.journal.loaders.truncate(loaders);
-        self.code.return_to(checkpoint.code);
         if let Some(compiler) = &mut self.compiler {
             compiler.forget_detours();
             compiler.follow_handovers(&self.code);
         }
-
         self.host_reply = None;
         self.counters.drain(|_, _| {});
     }

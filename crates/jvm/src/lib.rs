@@ -26,12 +26,16 @@ mod options;
 mod probes;
 mod run;
 mod runaway;
+mod snapshot;
 mod words;
 
 pub use checkpoint::Checkpoint;
 #[cfg(fuzzing)]
 pub use code::{audit_translation, class_around};
-pub use compiler::{FunctionTable, Tiering, compile_hot_code};
+pub use compiler::{
+    Callback, CodeRuntime, Costs, LINEAR_MEMORY_BYTES, MEMORY_TYPE, TABLE_TYPE, Tiering,
+    compile_hot_code,
+};
 pub use files::{MAX_WRITTEN_BYTES, Reads, answers, path_key};
 pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
@@ -41,6 +45,7 @@ pub use options::{Encapsulation, Options};
 pub use probes::{MethodProbes, ProbeSource, ProbedClass};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
 pub use runaway::Allowance;
+pub use snapshot::Snapshot;
 
 use std::cell::RefCell;
 
@@ -49,6 +54,7 @@ use jarlab_program::StoredFile;
 
 pub struct Vm {
     pub hooks: Hooks,
+    space: memory::AddressSpace,
     arena: memory::OwnedArena,
     state: checkpoint::State,
     journal: checkpoint::Journal,
@@ -75,23 +81,26 @@ impl Vm {
                 .iter()
                 .flat_map(Encapsulation::properties),
         );
-        let compiler = compiler::Compiler::for_this_thread();
+        let space = memory::AddressSpace::reserve().map_err(LibraryError::NoMemory)?;
+        let arena = memory::OwnedArena::new(&space);
+        let compiler = compiler::Compiler::for_this_thread(&space);
         let mut vm = Vm {
             hooks: Hooks::default(),
-            arena: memory::OwnedArena::new(),
+            arena,
             state: checkpoint::State::new(options.seed),
             journal: checkpoint::Journal::default(),
             timeline: checkpoint::Timeline::default(),
             classes: classes::Classes::default(),
-            code: code::Code::new(compiler.as_ref().map(|it| it.first_passes())),
+            code: code::Code::new(&space, compiler.as_ref().map(|it| it.first_passes())),
             compiler,
             baseline: None,
             mounts: files::Mounts::new(options.start_millis),
             reads: RefCell::default(),
             natives: natives::Registry::standard(),
-            counters: probes::Counters::default(),
+            counters: probes::Counters::new(&space),
             host_reply: None,
             options,
+            space,
         };
         vm.supply_pack(CORE_PACK, core_pack)?;
         vm.mounts.make_folders(&vm.options.working_directory);

@@ -28,6 +28,8 @@ const MAX_LZMA_KILOBYTES: u32 = 16 << 10;
 
 #[derive(Debug, thiserror::Error)]
 pub enum LibraryError {
+    #[error("There is no memory for the Java heap: {0}")]
+    NoMemory(std::io::Error),
     #[error("The part \"{0}\" of the Java class library is damaged.")]
     Damaged(String),
     #[error("The Java class library does not fit this virtual machine: {0}")]

@@ -2,20 +2,30 @@
 
 use std::cell::Cell;
 
+use crate::memory::{AddressSpace, Pinned};
+
 const CHUNK: usize = 1024;
 
 /// A table of words, each of which starts as 0.
-#[derive(Default)]
 pub(crate) struct Words {
-    chunks: Vec<Box<[Cell<u32>]>>,
+    space: AddressSpace,
+    chunks: Vec<Pinned<[Cell<u32>; CHUNK]>>,
     count: usize,
 }
 
 impl Words {
+    pub fn new(space: &AddressSpace) -> Words {
+        Words {
+            space: space.clone(),
+            chunks: Vec::new(),
+            count: 0,
+        }
+    }
+
     /// Gives the new word's index.
     pub fn add(&mut self) -> u32 {
         if self.count.is_multiple_of(CHUNK) {
-            self.chunks.push(vec![Cell::new(0); CHUNK].into());
+            (self.chunks).push(self.space.pin([const { Cell::new(0) }; CHUNK]));
         }
         self.count += 1;
         self.count as u32 - 1
@@ -25,10 +35,12 @@ impl Words {
     pub fn at(&self, index: u32) -> &Cell<u32> {
         &self.chunks[index as usize / CHUNK][index as usize % CHUNK]
     }
-}
 
-/// A value's address in the memory of the WebAssembly module that holds this machine.
-#[inline]
-pub(crate) fn address_of<T: ?Sized>(value: &T) -> u32 {
-    std::ptr::from_ref(value).expose_provenance() as u32
+    pub fn iter(&self) -> impl Iterator<Item = &Cell<u32>> {
+        self.chunks.iter().flat_map(|it| it.iter()).take(self.count)
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
 }

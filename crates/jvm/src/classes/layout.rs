@@ -8,7 +8,7 @@ use jarlab_program::bytecode::{ClassDefinition, Type};
 
 use super::{Class, ClassId, Classes, LoaderId, Strength, block};
 use crate::flow::{Flow, out_of_memory};
-use crate::memory::{HEADER_BYTES, STATICS};
+use crate::memory::{HEADER_BYTES, STATICS, Shape};
 use crate::probes::ClassProbes;
 
 /// Classes in whose instances the machine keeps an id or an offset.
@@ -164,6 +164,7 @@ impl Classes {
             definition,
         });
         self.add_methods(&class);
+        self.shapes.push(Shape::of(&class));
         self.table.push(class);
         Ok(id)
     }

@@ -29,7 +29,7 @@ pub(crate) use members::FieldSlot;
 pub(crate) use modules::{Grant, ModuleId, Modules};
 pub(crate) use redefinition::DETOUR_VERSION;
 
-use crate::memory::{Arena, HEADER_BYTES, Plain, Ref, STATICS};
+use crate::memory::{Arena, HEADER_BYTES, Plain, Ref, STATICS, Shape};
 use crate::probes::{ClassProbes, MethodProbes};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -216,6 +216,7 @@ pub(crate) struct Known {
 #[derive(Default)]
 pub(crate) struct Classes {
     table: Vec<Rc<Class>>,
+    shapes: Vec<Shape>,
     /// The class of each method, or the version of it.
     owners: Vec<Rc<Class>>,
     versions: FxHashMap<ClassId, Vec<Rc<Class>>>,
@@ -249,6 +250,17 @@ impl Classes {
     #[inline]
     pub fn of(&self, arena: &Arena, object: Ref) -> &Rc<Class> {
         &self[arena.read(object.0)]
+    }
+
+    /// A forged id gets the shape of `Object`.
+    #[inline(always)]
+    pub fn shape(&self, id: ClassId) -> Shape {
+        *(self.shapes.get(id.0 as usize)).unwrap_or_else(|| &self.shapes[0])
+    }
+
+    #[inline(always)]
+    pub fn shape_of(&self, arena: &Arena, object: Ref) -> Shape {
+        self.shape(arena.read(object.0))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Rc<Class>> {

@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::Op;
 use crate::classes::{ClassId, LoaderId};
+use crate::memory::AddressSpace;
 use crate::words::Words;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -36,7 +37,6 @@ pub(crate) struct RevocableLink {
     pub has_address: bool,
 }
 
-#[derive(Default)]
 pub(crate) struct Assumptions {
     words: Words,
     ids: FxHashMap<Assumption, AssumptionId>,
@@ -50,6 +50,15 @@ impl Assumptions {
     /// No address is as low as these.
     pub const HOLDS: u32 = 1;
     pub const HOLDS_FOR_THIS_THREAD: u32 = 2;
+
+    pub fn new(space: &AddressSpace) -> Assumptions {
+        Assumptions {
+            words: Words::new(space),
+            ids: FxHashMap::default(),
+            changes: Vec::new(),
+            links: FxHashMap::default(),
+        }
+    }
 
     pub fn id(&mut self, assumption: Assumption) -> AssumptionId {
         let new = || AssumptionId(self.words.add());
@@ -69,6 +78,12 @@ impl Assumptions {
 
     pub(super) fn mark(&self) -> usize {
         self.changes.len()
+    }
+
+    /// The assumptions that have changed, with their words as they are now.
+    pub(super) fn changes_since(&self, mark: usize) -> Vec<(AssumptionId, u32)> {
+        let changed = self.changes[mark..].iter();
+        changed.map(|&(it, _)| (it, self.word(it).get())).collect()
     }
 
     pub(super) fn return_to(&mut self, mark: usize) {

@@ -26,7 +26,29 @@ impl Routine {
     }
 }
 
+fn entry_of(op: &mut Op) -> Option<&mut u32> {
+    match op {
+        Op::CallStatic { entry, .. }
+        | Op::CallDirect { entry, .. }
+        | Op::CallVirtual { entry, .. }
+        | Op::CallWithAppendix { entry, .. } => Some(entry),
+        _ => None,
+    }
+}
+
 impl Code {
+    /// Brings an op up to date that was kept outside the code while its callee became redefinable.
+    pub(super) fn calling_counter(&self, mut op: Op) -> Op {
+        if let Some(entry) = entry_of(&mut op)
+            && let Some(routine) = self.routine(*entry)
+            && routine.is_redefinable
+            && *entry == routine.counter() + 1
+        {
+            *entry = routine.counter();
+        }
+        op
+    }
+
     /// Where a call of an entry goes on.
     pub fn in_force(&self, entry: u32) -> u32 {
         match self.ops[entry as usize] {
@@ -47,13 +69,7 @@ impl Code {
         let redirect = |entry: &mut u32| *entry = *moved.get(entry).unwrap_or(entry);
         let patches = self.patches.iter_mut().map(|it| &mut it.1);
         for op in (self.ops.iter_mut().chain(patches)).chain(self.assumptions.linked_ops_mut()) {
-            if let Op::CallStatic { entry, .. }
-            | Op::CallDirect { entry, .. }
-            | Op::CallVirtual { entry, .. }
-            | Op::CallWithAppendix { entry, .. } = op
-            {
-                redirect(entry);
-            }
+            entry_of(op).into_iter().for_each(redirect);
         }
         let cached = self.dispatch.0.iter_mut().map(|it| &mut it.entry);
         let entries = self.entries.iter_mut().chain(self.selected.values_mut());

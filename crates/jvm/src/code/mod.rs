@@ -1,6 +1,7 @@
 //! Translated code. A method is translated at its first call, and each op is linked when it first runs.
 
 mod assumptions;
+mod changes;
 mod detours;
 mod handovers;
 mod op;
@@ -13,6 +14,7 @@ use jarlab_program::bytecode::{Name, flags};
 use rustc_hash::FxHashMap;
 
 pub(crate) use assumptions::{Assumption, AssumptionId, Assumptions, RevocableLink};
+pub(crate) use changes::CodeChanges;
 pub(crate) use detours::Detour;
 pub(crate) use op::*;
 #[cfg(fuzzing)]
@@ -22,6 +24,7 @@ pub(crate) use translate::{Holding, Variable};
 use crate::Vm;
 use crate::classes::{Class, ClassId, Classes, Method, MethodId};
 use crate::flow::{Flow, raise};
+use crate::memory::AddressSpace;
 use translate::{Extras, Translation};
 
 /// The frame beneath an upcall seems to have made a call here. So its return runs [`Op::Retry`].
@@ -169,7 +172,7 @@ pub(crate) struct CodeMark {
 }
 
 impl Code {
-    pub fn new(first_passes: Option<u32>) -> Code {
+    pub fn new(space: &AddressSpace, first_passes: Option<u32>) -> Code {
         let empty = Dispatched {
             class: NO_CLASS,
             method: MethodId(u32::MAX),
@@ -179,7 +182,7 @@ impl Code {
             ops: vec![Op::Nop, Op::Retry, Op::Nop, Op::EndThread],
             dispatch: Box::new(DispatchCache([empty; DISPATCH_CACHE_SIZE])),
             largest_frame: 0,
-            assumptions: Assumptions::default(),
+            assumptions: Assumptions::new(space),
             first_passes,
             selected: FxHashMap::default(),
             routines: Vec::new(),

@@ -7,8 +7,6 @@ use super::MAX_FRAME;
 use crate::code::FRAME_SLACK;
 use crate::flow::Trap;
 
-pub(super) type Function = extern "C" fn(i32, u32, u32, u32, u32) -> i64;
-
 pub(super) const PASSED_REGISTERS: u16 = 3;
 pub(super) const EXITED: i32 = i32::MIN;
 
@@ -52,8 +50,6 @@ pub(super) struct Context {
     pub top: u32,
     pub limit: u32,
     pub thread: u32,
-    pub hook_flags: u32,
-    pub heeded_flags: u32,
     /// What was left at the exit.
     pub fuel: i32,
     /// The image of the function whose callee would not start. 0 if there is none.
@@ -63,8 +59,8 @@ pub(super) struct Context {
     /// The arguments that are not passed, by register, and a result of 64 bits. A native has all its arguments and its
     /// result here.
     pub slots: [u32; MAX_FRAME as usize + FRAME_SLACK],
-    pub images: Box<[u32]>,
-    pub answers: Box<[Answer]>,
+    pub images: [u32; IMAGE_STACK_BYTES as usize / 4],
+    pub answers: [Answer; ANSWERS as usize],
 }
 
 impl Default for Context {
@@ -73,14 +69,12 @@ impl Default for Context {
             top: 0,
             limit: 0,
             thread: 0,
-            hook_flags: 0,
-            heeded_flags: 0,
             fuel: 0,
             declined_at: 0,
             trap: None,
             slots: [0; _],
-            images: vec![0; IMAGE_STACK_BYTES as usize / 4].into(),
-            answers: vec![Answer::default(); ANSWERS as usize].into(),
+            images: [0; _],
+            answers: [Answer::default(); _],
         }
     }
 }

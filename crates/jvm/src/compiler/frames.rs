@@ -8,7 +8,6 @@ use crate::Vm;
 use crate::code::{Code, FRAME_SLACK};
 use crate::flow::Flow;
 use crate::run::{MAX_REGISTERS, Thread};
-use crate::words::address_of;
 
 impl Vm {
     /// The thread stands at the place's op, and has paid the step that led there.
@@ -30,8 +29,7 @@ impl Vm {
         for register in rest {
             context.slots[register] = frame[register];
         }
-        let (flags, heeded) = self.hooks.flags(compiler.hooks);
-        (context.hook_flags, context.heeded_flags) = (address_of(flags), heeded.into());
+        self.hooks.publish(&compiler.hook_flags);
         (context.top, context.limit) = (heap.top, heap.limit);
         (context.thread, context.declined_at) = (thread.object.0, 0);
 
@@ -40,7 +38,7 @@ impl Vm {
         let room = IMAGE_STACK_BYTES
             .min(frames_left * BYTES_PER_FRAME)
             .min(MAX_REGISTERS.saturating_sub(thread.base) * 4);
-        let image = address_of(&*context.images) + room;
+        let image = self.space.address_of(&context.images) + room;
         let function = compiler.functions.at(place).get();
         // SAFETY: a place's word is `declining`, or the slot of a unit that the compiler still holds (`Compiler::publish`).
         // `room` is at most the size of the images, and the context has just been filled in.
@@ -90,7 +88,7 @@ impl Compiler {
         code: &Code,
     ) -> Option<(u32, Exit)> {
         let context = &self.context;
-        let has_declined = |room| context.declined_at == address_of(&*context.images) + room;
+        let has_declined = |room| context.declined_at == self.address_of(&context.images) + room;
         if has_declined(room) {
             return None;
         }

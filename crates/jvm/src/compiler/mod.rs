@@ -11,22 +11,24 @@ mod frames;
 mod handovers;
 mod layout;
 mod module;
+mod runtime;
 mod services;
-mod table;
 mod tiering;
 
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub use table::{FunctionTable, compile_hot_code};
+pub use module::{MEMORY_TYPE, TABLE_TYPE};
+pub use runtime::{Callback, CodeRuntime, Costs, LINEAR_MEMORY_BYTES, compile_hot_code};
 pub use tiering::Tiering;
 
 use crate::classes::ClassId;
 use crate::code::Reg;
-use crate::words::{Words, address_of};
+use crate::memory::{AddressSpace, Pinned};
+use crate::words::Words;
 use context::Context;
-use table::{Host, Slot};
+use runtime::{Host, Slot};
 
 /// Routines with more registers or ops stay with the interpreter.
 const MAX_FRAME: u16 = 256;
@@ -34,7 +36,7 @@ const MAX_OPS: usize = 12_000;
 
 pub(crate) struct Compiler {
     host: Rc<Host>,
-    context: Box<Context>,
+    context: Pinned<Context>,
     /// The first stands for code that is never compiled.
     entry_points: Vec<EntryPoint>,
     place_ids: FxHashMap<u32, u32>,
@@ -52,8 +54,8 @@ pub(crate) struct Compiler {
     receivers: FxHashMap<u32, Vec<ClassId>>,
     /// Each routine's live variables at each op, by the routine's start.
     maps: FxHashMap<u32, Rc<[Box<[Reg]>]>>,
-    /// Compiled code reads the flags of no more hooks.
-    hooks: usize,
+    /// A byte for each hook that compiled code checks, which is 0 while the hook is idle.
+    hook_flags: Words,
     /// The size of the functions in use.
     code_bytes: usize,
 }
@@ -132,20 +134,20 @@ impl EntryPoint {
 }
 
 impl Compiler {
-    pub fn for_this_thread() -> Option<Box<Compiler>> {
+    pub fn for_this_thread(space: &AddressSpace) -> Option<Box<Compiler>> {
         let mut compiler = Compiler {
-            host: Host::of_this_thread()?,
-            context: Box::default(),
+            host: Host::of_this_thread(space)?,
+            context: space.pin(Context::default()),
             entry_points: Vec::new(),
             place_ids: FxHashMap::default(),
-            functions: Words::default(),
+            functions: Words::new(space),
             waiting: Vec::new(),
             successors: FxHashMap::default(),
             detoured: Vec::new(),
             is_usable: true,
             receivers: FxHashMap::default(),
             maps: FxHashMap::default(),
-            hooks: 0,
+            hook_flags: Words::new(space),
             code_bytes: 0,
         };
         compiler.place_at(0);
@@ -159,7 +161,7 @@ impl Compiler {
                 ..EntryPoint::default()
             });
             let place = self.functions.add();
-            self.functions.at(place).set(services::declining());
+            self.functions.at(place).set(self.host.callbacks.declining);
             place
         })
     }
@@ -167,7 +169,12 @@ impl Compiler {
     /// The address of the word that names the function for an entry.
     fn word_for(&mut self, entry: u32) -> u32 {
         let place = self.place_at(entry);
-        address_of(self.functions.at(place))
+        self.address_of(self.functions.at(place))
+    }
+
+    #[inline]
+    fn address_of<T: ?Sized>(&self, value: &T) -> u32 {
+        self.host.space.address_of(value)
     }
 
     /// Tells callers of a change of the entry point's units.
@@ -181,7 +188,7 @@ impl Compiler {
     fn publish_one(&self, place: u32) {
         let in_force = self.successors.get(&place).unwrap_or(&place);
         let unit = self.entry_points[*in_force as usize].unit();
-        let function = unit.map_or(services::declining(), |it| it.slot.index);
+        let function = unit.map_or(self.host.callbacks.declining, |it| it.slot.index);
         self.functions.at(place).set(function);
     }
 }

@@ -8,9 +8,25 @@ use wasm_encoder::{
     TypeSection, ValType,
 };
 
-use super::context::{ANSWER_SPREAD, ANSWERS, Answer, Context};
+use super::Compiler;
+use super::context::{ANSWER_SPREAD, ANSWERS, Answer};
 use super::services::Service;
-use crate::words::address_of;
+
+/// The types of what every module imports.
+pub const MEMORY_TYPE: MemoryType = MemoryType {
+    minimum: 0,
+    maximum: None,
+    memory64: false,
+    shared: false,
+    page_size_log2: None,
+};
+pub const TABLE_TYPE: TableType = TableType {
+    element_type: RefType::FUNCREF,
+    table64: false,
+    minimum: 0,
+    maximum: None,
+    shared: false,
+};
 
 /// The module's types, in their order.
 #[derive(Clone, Copy)]
@@ -44,7 +60,7 @@ pub(super) fn at(offset: u32) -> MemArg {
 }
 
 /// Each body comes with its slot.
-pub(super) fn assemble(context: &Context, bodies: &[(u32, Body)]) -> Vec<u8> {
+pub(super) fn assemble(compiler: &Compiler, bodies: &[(u32, Body)]) -> Vec<u8> {
     use ValType::{F64, I32, I64};
     let mut types = TypeSection::new();
     types.ty().function([I32; 5], [I64]);
@@ -53,27 +69,13 @@ pub(super) fn assemble(context: &Context, bodies: &[(u32, Body)]) -> Vec<u8> {
     types.ty().function([F64; 2], [F64]);
 
     let mut imports = ImportSection::new();
-    let memory = MemoryType {
-        minimum: 0,
-        maximum: None,
-        memory64: false,
-        shared: false,
-        page_size_log2: None,
-    };
-    let table = TableType {
-        element_type: RefType::FUNCREF,
-        table64: false,
-        minimum: 0,
-        maximum: None,
-        shared: false,
-    };
-    imports.import("jvm", "memory", memory);
-    imports.import("jvm", "table", table);
+    imports.import("jvm", "memory", MEMORY_TYPE);
+    imports.import("jvm", "table", TABLE_TYPE);
 
     let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
     let (mut elements, mut hints) = (ElementSection::new(), BranchHints::new());
     functions.function(Signature::Service as u32);
-    code.function(&ask(address_of(&*context.answers)));
+    code.function(&ask(compiler));
     for (position, (slot, body)) in bodies.iter().enumerate() {
         let index = index_of(position);
         functions.function(Signature::Function as u32);
@@ -93,7 +95,8 @@ pub(super) fn assemble(context: &Context, bodies: &[(u32, Body)]) -> Vec<u8> {
     module.finish()
 }
 
-fn ask(answers: u32) -> Function {
+fn ask(compiler: &Compiler) -> Function {
+    let answers = compiler.address_of(&compiler.context.answers);
     let [class, question, answer] = [0, 1, 2];
     let field = |offset: usize| at(answers + offset as u32);
     let mut function = Function::new([(1, ValType::I32)]);
@@ -109,7 +112,7 @@ fn ask(answers: u32) -> Function {
     code.local_get(question).i32_xor().i32_or();
     code.if_(BlockType::Empty);
     code.local_get(class).local_get(question);
-    code.i32_const(Service::Answer.index() as i32);
+    code.i32_const(compiler.host.callbacks.service(Service::Answer) as i32);
     code.call_indirect(0, Signature::Service as u32).return_();
     code.end().local_get(answer);
     code.i32_load(field(offset_of!(Answer, value))).end();

@@ -1,6 +1,7 @@
 //! What is compiled, and when. No guest can tell, so none of this is part of a checkpoint.
 
 use super::emit::{Emitted, emit};
+use super::runtime::Host;
 use super::{CompilationStage, Compiler, Exit, Reason, Unit, module};
 use crate::Vm;
 use crate::classes::ClassId;
@@ -15,8 +16,8 @@ const CURIOSITY: u8 = 8;
 const MAX_WAITING: usize = 48;
 /// The most bytes of WebAssembly. The browser's machine code is a few times as large.
 const MAX_CODE_BYTES: usize = 8 << 20;
-/// The interpreter runs a method of no more ops sooner than it could hand it over.
-const TINY_OPS: usize = 6;
+/// An exit at a surprise costs about as much as this many passes.
+const PASSES_PER_SURPRISE: u32 = 33;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Tiering {
@@ -26,41 +27,41 @@ pub enum Tiering {
     Eager,
 }
 
-impl Tiering {
-    fn count(self, measured: u32) -> u32 {
-        if self == Tiering::Adaptive {
-            measured
-        } else {
-            0
+impl Host {
+    fn count(&self, measured: u32) -> u32 {
+        match self.tiering {
+            Tiering::Adaptive => measured,
+            Tiering::Eager => 0,
         }
     }
 
     /// The passes until an entry point waits for the compiler, and again until it is compiled.
-    fn passes(self) -> u32 {
-        self.count(2_500)
+    fn passes(&self) -> u32 {
+        self.count(self.costs.passes / 2)
     }
 
     /// The surprises until a function is compiled again. The number doubles each time, since some surprises never end.
-    fn surprises(self, versions: u32) -> u32 {
-        self.count(150).max(1) << versions.min(20) >> 1
+    fn surprises(&self, versions: u32) -> u32 {
+        let first = self.count(self.costs.passes / PASSES_PER_SURPRISE).max(1);
+        first.saturating_mul(1 << versions.min(20)) >> 1
     }
 
     /// JUnit's start alone would use up the limit if everything were compiled.
-    fn code_bytes(self) -> usize {
-        match self {
+    fn code_bytes(&self) -> usize {
+        match self.tiering {
             Tiering::Adaptive => MAX_CODE_BYTES,
             Tiering::Eager => usize::MAX,
         }
     }
 
-    fn exits_to_detours(self) -> u32 {
-        self.count(3_000)
+    fn exits_to_detours(&self) -> u32 {
+        self.count(self.costs.passes / 5 * 3)
     }
 }
 
 impl Compiler {
     pub fn first_passes(&self) -> u32 {
-        self.host.tiering.passes()
+        self.host.passes()
     }
 
     /// Forgets the receivers of an op whose place another has taken.
@@ -106,6 +107,7 @@ impl Vm {
 
     /// Compiled code knows of a detour only by its hook's flag, which the host can clear while the detour stays.
     pub(crate) fn check_detours(&mut self) {
+        self.hooks.unpublish();
         if let Some(compiler) = &mut self.compiler {
             let is_flagged = |op| matches!(op, Op::Hook { hook, .. } if self.hooks.diverts(hook));
             compiler.is_usable = self.code.detours().all(|it| is_flagged(it.replaced));
@@ -158,7 +160,7 @@ impl Vm {
             place: 0,
         };
         if let Some(compiler) = self.compiler.as_deref_mut() {
-            let tiering = compiler.host.tiering;
+            let host = compiler.host.clone();
             heat.place = compiler.place_at(start);
             let stage = &mut compiler.entry_points[heat.place as usize].stage;
             let was_waiting = *stage == CompilationStage::Waiting;
@@ -166,13 +168,17 @@ impl Vm {
                 *stage = CompilationStage::Waiting;
                 compiler.waiting.push(heat.place);
             }
-            if was_waiting || tiering == Tiering::Eager || compiler.waiting.len() >= MAX_WAITING {
+            if was_waiting
+                || host.tiering == Tiering::Eager
+                || compiler.waiting.len() >= MAX_WAITING
+            {
                 self.compile_waiting();
             }
             let ops = self.code.routine(start).map(|it| it.shape.origins.len());
-            let is_tiny = counter == start && ops <= Some(tiering.count(TINY_OPS as u32) as usize);
+            let is_tiny =
+                counter == start && ops <= Some(host.count(host.costs.entry_ops) as usize);
             match self.compiler_mut().entry_points[heat.place as usize].stage {
-                CompilationStage::Waiting => heat.passes_left = tiering.passes(),
+                CompilationStage::Waiting => heat.passes_left = host.passes(),
                 CompilationStage::Compiled if !is_tiny => heat.passes_left = 0,
                 _ => {}
             }
@@ -187,10 +193,7 @@ impl Vm {
     pub(super) fn learn_from(&mut self, id: u32, exit: Exit) {
         let op = self.code.ops[exit.pc as usize];
         let compiler = self.compiler_mut();
-        let (place, tiering) = (
-            &mut compiler.entry_points[id as usize],
-            compiler.host.tiering,
-        );
+        let (place, host) = (&mut compiler.entry_points[id as usize], &compiler.host);
         match (exit.reason, op) {
             (Reason::Ordinary, _) | (Reason::Hook, Op::Hook { .. }) => {}
             // As it should be, once after each rollback.
@@ -201,14 +204,14 @@ impl Vm {
                     compiler.detoured.push(id);
                 }
                 place.exits_to_detours += 1;
-                if place.exits_to_detours > tiering.exits_to_detours() {
+                if place.exits_to_detours > host.exits_to_detours() {
                     place.exits_to_detours = 1;
                     self.compile(&[id], true);
                 }
             }
             (Reason::Surprise | Reason::Assumption, _) => {
                 place.surprises += 1;
-                if place.surprises > tiering.surprises(place.versions.iter().sum()) {
+                if place.surprises > host.surprises(place.versions.iter().sum()) {
                     if place.with_detours.is_some() {
                         return self.compile(&[id], true);
                     }
@@ -262,7 +265,7 @@ impl Vm {
                 place.stage = CompilationStage::Refused;
             }
             let index = module::index_of(functions.len());
-            if compiler.code_bytes < compiler.host.tiering.code_bytes()
+            if compiler.code_bytes < compiler.host.code_bytes()
                 && let Some(Emitted { body, plan }) =
                     emit(self, &mut compiler, id, index, with_detours)
                 && let Some(slot) = compiler.host.take_slot()
@@ -271,7 +274,9 @@ impl Vm {
                 units.push((id, Unit { slot, plan }));
             }
         }
-        let load = || (compiler.host.table).load(&module::assemble(&compiler.context, &functions));
+        let slots = Vec::from_iter(functions.iter().map(|it| it.0));
+        let load =
+            || (compiler.host.runtime).load(&module::assemble(&compiler, &functions), &slots);
         if !functions.is_empty() && load() {
             for (id, unit) in units {
                 let place = &mut compiler.entry_points[id as usize];

@@ -3,6 +3,7 @@
 //! [`MethodProbes::hooks`](crate::MethodProbes::hooks) numbers them. A hook costs no step, and a guest
 //! cannot tell that one is watched.
 
+mod effects;
 mod inspection;
 mod values;
 mod watching;
@@ -20,6 +21,7 @@ use crate::Vm;
 use crate::classes::FieldSlot;
 use crate::code::Reg;
 use crate::flow::Flow;
+use crate::words::Words;
 
 const WATCHED: u8 = 1;
 const DIVERTED: u8 = 2;
@@ -43,6 +45,9 @@ pub struct OperandTest {
 #[derive(Clone)]
 pub enum Condition {
     Reached,
+    /// The instruction is a call, which writes, throws or does more than a little work. Such a watch trips once that
+    /// has happened, and does not stop the guest.
+    HasEffect,
     Operands(Rc<OperandTest>),
     /// The other field holds another value: references by identity, floats by bits.
     ReadDiffers(Rc<FieldPair>),
@@ -57,6 +62,16 @@ pub struct Trip {
     /// What the used field and the other held, or else the two operands.
     pub held: Option<[Value; 2]>,
     pub written: Option<Value>,
+}
+
+impl Trip {
+    fn bare(key: u32) -> Trip {
+        Trip {
+            key,
+            held: None,
+            written: None,
+        }
+    }
 }
 
 struct Watch {
@@ -84,11 +99,14 @@ pub struct Hooks {
     /// The watches on each hook.
     watches: Vec<Vec<Watch>>,
     trips: Vec<Trip>,
+    followed: Vec<effects::FollowedCall>,
     diversion: Option<MethodSubstitutes>,
     /// The replacement files, by the serial number of the file that each stands in for.
     replaced: FxHashMap<u64, StoredFile>,
     /// While the machine runs ahead on its own.
-    pub(crate) ignores_watches: bool,
+    ignores_watches: bool,
+    /// Whether compiled code has the flags as they are now.
+    is_published: bool,
 }
 
 impl Hooks {
@@ -145,6 +163,7 @@ impl Hooks {
 
     /// Only a rollback takes back the diversions that have run.
     pub fn undivert(&mut self) {
+        self.is_published = false;
         for (hook, _) in self
             .diversion
             .take()
@@ -157,6 +176,7 @@ impl Hooks {
 
     fn flags_of(&mut self, hook: u32) -> &mut u8 {
         let index = hook as usize;
+        self.is_published = false;
         self.flags.resize(self.flags.len().max(index + 1), 0);
         &mut self.flags[index]
     }
@@ -177,13 +197,26 @@ impl Hooks {
             .is_none_or(|flags| flags & self.heeded() == 0)
     }
 
-    /// A byte for each of at least `count` hooks, and the bits of it that say that the hook is not idle.
+    pub(crate) fn ignore_watches(&mut self, ignores: bool) {
+        (self.ignores_watches, self.is_published) = (ignores, false);
+    }
+
+    /// For when the table that [`Hooks::publish`] fills may have others' flags, or more room.
+    pub(crate) fn unpublish(&mut self) {
+        self.is_published = false;
+    }
+
+    /// Gives compiled code a byte for each hook, which is 0 if the hook is idle.
     #[inline]
-    pub(crate) fn flags(&mut self, count: usize) -> (&[u8], u8) {
-        if self.flags.len() < count {
-            self.flags.resize(count, 0);
+    pub(crate) fn publish(&mut self, table: &Words) {
+        if std::mem::replace(&mut self.is_published, true) {
+            return;
         }
-        (&self.flags, self.heeded())
+        self.flags.resize(self.flags.len().max(4 * table.len()), 0);
+        let heeded = u32::from_le_bytes([self.heeded(); 4]);
+        for (word, &flags) in table.iter().zip(self.flags.as_chunks().0) {
+            word.set(u32::from_le_bytes(flags) & heeded);
+        }
     }
 
     pub(crate) fn diverts(&self, hook: u32) -> bool {

@@ -30,6 +30,12 @@ impl Vm {
         if self.hooks.trips.len() > trips {
             return Err(Trap::Stop(Stop::Tripped));
         }
+        for index in 0..self.hooks.watches[hook as usize].len() {
+            let watch = &self.hooks.watches[hook as usize][index];
+            if matches!(watch.condition, Condition::HasEffect) {
+                self.follow_call(hook, watch.key);
+            }
+        }
         self.state.threads.running.pc += 1;
         Ok(())
     }
@@ -67,14 +73,11 @@ impl Vm {
     }
 
     fn trip_of(&self, watch: &Watch, top: Reg, under: Reg) -> Option<Trip> {
-        let bare = Trip {
-            key: watch.key,
-            held: None,
-            written: None,
-        };
+        let bare = Trip::bare(watch.key);
         let (pair, receiver, is_write) = match &watch.condition {
             _ if watch.patience == 0 => return Some(bare),
             Condition::Reached => return Some(bare),
+            Condition::HasEffect => return None,
             Condition::Operands(test) => {
                 let held = [
                     self.operand(under, test.types[0]),

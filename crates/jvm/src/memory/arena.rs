@@ -167,6 +167,13 @@ impl Arena {
         self.bytes_mut(start..start.saturating_add(length))
     }
 
+    /// `None` if the spans overlap, or one leaves the arena.
+    #[inline]
+    pub fn two_spans_mut(&mut self, starts: [u32; 2], length: u32) -> Option<[&mut [u8]; 2]> {
+        let spans = starts.map(|it| it as usize..it.saturating_add(length) as usize);
+        self.0.get_disjoint_mut(spans).ok()
+    }
+
     /// Writes as much as fits in the arena.
     pub fn write_bytes(&mut self, start: u32, bytes: &[u8]) {
         let room = self.span_mut(start, bytes.len() as u32);

@@ -1,12 +1,16 @@
 //! A precise, sliding mark-compact collector, after Kermany and Petrank's Compressor.
 //!
-//! A collection costs time for what is alive, and needs no second half of the heap. Objects keep their order.
+//! A collection costs time for what is alive, and needs no second half of the heap. Objects keep their order, so those
+//! that have survived a collection, the old ones, lie first. Most collections leave them where they are, dead or alive.
+
+use std::rc::Rc;
 
 use super::loaders::Loaders;
 use super::marks::Marks;
-use super::{ARRAY_DATA, ARRAY_LENGTH, Arena, Field, HEADER_BYTES, Ref, array_bytes};
+use super::old_slots::OldSlots;
+use super::{Arena, Field, HEADER_BYTES, Ref};
 use crate::Vm;
-use crate::classes::{Class, Classes, Strength};
+use crate::classes::{Classes, LoaderId, Strength};
 use crate::run::Wait;
 
 const NEXT_PENDING: Field<Ref> = Field::new("java/lang/ref/Reference", "discovered");
@@ -14,9 +18,21 @@ const NEXT_PENDING: Field<Ref> = Field::new("java/lang/ref/Reference", "discover
 const LARGE_BYTES: u32 = 64 * 1024;
 const BYTES_PER_MARK_BYTE: u32 = 64;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Extent {
+    Young,
+    Whole,
+    WholeAndSoft,
+}
+
 impl Vm {
     pub fn collect_garbage(&mut self) {
-        self.collect(false);
+        self.collect(Extent::Whole);
+    }
+
+    /// Frees most of the garbage, in a fraction of the time that all of it takes.
+    pub fn collect_young_garbage(&mut self) {
+        self.collect(self.state.heap.next_extent());
     }
 
     /// The heap's size, garbage included.
@@ -29,46 +45,65 @@ impl Vm {
         let [_, heap] = self.state.heap.used();
         let within = move |address| (address < heap.end).then_some(Ref(address));
         std::iter::successors(within(heap.start), move |&object| {
-            let class = self.classes.of(&self.arena, object);
-            within(
-                object.0 + size_of_object(&self.arena, class, object, heap.end).max(HEADER_BYTES),
-            )
+            let shape = self.classes.shape_of(&self.arena, object);
+            within(object.0 + (shape.size_of(&self.arena, object, heap.end)).max(HEADER_BYTES))
         })
     }
 
-    pub(crate) fn collect(&mut self, clear_soft_references: bool) {
+    pub(super) fn collect(&mut self, extent: Extent) {
         let before = self.read_heap();
-        let [_, objects] = self.state.heap.used();
-        let mut marks = Marks::new(objects);
+        let mut marks = Marks::new(self.state.heap.objects_in(extent));
         let mut roots = Vec::new();
         self.visit_threads(&mut |root| {
             roots.push(root);
             root
         });
-        let (mut loaders, mut references) = (Loaders::of(self), Vec::new());
-        loop {
-            roots.extend(loaders.newly_rooted(self, &marks));
-            if roots.is_empty() {
-                break;
-            }
-            references.extend(self.mark(
-                &mut marks,
-                &mut roots,
-                &mut loaders,
-                clear_soft_references,
-            ));
-        }
-        self.clear_references(&marks, references);
-
-        let top = marks.finish();
+        let top = match extent {
+            Extent::Young => self.trace_young(&mut marks, roots),
+            _ => self.trace_whole(&mut marks, roots, extent == Extent::WholeAndSoft),
+        };
         self.visit_threads(&mut |root| marks.forward(root));
         self.state.threads.requeue_waiters();
-        loaders.update_slots(&mut self.arena, &marks);
-        let work = compact(&mut self.arena, &self.classes, &marks);
-        self.state.heap.restart_at(top);
+        let old_slots = Rc::make_mut(&mut self.state.heap.old_slots);
+        old_slots.extend_to(top);
+        let work = compact(&mut self.arena, &self.classes, &marks, old_slots);
+        self.state.heap.restart_at(top, extent);
         // Otherwise a loop around `System.gc()` would take hours to meet its budget.
         self.state.clock.charge_bytes(work.into());
         self.count_collection(before);
+    }
+
+    /// Marks the young objects that live, and forwards the references to them from outside. Gives the heap's next top.
+    fn trace_young(&mut self, marks: &mut Marks, mut roots: Vec<Ref>) -> u32 {
+        let mut slots = (self.state.heap.old_slots).leading_into(&self.arena, &marks.heap);
+        let of_loaders = self.slots_of_loaders().map(|it| it.0);
+        slots.extend(of_loaders.filter(|&it| marks.heap.contains(&self.arena.read(it))));
+        roots.extend(slots.iter().map(|&it| self.arena.read::<Ref>(it)));
+        let references = self.mark(marks, &mut roots, |_| {}, false);
+        self.clear_references(marks, references);
+        let top = marks.finish();
+        for slot in slots {
+            let moved = marks.forward(self.arena.read(slot));
+            self.arena.write(slot, moved);
+        }
+        top
+    }
+
+    /// Likewise for all objects, and so it also unloads classes.
+    fn trace_whole(&mut self, marks: &mut Marks, mut roots: Vec<Ref>, clear_soft: bool) -> u32 {
+        self.state.heap.old_slots = Rc::default();
+        let (mut loaders, mut references) = (Loaders::of(self), Vec::new());
+        loop {
+            roots.extend(loaders.newly_rooted(self, marks));
+            if roots.is_empty() {
+                break;
+            }
+            references.extend(self.mark(marks, &mut roots, |it| loaders.keep(it), clear_soft));
+        }
+        self.clear_references(marks, references);
+        let top = marks.finish();
+        loaders.update_slots(&mut self.arena, marks);
+        top
     }
 
     /// Gives the reachable references whose referents were not followed.
@@ -76,7 +111,7 @@ impl Vm {
         &self,
         marks: &mut Marks,
         pending: &mut Vec<Ref>,
-        loaders: &mut Loaders,
+        mut keep: impl FnMut(LoaderId),
         clear_soft: bool,
     ) -> Vec<Ref> {
         let (arena, referent) = (&*self.arena, self.classes.known.referent);
@@ -85,17 +120,17 @@ impl Vm {
             if !marks.is_unmarked(object) {
                 continue;
             }
-            let class = self.classes.of(arena, object);
-            let bytes = size_of_object(arena, class, object, marks.heap.end);
+            let shape = self.classes.shape_of(arena, object);
+            let bytes = shape.size_of(arena, object, marks.heap.end);
             marks.mark(object, bytes);
-            loaders.keep(class.loader);
-            for_each_slot(class, object, bytes, |slot| {
-                let held = arena.read(slot);
+            keep(shape.loader);
+            shape.for_each_slot(&self.classes, bytes, |offset| {
+                let held = arena.read(object.at(offset));
                 if marks.is_unmarked(held) {
                     pending.push(held);
                 }
             });
-            match class.strength {
+            match shape.strength {
                 Strength::Strong => {}
                 Strength::Soft if !clear_soft => pending.push(arena.read(object.at(referent))),
                 Strength::Soft | Strength::Weak => references.push(object),
@@ -129,54 +164,34 @@ impl Vm {
     }
 }
 
-/// Returns the work done, in bytes.
-fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks) -> u32 {
-    let (mut next, mut work) = (marks.heap.start, 0);
-    while let Some(object) = marks.next_marked(next) {
-        let class = classes.of(arena, object);
-        let bytes = size_of_object(arena, class, object, marks.heap.end);
-        let mut forward = |slot| arena.write(slot, marks.forward(arena.read(slot)));
-        for_each_slot(class, object, bytes, &mut forward);
-        if class.strength != Strength::Strong {
-            forward(object.at(classes.known.referent));
+/// Moves the marked objects, and notes their slots. Returns the work done, in bytes.
+fn compact(arena: &mut Arena, classes: &Classes, marks: &Marks, slots: &mut OldSlots) -> u32 {
+    let mut work = 0;
+    // Neighbours move together.
+    for run in marks.runs() {
+        let place = marks.forward(Ref(run.start)).0;
+        let (distance, mut object) = (run.start - place, Ref(run.start));
+        while object.0 < run.end {
+            let shape = classes.shape_of(arena, object);
+            let bytes = shape.size_of(arena, object, run.end).max(HEADER_BYTES);
+            let mut forward = |offset| {
+                let slot = object.at(offset);
+                arena.write(slot, marks.forward(arena.read(slot)));
+                slots.add(slot - distance);
+            };
+            shape.for_each_slot(classes, bytes, &mut forward);
+            if shape.strength != Strength::Strong {
+                forward(classes.known.referent);
+            }
+            work += match distance == 0 && bytes >= LARGE_BYTES && !shape.holds_references {
+                true => bytes / BYTES_PER_MARK_BYTE,
+                false => bytes,
+            };
+            object.0 += bytes;
         }
-        let place = marks.forward(object);
-        if place != object {
-            arena.copy(object.0, place.0, bytes);
+        if distance != 0 {
+            arena.copy(run.start, place, run.end - run.start);
         }
-        let is_only_marked = place == object && bytes >= LARGE_BYTES && !class.holds_references;
-        work += if is_only_marked {
-            bytes / BYTES_PER_MARK_BYTE
-        } else {
-            bytes
-        };
-        next = object.0 + bytes;
     }
     work
-}
-
-/// The size never reaches past the heap's end, whatever unverified code has done to the header.
-#[inline]
-pub(super) fn size_of_object(arena: &Arena, class: &Class, object: Ref, heap_end: u32) -> u32 {
-    let bytes = match class.element_bytes {
-        0 => class.instance_bytes.into(),
-        element => array_bytes(element, arena.read(object.at(ARRAY_LENGTH))),
-    };
-    bytes.min((heap_end - (object.0 & !7)).into()) as u32
-}
-
-/// The addresses of an object's strong references.
-#[inline]
-pub(super) fn for_each_slot(class: &Class, object: Ref, bytes: u32, visit: impl FnMut(u32)) {
-    if class.holds_references {
-        (object.at(ARRAY_DATA)..object.at(bytes))
-            .step_by(4)
-            .for_each(visit);
-    } else {
-        class
-            .references
-            .iter()
-            .map(|&offset| object.at(offset))
-            .for_each(visit);
-    }
 }

@@ -5,18 +5,17 @@
 //! take and the identity hashes, and caches that refill unseen: a string's hash, reflection data, and the built-in loaders' tables.
 
 use std::hash::{Hash, Hasher};
+use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-use xxhash_rust::xxh64::Xxh64;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64};
 
-use super::collector::{for_each_slot, size_of_object};
-use super::{CONTENDED, Field, LOCKED, MARK, Plain, Ref, STATICS};
+use super::{Arena, CONTENDED, Field, HEADER_BYTES, LOCKED, MARK, Plain, Ref, STATICS};
 use crate::Vm;
-use crate::classes::{ClassId, block};
+use crate::classes::{ClassId, Strength, block};
 use crate::code::Holding;
 
 const CLASS_VALUES: Field<Ref> = Field::new("java/lang/Class", "classValueMap");
-const CLASS_LOADER: Field<Ref> = Field::new("java/lang/Class", "classLoader");
+const CLASS_LOADER: (&str, &str) = ("java/lang/Class", "classLoader");
 const HASH_IS_ZERO: (&str, &str) = ("java/lang/String", "hashIsZero");
 const BUILT_IN_LOADER: &str = "jdk/internal/loader/BuiltinClassLoader";
 
@@ -24,47 +23,67 @@ const BUILT_IN_LOADER: &str = "jdk/internal/loader/BuiltinClassLoader";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint(u64);
 
-#[derive(Default)]
+/// While a walk lasts, an object that it has met has its number in place of its class, with this bit.
+const NUMBERED: u32 = 1 << 31;
+const BUFFER_BYTES: usize = 32 * 1024;
+
 struct Walk {
-    numbers: FxHashMap<Ref, u32>,
-    objects: Vec<Ref>,
-    hasher: Xxh64,
+    heap: Range<u32>,
+    /// By number, from 1: the objects, each with what its first word held.
+    objects: Vec<(Ref, ClassId)>,
+    hasher: Xxh3Default,
 }
 
 impl Walk {
-    /// 0 for null.
-    fn number(&mut self, object: Ref) -> u32 {
-        if object.is_null() {
-            return 0;
+    /// Null, and whatever else lies outside the heap, stands for itself.
+    #[inline(always)]
+    fn number(&mut self, arena: &mut Arena, object: Ref) -> u32 {
+        if !self.heap.contains(&object.0) {
+            return object.0;
         }
-        *self.numbers.entry(object).or_insert_with(|| {
-            self.objects.push(object);
-            self.objects.len() as u32
-        })
+        let first: u32 = arena.read(object.0);
+        if first & NUMBERED != 0 {
+            return first;
+        }
+        self.objects.push((object, ClassId(first)));
+        let number = NUMBERED | self.objects.len() as u32;
+        arena.write(object.0, number);
+        number
     }
 
-    fn add(&mut self, object: Ref) {
-        let number = self.number(object);
+    fn add(&mut self, arena: &mut Arena, object: Ref) {
+        let number = self.number(arena, object);
         self.hasher.write_u32(number);
     }
 
     /// Replaces the reference at an offset by its number.
-    fn renumber(&mut self, bytes: &mut [u8], offset: u32) {
+    #[inline(always)]
+    fn renumber(&mut self, arena: &mut Arena, bytes: &mut [u8], offset: u32) {
         if let Some(slot) = bytes.get_mut(offset as usize..) {
-            self.number(Ref::from_bytes(slot)).to_bytes(slot);
+            self.number(arena, Ref::from_bytes(slot)).to_bytes(slot);
         }
     }
 }
 
 impl Vm {
     pub fn fingerprint(&mut self) -> Fingerprint {
-        let mut walk = Walk::default();
+        let [_, heap] = self.state.heap.used();
+        let mut walk = Walk {
+            heap,
+            objects: Vec::new(),
+            hasher: Xxh3Default::new(),
+        };
         self.add_threads(&mut walk);
         self.add_statics(&mut walk);
         for &root in self.journal.linked.values() {
-            walk.add(self.rooted(root));
+            let object = self.rooted(root);
+            walk.add(&mut self.arena, object);
         }
         self.add_objects(&mut walk);
+        self.add_interned(&mut walk);
+        for &(object, class) in walk.objects.iter().rev() {
+            self.arena.write(object.0, class);
+        }
         self.state.clock.skipped_nanos.hash(&mut walk.hasher);
         self.state.files.hash(&mut walk.hasher);
         self.state.network.hash(&mut walk.hasher);
@@ -81,7 +100,7 @@ impl Vm {
         threads.sort_by_key(|thread| thread.id);
         for thread in threads {
             thread.visit_roots(&self.code, &self.classes, &mut |root| {
-                walk.add(root);
+                walk.add(&mut self.arena, root);
                 root
             });
             for place in thread.live_registers(&self.code, &self.classes, Holding::Numbers) {
@@ -93,7 +112,7 @@ impl Vm {
         }
     }
 
-    fn add_statics(&self, walk: &mut Walk) {
+    fn add_statics(&mut self, walk: &mut Walk) {
         let statics = STATICS.start..self.classes.statics_end();
         let mut bytes = self.arena.bytes(statics).to_vec();
         for class in self.classes.iter() {
@@ -109,54 +128,60 @@ impl Vm {
             }
         }
         for &(slot, _) in self.classes.static_references() {
-            walk.renumber(&mut bytes, slot - STATICS.start);
+            walk.renumber(&mut self.arena, &mut bytes, slot - STATICS.start);
         }
         // Classes that the machine has met since, in other runs, only add zeroes.
         let end = bytes.iter().rposition(|&byte| byte != 0);
         bytes[..end.map_or(0, |it| it + 1)].hash(&mut walk.hasher);
     }
 
-    fn add_objects(&self, walk: &mut Walk) {
-        let known = self.classes.known;
-        let [_, heap] = self.state.heap.used();
-        let hash_is_zero = self.classes.offset_of(HASH_IS_ZERO.0, HASH_IS_ZERO.1);
-        let built_in_loader = self.classes.in_library(BUILT_IN_LOADER);
-        // An interned string that nothing reaches cannot be told from a new one.
-        let interned = self.journal.interned.values();
-        let interned: FxHashSet<Ref> = interned.map(|&root| self.rooted(root)).collect();
-        let (mut next, mut bytes) = (0, Vec::new());
-        while let Some(&object) = walk.objects.get(next) {
+    fn add_objects(&mut self, walk: &mut Walk) {
+        let (classes, arena, known) = (&self.classes, &mut *self.arena, self.classes.known);
+        let hash_is_zero = classes.offset_of(HASH_IS_ZERO.0, HASH_IS_ZERO.1);
+        let class_loader = classes.offset_of(CLASS_LOADER.0, CLASS_LOADER.1);
+        let built_in_loader = classes.in_library(BUILT_IN_LOADER);
+        let (mut next, mut buffer) = (0, Vec::with_capacity(2 * BUFFER_BYTES));
+        while let Some(&(object, class)) = walk.objects.get(next) {
             next += 1;
-            let class = self.classes.of(&self.arena, object);
-            if class.id == known.class {
-                let mirrored: ClassId = self.arena.read(object.at(known.mirrored_class));
-                walk.hasher.write_u32(mirrored.0);
-                walk.add(self.get(object, CLASS_LOADER));
+            if buffer.len() > BUFFER_BYTES {
+                walk.hasher.update(&buffer);
+                buffer.clear();
+            }
+            let (shape, start) = (classes.shape(class), buffer.len());
+            buffer.extend(class.0.to_le_bytes());
+            if class == known.class {
+                buffer.extend(arena.span(object.at(known.mirrored_class), 4));
+                let loader = arena.read(object.at(class_loader));
+                buffer.extend(walk.number(arena, loader).to_le_bytes());
                 continue;
             }
-            let is_loader = |it| class.private_word != 0 && self.classes.is_subtype(class.id, it);
-            if built_in_loader.is_some_and(is_loader) || !heap.contains(&object.0) {
-                walk.hasher.write_u32(class.id.0);
+            if shape.has_private_word
+                && built_in_loader.is_some_and(|it| classes.is_subtype(class, it))
+            {
                 continue;
             }
-            let size = size_of_object(&self.arena, class, object, heap.end);
-            bytes.clear();
-            bytes.extend_from_slice(self.arena.span(object.0, size));
-            let mark: u32 = self.arena.read(object.at(MARK));
-            (mark & (LOCKED | CONTENDED))
-                .to_bytes(bytes.get_mut(MARK as usize..).unwrap_or_default());
-            if class.id == known.string && size == class.instance_bytes {
+            let size = shape.size_of(arena, object, walk.heap.end);
+            let mark: u32 = arena.read(object.at(MARK));
+            buffer.extend((mark & (LOCKED | CONTENDED)).to_le_bytes());
+            buffer.extend_from_slice(arena.bytes(object.at(HEADER_BYTES)..object.at(size)));
+            let bytes = &mut buffer[start..];
+            if class == known.string && bytes.len() > hash_is_zero.max(known.string_hash) as usize {
                 0u32.to_bytes(&mut bytes[known.string_hash as usize..]);
-                // The other half of the cached hash makes room for whether it is interned.
-                (interned.contains(&object)).to_bytes(&mut bytes[hash_is_zero as usize..]);
+                bytes[hash_is_zero as usize] = 0;
             }
-            for_each_slot(class, Ref::NULL, size, |slot| {
-                walk.renumber(&mut bytes, slot)
-            });
-            if class.strength != crate::classes::Strength::Strong {
-                walk.renumber(&mut bytes, known.referent);
+            shape.for_each_slot(classes, size, |slot| walk.renumber(arena, bytes, slot));
+            if shape.strength != Strength::Strong {
+                walk.renumber(arena, bytes, known.referent);
             }
-            walk.hasher.update(&bytes);
         }
+        walk.hasher.update(&buffer);
+    }
+
+    /// An interned string that nothing reaches cannot be told from a new one, and neither can the order of interning.
+    fn add_interned(&self, walk: &mut Walk) {
+        let interned = self.journal.interned.values();
+        let numbers = interned.map(|&root| self.arena.read::<u32>(self.rooted(root).0));
+        let hashes = (numbers.filter(|it| it & NUMBERED != 0)).map(|it| xxh3_64(&it.to_le_bytes()));
+        walk.hasher.write_u64(hashes.fold(0, u64::wrapping_add));
     }
 }

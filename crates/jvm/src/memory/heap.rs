@@ -4,7 +4,10 @@
 //! allocation that does not fit is a [`Trap::NoRoom`]: the instruction runs again after a collection.
 
 use std::ops::Range;
+use std::rc::Rc;
 
+use super::collector::Extent;
+use super::old_slots::OldSlots;
 use super::{MAX_HEAP_BYTES, MEGABYTE, OBJECTS_START, RESERVE_BYTES, ROOTS, Ref, SMALL_HEAP_BYTES};
 use crate::Vm;
 use crate::classes::LoaderId;
@@ -12,7 +15,12 @@ use crate::flow::{Flow, Trap, out_of_memory, unsupported};
 
 /// Memory is zeroed a little ahead of its use, so that it is still in the processor's cache.
 const ZEROED_AHEAD: u32 = 192 * 1024;
-const LEAST_BETWEEN_COLLECTIONS: u32 = 32 * MEGABYTE;
+const LEAST_BETWEEN_COLLECTIONS: u32 = 16 * MEGABYTE;
+/// The old objects are collected once they have grown by this factor, and to this size.
+const OLD_GROWTH: u32 = 3;
+const LEAST_COLLECTED_OLD: u32 = 96 * MEGABYTE;
+/// They are also collected after this many times their size in garbage, for a guest that waits for a weak reference.
+const GARBAGE_PER_OLD_BYTE: u64 = 64;
 /// With less than this free after a collection, the next would come at once.
 const LEAST_FREE: u32 = 4 * MEGABYTE;
 /// What an `OutOfMemoryError` and the code that catches it get from the reserve.
@@ -37,6 +45,12 @@ pub(crate) struct Heap {
     pub limit: u32,
     /// Where the next collection is due.
     trigger: u32,
+    /// The objects below have survived a collection.
+    old_end: u32,
+    pub(super) old_slots: Rc<OldSlots>,
+    /// What lived at the last collection of the whole heap, and what the collections since then have freed.
+    lasting_bytes: u32,
+    freed_bytes: u64,
     roots_end: u32,
     /// [`SMALL_HEAP_BYTES`] or [`MAX_HEAP_BYTES`], whatever size the arena has kept from earlier runs.
     capacity: u32,
@@ -48,6 +62,10 @@ impl Default for Heap {
             top: OBJECTS_START,
             limit: OBJECTS_START,
             trigger: OBJECTS_START + LEAST_BETWEEN_COLLECTIONS,
+            old_end: OBJECTS_START,
+            old_slots: Rc::default(),
+            lasting_bytes: 0,
+            freed_bytes: 0,
             roots_end: ROOTS.start,
             capacity: SMALL_HEAP_BYTES,
         }
@@ -80,12 +98,32 @@ impl Heap {
         u64::from(self.top) + bytes > u64::from(self.trigger)
     }
 
-    pub(super) fn restart_at(&mut self, top: u32) {
-        (self.top, self.limit) = (top, top);
+    pub(super) fn next_extent(&self) -> Extent {
+        let old_bytes = self.old_end - OBJECTS_START;
+        let has_grown = old_bytes > (self.lasting_bytes * OLD_GROWTH).max(LEAST_COLLECTED_OLD);
+        match has_grown || self.freed_bytes > u64::from(old_bytes) * GARBAGE_PER_OLD_BYTE {
+            true => Extent::Whole,
+            false => Extent::Young,
+        }
+    }
+
+    pub(super) fn objects_in(&self, extent: Extent) -> Range<u32> {
+        match extent {
+            Extent::Young => self.old_end..self.top,
+            _ => OBJECTS_START..self.top,
+        }
+    }
+
+    pub(super) fn restart_at(&mut self, top: u32, extent: Extent) {
+        self.freed_bytes += u64::from(self.top - top);
+        (self.top, self.limit, self.old_end) = (top, top, top);
+        if extent != Extent::Young {
+            (self.lasting_bytes, self.freed_bytes) = (self.used_bytes(), 0);
+        }
         if self.used_bytes() < SMALL_HEAP_BYTES / 4 {
             self.capacity = SMALL_HEAP_BYTES;
         }
-        let allowance = self.used_bytes().max(LEAST_BETWEEN_COLLECTIONS);
+        let allowance = (self.used_bytes() / 2).max(LEAST_BETWEEN_COLLECTIONS);
         self.trigger = (top + allowance).min(self.end());
     }
 
@@ -128,10 +166,21 @@ impl Vm {
         if bytes > REAL_HEAP_BYTES {
             return Err(out_of_memory("Java heap space"));
         }
-        self.collect(false);
+        let mut extent = self.state.heap.next_extent();
+        self.collect(extent);
+        // Only what really lives makes the heap grow.
+        if extent == Extent::Young && self.would_grow_for(bytes) {
+            extent = Extent::Whole;
+            self.collect(extent);
+        }
         self.grow_for(bytes)?;
+        // A mutant that is past its steps loses its soft references early, which saves marking a full heap twice.
+        if extent == Extent::Young && !self.state.heap.has_room(bytes) && !self.is_past_its_steps()
+        {
+            self.collect(Extent::Whole);
+        }
         if !self.state.heap.has_room(bytes) {
-            self.collect(true);
+            self.collect(Extent::WholeAndSoft);
             self.grow_for(bytes)?;
         }
         let heap = &mut self.state.heap;
@@ -154,22 +203,25 @@ impl Vm {
         }
     }
 
-    /// Grows the heap after a collection. A small heap grows before it is so full that it would be collected again and
-    /// again.
-    fn grow_for(&mut self, bytes: u64) -> Flow<()> {
+    /// A small heap grows before it is so full that it would be collected again and again.
+    fn would_grow_for(&self, bytes: u64) -> bool {
         let heap = &self.state.heap;
         let needed = u64::from(heap.used_bytes()) + bytes;
         // A mutant that fills the heap without end would take five times as long, and keep a gigabyte of a browser's.
         let is_refused = self.is_past_its_steps() && !heap.is_sudden(bytes);
-        if heap.is_large()
-            || needed <= u64::from(SMALL_HEAP_BYTES / 4 * 3)
-            || bytes > u64::from(MAX_HEAP_BYTES)
-            || is_refused
-        {
+        !heap.is_large()
+            && needed > u64::from(SMALL_HEAP_BYTES / 4 * 3)
+            && bytes <= u64::from(MAX_HEAP_BYTES)
+            && !is_refused
+    }
+
+    /// Grows the heap after a collection, if it has to.
+    fn grow_for(&mut self, bytes: u64) -> Flow<()> {
+        if !self.would_grow_for(bytes) {
             return Ok(());
         }
         let size = self.arena.size();
-        if !self.arena.grow(heap.top) {
+        if !self.arena.grow(self.state.heap.top) {
             return Err(unsupported("more memory than the browser grants"));
         }
         if let Some(compiler) = &mut self.compiler
@@ -179,7 +231,7 @@ impl Vm {
         }
         let heap = &mut self.state.heap;
         heap.capacity = MAX_HEAP_BYTES;
-        heap.trigger = heap.trigger.max(heap.top + heap.used_bytes());
+        heap.trigger = heap.trigger.max(heap.top + heap.used_bytes() / 2);
         Ok(())
     }
 

@@ -20,14 +20,20 @@ struct Loader {
 /// The class loaders, by id, for one collection.
 pub(super) struct Loaders(Vec<Loader>);
 
+impl Vm {
+    /// The addresses of the statics' references and of the roots, each with its loader.
+    pub(super) fn slots_of_loaders(&self) -> impl Iterator<Item = (u32, LoaderId)> {
+        let [roots, _] = self.state.heap.used();
+        let roots = roots.step_by(ROOT_BYTES as usize);
+        let roots = roots.map(|slot| (slot, LoaderId(self.arena.read(slot + ROOT_OWNER))));
+        roots.chain(self.classes.static_references().iter().copied())
+    }
+}
+
 impl Loaders {
     pub fn of(vm: &Vm) -> Loaders {
         let mut loaders = Loaders(vec![Loader::default(); vm.journal.loaders.len() + 1]);
-        let [roots, _] = vm.state.heap.used();
-        let roots = roots
-            .step_by(ROOT_BYTES as usize)
-            .map(|slot| (slot, LoaderId(vm.arena.read(slot + ROOT_OWNER))));
-        for (slot, owner) in roots.chain(vm.classes.static_references().iter().copied()) {
+        for (slot, owner) in vm.slots_of_loaders() {
             if !vm.arena.read::<Ref>(slot).is_null() {
                 loaders.get(owner).slots.push(slot);
             }

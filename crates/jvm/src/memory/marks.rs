@@ -11,6 +11,8 @@ pub(super) struct Marks {
     bits: Vec<u64>,
     /// How many bits are set before each element of `bits`. Empty until marking ends.
     marked_before: Vec<u32>,
+    /// The addresses from the first gap on, whose objects move. Empty until marking ends.
+    moving: Range<u32>,
 }
 
 impl Marks {
@@ -20,6 +22,7 @@ impl Marks {
             heap,
             bits: vec![0; words as usize / 64 + 1],
             marked_before: Vec::new(),
+            moving: 0..0,
         }
     }
 
@@ -59,12 +62,13 @@ impl Marks {
             total - bits.count_ones()
         };
         self.marked_before = self.bits.iter().map(count).collect();
+        self.moving = self.next_with(false, self.heap.start)..self.heap.end;
         self.heap.start + total * WORD_BYTES
     }
 
     #[inline]
     pub fn forward(&self, object: Ref) -> Ref {
-        if !self.heap.contains(&object.0) {
+        if !self.moving.contains(&object.0) {
             return object;
         }
         let word = self.word(object.0);
@@ -72,18 +76,28 @@ impl Marks {
         Ref(self.heap.start + (self.marked_before[word / 64] + earlier.count_ones()) * WORD_BYTES)
     }
 
-    /// The first marked address from `address` on.
+    /// The stretches of marked addresses, in their order.
+    pub fn runs(&self) -> impl Iterator<Item = Range<u32>> {
+        let run_from = |address| {
+            let start = self.next_with(true, address);
+            (start < self.heap.end).then(|| start..self.next_with(false, start))
+        };
+        std::iter::successors(run_from(self.heap.start), move |run| run_from(run.end))
+    }
+
+    /// The first address from `address` on that is marked, or that is not. Otherwise the heap's end.
     #[inline]
-    pub fn next_marked(&self, address: u32) -> Option<Ref> {
-        let word = self.word(address);
+    fn next_with(&self, is_marked: bool, address: u32) -> u32 {
+        let (word, flip) = (self.word(address), if is_marked { 0 } else { !0 });
         let mut index = word / 64;
-        let mut bits = self.bits.get(index)? & (!0 << (word % 64));
+        let mut bits = (self.bits[index] ^ flip) & (!0 << (word % 64));
         while bits == 0 {
             index += 1;
-            bits = *self.bits.get(index)?;
+            match self.bits.get(index) {
+                Some(next) => bits = next ^ flip,
+                None => return self.heap.end,
+            }
         }
-        Some(Ref(
-            self.heap.start + (index as u32 * 64 + bits.trailing_zeros()) * WORD_BYTES
-        ))
+        self.heap.start + (index as u32 * 64 + bits.trailing_zeros()) * WORD_BYTES
     }
 }

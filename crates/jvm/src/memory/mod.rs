@@ -8,7 +8,9 @@ mod loaders;
 mod marks;
 mod objects;
 mod off_heap;
-mod pages;
+mod old_slots;
+mod shapes;
+mod space;
 mod strings;
 
 use std::ops::Range;
@@ -20,7 +22,8 @@ pub(crate) use objects::{
     ARRAY_DATA, ARRAY_LENGTH, CONTENDED, Field, HEADER_BYTES, LOCKED, MARK, array_bytes,
 };
 pub(crate) use off_heap::OffHeap;
-pub(crate) use pages::OwnedArena;
+pub(crate) use shapes::Shape;
+pub(crate) use space::{AddressSpace, OwnedArena, Pinned};
 
 const MEGABYTE: u32 = 1 << 20;
 

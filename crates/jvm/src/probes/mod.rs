@@ -10,6 +10,7 @@ use jarlab_program::bytecode::ClassDefinition;
 use rustc_hash::FxHashMap;
 
 use crate::Vm;
+use crate::memory::{AddressSpace, Pinned};
 
 /// Counter numbers, by the index of the instruction that they belong to.
 #[derive(Clone, Debug, Default)]
@@ -73,10 +74,19 @@ struct Group {
 }
 
 /// The probes' counters. Each group stays at its address, for compiled code to count there.
-#[derive(Default)]
-pub(crate) struct Counters(Vec<Option<Box<Group>>>);
+pub(crate) struct Counters {
+    space: AddressSpace,
+    groups: Vec<Option<Pinned<Group>>>,
+}
 
 impl Counters {
+    pub fn new(space: &AddressSpace) -> Counters {
+        Counters {
+            space: space.clone(),
+            groups: Vec::new(),
+        }
+    }
+
     #[inline]
     pub fn count(&mut self, probe: u32) {
         let (count, is_touched) = self.cells(probe);
@@ -88,11 +98,11 @@ impl Counters {
     #[inline]
     pub fn cells(&mut self, probe: u32) -> (&Cell<u64>, &Cell<bool>) {
         let index = probe as usize / GROUP;
-        if index >= self.0.len() {
+        if index >= self.groups.len() {
             std::hint::cold_path();
-            self.0.resize_with(index + 1, || None);
+            self.groups.resize_with(index + 1, || None);
         }
-        let group = self.0[index].get_or_insert_with(new_group);
+        let group = self.groups[index].get_or_insert_with(|| new_group(&self.space));
         (&group.counts[probe as usize % GROUP], &group.is_touched)
     }
 
@@ -108,7 +118,7 @@ impl Counters {
 
     /// Reports the counters that are not zero, in ascending order, and clears them.
     pub fn drain(&mut self, mut report: impl FnMut(u32, u64)) {
-        for (group, first) in self.0.iter().zip((0..).step_by(GROUP)) {
+        for (group, first) in self.groups.iter().zip((0..).step_by(GROUP)) {
             let touched = group.iter().filter(|it| it.is_touched.take());
             for (count, probe) in touched.flat_map(|it| &it.counts).zip(first..) {
                 if let count @ 1.. = count.take() {
@@ -120,8 +130,8 @@ impl Counters {
 }
 
 #[cold]
-fn new_group() -> Box<Group> {
-    Box::new(Group {
+fn new_group(space: &AddressSpace) -> Pinned<Group> {
+    space.pin(Group {
         counts: Default::default(),
         is_touched: Cell::new(false),
     })

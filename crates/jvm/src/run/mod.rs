@@ -73,8 +73,9 @@ impl Vm {
         if is_in_extension && self.interrupts_update() {
             return Ok(());
         }
+        let is_following = self.is_following_calls();
         self.step_in_sample().unwrap_or_else(|| {
-            if is_in_extension {
+            if is_in_extension || is_following {
                 return self.step(Stepping::AsUsual);
             }
             self.interpret::<false>(Stepping::AsUsual);

@@ -18,13 +18,13 @@ impl Vm {
     ) -> T {
         let (checkpoint, reply) = (self.checkpoint(), self.host_reply.clone());
         let counts = self.take_counts();
-        self.hooks.ignores_watches = true;
+        self.hooks.ignore_watches(true);
         let outcome = explore(self);
         if !is_kept(&outcome) {
             self.roll_back(&checkpoint);
             self.host_reply = reply;
         }
-        self.hooks.ignores_watches = false;
+        self.hooks.ignore_watches(false);
         self.counters.restore(counts);
         outcome
     }

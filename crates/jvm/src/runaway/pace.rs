@@ -22,7 +22,7 @@ const MOST_HOISTED_PICOS: u64 = 40 * SIMPLE_OP;
 const VECTOR_SPEED_UP: u64 = 24;
 /// HotSpot has machine code of its own for big numbers, digests, ciphers and much of strings.
 const INTRINSIC_SPEED_UP: u64 = 8;
-const INTRINSIC_PACKAGES: [&str; 3] = ["java/math/", "sun/security/", "com/sun/crypto/"];
+const INTRINSIC_PACKAGES: [&str; 2] = ["sun/security/", "com/sun/crypto/"];
 const INTRINSIC_ANNOTATION: &str = "Ljdk/internal/vm/annotation/IntrinsicCandidate;";
 const COPIED_BYTE: u64 = 2;
 const ALLOCATED_BYTE: u64 = 8;

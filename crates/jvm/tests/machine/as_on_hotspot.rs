@@ -85,6 +85,7 @@ programs! {
     access_checks: "bytecode.Access",
     reflection: "library.Reflection",
     annotations: "library.Annotations",
+    big_numbers: "library.BigNumbers",
     proxies: "library.Proxies",
     method_and_var_handles: "library.Handles",
     agents: "library.Agents",

@@ -73,6 +73,32 @@ fn a_run_can_be_abandoned_at_any_point() {
 }
 
 #[test]
+fn a_snapshot_goes_on_as_it_would_have_whatever_ran_in_between() {
+    let replies = [
+        ("machine.Changes", &["change"][..], &["detour"][..]),
+        ("machine.Redefinitions", &["tan", "sky"], &["sky"]),
+        ("machine.Redefinitions", &[], &["tan"]),
+    ];
+    for (main_class, own, other) in replies {
+        let whole = Prepared::new(main_class).answer(own, BUDGET);
+        let mut program = Prepared::new(main_class);
+        for budget in (1..5).map(|fifths| whole.steps * fifths / 5) {
+            let first = program.answer(own, budget);
+            let snapshot = program.vm.snapshot(&program.checkpoint).unwrap();
+            program.answer(other, BUDGET);
+            assert!(program.vm.restore(&program.checkpoint, &snapshot));
+            program.vm.set_budget(BUDGET);
+            let rest = run(&mut program.vm);
+            assert_eq!(first.output + &rest.output, whole.output);
+            assert_eq!(first.steps + rest.steps, whole.steps);
+
+            let foreign = program.vm.checkpoint();
+            assert!(!program.vm.restore(&foreign, &snapshot));
+        }
+    }
+}
+
+#[test]
 fn a_machine_returns_only_to_its_own_past() {
     let mut program = Prepared::new("machine.Changes");
     let expected = program.answer(&["change"], BUDGET);

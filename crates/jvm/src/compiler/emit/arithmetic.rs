@@ -5,8 +5,8 @@ use wasm_encoder::{BlockType, InstructionSink, ValType};
 use super::Emitter;
 use super::Kind::{self, Double, Float, Int, Long};
 use crate::code::{Binary, Op, Unary, WithInt};
+use crate::compiler::Reason;
 use crate::compiler::module::Signature;
-use crate::compiler::{Reason, services};
 
 pub(super) type Operation =
     for<'a, 'b> fn(&'a mut InstructionSink<'b>) -> &'a mut InstructionSink<'b>;
@@ -76,14 +76,19 @@ impl Emitter<'_> {
                     self.get(operand, Float);
                     self.code().f64_promote_f32();
                 }
-                remainder(&mut self.code()).f32_demote_f64();
+                self.remainder();
+                self.code().f32_demote_f64();
                 self.set(op.to, Float);
             }
             Op::AddDouble(op) => self.binary(op, Double, |it| it.f64_add()),
             Op::SubtractDouble(op) => self.binary(op, Double, |it| it.f64_sub()),
             Op::MultiplyDouble(op) => self.binary(op, Double, |it| it.f64_mul()),
             Op::DivideDouble(op) => self.binary(op, Double, |it| it.f64_div()),
-            Op::RemainderDouble(op) => self.binary(op, Double, remainder),
+            Op::RemainderDouble(op) => {
+                self.combine(op, Double, |it| it);
+                self.remainder();
+                self.set(op.to, Double);
+            }
             Op::NegateInt(op) => self.unary(op, Int, Int, |it| it.i32_const(-1).i32_mul()),
             Op::NegateLong(op) => self.unary(op, Long, Long, |it| it.i64_const(-1).i64_mul()),
             Op::NegateFloat(op) => self.unary(op, Float, Float, |it| it.f32_neg()),
@@ -149,6 +154,14 @@ impl Emitter<'_> {
         self.set(op.to, kind);
     }
 
+    /// Takes two doubles from the stack.
+    fn remainder(&mut self) {
+        let slot = self.compiler.host.callbacks.remainder;
+        let mut code = self.code();
+        code.i32_const(slot as i32);
+        code.call_indirect(0, Signature::Remainder as u32);
+    }
+
     fn with_constant(&mut self, op: WithInt, operation: Operation) {
         self.get_int(op.left);
         operation(self.code().i32_const(op.right));
@@ -208,9 +221,4 @@ impl Emitter<'_> {
         self.close();
         self.set(op.to, kind);
     }
-}
-
-fn remainder<'a, 'b>(code: &'a mut InstructionSink<'b>) -> &'a mut InstructionSink<'b> {
-    code.i32_const(services::remainder() as i32)
-        .call_indirect(0, Signature::Remainder as u32)
 }

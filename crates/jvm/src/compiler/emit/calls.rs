@@ -12,7 +12,7 @@ use crate::code::{Global, Op, Reg, Unary, Variable};
 use crate::compiler::context::{EXITED, PASSED_REGISTERS, Question};
 use crate::compiler::layout::Layout;
 use crate::compiler::module::{Signature, at};
-use crate::compiler::services::{self, Service};
+use crate::compiler::services::Service;
 use crate::compiler::tiering::MANY_RECEIVERS;
 use crate::compiler::{MAX_FRAME, Reason, Scope};
 
@@ -75,7 +75,11 @@ impl Emitter<'_> {
                 if dispatch != Dispatch::Static {
                     self.check_not_null(base);
                 }
-                self.call_found(base, member, Service::MemberTarget(dispatch));
+                let service = match dispatch {
+                    Dispatch::Static | Dispatch::Special => Service::MemberTarget,
+                    Dispatch::Virtual | Dispatch::Interface => Service::SelectedMemberTarget,
+                };
+                self.call_found(base, member, service);
             }
             Op::TryFast { path } => self.try_fast(path),
             Op::Native { native } => self.call_native(native),
@@ -325,9 +329,10 @@ impl Emitter<'_> {
 
     fn call_native(&mut self, native: u32) {
         self.store_arguments(0);
+        let slot = self.compiler.host.callbacks.calling_native;
         let mut code = self.code();
         code.local_get(FUEL).i32_const(native as i32);
-        code.i32_const(services::calling_native() as i32);
+        code.i32_const(slot as i32);
         code.call_indirect(0, Signature::Native as u32);
         self.take_fuel(Reason::Ordinary);
         self.leave_with_slots();

@@ -3,12 +3,11 @@
 use wasm_encoder::BlockType;
 
 use super::facts::Facts;
-use super::{Emitter, HEEDED_FLAGS, HOOK_FLAGS, Kind, SCRATCH};
+use super::{Emitter, Kind, SCRATCH};
 use crate::code::{Jump, JumpOnInt, Op, Reg, RevocableLink};
 use crate::compiler::Reason;
 use crate::compiler::layout::{Item, Layout, Successors};
 use crate::compiler::module::at;
-use crate::words::address_of;
 
 /// A search among no more keys tries each in turn.
 const LINEAR_KEYS: usize = 4;
@@ -373,7 +372,9 @@ impl Emitter<'_> {
 
     /// Gives the local that has the op's address, if that is not always the same.
     fn check_assumption(&mut self, link: RevocableLink) -> Option<u32> {
-        let word = address_of(self.vm.code.assumptions.word(link.assumption));
+        let word = self
+            .compiler
+            .address_of(self.vm.code.assumptions.word(link.assumption));
         if self.facts().establish(word) {
             self.load_word(word);
             self.code().i32_eqz();
@@ -387,17 +388,22 @@ impl Emitter<'_> {
     }
 
     fn check_hook(&mut self, hook: u32) {
-        self.compiler.hooks = self.compiler.hooks.max(hook as usize + 1);
-        self.reads_hooks = true;
-        let mut code = self.code();
-        code.local_get(HOOK_FLAGS).i32_load8_u(at(hook));
-        code.local_get(HEEDED_FLAGS).i32_and();
+        let flags = &mut self.compiler.hook_flags;
+        while flags.len() <= hook as usize / 4 {
+            flags.add();
+            self.vm.hooks.unpublish();
+        }
+        let flag = at(self.vm.space.address_of(flags.at(hook / 4)) + hook % 4);
+        self.code().i32_const(0).i32_load8_u(flag);
         self.exit_if(Reason::Hook);
     }
 
     fn count(&mut self, probe: u32) {
         let (count, is_touched) = self.vm.counters.cells(probe);
-        let (count, is_touched) = (at(address_of(count)), address_of(is_touched));
+        let (count, is_touched) = (
+            at(self.compiler.address_of(count)),
+            self.compiler.address_of(is_touched),
+        );
         let mut code = self.code();
         code.i32_const(0).i32_const(0).i64_load(count);
         code.i64_const(1).i64_add().i64_store(count);

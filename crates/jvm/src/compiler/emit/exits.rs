@@ -11,7 +11,6 @@ use crate::code::{Reg, Variable};
 use crate::compiler::context::{EXITED, STEPS_PER_CHECK, TRAILER_BYTES, result};
 use crate::compiler::module::at;
 use crate::compiler::{Exit, Reason};
-use crate::words::address_of;
 
 /// A scope, and variables in the unit's registers.
 type Stub = (u16, Vec<Variable>);
@@ -131,7 +130,7 @@ impl Emitter<'_> {
             self.code().br(onward - number - 1);
         }
         let trailer = image_bytes - TRAILER_BYTES;
-        let fuel_left = at(address_of(&self.compiler.context.fuel));
+        let fuel_left = at(self.compiler.address_of(&self.compiler.context.fuel));
         let mut code = self.code();
         code.end().local_set(SCRATCH);
         code.local_get(IMAGE).i32_const(place as i32);

@@ -11,7 +11,6 @@ use super::{Emitter, MORE_SCRATCH, SCRATCH};
 use crate::code::{Binary, Reg, Unary};
 use crate::memory::{ARRAY_DATA, ARRAY_LENGTH, MARK};
 use crate::natives::{CANONICAL_NANS, FAST_PATHS};
-use crate::words::address_of;
 
 /// A string's or a builder's array, and 1 if it has two bytes for a character.
 const ARRAY: u32 = SCRATCH;
@@ -154,7 +153,7 @@ impl Emitter<'_> {
                 self.give_unless_zero(base, declined);
             }
             (_, "currentThread" | "currentCarrierThread") => {
-                self.load_word(address_of(&self.compiler.context.thread));
+                self.load_word(self.compiler.address_of(&self.compiler.context.thread));
                 self.set(base, Int);
             }
             _ => return false,

@@ -18,10 +18,9 @@ use wasm_encoder::{BlockType, Function, InstructionSink, ValType};
 
 use super::context::{BYTES_PER_FRAME, PASSED_REGISTERS, STEPS_PER_CHECK, TRAILER_BYTES};
 use super::module::{Body, Signature, at};
-use super::{Compiler, MAX_FRAME, MAX_OPS, Plan, Scope, services};
+use super::{Compiler, MAX_FRAME, MAX_OPS, Plan, Scope};
 use crate::Vm;
 use crate::code::{Holding, Op, Reg, Variable};
-use crate::words::address_of;
 use control::Join;
 use exits::Exits;
 use facts::Facts;
@@ -32,12 +31,10 @@ const IMAGE: u32 = 1;
 const FIRST_PASSED: u32 = 2;
 const SCRATCH: u32 = 5;
 const MORE_SCRATCH: u32 = 6;
-const HOOK_FLAGS: u32 = 7;
-const HEEDED_FLAGS: u32 = 8;
-const WIDE_SCRATCH: u32 = 9;
-const COMMON_LOCALS: [ValType; 5] = {
+const WIDE_SCRATCH: u32 = 7;
+const COMMON_LOCALS: [ValType; 3] = {
     use ValType::{I32, I64};
-    [I32, I32, I32, I32, I64]
+    [I32, I32, I64]
 };
 
 /// Maps of routines this small are kept, since they are inlined again and again.
@@ -109,7 +106,6 @@ struct Emitter<'a> {
     depth: u32,
     inlined: Vec<u32>,
     inlined_ops: usize,
-    reads_hooks: bool,
 }
 
 /// Returns `None` for code that stays with the interpreter.
@@ -168,7 +164,6 @@ pub(super) fn emit(
         depth: 1,
         inlined: Vec::from_iter(passed_counter),
         inlined_ops: 0,
-        reads_hooks: false,
         vm,
         compiler,
     };
@@ -261,7 +256,8 @@ impl Emitter<'_> {
     }
 
     fn slot_address(&self, register: Reg) -> u32 {
-        address_of(&self.compiler.context.slots[register as usize])
+        self.compiler
+            .address_of(&self.compiler.context.slots[register as usize])
     }
 
     fn load_slot(&mut self, register: Reg, kind: Kind) {
@@ -311,7 +307,7 @@ impl Emitter<'_> {
         let context = &self.compiler.context;
         let mut function = Function::new_with_locals_types(self.local_types);
         let mut code = function.instructions();
-        let lowest = address_of(&*context.images) + image_bytes;
+        let lowest = self.compiler.address_of(&context.images) + image_bytes;
         code.local_get(IMAGE).i32_const(lowest as i32).i32_lt_u();
         code.local_get(FUEL).i32_const(STEPS_PER_CHECK).i32_le_s();
         code.i32_or();
@@ -321,20 +317,12 @@ impl Emitter<'_> {
         for parameter in FUEL..SCRATCH {
             code.local_get(parameter);
         }
-        code.i32_const(services::declining() as i32);
+        code.i32_const(self.compiler.host.callbacks.declining as i32);
         code.call_indirect(0, Signature::Function as u32);
         code.return_().end();
         code.local_get(FUEL).i32_const(1).i32_sub().local_set(FUEL);
         code.local_get(IMAGE).i32_const(image_bytes as i32);
         code.i32_sub().local_set(IMAGE);
-        let hooks = [
-            (&context.hook_flags, HOOK_FLAGS),
-            (&context.heeded_flags, HEEDED_FLAGS),
-        ];
-        for (word, local) in hooks.into_iter().filter(|_| self.reads_hooks) {
-            code.i32_const(0).i32_load(at(address_of(word)));
-            code.local_set(local);
-        }
         for _ in 0..stubs {
             code.block(BlockType::Result(ValType::I32));
         }

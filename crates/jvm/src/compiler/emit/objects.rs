@@ -12,7 +12,6 @@ use crate::compiler::module::{ASK, Signature, at};
 use crate::compiler::services::Service;
 use crate::memory::{ARRAY_DATA, ARRAY_LENGTH, MAX_UNMASKED_OFFSET};
 use crate::run::steps_for_bytes;
-use crate::words::address_of;
 
 /// The size of a longer array could overflow. None so long fits in what is zeroed ahead.
 const MAX_LENGTH: i32 = 1 << 24;
@@ -125,7 +124,7 @@ impl Emitter<'_> {
 
     /// The memory operand for an address in the arena that needs no mask.
     pub(super) fn in_arena(&self, offset: u32) -> MemArg {
-        at(address_of(&*self.vm.arena) + offset)
+        at(self.compiler.address_of(&*self.vm.arena) + offset)
     }
 
     /// Masks the address on the stack, and gives what to add to it for an offset from there.
@@ -190,8 +189,9 @@ impl Emitter<'_> {
     }
 
     pub(super) fn serve(&mut self, service: Service) {
+        let slot = self.compiler.host.callbacks.service(service);
         let mut code = self.code();
-        code.i32_const(service.index() as i32);
+        code.i32_const(slot as i32);
         code.call_indirect(0, Signature::Service as u32);
     }
 
@@ -293,7 +293,10 @@ impl Emitter<'_> {
     /// Takes the size from `MORE_SCRATCH`, and leaves the object in `SCRATCH`.
     fn allocate(&mut self, class: ClassId) {
         let context = &self.compiler.context;
-        let (top, limit) = (address_of(&context.top), address_of(&context.limit));
+        let (top, limit) = (
+            self.compiler.address_of(&context.top),
+            self.compiler.address_of(&context.limit),
+        );
         self.load_word(top);
         let mut code = self.code();
         code.local_tee(SCRATCH).local_get(MORE_SCRATCH).i32_add();

@@ -2,6 +2,8 @@
 //!
 //! A fast path neither allocates nor throws. Where it declines, the method's own code or native runs.
 
+mod annotations;
+mod big_numbers;
 mod numbers;
 mod objects;
 mod raw_memory;
@@ -89,6 +91,8 @@ impl Paths {
 
 pub(crate) static FAST_PATHS: LazyLock<Vec<FastPath>> = LazyLock::new(|| {
     let mut paths = Paths::default();
+    annotations::register(&mut paths);
+    big_numbers::register(&mut paths);
     numbers::register(&mut paths);
     objects::register(&mut paths);
     raw_memory::register(&mut paths);
@@ -98,13 +102,12 @@ pub(crate) static FAST_PATHS: LazyLock<Vec<FastPath>> = LazyLock::new(|| {
 
 impl Vm {
     pub(crate) fn fast_path_of(&self, method: &Method) -> Option<u16> {
-        let is_its =
-            |path: &FastPath| path.class == &*method.class.name && method.matches(path.signature);
-        let index = method
-            .class
-            .loader
-            .is_boot()
-            .then(|| FAST_PATHS.iter().position(is_its));
-        index.flatten().map(|index| index as u16)
+        let class = match &method.class {
+            it if annotations::is_annotation_proxy(&self.classes, it) => annotations::PROXY,
+            it if it.loader.is_boot() => &it.name,
+            _ => return None,
+        };
+        let is_its = |path: &FastPath| path.class == class && method.matches(path.signature);
+        FAST_PATHS.iter().position(is_its).map(|index| index as u16)
     }
 }
