@@ -72,7 +72,7 @@ const MOCKITO_EXTENSION: Library = Library {
     needs: &[&MOCKITO, &BYTE_BUDDY, &BYTE_BUDDY_AGENT, &OBJENESIS],
 };
 
-const ASSERTJ: Library = Library {
+pub const ASSERTJ: Library = Library {
     pack: "assertj-core",
     package: "org/assertj/core/",
     mark: "org/assertj/core/api/Assertions",

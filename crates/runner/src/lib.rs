@@ -20,6 +20,7 @@ mod runner;
 mod settings;
 mod suite;
 mod testng;
+mod topics;
 
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};
@@ -32,6 +33,6 @@ pub use jarlab_program::names::outermost;
 pub use listing::{Listing, ListingLine};
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};
 pub use results::{Outcome, Profile, TestId, TestResult, shortened};
-pub use runner::{Event, Fork, HookMap, Runner, test_allowance};
+pub use runner::{Event, Fork, HookMap, Runner, Waypoint, test_allowance};
 pub use settings::{DEFAULT_STEP_BUDGET, TestSettings};
 pub use suite::{Suite, SuiteError};

@@ -104,7 +104,6 @@ pub(crate) fn start(
                 module.has_platform && module.frameworks != Frameworks::OnlyJUnit4,
             ),
             ("testng", module.runs_testng()),
-            ("mockito", module.uses_mockito),
             ("judging", hooks.is_some()),
             ("cold", start == Start::Cold),
         ],
@@ -118,7 +117,9 @@ pub(crate) fn start(
         arguments: arguments
             .iter()
             .filter(|it| it.1)
-            .map(|it| it.0.to_owned())
+            .map(|it| it.0)
+            .chain(module.warm_ups.iter().copied())
+            .map(str::to_owned)
             .collect(),
         class_path: [first, module.class_path.clone(), last].concat(),
         working_directory: module.working_directory.clone(),

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use jarlab_builds::{Frameworks, TestNg, TestTask};
 use jarlab_jvm::Encapsulation;
-use jarlab_program::bundled::{LIBRARIES, Library, MOCKITO};
+use jarlab_program::bundled::{ASSERTJ, LIBRARIES, Library, MOCKITO};
 use jarlab_program::classfile::release_of;
 use jarlab_program::{JAVA_RELEASE, Program, Role, StoredClass};
 
 use crate::bundled::BundledUses;
 use crate::class_path::ClassPath;
+use crate::topics::Topics;
 use crate::{TestSettings, testng};
 
 /// JUnit 6 is compiled for Java 17, and JUnit 5 for Java 8.
@@ -55,8 +56,8 @@ pub(crate) struct Module {
     pub level: u32,
     /// The packs of the other bundled libraries that its classes use, and of which it has no JAR.
     pub bundled_libraries: Vec<&'static str>,
-    /// Whether its own classes name Mockito.
-    pub uses_mockito: bool,
+    /// What starts before the checkpoint beside the test frameworks, as `Main` names it.
+    pub warm_ups: Vec<&'static str>,
     /// Whether its tests have a `module-info` of their own. Such tests are often about modules.
     pub has_module_info: bool,
 }
@@ -66,7 +67,7 @@ impl Module {
     pub fn new(
         program: &Program,
         class_path: &ClassPath,
-        uses: &BundledUses,
+        (uses, topics): (&BundledUses, &Topics),
         folder: &str,
         task: &TestTask,
         settings: &TestSettings,
@@ -105,6 +106,10 @@ impl Module {
             let mut entries = class_path.entries.iter();
             entries.any(|it| uses.has(it.part, library))
         };
+        let mut warm_ups =
+            topics.within(|part| class_path.entries.iter().any(|it| it.part == part));
+        warm_ups.extend(is_used(&MOCKITO).then_some("mockito"));
+        warm_ups.extend(is_used(&ASSERTJ).then_some("assertj"));
         let is_wanting = |library: &&Library| is_used(library) && find(library.mark).is_none();
         Module {
             bundled_libraries: LIBRARIES
@@ -112,7 +117,7 @@ impl Module {
                 .filter(is_wanting)
                 .map(|it| it.pack)
                 .collect(),
-            uses_mockito: is_used(&MOCKITO),
+            warm_ups,
             has_module_info: false,
             project: None,
             working_directory: task.working_directory.clone().unwrap_or(folder.to_owned()),

@@ -35,6 +35,10 @@ pub fn describe_sameness(list: &MutantList, mutant: MutantId) -> (String, String
             format!("{used} and {other} gave the same result"),
             "they give different ones".to_owned(),
         ),
+        Operator::VoidCall => (
+            format!("{used} changed nothing and threw nothing"),
+            "it does either".to_owned(),
+        ),
         Operator::Sign => (
             "the value was its own negative, as 0 is".to_owned(),
             "it is not".to_owned(),

@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jarlab_runner::{Outcome, digest};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use priority::Priority;
 pub use reuse::{FindingContext, KnownClass, KnownFinding};
@@ -66,6 +66,8 @@ pub struct Campaign {
     /// What comes before the queue: the surveys, and whatever a worker left behind. The next is last.
     backlog: Vec<Assignment>,
     seats: FxHashMap<usize, Assignment>,
+    /// The seats with each test class that they were given, and so may have waypoints of.
+    has_run: FxHashSet<(usize, usize)>,
 }
 
 impl Campaign {

@@ -17,6 +17,7 @@ pub(super) struct Turn {
     /// Also true for a heavy class, which all its mutants visit together.
     pub is_later_visit: bool,
     pub rank: u32,
+    pub class: u32,
 }
 
 #[derive(Debug, Default)]

@@ -14,6 +14,8 @@ use crate::{Example, Kill, MutantId, MutantResult, Survival, TestKey};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Position {
     pub visited: u32,
+    /// The visits before this one have been queued, or need no worker.
+    pub queued: u32,
     /// Whether one of the classes that it has visited killed it.
     pub is_killed: bool,
     /// One of those classes could not judge it: it needed something unsupported, or workers broke down on it.

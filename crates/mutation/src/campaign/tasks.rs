@@ -17,13 +17,15 @@ const LEAST_BATCH_STEPS: u64 = 20_000_000;
 const HEAVY_STEPS: u64 = 100_000_000;
 /// What a fork and a failure cost, whatever the test.
 const STEPS_PER_TRIAL: u64 = 100_000;
-/// Most fresh mutants die in one of their first tests.
-const FRESH_DIVISOR: u64 = 4;
+/// Most fresh mutants die in one of their first tests, and one in this many runs through them all.
+const FRESH_DIVISOR: u64 = 8;
+/// A worker leaves a class that takes this long to get to its first test to those that have run it, while it has other work.
+const SLOW_START_STEPS: u64 = 10_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Purpose {
     Survey,
-    /// Each mutant's next visit.
+    /// A visit on each mutant's route.
     Visit,
     /// After an edit: a visit that need not be the next.
     EarlyVisit,
@@ -72,7 +74,8 @@ impl Campaign {
     /// `None` if there is nothing to hand out just now. There may be after the next [`Report::Done`](crate::Report::Done).
     pub fn next_task(&mut self, seat: usize) -> Option<Task> {
         self.recall(seat);
-        let mut assignment = self.backlog.pop().or_else(|| self.next_batch())?;
+        let mut assignment = self.backlog.pop().or_else(|| self.next_batch(seat))?;
+        self.has_run.insert((seat, assignment.class));
         let task = self.task_of(&assignment);
         assignment.running = None;
         self.seats.insert(seat, assignment);
@@ -155,34 +158,77 @@ impl Campaign {
         }
     }
 
-    fn is_heavy(&self, visit: Visit) -> bool {
-        self.surveys[visit.class as usize].baseline.total_steps() > HEAVY_STEPS
+    fn is_heavy(&self, class: u32) -> bool {
+        self.surveys[class as usize].baseline.total_steps() > HEAVY_STEPS
     }
 
     /// Does nothing until there is a queue, which then takes in all the mutants that have visits left.
+    ///
+    /// A mutant that outlives its first visit mostly outlives them all. So it waits for all those at once, and each class
+    /// gets its mutants together, on any worker. Only a visit that is long for this one mutant waits for those before it.
     pub(super) fn enqueue(&mut self, mutant: MutantId) {
-        let Some(visit) = self.next_visit(mutant) else {
+        if self.queue.is_none() {
             return;
-        };
-        let turn = Turn {
-            is_later_visit: self.position(mutant).visited > 0 || self.is_heavy(visit),
-            rank: self.routes.ranks[visit.class as usize],
-        };
-        if let Some(queue) = &mut self.queue {
-            queue.waiting.entry(turn).or_default().push(mutant);
         }
+        let (position, ahead) = (self.position(mutant), self.visits_ahead(mutant));
+        let is_short = |&&it: &&Visit| position.visited > 0 && self.routes.steps(it) <= HEAVY_STEPS;
+        let count = 1 + ahead.iter().skip(1).take_while(is_short).count();
+        let new = ahead.iter().take(count);
+        let new = new.skip(position.queued.saturating_sub(position.visited) as usize);
+        let turns = new.map(|&Visit { class, .. }| Turn {
+            is_later_visit: position.visited > 0 || self.is_heavy(class),
+            rank: self.routes.ranks[class as usize],
+            class,
+        });
+        let (turns, queued) = (Vec::from_iter(turns), position.visited + count as u32);
+        self.positions[mutant.0 as usize].queued = queued;
+        if let Some(queue) = &mut self.queue {
+            for turn in turns {
+                queue.waiting.entry(turn).or_default().push(mutant);
+            }
+        }
+    }
+
+    /// False once the finding of that visit is known, or that of an earlier one ends the route.
+    fn needs_visit(&self, mutant: MutantId, class: u32) -> bool {
+        for visit in self.visits_ahead(mutant) {
+            let known = self.known_finding(mutant, visit.class);
+            if visit.class == class {
+                return known.is_none();
+            }
+            let kills = |index: usize| {
+                !self.known[&(mutant, visit.class)][index]
+                    .finding
+                    .kills
+                    .is_empty()
+            };
+            if !self.settings.matrix && known.is_some_and(kills) {
+                break;
+            }
+        }
+        false
     }
 
     /// A heavy class waits for all the waves, so that its clean run is not repeated for each.
     fn next_wave(&mut self) -> Option<Vec<MutantId>> {
-        let next = self.queue.as_ref()?.waiting.values().flatten().next();
-        let visit = next.and_then(|&mutant| self.next_visit(mutant));
-        let is_due = visit.is_none_or(|visit| self.is_heavy(visit));
+        let next = self.queue.as_ref()?.waiting.keys().next();
+        let is_due = next.is_none_or(|turn| self.is_heavy(turn.class));
         let queue = self.queue.as_mut()?;
         (is_due && queue.has_outsiders()).then(|| queue.next_wave())
     }
 
-    fn next_batch(&mut self) -> Option<Assignment> {
+    fn next_turn(&self, seat: usize) -> Option<Turn> {
+        let mut turns = self.queue.as_ref()?.waiting.keys().copied().peekable();
+        let first = *turns.peek()?;
+        let starts_quickly = |&Turn { class, .. }: &Turn| {
+            self.surveys[class as usize].baseline.steps_before(Phase(1)) < SLOW_START_STEPS
+                || self.has_run.contains(&(seat, class as usize))
+        };
+        let mut alike = turns.take_while(|it| it.is_later_visit == first.is_later_visit);
+        Some(alike.find(starts_quickly).unwrap_or(first))
+    }
+
+    fn next_batch(&mut self, seat: usize) -> Option<Assignment> {
         let urgent = self.next_urgent_batch();
         if self.has_urgent_work() {
             return urgent;
@@ -192,12 +238,18 @@ impl Campaign {
             mutants.retain(|&mutant| self.next_visit(mutant).is_some());
             self.queue = Some(Queue::new(&self.plan.list, mutants));
         }
-        while let Some(wave) = self.next_wave() {
-            wave.into_iter().for_each(|it| self.enqueue(it));
-        }
-        let (turn, waiting) = self.queue.as_mut()?.waiting.pop_first()?;
-        let class = self.next_visit(*waiting.first()?)?.class as usize;
-        let mut batch = Assignment::new(class, Purpose::Visit, waiting);
+        let (turn, waiting) = loop {
+            while let Some(wave) = self.next_wave() {
+                wave.into_iter().for_each(|it| self.enqueue(it));
+            }
+            let turn = self.next_turn(seat)?;
+            let mut waiting = self.queue.as_mut()?.waiting.remove(&turn)?;
+            waiting.retain(|&it| self.needs_visit(it, turn.class));
+            if !waiting.is_empty() {
+                break (turn, waiting);
+            }
+        };
+        let mut batch = Assignment::new(turn.class as usize, Purpose::Visit, waiting);
         let rest = self.cut_to_size(&mut batch, turn.is_later_visit);
         if !rest.is_empty() {
             self.queue.as_mut()?.waiting.insert(turn, rest);
@@ -220,7 +272,9 @@ impl Campaign {
         let (mut filled, mut room) = (0, LEAST_BATCH_STEPS);
         let fits = |&&mutant: &&MutantId| {
             let (has_room, phases) = (filled < room, phases_of(mutant));
-            let own_steps: u64 = phases.iter().map(|&it| baseline.steps_in(it)).sum();
+            // A framework's start takes most of the time before the first test, and few mutants come before its end.
+            let own = phases.iter().filter(|&&it| it != Phase(0));
+            let own_steps: u64 = own.map(|&it| baseline.steps_in(it)).sum();
             // The clean run does all that lies before the mutant's last infection, but for the infected phases.
             let end = phases.last().map(|it| Phase(it.0 + 1));
             let shared_steps = end.map_or(0, |end| baseline.steps_before(end) - own_steps);
@@ -231,7 +285,7 @@ impl Campaign {
                     _ if !self.settings.shortcuts => baseline.total_steps(),
                     _ if operator.needs_class_files() => baseline.total_steps(),
                     steps if is_later_visit || self.settings.matrix => steps,
-                    steps => steps / FRESH_DIVISOR,
+                    steps => steps / FRESH_DIVISOR.min(phases.len() as u64).max(1),
                 };
             has_room
         };

@@ -104,11 +104,20 @@ impl Baseline {
             test.is_some_and(|it| it.is_curbed),
         );
     }
+
+    /// Gives the phase the budget that it had in the clean run.
+    pub fn allow(&self, phase: Phase, runner: &mut Runner) {
+        prepare(
+            runner,
+            false,
+            self.test_in(phase).is_some_and(|it| it.is_curbed),
+        );
+    }
 }
 
 pub fn prepare(runner: &mut Runner, collects: bool, is_curbed: bool) {
     if collects {
-        runner.collect_garbage();
+        runner.collect_young_garbage();
     }
     let budget = runner.suite.settings.step_budget;
     let steps = if is_curbed {

@@ -6,10 +6,8 @@
 //! nothing that the mutant did has outlived the test, and it rides along again. Otherwise it reruns in another round.
 
 use std::collections::BTreeMap;
-use std::collections::hash_map::Entry;
 
 use jarlab_runner::{Event, Fingerprint, Footprint, Fork, Runner, Trip};
-use rustc_hash::FxHashMap;
 
 use super::baseline::Phase;
 use super::harness::Harness;
@@ -72,7 +70,6 @@ pub(super) struct Forking {
     rules: KillRules,
     /// `None` once judged.
     candidates: Vec<Option<Candidate>>,
-    fingerprints: FxHashMap<Phase, Fingerprint>,
     round: Round,
     /// What the clean runs of this batch have read.
     clean_footprint: Footprint,
@@ -95,7 +92,6 @@ impl Forking {
             class: batch.class,
             rules: KillRules::new(batch.baseline, !batch.settings.matrix),
             candidates: candidates.map(Some).collect(),
-            fingerprints: FxHashMap::default(),
             round: Round::default(),
             clean_footprint: Footprint::default(),
             findings: Vec::new(),
@@ -126,6 +122,7 @@ impl Forking {
         }
         harness.start(self.class);
         self.watch_due(harness, catalogue);
+        self.skip_ahead(harness, catalogue);
         !self.round.is_over()
     }
 
@@ -158,19 +155,51 @@ impl Forking {
             self.round.fork = harness.runner.fork();
         }
         if let Some(phase) = self.round.phase.after(&event) {
-            (self.round.phase, self.round.steps) = (phase, harness.runner.steps());
             self.rules.baseline.enter(phase, &mut harness.runner);
-            for (trial, offered) in self.round.offers.remove(&phase).unwrap_or_default() {
-                let matches = self.clean_fingerprint(&mut harness.runner) == Some(offered);
-                // A trial that does not match waits for the next round.
-                self.settle(trial, matches);
+            if phase.is_in_test() {
+                let (place, steps) = ((self.class, phase), self.rules.baseline.steps_before(phase));
+                let read = |_: &Runner| self.clean_footprint.clone();
+                (harness.waypoints).offer(place, steps, &mut harness.runner, read);
             }
-            self.watch_due(harness, catalogue);
+            self.arrive_at(phase, harness, catalogue);
+            self.skip_ahead(harness, catalogue);
         }
         if let Event::ClassEnded(_) = event {
             self.end_round();
         }
         Some(event)
+    }
+
+    /// The clean run stands at the start of the phase.
+    fn arrive_at(&mut self, phase: Phase, harness: &mut Harness, catalogue: &Catalogue) {
+        (self.round.phase, self.round.steps) = (phase, harness.runner.steps());
+        for (trial, offered) in self.round.offers.remove(&phase).unwrap_or_default() {
+            let clean =
+                (harness.waypoints).take_fingerprint((self.class, phase), &mut harness.runner);
+            let matches = clean == Some(offered);
+            // A trial that does not match waits for the next round.
+            self.settle(trial, matches);
+        }
+        self.watch_due(harness, catalogue);
+    }
+
+    /// Leaves out the tests that no candidate needs, as far as there are waypoints.
+    fn skip_ahead(&mut self, harness: &mut Harness, catalogue: &Catalogue) {
+        while self.round.watched.is_empty()
+            && self.round.tripped.is_empty()
+            && let needed = [
+                self.round.due.keys().next(),
+                self.round.offers.keys().next(),
+            ]
+            && let Some(&wanted) = needed.into_iter().flatten().min()
+            && let phases = (self.round.phase, wanted)
+            && let Some((phase, read)) =
+                (harness.waypoints).skip(self.class, phases, &mut harness.runner)
+        {
+            self.clean_footprint.add(&read);
+            self.rules.baseline.allow(phase, &mut harness.runner);
+            self.arrive_at(phase, harness, catalogue);
+        }
     }
 
     /// Whoever is still riding along never infected the state again. A mutant can offer at a test that the original lacks.
@@ -184,13 +213,6 @@ impl Forking {
         for (trial, _) in round.offers.into_values().flatten() {
             self.settle(trial, false);
         }
-    }
-
-    fn clean_fingerprint(&mut self, runner: &mut Runner) -> Option<Fingerprint> {
-        Some(match self.fingerprints.entry(self.round.phase) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(place) => *place.insert(runner.fingerprint()?),
-        })
     }
 
     fn settle(&mut self, trial: Trial, is_in_clean_state: bool) {
@@ -232,7 +254,8 @@ impl Forking {
         });
     }
 
-    fn advance_trial(&mut self, mut trial: Trial, runner: &mut Runner) -> Option<Event> {
+    fn advance_trial(&mut self, mut trial: Trial, harness: &mut Harness) -> Option<Event> {
+        let runner = &mut harness.runner;
         let event = runner.advance()?;
         (self.candidate(trial.candidate).footprint).add(&runner.take_reads());
         if !self
@@ -246,12 +269,15 @@ impl Forking {
         let is_offering =
             matches!(event, Event::Started(_)) && self.is_worth_offering(&trial, runner);
         let offered = is_offering.then(|| runner.fingerprint()).flatten();
-        match (offered, self.fingerprints.get(&trial.phase)) {
+        match (
+            offered,
+            (harness.waypoints).fingerprint((self.class, trial.phase), runner),
+        ) {
             (Some(offered), None) => {
                 let offers = self.round.offers.entry(trial.phase).or_default();
                 offers.push((trial, offered));
             }
-            (Some(offered), Some(&clean)) if offered == clean => self.settle(trial, true),
+            (Some(offered), Some(clean)) if offered == clean => self.settle(trial, true),
             (offered, _) => {
                 let mismatch = offered.map(|_| trial.phase);
                 self.candidate(trial.candidate).mismatches.extend(mismatch);
@@ -306,7 +332,7 @@ impl Work for Forking {
             return Some(Report::Judged(finding.into()));
         }
         let event = if let Some(trial) = self.round.trial.take() {
-            let event = self.advance_trial(trial, &mut harness.runner);
+            let event = self.advance_trial(trial, harness);
             if self.round.trial.is_none() {
                 self.return_to_fork(&mut harness.runner);
             }

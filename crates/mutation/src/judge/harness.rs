@@ -6,13 +6,15 @@ use std::rc::Rc;
 use jarlab_runner::{Condition, FieldPair, HookMap, Packs, Runner, Suite};
 use rustc_hash::FxHashSet;
 
-use crate::{Catalogue, FieldUse, MutantId};
+use super::waypoints::Waypoints;
+use crate::{Catalogue, FieldUse, MutantId, Operator};
 
 /// Every replaced class stays in the machine, which is therefore started anew after this many.
 const REPLACEMENTS_PER_MACHINE: usize = 500;
 
 pub(super) struct Harness {
     pub runner: Runner,
+    pub waypoints: Waypoints,
     /// By location: the hook of each of its sites.
     hooks: Vec<Vec<u32>>,
     replacements: usize,
@@ -28,6 +30,7 @@ impl Harness {
         Harness {
             hooks: hooks.collect(),
             runner: Runner::with_hooks(suite, packs, map),
+            waypoints: Waypoints::default(),
             replacements: 0,
         }
     }
@@ -67,6 +70,16 @@ impl Harness {
         if !self.watch_values(catalogue, mutant, key) {
             self.watch_location(catalogue.list.mutant(mutant).location, key);
         }
+    }
+
+    /// Watches a mutant that leaves a call out, until that call does something. False for any other mutant.
+    pub fn watch_effect(&mut self, catalogue: &Catalogue, mutant: MutantId, key: u32) -> bool {
+        let mutant = catalogue.list.mutant(mutant);
+        let hooks = self.hooks[mutant.location as usize].iter();
+        for &hook in hooks.filter(|_| mutant.operator == Operator::VoidCall) {
+            self.runner.hooks.watch(hook, key, Condition::HasEffect);
+        }
+        mutant.operator == Operator::VoidCall
     }
 
     /// Watches a mutant whose effect depends on values. False for one that infects the state whenever it is reached.

@@ -8,6 +8,7 @@ mod replacing;
 mod survey;
 mod trial;
 mod validity;
+mod waypoints;
 
 use bytes::Bytes;
 use jarlab_runner::{Event, Packs, Suite};
@@ -54,6 +55,7 @@ impl Judge {
     /// Takes the same project with edited tests, and keeps its warm machine if it can. Abandons its task.
     pub fn renew(&mut self, suite: Suite) {
         (self.work, self.has_task) = (Vec::new(), false);
+        self.harness.waypoints = Default::default();
         self.harness.runner.renew(suite);
     }
 

@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use jarlab_runner::{Event, Outcome, TestKind, TestResult};
+use jarlab_runner::{Event, Outcome, Runner, TestKind, TestResult};
 use rustc_hash::FxHashMap;
 
 use super::baseline::{self, BaselineTest, Phase};
@@ -39,6 +39,7 @@ pub(super) struct Surveying {
 
 impl Surveying {
     pub fn start(class: usize, harness: &mut Harness, list: &MutantList) -> Surveying {
+        harness.waypoints.forget_class(class);
         harness.start(class);
         harness.runner.hooks.patience = Some(MOST_CHECKS);
         for location in 0..list.locations.len() as u32 {
@@ -64,7 +65,9 @@ impl Surveying {
                 let location = trip.key & !LOCATION;
                 self.reached_in_phase.push(location);
                 for mutant in mutants_at(&catalogue.list, location) {
-                    if !harness.watch_values(catalogue, MutantId(mutant), mutant) {
+                    if !harness.watch_values(catalogue, MutantId(mutant), mutant)
+                        && !harness.watch_effect(catalogue, MutantId(mutant), mutant)
+                    {
                         self.tripped.entry(mutant).or_default().push(self.phase);
                     }
                 }
@@ -93,6 +96,11 @@ impl Surveying {
         baseline::prepare(runner, self.collects, is_curbed);
         if self.collects {
             self.live_bytes = runner.heap_bytes();
+        }
+        let (place, steps) = ((self.class, self.phase), self.survey.baseline.total_steps());
+        // The baseline will be that of another run, which cuts the runaway short.
+        if !self.has_new_runaway {
+            (harness.waypoints).offer(place, steps, runner, Runner::footprint);
         }
     }
 

@@ -60,6 +60,52 @@ fn a_field_made_static_shows_where_it_is_written_and_where_its_class_is_initiali
 }
 
 #[test]
+fn a_removed_call_infects_the_state_only_if_the_call_does_something() {
+    let source = r#"
+        class Lazy { static { System.out.println("initialised"); } static void touch() {} }
+        public class Probe {
+            static int count;
+            static final int[] CELLS = {0}, ONES = {1};
+            static void check(Object value) { if (value == null) throw new IllegalStateException(); }
+            static void checkTwice(String value) { check(value); check(value.isEmpty() ? null : value); }
+            static void add(int more) { if (more != 0) count += more; }
+            static void copy() { System.arraycopy(ONES, 0, CELLS, 0, 1); }
+            static void divide(int by) { int unused = 1 / by; }
+            static void passes() { checkTwice("a"); }
+            static void addsNothing() { add(0); }
+            static void addsLater(int more) { add(more); }
+            static void copies() { copy(); }
+            static void initialises() { Lazy.touch(); }
+            static void fails() { check(null); }
+            static void divides() { divide(0); }
+            static boolean throwsIn(Runnable code) { try { code.run(); return false; } catch (RuntimeException e) { return true; } }
+            public static void main(String[] arguments) {
+                passes(); addsNothing(); addsLater(0); addsLater(2); copies(); initialises();
+                System.out.println(count + " " + CELLS[0] + throwsIn(Probe::fails) + throwsIn(Probe::divides));
+            }
+        }"#;
+    let sources = Files::new().with("Probe.java", source);
+    let mut judges = [judge(&sources, "void_call", &["Probe"])];
+    let mut campaign = Campaign::new(judges[0].plan(), FIRST_KILL);
+    finish(&mut campaign, &mut judges);
+    for idle in ["Probe.passes ", "Probe.addsNothing "] {
+        let why = campaign.results().survival(mutant(&campaign, idle));
+        assert_eq!(why, Some(Survival::SameValues), "{idle}");
+    }
+    for method in [
+        "addsLater",
+        "copy",
+        "copies",
+        "initialises",
+        "fails",
+        "divides",
+    ] {
+        let verdict = verdict(&campaign, &format!("Probe.{method} "));
+        assert_eq!(verdict, Verdict::Killed, "{method}");
+    }
+}
+
+#[test]
 fn switching_them_in_gives_the_verdicts_of_their_class_files() {
     let mut judges = [judge(
         &Files::fixture("operators"),

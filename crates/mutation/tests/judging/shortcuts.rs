@@ -36,8 +36,8 @@ fn a_mutant_that_leaves_nothing_behind_skips_the_tests_that_do_not_reach_it() {
         killers(&campaign, &swaps[3]),
         ["NowhereTest#c_reachesAgain"]
     );
-    // The long test takes 100 slices. It runs in the survey and in the clean run, and for no mutant.
-    assert!((200..400).contains(&slices), "{slices} slices");
+    // The long test takes 100 slices. It runs in the survey alone, which leaves a waypoint after it.
+    assert!((100..200).contains(&slices), "{slices} slices");
 }
 
 #[test]

@@ -11,8 +11,8 @@ import java.util.TimeZone;
 /**
  * Warms the test frameworks up, asks the host for one class, and runs it. The host takes its checkpoint at that question.
  *
- * <p>Arguments: the frameworks on the class path, of {@code junit4}, {@code platform} and {@code testng}; {@code mockito} if
- * tests use it; {@code judging} if they are to fail many times over, so that failures have to be cheap; and {@code cold} to start them only after the question.
+ * <p>Arguments: the frameworks on the class path, of {@code junit4}, {@code platform} and {@code testng}; the topics of
+ * {@link LibraryWarmUp}; {@code judging} if the tests are to fail many times over, so that failures have to be cheap; and {@code cold} to start them only after the question.
  */
 public final class Main {
     private Main() {}
@@ -29,8 +29,8 @@ public final class Main {
         for (Framework framework : frameworks) {
             framework.warmUp(new Reporter(isJudging));
         }
-        if (!isCold && available.contains("mockito")) {
-            MockWarmUp.run();
+        if (!isCold) {
+            LibraryWarmUp.run(available);
         }
 
         String[] job = Host.call("next");

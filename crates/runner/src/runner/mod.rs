@@ -14,7 +14,7 @@ use jarlab_jvm::{Allowance, Checkpoint, Hooks, Stop, Vm};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-pub use steering::{Fork, HookMap};
+pub use steering::{Fork, HookMap, Waypoint};
 
 use crate::footprint::Question;
 use crate::machine::Start;
@@ -77,6 +77,7 @@ pub struct Runner {
     packs: Packs,
     names: FxHashSet<String>,
     machine: Option<Machine>,
+    machines_started: u32,
     /// By module.
     warm_ups: FxHashMap<usize, WarmUp>,
     /// The module of the test class that was started last, and the keys of what that class has read.
@@ -97,6 +98,7 @@ impl Runner {
             suite,
             packs,
             machine: None,
+            machines_started: 0,
             warm_ups: FxHashMap::default(),
             latest_module: 0,
             reads: FxHashSet::default(),
@@ -183,6 +185,7 @@ impl Runner {
             return match machine::start(&self.suite, module, &self.packs, hooks, start) {
                 Ok(mut vm) => {
                     vm.set_budget(DEFAULT_STEP_BUDGET);
+                    self.machines_started += 1;
                     self.machine = Some(Machine {
                         module: class.module,
                         vm,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use bytes::Bytes;
 use jarlab_jvm::{
-    Allowance, Checkpoint, Fingerprint, MethodProbes, ProbeSource, ProbedClass, Value, Vm,
+    Allowance, Checkpoint, Fingerprint, MethodProbes, ProbeSource, ProbedClass, Snapshot, Value, Vm,
 };
 use jarlab_program::bytecode::Name;
 use jarlab_program::{Role, StoredFile};
@@ -59,6 +59,20 @@ pub struct Fork {
     epoch: u32,
 }
 
+/// The start of a test, to which the runner can go whatever it has run since, for as long as it keeps its machine.
+pub struct Waypoint {
+    snapshot: Snapshot,
+    job: Job,
+    budget: Allowance,
+}
+
+impl Waypoint {
+    /// About what the waypoint takes.
+    pub fn bytes(&self) -> usize {
+        self.snapshot.bytes()
+    }
+}
+
 impl Runner {
     /// The results of such a runner have no profiles, and their traces are short.
     pub fn with_hooks(suite: Suite, packs: Packs, hooks: HookMap) -> Runner {
@@ -105,6 +119,47 @@ impl Runner {
         true
     }
 
+    /// Changes whenever Java starts anew. Waypoints and fingerprints hold for one machine.
+    pub fn machine_number(&self) -> u32 {
+        self.machines_started
+    }
+
+    /// Right after an [`Event::Started`](crate::Event::Started). `None` if a mutant is in the machine.
+    pub fn waypoint(&mut self) -> Option<Waypoint> {
+        let job = self
+            .job
+            .clone()
+            .filter(|it| it.is_under_way && self.events.is_empty())?;
+        let machine = self.machine.as_mut().filter(|_| !self.hooks.has_mutant())?;
+        Some(Waypoint {
+            snapshot: machine.vm.snapshot(machine.ready.as_ref()?)?,
+            job,
+            budget: self.budget,
+        })
+    }
+
+    /// Takes a class that has been started to one of its waypoints, which ends every fork. False if the waypoint is of
+    /// an earlier machine.
+    pub fn go_to(&mut self, waypoint: &Waypoint) -> bool {
+        let Some(Machine {
+            vm,
+            ready: Some(ready),
+            ..
+        }) = &mut self.machine
+        else {
+            return false;
+        };
+        if !vm.restore(ready, &waypoint.snapshot) {
+            return false;
+        }
+        // The guest waits for the answer to its report of the test's start.
+        vm.reply(Vec::new());
+        (self.job, self.budget) = (Some(waypoint.job.clone()), waypoint.budget);
+        self.epoch += 1;
+        self.events.clear();
+        true
+    }
+
     /// From now until the class ends, for each test and for what runs between two. What is running has `spent` some steps already.
     pub fn set_budget(&mut self, budget: Allowance, spent: u64) {
         self.budget = budget;
@@ -134,8 +189,8 @@ impl Runner {
         self.vm().map_or(0, |vm| vm.heap_bytes())
     }
 
-    pub fn collect_garbage(&mut self) {
-        self.vm().into_iter().for_each(Vm::collect_garbage);
+    pub fn collect_young_garbage(&mut self) {
+        self.vm().into_iter().for_each(Vm::collect_young_garbage);
     }
 
     pub fn fingerprint(&mut self) -> Option<Fingerprint> {
