@@ -17,13 +17,24 @@ export interface Edition {
   oneFileAddress(): string | undefined;
 }
 
+function refuseDrop(event: DragEvent): void {
+  event.preventDefault();
+  if (event.dataTransfer) event.dataTransfer.dropEffect = "none";
+}
+
 export async function start(edition: Edition, module: Promise<Response | ArrayBuffer>): Promise<void> {
   Object.assign(globalThis, { edition, storage, createEditor: editorFrom(edition) });
+  // A browser would leave the page for a file that is dropped on it before it can take one.
+  const loading = new AbortController();
+  addEventListener("dragover", refuseDrop, { signal: loading.signal });
   try {
     await init({ module_or_path: await module });
   } catch (error) {
     const notice = Object.assign(document.createElement("p"), { className: "notice", role: "alert" });
     notice.append(error instanceof Error ? error.message : String(error));
     document.body.append(notice);
+  } finally {
+    loading.abort();
+    document.getElementById("loading")?.remove();
   }
 }

@@ -74,9 +74,7 @@ pub fn Start() -> impl IntoView {
     view! {
         <main class="start">
             <h1><Logo/>"Jarlab"</h1>
-            <p class="lead">
-                "See how a Java project’s classes depend on each other, and get the integration test order that needs the cheapest stubs, with a proof. Run its JUnit tests, score them with mutants, and select the ones that matter."
-            </p>
+            <p class="lead" inner_html=include_str!("lead.html")></p>
             <section class="target">
                 <h2>"Drop a JAR, WAR, ZIP or folder anywhere on this page"</h2>
                 <FileButtons arrival=Arrival::NewProject/>

@@ -41,6 +41,6 @@ for (const jar of process.argv.slice(2)) {
 }
 site.close();
 
-const [page, worker] = [/^(index\.html|page)/, /^worker/].map((names) => gzippedKilobytes((name) => names.test(name)));
-console.log(`Gzipped: ${page} kB for the first paint, and ${worker} kB for the worker, which loads after it`);
+const [paint, page, worker] = [/^index\.html/, /^page/, /^worker/].map((names) => gzippedKilobytes((name) => names.test(name)));
+console.log(`Gzipped: ${paint} kB for the first paint, ${page} kB more until the page takes files, and ${worker} kB for the worker, which loads last`);
 console.log(JSON.stringify(results));
