@@ -7,6 +7,7 @@ run_suite() {
   [ $# -gt 0 ] || set -- generated cli mocks joda csv codec mutants
   need_browser
   build_site
+  build_command_line
   local name suites=()
   for name in "$@"; do
     case $name in

@@ -95,12 +95,15 @@ need_suite() {
   mv "$PROJECT" "$SUITE"
 }
 
-# need_suites NAME...: sets SUITE_FOLDERS.
+# need_suites NAME...: sets SUITE_FOLDERS. A name with a slash is a built Maven project's folder, from $CALLER.
 need_suites() {
   local name
   SUITE_FOLDERS=()
   for name in "$@"; do
-    need_suite "$name"
+    case $name in
+      */*) SUITE=$(cd "${CALLER:-.}" && cd "$name" && pwd) ;;
+      *) need_suite "$name" ;;
+    esac
     SUITE_FOLDERS+=("$SUITE")
   done
 }

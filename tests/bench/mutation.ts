@@ -1,11 +1,14 @@
-// The classic mutants in Chromium on two workers, beside PIT on two threads. Arguments: the folders of laid-out suites.
+// The classic mutants on two workers, in Chromium and on the command line, beside PIT on two threads.
+// Arguments: the folders of laid-out suites or of built projects.
 
-import { pitMutants, runPit, testPatterns, THREADS, type Workload, workloadOf } from "../conformance/pit-run.ts";
+import { describe, isDead, mutateOnJarlab, type MutationReport, testClassesOf } from "../conformance/jarlab.ts";
+import { counterparts, fate } from "../conformance/pit-pairs.ts";
+import { pitMutants, runPit, sameScope, testPatterns, THREADS, type Workload, workloadOf } from "../conformance/pit-run.ts";
 import type { JarlabPage } from "../support/jarlab-page.ts";
 import { serveSite } from "../support/site.ts";
-import { inNewBrowser, median, rounded } from "./visit.ts";
+import { geometricMean, medians, secondsOf } from "./rounds.ts";
+import { inNewBrowser } from "./visit.ts";
 
-const ROUNDS = 3;
 const site = await serveSite();
 
 async function fill(jarlab: JarlabPage, label: string, items: string[]): Promise<void> {
@@ -13,7 +16,8 @@ async function fill(jarlab: JarlabPage, label: string, items: string[]): Promise
   await jarlab.page.keyboard.press("Tab");
 }
 
-async function race(jarlab: JarlabPage, suite: string, workload: Workload): Promise<number> {
+/** The time is that of a new browser's first run, from the click, with the download of the class library from this machine. */
+async function onThePage(jarlab: JarlabPage, suite: string, workload: Workload, expected: MutationReport): Promise<number> {
   await jarlab.useWorkers(THREADS);
   await jarlab.drop([suite]);
   await jarlab.show("Tests");
@@ -23,34 +27,38 @@ async function race(jarlab: JarlabPage, suite: string, workload: Workload): Prom
   await jarlab.chooseFamilies("Classic");
   await fill(jarlab, "Mutate only", [workload.package]);
   const seconds = await jarlab.judgeMutants(0);
-  const caveats = await jarlab.score.locator("#left-out .badge").allTextContents();
-  const lost = caveats.filter((outcome) => /over budget|unsupported/.test(outcome)).length;
-  console.log(`${workload.title}: ${await jarlab.score.getByRole("heading").innerText()} ${await jarlab.runStatus.innerText()} ${lost} tests cannot run here.`);
+  const mutants = Object.values((await jarlab.mutationReport()).files).flatMap((file) => file.mutants);
+  const dead = new Set(mutants.filter((it) => isDead(it.status.toLowerCase())).map((it) => it.id));
+  const differing = expected.mutants.filter((it) => isDead(it.verdict) !== dead.has(it.id));
+  if (differing.length > 0) throw new Error(`The page and the command line differ on ${differing.map(describe).join(", ")}.`);
   return seconds;
 }
 
-// Each time is that of a new browser's first run, from the click, with the download of the class library from this machine.
-const sampleTimes = [];
-for (let round = 0; round < ROUNDS; round++) {
-  sampleTimes.push(
-    await inNewBrowser(site, async (jarlab) => {
-      await jarlab.useWorkers(THREADS);
-      await jarlab.openSample("Lending library");
-      return jarlab.judgeMutants();
-    }),
-  );
+function compareVerdicts(suite: string, { mutants, tests }: MutationReport): void {
+  const theirs = pitMutants(suite);
+  const pairs = counterparts(theirs, mutants);
+  const differing = [...pairs].filter(([their, our]) => fate(their.verdict) !== fate(our.verdict));
+  const lost = tests.filter((test) => test.outcome === "over_budget" || test.outcome === "unsupported");
+  console.log(`  ${tests.length} tests, of which ${lost.length} cannot run here. Jarlab has ${mutants.length} mutants and PIT ${theirs.length}.`);
+  console.log(`  Of ${pairs.size} pairs, ${differing.length} differ in their verdict.`);
+  for (const [their, our] of differing) console.log(`    ${describe(our)}: ${our.verdict}, and ${their.status} for PIT`);
 }
-console.log(`The lending library's default mutants are judged in ${median(sampleTimes)} s (${sampleTimes.map(rounded).join(", ")})`);
 
-const results: Record<string, { jarlab: number; peer: number }> = {};
+const results: Record<string, { jarlab: number; commandLine: number; peer: number }> = {};
 for (const suite of process.argv.slice(2)) {
   const workload = workloadOf(suite);
-  const ours = rounded(await inNewBrowser(site, (jarlab) => race(jarlab, suite, workload)));
-  const theirs = rounded(runPit(suite));
-  console.log(`${workload.title}: Jarlab ${ours} s, PIT ${theirs} s for ${pitMutants(suite).length} mutants. Jarlab is ${(theirs / ours).toFixed(2)} times as fast.`);
-  results[workload.title] = { jarlab: ours, peer: theirs };
+  let report: MutationReport = { mutants: [], tests: [] };
+  const options = ["--operators", "classic", "--jobs", String(THREADS), ...sameScope(suite)];
+  const times = await medians({
+    commandLine: () => secondsOf(() => (report = mutateOnJarlab(suite, undefined, options))),
+    jarlab: () => inNewBrowser(site, (jarlab) => onThePage(jarlab, suite, workload, report)),
+    peer: () => runPit(suite, testClassesOf(report.tests)),
+  });
+  const speed = (times.peer / times.jarlab).toFixed(1);
+  console.log(`${workload.title}: the page ${times.jarlab} s, the command line ${times.commandLine} s, PIT ${times.peer} s. The page is ${speed} times as fast.`);
+  compareVerdicts(suite, report);
+  results[workload.title] = times;
 }
 site.close();
-const speeds = Object.values(results).map(({ jarlab, peer }) => peer / jarlab);
-console.log(`In the geometric mean, Jarlab is ${(speeds.reduce((a, b) => a * b) ** (1 / speeds.length)).toFixed(2)} times as fast.`);
+console.log(`In the geometric mean, the page is ${geometricMean(Object.values(results).map(({ jarlab, peer }) => peer / jarlab))} times as fast.`);
 console.log(JSON.stringify(results));

@@ -50,10 +50,24 @@ export function copyOf(suite: string): string {
   return copy;
 }
 
+/** The driver's name for a suite's JUnit, and the pack that has it. */
+function junitOf(suite: string): { framework: string; pack: string } {
+  const has = (pattern: string): boolean => globSync(`target/dependency/${pattern}`, { cwd: suite }).length > 0;
+  if (has("junit-[34]*") && !has("junit-jupiter-api-*")) return { framework: "junit4", pack: "junit4" };
+  return { framework: "platform", pack: has("junit-jupiter-api-6*") ? "junit6" : "junit5" };
+}
+
+export const needsJUnit6 = (suite: string): boolean => junitOf(suite).pack === "junit6";
+
 /** The driver's name for a suite's JUnit, and its JARs. */
 export function frameworkOf(suite: string): { framework: string; jars: string[] } {
-  const isJUnit3 = globSync("target/dependency/junit-3*", { cwd: suite }).length > 0;
-  return isJUnit3 ? { framework: "junit4", jars: bundled("junit4") } : { framework: "platform", jars: bundled("junit5") };
+  const { framework, pack } = junitOf(suite);
+  return { framework, jars: bundled(pack) };
+}
+
+/** A suite's libraries, without the parts of JUnit that work only beside others of their own version. */
+export function librariesOf(suite: string): string[] {
+  return globSync(join(suite, "target/dependency/*.jar")).filter((jar) => !/\/junit-(3|jupiter|platform)[^/]*$/.test(jar)).sort();
 }
 
 export function testClasses(suite: string): string[] {

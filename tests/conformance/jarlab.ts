@@ -51,6 +51,11 @@ export interface MutationReport {
 export const isDead = (verdict = ""): boolean => verdict === "killed" || verdict === "timeout";
 export const describe = (mutant: ReportedMutant): string => `${mutant.id} ${mutant.class}.${mutant.method}:${mutant.line} ${mutant.original} → ${mutant.replacement}`;
 
+/** The top-level classes that hold these tests. */
+export function testClassesOf(tests: { id: string }[]): string[] {
+  return [...new Set(tests.map((test) => test.id.replace(/[$#].*/s, "")))];
+}
+
 function jarlab(command: string[]): unknown {
   return JSON.parse(execFileSync(process.env.JARLAB ?? join(ROOT, "target/release/jarlab"), [...command, "--no-repository"], { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] }));
 }

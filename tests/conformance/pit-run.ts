@@ -1,11 +1,11 @@
-// Runs PIT on a laid-out suite. Its report is kept beside the suite, so that one run serves the race and the comparison.
+// Runs PIT on a laid-out suite. Its report is kept, so that one run serves the race and the comparison.
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, globSync, readFileSync } from "node:fs";
+import { closeSync, copyFileSync, existsSync, globSync, openSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
-import { bundled, copyOf, frameworkOf, OPTIONS } from "./hotspot.ts";
+import { bundled, copyOf, frameworkOf, librariesOf, OPTIONS, WORK } from "./hotspot.ts";
 
 /** What both tools take of a suite. */
 export interface Workload {
@@ -39,10 +39,18 @@ const MUTATORS = {
   return_null: ["NULL_RETURNS", "NullReturnValsMutator"],
 } as const;
 
+/** Of a folder that the user names, both tools take the package that holds all its classes. */
 export function workloadOf(suite: string): Workload {
-  const workload = WORKLOADS[basename(suite)];
-  if (workload === undefined) throw new Error(`PIT is run on ${Object.keys(WORKLOADS).join(", ")} only.`);
-  return workload;
+  return WORKLOADS[basename(suite)] ?? { title: basename(suite), package: commonPackage(join(suite, "target/classes")), excludedTests: [] };
+}
+
+function commonPackage(classes: string): string {
+  const files = globSync("*/**/*.class", { cwd: classes }).filter((file) => !file.startsWith("META-INF"));
+  const [first = [], ...others] = files.map((file) => file.split("/").slice(0, -1));
+  const length = first.findIndex((name, depth) => others.some((it) => it[depth] !== name));
+  const name = first.slice(0, length < 0 ? undefined : length).join(".");
+  if (name === "") throw new Error(`The classes in ${classes} do not lie within one package.`);
+  return name;
 }
 
 /** The options with which `jarlab mutate` takes the same classes and tests. */
@@ -58,25 +66,24 @@ export function testPatterns(workload: Workload): string[] {
 
 function reportPath(suite: string): string {
   const job = JSON.stringify([process.env.PIT_CLASS_PATH?.split(":").map((jar) => basename(jar)), workloadOf(suite), MUTATORS]);
-  return `${suite}.pit-${createHash("sha1").update(job).digest("hex").slice(0, 8)}.xml`;
+  return `${join(WORK, basename(suite))}.pit-${createHash("sha1").update(job).digest("hex").slice(0, 8)}.xml`;
 }
 
-/** Gives the seconds from the start of its process to the end. */
-export function runPit(suite: string): number {
+/** Gives the seconds from the start of its process to the end. Without `testClasses`, PIT finds them in the package. */
+export function runPit(suite: string, testClasses?: string[]): number {
   const [folder, workload] = [copyOf(suite), workloadOf(suite)];
   const { framework, jars } = frameworkOf(folder);
   // PIT runs JUnit 3's tests through JUnit 4, and takes the JUnit Platform whenever it finds that plugin.
   const own = (process.env.PIT_CLASS_PATH ?? "").split(":").filter((jar) => framework === "platform" || !jar.includes("junit5-plugin"));
-  const libraries = globSync("target/dependency/*.jar", { cwd: folder }).filter((jar) => !jar.includes("/junit-3"));
   const hamcrest = bundled("runner").filter((jar) => jar.includes("/hamcrest-"));
-  const classPath = ["target/classes", "target/test-classes", ...libraries].map((path) => join(folder, path));
+  const classPath = [join(folder, "target/classes"), join(folder, "target/test-classes"), ...librariesOf(folder)];
   const options = {
     classPath: [...classPath, ...jars, ...hamcrest].join(),
     includeLaunchClasspath: "false",
     mutableCodePaths: join(folder, "target/classes"),
     sourceDirs: "src/main/java",
     targetClasses: `${workload.package}.*`,
-    targetTests: `${workload.package}.*`,
+    targetTests: testClasses?.flatMap((name) => [name, `${name}$*`]).join() ?? `${workload.package}.*`,
     excludedTestClasses: workload.excludedTests.join() || "none",
     mutators: Object.values(MUTATORS).map(([option]) => option).join(),
     threads: String(THREADS),
@@ -86,9 +93,11 @@ export function runPit(suite: string): number {
     reportDir: "pit",
   };
   const command = ["-cp", own.join(":"), "org.pitest.mutationtest.commandline.MutationCoverageReport", ...Object.entries(options).map(([name, value]) => `--${name}=${value}`)];
+  const log = openSync(`${folder}.pit.log`, "w");
   const started = performance.now();
-  execFileSync("java", command, { cwd: folder, stdio: ["ignore", 2, 2] });
+  execFileSync("java", command, { cwd: folder, stdio: ["ignore", log, log] });
   const seconds = (performance.now() - started) / 1000;
+  closeSync(log);
   copyFileSync(join(folder, "pit/mutations.xml"), reportPath(suite));
   return seconds;
 }

@@ -5,58 +5,17 @@ import { rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 
 import { WORK } from "./hotspot.ts";
-import { describe, isDead, mutateOnJarlab, type ReportedMutant } from "./jarlab.ts";
+import { describe, isDead, mutateOnJarlab } from "./jarlab.ts";
 import { judgeOnHotSpot } from "./peer.ts";
-import { type PitMutant, pitMutants, sameScope } from "./pit-run.ts";
+import { counterparts, fate } from "./pit-pairs.ts";
+import { pitMutants, sameScope } from "./pit-run.ts";
 
 const REQUIRED_COUNTERPARTS = 0.95;
 const REQUIRED_AGREEMENT = 0.98;
-/** The command line interprets, and is too slow for Commons CSV's heaviest tests on every survivor. PIT runs them. */
+/** Commons CSV's heaviest tests would take most of the time, on every survivor. PIT runs them. */
 const OPTIONS: Record<string, string[]> = { csv: ["--step-budget", "20000000"] };
-const SIGNS: Record<string, string> = {
-  addition: "+",
-  subtraction: "-",
-  multiplication: "*",
-  division: "/",
-  modulus: "%",
-  "bitwise AND": "&",
-  "bitwise OR": "|",
-  XOR: "^",
-  "Shift Left": "<<",
-  "Shift Right": ">>",
-  "Unsigned Shift Right": ">>>",
-};
 
-const fate = (verdict: string): string => (isDead(verdict) ? "killed" : verdict);
 const percent = (share: number): string => `${(share * 100).toFixed(2)}%`;
-
-/** The sign or the call, as our mutants name it. Other operators have only their order on the line. */
-function originalOf({ operator, description }: PitMutant): string {
-  if (operator === "math") return SIGNS[/^Replaced (?:integer |long |float |double )?(.*) with /.exec(description)?.[1] ?? ""] ?? "";
-  return operator === "void_call" ? `${description.replace(/.*::/, "")}()` : "";
-}
-
-function ourPlace(mutant: ReportedMutant): string {
-  const original = mutant.operator === "math" || mutant.operator === "void_call" ? mutant.original : "";
-  return [mutant.class, mutant.lambda ?? mutant.method, mutant.line, mutant.operator, original].join(" ");
-}
-
-const theirPlace = (mutant: PitMutant): string => [mutant.class, mutant.method, mutant.line, mutant.operator, originalOf(mutant)].join(" ");
-
-/** Those of one place pair up in the order of the code. Where their numbers differ, only if it cannot matter which is which. */
-function counterparts(theirs: PitMutant[], ours: ReportedMutant[]): Map<PitMutant, ReportedMutant> {
-  const byPlace = Map.groupBy(ours.toSorted((a, b) => a.offset - b.offset), ourPlace);
-  const pairs = new Map<PitMutant, ReportedMutant>();
-  for (const [place, group] of Map.groupBy(theirs.toSorted((a, b) => a.index - b.index), theirPlace)) {
-    const own = byPlace.get(place) ?? [];
-    if (own.length !== group.length && new Set(own.map((mutant) => fate(mutant.verdict))).size > 1) continue;
-    group.forEach((mutant, nth) => {
-      const other = own[nth];
-      if (other !== undefined) pairs.set(mutant, other);
-    });
-  }
-  return pairs;
-}
 
 interface Counts {
   theirs: number;

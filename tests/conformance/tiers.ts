@@ -1,4 +1,5 @@
-// Checks that no result depends on the compiler. Arguments: laid-out suites, `generated`, or `mutants` and then a suite.
+// Checks that no result depends on the compiler, on the page or the command line.
+// Arguments: laid-out suites, `generated`, or `mutants` and then a suite.
 
 import { rmSync } from "node:fs";
 import { basename, join } from "node:path";
@@ -9,7 +10,7 @@ import type { JarlabPage } from "../support/jarlab-page.ts";
 import { serveSite } from "../support/site.ts";
 import { generatedProject, TIERS, visitWithCompiler } from "../support/tiers.ts";
 import { WORK } from "./hotspot.ts";
-import { countDifferences, type Report } from "./jarlab.ts";
+import { countDifferences, mutateOnJarlab, type Report, runOnJarlab } from "./jarlab.ts";
 
 const PROGRAMS = 200;
 /** The interpreter would take a quarter of an hour over four performance tests. So they end early, at the same step in each tier. */
@@ -29,6 +30,20 @@ async function inEachTier(suite: string, check: (jarlab: JarlabPage, title: stri
   }
 }
 
+/** `run` gives a command's report. Each has to equal that of the first tier. */
+function onTheCommandLine<T>(suite: string, run: () => T, count: (title: string, found: T, interpreted: T) => number): void {
+  let interpreted: T | undefined;
+  for (const tier of TIERS) {
+    process.env.JARLAB_COMPILER = tier;
+    const [title, found] = [`${basename(suite)}, compiling ${tier} on the command line`, run()];
+    const differences = count(title, found, (interpreted ??= found));
+    console.log(`${title}: ${differences} differ.`);
+    if (differences > 0) process.exitCode = 1;
+  }
+}
+
+const countUnequal = (some: unknown[], others: unknown[]): number => some.filter((it, index) => !isDeepStrictEqual(it, others[index])).length;
+
 async function compareTests(suite: string, isRight: (report: Report) => boolean): Promise<void> {
   let interpreted: Report | undefined;
   await inEachTier(suite, async (jarlab, title) => {
@@ -42,6 +57,8 @@ async function compareTests(suite: string, isRight: (report: Report) => boolean)
     console.log(`${title}: ${await jarlab.runStatus.innerText()} ${differences} tests differ.`);
     return differences === 0 && isRight(report);
   });
+  const run = (): Report => runOnJarlab(suite, ["--step-budget", `${BUDGET_IN_MILLIONS}000000`]);
+  onTheCommandLine(suite, run, (title, found, own) => countDifferences(title, interpreted ?? own, found));
 }
 
 async function compareVerdicts(suite: string): Promise<void> {
@@ -50,10 +67,11 @@ async function compareVerdicts(suite: string): Promise<void> {
     const seconds = await jarlab.judgeMutants(PATIENCE_MILLISECONDS);
     const mutants = Object.values((await jarlab.mutationReport()).files).flatMap((file) => file.mutants);
     interpreted ??= mutants;
-    const differences = interpreted.filter((mutant, index) => !isDeepStrictEqual(mutant, mutants[index])).length;
+    const differences = countUnequal(interpreted, mutants);
     console.log(`${title}: ${mutants.length} mutants in ${seconds.toFixed(1)} s. ${differences} differ in their verdict, tests or failure.`);
     return differences === 0;
   });
+  onTheCommandLine(suite, () => mutateOnJarlab(suite, undefined).mutants, (_, found, own) => countUnequal(own, found));
 }
 
 const pending = process.argv.slice(2);
