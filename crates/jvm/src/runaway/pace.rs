@@ -33,6 +33,8 @@ const STACK_TRACE: u64 = 500_000;
 /// Sampling runs op by op, and so is kept to a small share of the steps.
 const SAMPLE_STEPS: u64 = 10_000;
 const STEPS_BETWEEN_SAMPLES: u64 = 10_000_000;
+/// In a long run, a sample stands for up to this part of the steps before it.
+const SAMPLED_PART: u64 = 16;
 
 /// Adds up the prices of ops as they run.
 #[derive(Clone, Default)]
@@ -244,7 +246,7 @@ impl Overtime {
             self.picos_per_step = Some((meter.picos() / (steps - start)).max(1));
         }
         if steps >= self.next_sample {
-            self.next_sample = steps + STEPS_BETWEEN_SAMPLES;
+            self.next_sample = steps + STEPS_BETWEEN_SAMPLES.max(steps / SAMPLED_PART);
             self.sample = Some((steps, Meter::default()));
         }
     }

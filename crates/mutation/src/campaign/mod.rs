@@ -3,6 +3,7 @@
 //!
 //! First every test class has a clean run, its survey. Then each mutant visits the classes whose state it can infect.
 
+mod head_start;
 mod meter;
 mod priority;
 mod queue;
@@ -39,6 +40,9 @@ pub struct Progress {
     pub share: f64,
 }
 
+/// By mutant and test class.
+type KnownFindings = BTreeMap<(MutantId, u32), Vec<KnownFinding>>;
+
 #[derive(Debug, Default)]
 pub struct Campaign {
     pub plan: MutationPlan,
@@ -51,8 +55,10 @@ pub struct Campaign {
     /// By test class: the digests of its clean run, and of its baseline as workers get it.
     clean_runs: Vec<Option<u64>>,
     baselines: Vec<u64>,
-    /// By mutant and test class: findings for visits that the mutant has yet to come to.
-    known: BTreeMap<(MutantId, u32), Vec<KnownFinding>>,
+    /// Findings for visits that the mutant has yet to come to.
+    known: KnownFindings,
+    /// While the routes are provisional: all findings, also those that the routes have used up.
+    head_start: Option<KnownFindings>,
     urgent: Option<UrgentWork>,
     tests: TestIndex,
     routes: Routes,
@@ -121,6 +127,8 @@ impl Campaign {
             test_classes: self.plan.classes.len(),
             share: if self.is_finished() {
                 1.0
+            } else if self.head_start.is_some() {
+                0.0
             } else {
                 self.meter.share()
             },
@@ -162,20 +170,31 @@ impl Campaign {
     fn add_survey(&mut self, class: usize, survey: Survey) {
         self.set_survey(class, survey);
         self.surveyed += 1;
-        if self.is_surveyed() {
-            self.begin_judging();
+        if self.is_surveyed() || self.head_start.is_some() {
+            self.renew_routes();
         }
+    }
+
+    fn awaits_survey(&self, class: usize) -> bool {
+        let mut tasks = self.seats.values().chain(&self.backlog);
+        tasks.any(|it| it.class == class && it.awaits_survey())
     }
 
     fn begin_judging(&mut self) {
         // The tests get other keys, so the kills that were shown meanwhile are looked up again.
         self.results.states = vec![Arc::default(); self.plan.list.mutants.len()].into();
         self.index_tests();
-        self.routes = Routes::new(&self.plan, &self.surveys, self.settings);
+        self.routes = Routes::new(
+            &self.plan,
+            &self.surveys,
+            |it| !self.awaits_survey(it),
+            self.settings,
+        );
+        (self.queue, self.meter) = (None, Meter::default());
         self.positions = vec![Position::default(); self.plan.list.mutants.len()];
         let mutants = self.results.mutants();
         self.unfinished = mutants.len();
-        self.results.has_judged_all = mutants.is_empty();
+        self.results.has_judged_all = mutants.is_empty() && self.is_surveyed();
         mutants.into_iter().for_each(|it| self.set_out(it));
     }
 

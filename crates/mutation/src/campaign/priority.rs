@@ -47,7 +47,7 @@ pub(super) struct UrgentWork {
 impl Campaign {
     /// Has no effect once a mutant has been handed out, or without shortcuts.
     pub fn prioritise(&mut self, priority: Priority) {
-        let has_begun = self.queue.is_some() || self.urgent.is_some();
+        let has_begun = self.queue.is_some() || self.head_start.is_some() || self.urgent.is_some();
         if has_begun || !self.settings.shortcuts || self.plan.classes.is_empty() {
             return;
         }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::meter::STEPS_PER_VISIT;
+use super::reuse::add_known;
 use super::routes::Visit;
 use super::{Campaign, KnownFinding};
 use crate::judge::{Finding, Killer};
@@ -60,24 +61,26 @@ impl Campaign {
     /// A finding from ahead on the route waits until the mutant gets there.
     pub(super) fn add_finding(&mut self, class: usize, finding: Finding) {
         let mutant = finding.mutant;
+        self.put_aside(class, &finding);
         match self.next_visit(mutant) {
             Some(visit) if visit.class as usize == class => {
                 self.end_visit(class, finding);
                 self.move_on(mutant);
             }
             Some(_) => {
-                let known = KnownFinding {
-                    finding,
-                    premise: self.premise(class, mutant),
-                    matrix: self.settings.matrix,
-                };
-                self.known
-                    .entry((mutant, class as u32))
-                    .or_default()
-                    .push(known);
+                let known = self.as_known(class, finding);
+                add_known(&mut self.known, class, known);
                 self.show_known_kill(mutant);
             }
             None => {}
+        }
+    }
+
+    pub(super) fn as_known(&self, class: usize, finding: Finding) -> KnownFinding {
+        KnownFinding {
+            premise: self.premise(class, finding.mutant),
+            matrix: self.settings.matrix,
+            finding,
         }
     }
 
@@ -89,6 +92,9 @@ impl Campaign {
         if self.next_visit(mutant).is_some() {
             self.show_known_kill(mutant);
             return self.enqueue(mutant);
+        }
+        if self.head_start.is_some() {
+            return self.show_known_kill(mutant);
         }
         self.unfinished -= 1;
         self.results.has_judged_all = self.unfinished == 0;

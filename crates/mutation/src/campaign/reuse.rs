@@ -5,8 +5,8 @@
 
 use jarlab_runner::{Footprint, digest};
 
-use super::Campaign;
 use super::tasks::Purpose;
+use super::{Campaign, KnownFindings};
 use crate::MutantId;
 use crate::judge::{Finding, MutationPlan, RunSettings, Survey};
 
@@ -20,7 +20,7 @@ pub struct KnownClass {
 }
 
 /// A finding whose run would read the same as before.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct KnownFinding {
     pub finding: Finding,
     /// See [`FindingContext::premise`].
@@ -56,8 +56,7 @@ impl Campaign {
                 continue;
             };
             for it in known.findings {
-                let key = (it.finding.mutant, class as u32);
-                campaign.known.entry(key).or_default().push(it);
+                add_known(&mut campaign.known, class, it);
             }
             campaign.set_survey(class, known.survey);
             is_known[class] = known.is_complete;
@@ -160,4 +159,9 @@ impl Campaign {
         let result = self.results.state_mut(mutant);
         (result.kills, result.failure) = (kills, failure);
     }
+}
+
+pub(super) fn add_known(all: &mut KnownFindings, class: usize, known: KnownFinding) {
+    let key = (known.finding.mutant, class as u32);
+    all.entry(key).or_default().push(known);
 }

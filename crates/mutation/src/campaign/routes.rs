@@ -32,7 +32,12 @@ pub(super) struct Routes {
 }
 
 impl Routes {
-    pub fn new(plan: &MutationPlan, surveys: &[Survey], settings: RunSettings) -> Routes {
+    pub fn new(
+        plan: &MutationPlan,
+        surveys: &[Survey],
+        is_surveyed: impl Fn(usize) -> bool,
+        settings: RunSettings,
+    ) -> Routes {
         let steps_of_sets = |survey: &Survey| {
             let steps = |set: &Vec<Phase>| set.iter().map(|&it| survey.baseline.steps_in(it)).sum();
             survey.sets.iter().map(steps).collect()
@@ -43,7 +48,9 @@ impl Routes {
             set_steps: surveys.iter().map(steps_of_sets).collect(),
         };
         let mut classes: Vec<u32> = (0..surveys.len() as u32).collect();
-        classes.retain(|&class| surveys[class as usize].baseline.can_kill());
+        classes.retain(|&class| {
+            is_surveyed(class as usize) && surveys[class as usize].baseline.can_kill()
+        });
         classes.sort_by_key(|&class| surveys[class as usize].baseline.total_steps());
         for (&class, rank) in classes.iter().zip(0..) {
             routes.ranks[class as usize] = rank;
@@ -90,7 +97,7 @@ impl Routes {
         steps / u64::from(count.ilog2() + 1) / if is_namesake { NAMESAKE_BONUS } else { 1 }
     }
 
-    /// Empty until every class has been surveyed.
+    /// Empty until the judging begins.
     pub fn of(&self, mutant: MutantId) -> &[Visit] {
         self.by_mutant.get(mutant.0 as usize).map_or(&[], |it| it)
     }

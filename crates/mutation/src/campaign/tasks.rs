@@ -189,12 +189,18 @@ impl Campaign {
         }
     }
 
-    /// False once the finding of that visit is known, or that of an earlier one ends the route.
+    /// False once the finding of that visit is known or on its way, or that of an earlier one ends the route.
     fn needs_visit(&self, mutant: MutantId, class: u32) -> bool {
         for visit in self.visits_ahead(mutant) {
             let known = self.known_finding(mutant, visit.class);
             if visit.class == class {
-                return known.is_none();
+                let mut tasks = self.seats.values().chain(&self.backlog);
+                let has_it = |it: &Assignment| {
+                    it.class == class as usize
+                        && it.purpose == Purpose::Visit
+                        && it.mutants.contains(&mutant)
+                };
+                return known.is_none() && !tasks.any(has_it);
             }
             let kills = |index: usize| {
                 !self.known[&(mutant, visit.class)][index]
@@ -233,7 +239,8 @@ impl Campaign {
         if self.has_urgent_work() {
             return urgent;
         }
-        if self.queue.is_none() && self.is_surveyed() {
+        self.take_head_start();
+        if self.queue.is_none() && (self.is_surveyed() || self.head_start.is_some()) {
             let mut mutants = self.results.mutants();
             mutants.retain(|&mutant| self.next_visit(mutant).is_some());
             self.queue = Some(Queue::new(&self.plan.list, mutants));

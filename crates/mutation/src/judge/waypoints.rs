@@ -7,6 +7,9 @@ use jarlab_runner::{Fingerprint, Footprint, Runner, Waypoint};
 
 use super::Phase;
 
+/// The room for waypoints is that of a few like the largest, within these bounds.
+const LARGEST_THAT_FIT: usize = 8;
+const LEAST_BYTES: usize = 64 << 20;
 const MOST_BYTES: usize = 256 << 20;
 /// A waypoint has to save this many steps, and one for every few bytes of the heap.
 const LEAST_STEPS_SAVED: u64 = 500_000;
@@ -98,15 +101,15 @@ impl Waypoints {
         if phase == Phase(1) {
             self.take_fingerprint((class, phase), runner);
         }
-        while self
-            .states
-            .values()
-            .map(|it| it.waypoint.bytes())
-            .sum::<usize>()
-            > MOST_BYTES
-        {
+        while self.is_over_its_room() {
             self.drop_least_useful();
         }
+    }
+
+    fn is_over_its_room(&self) -> bool {
+        let sizes = || self.states.values().map(|it| it.waypoint.bytes());
+        let room = sizes().max().unwrap_or(0).saturating_mul(LARGEST_THAT_FIT);
+        sizes().sum::<usize>() > room.clamp(LEAST_BYTES, MOST_BYTES)
     }
 
     fn drop_least_useful(&mut self) {

@@ -1,6 +1,6 @@
 use jarlab_mutation::{Campaign, Report, Survival, Task, Verdict};
 
-use crate::{MATRIX, PLAIN, finish, judge, mutant, table, verdict};
+use crate::{FIRST_KILL, MATRIX, PLAIN, finish, judge, mutant, step, table, verdict};
 
 #[test]
 fn four_workers_give_the_table_of_one() {
@@ -9,6 +9,29 @@ fn four_workers_give_the_table_of_one() {
     finish(&mut campaign, &mut judges);
     assert_eq!(table(&campaign), table(&PLAIN));
     assert_eq!(campaign.progress().share, 1.0);
+}
+
+#[test]
+fn mutants_are_judged_while_a_survey_lasts_and_end_as_they_would_have() {
+    let mut judges = [(); 2].map(|()| judge("checks/"));
+    for settings in [MATRIX, FIRST_KILL] {
+        let mut alone = Campaign::new(judges[0].plan(), settings);
+        finish(&mut alone, &mut judges[..1]);
+
+        let mut campaign = Campaign::new(judges[0].plan(), settings);
+        judges[1].start(campaign.next_task(1).unwrap());
+        while step(&mut campaign, 0, &mut judges[0]) {}
+        let verdicts = campaign
+            .plan
+            .list
+            .ids()
+            .map(|it| campaign.results().verdict(it));
+        let early = Vec::from_iter(verdicts.flatten());
+        assert!(early.contains(&Verdict::Killed), "{early:?}");
+        assert!(!early.contains(&Verdict::Survived) && !early.contains(&Verdict::NotCovered));
+        finish(&mut campaign, &mut judges);
+        assert_eq!(table(&campaign), table(&alone));
+    }
 }
 
 #[test]
