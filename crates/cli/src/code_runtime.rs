@@ -13,7 +13,7 @@ use jarlab_jvm::{
 };
 use wasmtime::{
     Config, Engine, Extern, Func, Instance, LinearMemory, MemoryCreator, MemoryType, Module, Ref,
-    Result, Store, Table, TypedFunc,
+    Result, Store, StoreLimits, StoreLimitsBuilder, Table, TypedFunc,
 };
 
 const MEMORY_BYTES: u64 = 1 << 32;
@@ -33,7 +33,7 @@ static ENGINE: LazyLock<Option<Engine>> = LazyLock::new(|| {
         .table_lazy_init(false)
         .wasm_branch_hinting(true)
         .generate_address_map(false)
-        .native_unwind_info(cfg!(windows))
+        .native_unwind_info(false)
         .max_wasm_stack(STACK_BYTES)
         .async_stack_size(STACK_BYTES);
     Engine::new(&config).ok()
@@ -95,7 +95,7 @@ unsafe impl LinearMemory for LentMemory {
 
 /// A store, with what all modules in it share.
 struct Linked {
-    store: Store<()>,
+    store: Store<StoreLimits>,
     imports: [Extern; 2],
     table: Table,
     /// Takes a compiled function's arguments, and then its slot.
@@ -104,7 +104,9 @@ struct Linked {
 
 impl Linked {
     fn new(engine: &Engine, memory: *mut u8) -> Result<Linked> {
-        let mut store = Store::new(engine, ());
+        let limits = StoreLimitsBuilder::new().instances(usize::MAX).build();
+        let mut store = Store::new(engine, limits);
+        store.limiter(|limits| limits);
         LENT.set(memory.expose_provenance());
         let instance = Instance::new(&mut store, &Module::new(engine, base_module())?, &[])?;
         let exports = Vec::from_iter(instance.exports(&mut store).map(|it| it.into_extern()));

@@ -75,7 +75,7 @@ pub enum Example {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Survival {
     NeverReached,
-    /// Whenever the mutant was reached, it gave the same value as the original.
+    /// Whenever the mutant was reached, it did the same as the original.
     SameValues,
     /// The mutant did something else than the original, first in this test, and no test noticed.
     Unnoticed {

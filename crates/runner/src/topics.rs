@@ -18,7 +18,7 @@ const TOPICS: [(&str, &[&str]); 3] = [
 /// The library reads these properties once, so a class that sets one has to come first.
 const PROPERTIES: [&str; 2] = ["java.locale.providers", "java.util.currency.data"];
 
-/// Only the application counts, so that an edited test keeps the others' results.
+/// Only the application gives topics, so that a test which starts to use one keeps the other tests' results.
 pub(crate) struct Topics(Vec<(PartId, &'static str)>);
 
 impl Topics {

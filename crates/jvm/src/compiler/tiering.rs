@@ -14,7 +14,7 @@ const PASSES_PER_DECLINE: u32 = 15;
 pub(super) const MANY_RECEIVERS: usize = 4;
 const CURIOSITY: u8 = 8;
 const MAX_WAITING: usize = 48;
-/// The most bytes of WebAssembly. The browser's machine code is a few times as large.
+/// The most bytes of WebAssembly. The machine code is a few times as large.
 const MAX_CODE_BYTES: usize = 8 << 20;
 /// An exit at a surprise costs about as much as this many passes.
 const PASSES_PER_SURPRISE: u32 = 33;

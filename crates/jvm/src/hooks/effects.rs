@@ -57,8 +57,10 @@ impl Vm {
         let (thread, steps) = (&self.state.threads.running, self.steps());
         let op = self.code.ops[thread.pc as usize];
         self.hooks.followed.retain_mut(|call| {
-            // Linking a constant allocates, and so does a class that is loaded.
+            // Linking a constant allocates, and so does a class that is loaded. Among threads that race, even the call's
+            // steps have an effect: they move the next switch.
             let is_quiet = thread.id == call.thread
+                && self.state.threads.ready_count() == 0
                 && self.state.heap.top == call.heap_top
                 && steps - call.first_step <= MOST_STEPS;
             if is_quiet && thread.frames.len() == call.depth {

@@ -111,6 +111,7 @@ pub struct Hooks {
 
 impl Hooks {
     /// The guest stops with [`Stop::Tripped`](crate::Stop::Tripped), before the instruction, once the condition holds there.
+    /// [`Condition::HasEffect`] is the exception.
     pub fn watch(&mut self, hook: u32, key: u32, condition: Condition) {
         *self.flags_of(hook) |= WATCHED;
         self.watches.resize_with(self.flags.len(), Vec::new);

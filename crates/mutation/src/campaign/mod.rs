@@ -1,7 +1,7 @@
 //! Hands the work out to judges, and keeps what they find. The results in the end depend neither on the number of
 //! judges nor on the order of their reports.
 //!
-//! First every test class has a clean run, its survey. Then each mutant visits the classes whose state it can infect.
+//! Every test class has a clean run, its survey. Each mutant then visits the classes whose state it can infect.
 
 mod head_start;
 mod meter;

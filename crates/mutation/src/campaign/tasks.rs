@@ -231,7 +231,10 @@ impl Campaign {
                 || self.has_run.contains(&(seat, class as usize))
         };
         let mut alike = turns.take_while(|it| it.is_later_visit == first.is_later_visit);
-        Some(alike.find(starts_quickly).unwrap_or(first))
+        let has_waves_left = self.queue.as_ref()?.has_outsiders();
+        let can_go_first =
+            |it: &Turn| starts_quickly(it) && !(has_waves_left && self.is_heavy(it.class));
+        Some(alike.find(can_go_first).unwrap_or(first))
     }
 
     fn next_batch(&mut self, seat: usize) -> Option<Assignment> {

@@ -6,6 +6,7 @@ import java.text.DateFormatSymbols;
 import java.text.NumberFormat;
 import java.util.List;
 import java.util.Locale;
+import java.util.ServiceConfigurationError;
 import java.util.function.IntSupplier;
 
 /** Uses libraries that are slow to start before the checkpoint, so that they start once for all test classes and mutants. */
@@ -31,7 +32,7 @@ final class LibraryWarmUp {
                     case "assertj" -> assertFluently();
                     default -> {}
                 }
-            } catch (ReflectiveOperationException | LinkageError | RuntimeException unusable) {
+            } catch (ReflectiveOperationException | LinkageError | ServiceConfigurationError | RuntimeException unusable) {
                 // The first test that uses the library meets the same failure, and reports it.
             }
         }

@@ -28,11 +28,13 @@ struct Mapping {
 }
 
 impl AddressSpace {
-    /// Under a limit on virtual memory, the space may be too small to be a linear memory.
+    /// The space is too small to be a linear memory under a limit on virtual memory, and where pages cost before use.
     pub fn reserve() -> std::io::Result<AddressSpace> {
         let map = |bytes| MmapOptions::new().len(bytes).no_reserve_swap().map_anon();
-        let whole = usize::try_from(LINEAR_MEMORY_BYTES).unwrap_or(usize::MAX);
-        let pages = MmapRaw::from(map(whole).or_else(|_| map(USED_BYTES))?);
+        let whole = usize::try_from(LINEAR_MEMORY_BYTES)
+            .ok()
+            .filter(|_| cfg!(unix));
+        let pages = MmapRaw::from(map(whole.unwrap_or(USED_BYTES)).or_else(|_| map(USED_BYTES))?);
         // The guest strides through its heap, which misses the cache of small pages all the time.
         #[cfg(target_os = "linux")]
         let _ = pages.advise_range(memmap2::Advice::HugePage, OBJECTS.start, OBJECTS.len());
