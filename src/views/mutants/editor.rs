@@ -45,6 +45,7 @@ fn run_edits(lab: Lab) {
 }
 
 /// The file that was edited last, or else the first that does not compile, at its error.
+/// It leaves the address alone, since a link that the user has just clicked may not have reached the route yet.
 fn open_latest(lab: Lab) {
     let is_unedited = lab.editing.edits.read_untracked().is_empty();
     let errors = lab.errors_of_tests.get_untracked();
@@ -54,7 +55,7 @@ fn open_latest(lab: Lab) {
         line: it.line,
         column: it.column,
     }));
-    lab.show_editor(FileChoice::Latest);
+    lab.edit(EditCommand::Open(FileChoice::Latest));
 }
 
 /// Nothing, unless the tests' sources have errors that the editor can show.
@@ -66,7 +67,11 @@ pub fn MendButton() -> impl IntoView {
             (lab.route).with(|it| (it.tab, it.pane) == (Tab::Mutants, MutantPane::Editor));
         is_editing || lab.errors_of_tests.get().iter().all(|it| it.line == 0)
     };
-    view! { <Show when=move || !is_hidden()><button class="primary" on:click=move |_| open_latest(lab)>"Mend the tests"</button></Show> }
+    let mend = move |_| {
+        open_latest(lab);
+        lab.navigate(|route| (route.tab, route.pane) = (Tab::Mutants, MutantPane::Editor));
+    };
+    view! { <Show when=move || !is_hidden()><button class="primary" on:click=mend>"Mend the tests"</button></Show> }
 }
 
 /// Beside the score, which is not that of the project's own files alone.
