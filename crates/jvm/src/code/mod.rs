@@ -200,6 +200,15 @@ impl Code {
         self.routines.get(*self.owners.get(pc as usize)? as usize)
     }
 
+    /// The keys and targets of a switch's cases, and then of its default.
+    pub fn cases(&self, switch: u32, count: u32) -> Vec<(i32, u32)> {
+        let case = |pc: u32| match self.ops[pc as usize] {
+            Op::Case { key, by } => Some((key, pc.wrapping_add_signed(by))),
+            _ => None,
+        };
+        (switch + 1..=switch + 1 + count).filter_map(case).collect()
+    }
+
     /// The first op from an entry on that does more than count.
     pub fn past_counter(&self, entry: u32) -> u32 {
         entry + u32::from(matches!(self.ops[entry as usize], Op::Enter(_)))

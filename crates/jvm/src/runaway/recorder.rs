@@ -211,9 +211,8 @@ impl Recorder<'_> {
                 self.trace.decide(role, operands);
                 self.run()
             }
-            TableSwitch { key: register, .. }
-            | LookupSwitch { key: register, .. }
-            | Cast {
+            TableSwitch { key, count, .. } | LookupSwitch { key, count } => self.switch(key, count),
+            Cast {
                 object: register, ..
             }
             | MonitorEnter { object: register }
@@ -346,6 +345,23 @@ impl Recorder<'_> {
     fn branch(&mut self, role: Role, operands: [Reg; 2], is_wide: bool) -> Traced {
         let operands = operands.map(|it| self.read(it, is_wide));
         self.trace.decide(role, operands);
+        self.run()
+    }
+
+    /// A key that no case has may drift for as long as it stays between the same two.
+    fn switch(&mut self, key: Reg, count: u32) -> Traced {
+        let cases = self.vm.code.cases(self.trace.place.pc, count);
+        let (cases, bits) = (&cases[..count as usize], self.bits(key, NARROW).bits);
+        let Err(above) = cases.binary_search_by_key(&(bits as i32), |it| it.0) else {
+            self.rely_on(key);
+            return self.run();
+        };
+        let key = self.read(key, NARROW);
+        for &(neighbour, _) in cases[..above].last().into_iter().chain(cases.get(above)) {
+            let neighbour = self.trace.constant(Bits::narrow(neighbour as u32));
+            self.trace.decide(Role::Less, [key, neighbour]);
+            self.trace.decide(Role::Less, [neighbour, key]);
+        }
         self.run()
     }
 

@@ -127,15 +127,6 @@ impl Emitter<'_> {
         }
     }
 
-    /// The cases of a switch, and then its default.
-    fn cases(&self, switch: u32, count: u32) -> Vec<(i32, u32)> {
-        let case = |pc: u32| match self.vm.code.ops[pc as usize] {
-            Op::Case { key, by } => Some((key, pc.wrapping_add_signed(by))),
-            _ => None,
-        };
-        (switch + 1..=switch + 1 + count).filter_map(case).collect()
-    }
-
     pub(super) fn layout_from(&self, start: u32, is_outermost: bool) -> Layout {
         Layout::of(start, |pc| {
             let View::Op(mut op, _) = self.view(pc, is_outermost) else {
@@ -145,9 +136,13 @@ impl Emitter<'_> {
             Successors::Jumps(match (op, target) {
                 (Op::Goto { .. } | Op::Loop { .. }, Some(target)) => vec![target],
                 (_, Some(target)) => vec![target, pc + 1],
-                (Op::TableSwitch { count, .. } | Op::LookupSwitch { count, .. }, _) => {
-                    self.cases(pc, count).iter().map(|it| it.1).collect()
-                }
+                (Op::TableSwitch { count, .. } | Op::LookupSwitch { count, .. }, _) => self
+                    .vm
+                    .code
+                    .cases(pc, count)
+                    .iter()
+                    .map(|it| it.1)
+                    .collect(),
                 (
                     Op::ReturnVoid | Op::Return { .. } | Op::ReturnWide { .. } | Op::Native { .. },
                     _,
@@ -252,7 +247,7 @@ impl Emitter<'_> {
             }
             Op::TableSwitch { key, low, count } => self.table_switch(key, low, count, position),
             Op::LookupSwitch { key, count } => {
-                let mut cases = self.cases(self.pc, count);
+                let mut cases = self.vm.code.cases(self.pc, count);
                 let default = cases.pop().map_or(self.pc, |it| it.1);
                 self.search(key, &cases, default, position, true);
             }
@@ -321,7 +316,7 @@ impl Emitter<'_> {
     }
 
     fn table_switch(&mut self, key: Reg, low: i32, count: u32, position: &mut Position) {
-        let mut cases = self.cases(self.pc, count);
+        let mut cases = self.vm.code.cases(self.pc, count);
         let default = cases.pop().map_or(self.pc, |it| it.1);
         let blocks = cases.iter().map(|&(_, pc)| {
             let block = position.layout.target(position.block, pc)?;
