@@ -19,7 +19,7 @@ test("generated programs give HotSpot's sums, and the same steps, profiles and o
     reports.push(await jarlab.testResults<Report>());
     expect(hasCompiled()).toBe(tier !== "never");
   }
-  expect(reports[0]?.tests.map((it) => it.outcome)).toEqual(Array(PROGRAMS + 10).fill("passed"));
+  expect(reports[0]?.tests.map((it) => it.outcome)).toEqual(Array(PROGRAMS + 11).fill("passed"));
   expect(reports.slice(1)).toEqual([reports[0], reports[0]]);
 });
 

@@ -7,6 +7,7 @@
 
 mod context;
 mod emit;
+mod favourites;
 mod frames;
 mod handovers;
 mod layout;
@@ -28,6 +29,7 @@ use crate::code::Reg;
 use crate::memory::{AddressSpace, Pinned};
 use crate::words::Words;
 use context::Context;
+use favourites::Sampler;
 use runtime::{Host, Slot};
 
 /// Routines with more registers or ops stay with the interpreter.
@@ -52,6 +54,9 @@ pub(crate) struct Compiler {
     is_usable: bool,
     /// The first few classes of each virtual call's receivers.
     receivers: FxHashMap<u32, Vec<ClassId>>,
+    /// The further classes that long runs have favoured at a virtual call.
+    favourites: FxHashMap<u32, Vec<ClassId>>,
+    sampler: Sampler,
     /// Each routine's live variables at each op, by the routine's start.
     maps: FxHashMap<u32, Rc<[Box<[Reg]>]>>,
     /// A byte for each hook that compiled code checks, which is 0 while the hook is idle.
@@ -146,6 +151,8 @@ impl Compiler {
             detoured: Vec::new(),
             is_usable: true,
             receivers: FxHashMap::default(),
+            favourites: FxHashMap::default(),
+            sampler: Sampler::default(),
             maps: FxHashMap::default(),
             hook_flags: Words::new(space),
             code_bytes: 0,

@@ -28,7 +28,7 @@ pub enum Tiering {
 }
 
 impl Host {
-    fn count(&self, measured: u32) -> u32 {
+    pub(super) fn count(&self, measured: u32) -> u32 {
         match self.tiering {
             Tiering::Adaptive => measured,
             Tiering::Eager => 0,
@@ -67,6 +67,7 @@ impl Compiler {
     /// Forgets the receivers of an op whose place another has taken.
     pub fn forget_receivers(&mut self, pc: u32) {
         self.receivers.remove(&pc);
+        self.favourites.remove(&pc);
     }
 
     /// When the arena has moved, since functions hold its address and its mask. They are compiled again together.
@@ -84,7 +85,9 @@ impl Compiler {
         self.code_bytes = 0;
     }
 
+    /// At a rollback.
     pub fn forget_detours(&mut self) {
+        self.sampler = Default::default();
         for id in std::mem::take(&mut self.detoured) {
             let place = &mut self.entry_points[id as usize];
             self.code_bytes -= place.with_detours.take().map_or(0, |it| it.plan.code_bytes);
@@ -252,7 +255,7 @@ impl Vm {
     }
 
     /// Compiles the entry points as one module. What cannot be compiled stays as it is.
-    fn compile(&mut self, places: &[u32], with_detours: bool) {
+    pub(super) fn compile(&mut self, places: &[u32], with_detours: bool) {
         let Some(mut compiler) = self.compiler.take() else {
             return;
         };

@@ -49,6 +49,7 @@ impl Vm {
                 if self.steps() >= pause_at {
                     return Stop::Paused;
                 }
+                self.plan_receiver_sample();
                 if !self.extend_turn()
                     && let Err(stop) = self.schedule()
                 {
@@ -73,9 +74,9 @@ impl Vm {
         if is_in_extension && self.interrupts_update() {
             return Ok(());
         }
-        let is_following = self.is_following_calls();
+        let is_observed = self.sample_receiver() || self.is_following_calls();
         self.step_in_sample().unwrap_or_else(|| {
-            if is_in_extension || is_following {
+            if is_in_extension || is_observed {
                 return self.step(Stepping::AsUsual);
             }
             self.interpret::<false>(Stepping::AsUsual);

@@ -13,7 +13,6 @@ use crate::compiler::context::{EXITED, PASSED_REGISTERS, Question};
 use crate::compiler::layout::Layout;
 use crate::compiler::module::{Signature, at};
 use crate::compiler::services::Service;
-use crate::compiler::tiering::MANY_RECEIVERS;
 use crate::compiler::{MAX_FRAME, Reason, Scope};
 
 /// Sizes are counted in ops that have been reached. A trivial method is no larger than its call, and a small one has to
@@ -205,10 +204,8 @@ impl Emitter<'_> {
         if let Some(entry) = known.and_then(|class| self.vm.dispatch(class, method).ok()) {
             return self.call_entry(base, entry);
         }
-        let seen = self.compiler.receivers.get(&self.pc).cloned();
-        let seen = seen
-            .filter(|it| it.len() < MANY_RECEIVERS)
-            .unwrap_or_default();
+        let seen = self.compiler.expected_receivers(self.pc);
+        let is_only_one = seen.len() == 1 && !self.compiler.favourites.contains_key(&self.pc);
         let selected = |&class| Some((class, self.vm.dispatch(class, method).ok()?));
         let targets: Vec<(ClassId, u32)> = seen.iter().filter_map(selected).collect();
         let (inlined, called): (Vec<_>, Vec<_>) = targets.into_iter().partition(|&(_, entry)| {
@@ -217,7 +214,7 @@ impl Emitter<'_> {
                 || self.layout_to_inline(entry).is_some()
         });
         let receiver = self.current.base + base;
-        if let ([(class, entry)], 1) = (&inlined[..], seen.len()) {
+        if is_only_one && let [(class, entry)] = &inlined[..] {
             self.get_class(base);
             self.code().i32_const(class.0 as i32).i32_ne();
             self.exit_if(Reason::Surprise);
