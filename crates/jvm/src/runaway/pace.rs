@@ -9,8 +9,8 @@ use crate::code::{Op, Reg};
 use crate::flow::Flow;
 use crate::run::{BYTES_PER_STEP, PICOS_PER_NANO, Stepping};
 
-/// Four to a cycle, at 4 GHz.
-const SIMPLE_OP: u64 = 60;
+/// Four to a cycle, at 5 GHz.
+const SIMPLE_OP: u64 = 50;
 const FLOATING_OP: u64 = 125;
 const DIVISION: u64 = 300;
 /// A turn waits for the one before it, unless the loop is counted and so unrolled.
@@ -19,16 +19,19 @@ const UNCOUNTED_TURN: u64 = 250;
 const HOISTING_SPEED_UP: u64 = 5;
 const MOST_HOISTED_PICOS: u64 = 40 * SIMPLE_OP;
 /// A counted loop without calls or further branches may be vectorised.
-const VECTOR_SPEED_UP: u64 = 24;
+const VECTOR_SPEED_UP: u64 = 28;
 /// HotSpot has machine code of its own for big numbers, digests, ciphers and much of strings.
 const INTRINSIC_SPEED_UP: u64 = 8;
 const INTRINSIC_PACKAGES: [&str; 2] = ["sun/security/", "com/sun/crypto/"];
 const INTRINSIC_ANNOTATION: &str = "Ljdk/internal/vm/annotation/IntrinsicCandidate;";
+/// Each turn of a loop over a big number waits for the carry of the one before.
+const CARRYING_SPEED_UP: u64 = 2;
+const CARRYING_CLASSES: [&str; 2] = ["java/math/BigInteger", "java/math/MutableBigInteger"];
 const COPIED_BYTE: u64 = 2;
 const ALLOCATED_BYTE: u64 = 8;
 const CLOCK_READING: u64 = 15_000;
 const SYSTEM_CALL: u64 = 300_000;
-const STACK_TRACE: u64 = 500_000;
+const STACK_TRACE: u64 = 400_000;
 
 /// Sampling runs op by op, and so is kept to a small share of the steps.
 const SAMPLE_STEPS: u64 = 10_000;
@@ -43,8 +46,15 @@ pub(super) struct Meter {
     turn: Turn,
     last_turn_picos: u64,
     has_filled_stack_trace: bool,
-    /// The start of the last op's routine, and whether HotSpot has an intrinsic for it.
-    routine: (u32, bool),
+    routine: PricedRoutine,
+}
+
+/// The routine of the last op.
+#[derive(Clone, Default)]
+struct PricedRoutine {
+    start: u32,
+    has_intrinsic: bool,
+    carries: bool,
 }
 
 /// The ops since the last jump backwards.
@@ -55,6 +65,8 @@ struct Turn {
     compared: [Option<Reg>; 2],
     is_counted: bool,
     has_call: bool,
+    /// That is how a carry is taken.
+    has_long_shift: bool,
     /// The turn allocates, divides, locks or leaves Java.
     is_heavy: bool,
 }
@@ -93,9 +105,13 @@ impl Meter {
             return;
         };
         let method = || vm.classes.method(routine.method);
-        if self.routine.0 != routine.start {
-            self.routine = (routine.start, has_intrinsic(&method()));
+        if self.routine.start != routine.start {
             let class = method().class.name.clone();
+            self.routine = PricedRoutine {
+                start: routine.start,
+                has_intrinsic: has_intrinsic(&method()),
+                carries: CARRYING_CLASSES.contains(&&*class),
+            };
             vm.reads.borrow_mut().priced_classes.insert(class);
         }
         let turn = &mut self.turn;
@@ -120,15 +136,19 @@ impl Meter {
             }
             AddFloat(_) | SubtractFloat(_) | MultiplyFloat(_) | CompareFloat(..) | AddDouble(_)
             | SubtractDouble(_) | MultiplyDouble(_) | CompareDouble(..) => FLOATING_OP,
+            ShiftRightLong(_) | ShiftUnsignedLong(_) => {
+                turn.has_long_shift = true;
+                SIMPLE_OP
+            }
             DivideFloat(_) | DivideDouble(_) => turn.heavy(DIVISION),
             DivideInt(_) | RemainderInt(_) | DivideLong(_) | RemainderLong(_)
             | RemainderFloat(_) | RemainderDouble(_) => turn.heavy(DIVISION),
             New { .. } | NewArray { .. } | MonitorEnter { .. } => turn.heavy(SIMPLE_OP),
+            // HotSpot inlines all calls.
             CallVirtual { .. } => {
                 turn.has_call = true;
-                SIMPLE_OP
+                0
             }
-            // HotSpot inlines these.
             CallStatic { .. }
             | CallDirect { .. }
             | CallWithAppendix { .. }
@@ -166,6 +186,7 @@ impl Meter {
         let repeats = std::mem::replace(&mut self.last_turn_picos, turn.picos) == turn.picos;
         let is_tight = repeats && !turn.is_heavy && turn.picos <= MOST_HOISTED_PICOS;
         let speed_up = match is_tight {
+            true if self.routine.carries && turn.has_long_shift => CARRYING_SPEED_UP,
             true if turn.is_counted && !turn.has_call && turn.branches <= 1 => VECTOR_SPEED_UP,
             true => HOISTING_SPEED_UP,
             false => 1,
@@ -180,7 +201,7 @@ impl Meter {
     }
 
     fn speed_up(&self) -> u64 {
-        if self.routine.1 {
+        if self.routine.has_intrinsic {
             INTRINSIC_SPEED_UP
         } else {
             1

@@ -57,8 +57,8 @@ fn multiply_and_add(arena: &mut Arena, sum: u32, factor: u32, length: u32, word:
     };
     let pairs = (sum.as_chunks_mut().0.iter_mut()).zip(factor.as_chunks().0);
     pairs.rev().fold(0, |carry, (sum, factor)| {
-        let [own, factor] = [*sum, *factor].map(|it| u64::from(u32::from_le_bytes(it)));
-        let total = factor * u64::from(word) + own + carry;
+        let widen = |bytes| u64::from(u32::from_le_bytes(bytes));
+        let total = widen(*factor) * u64::from(word) + widen(*sum) + carry;
         *sum = (total as u32).to_le_bytes();
         total >> 32
     }) as u32
