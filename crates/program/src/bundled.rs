@@ -2,10 +2,6 @@
 //!
 //! `scripts/lib/runtime.sh` packs them.
 
-use memchr::memmem;
-
-use crate::StoredClass;
-
 #[derive(Debug, PartialEq, Eq)]
 pub struct Library {
     /// The library's pack of the runtime, which holds its JAR.
@@ -106,18 +102,4 @@ pub fn holding(name: &str) -> Option<&'static Library> {
     LIBRARIES
         .into_iter()
         .find(|it| name.starts_with(it.package))
-}
-
-/// What these classes need of them to run. Lombok leaves only annotations behind, which no machine loads.
-pub fn used_by(classes: &[StoredClass]) -> Vec<&'static Library> {
-    let (mut unused, mut used) = (LIBRARIES.to_vec(), Vec::new());
-    unused.retain(|it| **it != LOMBOK);
-    for bytes in classes.iter().filter_map(|it| it.read().ok()) {
-        let is_named = |it: &mut &Library| memmem::find(&bytes, it.package.as_bytes()).is_some();
-        for library in unused.extract_if(.., is_named) {
-            used.push(library);
-            used.extend(library.needs);
-        }
-    }
-    used
 }

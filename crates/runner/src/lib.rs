@@ -3,13 +3,13 @@
 //! A small Java program, in `java/`, drives them and reports to [`Runner`]. Each test class starts from one
 //! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
 
-mod bundled;
 mod choosing;
 mod class_path;
 mod contents;
 mod coverage;
 mod discovery;
 mod footprint;
+mod library_uses;
 mod listing;
 mod machine;
 mod module;
@@ -20,7 +20,6 @@ mod runner;
 mod settings;
 mod suite;
 mod testng;
-mod topics;
 
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};

@@ -8,9 +8,8 @@ use jarlab_program::bundled::{ASSERTJ, LIBRARIES, Library, MOCKITO};
 use jarlab_program::classfile::release_of;
 use jarlab_program::{JAVA_RELEASE, Program, Role, StoredClass};
 
-use crate::bundled::BundledUses;
 use crate::class_path::ClassPath;
-use crate::topics::Topics;
+use crate::library_uses::LibraryUses;
 use crate::{TestSettings, testng};
 
 /// JUnit 6 is compiled for Java 17, and JUnit 5 for Java 8.
@@ -67,7 +66,7 @@ impl Module {
     pub fn new(
         program: &Program,
         class_path: &ClassPath,
-        (uses, topics): (&BundledUses, &Topics),
+        uses: &LibraryUses,
         folder: &str,
         task: &TestTask,
         settings: &TestSettings,
@@ -107,7 +106,7 @@ impl Module {
             entries.any(|it| uses.has(it.part, library))
         };
         let mut warm_ups =
-            topics.within(|part| class_path.entries.iter().any(|it| it.part == part));
+            uses.topics_within(|part| class_path.entries.iter().any(|it| it.part == part));
         warm_ups.extend(is_used(&MOCKITO).then_some("mockito"));
         warm_ups.extend(is_used(&ASSERTJ).then_some("assertj"));
         let is_wanting = |library: &&Library| is_used(library) && find(library.mark).is_none();

@@ -12,11 +12,10 @@ use jarlab_program::names::parent_of;
 use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources, StoredFile, deployed_path};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::bundled::BundledUses;
 use crate::choosing::{Chooser, Omission};
 use crate::class_path::{ClassPath, Paths, deploy_services};
+use crate::library_uses::LibraryUses;
 use crate::module::Module;
-use crate::topics::Topics;
 use crate::{InputDigests, ProbeMap, TestClass, TestKind, TestSettings, testng};
 
 /// How many names a note lists.
@@ -39,8 +38,7 @@ pub struct Suite {
     pub notes: Vec<String>,
     pub settings: TestSettings,
     pub(crate) deployment: Deployment,
-    bundled_uses: BundledUses,
-    topics: Topics,
+    library_uses: LibraryUses,
     pub(crate) modules: Vec<Module>,
     pub(crate) probed_files: Rc<[Bytes]>,
     pub(crate) sources: Sources,
@@ -60,8 +58,7 @@ impl Suite {
             probes: probes.into(),
             notes: Vec::new(),
             settings,
-            bundled_uses: BundledUses::of(program, &deployment),
-            topics: Topics::of(program, &deployment),
+            library_uses: LibraryUses::of(program, &deployment),
             deployment,
             modules: Vec::new(),
             probed_files: probed_files.into(),
@@ -134,7 +131,7 @@ impl Suite {
         let class_path = ClassPath::new(program, &self.deployment, layout, paths, project, build);
         let folder = project.as_ref().unwrap_or(&self.deployment.home);
         for task in tasks {
-            let (uses, settings) = ((&self.bundled_uses, &self.topics), &self.settings);
+            let (uses, settings) = (&self.library_uses, &self.settings);
             let module = Module::new(program, &class_path, uses, folder, task, settings);
             let descriptor = format!(
                 "{}/src/test/java/module-info.java",
