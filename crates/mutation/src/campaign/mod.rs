@@ -3,6 +3,7 @@
 //!
 //! Every test class has a clean run, its survey. Each mutant then visits the classes whose state it can infect.
 
+mod batches;
 mod head_start;
 mod meter;
 mod priority;

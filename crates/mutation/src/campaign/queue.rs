@@ -47,9 +47,11 @@ impl Queue {
     }
 
     pub fn next_wave(&mut self) -> Vec<MutantId> {
-        let first = self.outside.len().saturating_sub(self.wave);
+        let rest = self.outside.len().saturating_sub(self.wave);
         self.wave = (2 * self.wave).min(LARGEST_WAVE);
-        self.outside.split_off(first)
+        // Less than a whole wave is not worth its own clean runs.
+        self.outside
+            .split_off(if rest < self.wave { 0 } else { rest })
     }
 }
 

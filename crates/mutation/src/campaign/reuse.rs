@@ -126,18 +126,20 @@ impl Campaign {
         (finding.kills.is_empty() || has_all_kills && has_failure) && self.applies(class, known)
     }
 
-    /// The index of the known finding that makes the mutant's visit to the class needless.
-    pub(super) fn known_finding(&self, mutant: MutantId, class: u32) -> Option<usize> {
+    /// The known finding that makes the mutant's visit to the class needless.
+    pub(super) fn known_finding(&self, mutant: MutantId, class: u32) -> Option<&Finding> {
         let mut known = self.known.get(&(mutant, class))?.iter();
-        known.position(|it| self.replaces_visit(class as usize, it))
+        let known = known.find(|it| self.replaces_visit(class as usize, it))?;
+        Some(&known.finding)
     }
 
     /// The finding of the mutant's next visit, with its class, if that is known.
     pub(super) fn take_known_finding(&mut self, mutant: MutantId) -> Option<(usize, Finding)> {
         let class = self.next_visit(mutant)?.class;
-        let index = self.known_finding(mutant, class)?;
-        let mut known = self.known.remove(&(mutant, class))?;
-        Some((class as usize, known.swap_remove(index).finding))
+        self.known_finding(mutant, class)?;
+        let mut known = self.known.remove(&(mutant, class))?.into_iter();
+        let known = known.find(|it| self.replaces_visit(class as usize, it))?;
+        Some((class as usize, known.finding))
     }
 
     /// A kill further down its route makes the mutant a killed one now, although an earlier class may yet become its killer.
