@@ -220,6 +220,10 @@ impl Lab {
     /// Goes to the editor, with this file in it.
     pub fn show_editor(self, choice: FileChoice) {
         self.edit(EditCommand::Open(choice));
+        self.go_to_editor();
+    }
+
+    pub fn go_to_editor(self) {
         self.navigate(|route| (route.tab, route.pane) = (Tab::Mutants, MutantPane::Editor));
     }
 

@@ -69,7 +69,7 @@ pub fn MendButton() -> impl IntoView {
     };
     let mend = move |_| {
         open_latest(lab);
-        lab.navigate(|route| (route.tab, route.pane) = (Tab::Mutants, MutantPane::Editor));
+        lab.go_to_editor();
     };
     view! { <Show when=move || !is_hidden()><button class="primary" on:click=mend>"Mend the tests"</button></Show> }
 }
