@@ -13,6 +13,8 @@ use crate::run::{BYTES_PER_STEP, PICOS_PER_NANO, Stepping};
 const SIMPLE_OP: u64 = 50;
 const FLOATING_OP: u64 = 125;
 const DIVISION: u64 = 300;
+/// HotSpot multiplies instead.
+const DIVISION_BY_CONSTANT: u64 = 3 * SIMPLE_OP;
 /// A turn waits for the one before it, unless the loop is counted and so unrolled.
 const UNCOUNTED_TURN: u64 = 250;
 /// In a short loop that takes the same path each time, most loads and checks move out of the loop.
@@ -46,6 +48,8 @@ pub(super) struct Meter {
     turn: Turn,
     last_turn_picos: u64,
     has_filled_stack_trace: bool,
+    /// The register that the last op has set to a constant.
+    constant: Option<Reg>,
     routine: PricedRoutine,
 }
 
@@ -114,9 +118,13 @@ impl Meter {
             };
             vm.reads.borrow_mut().priced_classes.insert(class);
         }
-        let turn = &mut self.turn;
+        let (turn, constant) = (&mut self.turn, self.constant.take());
         let price = match op {
-            Nop | Move(_) | MoveWide(_) | MoveTwo(..) | Const { .. } | ConstWide { .. } => 0,
+            Const { to, .. } | ConstWide { to, .. } => {
+                self.constant = Some(to);
+                0
+            }
+            Nop | Move(_) | MoveWide(_) | MoveTwo(..) => 0,
             Goto { .. } | Case { .. } | Enter(_) | Probe { .. } | TryFast { .. } | Retry => 0,
             ReturnVoid | Return { .. } | ReturnWide { .. } => 0,
             Loop { .. } => return self.end_turn(),
@@ -141,6 +149,11 @@ impl Meter {
                 SIMPLE_OP
             }
             DivideFloat(_) | DivideDouble(_) => turn.heavy(DIVISION),
+            DivideInt(it) | RemainderInt(it) | DivideLong(it) | RemainderLong(it)
+                if constant == Some(it.right) =>
+            {
+                turn.heavy(DIVISION_BY_CONSTANT)
+            }
             DivideInt(_) | RemainderInt(_) | DivideLong(_) | RemainderLong(_)
             | RemainderFloat(_) | RemainderDouble(_) => turn.heavy(DIVISION),
             New { .. } | NewArray { .. } | MonitorEnter { .. } => turn.heavy(SIMPLE_OP),
