@@ -29,14 +29,16 @@ impl Campaign {
     /// A mutant that outlives its first visit mostly outlives them all. So it waits for all those at once, and each class
     /// gets its mutants together, on any worker. Only a visit that is long for this one mutant waits for those before it.
     pub(super) fn enqueue(&mut self, mutant: MutantId) {
-        if self.queue.is_none() {
+        let (Some(next), Some(_)) = (self.next_visit(mutant), &self.queue) else {
             return;
-        }
+        };
+        let was_postponed = self.postponed.remove(&(mutant, next.class));
         let (position, ahead) = (self.position(mutant), self.visits_ahead(mutant));
         let is_short = |&&it: &&Visit| position.visited > 0 && self.routes.steps(it) <= HEAVY_STEPS;
         let count = 1 + ahead.iter().skip(1).take_while(is_short).count();
-        let new = ahead.iter().take(count);
-        let new = new.skip(position.queued.saturating_sub(position.visited) as usize);
+        let old = position.queued.saturating_sub(position.visited) as usize;
+        let again = ahead.iter().take(usize::from(was_postponed && old > 0));
+        let new = again.chain(ahead.iter().take(count).skip(old));
         let turns = new.map(|&Visit { class, .. }| Turn {
             is_later_visit: position.visited > 0 || self.is_heavy(class),
             rank: self.routes.ranks[class as usize],
@@ -49,6 +51,12 @@ impl Campaign {
                 queue.waiting.entry(turn).or_default().push(mutant);
             }
         }
+    }
+
+    /// The mutant makes that visit again when it gets there, unless it has been killed by then.
+    pub(super) fn postpone(&mut self, mutant: MutantId, class: u32) {
+        self.postponed.insert((mutant, class));
+        self.enqueue(mutant);
     }
 
     /// False once the finding of that visit is known or on its way, or that of an earlier one ends the route.

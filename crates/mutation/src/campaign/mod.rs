@@ -67,6 +67,8 @@ pub struct Campaign {
     positions: Vec<Position>,
     /// `None` until the first mutant is handed out in the order of its route.
     queue: Option<Queue>,
+    /// The visits that were begun ahead of their turn and given up, by mutant and test class.
+    postponed: FxHashSet<(MutantId, u32)>,
     meter: Meter,
     /// How many of the chosen mutants have classes left to visit.
     unfinished: usize,
@@ -153,6 +155,10 @@ impl Campaign {
                     Purpose::Screening => self.add_screening(&finding),
                     _ => self.add_finding(class, *finding),
                 }
+            }
+            Report::Postponed(mutant) if assignment.mutants.contains(&mutant) => {
+                assignment.mutants.retain(|&it| it != mutant);
+                self.postpone(mutant, class as u32);
             }
             Report::Done => self.recall(seat),
             _ => {}

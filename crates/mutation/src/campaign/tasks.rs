@@ -123,11 +123,18 @@ impl Campaign {
             return Task::Survey(class);
         }
         let entry = |&mutant: &MutantId| (mutant, self.phases_for(purpose, class, mutant).into());
+        let is_speculative = |&mutant: &MutantId| {
+            let is_next = self
+                .next_visit(mutant)
+                .is_some_and(|it| it.class as usize == class);
+            purpose == Purpose::Visit && !self.settings.matrix && !is_next
+        };
         Task::Judge(Box::new(Batch {
             class,
             settings: self.settings,
             baseline: self.surveys[class].baseline.clone(),
             mutants: assignment.mutants.iter().map(entry).collect(),
+            speculative: (assignment.mutants.iter().copied().filter(is_speculative)).collect(),
         }))
     }
 

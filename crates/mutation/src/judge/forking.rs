@@ -21,8 +21,11 @@ const LEAST_STEPS_SAVED: u64 = 300_000;
 const SHARERS: u64 = 2;
 /// A state that differs this often is taken to stay different.
 const MOST_MISMATCHES: usize = 2;
+/// A speculative trial gets this many steps, beyond twice those of its whole class.
+const SPECULATIVE_STEPS: u64 = 30_000_000;
 
 struct Candidate {
+    is_speculative: bool,
     finding: Finding,
     infections: Vec<Phase>,
     /// Up to this phase the mutant is known to be in the clean run's state.
@@ -73,7 +76,7 @@ pub(super) struct Forking {
     round: Round,
     /// What the clean runs of this batch have read.
     clean_footprint: Footprint,
-    findings: Vec<Finding>,
+    reports: Vec<Report>,
 }
 
 impl Forking {
@@ -82,6 +85,7 @@ impl Forking {
             .mutants
             .into_iter()
             .map(|(mutant, infections)| Candidate {
+                is_speculative: batch.speculative.contains(&mutant),
                 finding: Finding::new(mutant),
                 infections,
                 from: Phase::default(),
@@ -94,7 +98,7 @@ impl Forking {
             candidates: candidates.map(Some).collect(),
             round: Round::default(),
             clean_footprint: Footprint::default(),
-            findings: Vec::new(),
+            reports: Vec::new(),
         }
     }
 
@@ -108,7 +112,7 @@ impl Forking {
         if let Some(mut candidate) = self.candidates[index].take() {
             candidate.footprint.add(&self.clean_footprint);
             candidate.finding.footprint = candidate.footprint;
-            self.findings.push(candidate.finding);
+            self.reports.push(Report::Judged(candidate.finding.into()));
         }
     }
 
@@ -266,6 +270,12 @@ impl Forking {
             self.conclude(trial.candidate);
             return Some(event);
         }
+        let most_steps = 2 * self.rules.baseline.total_steps() + SPECULATIVE_STEPS;
+        if self.candidate(trial.candidate).is_speculative && runner.steps() > most_steps {
+            self.candidates[trial.candidate] = None;
+            self.reports.push(Report::Postponed(trial.finding.mutant));
+            return Some(event);
+        }
         let is_offering =
             matches!(event, Event::Started(_)) && self.is_worth_offering(&trial, runner);
         let offered = is_offering.then(|| runner.fingerprint()).flatten();
@@ -328,8 +338,8 @@ impl Round {
 
 impl Work for Forking {
     fn advance(&mut self, harness: &mut Harness, catalogue: &Catalogue) -> Option<Report> {
-        if let Some(finding) = self.findings.pop() {
-            return Some(Report::Judged(finding.into()));
+        if let Some(report) = self.reports.pop() {
+            return Some(report);
         }
         let event = if let Some(trial) = self.round.trial.take() {
             let event = self.advance_trial(trial, harness);
@@ -342,7 +352,7 @@ impl Work for Forking {
             None
         } else if !self.round.is_over() {
             self.advance_clean_run(harness, catalogue)
-        } else if self.start_round(harness, catalogue) || !self.findings.is_empty() {
+        } else if self.start_round(harness, catalogue) || !self.reports.is_empty() {
             None
         } else {
             return None;

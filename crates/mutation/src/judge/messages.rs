@@ -68,6 +68,8 @@ pub struct Batch {
     pub(crate) baseline: Baseline,
     /// Each mutant with the phases in which it may infect the state.
     pub(crate) mutants: Vec<(MutantId, Vec<Phase>)>,
+    /// Those of them that an earlier class may yet kill, so that a long trial is not worth it.
+    pub(crate) speculative: Vec<MutantId>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -82,6 +84,8 @@ pub enum Report {
     Started(TestId),
     Surveyed(Box<Survey>),
     Judged(Box<Finding>),
+    /// A speculative mutant has run for too long, and has no finding.
+    Postponed(MutantId),
     /// The task has ended.
     Done,
 }

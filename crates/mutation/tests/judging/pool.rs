@@ -1,6 +1,8 @@
-use jarlab_mutation::{Campaign, Report, Survival, Task, Verdict};
+use jarlab_fixtures::{Files, bundled_jars};
+use jarlab_mutation::{Campaign, MutantId, Operator, Report, Survival, Task, Verdict};
+use jarlab_program::{InputFile, Program};
 
-use crate::{FIRST_KILL, MATRIX, PLAIN, finish, judge, mutant, step, table, verdict};
+use crate::{FIRST_KILL, MATRIX, PLAIN, finish, judge, judge_for, mutant, step, table, verdict};
 
 #[test]
 fn four_workers_give_the_table_of_one() {
@@ -32,6 +34,42 @@ fn mutants_are_judged_while_a_survey_lasts_and_end_as_they_would_have() {
         finish(&mut campaign, &mut judges);
         assert_eq!(table(&campaign), table(&alone));
     }
+}
+
+#[test]
+fn a_long_visit_ahead_of_its_turn_is_given_up_and_made_again() {
+    let sources = Files::fixture("slow").with_tree("", &bundled_jars(&["junit5", "runner"]));
+    let files = [InputFile::new("slow.jar", sources.compile(&["-g"]).zip())];
+    let program = Program::open(&files).unwrap();
+    let mut judge = judge_for(&program, [Operator::Negation], Default::default());
+    let mut campaign = Campaign::of_some(judge.plan(), FIRST_KILL, Some(vec![MutantId(0)]));
+    let mut work_on = |campaign: &mut Campaign, seat, task| {
+        judge.start(task);
+        let mut reports = Vec::new();
+        while let Some(report) = judge.advance() {
+            if let Report::NeedsPacks(names) = &report {
+                let pack = |name| jarlab_fixtures::runtime_pack(name).into();
+                names.iter().for_each(|name| judge.supply(name, pack(name)));
+            }
+            reports.push(report.clone());
+            campaign.add(seat, report);
+        }
+        reports.contains(&Report::Postponed(MutantId(0)))
+    };
+    // Three surveys, and the first visit.
+    for _ in 0..4 {
+        let task = campaign.next_task(0).unwrap();
+        assert!(!work_on(&mut campaign, 0, task));
+    }
+    let [second, third] = [0, 1].map(|seat| campaign.next_task(seat).unwrap());
+    assert!(work_on(&mut campaign, 1, third));
+    assert_eq!(campaign.next_task(1), None);
+    assert!(!work_on(&mut campaign, 0, second));
+    let third = campaign.next_task(1).unwrap();
+    assert!(!work_on(&mut campaign, 1, third));
+    assert!(campaign.is_finished());
+    let verdict = campaign.results().verdict(MutantId(0));
+    assert_eq!(verdict, Some(Verdict::Survived));
 }
 
 #[test]
