@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use futures::future::LocalBoxFuture;
 use jarlab_worker::{Folder, HostFolder};
-use js_sys::{AsyncIterator, IteratorNext, Promise};
+use js_sys::{AsyncIterator, IteratorNext, Object, Promise, Reflect};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
@@ -35,6 +35,24 @@ extern "C" {
 
     #[wasm_bindgen(method, js_name = getDirectoryHandle)]
     fn folder_handle(this: &Handle, name: &str) -> Promise;
+
+    /// Settles at once if the page may read it already.
+    #[wasm_bindgen(method, js_name = requestPermission)]
+    pub fn request_permission(this: &Handle) -> Promise;
+
+    #[wasm_bindgen(catch, js_name = showDirectoryPicker)]
+    fn show_folder_picker(options: &Object) -> Result<Promise, JsValue>;
+}
+
+pub fn has_folder_picker() -> bool {
+    Reflect::has(&js_sys::global(), &"showDirectoryPicker".into()) == Ok(true)
+}
+
+/// The browser starts where the picker for this purpose was last. It throws in a browser that has none.
+pub fn pick_folder(purpose: &str) -> Result<Promise, JsValue> {
+    let options = Object::new();
+    Reflect::set(&options, &"id".into(), &purpose.into())?;
+    show_folder_picker(&options)
 }
 
 impl Handle {

@@ -5,11 +5,13 @@ use std::path::Path;
 use std::{fs, io};
 
 /// From the root of the repository.
-const SOURCES: [&str; 14] = [
+const SOURCES: [&str; 16] = [
     "Cargo.lock",
     "crates/builds/src",
+    "crates/engine/src/compiling.rs",
     "crates/engine/src/mutating/mod.rs",
     "crates/engine/src/testing",
+    "crates/javac",
     "crates/jvm/java",
     "crates/jvm/src",
     "crates/mutation/src",

@@ -3,6 +3,7 @@
 // An error is named "Conflict" if another tab got there first. Any other has a cause for the user as its message.
 
 import { STORE_NAME } from "./database.ts";
+import { folderStore } from "./folder-store.ts";
 import { libraryStore } from "./library-store.ts";
 import { causeOf, Conflict, copyFiles, create, entries, read, remove, removeFromOthers, write } from "./project-store.ts";
 
@@ -37,11 +38,13 @@ export const storage = {
   copyFiles: explained(copyFiles),
   create: explained(create),
   write: explained(write),
-  remove: explained(remove),
+  remove: explained((id: string, revision?: number) => remove(id, revision).then(() => folderStore.remove(id))),
   removeFromOthers: explained(removeFromOthers),
   listLibraries: libraryStore.list,
   addLibraries: libraryStore.add,
   removeLibraries: libraryStore.remove,
+  keepFolder: folderStore.put,
+  keptFolder: folderStore.get,
 
   /** Asks the browser not to drop the store when its disk runs low. */
   askToPersist(): void {

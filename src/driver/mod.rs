@@ -18,7 +18,7 @@ use leptos::task::spawn_local;
 
 pub use edition::{Edition, one_file_address};
 pub use site_files::fetch_sample;
-pub use storage::last_visit;
+pub use storage::{keep_folder, kept_folder, last_visit};
 
 use crate::widgets::save_blob;
 use workers::Workers;
@@ -62,6 +62,7 @@ impl Driver {
             with_tests: true,
             tab: Some(storage::new_tab_id()),
             repositories: Vec::new(),
+            cache: None,
         };
         Driver {
             workflow: Workflow::new(config).into(),

@@ -2,6 +2,7 @@
 
 use jarlab_store::{CACHE, CHOICES, Entry};
 use jarlab_web::blobs::{from_js, to_js};
+use jarlab_web::handles::Handle;
 use jarlab_web::thrown_message;
 use jarlab_worker::File;
 use jarlab_workflow::{StoreAnswer, StoreFailure, StoreRequest, Visit};
@@ -33,6 +34,10 @@ extern "C" {
     fn add_libraries(files: JsValue) -> Promise;
     #[wasm_bindgen(js_name = removeLibraries)]
     fn remove_libraries(paths: Vec<String>) -> Promise;
+    #[wasm_bindgen(js_name = keepFolder)]
+    pub fn keep_folder(id: &str, folder: &Handle);
+    #[wasm_bindgen(js_name = keptFolder)]
+    fn kept_folder_value(id: &str) -> Promise;
     #[wasm_bindgen(js_name = newTabId)]
     pub fn new_tab_id() -> String;
     #[wasm_bindgen(js_name = lastVisit)]
@@ -89,6 +94,12 @@ pub async fn carry_out(request: StoreRequest) -> Result<StoreAnswer, StoreFailur
         StoreRequest::RemoveLibraries(paths) => (remove_libraries(paths), done),
     };
     settled(promise).await.map(answer)
+}
+
+/// The folder on the user's disk that the project with this id was read from.
+pub async fn kept_folder(id: &str) -> Option<Handle> {
+    let folder = JsFuture::from(kept_folder_value(id)).await.ok()?;
+    folder.is_object().then(|| folder.unchecked_into())
 }
 
 pub fn last_visit() -> Visit {

@@ -113,6 +113,10 @@ fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
             Ok(Source::Repository(folder.name(), repository))
         });
     }
+    let handle = match &items[..] {
+        [Item::Folder(only)] if arrival == Arrival::NewProject => only.handle.clone(),
+        _ => None,
+    };
     lab.open_files(arrival, async move {
         let mut files = Vec::new();
         for item in items {
@@ -125,4 +129,5 @@ fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
         }
         Ok(files)
     });
+    lab.folder.expect(handle);
 }

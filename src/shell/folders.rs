@@ -21,7 +21,8 @@ extern "C" {
 
 pub struct Folder {
     entry: FileSystemDirectoryEntry,
-    handle: Option<Promise>,
+    pub handle: Option<Promise>,
+    reads_by_handle: bool,
 }
 
 impl Folder {
@@ -35,11 +36,11 @@ impl Folder {
         // browsers have them, and handles are denied for some folders.
         let is_from_disk = gloo::utils::window().location().protocol().as_deref() == Ok("file:");
         // A repository is too large to list.
-        let wants_handle = is_from_disk || is_repository(&entry.name());
-        let handle = wants_handle.then(|| item.unchecked_ref::<Item>().handle().ok());
+        let reads_by_handle = is_from_disk || is_repository(&entry.name());
         Some(Folder {
             entry,
-            handle: handle.flatten(),
+            handle: item.unchecked_ref::<Item>().handle().ok(),
+            reads_by_handle,
         })
     }
 
@@ -48,17 +49,21 @@ impl Folder {
     }
 
     pub async fn repository(&self) -> Result<Repository, JsValue> {
-        Ok(match &self.handle {
-            Some(handle) => Repository::Folder(folder_of(JsFuture::from(handle.clone()).await?)),
-            None => Repository::of_files(self.files().await?),
-        })
+        Ok(
+            match self.handle.as_ref().filter(|_| self.reads_by_handle) {
+                Some(handle) => {
+                    Repository::Folder(folder_of(JsFuture::from(handle.clone()).await?))
+                }
+                None => Repository::of_files(self.files().await?),
+            },
+        )
     }
 
     pub async fn files(&self) -> Result<Vec<File>, JsValue> {
-        let mut files = match &self.handle {
+        let mut files = match self.handle.as_ref().filter(|_| self.reads_by_handle) {
             Some(handle) => {
                 let handle = JsFuture::from(handle.clone()).await?;
-                walk_handles(self.name(), handle.unchecked_into()).await?
+                return files_in(handle.unchecked_into()).await;
             }
             None => walk_entries(self.entry.clone()).await?,
         };
@@ -67,8 +72,9 @@ impl Folder {
     }
 }
 
-async fn walk_handles(name: String, root: Handle) -> Result<Vec<File>, JsValue> {
-    let (mut files, mut folders) = (Vec::new(), vec![(name, root)]);
+/// Sorted by their paths, which start with the folder's name.
+pub async fn files_in(root: Handle) -> Result<Vec<File>, JsValue> {
+    let (mut files, mut folders) = (Vec::new(), vec![(root.name(), root)]);
     while let Some((path, folder)) = folders.pop() {
         let (mut plain, waiting) = (Vec::new(), folders.len());
         for child in folder.children().await? {
@@ -84,6 +90,7 @@ async fn walk_handles(name: String, root: Handle) -> Result<Vec<File>, JsValue> 
         }
         files.extend(try_join_all(plain).await?);
     }
+    files.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(files)
 }
 

@@ -1,6 +1,5 @@
 use jarlab_engine::Export;
-use jarlab_workflow::Command;
-use jarlab_workflow::Workflow;
+use jarlab_workflow::{Command, ProjectCommand, Workflow};
 use leptos::prelude::*;
 
 use super::FileButtons;
@@ -83,6 +82,7 @@ pub fn Header() -> impl IntoView {
                 <Menu title="Project">
                     <button on:click=move |_| lab.export_report()>"Save the report as HTML"</button>
                     <button on:click=move |_| lab.send(Command::Pack(None))>"Save the project as a file"</button>
+                    <button on:click=move |_| lab.tell(ProjectCommand::ExportSettings)>"Save the settings as jarlab.toml"</button>
                     <a href=move || address(Tab::Projects)>"All projects"</a>
                     <p class="kept">{kept}</p>
                 </Menu>

@@ -11,6 +11,7 @@ mod messages;
 mod projects;
 mod question;
 mod repositories;
+mod rereading;
 mod start;
 mod tour;
 mod tour_exercise;
@@ -26,6 +27,7 @@ use dropping::DropZones;
 use header::Header;
 use messages::Messages;
 pub use repositories::RepositoryButton;
+pub use rereading::RereadButton;
 use start::Start;
 
 #[component]

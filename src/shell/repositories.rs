@@ -3,11 +3,10 @@
 use jarlab_engine::compiling::Report;
 use jarlab_engine::file_sets::root_of;
 use jarlab_engine::wording::count;
-use jarlab_web::handles::{Handle, folder_of};
+use jarlab_web::handles::{Handle, folder_of, pick_folder};
 use jarlab_web::thrown_message;
 use jarlab_worker::Repository;
 use jarlab_workflow::{Command, Source};
-use js_sys::{Object, Promise, Reflect};
 use leptos::html::Input;
 use leptos::portal::Portal;
 use leptos::prelude::*;
@@ -19,13 +18,6 @@ use web_sys::{DomException, Event};
 use super::choosing::take_files;
 use crate::state::Lab;
 use crate::widgets::with_code;
-
-#[wasm_bindgen]
-extern "C" {
-    /// It throws in a browser that has none.
-    #[wasm_bindgen(catch, js_name = showDirectoryPicker)]
-    fn show_folder_picker(options: &Object) -> Result<Promise, JsValue>;
-}
 
 /// A handle lets the worker look up single files. A folder input has the browser list all of them first.
 #[component]
@@ -43,10 +35,7 @@ pub fn RepositoryButton(is_primary: bool) -> impl IntoView {
     };
     let use_input = move || _ = node.try_get_untracked().flatten().map(|it| it.click());
     let browse = move |_| {
-        let options = Object::new();
-        // The browser starts where this picker was last.
-        _ = Reflect::set(&options, &"id".into(), &"repository".into());
-        let Ok(picking) = show_folder_picker(&options) else {
+        let Ok(picking) = pick_folder("repository") else {
             return use_input();
         };
         spawn_local(async move {

@@ -17,6 +17,7 @@ use js_sys::JsString;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use super::kept_folder::KeptFolder;
 use super::signals::{
     EditingSignals, JudgingSignals, MutantSignals, OpeningSignals, SelectingSignals,
     TestingSignals, watch, watch_project, watch_shared,
@@ -59,6 +60,7 @@ pub struct Signals {
     pub cursor: RwSignal<Option<Cursor>>,
     /// Where a dropped folder was to go that the browser would not read. Its picker may still get it there.
     pub unread_folder: RwSignal<Option<Arrival>>,
+    pub folder: KeptFolder,
     pub study: StoredValue<Option<Study>>,
 }
 
@@ -97,6 +99,7 @@ impl Lab {
             tour: RwSignal::default(),
             cursor: RwSignal::default(),
             unread_folder: RwSignal::default(),
+            folder: KeptFolder::new(),
             study: StoredValue::default(),
         })));
         _ = driver().show.set(Box::new(move |effect| lab.show(effect)));
@@ -160,6 +163,9 @@ impl Lab {
     }
 
     pub fn open(self, source: Source) {
+        if matches!(source, Source::Stored(_)) {
+            self.folder.expect(None);
+        }
         self.leave_tour();
         self.send(Command::Open(source));
     }
@@ -167,6 +173,7 @@ impl Lab {
     /// Opens what the browser has yet to list or fetch, unless the user opens something else meanwhile.
     pub fn open_later(self, source: impl Future<Output = Result<Source, String>> + 'static) {
         self.leave_tour();
+        self.folder.expect(None);
         self.send(Command::ExpectFiles);
         let serial = driver().workflow().opening().serial;
         spawn_local(async move {
@@ -184,12 +191,17 @@ impl Lab {
         arrival: Arrival,
         files: impl Future<Output = Result<Vec<File>, String>> + 'static,
     ) {
+        self.open_later(async move { Ok(Source::Files(arrival, composed(files.await?))) });
+    }
+
+    /// Opens the files as the next build of the open project.
+    pub fn open_next_build(self, files: impl Future<Output = Result<Vec<File>, String>> + 'static) {
+        let id = driver().workflow().project().map(Project::id);
         self.open_later(async move {
-            let mut files = files.await?;
-            // The browser has Unicode's tables already.
-            let paths = files.iter_mut().map(|it| &mut it.path).collect();
-            compose_with(paths, |path| JsString::from(path).normalize("NFC").into());
-            Ok(Source::Files(arrival, files))
+            Ok(Source::BuildOf(
+                id.unwrap_or_default(),
+                composed(files.await?).into(),
+            ))
         });
     }
 
@@ -267,6 +279,9 @@ impl Lab {
                     Tab::default()
                 };
                 self.cursor.set(None);
+                if self.folder.arrive() {
+                    self.tell(ProjectCommand::RunEverything);
+                }
                 self.navigate(|route| {
                     *route = Route {
                         tab,
@@ -282,4 +297,11 @@ impl Lab {
             _ => {}
         }
     }
+}
+
+fn composed(mut files: Vec<File>) -> Vec<File> {
+    // The browser has Unicode's tables already.
+    let paths = files.iter_mut().map(|it| &mut it.path).collect();
+    compose_with(paths, |path| JsString::from(path).normalize("NFC").into());
+    files
 }

@@ -1,5 +1,6 @@
 //! What the views show: signals over the workflow's state, the address, and the user's way through one analysis.
 
+mod kept_folder;
 mod lab;
 mod route;
 mod signals;

@@ -149,6 +149,8 @@ signals!(JudgingSignals {
     running_tests: Memo<Vec<TestId>> = watch_project(|it| it.judging.running_tests()),
     interrupted: Memo<Vec<TestId>> = watch_project(|it| it.judging.interrupted.clone()),
     earlier: Memo<Vec<Option<Verdict>>> = watch_project(|it| it.judging.earlier.clone()),
+    reused: Memo<usize> = watch_project(|it| it.judging.reused.len()),
+    threshold: Memo<Option<f64>> = watch_project(|it| it.choices().gates.threshold),
     rerun_classes: Memo<BTreeSet<String>> = watch_project(|it| it.judging.rerun_classes.clone()),
 });
 

@@ -187,6 +187,7 @@ mod tests {
                 with_tests: true,
                 tab: None,
                 repositories: Vec::new(),
+                cache: None,
             };
             let mut driver = Driver::new(config, || Mortal(new_tester()));
             let source = Source::Separate(files.to_vec().into());

@@ -1,11 +1,14 @@
 //! Jarlab without a browser.
 
+mod cache_folder;
 mod code_runtime;
 mod driver;
 mod file_times;
 mod inheritance;
 mod inputs;
+mod mutant_choice;
 mod mutate;
+mod mutation_reports;
 mod named_files;
 mod order;
 mod outputs;

@@ -1,28 +1,25 @@
 //! `jarlab mutate`
 
-use std::collections::BTreeMap;
-use std::num::NonZero;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use clap::Args;
 use jarlab_engine::choices::{Choices, Mark};
 use jarlab_engine::compiling::build_report;
-use jarlab_engine::gates;
+use jarlab_engine::gates::{self, parse_threshold};
 use jarlab_engine::mutating::{
-    Catalogue, Excerpts, MutantId, MutantList, MutantSettings, MutationExport, MutationReport,
-    MutationResults, Operator, open_catalogue,
+    Catalogue, MutantId, MutantSettings, MutationReport, MutationResults, Operator, open_catalogue,
 };
-use rand::SeedableRng;
-use rand::seq::IndexedRandom;
-use rand_pcg::Pcg32;
 
-use crate::inputs::{InputArguments, prefer};
-
-use crate::outputs::{Outputs, write, write_within};
+use crate::inputs::{InputArguments, prefer, read_diff};
+use crate::mutant_choice::MutantChoice;
+use crate::mutation_reports::MutationReports;
+use crate::outputs::{Outputs, write_within};
 use crate::test_options::TestOptions;
-use crate::{close_gate, note, print_json, print_text, warn};
+use crate::{close_gate, print_json, print_text, warn};
+
+const NOTHING_TO_MUTATE: &str = "The diff has nothing to mutate.";
 
 #[derive(Args)]
 pub struct Arguments {
@@ -49,12 +46,8 @@ pub struct Arguments {
     /// Does not mutate these
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     exclude_targets: Vec<String>,
-    /// Takes only the mutants with these ids
-    #[arg(long, value_name = "ID", value_delimiter = ',')]
-    only: Vec<String>,
-    /// Takes N mutants at random, by `--seed`
-    #[arg(long, value_name = "N")]
-    sample: Option<NonZero<usize>>,
+    #[command(flatten)]
+    choice: MutantChoice,
     /// Goes on after a mutant's first kill, to find every test that kills it
     #[arg(long)]
     matrix: bool,
@@ -70,23 +63,16 @@ pub struct Arguments {
     /// Writes each mutant's changed class files under FOLDER/ID/
     #[arg(long, value_name = "FOLDER")]
     export_classes: Option<PathBuf>,
-    /// Writes a row for each mutant
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Writes the verdicts as PIT's mutations.xml
-    #[arg(long, value_name = "FILE")]
-    pit_xml: Option<PathBuf>,
-    /// Writes the verdicts in mutation-testing-report-schema, for Stryker's report
-    #[arg(long, value_name = "FILE")]
-    report_json: Option<PathBuf>,
+    #[command(flatten)]
+    reports: MutationReports,
     #[command(flatten)]
     options: TestOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut project = arguments
-        .inputs
-        .open(&arguments.outputs()?, arguments.options.jobs())?;
+    let outputs = arguments.outputs()?;
+    let diff = read_diff(arguments.choice.diff.as_deref(), &outputs)?;
+    let mut project = arguments.inputs.open(&outputs, &arguments.options)?;
     let mut choices = arguments.options.over(project.choices());
     choices.mutants = arguments.mutant_settings(choices.mutants)?;
     choices.full_matrix |= arguments.matrix;
@@ -97,31 +83,47 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         .transpose()?;
     let mut chosen = None;
     if let Some(catalogue) = &catalogue {
-        let chosen = chosen.insert(arguments.choose(&catalogue.list, choices.tests.seed)?);
+        let chosen = chosen.insert(arguments.choice.among(
+            catalogue,
+            diff.as_ref(),
+            choices.tests.seed,
+        )?);
         arguments.export_mutants(catalogue, chosen)?;
     }
-    let results = match catalogue.as_ref().filter(|_| arguments.list) {
+    let is_shard = arguments.choice.shard.is_some();
+    let is_empty_diff = diff.is_some() && !is_shard && chosen.as_ref().is_some_and(Vec::is_empty);
+    let mut results = match catalogue
+        .as_ref()
+        .filter(|_| arguments.list || is_empty_diff)
+    {
         Some(catalogue) => listed(catalogue, chosen, &choices),
         None => project.judge(chosen, !arguments.no_shortcuts)?,
     };
+    results
+        .notes
+        .extend(is_empty_diff.then(|| NOTHING_TO_MUTATE.to_owned()));
 
-    for (format, path) in arguments.verdict_files() {
-        let excerpts = catalogue
-            .as_ref()
-            .filter(|_| format.quotes_sources())
-            .map(Excerpts::of);
-        write(path, &format.write(&results, &excerpts.unwrap_or_default()))?;
-    }
+    (arguments.reports).write(&mut project, catalogue.as_ref(), &results)?;
     let report = MutationReport {
-        results: &results,
         with_coverage: arguments.covering_tests,
+        with_uncovered: diff.is_some(),
+        reused: (arguments.options.cache.as_ref()).map(|_| project.state().judging.reused.len()),
+        ..MutationReport::of(&results)
     };
-    match arguments.json {
-        true => print_json(report.to_json(), &project.omissions)?,
-        false => print_text(&report, &project.omissions)?,
+    match (arguments.json, is_empty_diff) {
+        (true, _) => print_json(report.to_json(), &project.omissions)?,
+        (false, true) => print_text(&NOTHING_TO_MUTATE, &project.omissions)?,
+        (false, false) => print_text(&report, &project.omissions)?,
     }
-    let reasons = (arguments.threshold)
-        .map(|least| gates::against_mutants(&results, least, build_report(&project.files)));
+    let gate = match diff {
+        Some(_) => gates::against_changed_mutants,
+        None => gates::against_mutants,
+    };
+    let threshold = (arguments.threshold).or(choices
+        .gates
+        .threshold
+        .filter(|_| !arguments.list && !is_shard));
+    let reasons = threshold.map(|least| gate(&results, least, build_report(&project.files)));
     Ok(close_gate("--threshold", &reasons.unwrap_or_default()))
 }
 
@@ -143,11 +145,10 @@ impl Arguments {
     /// Whether the command needs the mutants beside their verdicts. Otherwise only the workers make them.
     fn needs_catalogue(&self) -> bool {
         self.list
-            || !self.only.is_empty()
-            || self.sample.is_some()
+            || !self.choice.takes_all()
             || self.export_jars.is_some()
             || self.export_classes.is_some()
-            || self.verdict_files().any(|it| it.0.quotes_sources())
+            || self.reports.quote_sources()
     }
 
     fn mutant_settings(&self, kept: MutantSettings) -> Result<MutantSettings> {
@@ -164,51 +165,9 @@ impl Arguments {
         })
     }
 
-    fn choose(&self, list: &MutantList, seed: u64) -> Result<Vec<MutantId>> {
-        let by_id: BTreeMap<_, _> = list.ids().map(|it| (&list.mutant(it).id, it)).collect();
-        let find = |id: &String| {
-            by_id
-                .get(id)
-                .copied()
-                .with_context(|| format!("there is no mutant {id}; --list gives their ids"))
-        };
-        let mut chosen: Vec<_> = match self.only.is_empty() {
-            true => list.ids().collect(),
-            false => self.only.iter().map(find).collect::<Result<_>>()?,
-        };
-        if let Some(size) = self
-            .sample
-            .map(NonZero::get)
-            .filter(|&size| size < chosen.len())
-        {
-            note(&format_args!(
-                "The results are those of {size} of {} mutants, taken at random.",
-                chosen.len()
-            ));
-            chosen = chosen
-                .sample(&mut Pcg32::seed_from_u64(seed), size)
-                .copied()
-                .collect();
-        }
-        Ok(chosen)
-    }
-
-    fn verdict_files(&self) -> impl Iterator<Item = (MutationExport, &Path)> {
-        let files = [
-            (MutationExport::Csv, &self.csv),
-            (MutationExport::PitXml, &self.pit_xml),
-            (MutationExport::StrykerJson, &self.report_json),
-        ];
-        files
-            .into_iter()
-            .filter_map(|(format, path)| Some((format, path.as_deref()?)))
-    }
-
     fn outputs(&self) -> Result<Outputs> {
         let mut outputs = Outputs::default();
-        for (format, path) in self.verdict_files() {
-            outputs.add_file_with_folders(path, format.into())?;
-        }
+        self.reports.add_to(&mut outputs)?;
         for folder in self.export_jars.iter().chain(&self.export_classes) {
             outputs.add_folder(folder)?;
         }
@@ -236,21 +195,4 @@ impl Arguments {
         }
         Ok(())
     }
-}
-
-/// A bare number above 1 is a percentage, as PIT's threshold is.
-fn parse_threshold(text: &str) -> Result<f64, String> {
-    let number = text
-        .trim()
-        .trim_end_matches('%')
-        .trim_end()
-        .replace(',', ".");
-    let share = match number.parse::<f64>() {
-        Ok(number) if text.contains('%') || number > 1.0 => number / 100.0,
-        Ok(share) => share,
-        Err(_) => f64::NAN,
-    };
-    Some(share)
-        .filter(|share| (0.0..=1.0).contains(share))
-        .ok_or_else(|| "give a share from 0 to 1, or a percentage".to_owned())
 }

@@ -9,6 +9,7 @@ use clap::Args;
 use jarlab_engine::{InputFile, LimitedFile, Role, check_total_size, compose, is_skipped_folder};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::cache_folder::is_cache_file;
 use crate::file_times::FileTimes;
 use crate::outputs::Outputs;
 
@@ -63,15 +64,7 @@ impl Named {
         for input in roots.iter().map(|it| &it.0).chain(&self.project) {
             outputs.spare_input(input)?;
         }
-        // Folder names tell roles apart, so those above all the inputs must not count: a drop has none either.
-        let is_shared = |folder: &&Path| {
-            roots
-                .iter()
-                .all(|(root, _)| root.starts_with(folder) && root != folder)
-        };
-        let base = roots
-            .first()
-            .and_then(|(root, _)| root.ancestors().find(is_shared));
+        let base = base_of(roots);
         let (mut found, mut total_size, mut earlier_result) = (Vec::new(), 0, None);
         let mut empty_folders = Vec::new();
         for (root, role) in roots {
@@ -139,6 +132,14 @@ impl Named {
     }
 }
 
+/// The folder in which the files' names start. Folder names tell roles apart, so those above all the inputs must not
+/// count: a drop has none either.
+pub fn base_of(roots: &[Root]) -> Option<&Path> {
+    let is_shared =
+        |folder: &&Path| (roots.iter()).all(|(root, _)| root.starts_with(folder) && root != folder);
+    roots.first()?.0.ancestors().find(is_shared)
+}
+
 fn is_project_of_sources(path: &Path) -> bool {
     path.join("src").is_dir()
         || path
@@ -166,6 +167,7 @@ fn files_under(root: &Path, skipped: &[PathBuf]) -> impl Iterator<Item = DirEntr
         .filter_entry(is_wanted)
         // One dangling link need not stop a whole folder.
         .filter_map(|entry| entry.inspect_err(|error| crate::warn(error)).ok())
+        .filter(|entry| !is_cache_file(entry.path()))
         .filter(|entry| entry.file_type().is_file() || is_empty_folder(entry))
 }
 

@@ -130,7 +130,7 @@ fn check_names(project: &Project, settings: &Settings) -> Result<()> {
     Ok(())
 }
 
-fn solve(project: &Project, strategy: Strategy, mut extensions: u32) -> Result<Outcome> {
+pub fn solve(project: &Project, strategy: Strategy, mut extensions: u32) -> Result<Outcome> {
     let mut search = project.search(strategy)?;
     loop {
         match search.advance() {

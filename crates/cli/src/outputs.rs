@@ -86,8 +86,7 @@ impl Outputs {
     }
 
     pub fn add_folder(&mut self, path: &Path) -> Result<()> {
-        let real = resolve(path).and_then(|real| try_writing_in(&real).map(|()| real));
-        self.folders.push(real.with_context(|| cannot_write(path))?);
+        self.folders.push(check_folder(path)?);
         Ok(())
     }
 
@@ -161,6 +160,12 @@ impl Output {
         }
         Ok(())
     }
+}
+
+/// Refuses a folder that can be neither written to nor made. Gives its path without links.
+pub fn check_folder(path: &Path) -> Result<PathBuf> {
+    let real = resolve(path).and_then(|real| try_writing_in(&real).map(|()| real));
+    real.with_context(|| cannot_write(path))
 }
 
 /// A link stays, and the file that it leads to is replaced.

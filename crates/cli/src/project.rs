@@ -1,5 +1,6 @@
 //! The project that a command works on: the workflow opens and runs it, and this says on standard error how that goes.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -7,6 +8,7 @@ use jarlab_engine::choices::Choices;
 use jarlab_engine::compiling::build_report;
 use jarlab_engine::editing::TestFile;
 use jarlab_engine::mutating::{MutantId, MutationResults, describe_tally};
+use jarlab_engine::settings_file::SETTINGS_FILE;
 use jarlab_engine::testing::Results;
 use jarlab_engine::wording::percent;
 use jarlab_engine::{InputFile, Omissions};
@@ -15,9 +17,10 @@ use jarlab_workflow::{
     Workflow,
 };
 
+use crate::cache_folder::CacheFolder;
 use crate::driver::{Driver, new_tester};
 use crate::status_line::StatusLine;
-use crate::{tell, warn};
+use crate::{note, tell, warn};
 
 pub const UNCOMPILED_EDITS: &str =
     "the project's edited tests do not compile with these inputs; mend or revert them on the page";
@@ -27,14 +30,19 @@ pub struct OpenProject {
     /// The files as the tests see them.
     pub files: Vec<InputFile>,
     pub omissions: Omissions,
+    /// The folder in which the paths of the named files start.
+    pub base: Option<PathBuf>,
+    cache: Option<CacheFolder>,
 }
 
 impl OpenProject {
-    pub fn open(config: Config, source: Source) -> Result<OpenProject> {
+    pub fn open(config: Config, cache: Option<CacheFolder>, source: Source) -> Result<OpenProject> {
         let mut project = OpenProject {
             driver: Driver::new(config, new_tester),
             files: Vec::new(),
             omissions: Omissions::default(),
+            base: None,
+            cache,
         };
         project.replace(source)?;
         Ok(project)
@@ -57,6 +65,11 @@ impl OpenProject {
         if let Some(reason) = workflow.notice() {
             bail!(reason);
         }
+        if let Some(settings) = &workflow.opening().settings {
+            note(&format_args!("The settings of {SETTINGS_FILE} count."));
+            settings.warning.iter().for_each(|it| warn(it));
+        }
+        self.save_cache()?;
         self.read_files()
     }
 
@@ -99,7 +112,16 @@ impl OpenProject {
     }
 
     pub fn run_tests(&mut self) -> Result<Arc<Results>> {
-        let (status, mut has_warned) = (StatusLine::new(), false);
+        self.run_tests_with_notes(true)
+    }
+
+    /// After a run that has warned of the tests' notes already.
+    pub fn run_tests_quietly(&mut self) -> Result<Arc<Results>> {
+        self.run_tests_with_notes(false)
+    }
+
+    fn run_tests_with_notes(&mut self, warns: bool) -> Result<Arc<Results>> {
+        let (status, mut has_warned) = (StatusLine::new(), !warns);
         self.run(ProjectCommand::RunTests, |project| {
             let (phase, results) = (&project.testing.phase, &project.testing.results);
             let classes = results.plan.classes.len();
@@ -110,6 +132,7 @@ impl OpenProject {
             }
             phase.is_busy()
         });
+        self.save_cache()?;
         check(&self.state().testing.phase)?;
         Ok(self.state().testing.results.clone())
     }
@@ -134,13 +157,20 @@ impl OpenProject {
                 judging.phase.is_busy()
             },
         );
+        self.save_cache()?;
         check(&self.state().judging.phase)?;
         Ok(self.state().judging.results().clone())
     }
 
     fn run(&mut self, command: ProjectCommand, mut is_busy: impl FnMut(&Project) -> bool) {
-        self.driver
-            .run(Command::Project(command), |it| is_busy(project_of(it)));
+        self.driver.run(Command::Project(command), |workflow| {
+            self.cache.iter_mut().for_each(CacheFolder::save_if_due);
+            is_busy(project_of(workflow))
+        });
+    }
+
+    fn save_cache(&mut self) -> Result<()> {
+        self.cache.iter_mut().try_for_each(CacheFolder::save)
     }
 }
 

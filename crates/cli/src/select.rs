@@ -5,15 +5,16 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use clap::Args;
-use jarlab_engine::LimitedFile;
+use jarlab_engine::impact::UnifiedDiff;
 use jarlab_engine::is_added;
 use jarlab_engine::selecting::{
-    Budget, Comparison, Export, Kills, Method, Profiles, SelectionConstraints, SelectionReport,
-    SelectionSession, SelectionSettings, Tool, kills_from_json, open_profile_table,
-    open_static_users, profiles_of,
+    Budget, Comparison, EmptySelection, Export, Kills, Method, Profiles, SelectionConstraints,
+    SelectionError, SelectionReport, SelectionSession, SelectionSettings, Tool, kills_from_json,
+    open_profile_table, open_static_users, profiles_of,
 };
+use jarlab_engine::{EngineError, LimitedFile};
 
-use crate::inputs::{InputArguments, prefer, read_limited};
+use crate::inputs::{InputArguments, prefer, read_diff, read_limited};
 use crate::outputs::{Outputs, write};
 use crate::project::OpenProject;
 use crate::test_options::TestOptions;
@@ -47,6 +48,9 @@ pub struct Arguments {
     /// Puts first the tests that reach a class, a package or a source file
     #[arg(long, value_name = "CLASS", value_delimiter = ',')]
     changed: Vec<String>,
+    /// Takes only the tests that a unified diff can affect, and with no budget all of them; `-` is standard input
+    #[arg(long, value_name = "FILE", conflicts_with = "compare")]
+    diff: Option<PathBuf>,
     /// Scores the selection on the output of `jarlab mutate --matrix --json`
     #[arg(long, value_name = "FILE")]
     kills: Option<PathBuf>,
@@ -84,11 +88,17 @@ pub fn run(arguments: Arguments) -> Result<()> {
         outputs.add_file(path, export.into())?;
     }
     let kills = arguments.read_kills(&outputs)?;
-    let mut project = arguments.inputs.open(&outputs, arguments.options.jobs())?;
+    let diff = read_diff(arguments.diff.as_deref(), &outputs)?;
+    let mut project = arguments.inputs.open(&outputs, &arguments.options)?;
     let settings = arguments.settings(project.choices().selection.clone());
-    let mut session = SelectionSession::new(arguments.profiles(&mut project)?);
+    let mut session = SelectionSession::new(arguments.profiles(&mut project, diff.as_ref())?);
     session.set_kills(kills);
-    let selector = session.selector(&settings.constraints)?;
+    let selector = match session.selector(&settings.constraints) {
+        Err(EngineError::Selection(SelectionError::NothingAffected)) => {
+            return arguments.select_nothing(&session, &project);
+        }
+        selector => selector?,
+    };
     // A misspelt name would otherwise change nothing, in silence. A project's own only get a note.
     let given = [&arguments.pin, &arguments.exclude_test, &arguments.mark];
     let is_given = |name: &&String| given.into_iter().flatten().any(|it| it.trim() == *name);
@@ -129,7 +139,11 @@ impl Arguments {
         };
         SelectionSettings {
             method: self.method.unwrap_or(kept.method),
-            budget: self.budget.unwrap_or(kept.budget),
+            budget: match (self.budget, &self.diff) {
+                (Some(budget), _) => budget,
+                (None, Some(_)) => Budget::Coverage,
+                (None, None) => kept.budget,
+            },
             clusters: self.clusters.map(NonZero::get).or(kept.clusters),
             seed: self.options.seed.unwrap_or(kept.seed),
             constraints: SelectionConstraints {
@@ -171,14 +185,25 @@ impl Arguments {
         Ok(Some(kills))
     }
 
-    fn profiles(&self, project: &mut OpenProject) -> Result<Profiles> {
+    fn profiles(&self, project: &mut OpenProject, diff: Option<&UnifiedDiff>) -> Result<Profiles> {
         let Some(table) = open_profile_table(&project.files)? else {
             project.choose(self.options.over(project.choices()));
+            let results = project.run_tests()?;
+            let (files, roles) = (&project.files, &project.choices().order.roles);
             return Ok(Profiles {
-                static_users: open_static_users(&project.files, &project.choices().order.roles)?,
-                ..profiles_of(&*project.run_tests()?)
+                static_users: open_static_users(files, roles)?,
+                affected: diff
+                    .map(|it| it.affected_tests(files, roles, &results))
+                    .transpose()?,
+                ..profiles_of(&results)
             });
         };
+        if diff.is_some() {
+            bail!(
+                "--diff needs the project's code, and {} is a table of profiles",
+                table.path
+            );
+        }
         if project
             .files
             .iter()
@@ -192,6 +217,24 @@ impl Arguments {
             ));
         }
         Ok(table.profiles)
+    }
+
+    /// The files of a selection are left empty, since a build tool takes an empty filter for all tests.
+    fn select_nothing(&self, session: &SelectionSession, project: &OpenProject) -> Result<()> {
+        for (path, export) in self.exports() {
+            write(
+                path,
+                &session
+                    .export(export)
+                    .map(|it| it.bytes)
+                    .unwrap_or_default(),
+            )?;
+        }
+        let report = EmptySelection(session.profiles());
+        match self.json {
+            true => print_json(report.to_json(), &project.omissions),
+            false => print_text(&report, &project.omissions),
+        }
     }
 
     fn write_exports(&self, session: &SelectionSession) -> Result<()> {

@@ -1,15 +1,16 @@
 //! `jarlab test`
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::Args;
 use jarlab_engine::compiling::build_report;
 use jarlab_engine::gates;
-use jarlab_engine::testing::TestReport;
+use jarlab_engine::testing::{TestExport, TestReport};
 
 use crate::inputs::InputArguments;
-use crate::outputs::Outputs;
+use crate::outputs::{Outputs, write};
 use crate::test_options::TestOptions;
 
 use crate::{close_gate, print_json, print_text};
@@ -27,16 +28,36 @@ pub struct Arguments {
     /// Exits with 1 if more than N tests fail or do not end, if none passes, or if a source does not compile
     #[arg(long, value_name = "N")]
     max_failures: Option<usize>,
+    /// Writes the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit_xml: Option<PathBuf>,
+    /// Writes the coverage as JaCoCo XML
+    #[arg(long, value_name = "FILE")]
+    jacoco_xml: Option<PathBuf>,
     #[command(flatten)]
     options: TestOptions,
 }
 
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
-    let mut project = arguments
-        .inputs
-        .open(&Outputs::default(), arguments.options.jobs())?;
+    let exports = [
+        (&arguments.junit_xml, TestExport::JUnitXml),
+        (&arguments.jacoco_xml, TestExport::JacocoXml),
+    ];
+    let exports = Vec::from_iter(
+        exports
+            .into_iter()
+            .filter_map(|(path, it)| Some((path.as_deref()?, it))),
+    );
+    let mut outputs = Outputs::default();
+    for &(path, export) in &exports {
+        outputs.add_file_with_folders(path, export.into())?;
+    }
+    let mut project = arguments.inputs.open(&outputs, &arguments.options)?;
     project.choose(arguments.options.over(project.choices()));
     let results = project.run_tests()?;
+    for (path, export) in exports {
+        write(path, &export.write(&results))?;
+    }
     let report = TestReport {
         results: &results,
         with_profiles: arguments.profiles,
@@ -45,7 +66,9 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         true => print_json(report.to_json(), &project.omissions)?,
         false => print_text(&report, &project.omissions)?,
     }
-    let reasons = (arguments.max_failures)
-        .map(|most| gates::against_tests(&results, most, build_report(&project.files)));
+    let reasons = (arguments
+        .max_failures
+        .or(project.choices().gates.max_failures))
+    .map(|most| gates::against_tests(&results, most, build_report(&project.files)));
     Ok(close_gate("--max-failures", &reasons.unwrap_or_default()))
 }

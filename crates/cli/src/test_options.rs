@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
+use std::path::PathBuf;
 use std::thread;
 
 use clap::Args;
@@ -17,6 +18,9 @@ pub struct TestOptions {
     /// How many workers run tests at once; results do not depend on it
     #[arg(long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
+    /// Keeps what the run finds in this folder, and runs only what a change since then can affect
+    #[arg(long, value_name = "FOLDER")]
+    pub cache: Option<PathBuf>,
     /// Takes the classes that match, such as `*IT` or `a.b.*`, instead of those that the build takes
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     include: Vec<String>,

@@ -7,7 +7,7 @@ use jarlab_order::planning::{Plan, Problem};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::mutating::{MutantId, MutationResults, Tally};
+use crate::mutating::{MutationResults, Tally};
 use crate::selecting::SelectionOutcome;
 use crate::testing::{Coverage, Outcome, Ratio, Results};
 use crate::wording::{count, number, percent};
@@ -183,10 +183,10 @@ impl Assessment {
         if let Some(campaign) = campaign.filter(|it| !it.list.mutants.is_empty()) {
             measures.push(Measure::Adequacy);
             for class in &campaign.list.classes {
-                let verdicts = class
-                    .mutants
-                    .clone()
-                    .map(|id| campaign.verdict(MutantId(id)));
+                let verdicts = campaign
+                    .mutants_of(class)
+                    .into_iter()
+                    .map(|id| campaign.verdict(id));
                 if let Some(owner) = owners.find(&class.name) {
                     classes[owner.index()].tally.extend(verdicts);
                 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::gates::Gates;
 use crate::mutating::{MutantId, MutantList, MutantSettings, MutationResults};
 use crate::selecting::SelectionSettings;
 use crate::testing::TestSettings;
@@ -18,6 +19,7 @@ pub struct Choices {
     pub full_matrix: bool,
     pub selection: SelectionSettings,
     pub marks: Marks,
+    pub gates: Gates,
 }
 
 /// Marks by the ids of their mutants.

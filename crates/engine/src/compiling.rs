@@ -12,11 +12,15 @@ use jarlab_program::{InputFile, Part, Program, Role, Warning, is_overlay, overla
 
 use crate::EngineError;
 use crate::source::find_graph;
-use crate::testing::{Packs, open_program};
+use crate::testing::{Packs, digest, open_program};
 
 /// Whether this is the path of what a [`Build`] has made.
 pub fn is_compiled(path: &str) -> bool {
-    path == overlay_path(COMPILED)
+    path == compiled_path()
+}
+
+pub fn compiled_path() -> String {
+    overlay_path(COMPILED)
 }
 
 /// `None` if there is nothing to compile. `roles` are those that the user changed, by the names of their parts.
@@ -26,19 +30,39 @@ pub fn open_build(
     with_tests: bool,
     packs: Packs,
 ) -> Result<Option<Build>, EngineError> {
-    let planned = plan(files, roles)?.and_then(|(program, plan)| match with_tests {
-        true => Some((program, plan)),
-        false => Some((program, plan.without_tests()?)),
-    });
+    let planned = wanted_plan(files, roles, with_tests)?;
     Ok(planned.map(|(program, plan)| Build::new(program, plan, packs)))
 }
 
-/// Whether the graph and the order alone take any compiling.
-pub fn application_needs_compiling(
+/// A digest of all that the build depends on, beside the files' fingerprint. `None` if there is nothing to compile.
+pub fn build_conditions(
     files: &[InputFile],
     roles: &BTreeMap<String, Role>,
-) -> Result<bool, EngineError> {
-    Ok(plan(files, roles)?.is_some_and(|it| it.1.without_tests().is_some()))
+    with_tests: bool,
+) -> Result<Option<u64>, EngineError> {
+    Ok(wanted_plan(files, roles, with_tests)?.map(|(_, plan)| {
+        let is_timed = plan.depends_on_times();
+        let facts = |it: &InputFile| (it.role.map(Role::name), it.modified.filter(|_| is_timed));
+        let roles = roles.iter().map(|(part, role)| (part, role.name()));
+        digest((
+            Vec::from_iter(files.iter().map(facts)),
+            Vec::from_iter(roles),
+            with_tests,
+        ))
+    }))
+}
+
+fn wanted_plan(
+    files: &[InputFile],
+    roles: &BTreeMap<String, Role>,
+    with_tests: bool,
+) -> Result<Option<(Program, Plan)>, EngineError> {
+    Ok(
+        plan(files, roles)?.and_then(|(program, plan)| match with_tests {
+            true => Some((program, plan)),
+            false => Some((program, plan.without_tests()?)),
+        }),
+    )
 }
 
 pub fn needs_compiling(

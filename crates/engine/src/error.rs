@@ -38,6 +38,10 @@ pub enum EngineError {
     /// The classes of the cycle, the first repeated at the end.
     #[error("No order can leave all of these dependencies unstubbed, because they form a cycle: {}.", .0.join(" → "))]
     Cycle(Vec<String>),
+    #[error("The diff cannot be used: {0}")]
+    Diff(String),
+    #[error("{path} cannot be used: {cause}")]
+    SettingsFile { path: String, cause: String },
     #[error("The file could not be written: {0}")]
     Export(String),
 }

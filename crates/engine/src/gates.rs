@@ -1,9 +1,36 @@
 //! Whether a run passes the gate that a script has set, and why not. A run that shows nothing does not pass.
 
+use serde::{Deserialize, Serialize};
+
 use crate::compiling::{Failure, Report};
 use crate::mutating::MutationResults;
 use crate::testing::{Outcome, Results};
 use crate::wording::{count, number, percent};
+
+/// What the project's settings ask of a run.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Gates {
+    /// The least adequacy, from 0 to 1.
+    pub threshold: Option<f64>,
+    pub max_failures: Option<usize>,
+}
+
+/// A bare number above 1 is a percentage, as PIT's threshold is.
+pub fn parse_threshold(text: &str) -> Result<f64, String> {
+    let number = text
+        .trim()
+        .trim_end_matches('%')
+        .trim_end()
+        .replace(',', ".");
+    let share = match number.parse::<f64>() {
+        Ok(number) if text.contains('%') || number > 1.0 => number / 100.0,
+        Ok(share) => share,
+        Err(_) => f64::NAN,
+    };
+    Some(share)
+        .filter(|share| (0.0..=1.0).contains(share))
+        .ok_or_else(|| "give a share from 0 to 1, or a percentage".to_owned())
+}
 
 /// A deadlock, a full heap and an exhausted budget fail a test too. What only this machine lacks does not.
 fn is_failure(outcome: Outcome) -> bool {
@@ -67,11 +94,27 @@ pub fn against_mutants(
         .collect()
 }
 
+/// The same for the mutants of a change, which may have none that count.
+pub fn against_changed_mutants(
+    results: &MutationResults,
+    threshold: f64,
+    compiling: Option<Report>,
+) -> Vec<String> {
+    match results.tally(results.mutants().into_iter()).score() {
+        Some(_) => against_mutants(results, threshold, compiling),
+        None => against_build(compiling).collect(),
+    }
+}
+
 fn against_any_run(
     outcomes: &[Outcome],
     compiling: Option<Report>,
 ) -> impl Iterator<Item = String> + use<> {
-    let none_passed = (!outcomes.contains(&Outcome::Passed)).then_some("No test passed.");
+    let none_passed = (!outcomes.contains(&Outcome::Passed)).then(|| "No test passed.".to_owned());
+    none_passed.into_iter().chain(against_build(compiling))
+}
+
+fn against_build(compiling: Option<Report>) -> impl Iterator<Item = String> {
     let compiling = compiling.unwrap_or_default();
     let unchecked = compiling
         .has_unchecked_classes
@@ -82,9 +125,5 @@ fn against_any_run(
             "Some of the application’s sources do not compile."
         }
     });
-    none_passed
-        .into_iter()
-        .chain(left_out)
-        .chain(unchecked)
-        .map(str::to_owned)
+    left_out.into_iter().chain(unchecked).map(str::to_owned)
 }

@@ -6,7 +6,10 @@ use crate::EngineError;
 
 /// Folders that can be huge and never hold a project's classes.
 pub fn is_skipped_folder(name: &str) -> bool {
-    matches!(name, ".git" | ".hg" | ".svn" | ".gradle" | "node_modules")
+    matches!(
+        name,
+        ".git" | ".hg" | ".svn" | ".gradle" | ".jarlab-cache" | "node_modules"
+    )
 }
 
 pub fn check_total_size(bytes: u64) -> Result<(), EngineError> {
@@ -21,6 +24,7 @@ pub fn check_total_size(bytes: u64) -> Result<(), EngineError> {
 pub enum LimitedFile {
     Project,
     Kills,
+    Diff,
     /// A table of profiles, or a graph.
     DataFile,
 }
@@ -40,7 +44,7 @@ impl LimitedFile {
         match self {
             // Results can be as large as the files.
             LimitedFile::Project => 2 * limits::MAX_INPUT_BYTES,
-            LimitedFile::Kills => limits::MAX_INPUT_BYTES / 2,
+            LimitedFile::Kills | LimitedFile::Diff => limits::MAX_INPUT_BYTES / 2,
             LimitedFile::DataFile => limits::MAX_DOCUMENT_BYTES,
         }
     }
@@ -52,6 +56,7 @@ impl LimitedFile {
         let kind = match self {
             LimitedFile::Project => "a project’s file",
             LimitedFile::Kills => "a file of kills",
+            LimitedFile::Diff => "a diff",
             LimitedFile::DataFile => "one data file",
         };
         Err(EngineError::FileTooLarge {

@@ -3,7 +3,9 @@
 use jarlab_order::planning::{Plan, Search, Status, Strategy};
 use jarlab_program::InputFile;
 
+use crate::choices::Choices;
 use crate::protocol::{Question, Reply, Request, Revision, SearchRun, SearchStart, SearchState};
+use crate::settings_file;
 use crate::{
     Download, EngineError, Project, ReportContents, ReportRequest, Settings, diagram, html_report,
     selecting,
@@ -68,11 +70,22 @@ impl Session {
         self.selecting.handle(request).map(Reply::Selecting)
     }
 
+    pub fn export_settings(&self, choices: &Choices) -> Download {
+        settings_file::export(choices, self.project.program())
+    }
+
     /// `None` if the analysis has changed since the request was made.
     pub fn report(&self, request: ReportRequest, contents: ReportContents) -> Option<Download> {
         let selection = self.selecting.session().filter(|_| request.has_selection);
-        (request.revision == self.revision)
-            .then(|| html_report::write(&self.project, request, contents, selection))
+        (request.revision == self.revision).then(|| {
+            html_report::write(
+                &self.project,
+                request.order,
+                request.method,
+                contents,
+                selection,
+            )
+        })
     }
 
     pub fn has_work(&self) -> bool {

@@ -6,6 +6,7 @@ use memchr::memmem;
 use crate::Export;
 use crate::mutating::MutationExport;
 use crate::selecting::{self, Tool};
+use crate::testing::TestExport;
 
 /// What every export of one format has.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +20,9 @@ pub enum Signature {
 }
 
 impl Signature {
+    pub const HTML_REPORT: Signature =
+        Signature::Contents(&["<!doctype html>", " – Jarlab report</title>"]);
+
     pub fn is_in(self, file: Vec<u8>) -> bool {
         let has = |bytes: &[u8], text: &str| memmem::find(bytes, text.as_bytes()).is_some();
         match self {
@@ -66,7 +70,18 @@ impl From<MutationExport> for Signature {
             MutationExport::StrykerJson => {
                 Signature::Contents(&["\"schemaVersion\"", "\"thresholds\"", "\"files\""])
             }
+            MutationExport::Markdown => Signature::Start("## Mutation testing: "),
+            MutationExport::Sarif => Signature::Contents(&["sarif-2.1.0", "\"name\":\"Jarlab\""]),
         }
+    }
+}
+
+impl From<TestExport> for Signature {
+    fn from(export: TestExport) -> Signature {
+        Signature::Contents(match export {
+            TestExport::JUnitXml => &["<?xml ", "\n<testsuites name=\"Jarlab\""],
+            TestExport::JacocoXml => &["<?xml ", "\n<report name=\"Jarlab\""],
+        })
     }
 }
 

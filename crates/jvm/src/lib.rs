@@ -24,6 +24,7 @@ mod natives;
 mod network;
 mod options;
 mod probes;
+mod reads;
 mod run;
 mod runaway;
 mod snapshot;
@@ -36,13 +37,14 @@ pub use compiler::{
     Callback, CodeRuntime, Costs, LINEAR_MEMORY_BYTES, MEMORY_TYPE, TABLE_TYPE, Tiering,
     compile_hot_code,
 };
-pub use files::{MAX_WRITTEN_BYTES, Reads, answers, path_key};
+pub use files::{MAX_WRITTEN_BYTES, answers, content_key, listing_key, path_key};
 pub use flow::Stop;
 pub use hooks::{Condition, FieldPair, Hooks, OperandTest, Trip, Value};
 pub use library::{CORE_PACK, JAVA_HOME, LibraryError, Packs};
 pub use memory::{Fingerprint, MAX_DIRECT_BYTES, MAX_HEAP_BYTES};
 pub use options::{Encapsulation, Options};
 pub use probes::{MethodProbes, ProbeSource, ProbedClass};
+pub use reads::{Aspect, Reads, class_answers};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
 pub use runaway::Allowance;
 pub use snapshot::Snapshot;

@@ -7,6 +7,8 @@ pub struct Options {
     pub arguments: Vec<String>,
     /// Absolute paths of mounted folders and JARs.
     pub class_path: Vec<String>,
+    /// The folders whose classes count in the [reads](crate::Reads) by their aspects, and not as whole files.
+    pub own_folders: Vec<String>,
     pub working_directory: String,
     /// System properties. They override the machine's own.
     pub properties: Vec<(String, String)>,
@@ -57,6 +59,7 @@ impl Default for Options {
             main_class: "Main".to_owned(),
             arguments: Vec::new(),
             class_path: Vec::new(),
+            own_folders: Vec::new(),
             working_directory: "/project".to_owned(),
             properties: Vec::new(),
             environment: Vec::new(),

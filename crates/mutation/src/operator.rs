@@ -126,7 +126,7 @@ impl Operator {
     }
 
     /// Whether reflection can tell its mutants from the original, even where none of their code runs.
-    pub(crate) fn changes_declarations(self) -> bool {
+    pub fn changes_declarations(self) -> bool {
         use Operator::{Ihd, Ihi, Iod, Jsi};
         matches!(self, Iod | Ihd | Ihi | Jsi)
     }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use jarlab_runner::Outcome;
 
 use crate::{
-    Failure, Family, JudgingTest, Kill, MutantId, MutantList, Survival, Tally, TestKey, Verdict,
+    Failure, Family, JudgingTest, Kill, MutantId, MutantList, MutatedClass, Survival, Tally,
+    TestKey, Verdict,
 };
 
 /// What the tests made of one mutant. With neither kills nor a survival, it has no verdict yet.
@@ -109,6 +110,13 @@ impl MutationResults {
             Some(chosen) => chosen.to_vec(),
             None => self.list.ids().collect(),
         }
+    }
+
+    /// Those of [the mutants](MutationResults::mutants) that are written in a class of the list.
+    pub fn mutants_of(&self, class: &MutatedClass) -> Vec<MutantId> {
+        let is_chosen =
+            |id: &MutantId| (self.chosen.as_ref()).is_none_or(|it| it.binary_search(id).is_ok());
+        Vec::from_iter(class.mutants.clone().map(MutantId).filter(is_chosen))
     }
 
     /// Whether every one of [the mutants](MutationResults::mutants) has met every test that it is to meet.

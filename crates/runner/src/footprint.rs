@@ -5,6 +5,7 @@
 
 use std::hash::{Hash, Hasher};
 
+use jarlab_jvm::Aspect;
 use jarlab_program::Role;
 use jarlab_program::names::parent_of;
 use rustc_hash::FxHashMap;
@@ -24,12 +25,12 @@ pub fn digest(value: impl Hash) -> u64 {
 /// What a run can depend on beside the files, which have keys from the machine. Classes are named with slashes.
 #[derive(Hash)]
 pub(crate) enum Question<'a> {
-    /// The application's class of this name, which decides the probes and hooks of any class that is defined with it.
+    /// Whether the application has a class of this name, which gives probes and hooks to any class that is defined with it.
     ApplicationClass(&'a str),
     /// Whether the application has a class in this package. While it has none, this stands for the question above.
     ApplicationPackage(&'a str),
-    /// Which instructions of the application's class have hooks. Only the estimate of HotSpot's time can tell.
-    Hooks(&'a str),
+    /// Which instructions have hooks in a method, given by the key of its code. Only the estimate of HotSpot's time can tell.
+    Hooks(u64),
     /// Whether the class of this name, with dots, is among the suite's.
     RunsAlone(&'a str),
     /// The packages of the application and its tests, which decide whose fault a missing class is.
@@ -44,7 +45,7 @@ impl Question<'_> {
     }
 }
 
-/// The keys of all that a run has read of the project: files, listings, classes, and lookups that found nothing.
+/// The keys of all that a run has read of the project: files, listings, classes, methods, and lookups that found nothing.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(from = "Vec<u64>")]
 pub struct Footprint(Vec<u64>);
@@ -58,7 +59,7 @@ impl From<Vec<u64>> for Footprint {
 }
 
 impl Footprint {
-    fn has(&self, key: u64) -> bool {
+    pub fn has(&self, key: u64) -> bool {
         self.0.binary_search(&key).is_ok()
     }
 
@@ -68,8 +69,11 @@ impl Footprint {
     }
 
     pub fn add(&mut self, other: &Footprint) {
-        if !other.0.iter().all(|&key| self.has(key)) {
-            *self = [&self.0[..], &other.0].concat().into();
+        let new = other.without(self).0;
+        if !new.is_empty() {
+            self.0.extend(new);
+            // This sort merges the two runs.
+            self.0.sort();
         }
     }
 
@@ -78,10 +82,22 @@ impl Footprint {
         Footprint(keys.filter(|&key| !other.has(key)).collect())
     }
 
+    pub fn keys(&self) -> &[u64] {
+        &self.0
+    }
+
     /// Whether the run has loaded the application's class of this name, with dots.
     pub fn has_class(&self, name: &str) -> bool {
         self.has(Question::ApplicationClass(&name.replace('.', "/")).key())
     }
+}
+
+/// What the run of a test class has read.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ClassReads {
+    pub footprint: Footprint,
+    /// What came before the first test, then that test, then what came before the next, and so on to the end.
+    pub phases: Vec<Footprint>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -104,8 +120,23 @@ impl InputDigests {
     pub(crate) fn of(suite: &Suite) -> InputDigests {
         let deployment = &suite.deployment;
         let mut answers = jarlab_jvm::answers(&deployment.files, &deployment.folders);
-        for (name, file) in &suite.application {
-            answers.insert(Question::ApplicationClass(name).key(), file.digest());
+        jarlab_jvm::class_answers(&suite.own_class_files(), |aspect, answer| {
+            let sum = answers.entry(aspect.key()).or_default();
+            *sum = sum.wrapping_add(answer);
+        });
+        // A method's profile depends on its probes too, which annotations can take away.
+        for class in &suite.probes.classes {
+            let name = class.name.replace('.', "/");
+            for method in &class.methods {
+                let key = Aspect::Code(&name, &method.name, &method.descriptor).key();
+                let blocks = Vec::from_iter(method.blocks.iter().map(|it| it.start));
+                let branches = Vec::from_iter(method.branches.iter().map(|it| it.instruction));
+                let answer = answers.entry(key).or_default();
+                *answer = digest((*answer, blocks, branches));
+            }
+        }
+        for name in &suite.application {
+            answers.insert(Question::ApplicationClass(name).key(), 0);
             answers.insert(Question::ApplicationPackage(parent_of(name)).key(), 0);
         }
         for class in &suite.classes {
@@ -142,13 +173,10 @@ impl InputDigests {
         }
     }
 
-    /// Notes that these instructions of a class, named with slashes, have hooks.
-    pub fn add_hooks(&mut self, class: &str, instructions: &[(usize, u32)]) {
-        let answer = self
-            .answers
-            .entry(Question::Hooks(class).key())
-            .or_default();
-        *answer = digest((*answer, instructions));
+    /// Notes that an instruction has a hook, in the method whose code has this key.
+    pub fn add_hook(&mut self, code: u64, instruction: u32) {
+        let answer = self.answers.entry(Question::Hooks(code).key()).or_default();
+        *answer = digest((*answer, instruction));
     }
 
     /// Stands for a test class of the suite in any build and under any settings.
@@ -165,6 +193,11 @@ impl InputDigests {
             (key, self.answer(key)).hash(&mut hasher);
         }
         (!footprint.has(Question::Unrepeatable.key())).then(|| hasher.finish())
+    }
+
+    /// By the identity of each test class: all that its run depends on without asking.
+    pub(crate) fn conditions(&self) -> FxHashMap<u64, u64> {
+        (self.classes.iter().map(|it| (it.identity, it.conditions))).collect()
     }
 
     pub(crate) fn answer(&self, key: u64) -> Option<u64> {

@@ -3,6 +3,7 @@
 //! A small Java program, in `java/`, drives them and reports to [`Runner`]. Each test class starts from one
 //! checkpoint, so its results depend neither on the classes before it nor on the worker that runs it.
 
+mod change_set;
 mod choosing;
 mod class_path;
 mod contents;
@@ -21,12 +22,13 @@ mod settings;
 mod suite;
 mod testng;
 
+pub use change_set::{ChangeSet, ChangedRead};
 pub use coverage::{Coverage, Ratio, Totals};
 pub use discovery::{TestClass, TestKind, class_patterns};
-pub use footprint::{Footprint, InputDigests, digest};
+pub use footprint::{ClassReads, Footprint, InputDigests, digest};
 pub use jarlab_jvm::{
-    Allowance, Condition, FieldPair, Fingerprint, OperandTest, Packs, STEPS_PER_MILLISECOND, Trip,
-    Value,
+    Allowance, Aspect, Condition, FieldPair, Fingerprint, OperandTest, Packs,
+    STEPS_PER_MILLISECOND, Trip, Value,
 };
 pub use jarlab_program::names::outermost;
 pub use listing::{Listing, ListingLine};

@@ -122,6 +122,7 @@ pub(crate) fn start(
             .map(str::to_owned)
             .collect(),
         class_path: [first, module.class_path.clone(), last].concat(),
+        own_folders: suite.own_folders().map(str::to_owned).collect(),
         working_directory: module.working_directory.clone(),
         properties: [(
             LENIENT_BYTE_BUDDY.0.to_owned(),

@@ -9,8 +9,10 @@ use bytes::Bytes;
 use jarlab_builds::{Layout, Module as BuildModule, TestTask, Tool};
 use jarlab_jvm::Vm;
 use jarlab_program::names::parent_of;
-use jarlab_program::{Deployment, OwnPackages, Program, Role, Sources, StoredFile, deployed_path};
-use rustc_hash::{FxHashMap, FxHashSet};
+use jarlab_program::{
+    ClassPathEntry, Deployment, OwnPackages, Program, Role, Sources, StoredFile, deployed_path,
+};
+use rustc_hash::FxHashSet;
 
 use crate::choosing::{Chooser, Omission};
 use crate::class_path::{ClassPath, Paths, deploy_services};
@@ -44,9 +46,16 @@ pub struct Suite {
     pub(crate) sources: Sources,
     pub(crate) own_packages: OwnPackages,
     /// The application's classes and their packages, by their names with slashes.
-    pub(crate) application: FxHashMap<String, StoredFile>,
+    pub(crate) application: FxHashSet<String>,
     pub(crate) application_packages: FxHashSet<String>,
+    /// The same for the application's and the tests' classes together.
+    pub(crate) own_classes: FxHashSet<String>,
     digests: OnceCell<Arc<InputDigests>>,
+}
+
+fn own_entries(deployment: &Deployment) -> impl Iterator<Item = &ClassPathEntry> {
+    let entries = deployment.entries.iter();
+    entries.filter(|it| matches!(it.role, Role::Application | Role::Tests))
 }
 
 impl Suite {
@@ -59,13 +68,16 @@ impl Suite {
             notes: Vec::new(),
             settings,
             library_uses: LibraryUses::of(program, &deployment),
+            own_classes: (own_entries(&deployment).flat_map(|it| program.classes_of(it.part)))
+                .map(|it| it.name().to_owned())
+                .collect(),
             deployment,
             modules: Vec::new(),
             probed_files: probed_files.into(),
             sources: Sources::of(program),
             own_packages: OwnPackages::of(program),
             application: (program.application_classes())
-                .map(|it| (it.name().to_owned(), it.file()))
+                .map(|it| it.name().to_owned())
                 .collect(),
             application_packages: (program.application_classes())
                 .map(|it| parent_of(it.name()).to_owned())
@@ -87,6 +99,28 @@ impl Suite {
     /// What the footprints of runs are checked against. The first call hashes every file.
     pub fn digests(&self) -> &Arc<InputDigests> {
         self.digests.get_or_init(|| InputDigests::of(self).into())
+    }
+
+    pub(crate) fn own_folders(&self) -> impl Iterator<Item = &str> {
+        own_entries(&self.deployment).map(|it| it.path.as_str())
+    }
+
+    /// The class files in those folders, with their paths.
+    pub(crate) fn own_class_files(&self) -> Vec<(&str, &StoredFile)> {
+        let (folders, mut seen) = (
+            FxHashSet::from_iter(self.own_folders()),
+            FxHashSet::default(),
+        );
+        let is_own = |path: &str| {
+            let mut around = path.match_indices('/').map(|(slash, _)| &path[..slash]);
+            path.ends_with(".class") && around.any(|it| folders.contains(it))
+        };
+        let files = self
+            .deployment
+            .files
+            .iter()
+            .map(|it| (it.0.as_str(), &it.1));
+        Vec::from_iter(files.filter(|it| is_own(it.0) && seen.insert(it.0)))
     }
 
     pub(crate) fn mount_on(&self, vm: &mut Vm) {

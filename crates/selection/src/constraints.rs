@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashSet;
 
 use crate::reach::Impact;
-use crate::{Profiles, SelectionConstraints, Status, Test};
+use crate::{Profiles, Reach, SelectionConstraints, Status, Test};
 
 /// Each list of flags goes by [`Profiles::tests`].
 pub struct Resolved {
@@ -13,23 +13,35 @@ pub struct Resolved {
     pub excluded: Vec<bool>,
     pub marked: Vec<bool>,
     pub impact: Impact,
+    /// Whether the tests that a change cannot affect are excluded.
+    pub follows_change: bool,
     pub unknown_tests: Vec<String>,
 }
 
 impl Resolved {
     pub fn new(profiles: &Profiles, constraints: &SelectionConstraints) -> Resolved {
         let mut unknown_tests = Vec::new();
-        let [pinned, excluded, marked] = [
+        let [pinned, mut excluded, marked] = [
             &constraints.pinned,
             &constraints.excluded,
             &constraints.marked,
         ]
         .map(|names| find(profiles, names, &mut unknown_tests));
+        let mut impact = Impact::of(profiles, &constraints.changed);
+        let affected = (profiles.affected.as_ref()).filter(|_| !constraints.ignores_change);
+        if let Some(affected) = affected {
+            for (index, test) in profiles.tests.iter().enumerate() {
+                let reach = &mut impact.reach[index];
+                *reach = affected.get(&test.id).map_or(*reach, |it| *it.min(reach));
+                excluded[index] |= *reach == Reach::None;
+            }
+        }
         Resolved {
+            follows_change: affected.is_some(),
             pinned,
             excluded,
             marked,
-            impact: Impact::of(profiles, &constraints.changed),
+            impact,
             unknown_tests,
         }
     }

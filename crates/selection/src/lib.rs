@@ -26,7 +26,8 @@ pub use kills::{KilledMutant, Kills};
 pub use kmeans::{ClusterPriority, Trace};
 pub use picking::{Pick, Reason};
 pub use profiles::{
-    Feature, FeatureKind, Function, FunctionId, Profiles, StaticUsers, Status, Test, TestIndex,
+    AffectedTests, Feature, FeatureKind, Function, FunctionId, Profiles, StaticUsers, Status, Test,
+    TestIndex,
 };
 pub use reach::Reach;
 pub use selector::{Retention, Selection, SelectionError, Selector, Share};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Sparse;
+use crate::{Reach, Sparse};
 
 /// An index of [`Profiles::tests`].
 #[derive(
@@ -87,7 +87,12 @@ pub struct Profiles {
     pub counts: Sparse<(u32, u32)>,
     /// Profiles that were read from a table have no static users.
     pub static_users: StaticUsers,
+    /// Set if it is known what has changed.
+    pub affected: Option<AffectedTests>,
 }
+
+/// The tests that a change can affect, by their ids.
+pub type AffectedTests = BTreeMap<String, Reach>;
 
 /// For a class that can be used without a call that a profile shows, such as for a constant: the classes that name it.
 pub type StaticUsers = BTreeMap<String, Vec<String>>;

@@ -21,6 +21,8 @@ use crate::{
 pub enum SelectionError {
     #[error("There is no test to select from: none ran to its end, or all are excluded.")]
     NoCandidates,
+    #[error("The change can affect no test.")]
+    NothingAffected,
     #[error("The method {} needs to know which branches and blocks each test covers, and these profiles do not say. Choose three-features or random.", .0.name())]
     NeedsDetail(Method),
     #[error(
@@ -112,14 +114,24 @@ impl Selector {
                 .covered(&profiles, test)
                 .for_each(|feature| is_covered[feature as usize] = true);
         }
-        if !is_candidate.contains(&true) {
-            return Err(SelectionError::NoCandidates);
+        if resolved.follows_change
+            && !resolved.pinned.contains(&true)
+            && !resolved.excluded.contains(&false)
+        {
+            return Err(SelectionError::NothingAffected);
         }
         let is_required = profiles.indexed().map(|(index, test)| {
-            let is_unknown = test.status == Status::Unprofiled && !resolved.excluded[index.index()];
+            // It may be the change that has the test skipped.
+            let is_unknown = (test.status == Status::Unprofiled
+                || test.status == Status::Skipped && resolved.follows_change)
+                && !resolved.excluded[index.index()];
             resolved.pinned[index.index()] || is_unknown && constraints.takes_unprofiled
         });
         let is_required: Vec<bool> = is_required.collect();
+        let has_only_unknown = resolved.follows_change && is_required.contains(&true);
+        if !is_candidate.contains(&true) && !has_only_unknown {
+            return Err(SelectionError::NoCandidates);
+        }
         let candidates: Vec<_> = profiles
             .indexed()
             .map(|(test, _)| test)
@@ -163,6 +175,16 @@ impl Selector {
     /// The names of changed classes that no test reaches.
     pub fn unreached_changes(&self) -> &[String] {
         &self.resolved.impact.unreached
+    }
+
+    /// Whether the candidates are only the tests that a change can affect.
+    pub fn follows_change(&self) -> bool {
+        self.resolved.follows_change
+    }
+
+    /// Whether the test is left out because the change cannot affect it.
+    pub fn is_unaffected(&self, test: TestIndex) -> bool {
+        self.follows_change() && self.resolved.impact.reach[test.index()] == Reach::None
     }
 
     pub fn tests_reaching_changes(&self) -> usize {

@@ -124,6 +124,8 @@ pub struct SelectionConstraints {
     pub changed: BTreeSet<String>,
     /// Lets the clustering methods see half of the killed mutants. The other half then scores them.
     pub use_kills: bool,
+    /// Selects among all tests, although it is known which of them a change can affect.
+    pub ignores_change: bool,
     /// Takes the tests that did not run to their end, unless they are excluded. It follows from the budget, so it is not stored.
     #[serde(skip)]
     pub takes_unprofiled: bool,

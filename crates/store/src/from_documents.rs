@@ -2,7 +2,7 @@
 
 use jarlab_engine::compiling::Report;
 use jarlab_engine::file_sets::Relation;
-use jarlab_engine::mutating::{Catalogue, Excerpts, MutationExport};
+use jarlab_engine::mutating::{Catalogue, MutationExport};
 use jarlab_engine::succession::{EarlierBuild, Succession};
 use jarlab_engine::{Download, InputFile, Project, ReportContents, ReportRequest, Session};
 
@@ -37,10 +37,9 @@ pub fn export_verdicts(
     let marks = required(documents, CHOICES, read_choices)?.marks;
     let verdicts = required(documents, VERDICTS, Verdicts::read)?;
     let results = verdicts.results(catalogue.list.clone().into(), &marks);
-    let excerpts = format.quotes_sources().then(|| Excerpts::of(catalogue));
     Ok(Download {
         name: format.file_name().to_owned(),
-        bytes: format.write(&results, &excerpts.unwrap_or_default()),
+        bytes: format.write(&results, &format.excerpts(catalogue, &results)),
     })
 }
 

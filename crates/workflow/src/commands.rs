@@ -106,6 +106,8 @@ pub enum ProjectCommand {
     DismissChanges,
     ExportMutant(MutantId),
     ExportVerdicts(MutationExport),
+    /// Saves the settings and the marks as a `jarlab.toml`.
+    ExportSettings,
     /// Saves the HTML report with this order, and a few words on where the order came from.
     ExportReport(Revision, Vec<ClassId>, String),
 }

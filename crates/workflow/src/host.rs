@@ -14,6 +14,7 @@ use futures::executor::LocalSpawner;
 use futures::future::RemoteHandle;
 use futures::task::LocalSpawnExt;
 use futures::{FutureExt, StreamExt};
+use jarlab_store::ResultCache;
 use jarlab_worker::{AnalystReply, AnalystRequest, File, Repository};
 
 use crate::{
@@ -22,6 +23,8 @@ use crate::{
 };
 
 pub(crate) const ANALYST_DIED: &str = "The analysis stopped, most likely for lack of memory. Close other tabs or choose fewer files, then open them again.";
+
+pub type SharedCache = Rc<RefCell<ResultCache>>;
 
 #[derive(Clone)]
 pub struct Config {
@@ -34,6 +37,8 @@ pub struct Config {
     /// The start of the ids of new projects, which no other driver of the store may have. `None` if there is no store.
     pub tab: Option<String>,
     pub repositories: Vec<Repository>,
+    /// For a driver without a store: the cache that every project uses, and that the driver saves.
+    pub cache: Option<SharedCache>,
 }
 
 /// What the user has yet to read.
@@ -84,6 +89,11 @@ impl Host {
 
     pub fn stores(&self) -> bool {
         self.0.config.tab.is_some()
+    }
+
+    /// Whether what a run finds is kept for later ones.
+    pub fn caches(&self) -> bool {
+        self.stores() || self.0.config.cache.is_some()
     }
 
     /// The time of the event that is being handled, in seconds since 1970.

@@ -20,7 +20,7 @@ pub use effects::{
     Activity, Effect, Event, Reply, Request, RequestId, StoreAnswer, StoreFailure, StoreRequest,
     Visit, WorkerId, WorkerKind, WorkerNews,
 };
-pub use host::Config;
+pub use host::{Config, SharedCache};
 pub use opening::{Arrival, Chosen, Opening, Question, Refusal};
 pub use project::{
     Analysed, EditOutcome, Editing, Judging, ListState, Listings, MutantListing, Phase,

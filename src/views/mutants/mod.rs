@@ -26,7 +26,7 @@ use crate::widgets::with_code;
 use board::Board;
 pub(super) use board::verdict_badge;
 pub use editor::MendButton;
-pub(super) use toolbar::{describe_judging, judging_share};
+pub(super) use toolbar::{describe_judging, describe_reuse, judging_share};
 
 #[component]
 pub fn MutantsView() -> impl IntoView {

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::board::{Board, Group, test_name, verdict_badge, verdict_class};
 use super::editor::EditsBadge;
+use crate::state::Lab;
 use crate::views::tests::outcome_badge;
 use crate::widgets::{growing_list, with_code};
 
@@ -63,11 +64,22 @@ pub fn Score(board: Board) -> impl IntoView {
         let (list, verdicts) = (board.list(), board.verdicts.read());
         Tally::by_family(&list, list.ids().zip(verdicts.iter().copied()))
     });
+    let least = Lab::get().judging.threshold;
+    let threshold = move || {
+        let (least, tally) = (least.get()?, board.tally.get());
+        let is_met = tally.score().filter(|_| tally.pending == 0)? >= least;
+        let text = format!(
+            "{} the threshold of {}",
+            if is_met { "meets" } else { "below" },
+            percent(least)
+        );
+        Some(view! { <span class="badge" class:warning=!is_met>{text}</span> })
+    };
     let has_verdicts = move || board.tally.read().judged() > 0;
     view! {
         <div class="score" role="region" aria-label="Score">
             <div class="telling">
-                <div class="summary"><h1>{sentence}</h1><Caveats board/><EditsBadge/></div>
+                <div class="summary"><h1>{sentence}</h1>{threshold}<Caveats board/><EditsBadge/></div>
                 <Show when=has_verdicts fallback=|| view! { <p class="muted">"A mutant is the program with one small slip in it, such as the wrong member of the right type. A test kills it by failing."</p> }>
                     {move || verdict_bar(board.tally.get())}
                 </Show>

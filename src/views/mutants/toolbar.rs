@@ -68,6 +68,8 @@ fn export_title(format: MutationExport) -> &'static str {
         MutationExport::Csv => "Verdicts as CSV",
         MutationExport::PitXml => "Verdicts as PIT’s XML",
         MutationExport::StrykerJson => "Verdicts as a Stryker report",
+        MutationExport::Markdown => "Survivors as Markdown",
+        MutationExport::Sarif => "Survivors as SARIF",
     }
 }
 
@@ -109,6 +111,25 @@ pub fn describe_judging(lab: Lab) -> String {
     }
 }
 
+/// `None` unless a finished run took verdicts from earlier ones.
+pub fn describe_reuse(lab: Lab) -> Option<String> {
+    let judging = lab.judging;
+    let reused =
+        Some(judging.reused.get()).filter(|&it| it > 0 && judging.phase.read().is_finished())?;
+    let anew = judging
+        .results
+        .read()
+        .list
+        .mutants
+        .len()
+        .saturating_sub(reused);
+    Some(format!(
+        "{} judged anew, and {} as before.",
+        count(anew, "mutant"),
+        number(reused)
+    ))
+}
+
 /// `None` until the judging has begun.
 pub fn judging_share(lab: Lab) -> Option<f64> {
     Some(lab.judging.progress.read().share).filter(|&share| share > 0.0)
@@ -127,6 +148,7 @@ fn Status() -> impl IntoView {
             <progress aria-label="Mutants judged" value=move || judging_share(lab)></progress>
         </Show>
         <p class="run-status" data-seconds=seconds>{move || describe_judging(lab)}</p>
+        {move || describe_reuse(lab).map(|text| view! { <small class="reuse">{text}</small> })}
     }
 }
 

@@ -12,6 +12,7 @@ use leptos::prelude::*;
 
 use crate::state::{Lab, Phase, Route, Study, Tab};
 use crate::views::labels::mutant_address;
+use crate::views::mutants::describe_reuse;
 use crate::widgets::growing_list;
 
 #[component]
@@ -124,6 +125,7 @@ pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
             <h2>"Since the earlier build"</h2>
             <button class="close" aria-label="Forget these changes" on:click=move |_| lab.tell(ProjectCommand::DismissChanges)>"×"</button>
             <div>{move || growing_list("mentions", told.get().0, |line| view! { <li>{line.clone()}</li> })}</div>
+            {move || describe_reuse(lab).map(|text| view! { <small class="reuse">{text}</small> })}
             {survivors}
             {lapsed}
         </section>

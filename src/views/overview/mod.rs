@@ -10,6 +10,7 @@ use leptos::prelude::*;
 use super::graph::Picture;
 use super::labels::{edge_counts, edge_link, edge_title};
 use super::verdict::Verdict;
+use crate::shell::RereadButton;
 use crate::state::{GraphScope, OrderSource, Route, Study, Tab};
 
 const LISTED_STUBS: usize = 8;
@@ -104,8 +105,9 @@ pub fn Overview() -> impl IntoView {
                     {forced}
                     {(warnings > 0).then(|| view! { <a class="badge warning" href=address(Tab::Inputs)>{count(warnings, "warning")}</a> })}
                 </p>
-                <stages::RunButton/>
+                <div class="run-buttons"><RereadButton/><stages::RunButton/></div>
             </div>
+            {move || lab.changes.get().map(|changes| view! { <advice::WhatChanged changes/> })}
             <div class="figures">
                 {figure(Tab::Classes, "Classes", number(graph.classes().len()).into(), format!("in {}", count(packages, "package")).into())}
                 {figure(Tab::Dependencies, "Dependencies", number(graph.edges().len()).into(), format!("{} by inheritance or aggregation", number(strong)).into())}
@@ -131,7 +133,6 @@ pub fn Overview() -> impl IntoView {
                 <Picture page_scrolls=true/>
                 <div class="side">
                     <advice::WaitingEdits/>
-                    {move || lab.changes.get().map(|changes| view! { <advice::WhatChanged changes/> })}
                     <Show when=move || !study.assessment.read().measures.is_empty()><advice::NextSteps/></Show>
                 </div>
             </div>

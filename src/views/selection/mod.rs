@@ -11,13 +11,13 @@ mod worth;
 
 use std::sync::Arc;
 
-use jarlab_engine::selecting::{CAUTION, ProfileOverview, SelectionOutcome, Test, TestIndex};
+use jarlab_engine::selecting::{ProfileOverview, SelectionOutcome, Test, TestIndex};
 use jarlab_engine::wording::count;
 use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use crate::state::{Lab, Phase, SelectionPane as Pane};
-use crate::widgets::{breakable, with_code};
+use crate::widgets::{Check, breakable, with_code};
 
 /// One set of profiles, and what the user is looking at in it.
 #[derive(Clone, Copy)]
@@ -124,6 +124,11 @@ fn Selected(focus: Focus, pane: Memo<Pane>) -> impl IntoView {
             many => view! { <details class="warnings"><summary>{count(many, "note")}</summary><ul>{items}</ul></details> }.into_any(),
         })
     };
+    let lab = Lab::get();
+    let knows_change =
+        move || (lab.changes.read().as_ref()).is_some_and(|it| it.affected_tests.is_some());
+    let follows_change =
+        Signal::derive(move || !selecting.settings.read().constraints.ignores_change);
     let content = move || {
         match pane.get() {
         Pane::Clusters => view! { <scatter::Scatter focus/><div class="beside"><details::Details focus/><cards::Cards focus/></div> }.into_any(),
@@ -142,7 +147,10 @@ fn Selected(focus: Focus, pane: Memo<Pane>) -> impl IntoView {
         <div class="chosen">
             <p aria-live="polite">{move || focus.choice().map(|choice| choice.summary())}</p>
             <Show when=move || selecting.is_working.get()><progress aria-label="Selecting"></progress></Show>
-            <small>{CAUTION}</small>
+            <Show when=knows_change>
+                <Check label="Only tests that the change can affect" checked=follows_change set=move |is_on: bool| lab.choose(|it| it.selection.constraints.ignores_change = !is_on)/>
+            </Show>
+            <small>{move || focus.choice().and_then(|it| it.caution())}</small>
         </div>
         {notes}
         <div class="with-side">{content}</div>

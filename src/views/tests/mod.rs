@@ -7,13 +7,13 @@ mod settings;
 mod tree;
 
 use jarlab_engine::Download;
-use jarlab_engine::testing::{Outcome, TestReport, format_start};
+use jarlab_engine::testing::{Outcome, Results, TestExport, TestReport, format_start};
 use jarlab_engine::wording::{count, number, percent};
 use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use crate::state::{Lab, Phase, TestPane as Pane};
-use crate::widgets::{save_file, with_code};
+use crate::widgets::{Menu, save_file, with_code};
 pub(super) use settings::comma_list;
 
 /// What the user is looking at in one run.
@@ -43,16 +43,22 @@ pub fn TestsView() -> impl IntoView {
     let pane_button = move |title: &'static str, shown: Pane| {
         view! { <button aria-pressed=move || (pane.get() == shown).to_string() on:click=move |_| show(shown)>{title}</button> }
     };
-    let export = move |_| {
-        let json = TestReport {
-            results: &testing.results.read_untracked(),
+    let export_button = move |title: &'static str,
+                              name: &'static str,
+                              write: fn(&Results) -> Vec<u8>| {
+        let save = move |_| {
+            let (name, bytes) = (name.to_owned(), write(&testing.results.read_untracked()));
+            save_file(&Download { name, bytes });
+        };
+        view! { <button disabled=move || !testing.phase.read().is_finished() on:click=save>{title}</button> }
+    };
+    let as_json = |results: &Results| {
+        TestReport {
+            results,
             with_profiles: true,
         }
-        .to_json();
-        save_file(&Download {
-            name: "test-results.json".to_owned(),
-            bytes: json.into_bytes(),
-        });
+        .to_json()
+        .into_bytes()
     };
     let stopped = move || match testing.phase.get() {
         Phase::Stopped(reason) => {
@@ -100,7 +106,11 @@ pub fn TestsView() -> impl IntoView {
                     {pane_button("Coverage", Pane::Coverage)}
                     {pane_button("Settings", Pane::Settings)}
                 </div>
-                <button disabled=move || !matches!(*testing.phase.read(), Phase::Finished(_)) on:click=export>"Save as JSON"</button>
+                {export_button("Save as JSON", "test-results.json", as_json)}
+                <Menu title="Export">
+                    {export_button("Results as JUnit XML", "TEST-jarlab.xml", |it| TestExport::JUnitXml.write(it))}
+                    {export_button("Coverage as JaCoCo XML", "jacoco.xml", |it| TestExport::JacocoXml.write(it))}
+                </Menu>
             </div>
             {stopped}
             <Notes/>

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::roots::root_of;
 use crate::compiling::{Diagnostic, Report};
 use crate::selecting::find_profile_table;
+use crate::settings_file::SETTINGS_FILE;
 use crate::source::find_graph;
 use crate::{EngineError, InputFile};
 
@@ -135,6 +136,7 @@ fn unusable(
                 unusable.insert(root, reason);
             }
             (true, None) => {}
+            (false, _) if is_of_code && root.eq_ignore_ascii_case(SETTINGS_FILE) => {}
             (false, _) if is_of_code && is_resource(root, &own, before) => {}
             (false, _) => data.push((root, own)),
         }

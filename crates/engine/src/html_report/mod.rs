@@ -63,9 +63,22 @@ const HEAD: &str = concat!(
 );
 const CONTENTS: &str = r##"<nav><a href="#order">Order</a><a href="#classes">Classes</a><a href="#tests">Tests</a><a href="#mutants">Mutants</a><a href="#selection">Selection</a></nav>"##;
 
+impl Project {
+    /// `method` says in a few words where the order came from.
+    pub fn html_report(
+        &self,
+        order: Vec<ClassId>,
+        method: String,
+        contents: ReportContents,
+    ) -> Download {
+        write(self, order, method, contents, None)
+    }
+}
+
 pub(crate) fn write(
     project: &Project,
-    request: ReportRequest,
+    order: Vec<ClassId>,
+    method: String,
     contents: ReportContents,
     selection: Option<&SelectionSession>,
 ) -> Download {
@@ -79,8 +92,8 @@ pub(crate) fn write(
     let judged = mutants.as_ref().filter(|it| it.has_judged_all());
     let findings = Findings {
         assessment: Assessment::of(&project.problem().graph, tests.as_deref(), judged),
-        plan: Plan::of(project.problem(), project.constraints(), request.order),
-        method: request.method,
+        plan: Plan::of(project.problem(), project.constraints(), order),
+        method,
         project,
         choices,
         tests,
@@ -155,7 +168,7 @@ impl Findings<'_> {
             }
         }));
         lines.extend(self.mutants.as_ref().map(|results| {
-            let tally = results.tally(results.list.ids());
+            let tally = results.tally(results.mutants().into_iter());
             let so_far = if tally.pending > 0 { " so far" } else { "" };
             let score = tally.score().map(|it| {
                 format!(

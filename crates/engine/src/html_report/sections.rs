@@ -10,7 +10,7 @@ use crate::mutating::{
     Family, MEMBERS_TITLE, MutantId, MutationResults, Verdict, describe_kills, describe_survival,
     describe_tally,
 };
-use crate::selecting::{CAUTION, SelectionSession, Status};
+use crate::selecting::{SelectionSession, Status};
 use crate::succession::Changes;
 use crate::testing::{Outcome, Ratio, TestResult, format_start};
 use crate::wording::{count, number, percent, simple_name};
@@ -26,7 +26,7 @@ impl Findings<'_> {
             .filter(|it| it.0 == Family::Members)
             .map(|it| (MEMBERS_TITLE, it.1));
         html.tags("<div class=\"figures\">");
-        for (title, tally) in [("All mutants", results.tally(results.list.ids()))]
+        for (title, tally) in [("All mutants", results.tally(results.mutants().into_iter()))]
             .into_iter()
             .chain(members)
         {
@@ -249,9 +249,9 @@ impl Findings<'_> {
             .list
             .classes
             .iter()
-            .filter(|it| !it.mutants.is_empty());
-        let mut classes: Vec<_> = classes
-            .map(|class| (class, results.tally(class.mutants.clone().map(MutantId))))
+            .map(|it| (it, results.mutants_of(it)));
+        let mut classes: Vec<_> = (classes.filter(|it| !it.1.is_empty()))
+            .map(|(class, mutants)| (class, results.tally(mutants.into_iter())))
             .collect();
         classes.sort_by_key(|(_, it)| {
             std::cmp::Reverse((it.count(Verdict::Survived), it.count(Verdict::NotCovered)))
@@ -259,7 +259,7 @@ impl Findings<'_> {
         for (class, tally) in classes {
             html.folded(
                 &format!("{}, {}", class.name, describe_tally(tally)),
-                |html| mutant_table(html, results, class.mutants.clone().map(MutantId).collect()),
+                |html| mutant_table(html, results, results.mutants_of(class)),
             );
         }
     }
@@ -276,8 +276,9 @@ impl Findings<'_> {
         html.element(
             "p",
             &format!(
-                "{} The method is {method}, and the budget {budget}. {CAUTION}",
-                choice.summary()
+                "{} The method is {method}, and the budget {budget}. {}",
+                choice.summary(),
+                choice.caution().unwrap_or_default()
             ),
         );
         html.list(choice.notes.iter().cloned());

@@ -19,9 +19,22 @@ pub struct MutationReport<'a> {
     pub results: &'a MutationResults,
     /// Adds each mutant's covering tests to the JSON.
     pub with_coverage: bool,
+    /// Lists the mutants that no test reaches in the text too.
+    pub with_uncovered: bool,
+    /// For a run with a cache: the number of mutants for which nothing ran.
+    pub reused: Option<usize>,
 }
 
-impl MutationReport<'_> {
+impl<'a> MutationReport<'a> {
+    pub fn of(results: &'a MutationResults) -> MutationReport<'a> {
+        MutationReport {
+            results,
+            with_coverage: false,
+            with_uncovered: false,
+            reused: None,
+        }
+    }
+
     pub fn tally(&self) -> Tally {
         self.results.tally(self.results.mutants().into_iter())
     }
@@ -38,7 +51,7 @@ impl MutationReport<'_> {
             )
         });
         let test = |(_, it): (_, &super::JudgingTest)| json!({ "id": it.id, "outcome": it.outcome, "steps": it.steps });
-        let report = json!({
+        let mut report = json!({
             "mutants": results.mutants().into_iter().map(|it| self.mutant(it)).collect::<Value>(),
             "matrix": results.matrix,
             "score": tally.score(),
@@ -47,6 +60,9 @@ impl MutationReport<'_> {
             "tests": results.tests().map(test).collect::<Value>(),
             "notes": results.list.notes.iter().chain(&results.notes).collect::<Vec<_>>(),
         });
+        if let Some(reused) = self.reused {
+            report["reused"] = json!(reused);
+        }
         report.to_string()
     }
 
@@ -100,11 +116,9 @@ impl fmt::Display for MutationReport<'_> {
                 .try_for_each(|&id| writeln!(out, "{}", describe_mutant(list, id)))?;
             return write!(out, "{}.", count(survivors.len(), "mutant"));
         }
-        survivors.retain(|&it| {
-            matches!(
-                results.verdict(it),
-                Some(Verdict::Survived | Verdict::NotJudged)
-            )
+        survivors.retain(|&it| match results.verdict(it) {
+            Some(Verdict::NotCovered) => self.with_uncovered,
+            verdict => matches!(verdict, Some(Verdict::Survived | Verdict::NotJudged)),
         });
         for &id in survivors.iter().take(SURVIVORS_SHOWN) {
             let why = describe_survival(results, id).unwrap_or_default();
@@ -113,7 +127,14 @@ impl fmt::Display for MutationReport<'_> {
         }
         if survivors.len() > SURVIVORS_SHOWN {
             let more = count(survivors.len() - SURVIVORS_SHOWN, "more survivor");
-            writeln!(out, "… and {more}, which --json and --csv list.")?;
+            writeln!(out, "… and {more}, which --json, --csv and --html list.")?;
+        }
+        if let (uncovered @ 1.., false) = (tally.count(Verdict::NotCovered), self.with_uncovered) {
+            let uncovered = count(uncovered, "mutant");
+            writeln!(
+                out,
+                "Not shown: {uncovered} that no test reaches, which --json, --csv and --html list."
+            )?;
         }
         write!(out, "{}.", describe_tally(tally))?;
         if let Some(score) = tally.score() {

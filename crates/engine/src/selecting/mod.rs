@@ -12,20 +12,20 @@ mod static_users;
 mod table;
 
 pub use jarlab_selection::{
-    Budget, FunctionId, Kills, Method, Profiles, Reason, Retention, SelectionConstraints,
-    SelectionSettings, Share, Status, Test, TestIndex,
+    AffectedTests, Budget, FunctionId, Kills, Method, Profiles, Reach, Reason, Retention,
+    SelectionConstraints, SelectionError, SelectionSettings, Share, Status, Test, TestIndex,
 };
 use jarlab_selection::{
-    Explanation, Feature, FeatureKind, Function, KilledMutant, Pick, Reach, Selection, Selector,
-    Sparse, StaticUsers, TestPlacement, Trace,
+    Explanation, Feature, FeatureKind, Function, KilledMutant, Pick, Selection, Selector, Sparse,
+    StaticUsers, TestPlacement, Trace,
 };
 
 pub use curves::{Comparison, Curve};
 pub use filters::{Filter, Tool};
 pub use gathering::{kills_from_json, kills_of, profiles_of};
-pub use outcome::{CAUTION, MissedMutant, ProfileOverview, SelectionOutcome};
+pub use outcome::{MissedMutant, ProfileOverview, SelectionOutcome};
 pub use picture::{Axes, Framing, HUES, Picture, PlotPoint};
-pub use report::SelectionReport;
+pub use report::{EmptySelection, SelectionReport};
 pub use serving::{Reply, Request, Service};
 pub use session::{Export, SelectionSession};
 pub use static_users::open_static_users;

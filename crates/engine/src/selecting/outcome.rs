@@ -10,7 +10,7 @@ use super::{
 };
 use crate::wording::{count, number, percent};
 
-pub const CAUTION: &str = "A subset can miss faults that the whole suite finds, even if it keeps all coverage. Run the whole suite too, if less often.";
+const CAUTION: &str = "A subset can miss faults that the whole suite finds, even if it keeps all coverage. Run the whole suite too, if less often.";
 
 /// What a front end needs to know of the profiles.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -41,6 +41,8 @@ pub struct SelectionOutcome {
     /// How many pictures the step-through of K-means has. 0 for a method that does not cluster.
     pub steps: u32,
     pub notes: Vec<String>,
+    /// By test, whether the change cannot affect it. Empty unless the selection follows a change.
+    pub unaffected: Vec<bool>,
 }
 
 impl SelectionOutcome {
@@ -60,6 +62,12 @@ impl SelectionOutcome {
         Some(self.picks[(*self.ranks.get(test.index())?)? as usize])
     }
 
+    /// What to keep in mind, unless no test is dropped that the change can affect.
+    pub fn caution(&self) -> Option<&'static str> {
+        let is_safe = !self.unaffected.is_empty() && self.worth.tests.kept == self.worth.tests.of;
+        (!is_safe).then_some(CAUTION)
+    }
+
     /// `30 of 100 tests (30%), at 12% of the cost. They keep 98% of the covered branches and blocks.`
     pub fn summary(&self) -> String {
         let Retention {
@@ -68,6 +76,15 @@ impl SelectionOutcome {
             coverage,
             mutants,
         } = self.worth;
+        if !self.unaffected.is_empty() {
+            let left_out = self.unaffected.iter().filter(|&&it| it).count();
+            return format!(
+                "{} of the {} that the change can affect. It cannot affect the other {}.",
+                number(tests.kept as usize),
+                count(tests.of as usize, "test"),
+                number(left_out)
+            );
+        }
         let share = |share: Share| percent(share.ratio().unwrap_or(1.0));
         let mut text = format!(
             "{} of {} ({})",
@@ -131,6 +148,9 @@ impl SelectionOutcome {
                     ),
                 }
             }
+            _ if self.unaffected.get(test.index()) == Some(&true) => {
+                "The change cannot affect it.".to_owned()
+            }
             _ if tests[test.index()].status == Status::Skipped => "It was skipped.".to_owned(),
             _ if tests[test.index()].status == Status::Unprofiled => {
                 "It has no profile, since it did not run to its end.".to_owned()
@@ -167,7 +187,15 @@ impl SelectionOutcome {
                 (false, false) => "",
             };
         }
+        let follows_change = !self.unaffected.is_empty();
         text += match pick.reach {
+            Reach::Call if follows_change => " It, or its set-up, uses something that has changed.",
+            Reach::SharedCode if follows_change => {
+                " It uses a static field that an affected test may have changed."
+            }
+            Reach::SharedTestClass if follows_change => {
+                " What ran before it in its class, or what it could not run here, may depend on the change."
+            }
             Reach::Call => " It reaches a changed class.",
             Reach::SharedCode => {
                 " It can use a constant of a changed class, or what one computed for another test."

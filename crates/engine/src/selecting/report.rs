@@ -5,7 +5,8 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::{
-    CAUTION, Comparison, Filter, SelectionOutcome, SelectionSession, Share, Status, TestIndex, Tool,
+    Comparison, Filter, Profiles, SelectionError, SelectionOutcome, SelectionSession, Share,
+    Status, TestIndex, Tool,
 };
 use crate::wording::percent;
 
@@ -85,7 +86,34 @@ impl fmt::Display for SelectionReport<'_> {
                 self.id(mutant.killer)
             )?;
         }
-        write!(out, "{}\n{CAUTION}", self.choice.summary())
+        write!(out, "{}", self.choice.summary())?;
+        (self.choice.caution().into_iter()).try_for_each(|it| write!(out, "\n{it}"))
+    }
+}
+
+/// The answer to a change that can affect no test.
+pub struct EmptySelection<'a>(pub &'a Profiles);
+
+impl EmptySelection<'_> {
+    pub fn to_json(&self) -> String {
+        let tests = self.0.tests.iter().filter(|it| it.status != Status::SetUp);
+        json!({
+            "tests": [],
+            "clusters": [],
+            "selected": [],
+            "reasons": [],
+            "stand_ins": {},
+            "outliers": [],
+            "left_out": tests.map(|it| it.id.as_str()).collect::<Value>(),
+            "notes": [self.to_string()],
+        })
+        .to_string()
+    }
+}
+
+impl fmt::Display for EmptySelection<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        SelectionError::NothingAffected.fmt(out)
     }
 }
 

@@ -128,6 +128,12 @@ impl SelectionSession {
                 .trace()
                 .map_or(0, |trace| 2 * trace.rounds.len() as u32 + 1),
             notes: self.notes(&selector, &selection, &settings),
+            unaffected: (self
+                .profiles
+                .indexed()
+                .filter(|_| selector.follows_change()))
+            .map(|(index, test)| test.status != Status::SetUp && selector.is_unaffected(index))
+            .collect(),
             settings,
         };
         let projection = earlier
@@ -156,7 +162,9 @@ impl SelectionSession {
             notes.push("Only three features of each test are known, so the selection can neither keep nor measure coverage.".to_owned());
         }
         let unprofiled = self.profiles.indexed().filter(|(index, test)| {
-            test.status == Status::Unprofiled && !selection.is_selected[index.index()]
+            test.status == Status::Unprofiled
+                && !selection.is_selected[index.index()]
+                && !selector.is_unaffected(*index)
         });
         if let left_out @ 1.. = unprofiled.count() {
             notes.push(format!(
@@ -186,7 +194,7 @@ impl SelectionSession {
         );
         if taken < reaching {
             notes.push(format!(
-                "The budget has room for {} of the {} that a changed class can affect.",
+                "The budget has room for {} of the {} that the change can affect.",
                 number(taken),
                 count(reaching, "test")
             ));

@@ -6,7 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::choices::Marks;
 use crate::editing::Edits;
-use crate::mutating::{MutantId, MutantSettings, MutationResults, Verdict};
+use crate::impact::ChangeSet;
+use crate::mutating::{
+    Location, MutantId, MutantSettings, MutationResults, Verdict, describe_tally,
+};
+use crate::selecting::AffectedTests;
 use crate::wording::{count, percent, some_classes};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -22,6 +26,10 @@ pub struct Changes {
     pub lapsed_marks: Marks,
     /// The verdicts of the latest build whose mutants were all judged.
     pub verdicts: Option<EarlierVerdicts>,
+    /// What differs, as far as a test can tell.
+    pub change_set: Option<ChangeSet>,
+    /// Set once the tests have run on this build.
+    pub affected_tests: Option<AffectedTests>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,9 +81,46 @@ impl Changes {
             .collect()
     }
 
+    /// The mutants in the methods whose code is new or has changed.
+    pub fn changed_mutants(&self, results: &MutationResults) -> Vec<MutantId> {
+        let methods = self.change_set.iter().flat_map(|it| &it.methods);
+        let (list, mut mutants) = (&results.list, Vec::new());
+        for [class, name, descriptor] in methods {
+            let class = class.replace('/', ".");
+            let Ok(class) = list.classes.binary_search_by(|it| it.name.cmp(&class)) else {
+                continue;
+            };
+            let is_there = |&id: &MutantId| match list.location(id) {
+                Location {
+                    lambda: Some(lambda),
+                    ..
+                } => lambda == name,
+                location => location.method == *name && location.descriptor == *descriptor,
+            };
+            mutants.extend(
+                list.classes[class]
+                    .mutants
+                    .clone()
+                    .map(MutantId)
+                    .filter(is_there),
+            );
+        }
+        mutants.sort_unstable();
+        mutants.dedup();
+        mutants
+    }
+
     /// A sentence for each kind of change.
     pub fn describe(&self, results: &MutationResults, settings: &MutantSettings) -> Vec<String> {
         let mut lines = Vec::from_iter(self.describe_score(results, settings));
+        if let mutants @ [_, ..] = &self.changed_mutants(results)[..] {
+            let tally = describe_tally(results.tally(mutants.iter().copied()));
+            lines.push(format!("The new and changed methods have {tally}."));
+        }
+        lines.extend(self.affected_tests.as_ref().map(|tests| match tests.len() {
+            0 => "The change can affect no test.".to_owned(),
+            tests => format!("The change can affect {}.", count(tests, "test")),
+        }));
         for (title, cycles) in [
             ("A new cycle", &self.new_cycles),
             ("No longer one cycle", &self.broken_cycles),

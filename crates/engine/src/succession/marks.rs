@@ -37,7 +37,7 @@ fn unchanged_class(mark: &Mark, builds: [Option<&Program>; 2]) -> Option<String>
         let namesakes = classes.filter(|it| unnumbered(it.name()) == family);
         let coded = namesakes.filter_map(|stored| {
             let class = ClassDefinition::parse(&stored.read().ok()?).ok()?;
-            Some((stored.name().replace('/', "."), code(&class, mark)?))
+            Some((stored.name().replace('/', "."), marked_code(&class, mark)?))
         });
         coded.collect::<BTreeMap<_, _>>()
     });
@@ -55,7 +55,7 @@ fn unchanged_class(mark: &Mark, builds: [Option<&Program>; 2]) -> Option<String>
 }
 
 /// A mutant that is in no one method, such as a changed declaration, depends on them all.
-fn code(class: &ClassDefinition, mark: &Mark) -> Option<String> {
+pub(crate) fn marked_code(class: &ClassDefinition, mark: &Mark) -> Option<String> {
     let mut methods = class.methods.iter();
     match methods.find(|it| it.is(&mark.method, &mark.descriptor)) {
         Some(method) => code_of(class, [method]),

@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 pub use changes::{Changes, EarlierVerdicts};
 
 use crate::choices::{Choices, Marks};
-use crate::testing::open_program;
+use crate::impact::ChangeSet;
+use crate::testing::{Suite, TestSettings, open_program};
 use crate::{EngineError, InputFile, Project, Role, Settings};
+pub(crate) use marks::marked_code;
 use marks::sort_between;
 
 pub struct EarlierBuild<'a> {
@@ -88,6 +90,8 @@ impl Succession {
             kept_marks: marks.len(),
             lapsed_marks,
             verdicts: verdicts.or(told.verdicts),
+            change_set: change_set(&earlier, project, &choices.tests),
+            affected_tests: None,
         };
         Ok(Succession {
             is_related: 2 * shared().count() >= before.len().min(now.len()),
@@ -95,6 +99,13 @@ impl Succession {
             changes: (changes != Changes::default()).then_some(changes),
         })
     }
+}
+
+/// `None` if nothing differs, or if the later build has no tests to affect.
+fn change_set(earlier: &Project, later: &Project, settings: &TestSettings) -> Option<ChangeSet> {
+    let suite = |it: &Project| Suite::new(it.program()?, settings.clone()).ok();
+    let later = suite(later).filter(|it| !it.classes.is_empty())?;
+    Some(ChangeSet::between(&suite(earlier)?, &later)).filter(|it| *it != ChangeSet::default())
 }
 
 /// A hash of each class file, by the class's name. A graph file's classes have no bytes.

@@ -1,5 +1,7 @@
 //! Running the project's tests. Each worker opens the same files as a [`Suite`], and takes classes in turn.
 
+mod jacoco;
+mod junit;
 mod report;
 mod results;
 mod start_date;
@@ -10,9 +12,9 @@ use std::sync::Arc;
 use jarlab_program::{InputFile, PartId, Program, Role};
 use jarlab_runner::STEPS_PER_MILLISECOND;
 pub use jarlab_runner::{
-    Block, Branch, Coverage, Event, Footprint, InputDigests, Listing, ListingLine, Outcome, Packs,
-    ProbeId, ProbeMap, ProbedClass, ProbedMethod, Profile, Ratio, Runner, Suite, TestClass, TestId,
-    TestKind, TestResult, TestSettings, Totals, digest, outermost,
+    Block, Branch, ClassReads, Coverage, Event, Footprint, InputDigests, Listing, ListingLine,
+    Outcome, Packs, ProbeId, ProbeMap, ProbedClass, ProbedMethod, Profile, Ratio, Runner, Suite,
+    TestClass, TestId, TestKind, TestResult, TestSettings, Totals, digest, outermost,
 };
 use serde::{Deserialize, Serialize};
 
@@ -24,6 +26,23 @@ use crate::{EngineError, compiling};
 
 const NO_TEST_PART: &str = "There are no tests among these files. Add their sources, their JAR or their class folder. A class with a `main` method can be named as a test program.";
 const NO_TEST_CLASS: &str = "No class among the tests has a name that the include patterns take. By default they are the build’s, or else `Test*`, `*Test`, `*Tests` and `*TestCase`.";
+
+/// A test run in a format that other tools read. `docs/formats.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TestExport {
+    JUnitXml,
+    JacocoXml,
+}
+
+impl TestExport {
+    pub fn write(self, results: &Results) -> Vec<u8> {
+        let xml = match self {
+            TestExport::JUnitXml => junit::write(results),
+            TestExport::JacocoXml => jacoco::write(results),
+        };
+        format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{xml}\n").into_bytes()
+    }
+}
 
 /// What a front end needs to know of a suite.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

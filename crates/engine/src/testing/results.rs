@@ -1,8 +1,10 @@
 //! Gathers the events of all workers. What it holds in the end does not depend on their order.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 
-use super::{Coverage, Event, Outcome, Profile, TestId, TestPlan, TestResult, Totals};
+use super::{Coverage, Event, Footprint, Outcome, Profile, TestId, TestPlan, TestResult, Totals};
 
 #[derive(Clone, Debug, Default)]
 pub struct Results {
@@ -13,6 +15,8 @@ pub struct Results {
     by_class: Vec<Vec<usize>>,
     /// By class: what ran outside its tests. `None` until the class has ended.
     shared: Vec<Option<Profile>>,
+    /// By class: what each of its phases has read. A stored report does not have this.
+    reads: Vec<Arc<[Footprint]>>,
     /// Two suite classes can have one member. The worse outcome counts, and on a tie the first class.
     owners: FxHashMap<TestId, (usize, Outcome)>,
     counts: [usize; Outcome::ALL.len()],
@@ -26,6 +30,7 @@ impl Results {
             plan,
             by_class: vec![Vec::new(); classes],
             shared: vec![None; classes],
+            reads: vec![Arc::default(); classes],
             ..Results::default()
         }
     }
@@ -121,6 +126,15 @@ impl Results {
     /// What ran in a class outside its tests.
     pub fn set_up(&self, class: usize) -> Option<&Profile> {
         self.shared[class].as_ref()
+    }
+
+    pub fn set_phase_reads(&mut self, class: usize, phases: Vec<Footprint>) {
+        self.reads[class] = phases.into();
+    }
+
+    /// See [`ClassReads::phases`](super::ClassReads::phases). Empty if they are not known.
+    pub fn phase_reads(&self, class: usize) -> &[Footprint] {
+        &self.reads[class]
     }
 
     pub fn ended_classes(&self) -> usize {

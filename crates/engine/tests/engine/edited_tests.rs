@@ -1,7 +1,6 @@
 //! Edits to tests, compiled on the virtual machine, and campaigns that go on after them.
 
 use jarlab_engine::editing::{Applied, FileChoice, Original, TestFile, download};
-use jarlab_engine::mutating::Excerpts;
 use jarlab_engine::testing::{TestSettings, open_suite};
 use jarlab_fixtures::Files;
 
@@ -80,7 +79,7 @@ const STEPS: [Step; 7] = {
 #[test]
 fn after_each_edit_the_results_are_those_of_a_whole_run_on_the_rebuilt_project() {
     let (mut editor, mut warm) = (Editor::new(), judge(&FILES));
-    let excerpts = Excerpts::of(&warm.catalogue);
+    let excerpts = crate::editor::all_excerpts(&warm.catalogue);
     let mut kills = killed(&judged(&mut warm, true));
     for (title, edit, trend) in STEPS {
         let before = editor.edits.applied.version();

@@ -117,7 +117,11 @@ impl Editor {
     }
 }
 
-pub fn exports(campaign: &MutationResults, excerpts: &Excerpts) -> [String; 3] {
+pub fn all_excerpts(catalogue: &jarlab_engine::mutating::Catalogue) -> Excerpts {
+    Excerpts::of(catalogue, &Vec::from_iter(catalogue.list.ids()))
+}
+
+pub fn exports(campaign: &MutationResults, excerpts: &Excerpts) -> [String; 5] {
     let export = |format: MutationExport| format.write(campaign, excerpts);
     MutationExport::ALL.map(|it| String::from_utf8(export(it)).unwrap())
 }

@@ -13,6 +13,7 @@ use jarlab_fixtures::{Files, bundled_jars, patched};
 use quick_xml::events::Event;
 use serde_json::{Value, json};
 
+use crate::editor::all_excerpts;
 use crate::file;
 
 const MARKUP: &str = "x><img src onerror=alert(1)>";
@@ -66,7 +67,7 @@ fn judged(matrix: bool) -> (MutationResults, Excerpts) {
         .ids()
         .find(|&id| list.location(id).method == "hasApples");
     campaign.mark(marked.unwrap(), Some("=SUM(A1), \"so\"".to_owned()));
-    (campaign.into_results(), Excerpts::of(&judge.catalogue))
+    (campaign.into_results(), all_excerpts(&judge.catalogue))
 }
 
 fn exported(format: MutationExport, (campaign, excerpts): &(MutationResults, Excerpts)) -> String {
@@ -196,7 +197,7 @@ fn mutants_without_a_verdict_are_exported_as_such() {
     let catalogue = open_catalogue(&FILES[..1], &BTreeMap::new(), &member_swaps()).unwrap();
     let unjudged = (
         MutationResults::unjudged(catalogue.list.clone().into()),
-        Excerpts::of(&catalogue),
+        all_excerpts(&catalogue),
     );
     let times = |format, word| exported(format, &unjudged).matches(word).count();
     assert_eq!(times(MutationExport::Csv, "not judged"), 11);
@@ -256,7 +257,7 @@ fn a_deleted_method_spans_its_lines_from_the_annotation_to_the_last_brace() {
     let campaign = MutationResults::unjudged(catalogue.list.clone().into());
     let json = exported(
         MutationExport::StrykerJson,
-        &(campaign, Excerpts::of(&catalogue)),
+        &(campaign, all_excerpts(&catalogue)),
     );
     let report: Value = serde_json::from_str(&json).unwrap();
     assert_eq!(

@@ -168,6 +168,12 @@ impl Plan {
             .map(|it| it.place.as_str())
     }
 
+    /// Whether the same files could compile to something else if they had other times.
+    pub fn depends_on_times(&self) -> bool {
+        let Staleness { sources, lingering } = &self.staleness;
+        !(sources.is_empty() && lingering.is_empty() && self.resources.is_empty())
+    }
+
     /// Whether no build file or convention says that these sources are a project.
     pub fn is_flat(&self) -> bool {
         self.layout.modules.is_empty()

@@ -40,6 +40,7 @@ pub(crate) struct ResolvedClass {
     pub primitive: Option<Type>,
     pub element: Option<ClassId>,
     pub hidden: bool,
+    pub is_own: bool,
     pub host: Option<ClassId>,
     pub probes: Option<Rc<ClassProbes>>,
 }
@@ -49,7 +50,7 @@ pub(super) struct Identity(
     *const ClassDefinition,
     LoaderId,
     Vec<ClassId>,
-    bool,
+    [bool; 2],
     Option<ClassId>,
 );
 
@@ -65,7 +66,7 @@ impl ResolvedClass {
             Rc::as_ptr(&self.definition),
             self.loader,
             supertypes,
-            self.hidden,
+            [self.hidden, self.is_own],
             self.host,
         )
     }
@@ -159,6 +160,7 @@ impl Classes {
             has_initializer: definition.methods.iter().any(|it| it.is("<clinit>", "()V")),
             first_method: self.owners.len() as u32,
             hidden: resolved_class.hidden,
+            is_own: resolved_class.is_own,
             host: resolved_class.host,
             probes: resolved_class.probes,
             definition,

@@ -44,6 +44,8 @@ pub(crate) struct Definition {
     pub host: Option<ClassId>,
     /// Whether an agent has changed the bytes.
     pub is_transformed: bool,
+    /// Whether the bytes came by a ticket.
+    pub is_own: bool,
 }
 
 impl Vm {
@@ -241,7 +243,7 @@ impl Vm {
     pub(crate) fn define(&mut self, request: Definition) -> Flow<ClassId> {
         let definition = self.parse_once(&request.bytes)?;
         let name = definition.name.clone();
-        self.note_definition(&name);
+        self.note_definition(&definition, request.is_own);
         if let Some(asked) = request
             .name
             .filter(|asked| !request.hidden && **asked != *name)
@@ -264,6 +266,7 @@ impl Vm {
         let mut resolved_class = ResolvedClass {
             hidden: request.hidden,
             host: request.host,
+            is_own: request.is_own,
             file: request.bytes,
             ..self.resolved_class(request.loader, definition)?
         };
@@ -321,7 +324,7 @@ impl Vm {
             .or_insert(class);
     }
 
-    pub(super) fn parse_once(&mut self, file: &Bytes) -> Flow<Rc<ClassDefinition>> {
+    pub(crate) fn parse_once(&mut self, file: &Bytes) -> Flow<Rc<ClassDefinition>> {
         if let Some(parsed) = self.classes.parsed.get(file) {
             return Ok(parsed.clone());
         }

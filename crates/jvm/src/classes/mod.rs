@@ -124,6 +124,8 @@ pub(crate) struct Class {
     pub has_initializer: bool,
     first_method: u32,
     pub hidden: bool,
+    /// Whether it came by a ticket, so that its aspects count in the reads.
+    pub is_own: bool,
     /// The class whose nest a hidden class joins.
     pub host: Option<ClassId>,
     pub probes: Option<Rc<ClassProbes>>,

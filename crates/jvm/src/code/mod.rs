@@ -284,6 +284,7 @@ impl Vm {
         };
         let translation = translate::translate(&method, &self.classes.known, extras, None)
             .map_err(|why| {
+                self.note(&method.class, |class| crate::Aspect::code(class, &method));
                 let place = format!(
                     "{}.{}{}",
                     method.class.dotted_name(),

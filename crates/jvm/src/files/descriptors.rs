@@ -165,7 +165,7 @@ impl Vm {
 
     pub(crate) fn file_size(&mut self, descriptor: i32) -> FileResult<u64> {
         self.inode_of(descriptor)
-            .map(|inode| self.status(inode).size)
+            .map(|inode| self.size_of(&self.status(inode)))
     }
 
     pub(crate) fn file_position(&mut self, descriptor: i32) -> FileResult<u64> {
@@ -192,6 +192,7 @@ impl Vm {
             return Ok(0);
         }
         let inode = self.inode_of(descriptor)?;
+        self.note_content(inode);
         let node = self.node(inode);
         let content = match (&node.content, self.hooks.replacement_of(node.serial)) {
             (Content::Mounted(_), Some(file)) => Content::Mounted(file.clone().into()),
@@ -267,6 +268,9 @@ impl Vm {
         let inode = Some(file.inode)
             .filter(|_| file.flags & ACCESS != READ_ONLY)
             .ok_or(Errno::BadDescriptor)?;
+        if size > 0 {
+            self.note_content(inode);
+        }
         let (counted, copy) = match &self.node(inode).content {
             Content::Written(bytes) => (bytes.size(), None),
             Content::Mounted(_) if size == 0 => (0, Some(Written::default())),
@@ -292,7 +296,7 @@ impl Vm {
     }
 }
 
-fn inflate(file: &jarlab_program::StoredFile) -> Result<bytes::Bytes, Errno> {
+pub(super) fn inflate(file: &jarlab_program::StoredFile) -> Result<bytes::Bytes, Errno> {
     file.read_up_to(MAX_READABLE_BYTES)
         .ok_or(Errno::InputOutput)
 }

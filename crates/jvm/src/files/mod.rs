@@ -18,7 +18,7 @@ use rustc_hash::FxHashMap;
 
 pub(crate) use descriptors::{Output, open_flags};
 pub(crate) use mounts::{Mounts, serial_of};
-pub use reads::{Reads, answers, path_key};
+pub use reads::{answers, content_key, listing_key, path_key};
 pub(crate) use tree::Status;
 
 use crate::flow::{Stop, Trap};
@@ -101,7 +101,7 @@ pub(crate) fn for_guest<T>(result: FileResult<T>) -> Result<Result<T, Errno>, Tr
 
 /// Mounted nodes count from 0, which is the root, and the guest's from [`Inode::FIRST_OF_GUEST`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) struct Inode(u32);
+pub(crate) struct Inode(pub u32);
 
 impl Inode {
     const ROOT: Inode = Inode(0);
@@ -127,7 +127,7 @@ struct Node {
     modified: i64,
     /// What the guest sees as its inode number. Unlike [`Inode`], it does not depend on when packs came.
     serial: u64,
-    /// That of the path at which it was mounted, for [`Reads`].
+    /// That of the path at which it was mounted, for [`Reads`](crate::Reads).
     key: u64,
     /// Names and open descriptors. Its content is dropped with the last.
     uses: u32,

@@ -1,11 +1,9 @@
-//! Notes what the guest learns from the host, so that the host can tell whether a run would go the same way on other files.
-//!
-//! Each question that the guest can ask of the mounted files has a key: what is at a path, be it nothing, and which
-//! names a folder has. [`answers`] gives a digest of the answer to each.
+//! The questions that the guest can ask of the mounted files: what is at a path, be it nothing, what a file holds,
+//! and which names a folder has. Each has a key, and [`answers`] gives a digest of the answer to each.
 
+use bytes::Bytes;
 use jarlab_program::StoredFile;
-use jarlab_program::bytecode::Name;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use xxhash_rust::xxh64::xxh64;
 
 use super::{Content, Inode, Mounts, Node};
@@ -15,24 +13,18 @@ use crate::Vm;
 pub(super) const UNTRACKED: u64 = 0;
 const ROOT: u64 = 1;
 
-/// What the guest has asked for. A rollback takes none of it back.
-#[derive(Debug, Default)]
-pub struct Reads {
-    /// The keys of paths and of listings.
-    pub files: FxHashSet<u64>,
-    /// The names, with slashes, of the classes that it has defined. The host may have probes for them.
-    pub classes: FxHashSet<Name>,
-    /// The names of the classes whose code was priced for HotSpot's time. Hooks keep ops from merging, which changes that price.
-    pub priced_classes: FxHashSet<Name>,
-}
-
 fn entry_key(folder: u64, name: &str) -> u64 {
     xxh64(name.as_bytes(), folder)
 }
 
-/// No entry has an empty name.
-fn listing_key(folder: u64) -> u64 {
+/// The key of the question which names a folder has, from that of its path. No entry has an empty name.
+pub fn listing_key(folder: u64) -> u64 {
     entry_key(folder, "")
+}
+
+/// The key of the question what a file holds, or how large it is, from that of its path. No entry has a slash.
+pub fn content_key(file: u64) -> u64 {
+    entry_key(file, "/")
 }
 
 /// The key of the question what is at an absolute path.
@@ -53,9 +45,12 @@ pub fn answers(files: &[(String, StoredFile)], folders: &[String]) -> FxHashMap<
     let (mut answers, mut waiting) = (FxHashMap::default(), vec![Inode::ROOT]);
     while let Some(inode) = waiting.pop() {
         let node = &mounts.nodes[inode.0 as usize];
-        let content = match &node.content {
+        let kind = match &node.content {
             _ if node.key == UNTRACKED => continue,
-            Content::Mounted(file) => file.digest(),
+            Content::Mounted(file) => {
+                answers.insert(content_key(node.key), file.digest());
+                2
+            }
             Content::Folder(entries, _) => {
                 let names = entries.keys().fold(ROOT, |all, name| entry_key(all, name));
                 answers.insert(listing_key(node.key), names);
@@ -64,17 +59,12 @@ pub fn answers(files: &[(String, StoredFile)], folders: &[String]) -> FxHashMap<
             }
             _ => 1,
         };
-        answers.insert(node.key, xxh64(&node.permissions.to_le_bytes(), content));
+        answers.insert(node.key, xxh64(&node.permissions.to_le_bytes(), kind));
     }
     answers
 }
 
 impl Vm {
-    /// What the guest has asked for since the last call.
-    pub fn take_reads(&mut self) -> Reads {
-        self.reads.take()
-    }
-
     /// Whether the guest has its own copy of a mounted file or folder, which would hide what is mounted later.
     pub fn has_changed_mounts(&self) -> bool {
         let mut changed = self.state.files.changed.values();
@@ -85,18 +75,39 @@ impl Vm {
     pub(super) fn note_entry(&self, folder: &Node, name: &str) {
         if folder.key != UNTRACKED {
             let mut reads = self.reads.borrow_mut();
-            reads.files.insert(entry_key(folder.key, name));
+            reads.keys.insert(entry_key(folder.key, name));
         }
     }
 
     pub(super) fn note_listing(&self, inode: Inode) {
         let node = self.node(inode);
         if node.key != UNTRACKED && matches!(node.content, Content::Folder(..)) {
-            self.reads.borrow_mut().files.insert(listing_key(node.key));
+            self.reads.borrow_mut().keys.insert(listing_key(node.key));
         }
     }
 
-    pub(crate) fn note_definition(&mut self, class: &Name) {
-        self.reads.get_mut().classes.insert(class.clone());
+    pub(crate) fn note_content(&self, inode: Inode) {
+        let node = self.node(inode);
+        if node.key != UNTRACKED && matches!(node.content, Content::Mounted(_)) {
+            self.reads.borrow_mut().keys.insert(content_key(node.key));
+        }
+    }
+
+    /// The file at this path, if the host has mounted it there and the guest has not changed it.
+    pub(crate) fn find_unmoved_file(&self, path: &str) -> Option<Inode> {
+        let inode = self.find_file(path, true).ok()?;
+        let node = self.node(inode);
+        let is_unmoved = node.key == path_key(path) && matches!(node.content, Content::Mounted(_));
+        (is_unmoved && !self.state.files.changed.contains_key(&inode)).then_some(inode)
+    }
+
+    /// What a mounted file holds, or a mutant has put in its place. This is not noted.
+    pub(crate) fn mounted_bytes(&self, inode: Inode) -> Option<Bytes> {
+        let node = self.mounts.nodes.get(inode.0 as usize)?;
+        let Content::Mounted(file) = &node.content else {
+            return None;
+        };
+        let file = self.hooks.replacement_of(node.serial).unwrap_or(file);
+        super::descriptors::inflate(file).ok()
     }
 }

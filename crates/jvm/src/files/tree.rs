@@ -20,7 +20,7 @@ const MAX_CREATED: u32 = 1_000_000;
 /// What `stat` gives.
 pub(crate) struct Status {
     pub mode: u32,
-    pub size: u64,
+    inode: Inode,
     pub modified: i64,
     pub serial: u64,
 }
@@ -171,21 +171,32 @@ impl Vm {
 
     pub(crate) fn status(&self, inode: Inode) -> Status {
         let node = self.node(inode);
-        let (kind, size) = match &node.content {
-            Content::Mounted(file) => {
-                let file = self.hooks.replacement_of(node.serial).unwrap_or(file);
-                (Status::FILE, file.size())
-            }
-            Content::Written(bytes) => (Status::FILE, bytes.size()),
-            Content::Folder(..) => (Status::FOLDER, 4096),
-            Content::Link(target) => (Status::LINK, target.len() as u64),
-            Content::Null | Content::Random => (Status::DEVICE, 0),
+        let kind = match &node.content {
+            Content::Mounted(_) | Content::Written(_) => Status::FILE,
+            Content::Folder(..) => Status::FOLDER,
+            Content::Link(_) => Status::LINK,
+            Content::Null | Content::Random => Status::DEVICE,
         };
         Status {
             mode: kind | node.permissions & !FIXED,
-            size,
+            inode,
             modified: node.modified,
             serial: node.serial,
+        }
+    }
+
+    /// Apart from the rest of the status, since it tells of the file's content.
+    pub(crate) fn size_of(&self, status: &Status) -> u64 {
+        self.note_content(status.inode);
+        let node = self.node(status.inode);
+        match &node.content {
+            Content::Mounted(file) => {
+                (self.hooks.replacement_of(node.serial).unwrap_or(file)).size()
+            }
+            Content::Written(bytes) => bytes.size(),
+            Content::Folder(..) => 4096,
+            Content::Link(target) => target.len() as u64,
+            Content::Null | Content::Random => 0,
         }
     }
 

@@ -10,20 +10,24 @@ use rustc_hash::FxHashSet;
 use super::Registry;
 use super::platform::PROCESS_ID;
 use super::values::Unused;
-use crate::Vm;
 use crate::checkpoint::Named;
 use crate::classes::{Class, LoaderId};
 use crate::flow::{AGENTS, Detail, Flow, Trap, null_pointer, unsupported};
-use crate::memory::{Field, Ref};
+use crate::memory::{Field, Ref, Root};
+use crate::{Aspect, Vm};
 
 const INSTRUMENTATION: &str = "sun/instrument/InstrumentationImpl";
+const MANAGER: &str = "sun/instrument/TransformerManager";
+const TRANSFORMER_INFO: &str = "sun/instrument/TransformerManager$TransformerInfo";
+/// This transformer looks only at classes that are transformed again.
+const MOCKITO_TRANSFORMER: &str = "org/mockito/internal/creation/bytebuddy/InlineBytecodeGenerator";
 const DEFINITION: &str = "java/lang/instrument/ClassDefinition";
 
 /// The guest's state.
 #[derive(Clone, Default)]
 pub(crate) struct Agents {
-    /// Whether an agent has added a transformer, which sees each class that is defined from then on.
-    pub are_transforming: bool,
+    /// The roots of the agents that have added a transformer, which sees each class that is defined from then on.
+    transforming: Vec<Root>,
     /// The classes in the JARs that they have given to the boot loader.
     pub boot_classes: Rc<FxHashSet<Name>>,
     /// The redefined classes, in the order in which they came into force.
@@ -35,6 +39,23 @@ impl Hash for Agents {
         for class in &self.versions {
             (class.id, class.version).hash(hasher);
         }
+    }
+}
+
+impl Vm {
+    /// Whether a transformer has any use for a class that is defined for the first time.
+    pub(super) fn do_agents_see_new_classes(&self) -> bool {
+        let managers = self.state.agents.transforming.iter().flat_map(|&root| {
+            ["mTransformerManager", "mRetransfomableTransformerManager"]
+                .map(|name| self.get::<Ref>(self.rooted(root), Field::new(INSTRUMENTATION, name)))
+        });
+        let list_of = |manager| self.get(manager, Field::new(MANAGER, "mTransformerList"));
+        let mut entries =
+            (managers.filter(|it| !it.is_null())).flat_map(|it| self.elements(list_of(it)));
+        entries.any(|entry: Ref| {
+            let transformer = self.get(entry, Field::new(TRANSFORMER_INFO, "mTransformer"));
+            (self.class_of(transformer)).is_ok_and(|it| &*it.name != MOCKITO_TRANSFORMER)
+        })
     }
 }
 
@@ -81,7 +102,9 @@ pub(super) fn register(natives: &mut Registry) {
         Ok(module.map_or(Ref::NULL, |it| vm.rooted(it.0)))
     });
     natives.add("fileOf", |vm, class: Ref| {
-        vm.new_bytes(&modifiable(vm, class)?.file)
+        let class = modifiable(vm, class)?;
+        vm.note(&class, Aspect::File);
+        vm.new_bytes(&class.file)
     });
     natives.add("classIn", |vm, definition: Ref| {
         Ok(vm.get(definition, Field::<Ref>::new(DEFINITION, "mClass")))
@@ -139,8 +162,11 @@ fn register_instrumentation(natives: &mut Registry) {
         Ok(number == 1)
     });
     for name in ["setHasTransformers", "setHasRetransformableTransformers"] {
-        natives.add(name, |vm, ()| {
-            vm.state.agents.are_transforming = true;
+        natives.add(name, |vm, agent: Ref| {
+            if (vm.state.agents.transforming.iter()).all(|&it| vm.rooted(it) != agent) {
+                let root = vm.new_root(agent, LoaderId::BOOT)?;
+                vm.state.agents.transforming.push(root);
+            }
             Ok(())
         });
     }

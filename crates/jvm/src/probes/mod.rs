@@ -1,16 +1,17 @@
 //! Counters that the host places in chosen classes.
 
+mod counters;
 mod rewritten;
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use bytes::Bytes;
 use jarlab_program::bytecode::ClassDefinition;
 use rustc_hash::FxHashMap;
 
+pub(crate) use counters::{Counters, entry_counter, is_entry_counter};
+
 use crate::Vm;
-use crate::memory::{AddressSpace, Pinned};
 
 /// Counter numbers, by the index of the instruction that they belong to.
 #[derive(Clone, Debug, Default)]
@@ -63,78 +64,6 @@ pub(crate) struct ClassProbes {
     pub methods: Vec<Option<MethodProbes>>,
     /// The hooks of methods that no agent has merely wrapped. They may be missing, and cannot be diverted.
     pub misplaced_hooks: Vec<u32>,
-}
-
-const GROUP: usize = 32;
-
-/// Reading the counters costs little for the groups that no guest has touched.
-struct Group {
-    counts: [Cell<u64>; GROUP],
-    is_touched: Cell<bool>,
-}
-
-/// The probes' counters. Each group stays at its address, for compiled code to count there.
-pub(crate) struct Counters {
-    space: AddressSpace,
-    groups: Vec<Option<Pinned<Group>>>,
-}
-
-impl Counters {
-    pub fn new(space: &AddressSpace) -> Counters {
-        Counters {
-            space: space.clone(),
-            groups: Vec::new(),
-        }
-    }
-
-    #[inline]
-    pub fn count(&mut self, probe: u32) {
-        let (count, is_touched) = self.cells(probe);
-        count.set(count.get() + 1);
-        is_touched.set(true);
-    }
-
-    /// The count, and the flag to set with it.
-    #[inline]
-    pub fn cells(&mut self, probe: u32) -> (&Cell<u64>, &Cell<bool>) {
-        let index = probe as usize / GROUP;
-        if index >= self.groups.len() {
-            std::hint::cold_path();
-            self.groups.resize_with(index + 1, || None);
-        }
-        let group = self.groups[index].get_or_insert_with(|| new_group(&self.space));
-        (&group.counts[probe as usize % GROUP], &group.is_touched)
-    }
-
-    /// Drops what has been counted since these counts were taken.
-    pub fn restore(&mut self, counts: Vec<(u32, u64)>) {
-        self.drain(|_, _| {});
-        for (probe, taken) in counts {
-            let (count, is_touched) = self.cells(probe);
-            count.set(taken);
-            is_touched.set(true);
-        }
-    }
-
-    /// Reports the counters that are not zero, in ascending order, and clears them.
-    pub fn drain(&mut self, mut report: impl FnMut(u32, u64)) {
-        for (group, first) in self.groups.iter().zip((0..).step_by(GROUP)) {
-            let touched = group.iter().filter(|it| it.is_touched.take());
-            for (count, probe) in touched.flat_map(|it| &it.counts).zip(first..) {
-                if let count @ 1.. = count.take() {
-                    report(probe, count);
-                }
-            }
-        }
-    }
-}
-
-#[cold]
-fn new_group(space: &AddressSpace) -> Pinned<Group> {
-    space.pin(Group {
-        counts: Default::default(),
-        is_touched: Cell::new(false),
-    })
 }
 
 impl Vm {

@@ -65,6 +65,7 @@ impl Vm {
             .take(MAX_TRACE_LINES)
             .map(|(routine, pc)| {
                 let method = self.classes.method(routine.method);
+                self.note_lines(&method);
                 let place = match (method.class.definition.source_file(), routine.line(pc)) {
                     (Some(file), line @ 1..) => format!("{file}:{line}"),
                     _ => "Unknown Source".to_owned(),

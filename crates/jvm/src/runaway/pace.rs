@@ -116,7 +116,7 @@ impl Meter {
                 has_intrinsic: has_intrinsic(&method()),
                 carries: CARRYING_CLASSES.contains(&&*class),
             };
-            vm.reads.borrow_mut().priced_classes.insert(class);
+            vm.note_pricing(&method());
         }
         let (turn, constant) = (&mut self.turn, self.constant.take());
         let price = match op {

@@ -77,6 +77,8 @@ pub struct Campaign {
     seats: FxHashMap<usize, Assignment>,
     /// The seats with each test class that they were given, and so may have waypoints of.
     has_run: FxHashSet<(usize, usize)>,
+    /// The mutants that a worker has tried.
+    tried: FxHashSet<MutantId>,
 }
 
 impl Campaign {
@@ -151,6 +153,7 @@ impl Campaign {
             }
             Report::Judged(finding) if assignment.mutants.contains(&finding.mutant) => {
                 assignment.mutants.retain(|&it| it != finding.mutant);
+                self.tried.insert(finding.mutant);
                 match assignment.purpose {
                     Purpose::Screening => self.add_screening(&finding),
                     _ => self.add_finding(class, *finding),

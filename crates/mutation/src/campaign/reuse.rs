@@ -4,6 +4,7 @@
 //! just as in a campaign that knew nothing.
 
 use jarlab_runner::{Footprint, digest};
+use rustc_hash::FxHashSet;
 
 use super::tasks::Purpose;
 use super::{Campaign, KnownFindings};
@@ -79,6 +80,22 @@ impl Campaign {
     pub fn unknown_classes(&self) -> Vec<String> {
         let name = |&class: &usize| self.plan.classes[class].name.clone();
         self.unknown_classes.iter().map(name).collect()
+    }
+
+    /// The mutants whose verdicts came from the cache alone: no worker tried them, and no new survey had a say.
+    pub fn reused(&self) -> Vec<MutantId> {
+        if self.unknown_classes.len() == self.surveys.len() {
+            return Vec::new();
+        }
+        let surveys = self.unknown_classes.iter().map(|&it| &self.surveys[it]);
+        let reached = FxHashSet::from_iter(surveys.flat_map(|it| &it.reached).map(|it| it.0));
+        let mut mutants = self.results.mutants();
+        mutants.retain(|&it| {
+            let is_killed = !self.results.kills(it).is_empty();
+            !self.tried.contains(&it)
+                && (is_killed || !reached.contains(&self.plan.list.mutant(it).location))
+        });
+        mutants
     }
 
     /// The test class that the seat is surveying.

@@ -91,6 +91,16 @@ enum Origin {
     Edit(Rc<Class>, Box<Edit>),
 }
 
+impl Origin {
+    /// The class, with the method and the instruction of each site.
+    fn sites(&self) -> (&Class, Vec<(usize, u32)>) {
+        match self {
+            Origin::Reference(address) => (&address.class, address.reference.instructions()),
+            Origin::Edit(class, edit) => (class, edit.sites()),
+        }
+    }
+}
+
 /// What stands behind a mutant.
 enum Mutation<'a> {
     /// With the other member.
@@ -173,10 +183,7 @@ impl Catalogue {
     }
 
     pub fn sites(&self, location: u32) -> Sites {
-        let (class, instructions) = match &self.origins[location as usize] {
-            Origin::Reference(address) => (&address.class, address.reference.instructions()),
-            Origin::Edit(class, edit) => (class, edit.sites()),
-        };
+        let (class, instructions) = self.origins[location as usize].sites();
         Sites {
             class_name: class.name.clone(),
             class_file: class.file.clone(),

@@ -18,20 +18,30 @@ pub struct MutationPlan {
     /// For the result cache: the project's files and settings, and each mutant's code.
     pub digests: Arc<InputDigests>,
     pub mutant_digests: Arc<[u64]>,
+    /// By location: the keys of the code of the methods that hold it.
+    pub location_methods: Arc<[Vec<u64>]>,
 }
 
 impl MutationPlan {
     pub fn new(catalogue: &Catalogue, suite: &Suite) -> MutationPlan {
         let mut digests = InputDigests::clone(suite.digests());
-        for sites in (0..catalogue.list.locations.len() as u32).map(|it| catalogue.sites(it)) {
-            digests.add_hooks(&sites.class_name, &sites.instructions);
-        }
+        let locations = (0..catalogue.list.locations.len() as u32).map(|location| {
+            let sites = catalogue.site_keys(location);
+            sites
+                .iter()
+                .for_each(|&(code, at)| digests.add_hook(code, at));
+            let mut methods = Vec::from_iter(sites.iter().map(|it| it.0));
+            methods.dedup();
+            methods
+        });
+        let location_methods = locations.collect();
         MutationPlan {
             list: catalogue.list.clone().into(),
             classes: suite.classes.clone(),
             notes: suite.notes.clone(),
             digests: digests.into(),
             mutant_digests: catalogue.digests().into(),
+            location_methods,
         }
     }
 }

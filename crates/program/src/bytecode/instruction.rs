@@ -103,7 +103,7 @@ impl Operator {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Condition {
     Equal,
     NotEqual,
@@ -138,7 +138,7 @@ impl Condition {
 }
 
 /// What a conditional jump compares.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Comparands {
     IntAndZero,
     Ints,
@@ -147,7 +147,7 @@ pub enum Comparands {
 }
 
 /// Sizes are in slots.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Shuffle {
     Pop(u16),
     /// Copies the `top` slots to below the `under` slots beneath them.
@@ -158,7 +158,7 @@ pub enum Shuffle {
     Swap,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dispatch {
     Virtual,
     Special,

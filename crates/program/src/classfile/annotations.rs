@@ -5,7 +5,7 @@
 use bytes::Buf;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Layout {
+pub(crate) enum Layout {
     Plain,
     Parameters,
     Types,
@@ -15,9 +15,20 @@ pub(super) enum Layout {
 
 /// The pool indexes of all descriptors in an attribute, or `None` if it is malformed.
 pub(super) fn descriptors(content: &[u8], layout: Layout) -> Option<Vec<u16>> {
+    Some(read(content, layout)?.found)
+}
+
+/// The offsets of all pool indexes in an attribute, or `None` if it is malformed.
+pub(crate) fn index_offsets(content: &[u8], layout: Layout) -> Option<Vec<usize>> {
+    let distances = read(content, layout)?.indexes_from_end.into_iter();
+    Some(distances.map(|it| content.len() - it).collect())
+}
+
+fn read(content: &[u8], layout: Layout) -> Option<Reader<'_>> {
     let mut reader = Reader {
         rest: content,
         found: Vec::new(),
+        indexes_from_end: Vec::new(),
     };
     let lists = match layout {
         Layout::Value => {
@@ -37,12 +48,13 @@ pub(super) fn descriptors(content: &[u8], layout: Layout) -> Option<Vec<u16>> {
             reader.values(pairs, true)?;
         }
     }
-    Some(reader.found)
+    Some(reader)
 }
 
 struct Reader<'a> {
     rest: &'a [u8],
     found: Vec<u16>,
+    indexes_from_end: Vec<usize>,
 }
 
 impl Reader<'_> {
@@ -54,14 +66,14 @@ impl Reader<'_> {
             }
             open.push((count - 1, named));
             if named {
-                self.skip(2)?;
+                self.index()?;
             }
             match self.byte()? {
-                b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' | b's' => self.skip(2)?,
+                b'B' | b'C' | b'D' | b'F' | b'I' | b'J' | b'S' | b'Z' | b's' => _ = self.index()?,
                 b'c' => self.descriptor()?,
                 b'e' => {
                     self.descriptor()?;
-                    self.skip(2)?;
+                    self.index()?;
                 }
                 b'@' => {
                     self.descriptor()?;
@@ -90,9 +102,14 @@ impl Reader<'_> {
     }
 
     fn descriptor(&mut self) -> Option<()> {
-        let index = self.word()?;
+        let index = self.index()?;
         self.found.push(index);
         Some(())
+    }
+
+    fn index(&mut self) -> Option<u16> {
+        self.indexes_from_end.push(self.rest.len());
+        self.word()
     }
 
     fn byte(&mut self) -> Option<u8> {

@@ -2,7 +2,7 @@
 //!
 //! Names and descriptors stay in the file's modified UTF-8, and [`text`] decodes one.
 
-mod annotations;
+pub(crate) mod annotations;
 mod attributes;
 mod code;
 mod owned;

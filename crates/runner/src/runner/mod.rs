@@ -24,7 +24,7 @@ use crate::{
 };
 use endings::ReportedEnd;
 use job::{Job, TestName};
-use reading::WarmUp;
+use reading::{PhaseReads, WarmUp};
 
 /// A few hundredths of a second.
 const SLICE_STEPS: u64 = 1_000_000;
@@ -83,6 +83,8 @@ pub struct Runner {
     /// The module of the test class that was started last, and the keys of what that class has read.
     latest_module: usize,
     reads: FxHashSet<u64>,
+    /// Stays empty in a runner with hooks.
+    phase_reads: PhaseReads,
     job: Option<Job>,
     events: VecDeque<Event>,
 }
@@ -102,6 +104,7 @@ impl Runner {
             warm_ups: FxHashMap::default(),
             latest_module: 0,
             reads: FxHashSet::default(),
+            phase_reads: PhaseReads::default(),
             job: None,
             events: VecDeque::new(),
         }
@@ -118,6 +121,7 @@ impl Runner {
     pub fn start(&mut self, class: usize) {
         self.latest_module = self.suite.classes[class].module;
         self.reads.clear();
+        self.phase_reads = PhaseReads::default();
         self.events.clear();
         self.budget = test_allowance(self.suite.settings.step_budget);
         self.job = Some(Job {
@@ -140,7 +144,11 @@ impl Runner {
                 }
             }
         }
-        Some(self.events.pop_front().unwrap_or(Event::Working))
+        let event = self.events.pop_front().unwrap_or(Event::Working);
+        if self.hook_map.is_none() {
+            self.phase_reads.follow(&event);
+        }
+        Some(event)
     }
 
     /// False when the class has ended.
@@ -232,7 +240,12 @@ impl Runner {
             self.warm_ups.entry(class.module).or_default(),
         );
         match job.is_under_way {
-            true => self.reads.extend(reading::keys_of(&reads, &self.suite)),
+            true => {
+                self.reads.extend(reading::keys_of(&reads, &self.suite));
+                if self.hook_map.is_none() {
+                    self.phase_reads.add(reading::keys_of(&reads, &self.suite));
+                }
+            }
             false => warm_up.add(reads, &self.suite),
         }
         // The cause of a crash can be what earlier classes have left in the machine.

@@ -1,6 +1,6 @@
 //! Takes up edited tests without starting Java again.
 
-use jarlab_jvm::path_key;
+use jarlab_jvm::{content_key, path_key};
 
 use super::Runner;
 use crate::Suite;
@@ -20,6 +20,7 @@ impl Runner {
             machine.ready.is_some()
                 && earlier.modules == suite.modules
                 && earlier.settings == suite.settings
+                && earlier.own_folders().eq(suite.own_folders())
                 && earlier.probed_files == suite.probed_files
                 && warm_up.is_some_and(|it| {
                     !it.has_changed_mounts && !it.reads.iter().copied().any(has_changed)
@@ -30,10 +31,14 @@ impl Runner {
             return self.drop_machine();
         };
         self.warm_ups.retain(|&module, _| module == machine.module);
+        let is_stale = |path: &&str| {
+            let key = path_key(path);
+            has_changed(key) || has_changed(content_key(key))
+        };
         let files = earlier.deployment.files.iter().map(|it| &it.0);
         for path in files.chain(&earlier.deployment.folders) {
             let folders = path.match_indices('/').map(|(slash, _)| &path[..slash]);
-            if let Some(stale) = (folders.chain([&**path])).find(|it| has_changed(path_key(it))) {
+            if let Some(stale) = (folders.chain([&**path])).find(is_stale) {
                 machine.vm.unmount(stale);
             }
         }

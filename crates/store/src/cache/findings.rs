@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::encoded::Encoded;
-use super::sightings::{Group, Sightings};
+use super::sightings::{Groups, Sightings};
 use super::table::{Content, Table};
 
 /// For one run. Each was made for another choice of operators or targets.
@@ -37,6 +37,23 @@ impl Content for SurveyedRun {
         let shared = self.footprints.size() + self.traces.size();
         self.tests.bytes().len() + surveys + self.findings.bytes().len() + shared
     }
+
+    fn merge(&mut self, other: SurveyedRun) {
+        if self.tests.bytes() == other.tests.bytes() {
+            for survey in other.surveys {
+                if self.surveys.iter().all(|it| it.bytes() != survey.bytes()) {
+                    self.surveys.push(survey);
+                }
+            }
+            self.surveys.truncate(MAX_SURVEYS);
+        }
+        let mut known = FxHashSet::from_iter(self.findings.values().map(|it| it.key()));
+        for finding in other.findings.values().filter(|it| known.insert(it.key())) {
+            self.findings.push(&finding);
+        }
+        self.footprints.merge(&other.footprints);
+        self.traces.merge(&other.traces);
+    }
 }
 
 /// Values by their digests, each once.
@@ -57,6 +74,10 @@ impl<T: Serialize + DeserializeOwned> Shared<T> {
         }
     }
 
+    fn merge(&mut self, other: &Shared<T>) {
+        (other.entries.values()).for_each(|(digest, value)| self.add(digest, value));
+    }
+
     fn size(&self) -> usize {
         self.entries.bytes().len()
     }
@@ -75,6 +96,14 @@ struct StoredFinding {
     example: Option<Example>,
     infected_in: Option<u32>,
     has_gap: bool,
+}
+
+impl StoredFinding {
+    /// Findings that agree in this are the same.
+    fn key(&self) -> ([u64; 3], [bool; 2]) {
+        let digests = [self.mutant, self.premise, self.footprint];
+        (digests, [self.matrix, self.failure.is_some()])
+    }
 }
 
 pub fn add_survey(
@@ -134,16 +163,14 @@ pub fn add_finding(
 /// The mutants of a plan as entries name them.
 pub struct MutantIndex {
     by_digest: FxHashMap<u64, MutantId>,
-    /// By the list's classes.
-    groups: Vec<Vec<Group>>,
+    groups: Groups,
 }
 
 impl MutantIndex {
     pub fn of(plan: &MutationPlan) -> MutantIndex {
-        let (digests, classes) = (plan.mutant_digests.iter(), plan.list.classes.iter());
         MutantIndex {
-            by_digest: digests.copied().zip(plan.list.ids()).collect(),
-            groups: classes.map(|it| Group::all_of(it, plan)).collect(),
+            by_digest: (plan.mutant_digests.iter().copied().zip(plan.list.ids())).collect(),
+            groups: Groups::of(plan),
         }
     }
 }
@@ -163,10 +190,7 @@ pub fn restore(
         footprint: footprint.clone(),
         ..Survey::default()
     };
-    // A mutant of a class that the run never loaded cannot show in it.
-    let classes = plan.list.classes.iter().zip(&index.groups);
-    let loaded = classes.filter(|it| !it.1.is_empty() && footprint.has_class(&it.0.name));
-    let mut unwatched = Vec::from_iter(loaded.flat_map(|it| it.1));
+    let mut unwatched = index.groups.exposed_in(footprint, plan);
     for sightings in &run.surveys {
         if !unwatched.is_empty() {
             unwatched = sightings.first()?.add_to(&mut survey, unwatched, plan)?;

@@ -12,7 +12,7 @@ mod test_runs;
 
 use jarlab_engine::testing::{Results, TestPlan};
 use jarlab_mutation::{Campaign, MutantId, MutationPlan, Report, RunSettings};
-use jarlab_runner::{Footprint, digest};
+use jarlab_runner::{ClassReads, digest};
 use serde::{Deserialize, Serialize};
 
 use encoded::Encoded;
@@ -27,8 +27,18 @@ const REVISION: &[u8] = env!("JARLAB_REVISION").as_bytes();
 pub struct ResultCache {
     test_runs: Table<Encoded<ClassRun>>,
     surveys: Table<SurveyedRun>,
+    /// Only for a front end that keeps no projects, since a project holds its own compiled classes.
+    build: Option<KeptBuild>,
     #[serde(skip)]
     changes: u64,
+}
+
+/// What the compiler made last.
+#[derive(Debug, Serialize, Deserialize)]
+struct KeptBuild {
+    key: u64,
+    #[serde(with = "serde_bytes")]
+    overlay: Vec<u8>,
 }
 
 impl ResultCache {
@@ -54,7 +64,26 @@ impl ResultCache {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.test_runs.is_empty() && self.surveys.is_empty()
+        self.test_runs.is_empty() && self.surveys.is_empty() && self.build.is_none()
+    }
+
+    /// Adds what another run has found, such as a shard of this one.
+    pub fn merge(&mut self, other: ResultCache) {
+        self.test_runs.merge(other.test_runs);
+        self.surveys.merge(other.surveys);
+        self.build = other.build.or(self.build.take());
+        self.changes += 1;
+    }
+
+    /// The compiled classes, as one file, of the build with this key.
+    pub fn build(&self, key: u64) -> Option<&[u8]> {
+        let build = self.build.as_ref().filter(|it| it.key == key)?;
+        Some(&build.overlay)
+    }
+
+    pub fn set_build(&mut self, key: u64, overlay: Vec<u8>) {
+        self.build = Some(KeptBuild { key, overlay });
+        self.changes += 1;
     }
 
     /// Grows with each change, from 0 for a cache that has just been made or read.
@@ -67,9 +96,9 @@ impl ResultCache {
         test_runs::restore(&self.test_runs, plan)
     }
 
-    /// For a class that has ended, with the footprint that its runner gave then.
-    pub fn add_test_class(&mut self, results: &Results, class: usize, footprint: Footprint) {
-        let added = test_runs::add(&mut self.test_runs, results, class, footprint);
+    /// For a class that has ended, with the reads that its runner gave then.
+    pub fn add_test_class(&mut self, results: &Results, class: usize, reads: &ClassReads) {
+        let added = test_runs::add(&mut self.test_runs, results, class, reads);
         self.changes += u64::from(added.is_some());
     }
 

@@ -1,33 +1,69 @@
 //! What a survey saw of the mutants, in terms that do not depend on the rest of the list.
 //!
-//! The unit is a group: the mutants of one operator in one class. Choosing other operators or targets only adds or
-//! removes groups, so a plan can be served from several surveys of the same run.
+//! The unit is a group: the mutants of one operator in one method. Other operators or targets, or a change to another
+//! method, only add or remove groups. So a plan can be served from several surveys of the same run.
 
 use std::collections::BTreeMap;
 
 use jarlab_mutation::{MutantId, MutatedClass, MutationPlan, Phase, Survey};
-use jarlab_runner::digest;
+use jarlab_runner::{Aspect, Footprint, digest};
 use serde::{Deserialize, Serialize};
 
 pub struct Group {
     /// Of the digests of its mutants.
     digest: u64,
     mutants: Vec<MutantId>,
+    /// The keys of the code that holds them.
+    methods: Vec<u64>,
+    changes_declarations: bool,
+}
+
+/// The groups of a plan, by the list's classes.
+pub struct Groups(Vec<Vec<Group>>);
+
+impl Groups {
+    pub fn of(plan: &MutationPlan) -> Groups {
+        let classes = plan.list.classes.iter();
+        Groups(classes.map(|it| Group::all_of(it, plan)).collect())
+    }
+
+    /// The groups that can show in a run with this footprint.
+    pub fn exposed_in(&self, footprint: &Footprint, plan: &MutationPlan) -> Vec<&Group> {
+        let classes = plan.list.classes.iter().zip(&self.0);
+        let loaded = classes.filter(|it| !it.1.is_empty() && footprint.has_class(&it.0.name));
+        Vec::from_iter(loaded.flat_map(|(class, groups)| {
+            // Whoever has read the class file may have rewritten it.
+            let is_read = footprint.has(Aspect::File(&class.name.replace('.', "/")).key());
+            groups.iter().filter(move |it| {
+                is_read
+                    || it.changes_declarations
+                    || it.methods.iter().any(|&key| footprint.has(key))
+            })
+        }))
+    }
 }
 
 impl Group {
-    pub fn all_of(class: &MutatedClass, plan: &MutationPlan) -> Vec<Group> {
-        let mut by_operator = BTreeMap::<_, Vec<_>>::new();
-        for mutant in class.mutants.clone().map(MutantId) {
-            let operator = plan.list.mutant(mutant).operator;
-            by_operator.entry(operator as u8).or_default().push(mutant);
+    fn all_of(class: &MutatedClass, plan: &MutationPlan) -> Vec<Group> {
+        let mut groups = BTreeMap::<_, Vec<_>>::new();
+        for id in class.mutants.clone().map(MutantId) {
+            let mutant = plan.list.mutant(id);
+            let methods = &plan.location_methods[mutant.location as usize];
+            groups
+                .entry((methods, mutant.operator as u8))
+                .or_default()
+                .push(id);
         }
-        let group = |mutants: Vec<MutantId>| {
+        let group = |((methods, _), mutants): ((&Vec<u64>, _), Vec<MutantId>)| {
             let digests = mutants.iter().map(|it| plan.mutant_digests[it.0 as usize]);
-            let digest = digest(Vec::from_iter(digests));
-            Group { digest, mutants }
+            Group {
+                digest: digest(Vec::from_iter(digests)),
+                methods: methods.clone(),
+                changes_declarations: plan.list.mutant(mutants[0]).operator.changes_declarations(),
+                mutants,
+            }
         };
-        by_operator.into_values().map(group).collect()
+        groups.into_iter().map(group).collect()
     }
 }
 
@@ -45,7 +81,7 @@ struct Sighting {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Sightings {
     sets: Vec<Vec<Phase>>,
-    /// By digest, every group that the survey watched in the classes that it loaded.
+    /// By digest, every group that the survey watched and that could show in it.
     groups: BTreeMap<u64, Vec<Sighting>>,
 }
 
@@ -66,9 +102,9 @@ impl Sightings {
             };
             (it.reached.is_some() || it.infects.is_some() || it.is_rewritten).then_some(it)
         };
-        let classes = plan.list.classes.iter();
-        let loaded = classes.filter(|it| survey.footprint.has_class(&it.name));
-        let groups = loaded.flat_map(|it| Group::all_of(it, plan)).map(|group| {
+        let all = Groups::of(plan);
+        let exposed = all.exposed_in(&survey.footprint, plan);
+        let groups = exposed.into_iter().map(|group| {
             let sightings = group.mutants.iter().zip(0..).filter_map(sighting);
             (group.digest, sightings.collect())
         });

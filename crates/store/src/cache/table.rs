@@ -15,6 +15,9 @@ const BYTES_PER_MEASURING: usize = 1 << 20;
 /// What an entry holds beside its footprint.
 pub trait Content: Default {
     fn size(&self) -> usize;
+
+    /// Adds what another cache has found in the same run.
+    fn merge(&mut self, other: Self);
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -104,6 +107,23 @@ impl<T: Content> Table<T> {
         Some(())
     }
 
+    /// Caches that began as copies of one have comparable clocks.
+    pub fn merge(&mut self, other: Table<T>) {
+        for (identity, entries) in other.classes {
+            let versions = self.classes.entry(identity).or_default();
+            for mut entry in entries.into_iter().rev() {
+                if let Some(index) = versions.iter().position(|it| it.digest == entry.digest) {
+                    entry.content.merge(versions.remove(index).content);
+                }
+                versions.insert(0, entry);
+            }
+            versions.sort_by_key(|it| std::cmp::Reverse(it.written));
+            versions.truncate(MAX_VERSIONS);
+        }
+        self.clock = self.clock.max(other.clock);
+        self.shrink_to(MAX_BYTES);
+    }
+
     fn shrink_to(&mut self, most_bytes: usize) {
         let mut size = self.size();
         if size <= most_bytes {
@@ -132,6 +152,8 @@ mod tests {
         fn size(&self) -> usize {
             *self
         }
+
+        fn merge(&mut self, _: usize) {}
     }
 
     #[test]

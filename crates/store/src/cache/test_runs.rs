@@ -1,10 +1,12 @@
-//! The results and profiles of a test class. A change to any class of the application renumbers the probes, so an
-//! entry says which classes its numbers stood for.
+//! The results and profiles of a test class. A change to any method of the application renumbers the probes, so an
+//! entry says which methods its numbers stood for.
 
 use std::ops::Range;
 
 use jarlab_engine::testing::{Results, TestPlan};
-use jarlab_runner::{Event, Footprint, ProbeId, ProbeMap, Profile, TestResult};
+use jarlab_runner::{
+    ClassReads, Event, Footprint, ProbeId, ProbeMap, ProbedClass, Profile, TestResult, digest,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -16,35 +18,39 @@ const MAX_COUNT: u64 = 1 << 44;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct ClassRun {
-    /// The classes that the profiles count in, each with its probes, in their order.
-    probed: Vec<(String, Range<u32>)>,
+    /// The methods that the profiles count in, each as a digest of its name and with its probes, in their order.
+    probed: Vec<(u64, Range<u32>)>,
     tests: Vec<TestResult>,
     set_up: Profile,
+    phase_reads: Vec<Footprint>,
 }
 
 impl Content for Encoded<ClassRun> {
     fn size(&self) -> usize {
         self.bytes().len()
     }
+
+    /// Runs that read the same have the same results.
+    fn merge(&mut self, _: Encoded<ClassRun>) {}
 }
 
-/// The probes of a class are numbered without a gap, from the calls of its first method.
-fn probes_by_class(map: &ProbeMap) -> Vec<(&str, Range<u32>)> {
-    let classes = map.classes.iter();
-    let starts = classes.filter_map(|it| Some((&*it.name, it.methods.first()?.calls.0)));
-    let ends = starts.clone().skip(1).map(|it| it.1).chain([map.probes]);
-    Vec::from_iter(
-        starts
-            .zip(ends)
-            .map(|((name, start), end)| (name, start..end)),
-    )
+/// The probes of a method are numbered without a gap, from that of its calls.
+fn probes_by_method(map: &ProbeMap) -> Vec<(u64, Range<u32>)> {
+    let of_class = |class: &ProbedClass| {
+        Vec::from_iter(class.methods.iter().map(|it| {
+            let count = (1 + it.blocks.len() + it.branches.len()) as u32;
+            let name = digest((&class.name, &it.name, &it.descriptor));
+            (name, it.calls.0..it.calls.0 + count)
+        }))
+    };
+    map.classes.iter().flat_map(of_class).collect()
 }
 
 pub fn add(
     table: &mut Table<Encoded<ClassRun>>,
     results: &Results,
     class: usize,
-    footprint: Footprint,
+    reads: &ClassReads,
 ) -> Option<()> {
     let set_up = results.set_up(class)?.clone();
     let tests = results
@@ -62,23 +68,26 @@ pub fn add(
             *is_counted.get_mut(probe.0 as usize)? = true;
         }
     }
-    let mut probed = probes_by_class(&results.plan.probes);
+    let mut probed = probes_by_method(&results.plan.probes);
     probed.retain(|(_, probes)| {
         probes
             .clone()
             .any(|it| is_counted.get(it as usize) == Some(&true))
     });
     let run = ClassRun {
-        probed: Vec::from_iter(probed.into_iter().map(|it| (it.0.to_owned(), it.1))),
+        probed,
         tests,
         set_up,
+        phase_reads: reads.phases.clone(),
     };
     let digests = &results.plan.digests;
-    table.write(digests, class, &footprint, |it| *it = Encoded::of(&run))
+    table.write(digests, class, &reads.footprint, |it| {
+        *it = Encoded::of(&run)
+    })
 }
 
 pub fn restore(table: &Table<Encoded<ClassRun>>, plan: TestPlan) -> Results {
-    let probes = FxHashMap::from_iter(probes_by_class(&plan.probes));
+    let probes = FxHashMap::from_iter(probes_by_method(&plan.probes));
     let run_of = |class| {
         let run = table.find(&plan.digests, class)?.content.first()?;
         run.renumbered(&probes)
@@ -91,15 +100,16 @@ pub fn restore(table: &Table<Encoded<ClassRun>>, plan: TestPlan) -> Results {
             results.add(class, Event::Ended(test.into()));
         }
         results.add(class, Event::ClassEnded(run.set_up));
+        results.set_phase_reads(class, run.phase_reads);
     }
     results
 }
 
 impl ClassRun {
     /// `None` if the entry does not fit the probes, which only damage can cause.
-    fn renumbered(mut self, probes: &FxHashMap<&str, Range<u32>>) -> Option<ClassRun> {
-        let start_of = |(name, old): &(String, Range<u32>)| {
-            let new = probes.get(&**name).filter(|new| new.len() == old.len());
+    fn renumbered(mut self, probes: &FxHashMap<u64, Range<u32>>) -> Option<ClassRun> {
+        let start_of = |(name, old): &(u64, Range<u32>)| {
+            let new = probes.get(name).filter(|new| new.len() == old.len());
             new.map(|it| it.start)
         };
         let starts = self

@@ -1,8 +1,8 @@
 //! `changes.json`: how a project differs from its earlier build.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use jarlab_engine::succession;
+use jarlab_engine::{impact, selecting, succession};
 
 use super::choices::Marks;
 use super::conversion::Stored;
@@ -22,6 +22,30 @@ stored_struct! {
         kept_marks: usize,
         lapsed_marks: Marks,
         verdicts: Option<EarlierVerdicts>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        change_set: Option<ChangeSet>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        affected_tests: Option<BTreeMap<String, Reach>>,
+    }
+}
+
+stored_struct! {
+    struct ChangeSet for impact::ChangeSet {
+        affects_all: bool,
+        methods: BTreeSet<[String; 3]>,
+        outlines: BTreeSet<String>,
+        members: BTreeSet<String>,
+        files: BTreeSet<String>,
+        paths: BTreeSet<String>,
+    }
+}
+
+stored_enum! {
+    enum Reach for selecting::Reach {
+        Call = "call",
+        SharedCode = "shared code",
+        SharedTestClass = "shared test class",
+        None = "none",
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_engine::testing::{format_start, parse_start};
-use jarlab_engine::{choices, planning, selecting};
+use jarlab_engine::{choices, gates, planning, selecting};
 use serde::{Deserialize, Serialize};
 
 use super::conversion::Stored;
@@ -31,6 +31,22 @@ struct Document {
     full_matrix: bool,
     selection: SelectionSettings,
     marks: Marks,
+    #[serde(skip_serializing_if = "is_default")]
+    gates: Gates,
+}
+
+/// An earlier release refuses a key that it does not know, so a later setting is written only if it is used.
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+stored_struct! {
+    #[derive(Default, PartialEq)]
+    #[serde(default, deny_unknown_fields)]
+    struct Gates for gates::Gates {
+        threshold: Option<f64>,
+        max_failures: Option<usize>,
+    }
 }
 
 /// By the ids of the mutants.
@@ -124,6 +140,8 @@ struct SelectionConstraints {
     marked: BTreeSet<String>,
     changed: BTreeSet<String>,
     use_kills: bool,
+    #[serde(skip_serializing_if = "is_default")]
+    ignores_change: bool,
 }
 
 impl Stored<selecting::SelectionConstraints> for SelectionConstraints {
@@ -134,6 +152,7 @@ impl Stored<selecting::SelectionConstraints> for SelectionConstraints {
             marked: live.marked.clone(),
             changed: live.changed.clone(),
             use_kills: live.use_kills,
+            ignores_change: live.ignores_change,
         }
     }
 
@@ -144,6 +163,7 @@ impl Stored<selecting::SelectionConstraints> for SelectionConstraints {
             marked: self.marked,
             changed: self.changed,
             use_kills: self.use_kills,
+            ignores_change: self.ignores_change,
             // Each selection derives this from its budget.
             takes_unprofiled: false,
         }
@@ -168,6 +188,7 @@ pub fn read_choices(bytes: &[u8]) -> Result<choices::Choices, StoreError> {
         full_matrix: document.full_matrix,
         selection: document.selection.into_live(),
         marks: document.marks.into_live(),
+        gates: document.gates.into_live(),
     };
     match fault_of(&choices) {
         Some(cause) => Err(StoreError::damaged(CHOICES, cause)),
@@ -186,6 +207,7 @@ pub fn write_choices(choices: &choices::Choices) -> Vec<u8> {
         full_matrix: choices.full_matrix,
         selection: Stored::from_live(&choices.selection),
         marks: Stored::from_live(&choices.marks),
+        gates: Stored::from_live(&choices.gates),
     };
     let mut bytes = serde_json::to_vec_pretty(&document).expect("choices are plain data");
     bytes.push(b'\n');
@@ -221,6 +243,12 @@ fn fault_of(choices: &choices::Choices) -> Option<String> {
         "tests.start_millis: it is not from 1970 to 2200"
     } else if budget.is_err() {
         "selection.budget: it is out of range"
+    } else if choices
+        .gates
+        .threshold
+        .is_some_and(|it| !(0.0..=1.0).contains(&it))
+    {
+        "gates.threshold: it is not from 0 to 1"
     } else if selection.clusters == Some(0) {
         "selection.clusters: there has to be at least one"
     } else {

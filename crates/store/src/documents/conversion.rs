@@ -94,7 +94,11 @@ macro_rules! stored_as_it_is {
 }
 
 stored_as_it_is!(bool, u16, u32, u64, usize, i64, f64, String, [String; 2]);
-stored_as_it_is!(BTreeSet<String>, BTreeSet<(String, String)>);
+stored_as_it_is!(
+    BTreeSet<String>,
+    BTreeSet<(String, String)>,
+    BTreeSet<[String; 3]>
+);
 
 impl<Live, Item: Stored<Live>> Stored<Option<Live>> for Option<Item> {
     fn from_live(live: &Option<Live>) -> Self {

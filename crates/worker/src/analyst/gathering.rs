@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use jarlab_engine::compiling::application_needs_compiling;
+use jarlab_engine::compiling::build_conditions;
 use jarlab_engine::compiling::libraries::{
     self, Artifact, Repositories, Source, is_gathered, is_snapshot,
 };
@@ -18,7 +18,7 @@ use crate::{Blob, Fallible, File, Folder};
 pub(super) async fn gather(gathering: Gathering) -> Fallible<Gathered> {
     let (files, roles) = (read_all(&gathering.files)?, &gathering.roles);
     let is_project = (files.iter()).any(|it| !it.path.contains('/') && is_project_file(it));
-    if is_project || !gathering.with_tests && !application_needs_compiling(&files, roles)? {
+    if is_project || !gathering.with_tests && build_conditions(&files, roles, false)?.is_none() {
         return Ok(Gathered::default());
     }
     let remembered = by_path(gathering.remembered);

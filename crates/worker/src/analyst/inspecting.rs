@@ -1,8 +1,10 @@
 //! What some files need before they can be analysed or run.
 
 use jarlab_engine::InputFile;
-use jarlab_engine::compiling::{application_needs_compiling, needs_compiling};
+use jarlab_engine::compiling::build_conditions;
 use jarlab_engine::file_sets::{dispensable_sources, fingerprint, is_built_alike};
+use jarlab_engine::settings_file::{SettingsFile, SharedSettings};
+use jarlab_engine::testing::digest;
 use jarlab_store::{Packed, ProjectFile};
 
 use super::{AnalystReply, Inspection, ProjectContents, choices_of};
@@ -15,53 +17,70 @@ pub(super) struct Inspected {
     fingerprint: String,
     is_new: bool,
     with_tests: bool,
-    /// The stored project with the same fingerprint.
-    twin: Option<ProjectContents>,
+    earlier: Option<ProjectContents>,
 }
 
 impl Inspected {
     pub fn new(inspection: Inspection, files: Vec<InputFile>) -> Inspected {
-        let fingerprint = fingerprint(&files);
         Inspected {
-            twin: (inspection.earlier).filter(|it| it.fingerprint == fingerprint),
+            fingerprint: fingerprint(&files),
+            earlier: inspection.earlier,
             files,
             roles: inspection.roles,
-            fingerprint,
             is_new: inspection.is_new,
             with_tests: inspection.with_tests,
         }
     }
 
     pub fn check(&mut self) -> Fallible<AnalystReply> {
-        let fingerprint = self.fingerprint.clone();
         let stored = self.files_of_twin().ok().flatten();
-        let is_same = stored.is_some();
+        let (is_same, mut settings) = (stored.is_some(), None);
         match stored {
             Some(stored) => self.files = stored,
-            None if self.is_new && self.needs_compiling()? => {
-                return Ok(AnalystReply::Uncompiled {
-                    fingerprint,
-                    dispensable: dispensable_sources(&self.files, &self.roles)?,
-                });
+            None if self.is_new => {
+                if let Some(conditions) =
+                    build_conditions(&self.files, &self.roles, self.with_tests)?
+                {
+                    return Ok(AnalystReply::Uncompiled {
+                        key: digest((&self.fingerprint, conditions)),
+                        dispensable: dispensable_sources(&self.files, &self.roles)?,
+                    });
+                }
+                settings = self.new_settings()?;
             }
             None => {}
         }
         Ok(AnalystReply::Inspected {
-            fingerprint,
+            fingerprint: self.fingerprint.clone(),
             is_same,
+            settings: settings.map(Box::new),
         })
     }
 
-    fn needs_compiling(&self) -> Fallible<bool> {
-        Ok(match self.with_tests {
-            true => needs_compiling(&self.files, &self.roles)?,
-            false => application_needs_compiling(&self.files, &self.roles)?,
-        })
+    /// A file that has not changed leaves alone what the user has chosen since.
+    fn new_settings(&self) -> Fallible<Option<SharedSettings>> {
+        let file = self.with_tests.then(|| SettingsFile::among(&self.files));
+        let Some(file) = file.transpose()?.flatten() else {
+            return Ok(None);
+        };
+        let earlier_files = self
+            .earlier
+            .as_ref()
+            .and_then(|it| read_all(&it.files).ok());
+        let earlier = earlier_files.and_then(|it| SettingsFile::among(&it).ok()?);
+        let is_new = earlier.is_none_or(|it| it.bytes != file.bytes);
+        Ok(is_new
+            .then(|| file.read(&self.files, &self.roles))
+            .transpose()?)
     }
 
-    /// The twin's files, with what was compiled of them, if they can stand for the inspected ones.
+    /// The earlier build's files, with what was compiled of them, if they can stand for the inspected ones.
     fn files_of_twin(&self) -> Fallible<Option<Vec<InputFile>>> {
-        let Some(twin) = &self.twin else {
+        // A stored project's files have no stated roles, so they cannot stand for files that have.
+        let has_stated_roles = self.files.iter().any(|it| it.role.is_some());
+        let is_twin =
+            |it: &&ProjectContents| it.fingerprint == self.fingerprint && !has_stated_roles;
+        let Some(twin) = self.earlier.as_ref().filter(is_twin) else {
             return Ok(None);
         };
         let (stored, roles) = (read_all(&twin.files)?, choices_of(twin)?.order.roles);

@@ -1,13 +1,16 @@
 //! What an analyst is asked, and what it answers.
 
+use jarlab_engine::choices::Choices;
 use jarlab_engine::compiling::Report;
 use jarlab_engine::file_sets::Relation;
+use jarlab_engine::impact::{ChangeSet, SuiteReads};
 use jarlab_engine::protocol::{Reply, Request};
+use jarlab_engine::settings_file::SharedSettings;
 use jarlab_engine::succession::Succession;
 use jarlab_engine::{ReportRequest, Settings, selecting};
 use serde::{Deserialize, Serialize};
 
-use crate::{File, Folder, Roles};
+use crate::{File, Folder, Inputs, Roles};
 
 #[derive(Serialize, Deserialize)]
 pub enum AnalystRequest {
@@ -23,6 +26,8 @@ pub enum AnalystRequest {
     Select(selecting::Request),
     /// Asks for the HTML report on these documents.
     Report(Box<ReportRequest>, Vec<File>),
+    /// Asks for these choices as a `jarlab.toml`.
+    ExportSettings(Box<Choices>),
 
     // The rest need no inspected files.
     Pack(ProjectContents),
@@ -34,6 +39,8 @@ pub enum AnalystRequest {
         new: Vec<File>,
     },
     Gather(Gathering),
+    /// Asks which tests of a run on these inputs a change can affect.
+    FindAffected(Box<Inputs>, ChangeSet, SuiteReads),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,10 +50,13 @@ pub enum AnalystReply {
         fingerprint: String,
         /// Whether the files are the earlier build's, which then stand in for them as they were compiled.
         is_same: bool,
+        /// What the files' `jarlab.toml` says, unless the earlier build had the same one.
+        settings: Option<Box<SharedSettings>>,
     },
     /// Some of the inspected sources have to be compiled first.
     Uncompiled {
-        fingerprint: String,
+        /// Builds with the same key make the same classes.
+        key: u64,
         /// The parts that the user could leave out, should their sources not compile.
         dispensable: Vec<String>,
     },
@@ -65,6 +75,7 @@ pub enum AnalystReply {
     Exported(Result<File, String>),
     Related(Relation),
     Gathered(Gathered),
+    Affected(selecting::AffectedTests),
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -74,7 +85,7 @@ pub struct Inspection {
     /// A stored project opens as it was stored, so only new files are compiled.
     pub is_new: bool,
     pub with_tests: bool,
-    /// A stored project that may have just these files.
+    /// The stored project that the files follow. It may have just these files.
     pub earlier: Option<ProjectContents>,
 }
 

@@ -64,6 +64,17 @@ impl Analyst {
             AnalystRequest::Report(request, documents) => {
                 exported(self.report(*request, &documents))
             }
+            AnalystRequest::ExportSettings(choices) => {
+                let session = self.session.as_ref().ok_or(NOT_OPEN);
+                exported(
+                    session
+                        .map(|it| it.export_settings(&choices))
+                        .map_err(Into::into),
+                )
+            }
+            AnalystRequest::FindAffected(inputs, change, reads) => AnalystReply::Affected(
+                reads.affected_tests(&change, &inputs.read()?, &inputs.roles)?,
+            ),
             AnalystRequest::Pack(project) => exported(pack(&project)),
             AnalystRequest::Unpack(file) => unpacked(ProjectFile::read(&file.read()?)?, &file),
             AnalystRequest::Relate {

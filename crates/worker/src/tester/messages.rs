@@ -11,7 +11,7 @@ use jarlab_engine::mutating::{
     Diff, MutantId, MutantList, MutantSettings, MutationExport, MutationPlan, Partitions, Report,
     Task,
 };
-use jarlab_engine::testing::{Event, Footprint, Listing, TestPlan, TestSettings};
+use jarlab_engine::testing::{ClassReads, Event, Listing, TestPlan, TestSettings};
 use serde::{Deserialize, Serialize};
 
 use crate::{File, Inputs};
@@ -58,8 +58,8 @@ pub enum TesterReply {
     /// The tester waits for [`TesterRequest::Packs`].
     NeedsPacks(Vec<String>),
     Planned(Plan),
-    /// With the footprint of the test class, if the last event ends it.
-    Events(Vec<Event>, Option<Footprint>),
+    /// With what the test class has read, if the last event ends it.
+    Events(Vec<Event>, Option<ClassReads>),
     Listed(usize, Option<Listing>),
     Reports(Vec<Report>),
     Answered(Box<MutantAnswer>),

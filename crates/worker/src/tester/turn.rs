@@ -45,7 +45,7 @@ impl Turn {
     }
 
     pub fn run_tests(&mut self, runner: &mut Runner) {
-        let (mut events, mut footprint) = (Vec::new(), None);
+        let (mut events, mut reads) = (Vec::new(), None);
         while self.has_time() {
             match runner.advance() {
                 None => self.stop(None),
@@ -54,13 +54,13 @@ impl Turn {
                 Some(Event::Refused(reason)) => self.stop(Some(TesterReply::Refused(reason))),
                 Some(event @ Event::ClassEnded(_)) => {
                     events.push(event);
-                    footprint = Some(runner.footprint());
+                    reads = Some(runner.take_class_reads());
                     self.stop(None);
                 }
                 Some(event) => events.push(event),
             }
         }
-        self.news = (!events.is_empty()).then_some(TesterReply::Events(events, footprint));
+        self.news = (!events.is_empty()).then_some(TesterReply::Events(events, reads));
     }
 
     pub fn judge(&mut self, judge: &mut Judge) {

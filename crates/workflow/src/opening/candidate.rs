@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, VecDeque};
 
 use jarlab_engine::choices::Choices;
 use jarlab_engine::file_sets::{Relation, carry_roles, is_renewed_by, merged, root_of, roots_of};
+use jarlab_engine::settings_file::SharedSettings;
 use jarlab_store::Entry;
 use jarlab_worker::{File, Roles, paths};
 
@@ -73,6 +74,8 @@ pub(crate) struct Candidate {
     pub is_gathered: bool,
     /// What the user is told once the project is open.
     pub remarks: Vec<String>,
+    /// From a `jarlab.toml` that is new or has changed. They go before the choices.
+    pub settings: Option<Box<SharedSettings>>,
 }
 
 impl Candidate {
@@ -88,6 +91,7 @@ impl Candidate {
             is_guess: false,
             is_gathered: false,
             remarks: Vec::new(),
+            settings: None,
         }
     }
 

@@ -11,6 +11,7 @@ use std::rc::Rc;
 
 use jarlab_engine::compiling::Report;
 use jarlab_engine::file_sets::parts_around;
+use jarlab_engine::settings_file::SharedSettings;
 use jarlab_store::Entry;
 
 pub use arrival::Arrival;
@@ -66,6 +67,8 @@ impl Refusal {
 pub struct Opening {
     pub question: Option<Question>,
     pub refusal: Option<Refusal>,
+    /// What the latest opening took from a `jarlab.toml`.
+    pub settings: Option<Box<SharedSettings>>,
     /// Changes whenever an opening starts or is given up, so that a driver can drop the files that come too late.
     pub serial: u32,
     expects_files: bool,
@@ -140,6 +143,7 @@ impl Opening {
         match outcome {
             Ok(Outcome::Opened(opened)) => {
                 self.forget_refusal();
+                self.settings = opened.candidate.settings.clone();
                 return Some(opened);
             }
             Ok(Outcome::Asked(question)) => self.question = Some(question),

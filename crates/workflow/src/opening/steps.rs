@@ -4,11 +4,11 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use jarlab_engine::compiling::Report;
+use jarlab_engine::compiling::{Report, compiled_path};
 use jarlab_engine::protocol::Reply;
 use jarlab_engine::succession::Succession;
 use jarlab_worker::{
-    AnalystReply, AnalystRequest, File, Inputs, Inspection, Job, Roles, TesterReply,
+    AnalystReply, AnalystRequest, Blob, File, Inputs, Inspection, Job, TesterReply,
 };
 
 use super::candidate::{Candidate, Origin};
@@ -38,12 +38,9 @@ pub(crate) struct Opened {
 
 /// Files are opened several times while the workflow finds out whose they are, and compiled once.
 pub(super) struct Compiled {
-    key: BuildKey,
+    key: u64,
     overlay: File,
 }
-
-/// The fingerprint of some files, their times and their roles.
-type BuildKey = (String, Vec<Option<i64>>, Roles);
 
 impl Opener {
     pub(super) async fn open(self, source: Source) -> Result<Outcome, String> {
@@ -83,20 +80,23 @@ impl Opener {
                 AnalystReply::Inspected {
                     fingerprint,
                     is_same,
-                } => break (fingerprint, is_same),
-                AnalystReply::Uncompiled {
-                    fingerprint,
-                    dispensable,
-                } => match self.compile(&candidate, fingerprint).await? {
-                    Ok(overlay) => {
-                        candidate.files.push(overlay.clone());
-                        request = AnalystRequest::AddCompiled(overlay);
+                    settings,
+                } => {
+                    candidate.settings = settings;
+                    break (fingerprint, is_same);
+                }
+                AnalystReply::Uncompiled { key, dispensable } => {
+                    match self.compile(&candidate, key).await? {
+                        Ok(overlay) => {
+                            candidate.files.push(overlay.clone());
+                            request = AnalystRequest::AddCompiled(overlay);
+                        }
+                        Err(report) => {
+                            let refusal = Refusal::new(candidate, *report, &dispensable);
+                            return Ok(Break(Outcome::Refused(refusal.into())));
+                        }
                     }
-                    Err(report) => {
-                        let refusal = Refusal::new(candidate, *report, &dispensable);
-                        return Ok(Break(Outcome::Refused(refusal.into())));
-                    }
-                },
+                }
                 AnalystReply::Unpacked(project) => {
                     return Ok(Continue(match candidate.origin {
                         Origin::Dropped => self.imported_or_twin(candidate.chosen, project).await?,
@@ -122,15 +122,12 @@ impl Opener {
     }
 
     fn inspection(&self, candidate: &Candidate) -> Inspection {
-        // A stored project's files have no stated roles, so they cannot stand for files that have.
-        let has_stated_roles = candidate.files.iter().any(|it| it.role.is_some());
-        let earlier = candidate.earlier().filter(|_| !has_stated_roles);
         Inspection {
             files: candidate.files.clone(),
             roles: candidate.roles().clone(),
             is_new: candidate.is_new(),
             with_tests: self.host.config().with_tests,
-            earlier: earlier.map(StoredProject::contents),
+            earlier: candidate.earlier().map(StoredProject::contents),
         }
     }
 
@@ -138,13 +135,15 @@ impl Opener {
     async fn compile(
         &self,
         candidate: &Candidate,
-        fingerprint: String,
+        key: u64,
     ) -> Result<Result<File, Box<Report>>, String> {
         let (files, roles) = (candidate.files.clone(), candidate.roles().clone());
-        let times = files.iter().map(|it| it.modified).collect();
-        let key = (fingerprint, times, roles.clone());
         if let Some(latest) = self.compiled.borrow().as_ref().filter(|it| it.key == key) {
             return Ok(Ok(latest.overlay.clone()));
+        }
+        let cache = self.host.config().cache.as_ref();
+        if let Some(kept) = cache.and_then(|it| it.borrow().build(key).map(<[u8]>::to_vec)) {
+            return Ok(Ok(File::new(compiled_path(), Blob::of(kept))));
         }
         let inputs = Inputs {
             files,
@@ -166,6 +165,9 @@ impl Opener {
         };
         self.progress.set(None);
         if let Ok(overlay) = built.clone() {
+            if let Some((cache, bytes)) = cache.zip(overlay.contents.bytes()) {
+                cache.borrow_mut().set_build(key, bytes.to_vec());
+            }
             self.compiled.replace(Some(Compiled { key, overlay }));
         }
         Ok(built)

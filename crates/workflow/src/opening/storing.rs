@@ -1,6 +1,7 @@
 //! Finds or makes the stored project of files that have been opened.
 
 use jarlab_engine::file_sets::{describe_chosen, is_renewed_by, roots_of, unused_title};
+use jarlab_engine::settings_file::SETTINGS_FILE;
 use jarlab_engine::succession::Succession;
 use jarlab_engine::wording::count;
 use jarlab_engine::{Analysis, Role};
@@ -59,6 +60,7 @@ impl Storing<'_> {
         let title = unused_title(&entry.title, &taken);
         entry.is_named |= title != entry.title;
         entry.title = title;
+        take_settings(candidate);
         self.create(candidate, entry, documents, None)
     }
 
@@ -86,7 +88,19 @@ impl Storing<'_> {
         let has_changes = stays || paths(&documents).any(|name| name == CHANGES);
         let (marks, changes) = succession.map(|it| (it.marks, it.changes)).unzip();
         candidate.choices.marks = marks.unwrap_or_default();
-        let changes = changes.flatten().filter(|_| has_changes);
+        let mut changes = changes.flatten().filter(|_| has_changes);
+        let test_settings = candidate.choices.tests.clone();
+        take_settings(candidate);
+        if let Some(changes) = changes
+            .as_mut()
+            .filter(|_| test_settings != candidate.choices.tests)
+        {
+            changes.change_set.get_or_insert_default().affects_all = true;
+        }
+        // The user has completed the project's files, and has not changed its code.
+        if let Some(changes) = changes.as_mut().filter(|_| !is_rebuilt) {
+            changes.change_set = None;
+        }
         documents.retain(|it| [EDITS, CACHE].contains(&it.path()));
         documents.extend(changes.map(|it| File::new(CHANGES, Blob::of(write_changes(&it)))));
 
@@ -116,6 +130,7 @@ impl Storing<'_> {
             now.order.roles = candidate.roles().clone();
             now != candidate.choices
         });
+        let has_new_choices = has_new_choices || candidate.settings.is_some();
         has_more || has_replaced || has_new_choices || succession.marks != candidate.choices.marks
     }
 
@@ -135,6 +150,14 @@ impl Storing<'_> {
         let project = StoredProject::new(self.host, entry, candidate.files.clone(), documents);
         self.shelf.save(&project, replaced);
         project
+    }
+}
+
+fn take_settings(candidate: &mut Candidate) {
+    if let Some(settings) = &candidate.settings {
+        settings.apply_to(&mut candidate.choices);
+        (candidate.remarks).push(format!("The settings are those of {SETTINGS_FILE}."));
+        candidate.remarks.extend(settings.warning.clone());
     }
 }
 

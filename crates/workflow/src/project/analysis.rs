@@ -57,6 +57,11 @@ impl Analysing {
         }
     }
 
+    pub fn ask_for_export(&mut self, request: AnalystRequest) {
+        self.exports += u32::from(self.is_alive());
+        self.send(request);
+    }
+
     pub fn configure(&mut self, host: &Host, accepted: &Settings, settings: Settings) {
         if !self.is_alive() {
             return host.notify(Some(ANALYST_DIED.to_owned()));

@@ -43,6 +43,8 @@ pub struct Judging {
     pub rerun_classes: BTreeSet<String>,
     /// The tests that were running on the original when the run was last ended.
     pub interrupted: Vec<TestId>,
+    /// The mutants for which nothing had to run, once the run has finished.
+    pub reused: Vec<MutantId>,
     pub(super) conditions: Conditions,
     /// The stored verdicts that the results were read from. They may also have mutants that are not chosen just now.
     pub(super) stored: Option<Arc<Verdicts>>,
@@ -276,7 +278,7 @@ impl Judging {
             self.judges.end_task(seat);
         }
         if let Some(campaign) = &mut self.campaign {
-            if host.stores() {
+            if host.caches() {
                 cache.add_report(campaign, seat, &report);
             }
             campaign.add(seat, report);
@@ -295,6 +297,7 @@ impl Judging {
             self.stopwatch.note_judging(progress.share);
         }
         if campaign.is_finished() {
+            self.reused = campaign.reused();
             self.end(host, Phase::Finished(self.stopwatch.seconds));
         }
     }

@@ -1,11 +1,12 @@
 //! The open project: what the user has chosen for it, its workers and its runs. Dropping it ends them all.
 //!
 //! The public fields are small machines of their own, which [`Project::advance`] runs after every event. The modules
-//! `runs`, `editor`, `pipeline`, `saving` and `restoring` hold the rules that span several of them.
+//! `runs`, `editor`, `impact`, `pipeline`, `saving` and `restoring` hold the rules that span several of them.
 
 mod analysis;
 mod editing;
 mod editor;
+mod impact;
 mod judges;
 mod judging;
 mod listings;
@@ -27,7 +28,7 @@ use jarlab_engine::mutating::{MutantList, RunSettings};
 use jarlab_engine::protocol::{Reply, Request};
 use jarlab_engine::succession::Changes;
 use jarlab_engine::{ReportRequest, Role, Settings};
-use jarlab_store::{CHANGES, ResultCache, Verdicts};
+use jarlab_store::{CHANGES, Verdicts};
 use jarlab_worker::{AnalystRequest, File, Inputs, MutantQuestion, Roles};
 
 pub use analysis::Analysed;
@@ -40,10 +41,11 @@ pub use pipeline::PipelineStep;
 pub use selecting::Selecting;
 pub use testing::Testing;
 
-use crate::host::{Host, Task, Worker};
+use crate::host::{Host, SharedCache, Task, Worker};
 use crate::shelf::{Shelf, StoredProject};
 use crate::{Activity, Attention, ProjectCommand};
 use analysis::{Analysing, AnalystNews};
+use impact::Impact;
 use pipeline::Pipeline;
 use restoring::StoredResults;
 use saving::Saving;
@@ -60,7 +62,8 @@ pub struct Project {
     /// `order` has the settings that the analyst has accepted.
     choices: Choices,
     analysing: Analysing,
-    cache: ResultCache,
+    cache: SharedCache,
+    impact: Impact,
     pipeline: Option<Pipeline>,
     saving: Saving,
     reading: Option<Task<StoredResults>>,
@@ -95,6 +98,11 @@ impl Project {
     /// `None` if the driver wants no analysis.
     pub fn analysed(&self) -> Option<&Arc<Analysed>> {
         self.analysing.current.as_ref()
+    }
+
+    /// In the store.
+    pub fn id(&self) -> String {
+        self.stored.id()
     }
 
     pub fn title(&self) -> String {
@@ -152,7 +160,8 @@ impl Project {
             stored,
             choices,
             analysing: Analysing::new(host, analysis),
-            cache: ResultCache::default(),
+            cache: host.config().cache.clone().unwrap_or_default(),
+            impact: Impact::default(),
             pipeline: None,
             saving: Saving::default(),
             reading: None,
@@ -268,8 +277,11 @@ impl Project {
                     has_selection: self.selecting.choice.is_some(),
                 };
                 let request = AnalystRequest::Report(request.into(), self.documents_as_shown());
-                self.analysing.exports += u32::from(self.analysing.is_alive());
-                self.analysing.send(request);
+                self.analysing.ask_for_export(request);
+            }
+            ExportSettings => {
+                let request = AnalystRequest::ExportSettings(self.choices.clone().into());
+                self.analysing.ask_for_export(request);
             }
         }
     }
@@ -287,8 +299,14 @@ impl Project {
         self.save_edits();
         self.show_awaited_verdicts();
         self.look_up_verdicts();
-        (self.judging).advance(&self.host, &mut self.cache, &self.choices.marks);
-        self.testing.advance(&self.host, &mut self.cache);
+        (self.judging).advance(
+            &self.host,
+            &mut self.cache.borrow_mut(),
+            &self.choices.marks,
+        );
+        self.testing
+            .advance(&self.host, &mut self.cache.borrow_mut());
+        self.follow_change();
         self.testing.listings.advance(&self.testing.results.plan);
         self.go_on_once_restored();
         self.steer_pipeline();
@@ -301,7 +319,14 @@ impl Project {
             .has_kill_matrix()
             .then(|| (self.judging.results(), marks));
         let services = (&self.host, &self.analysing);
-        (self.selecting).keep_current(services, &self.testing, matrix, &self.choices.selection);
+        let affected = self
+            .changes
+            .as_ref()
+            .and_then(|it| it.affected_tests.as_ref());
+        if !self.impact.is_awaited() {
+            let run = (&self.testing, affected);
+            (self.selecting).keep_current(services, run, matrix, &self.choices.selection);
+        }
         self.follow_attention(attention);
         self.start_writing_results(false);
     }

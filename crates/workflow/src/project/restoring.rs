@@ -71,8 +71,10 @@ impl Project {
         let edits = stored.edits.unwrap_or_default();
         self.editing.edits = edits.for_files(&self.stored.entry().fingerprint, &roles);
         self.editing.version = self.host.number();
-        self.cache = stored.cache.unwrap_or_default();
-        self.saving.cache_changes = self.cache.changes();
+        if self.host.stores() {
+            self.cache.replace(stored.cache.unwrap_or_default());
+        }
+        self.saving.cache_changes = self.cache.borrow().changes();
         self.changes = stored.changes.map(Arc::new);
 
         let run = stored.tests.filter(|it| it.roles == roles);
@@ -131,7 +133,7 @@ impl Project {
     pub(super) fn look_up_verdicts(&mut self) {
         let is_wanted = std::mem::take(&mut self.judging.wants_lookup);
         // A run that goes on after a reload looks them up anyway.
-        if is_wanted && !self.cache.is_empty() && self.broken_off.is_none() {
+        if is_wanted && !self.cache.borrow().is_empty() && self.broken_off.is_none() {
             let purpose = Purpose {
                 settings: self.settings_of_judging(),
                 is_lookup: true,

@@ -28,7 +28,7 @@ impl Project {
     /// Results that are up to date already are made anew, since the user would otherwise see nothing happen.
     pub(super) fn run_tests(&mut self) {
         if self.testing.is_up_to_date(&self.choices.tests) {
-            self.cache.forget_test_runs();
+            self.cache.borrow_mut().forget_test_runs();
         }
         let (settings, edits) = (self.choices.tests.clone(), self.edits_version());
         self.testing = Testing::postponed(&self.host, settings, edits);
@@ -146,7 +146,7 @@ impl Project {
     pub(super) fn discard_verdicts(&mut self) {
         self.clear_judging();
         self.awaited = None;
-        self.cache.forget_findings();
+        self.cache.borrow_mut().forget_findings();
         self.remove_document(VERDICTS);
     }
 

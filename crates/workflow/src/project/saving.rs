@@ -59,7 +59,7 @@ impl Project {
     }
 
     /// Without contents, the document is removed.
-    fn change_document(&self, name: &str, contents: Option<Vec<u8>>) {
+    pub(super) fn change_document(&self, name: &str, contents: Option<Vec<u8>>) {
         (self.stored).change(&self.host, self.summary(), name, contents.map(Blob::of));
         self.shelf.save(&self.stored, None);
     }
@@ -110,9 +110,11 @@ impl Project {
                 self.start_writing(VERDICTS, self.pieces_of_verdicts());
             }
         }
-        if self.saving.cache_changes != self.cache.changes() && (is_due || !is_running) {
-            self.saving.cache_changes = self.cache.changes();
-            let bytes = (!self.cache.is_empty()).then(|| self.cache.to_bytes());
+        let cache = self.cache.borrow();
+        if self.saving.cache_changes != cache.changes() && (is_due || !is_running) {
+            self.saving.cache_changes = cache.changes();
+            let bytes = (!cache.is_empty()).then(|| cache.to_bytes());
+            drop(cache);
             self.saving.due_at = self.host.now() + 1.0;
             self.put_off_next_save(bytes.as_ref().map_or(0, Vec::len));
             self.change_document(CACHE, bytes);

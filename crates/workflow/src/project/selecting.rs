@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use jarlab_engine::mutating::MutationResults;
 use jarlab_engine::selecting::{
-    Curve, Filter, Picture, ProfileOverview, Reply, Request, SelectionOutcome, SelectionSettings,
-    kills_of, profiles_of,
+    AffectedTests, Curve, Filter, Picture, ProfileOverview, Profiles, Reply, Request,
+    SelectionOutcome, SelectionSettings, kills_of, profiles_of,
 };
 use jarlab_worker::AnalystRequest;
 
@@ -17,8 +17,8 @@ use crate::host::Host;
 #[derive(Clone, Copy, PartialEq)]
 enum ProfileSource {
     Table,
-    /// With the run's serial.
-    Run(u32),
+    /// With the run's serial, and whether it is known which tests a change affects.
+    Run(u32, bool),
 }
 
 /// One request of a kind is under way at a time, and only the last of those that came since waits for it.
@@ -64,13 +64,13 @@ impl Selecting {
     pub(super) fn keep_current(
         &mut self,
         (host, analysing): (&Host, &Analysing),
-        testing: &Testing,
+        (testing, affected): (&Testing, Option<&AffectedTests>),
         matrix: Option<(&MutationResults, usize)>,
         settings: &SelectionSettings,
     ) {
         let has_table = (analysing.current.iter()).any(|it| it.analysis.profile_table.is_some());
         let source = match testing.phase.is_finished() {
-            true => Some(ProfileSource::Run(testing.serial)),
+            true => Some(ProfileSource::Run(testing.serial, affected.is_some())),
             false => has_table.then_some(ProfileSource::Table),
         };
         let source = source.filter(|_| self.is_wanted && analysing.is_alive());
@@ -84,7 +84,10 @@ impl Selecting {
             return;
         }
         if given.is_none() {
-            let run = (source != ProfileSource::Table).then(|| profiles_of(&testing.results));
+            let run = (source != ProfileSource::Table).then(|| Profiles {
+                affected: affected.cloned(),
+                ..profiles_of(&testing.results)
+            });
             analysing.send(AnalystRequest::Select(Request::Load(run)));
         }
         if given.is_none_or(|it| it.0 != marks) {

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use jarlab_engine::testing::{Event, Footprint, Results, TestId, TestPlan, TestSettings};
+use jarlab_engine::testing::{ClassReads, Event, Results, TestId, TestPlan, TestSettings};
 use jarlab_store::{ResultCache, TestRun};
 use jarlab_worker::{Inputs, Job, Plan, TesterReply, TesterRequest};
 
@@ -135,8 +135,8 @@ impl Testing {
                 PoolNews::Reply(_, TesterReply::Planned(Plan::Tests(plan))) => {
                     self.begin(*plan, cache);
                 }
-                PoolNews::Reply(seat, TesterReply::Events(events, footprint)) => {
-                    self.record(seat, events, footprint.filter(|_| host.stores()), cache);
+                PoolNews::Reply(seat, TesterReply::Events(events, reads)) => {
+                    self.record(seat, events, reads, host.caches().then_some(cache));
                 }
                 PoolNews::Reply(..) => {}
                 PoolNews::Replaced { seat, was_ready } => self.take_back(seat, was_ready),
@@ -164,8 +164,8 @@ impl Testing {
         &mut self,
         seat: usize,
         events: Vec<Event>,
-        footprint: Option<Footprint>,
-        cache: &mut ResultCache,
+        reads: Option<ClassReads>,
+        cache: Option<&mut ResultCache>,
     ) {
         let Some(run) = &mut self.run else { return };
         let Some(own) = run.under_way.get_mut(seat).and_then(Option::as_mut) else {
@@ -187,8 +187,11 @@ impl Testing {
             }
         }
         if results.has_ended(own.class) {
-            if let Some(footprint) = footprint {
-                cache.add_test_class(results, own.class, footprint);
+            if let Some(reads) = reads {
+                if let Some(cache) = cache {
+                    cache.add_test_class(results, own.class, &reads);
+                }
+                results.set_phase_reads(own.class, reads.phases);
             }
             run.under_way[seat] = None;
             run.pool.note_ended_task();

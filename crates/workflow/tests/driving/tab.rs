@@ -58,6 +58,7 @@ impl Tab {
                 with_tests: true,
                 tab: is_page.then(|| number.to_string()),
                 repositories: Vec::new(),
+                cache: None,
             }),
             store: store.clone(),
             workers: BTreeMap::new(),
@@ -192,8 +193,8 @@ impl Tab {
         [
             tests.to_json(),
             MutationReport {
-                results: judging.results(),
                 with_coverage: true,
+                ..MutationReport::of(judging.results())
             }
             .to_json(),
         ]

@@ -12,6 +12,12 @@ pub struct Element {
     children: Vec<Element>,
 }
 
+/// XML has no way to write some characters, even escaped.
+fn writable(text: &str) -> String {
+    let is_unwritable = |it: char| it.is_control() || matches!(it, '\u{fffe}' | '\u{ffff}');
+    text.replace(is_unwritable, "\u{fffd}")
+}
+
 impl Element {
     pub fn new(name: &'static str) -> Element {
         Element {
@@ -23,7 +29,8 @@ impl Element {
     }
 
     pub fn set(mut self, attribute: &'static str, value: impl ToString) -> Element {
-        self.attributes.push((attribute, value.to_string()));
+        self.attributes
+            .push((attribute, writable(&value.to_string())));
         self
     }
 
@@ -37,11 +44,17 @@ impl Element {
     }
 
     pub fn saying(self, text: &str) -> Element {
-        // XML has no way to write these, even escaped.
-        let is_unwritable =
-            |letter: char| letter.is_control() || matches!(letter, '\u{fffe}' | '\u{ffff}');
         Element {
-            text: Some(text.replace(is_unwritable, "\u{fffd}")),
+            text: Some(writable(text)),
+            ..self
+        }
+    }
+
+    /// Keeps line breaks and tabs.
+    pub fn quoting(self, text: &str) -> Element {
+        let line = |line: &str| Vec::from_iter(line.split('\t').map(writable)).join("\t");
+        Element {
+            text: Some(Vec::from_iter(text.lines().map(line)).join("\n")),
             ..self
         }
     }

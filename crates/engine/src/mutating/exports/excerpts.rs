@@ -1,46 +1,67 @@
-//! The text that a report shows around its mutants. It is plain data, since only a worker has the catalogue.
+//! The text that a report shows around its mutants.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use serde::{Deserialize, Serialize};
+use crate::impact::source_path;
+use crate::mutating::{Catalogue, Diff, MutantId};
 
-use crate::mutating::{Catalogue, MutantId};
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Excerpts {
     pub(super) files: Vec<Quoted>,
-    /// By mutant.
-    pub(super) edits: Vec<Edit>,
+    pub(super) edits: BTreeMap<MutantId, Edit>,
 }
 
 /// A source file or, for a class without one, a line of disassembly for each of its locations.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Quoted {
     pub path: String,
     pub text: String,
     pub is_source: bool,
+    /// The path of the source from the top of its repository, as far as that can be told.
+    pub in_repository: String,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct Edit {
     /// An index of the files.
     pub file: usize,
     /// Each a line and a column, from 1. Columns count UTF-16 units, as JavaScript does.
     pub span: Range<(u32, usize)>,
-    pub replacement: String,
+    pub diff: Diff,
 }
 
 impl Excerpts {
-    pub fn of(catalogue: &Catalogue) -> Excerpts {
+    /// For a front end that knows where the sources lie. `locate` gets a source's path among the inputs, or else its
+    /// path from the package down.
+    pub fn locate_sources(&mut self, locate: impl Fn(&str) -> Option<String>) {
+        for file in &mut self.files {
+            let known = if file.is_source {
+                &file.path
+            } else {
+                &file.in_repository
+            };
+            if let Some(path) = locate(known) {
+                file.in_repository = path;
+            }
+        }
+    }
+
+    /// `mutants` are sorted.
+    pub fn of(catalogue: &Catalogue, mutants: &[MutantId]) -> Excerpts {
         let list = &catalogue.list;
         let (mut excerpts, mut known) = (Excerpts::default(), BTreeMap::new());
         for (index, class) in (0..).zip(&list.classes) {
             // The last location to have a line in the disassembly, and that line.
             let mut disassembled = (None, 0);
-            for id in class.mutants.clone().map(MutantId) {
+            for id in class
+                .mutants
+                .clone()
+                .map(MutantId)
+                .filter(|it| mutants.binary_search(it).is_ok())
+            {
                 let (diff, location) = (catalogue.diff(id), list.location(id));
-                let in_source = diff.source.zip(diff.line);
+                let in_source = diff.source.clone().zip(diff.line);
                 let path = match &in_source {
                     Some((path, _)) => path.clone(),
                     None => format!("{}.class", class.name.replace('.', "/")),
@@ -50,6 +71,13 @@ impl Excerpts {
                     excerpts.files.push(Quoted {
                         path: path.clone(),
                         is_source: source.is_some(),
+                        in_repository: match &source {
+                            Some(_) => without_top_folder(path).to_owned(),
+                            None => source_path(
+                                &class.name.replace('.', "/"),
+                                class.source_file.as_deref(),
+                            ),
+                        },
                         text: source.map(|(_, text)| text).unwrap_or_default(),
                     });
                     excerpts.files.len() - 1
@@ -79,15 +107,20 @@ impl Excerpts {
                     }
                     None => (line, 1 + width(&heading) + width(&diff.before[..byte])),
                 };
-                excerpts.edits.push(Edit {
-                    file,
-                    span: position(diff.span.start)..position(diff.span.end),
-                    replacement: diff.replacement,
-                });
+                let span = position(diff.span.start)..position(diff.span.end);
+                excerpts.edits.insert(id, Edit { file, span, diff });
             }
         }
         excerpts
     }
+}
+
+/// A chosen folder, and the folder in a downloaded ZIP, are mostly the repository itself.
+fn without_top_folder(path: &str) -> &str {
+    let within = path
+        .split_once('/')
+        .filter(|it| format!("/{}", it.1).contains("/src/"));
+    within.map_or(path, |it| it.1)
 }
 
 fn width(text: &str) -> usize {

@@ -2,37 +2,60 @@
 
 mod csv;
 mod excerpts;
+mod markdown;
 mod pit;
+mod sarif;
 mod stryker;
 
 use serde::{Deserialize, Serialize};
 
 pub use excerpts::Excerpts;
 
-use super::{MutantId, MutantList, MutationResults, TestKey};
+use super::{Catalogue, MutantId, MutantList, MutationResults, TestKey, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MutationExport {
     Csv,
     PitXml,
     StrykerJson,
+    Markdown,
+    Sarif,
 }
 
 impl MutationExport {
-    pub const ALL: [MutationExport; 3] = [
+    pub const ALL: [MutationExport; 5] = [
         MutationExport::Csv,
         MutationExport::PitXml,
         MutationExport::StrykerJson,
+        MutationExport::Markdown,
+        MutationExport::Sarif,
     ];
 
     /// The name under which the format's readers look for it.
     pub fn file_name(self) -> &'static str {
-        ["mutants.csv", "mutations.xml", "mutation.json"][self as usize]
+        [
+            "mutants.csv",
+            "mutations.xml",
+            "mutation.json",
+            "survivors.md",
+            "survivors.sarif",
+        ][self as usize]
     }
 
     /// If not, empty excerpts will do.
     pub fn quotes_sources(self) -> bool {
-        self == MutationExport::StrykerJson
+        !matches!(self, MutationExport::Csv | MutationExport::PitXml)
+    }
+
+    /// Just the excerpts that [`MutationExport::write`] needs.
+    pub fn excerpts(self, catalogue: &Catalogue, results: &MutationResults) -> Excerpts {
+        match self {
+            MutationExport::Csv | MutationExport::PitXml => Excerpts::default(),
+            MutationExport::StrykerJson => Excerpts::of(catalogue, &results.mutants()),
+            MutationExport::Markdown | MutationExport::Sarif => {
+                Excerpts::of(catalogue, &living(results))
+            }
+        }
     }
 
     /// `excerpts` are those of the catalogue that the list of the results came from.
@@ -41,8 +64,21 @@ impl MutationExport {
             MutationExport::Csv => csv::write(results),
             MutationExport::PitXml => pit::write(results).into_bytes(),
             MutationExport::StrykerJson => stryker::write(results, excerpts),
+            MutationExport::Markdown => markdown::write(results, excerpts).into_bytes(),
+            MutationExport::Sarif => sarif::write(results, excerpts),
         }
     }
+}
+
+/// The mutants that count against the score.
+fn living(results: &MutationResults) -> Vec<MutantId> {
+    let is_alive = |&id: &MutantId| {
+        matches!(
+            results.verdict(id),
+            Some(Verdict::Survived | Verdict::NotJudged | Verdict::NotCovered)
+        )
+    };
+    results.mutants().into_iter().filter(is_alive).collect()
 }
 
 fn killers(results: &MutationResults, mutant: MutantId) -> impl Iterator<Item = TestKey> {

@@ -78,34 +78,40 @@ struct Test<'a> {
 }
 
 /// The schema wants a string. A test's own id would make the lists of covering tests ten times as long.
-struct TestNumber(TestKey);
+#[derive(Clone, Copy)]
+struct TestNumber(u32);
+
+type Numbers = BTreeMap<TestKey, TestNumber>;
 
 impl Serialize for TestNumber {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_str(&self.0.0)
+        serializer.collect_str(&self.0)
     }
 }
 
 pub fn write(results: &MutationResults, excerpts: &Excerpts) -> Vec<u8> {
     let (mutants, mut files) = (results.mutants(), BTreeMap::new());
+    // Set-up and tear-down methods are no tests of their own, but can kill. Their keys follow the workers' timing.
+    let killing = mutants.iter().flat_map(|&id| killers(results, id));
+    let fixtures = killing.filter(|&key| results.test(key).is_fixture);
+    let fixtures = BTreeMap::from_iter(fixtures.map(|key| (&results.test(key).id, key)));
+    let tests = Vec::from_iter(results.tests().map(|it| it.0).chain(fixtures.into_values()));
+    let numbers = Numbers::from_iter(tests.iter().copied().zip((0..).map(TestNumber)));
     for &id in &mutants {
-        let quoted = &excerpts.files[excerpts.edits[id.0 as usize].file];
+        let quoted = &excerpts.files[excerpts.edits[&id].file];
         let file = files.entry(quoted.path.as_str()).or_insert_with(|| File {
             language: if quoted.is_source { "java" } else { "text" },
             source: &quoted.text,
             mutants: Vec::new(),
         });
-        file.mutants.push(mutant(results, excerpts, id));
+        file.mutants.push(mutant(results, excerpts, &numbers, id));
     }
-    // Set-up and tear-down methods are no tests of their own, but can kill.
-    let killers = mutants.iter().flat_map(|&id| killers(results, id));
-    let mut tests: BTreeMap<_, _> = results.tests().collect();
-    tests.extend(killers.map(|key| (key, results.test(key))));
     let mut test_files = BTreeMap::<_, TestFile>::new();
-    for (key, test) in tests {
+    for key in tests {
+        let test = results.test(key);
         let file = test_files.entry(test.class.as_str()).or_default();
         file.tests.push(Test {
-            id: TestNumber(key),
+            id: numbers[&key],
             name: &test.id.0,
         });
     }
@@ -122,8 +128,13 @@ pub fn write(results: &MutationResults, excerpts: &Excerpts) -> Vec<u8> {
     serde_json::to_vec(&report).expect("a report is plain data")
 }
 
-fn mutant<'a>(results: &'a MutationResults, excerpts: &'a Excerpts, id: MutantId) -> Mutant<'a> {
-    let (list, edit) = (&results.list, &excerpts.edits[id.0 as usize]);
+fn mutant<'a>(
+    results: &'a MutationResults,
+    excerpts: &'a Excerpts,
+    numbers: &Numbers,
+    id: MutantId,
+) -> Mutant<'a> {
+    let (list, edit) = (&results.list, &excerpts.edits[&id]);
     let failure = || results.failure(id).map(|it| it.message.clone());
     let (status, status_reason) = match results.verdict(id) {
         Some(Verdict::Killed) => ("Killed", failure()),
@@ -149,10 +160,10 @@ fn mutant<'a>(results: &'a MutationResults, excerpts: &'a Excerpts, id: MutantId
             start: at(edit.span.start),
             end: at(edit.span.end),
         },
-        replacement: &edit.replacement,
+        replacement: &edit.diff.replacement,
         status,
         status_reason,
-        covered_by: covering.map(TestNumber).collect(),
-        killed_by: killers(results, id).map(TestNumber).collect(),
+        covered_by: covering.map(|it| numbers[&it]).collect(),
+        killed_by: killers(results, id).map(|it| numbers[&it]).collect(),
     }
 }

@@ -24,6 +24,7 @@ use jarlab_program::classfile::Damage;
 use super::{Catch, Heat, Op, Reg, Site, SiteKind, Unary};
 use crate::MethodProbes;
 use crate::classes::{Known, Method};
+use crate::probes::entry_counter;
 pub(crate) use hooks::Substitute;
 use jumps::{Edge, Label};
 pub(crate) use liveness::{Holding, Variable};
@@ -209,7 +210,7 @@ pub(super) fn translate(
     match extras.replacement {
         Some(op) => translator.emit(op),
         None => {
-            translator.prologue(is_locked, method.is_static());
+            translator.prologue(method, is_locked);
             translator.translate_body()?;
         }
     }
@@ -245,11 +246,15 @@ fn parameter_registers(types: &[Type], held: Holding) -> Vec<Reg> {
 }
 
 impl Translator<'_> {
-    fn prologue(&mut self, is_locked: bool, is_static: bool) {
+    fn prologue(&mut self, method: &Method, is_locked: bool) {
+        if method.class.is_own {
+            let counter = entry_counter(method.id());
+            self.emit(Op::Probe { counter });
+        }
         self.count_call(None);
         if is_locked {
             let lock = self.body.max_locals;
-            self.emit(match is_static {
+            self.emit(match method.is_static() {
                 true => Op::Link(Site {
                     kind: SiteKind::OwnClass,
                     constant: 0,

@@ -396,15 +396,23 @@ impl Emitter<'_> {
     fn count(&mut self, probe: u32) {
         let (count, is_touched) = self.vm.counters.cells(probe);
         let (count, is_touched) = (
-            at(self.compiler.address_of(count)),
+            self.compiler.address_of(count),
             self.compiler.address_of(is_touched),
         );
-        let mut code = self.code();
-        code.i32_const(0).i32_const(0).i64_load(count);
-        code.i64_const(1).i64_add().i64_store(count);
-        if self.facts().establish(is_touched) {
+        if crate::probes::is_entry_counter(probe) {
+            self.set_flag(count);
+        } else {
             let mut code = self.code();
-            code.i32_const(0).i32_const(1).i32_store8(at(is_touched));
+            code.i32_const(0).i32_const(0).i64_load(at(count));
+            code.i64_const(1).i64_add().i64_store(at(count));
+        }
+        self.set_flag(is_touched);
+    }
+
+    fn set_flag(&mut self, address: u32) {
+        if self.facts().establish(address) {
+            let mut code = self.code();
+            code.i32_const(0).i32_const(1).i32_store8(at(address));
         }
     }
 }

@@ -37,7 +37,9 @@ pub(super) fn register(natives: &mut Registry) {
     natives.add("getLastModifiedTime0", |vm, file: OfFile| {
         ask(vm, file, |it| it.modified.div_euclid(1_000_000))
     });
-    natives.add("getLength0", |vm, file: OfFile| ask(vm, file, |it| it.size));
+    natives.add("getLength0", |vm, file: OfFile| {
+        ask(vm, file, |it| vm.size_of(it))
+    });
     natives.add("getSpace0", |vm, file: OfFile| {
         ask(vm, file, |_| MAX_WRITTEN_BYTES)
     });

@@ -230,7 +230,11 @@ fn describe(vm: &mut Vm, attributes: Ref, status: Status) {
         vm.set(attributes, Field::new(ATTRIBUTES, name), value);
     }
     vm.set(attributes, Field::new(ATTRIBUTES, "st_ino"), status.serial);
-    vm.set(attributes, Field::new(ATTRIBUTES, "st_size"), status.size);
+    vm.set(
+        attributes,
+        Field::new(ATTRIBUTES, "st_size"),
+        vm.size_of(&status),
+    );
     for (seconds, nanos) in [
         ("st_atime_sec", "st_atime_nsec"),
         ("st_mtime_sec", "st_mtime_nsec"),

@@ -15,6 +15,9 @@ const NESTMATE: i32 = 1;
 const HIDDEN: i32 = 2;
 
 const BUFFER_ADDRESS: Field<i64> = Field::new("java/nio/Buffer", "address");
+const BYTE_BUFFER: &str = "java/nio/ByteBuffer";
+/// What a loader finds in a folder.
+const FILE_RESOURCE: &str = "jdk/internal/loader/URLClassPath$FileLoader$1";
 const DIRECTIVES: &str = "java/lang/AssertionStatusDirectives";
 
 /// An array, an offset and a length.
@@ -69,6 +72,9 @@ pub(super) fn register(natives: &mut Registry) {
         },
     );
 
+    natives.class("jdk/internal/loader/Resource");
+    natives.add("getByteBuffer", ticket_as_buffer);
+
     natives.class("jdk/internal/loader/BootLoader");
     natives.add("setBootLoaderUnnamedModule0", |vm, module: Ref| {
         vm.state.boot_unnamed_module = Some(vm.new_root(module, LoaderId::BOOT)?);
@@ -84,6 +90,21 @@ pub(super) fn register(natives: &mut Registry) {
             packages.filter(|(loader, name)| loader.is_boot() && system_module(vm, name).is_some());
         vm.new_strings(&packages.map(|(_, name)| name.clone()).collect::<Vec<_>>())
     });
+}
+
+/// Null makes the loader read the resource as a stream.
+fn ticket_as_buffer(vm: &mut Vm, resource: Ref) -> Flow<Ref> {
+    if &*vm.class_of(resource)?.name != FILE_RESOURCE {
+        return Ok(Ref::NULL);
+    }
+    let file = vm.get(resource, Field::new(FILE_RESOURCE, "val$file"));
+    let path = vm.text(vm.get(file, Field::new("java/io/File", "path")))?;
+    let Some(ticket) = vm.ticket_for(&path) else {
+        return Ok(Ref::NULL);
+    };
+    vm.initialized_library_class(BYTE_BUFFER)?;
+    let bytes = vm.new_bytes(&ticket)?;
+    vm.tail_call(BYTE_BUFFER, "wrap([B)", &[bytes.0])
 }
 
 /// The boot loader also has modules for proxies, which lie nowhere.
@@ -124,6 +145,7 @@ impl Vm {
             hidden: false,
             host: None,
             is_transformed: false,
+            is_own: false,
         })
     }
 }
@@ -135,11 +157,18 @@ fn transform_and_define(
     bytes: Bytes,
     domain: Ref,
 ) -> Flow<Ref> {
-    if vm.state.agents.are_transforming {
+    let will_be_seen = vm.do_agents_see_new_classes();
+    let (bytes, is_own) = vm.redeem(bytes, will_be_seen);
+    if will_be_seen {
         let file = vm.new_bytes(&bytes)?;
         return vm.call_agents("define", &[loader, name, file, domain]);
     }
-    vm.define_in(loader, name, bytes, domain, false)
+    let request = Definition {
+        is_own,
+        ..vm.request_for(loader, name, bytes)?
+    };
+    let class = vm.define(request)?;
+    vm.mirror_with(class, domain, Ref::NULL)
 }
 
 /// Defines a class for the natives whose first arguments are the loader and the name. They wait on the stack while a

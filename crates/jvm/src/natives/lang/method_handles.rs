@@ -3,13 +3,13 @@
 use jarlab_program::bytecode::{ReferenceKind, flags};
 
 use super::reflection::FIELD;
-use crate::Vm;
 use crate::classes::{Class, FieldSlot, Method};
 use crate::flow::{Flow, Trap, incompatible};
 use crate::link::{MEMBER_NAME, RESOLVED_METHOD};
 use crate::memory::{Field, Ref};
 use crate::natives::Registry;
 use crate::natives::values::Unused;
+use crate::{Aspect, Vm};
 
 const OWNER: Field<Ref> = Field::new(MEMBER_NAME, "clazz");
 const NAME: Field<Ref> = Field::new(MEMBER_NAME, "name");
@@ -93,6 +93,7 @@ fn resolve(vm: &mut Vm, member: Ref) -> Flow<()> {
             is(ReferenceKind::PutField) || is(ReferenceKind::PutStatic),
         );
     }
+    vm.note(&owner, Aspect::Members);
     let method = vm.classes.resolve_method(owner.id, &name, &descriptor)?;
     if method.is_static() != is(ReferenceKind::InvokeStatic) {
         return Err(incompatible(format!(

@@ -4,12 +4,12 @@ use jarlab_program::bytecode::descriptor::MethodDescriptor;
 use jarlab_program::bytecode::{AttributeTable, Constant, MemberDefinition, flags};
 
 use super::class::named_mirrors;
-use crate::Vm;
 use crate::classes::{Class, FieldSlot, Method};
 use crate::flow::{Flow, illegal_argument};
 use crate::memory::{Field, Ref};
 use crate::natives::Registry;
 use crate::natives::values::Unused;
+use crate::{Aspect, Vm};
 
 pub(super) const FIELD: &str = "java/lang/reflect/Field";
 pub(super) const METHOD: &str = "java/lang/reflect/Method";
@@ -27,6 +27,7 @@ pub(super) fn register(natives: &mut Registry) {
         "getDeclaredFields0",
         |vm, (this, public_only): (Ref, bool)| {
             let class = vm.mirrored(this)?;
+            vm.note(&class, Aspect::Members);
             let chosen = indexes(&class.definition.fields, |it| {
                 !public_only || it.has(flags::PUBLIC)
             });
@@ -94,7 +95,9 @@ pub(super) fn register(natives: &mut Registry) {
 
     natives.class(POOL);
     natives.add("getSize0", |vm, (_, class): (Unused, Ref)| {
-        Ok(vm.mirrored(class)?.definition.pool.iter().count() as u32)
+        let class = vm.mirrored(class)?;
+        vm.note(&class, Aspect::File);
+        Ok(class.definition.pool.iter().count() as u32)
     });
     natives.add("getMethodAt0", method_in_pool);
     natives.add("getUTF8At0", |vm, (_, class, index): (Unused, Ref, i32)| {
@@ -258,6 +261,7 @@ fn new_field(vm: &mut Vm, field: &FieldSlot) -> Flow<Ref> {
 
 fn executables(vm: &mut Vm, mirror: Ref, kind: &'static str, public_only: bool) -> Flow<Ref> {
     let class = vm.mirrored(mirror)?;
+    vm.note(&class, Aspect::Members);
     let is_of_kind = |name: &str| {
         if kind == METHOD {
             !name.starts_with('<')
@@ -285,6 +289,7 @@ fn executables(vm: &mut Vm, mirror: Ref, kind: &'static str, public_only: bool) 
 
 fn method_in_pool(vm: &mut Vm, (_, class, index): (Unused, Ref, i32)) -> Flow<Ref> {
     let class = vm.mirrored(class)?;
+    vm.note(&class, Aspect::File);
     let named = u16::try_from(index)
         .ok()
         .and_then(|it| class.definition.pool.member(it).ok());
@@ -335,6 +340,7 @@ fn record_components(vm: &mut Vm, this: Ref) -> Flow<Ref> {
     let Some(components) = class.definition.record_components()? else {
         return Ok(Ref::NULL);
     };
+    vm.note(&class, Aspect::Members);
     load_types(vm, &class, components.iter())?;
     let mut objects = Vec::new();
     for component in components {

@@ -167,6 +167,7 @@ fn describe_op(vm: &mut Vm, element: Ref, pc: u32) -> Flow<()> {
 /// Fills in a `StackTraceElement`.
 pub(super) fn describe(vm: &mut Vm, element: Ref, method: &Method, line: u16) -> Flow<()> {
     let class = &method.class;
+    vm.note_lines(method);
     let source = class.definition.source_file();
     let references = [
         ("declaringClassObject", vm.mirror(class.id)?),

@@ -130,6 +130,7 @@ fn fill(vm: &mut Vm, mode: i32, unseen: &mut usize, (end, start, frames): Buffer
         let member = if mode & CLASS_ONLY != 0 {
             vm.mirror(method.class.id)?
         } else {
+            vm.note_lines(&method);
             vm.set(frame, OFFSET, offset.into());
             vm.new_resolved_method(&method)?
         };

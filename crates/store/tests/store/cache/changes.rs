@@ -42,8 +42,9 @@ fn the_same_classes_under_another_file_name_need_no_run() {
 }
 
 #[test]
-fn a_method_affects_the_tests_that_load_its_class() {
-    let (work, _) = check_change(METHOD, "Cart Resource Tax");
+fn a_method_affects_the_tests_that_run_it() {
+    let (work, _) = check(&mut first_cache(), &Build::with(METHOD));
+    assert_eq!(names(&work.tested), "Cart Resource");
     assert!(!work.visited.contains("Gate"));
 }
 

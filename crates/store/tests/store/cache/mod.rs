@@ -3,6 +3,7 @@
 mod builds;
 mod changes;
 mod damage;
+mod histories;
 mod running;
 mod scheduling;
 

@@ -37,7 +37,9 @@ pub fn run_tests(cache: &mut ResultCache, runner: &mut Runner, work: &mut Work) 
             }
             results.add(class, event);
         }
-        cache.add_test_class(&results, class, runner.footprint());
+        let reads = runner.take_class_reads();
+        cache.add_test_class(&results, class, &reads);
+        results.set_phase_reads(class, reads.phases);
     }
     results
 }
