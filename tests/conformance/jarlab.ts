@@ -56,7 +56,7 @@ export function testClassesOf(tests: { id: string }[]): string[] {
   return [...new Set(tests.map((test) => test.id.replace(/[$#].*/s, "")))];
 }
 
-function jarlab(command: string[]): unknown {
+export function jarlab(command: string[]): unknown {
   return JSON.parse(execFileSync(process.env.JARLAB ?? join(ROOT, "target/release/jarlab"), [...command, "--no-repository"], { encoding: "utf8", maxBuffer: 1 << 30, stdio: ["ignore", "pipe", "inherit"] }));
 }
 
