@@ -20,8 +20,8 @@ test("after one method has changed, one click reads the folder again and judges 
   writeFileSync(source, readFileSync(source, "utf8").replace("grams > Limits.BULKY", "grams + 1 > Limits.BULKY"));
   await jarlab.button("Read the folder again").click();
   const changes = page.getByRole("region", { name: "Since the earlier build" });
-  await expect(changes).toContainText(/4 mutants judged anew, and \d+ as before\./, COMPILED);
-  await expect(changes).toContainText("The new and changed methods have 4 mutants");
+  await expect(changes).toContainText(/5 mutants judged anew, and \d+ as before\./, COMPILED);
+  await expect(changes).toContainText("The new and changed methods have 5 mutants");
   await expect(changes).toContainText("The change can affect 1 test.");
   await expect(changes.getByRole("heading", { name: /new survivor/ })).toBeVisible();
 

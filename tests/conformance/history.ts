@@ -15,9 +15,13 @@ const [repository = "", libraries = "", last = "HEAD"] = process.argv.slice(2);
 const folder = join(WORK, "history");
 const [project, cache, diff] = ["project", "cache", "change.diff"].map((it) => join(folder, it)) as [string, string, string];
 
+interface Probed {
+  probe: number;
+}
+
 interface ProfiledRun {
   tests: (Test & { profile: [number, number][] })[];
-  probes: { class: string; method: string; descriptor?: string; kind: string }[];
+  probes: { name: string; methods: { name: string; descriptor: string; calls: number; blocks: Probed[]; branches: Probed[] }[] }[];
 }
 
 const git = (...command: string[]): Buffer => execFileSync("git", ["-C", repository, ...command], { maxBuffer: 1 << 30 });
@@ -47,12 +51,12 @@ function timed<Report>(command: string, ...options: string[]): [Report, number] 
 /** By test: its outcome, and its profile in names that hold across builds. */
 function behaviours(): Map<string, string> {
   const [{ tests, probes }] = timed<ProfiledRun>("test", "--profiles");
-  const counts = new Map<string, number>();
-  const names = probes.map((probe) => {
-    const method = [probe.class, probe.method, probe.descriptor].join(" ");
-    counts.set(method, (counts.get(method) ?? 0) + 1);
-    return `${method} ${counts.get(method)}`;
-  });
+  const names: string[] = [];
+  for (const owner of probes) {
+    for (const { name, descriptor, calls, blocks, branches } of owner.methods) {
+      for (const probe of [calls, ...[...blocks, ...branches].map((it) => it.probe)]) names[probe] = `${owner.name} ${name}${descriptor} ${probe - calls}`;
+    }
+  }
   return new Map(tests.map((test) => [test.id, [test.outcome, ...test.profile.map(([probe, count]) => `${names[probe]} ${count}`).sort()].join("\n")]));
 }
 
