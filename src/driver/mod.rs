@@ -1,6 +1,7 @@
 //! Drives the [`Workflow`] in a browser, with Web Workers, IndexedDB and timers.
 
 mod edition;
+mod folders;
 mod site_files;
 mod storage;
 mod workers;
@@ -17,6 +18,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 
 pub use edition::{Edition, one_file_address};
+pub use folders::Folder;
 pub use site_files::fetch_sample;
 pub use storage::{keep_folder, kept_folder, last_visit};
 

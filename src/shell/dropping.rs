@@ -9,8 +9,7 @@ use leptos::prelude::*;
 use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, DragEvent, Element};
 
-use super::folders::Folder;
-use crate::driver::driver;
+use crate::driver::{Folder, driver};
 use crate::state::{Arrival, Lab};
 
 #[component]
@@ -113,8 +112,8 @@ fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
             Ok(Source::Repository(folder.name(), repository))
         });
     }
-    let handle = match &items[..] {
-        [Item::Folder(only)] if arrival == Arrival::NewProject => only.handle.clone(),
+    let project_folder = match &items[..] {
+        [Item::Folder(only)] if arrival == Arrival::NewProject => Some(only.clone()),
         _ => None,
     };
     lab.open_files(arrival, async move {
@@ -129,5 +128,5 @@ fn open(lab: Lab, arrival: Arrival, transfer: &DataTransfer) {
         }
         Ok(files)
     });
-    lab.folder.expect(handle);
+    lab.folder.expect(project_folder);
 }

@@ -4,7 +4,6 @@ mod about;
 mod choosing;
 mod compilation;
 mod dropping;
-mod folders;
 mod header;
 mod libraries;
 mod messages;

@@ -5,15 +5,13 @@ use jarlab_engine::is_added;
 use jarlab_web::handles::{Handle, has_folder_picker, pick_folder};
 use jarlab_web::thrown_message;
 use jarlab_workflow::Command;
-use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::DomException;
 
-use super::folders::files_in;
-use crate::driver::driver;
+use crate::driver::{Folder, driver};
 use crate::state::{Lab, Phase};
 
 #[component]
@@ -23,7 +21,8 @@ pub fn RereadButton() -> impl IntoView {
         lab.opened.track();
         let files = driver().workflow().project().map(|it| it.files());
         let mut paths = files.iter().flatten().map(|it| it.path.as_str());
-        has_folder_picker() && paths.any(|it| root_of(it) != it && !is_added(it))
+        let is_readable = has_folder_picker() || lab.folder.current.read().is_some();
+        is_readable && paths.any(|it| root_of(it) != it && !is_added(it))
     });
     let reread = move |_| {
         spawn_local(async move {
@@ -44,25 +43,32 @@ pub fn RereadButton() -> impl IntoView {
 }
 
 /// Asks for the folder if none is kept, or if the kept one is gone or forbidden.
-async fn readable_folder(lab: Lab) -> Result<Handle, JsValue> {
-    if let Some(folder) = lab.folder.handle().await
-        && JsFuture::from(folder.request_permission()).await.is_ok()
-        && folder.children().await.is_ok()
+async fn readable_folder(lab: Lab) -> Result<Folder, JsValue> {
+    if let Some(folder) = lab.folder.get().await
+        && check(&folder).await.is_ok()
     {
         return Ok(folder);
     }
-    Ok(JsFuture::from(pick_folder("project")?)
+    let handle: Handle = JsFuture::from(pick_folder("project")?)
         .await?
-        .unchecked_into())
+        .unchecked_into();
+    Ok(handle.into())
 }
 
-fn open(lab: Lab, folder: Handle) {
-    let has_run = [lab.testing.phase, lab.judging.phase]
-        .iter()
-        .any(|it| it.get_untracked() != Phase::NotRun);
-    let handle = Promise::resolve(&JsValue::from(folder.clone()));
-    lab.open_next_build(async { files_in(folder).await.map_err(|it| unread(&it)) });
-    lab.folder.expect(Some(handle));
+async fn check(folder: &Folder) -> Result<(), JsValue> {
+    if let Some(handle) = folder.handle().await? {
+        JsFuture::from(handle.request_permission()).await?;
+        handle.children().await?;
+    }
+    Ok(())
+}
+
+fn open(lab: Lab, folder: Folder) {
+    let phases = [lab.testing.phase, lab.judging.phase];
+    let has_run = phases.iter().any(|it| it.get_untracked() != Phase::NotRun);
+    let kept = folder.clone();
+    lab.open_next_build(async move { folder.files().await.map_err(|it| unread(&it)) });
+    lab.folder.expect(Some(kept));
     lab.folder.runs_next.set_value(has_run);
 }
 

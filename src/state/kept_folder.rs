@@ -1,22 +1,18 @@
-//! The folder on the user's disk that the open project was read from, where the browser lets a page keep one.
+//! The folder on the user's disk that the open project was read from.
 
-use jarlab_web::handles::Handle;
 use jarlab_workflow::Project;
-use js_sys::Promise;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use wasm_bindgen::JsCast;
-use wasm_bindgen_futures::JsFuture;
 
 use super::watch_project;
-use crate::driver::{keep_folder, kept_folder};
+use crate::driver::{Folder, keep_folder, kept_folder};
 
 #[derive(Clone, Copy)]
 pub struct KeptFolder {
-    /// Gives the handle of the folder whose files are being opened.
-    arriving: StoredValue<Option<Promise>, LocalStorage>,
+    /// The folder whose files are being opened.
+    arriving: StoredValue<Option<Folder>, LocalStorage>,
     /// The same for the open project. It outlasts added files, which give the project another id.
-    current: RwSignal<Option<Promise>, LocalStorage>,
+    pub current: RwSignal<Option<Folder>, LocalStorage>,
     project: Memo<String>,
     /// Whether everything is to run once the arriving files are open.
     pub runs_next: StoredValue<bool>,
@@ -33,15 +29,17 @@ impl KeptFolder {
         Effect::new(move || {
             let (id, folder) = (kept.project.get(), kept.current.get());
             spawn_local(async move {
-                if let Some(folder) = handle_from(folder.filter(|_| !id.is_empty())).await {
-                    keep_folder(&id, &folder);
+                if let Some(folder) = folder.filter(|_| !id.is_empty())
+                    && let Ok(Some(handle)) = folder.handle().await
+                {
+                    keep_folder(&id, &handle);
                 }
             });
         });
         kept
     }
 
-    pub fn expect(self, folder: Option<Promise>) {
+    pub fn expect(self, folder: Option<Folder>) {
         self.arriving.set_value(folder);
         self.runs_next.set_value(false);
     }
@@ -54,15 +52,11 @@ impl KeptFolder {
         runs
     }
 
-    pub async fn handle(self) -> Option<Handle> {
-        match handle_from(self.current.get_untracked()).await {
-            Some(handle) => Some(handle),
-            None => kept_folder(&self.project.get_untracked()).await,
+    /// That of this visit, or else the stored one.
+    pub async fn get(self) -> Option<Folder> {
+        match self.current.get_untracked() {
+            Some(folder) => Some(folder),
+            None => Some(kept_folder(&self.project.get_untracked()).await?.into()),
         }
     }
-}
-
-async fn handle_from(promise: Option<Promise>) -> Option<Handle> {
-    let handle = JsFuture::from(promise?).await.ok()?;
-    handle.is_object().then(|| handle.unchecked_into())
 }

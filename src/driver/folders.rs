@@ -1,4 +1,4 @@
-//! Lists the files of a dropped folder.
+//! Lists the files of a dropped or picked folder.
 
 use futures::future::try_join_all;
 use jarlab_engine::is_skipped_folder;
@@ -19,10 +19,18 @@ extern "C" {
     fn handle(this: &Item) -> Result<Promise, JsValue>;
 }
 
-pub struct Folder {
-    entry: FileSystemDirectoryEntry,
-    pub handle: Option<Promise>,
-    reads_by_handle: bool,
+/// It can be read again for as long as the page lasts. Only a handle can be stored.
+#[derive(Clone)]
+pub enum Folder {
+    Entry(FileSystemDirectoryEntry),
+    /// With its name.
+    Handle(String, Promise),
+}
+
+impl From<Handle> for Folder {
+    fn from(handle: Handle) -> Folder {
+        Folder::Handle(handle.name(), Promise::resolve(&JsValue::from(handle)))
+    }
 }
 
 impl Folder {
@@ -33,48 +41,55 @@ impl Folder {
             .filter(FileSystemEntry::is_directory)?
             .unchecked_into();
         // Chromium lists no entries for a page from a disk, but gives it handles. Elsewhere entries are better: all
-        // browsers have them, and handles are denied for some folders.
+        // browsers have them, and asking for the handle of some folders brings up a dialog that denies it.
         let is_from_disk = gloo::utils::window().location().protocol().as_deref() == Ok("file:");
         // A repository is too large to list.
-        let reads_by_handle = is_from_disk || is_repository(&entry.name());
-        Some(Folder {
-            entry,
-            handle: item.unchecked_ref::<Item>().handle().ok(),
-            reads_by_handle,
+        let wants_handle = is_from_disk || is_repository(&entry.name());
+        let handle = wants_handle.then(|| item.unchecked_ref::<Item>().handle().ok());
+        Some(match handle.flatten() {
+            Some(handle) => Folder::Handle(entry.name(), handle),
+            None => Folder::Entry(entry),
         })
     }
 
     pub fn name(&self) -> String {
-        self.entry.name()
+        match self {
+            Folder::Entry(entry) => entry.name(),
+            Folder::Handle(name, _) => name.clone(),
+        }
+    }
+
+    pub async fn handle(&self) -> Result<Option<Handle>, JsValue> {
+        Ok(match self {
+            Folder::Entry(_) => None,
+            Folder::Handle(_, handle) => {
+                Some(JsFuture::from(handle.clone()).await?.unchecked_into())
+            }
+        })
     }
 
     pub async fn repository(&self) -> Result<Repository, JsValue> {
-        Ok(
-            match self.handle.as_ref().filter(|_| self.reads_by_handle) {
-                Some(handle) => {
-                    Repository::Folder(folder_of(JsFuture::from(handle.clone()).await?))
-                }
-                None => Repository::of_files(self.files().await?),
-            },
-        )
+        Ok(match self.handle().await? {
+            Some(handle) => Repository::Folder(folder_of(handle.into())),
+            None => Repository::of_files(self.files().await?),
+        })
     }
 
     pub async fn files(&self) -> Result<Vec<File>, JsValue> {
-        let mut files = match self.handle.as_ref().filter(|_| self.reads_by_handle) {
-            Some(handle) => {
+        let mut files = match self {
+            Folder::Entry(entry) => walk_entries(entry.clone()).await?,
+            Folder::Handle(name, handle) => {
                 let handle = JsFuture::from(handle.clone()).await?;
-                return files_in(handle.unchecked_into()).await;
+                walk_handles(name.clone(), handle.unchecked_into()).await?
             }
-            None => walk_entries(self.entry.clone()).await?,
         };
         files.sort_by(|a, b| a.path.cmp(&b.path));
         Ok(files)
     }
 }
 
-/// Sorted by their paths, which start with the folder's name.
-pub async fn files_in(root: Handle) -> Result<Vec<File>, JsValue> {
-    let (mut files, mut folders) = (Vec::new(), vec![(root.name(), root)]);
+async fn walk_handles(name: String, root: Handle) -> Result<Vec<File>, JsValue> {
+    let (mut files, mut folders) = (Vec::new(), vec![(name, root)]);
     while let Some((path, folder)) = folders.pop() {
         let (mut plain, waiting) = (Vec::new(), folders.len());
         for child in folder.children().await? {
@@ -90,7 +105,6 @@ pub async fn files_in(root: Handle) -> Result<Vec<File>, JsValue> {
         }
         files.extend(try_join_all(plain).await?);
     }
-    files.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(files)
 }
 
