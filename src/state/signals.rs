@@ -7,6 +7,7 @@ use std::sync::Arc;
 use jarlab_engine::choices::Marks;
 use jarlab_engine::compiling::Report;
 use jarlab_engine::editing::{Edits, Original, TestFile};
+use jarlab_engine::gates::Gates;
 use jarlab_engine::mutating::{MutantList, MutantSettings, MutationResults, Progress, Verdict};
 use jarlab_engine::selecting::{
     Curve, Filter, Picture, ProfileOverview, SelectionOutcome, SelectionSettings,
@@ -150,7 +151,7 @@ signals!(JudgingSignals {
     interrupted: Memo<Vec<TestId>> = watch_project(|it| it.judging.interrupted.clone()),
     earlier: Memo<Vec<Option<Verdict>>> = watch_project(|it| it.judging.earlier.clone()),
     reused: Memo<usize> = watch_project(|it| it.judging.reused.len()),
-    threshold: Memo<Option<f64>> = watch_project(|it| it.choices().gates.threshold),
+    gates: Memo<Gates> = watch_project(|it| it.choices().gates),
     rerun_classes: Memo<BTreeSet<String>> = watch_project(|it| it.judging.rerun_classes.clone()),
 });
 

@@ -29,6 +29,10 @@ test("after one method has changed, one click reads the folder again and judges 
   await expect(page.locator(".chosen")).toContainText("1 of the 1 test that the change can affect.");
   await jarlab.show("Mutants");
   await expect(jarlab.score).toContainText("below the threshold of 90%");
+  await jarlab.button("Settings").click();
+  await page.getByLabel("Threshold").fill("10%");
+  await page.keyboard.press("Tab");
+  await expect(jarlab.score).toContainText("meets the threshold of 10%");
   expect((await jarlab.export("Survivors as Markdown")).buffer.toString()).toContain("return grams - 1 > Limits.BULKY;");
-  expect((await jarlab.saveProject("Save the settings as jarlab.toml")).buffer.toString()).toContain("threshold = 0.9");
+  expect((await jarlab.saveProject("Save the settings as jarlab.toml")).buffer.toString()).toContain("threshold = 0.1");
 });

@@ -210,6 +210,38 @@ fn a_diff_with_nothing_to_mutate_passes_and_one_that_does_not_fit_is_refused() {
 }
 
 #[test]
+fn a_diff_takes_the_later_lines_of_a_statement_and_a_source_whose_lines_it_does_not_show() {
+    let source = "package a;\nclass A {\n  int sum(int a, int b, int c) {\n    return a\n      * b\n      - c;\n  }\n}\n";
+    let sources = Files::new().with("src/main/java/a/A.java", source);
+    let folder = (sources
+        .only(|_| true)
+        .with_tree("target/classes/", &sources.compile(&["-g"])))
+    .write();
+    let mutants = |diff: &str| {
+        let run = run_with(
+            &folder,
+            "mutate . --json --list --operators math --diff -",
+            diff,
+        );
+        report(&run)["mutants"].as_array().unwrap().len()
+    };
+    let path = "src/main/java/a/A.java";
+    assert_eq!(
+        mutants(&format!(
+            "--- a/{path}\n+++ b/{path}\n@@ -6 +6 @@\n-      + c;\n+      - c;\n"
+        )),
+        1
+    );
+    assert_eq!(
+        mutants(&format!(
+            "diff --git a/{path} b/{path}\nindex 1111111..2222222 100644\nBinary files a/{path} and b/{path} differ\n"
+        )),
+        2
+    );
+    assert_eq!(mutants("Only in new/src/main/java/a: A.java\n"), 2);
+}
+
+#[test]
 fn a_diff_selects_the_tests_that_it_can_affect() {
     let folder = BUILT.write();
     let selected = |diff| {
@@ -239,6 +271,18 @@ fn the_settings_file_counts_and_options_go_before_it() {
         (Some(1), 1)
     );
     assert!(run(&folder, "mutate . --threshold 0").status.success());
+    let far = Files::new()
+        .with_tree("a/b/", &bundled_jars(&["junit4"]))
+        .write();
+    let nested = Files::new()
+        .with_tree("c/", &BUILT)
+        .with("c/jarlab.toml", settings)
+        .write();
+    let run_far = run(
+        &nested,
+        &format!("mutate c --lib {}", far.path().join("a/b").display()),
+    );
+    assert_eq!(run_far.status.code(), Some(1), "{run_far:?}");
 
     set(&format!(
         "\u{feff}{settings}\r\n[[equivalent]]\r\nid = {}\r\nreason = \"No such weight.\"\r\n",

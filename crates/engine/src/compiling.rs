@@ -65,13 +65,6 @@ fn wanted_plan(
     )
 }
 
-pub fn needs_compiling(
-    files: &[InputFile],
-    roles: &BTreeMap<String, Role>,
-) -> Result<bool, EngineError> {
-    Ok(plan(files, roles)?.is_some())
-}
-
 /// The places of the sources that a build of these files would start with, even if they have been compiled.
 pub fn sources_to_compile(
     files: &[InputFile],

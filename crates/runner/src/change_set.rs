@@ -30,9 +30,8 @@ pub struct ChangeSet {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ChangedRead {
     Code,
-    Resource,
-    /// Only the first test that needs a class reads it, and those after it use it too.
-    Class,
+    /// A class or a file. Only the first test that needs it may read it, and those after it use it too.
+    Other,
 }
 
 impl ChangeSet {
@@ -95,10 +94,6 @@ impl ChangeSet {
 
     /// By the keys of footprints.
     pub fn changed_reads(&self) -> FxHashMap<u64, ChangedRead> {
-        let kind_of = |path: &str| match path.ends_with(".class") || path.ends_with(".jar") {
-            true => ChangedRead::Class,
-            false => ChangedRead::Resource,
-        };
         let mut reads = FxHashMap::default();
         for [class, name, descriptor] in &self.methods {
             reads.insert(
@@ -108,14 +103,14 @@ impl ChangeSet {
         }
         let outlines = self.outlines.iter().map(|it| Aspect::Outline(it));
         for aspect in outlines.chain(self.members.iter().map(|it| Aspect::Members(it))) {
-            reads.insert(aspect.key(), ChangedRead::Class);
+            reads.insert(aspect.key(), ChangedRead::Other);
         }
         for path in &self.files {
-            reads.insert(content_key(path_key(path)), kind_of(path));
+            reads.insert(content_key(path_key(path)), ChangedRead::Other);
         }
         for path in &self.paths {
-            reads.insert(path_key(path), kind_of(path));
-            reads.insert(listing_key(path_key(parent_of(path))), kind_of(path));
+            reads.insert(path_key(path), ChangedRead::Other);
+            reads.insert(listing_key(path_key(parent_of(path))), ChangedRead::Other);
         }
         reads
     }

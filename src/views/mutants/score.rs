@@ -64,9 +64,9 @@ pub fn Score(board: Board) -> impl IntoView {
         let (list, verdicts) = (board.list(), board.verdicts.read());
         Tally::by_family(&list, list.ids().zip(verdicts.iter().copied()))
     });
-    let least = Lab::get().judging.threshold;
+    let gates = Lab::get().judging.gates;
     let threshold = move || {
-        let (least, tally) = (least.get()?, board.tally.get());
+        let (least, tally) = (gates.get().threshold?, board.tally.get());
         let is_met = tally.score().filter(|_| tally.pending == 0)? >= least;
         let text = format!(
             "{} the threshold of {}",

@@ -2,15 +2,16 @@
 
 use std::collections::BTreeMap;
 
+use jarlab_engine::gates::parse_threshold;
 use jarlab_engine::mutating::{Family, MutantList, MutantSettings};
-use jarlab_engine::wording::{count, package_of, simple_name};
+use jarlab_engine::wording::{count, package_of, percent, simple_name};
 use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
 
 use super::operators::FamilyChoice;
 use crate::state::Lab;
 use crate::views::tests::comma_list;
-use crate::widgets::{Check, Field, SearchBox, growing_list, matches_query};
+use crate::widgets::{Check, Entry, Field, SearchBox, growing_list, matches_query, whole_number};
 
 #[component]
 pub fn MutantChoices() -> impl IntoView {
@@ -26,6 +27,37 @@ pub fn MutantChoices() -> impl IntoView {
         };
         let value = Signal::derive(move || part(&mut settings.get()).join(", "));
         view! { <Field title hint value apply waits=true/> }
+    };
+    let threshold = Signal::derive(move || {
+        judging
+            .gates
+            .get()
+            .threshold
+            .map(percent)
+            .unwrap_or_default()
+    });
+    let choose_threshold = move |text: &str| {
+        let least = (!text.trim().is_empty())
+            .then(|| parse_threshold(text))
+            .transpose();
+        let least = least.map_err(|_| "Write a percentage, such as 80%.".to_owned())?;
+        lab.choose(|it| it.gates.threshold = least);
+        Ok(())
+    };
+    let most_failures = Signal::derive(move || {
+        judging
+            .gates
+            .get()
+            .max_failures
+            .map(|it| it.to_string())
+            .unwrap_or_default()
+    });
+    let choose_most_failures = move |text: &str| {
+        let most = (!text.is_empty())
+            .then(|| whole_number(text, 0))
+            .transpose()?;
+        lab.choose(|it| it.gates.max_failures = most.map(|it| it as usize));
+        Ok(())
     };
     view! {
         <div class="columns scrolls choices">
@@ -45,6 +77,9 @@ pub fn MutantChoices() -> impl IntoView {
                 <Check label="Full kill matrix: go on after the first kill, which takes longer" checked=judging.wants_matrix set=move |is_on| lab.choose(|it| it.full_matrix = is_on)/>
                 <small>"The settings under Tests say which tests run, and what they see. Other mutants can be chosen at any time: the verdicts stay."</small>
                 <Show when=can_discard><p><button on:click=move |_| lab.tell(ProjectCommand::DiscardVerdicts)>"Discard the verdicts"</button></p></Show>
+                <h2>"Gates for the command line"</h2>
+                <Field title="Threshold" hint="The least adequacy that passes, such as 80%." value=threshold apply=choose_threshold/>
+                <Field title="Most failures" entry=Entry::Number hint="The most failing tests that pass. If it is empty, any number does." value=most_failures apply=choose_most_failures/>
             </div>
             <fieldset><Targets/></fieldset>
         </div>

@@ -150,7 +150,7 @@ fn Selected(focus: Focus, pane: Memo<Pane>) -> impl IntoView {
             <Show when=knows_change>
                 <Check label="Only tests that the change can affect" checked=follows_change set=move |is_on: bool| lab.choose(|it| it.selection.constraints.ignores_change = !is_on)/>
             </Show>
-            <small>{move || focus.choice().and_then(|it| it.caution())}</small>
+            <small>{move || focus.choice().map(|it| it.caution())}</small>
         </div>
         {notes}
         <div class="with-side">{content}</div>

@@ -278,7 +278,7 @@ impl Findings<'_> {
             &format!(
                 "{} The method is {method}, and the budget {budget}. {}",
                 choice.summary(),
-                choice.caution().unwrap_or_default()
+                choice.caution()
             ),
         );
         html.list(choice.notes.iter().cloned());

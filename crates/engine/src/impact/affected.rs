@@ -183,33 +183,30 @@ impl<'a> Spread<'a> {
             };
         }
 
-        if kinds.contains(&ChangedRead::Class)
+        // The JDK and libraries keep classes and resources, so that only their first user reads them.
+        if kinds.contains(&ChangedRead::Other)
             || self.shares_objects
             || ran.iter().any(|it| it.sets_globals)
         {
             self.floor = self.floor.min(Reach::SharedTestClass);
         }
         let sources = [&changed[..], &users].concat();
-        let has_read_resource = kinds.contains(&ChangedRead::Resource);
-        for initialiser in ran.iter().filter(|it| it.is_initialiser) {
-            let called = called_from(&[initialiser], &ran);
-            if has_read_resource
-                || called
-                    .iter()
-                    .any(|it| sources.iter().any(|source| std::ptr::eq(*it, *source)))
+        let is_source = |method: &&MethodFacts| sources.iter().any(|it| std::ptr::eq(*it, *method));
+        for &initialiser in ran.iter().filter(|it| it.is_initialiser) {
+            let callbacks = ran.iter().copied().filter(|it| it.may_be_callback);
+            if called_from(&Vec::from_iter(callbacks.chain([initialiser])), &ran)
+                .iter()
+                .any(is_source)
             {
                 self.tainted.insert(initialiser.class);
                 self.tainted
                     .extend(initialiser.fields.iter().map(|it| it.0));
             }
         }
-        let used = ran.iter().flat_map(|it| &it.fields);
-        self.tainted.extend(used.filter(|it| it.1).map(|it| it.0));
-        // The earlier code may have used other fields.
-        let own_fields = changed
-            .iter()
-            .filter_map(|it| state.mutable_fields.get(&it.class));
-        self.tainted.extend(own_fields.flatten());
+        // The earlier code may have changed any of them.
+        if !self.has_run_change {
+            self.tainted.extend(&state.mutable_fields);
+        }
 
         let named = FxHashSet::from_iter(
             called_from(&sources, &ran)

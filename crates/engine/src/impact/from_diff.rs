@@ -52,7 +52,7 @@ struct Comparison<'a> {
     sources: Sources,
     /// By the paths of their sources, from the package down.
     units: &'a BTreeMap<String, Unit>,
-    /// The names of the constants whose values have changed, and the classes that declare them.
+    /// The names that mean something else now, such as constants with other values, and the classes that declare them.
     constants: BTreeSet<String>,
     constant_owners: FxHashSet<String>,
 }
@@ -82,7 +82,9 @@ pub(super) fn change_set(diff: &UnifiedDiff, program: &Program) -> Result<Change
         let Some(file) = diff.of_source(path, read)? else {
             continue;
         };
-        match source.filter(|_| file.change == FileChange::Edited && path.ends_with(".java")) {
+        match source.filter(|_| {
+            file.change == FileChange::Edited && !file.lacks_lines && path.ends_with(".java")
+        }) {
             Some((_, text)) => comparison.compare(unit, &file.undone(&text), &text),
             None => comparison.add_unit(unit),
         }
@@ -116,10 +118,14 @@ impl Comparison<'_> {
         {
             self.add_outlines(unit);
         }
-        // A test's framework lists its methods, and a new one shows by running.
-        if old_methods != new_methods && !unit.is_test {
+        // A test's framework lists its class's methods, but a new test only shows by running.
+        let mut kept_methods = new_methods.clone();
+        kept_methods
+            .retain(|it| old_methods.contains(it) || !(unit.is_test && is_test_or_private(it.1)));
+        if old_methods != kept_methods {
             self.add_members(unit);
         }
+        self.add_lost_constants(unit, [&old, &new]);
 
         let [old_imports, new_imports] =
             [&old, &new].map(|it| BTreeSet::from_iter(heads_of(it, &[Kind::Import])));
@@ -129,6 +135,41 @@ impl Comparison<'_> {
         match names.iter().all(|it| is_word(it)) {
             true => self.add_mentions(unit, &new, &names),
             false => self.add_unit(unit),
+        }
+    }
+
+    /// A name may now mean an inherited constant in place of a removed one, or that of another supertype.
+    fn add_lost_constants(&mut self, unit: &Unit, [old, new]: [&[Member]; 2]) {
+        let known = FxHashSet::from_iter(new.iter().map(|it| (it.owner, &it.head)));
+        for member in old
+            .iter()
+            .filter(|it| !known.contains(&(it.owner, &it.head)))
+        {
+            let names = match member.kind {
+                Kind::State if member.head.contains(&"final") || member.head.len() == 2 => {
+                    Vec::from_iter(member.head.last().copied())
+                }
+                Kind::Declaration
+                    if member
+                        .head
+                        .iter()
+                        .any(|it| matches!(*it, "extends" | "implements")) =>
+                {
+                    let names = unit
+                        .classes
+                        .iter()
+                        .filter_map(|it| it.name.rsplit(['/', '$']).next());
+                    names.filter(|it| member.head.contains(it)).collect()
+                }
+                _ => continue,
+            };
+            self.constants.extend(
+                names
+                    .into_iter()
+                    .filter(|it| is_word(it))
+                    .map(str::to_owned),
+            );
+            (self.constant_owners).extend(unit.classes.iter().map(|it| it.name.to_string()));
         }
     }
 
@@ -264,6 +305,10 @@ impl Comparison<'_> {
         let stem = SOURCE_EXTENSIONS
             .iter()
             .find_map(|it| path.strip_suffix(it));
+        // A deleted class may have hidden another of its name.
+        let deleted = stem.filter(|_| file.change == FileChange::Removed);
+        self.constants
+            .extend(deleted.map(|it| last_name(it).to_owned()));
         let built = stem.map_or(path.clone(), |it| format!("{it}.class"));
         let (mut paths, deployment) = (BTreeSet::new(), &self.deployment);
         let class_path = (deployment.entries.iter().map(|it| &it.path))
@@ -337,4 +382,14 @@ fn are_blocks_reordered(old: &[Member], new: &[Member]) -> bool {
             && bodies.contains_key(&(it.owner, &it.head, &it.body))
     };
     new.iter().zip(0..).any(has_moved)
+}
+
+/// By the head of a method. A private one counts for nothing until other code calls it.
+fn is_test_or_private(head: &[&str]) -> bool {
+    let is_test = |pair: &[&str]| match pair {
+        ["@" | ".", annotation] => annotation.ends_with("Test"),
+        ["void", name] => name.starts_with("test"),
+        _ => false,
+    };
+    head.windows(2).any(is_test) || head.contains(&"private") && !head.contains(&"@")
 }

@@ -36,10 +36,11 @@ impl UnifiedDiff {
             let Some(file) = self.of_source(&path, || catalogue.source(index))? else {
                 continue;
             };
-            let is_changed = |&id: &MutantId| match list.location(id).line {
-                Some(line) => file.added_lines.contains(&line.into()),
-                None => !file.added_lines.is_empty(),
-            };
+            let is_changed =
+                |&id: &MutantId| match list.location(id).line.filter(|_| !file.lacks_lines) {
+                    Some(line) => file.has_added(line.into(), || catalogue.diff(id).line),
+                    None => file.has_other_text(),
+                };
             mutants.extend(class.mutants.clone().map(MutantId).filter(is_changed));
         }
         Ok(mutants)

@@ -60,14 +60,17 @@ pub struct MethodFacts {
     pub calls: Vec<u64>,
     /// The classes through which it names them.
     pub classes: Vec<u64>,
+    /// Whether it changes the JDK's own static state, or a file.
     pub sets_globals: bool,
+    /// Whether the JDK or a library may call it, as they call `toString`.
+    pub may_be_callback: bool,
 }
 
 pub struct StaticState {
     /// By the keys of their code.
     pub methods: FxHashMap<u64, MethodFacts>,
-    /// By class: its static fields whose state can change.
-    pub mutable_fields: FxHashMap<u64, Vec<u64>>,
+    /// The static fields whose state can change.
+    pub mutable_fields: FxHashSet<u64>,
     /// The keys of the outlines of the classes whose tests share their objects.
     pub sharing_classes: FxHashSet<u64>,
 }
@@ -78,11 +81,7 @@ impl StaticState {
     pub fn of(program: &Program) -> StaticState {
         let all = Vec::from_iter(own_classes(program).map(|it| it.0));
         let classes = Classes(all.iter().map(|it| (&*it.name, it)).collect());
-        let mutable_fields = all
-            .iter()
-            .map(|it| (digest(&it.name), classes.mutable_fields(it)));
-        let mutable_fields = FxHashMap::from_iter(mutable_fields);
-        let mutable = FxHashSet::from_iter(mutable_fields.values().flatten().copied());
+        let mutable = FxHashSet::from_iter(all.iter().flat_map(|it| classes.mutable_fields(it)));
         let methods = all.iter().flat_map(|class| {
             let facts = |it| {
                 (
@@ -96,7 +95,7 @@ impl StaticState {
         let sharing = all.iter().filter(|it| it.pool.iter().any(is_sign));
         StaticState {
             methods: methods.collect(),
-            mutable_fields,
+            mutable_fields: mutable,
             sharing_classes: sharing.map(|it| Aspect::Outline(&it.name).key()).collect(),
         }
     }
@@ -124,8 +123,12 @@ impl Classes<'_> {
             _ => None,
         });
         let is_setter = |it: &&MemberReference| {
-            it.owner.starts_with("java/") && GLOBAL_SETTERS.contains(&&*it.name)
+            it.owner.starts_with("java/") && GLOBAL_SETTERS.contains(&&*it.name) || writes_file(it)
         };
+        let inherits =
+            !class.interfaces.is_empty() || class.superclass.as_deref() != Some("java/lang/Object");
+        let is_virtual =
+            !method.is_static() && !method.has(flags::PRIVATE) && &*method.name != "<init>";
         MethodFacts {
             class: digest(&class.name),
             selector: digest((&method.name, &method.descriptor)),
@@ -138,6 +141,8 @@ impl Classes<'_> {
                 .collect(),
             classes: named.members.iter().map(|it| digest(&it.owner)).collect(),
             sets_globals: named.members.iter().any(is_setter),
+            may_be_callback: is_virtual
+                && (inherits || matches!(&*method.name, "equals" | "hashCode" | "toString")),
         }
     }
 
@@ -227,5 +232,25 @@ impl Classes<'_> {
                         it.has(flags::FINAL) && self.is_immutable(&it.descriptor, depth + 1)
                     })
             })
+    }
+}
+
+fn writes_file(member: &MemberReference) -> bool {
+    const VERBS: [&str; 8] = [
+        "copy",
+        "create",
+        "delete",
+        "mkdir",
+        "move",
+        "newBufferedWriter",
+        "newOutputStream",
+        "write",
+    ];
+    match &*member.owner {
+        "java/io/FileOutputStream" | "java/io/FileWriter" | "java/io/RandomAccessFile" => true,
+        "java/io/File" | "java/nio/file/Files" => {
+            VERBS.iter().any(|it| member.name.starts_with(it))
+        }
+        _ => false,
     }
 }

@@ -8,6 +8,8 @@ use jarlab_program::names::last_name;
 
 use crate::EngineError;
 
+const MOST_STATEMENT_LINES: u32 = 100;
+
 #[derive(Debug, Default)]
 pub struct UnifiedDiff {
     pub(super) files: Vec<FileDiff>,
@@ -26,7 +28,9 @@ pub(super) struct FileDiff {
     pub path: String,
     pub change: FileChange,
     /// In the new file, from 1.
-    pub added_lines: BTreeSet<u32>,
+    added_lines: BTreeSet<u32>,
+    /// Whether the diff only says that the file differs, as it does of one that it takes for binary.
+    pub lacks_lines: bool,
     hunks: Vec<Hunk>,
 }
 
@@ -50,7 +54,10 @@ impl UnifiedDiff {
             true => ParseOptions::gitdiff(),
             false => ParseOptions::unidiff(),
         };
-        for patch in PatchSet::parse(&text, options) {
+        let has_patches = !text
+            .lines()
+            .all(|it| it.starts_with("Only in ") || it.starts_with("Binary files "));
+        for patch in PatchSet::parse(&text, options).take_while(|_| has_patches) {
             let patch = patch.map_err(|error| {
                 EngineError::Diff(format!(
                     "{error}. Give the output of `git diff --no-color` or `diff -urN`."
@@ -82,6 +89,7 @@ impl UnifiedDiff {
                 FileDiff::new(to, FileChange::Added)
             }
         };
+        file.lacks_lines = patch.patch().as_text().is_none();
         for hunk in patch.patch().as_text().map_or(&[][..], |it| it.hunks()) {
             file.add_hunk(hunk);
         }
@@ -100,10 +108,15 @@ impl UnifiedDiff {
             let path = binary
                 .and_then(|it| Some(it.rsplit_once(" and ")?.1.to_owned()))
                 .or(lone);
-            if let Some(path) = path
-                .filter(|it| it != "/dev/null" && self.files.iter().all(|file| file.path != *it))
-            {
-                self.files.push(FileDiff::new(&path, FileChange::Added));
+            let Some(path) = path.filter(|it| it != "/dev/null") else {
+                continue;
+            };
+            match self.files.iter_mut().find(|it| it.path == path) {
+                Some(file) => file.lacks_lines = true,
+                None => self.files.push(FileDiff {
+                    lacks_lines: true,
+                    ..FileDiff::new(&path, FileChange::Added)
+                }),
             }
         }
     }
@@ -142,6 +155,7 @@ impl FileDiff {
             path: path.replace('\\', "/"),
             change,
             added_lines: BTreeSet::new(),
+            lacks_lines: false,
             hunks: Vec::new(),
         }
     }
@@ -166,6 +180,19 @@ impl FileDiff {
             }
         }
         self.hunks.push(hunk);
+    }
+
+    /// A line table gives most of a statement one line, so `exact_line` counts too.
+    pub fn has_added(&self, line: u32, exact_line: impl FnOnce() -> Option<u32>) -> bool {
+        let around = line.saturating_sub(MOST_STATEMENT_LINES)..line + MOST_STATEMENT_LINES;
+        self.added_lines.contains(&line)
+            || self.added_lines.range(around).next().is_some()
+                && exact_line().is_some_and(|it| self.added_lines.contains(&it))
+    }
+
+    /// False for a file that has only moved.
+    pub fn has_other_text(&self) -> bool {
+        self.lacks_lines || !self.hunks.is_empty()
     }
 
     /// Whether it is about the file at this path. Either path may start higher up, and each has a first folder of its

@@ -10,6 +10,7 @@ use super::{
 };
 use crate::wording::{count, number, percent};
 
+const CAUTION_OF_CHANGE: &str = "State that passes between test classes, or through a library’s static fields, is not followed. Run the whole suite too, if less often.";
 const CAUTION: &str = "A subset can miss faults that the whole suite finds, even if it keeps all coverage. Run the whole suite too, if less often.";
 
 /// What a front end needs to know of the profiles.
@@ -62,10 +63,12 @@ impl SelectionOutcome {
         Some(self.picks[(*self.ranks.get(test.index())?)? as usize])
     }
 
-    /// What to keep in mind, unless no test is dropped that the change can affect.
-    pub fn caution(&self) -> Option<&'static str> {
-        let is_safe = !self.unaffected.is_empty() && self.worth.tests.kept == self.worth.tests.of;
-        (!is_safe).then_some(CAUTION)
+    /// What to keep in mind.
+    pub fn caution(&self) -> &'static str {
+        match !self.unaffected.is_empty() && self.worth.tests.kept == self.worth.tests.of {
+            true => CAUTION_OF_CHANGE,
+            false => CAUTION,
+        }
     }
 
     /// `30 of 100 tests (30%), at 12% of the cost. They keep 98% of the covered branches and blocks.`

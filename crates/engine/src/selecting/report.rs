@@ -86,8 +86,7 @@ impl fmt::Display for SelectionReport<'_> {
                 self.id(mutant.killer)
             )?;
         }
-        write!(out, "{}", self.choice.summary())?;
-        (self.choice.caution().into_iter()).try_for_each(|it| write!(out, "\n{it}"))
+        write!(out, "{}\n{}", self.choice.summary(), self.choice.caution())
     }
 }
 

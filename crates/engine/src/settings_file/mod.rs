@@ -5,7 +5,7 @@ mod document;
 use std::collections::BTreeMap;
 
 use bytes::Bytes;
-use jarlab_program::names::{has_extension, last_name};
+use jarlab_program::names::{has_extension, last_name, parent_of};
 use jarlab_program::{InputFile, Program, Role};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
@@ -45,15 +45,16 @@ pub struct SharedSettings {
 impl SettingsFile {
     /// The file that was chosen by itself, or else lies at the top of a chosen folder or ZIP, or of the one folder in that ZIP.
     pub fn among(files: &[InputFile]) -> Result<Option<SettingsFile>, EngineError> {
-        let is_it = |path: &str| {
-            last_name(path).eq_ignore_ascii_case(SETTINGS_FILE) && path.matches('/').count() <= 1
-        };
-        let loose = files.iter().filter(|it| is_it(&it.path));
+        let is_named = |path: &str| last_name(path).eq_ignore_ascii_case(SETTINGS_FILE);
+        let is_it = |path: &str| is_named(path) && path.matches('/').count() <= 1;
+        let loose = files
+            .iter()
+            .filter(|it| is_named(&it.path) && is_at_top(&it.path, files));
         let mut found = Vec::from_iter(loose.map(|it| (it.path.clone(), it.bytes.clone())));
         for zip in files.iter().filter(|it| {
             has_extension(&it.path, &["zip"])
-                && !it.path.contains('/')
                 && !crate::is_added(&it.path)
+                && is_at_top(&it.path, files)
         }) {
             for entry in zip
                 .entries()
@@ -126,6 +127,18 @@ impl SettingsFile {
             }),
         })
     }
+}
+
+/// Inputs from several places have the folders up to their common one in their paths, and those hold no files themselves.
+fn is_at_top(path: &str, files: &[InputFile]) -> bool {
+    let is_above = |file: &InputFile| {
+        let folder = parent_of(&file.path);
+        let below = parent_of(path).strip_prefix(folder);
+        !folder.is_empty() && below.is_some_and(|it| it.starts_with('/'))
+    };
+    let mut inner_folders = parent_of(path).split('/').skip(1);
+    !inner_folders.any(|it| it == "resources" || it.ends_with("classes"))
+        && !files.iter().any(is_above)
 }
 
 fn fault(path: &str, cause: String) -> EngineError {

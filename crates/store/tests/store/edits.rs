@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use base64::prelude::*;
 use jarlab_engine::Role;
-use jarlab_engine::compiling::{build_report, needs_compiling};
+use jarlab_engine::compiling::{build_conditions, build_report};
 use jarlab_engine::editing::{Edits, TestSources};
 use jarlab_engine::file_sets::fingerprint;
 use jarlab_engine::testing::{TestPlan, open_suite};
@@ -71,7 +71,7 @@ fn format_1_with_edits_and_compiled_sources_opens_whole() {
     let project = edited();
     let (files, choices, edits) = (project.inputs(), &project.choices, edits_of(&project));
     let roles = &choices.order.roles;
-    assert!(!needs_compiling(&files, roles).unwrap());
+    assert_eq!(build_conditions(&files, roles, true).unwrap(), None);
     assert_eq!(build_report(&files).unwrap().compiled, 3);
 
     let has_run = edits

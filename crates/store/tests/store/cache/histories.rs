@@ -26,7 +26,7 @@ type Edit = (
     Option<&'static str>,
 );
 
-const EDITS: [Edit; 17] = [
+const EDITS: [Edit; 22] = [
     ("Item.java", "? 9 : 4", "? 9 : 1#", Some("light resource")),
     (
         "Item.java",
@@ -40,7 +40,7 @@ const EDITS: [Edit; 17] = [
         "Zones.java",
         "lookups += 1",
         "lookups += 1#",
-        Some("aCounts bSeesTheCount cRate"),
+        Some("aCounts bSeesTheCount cRate first second"),
     ),
     ("Zones.java", "price - 1", "price - 1#", None),
     (
@@ -76,8 +76,23 @@ const EDITS: [Edit; 17] = [
         "    @Test public void added() { new Parcel(#).price(); }\n    @Test",
         None,
     ),
-    ("grams.txt", "600", "10#", Some("resource")),
+    ("grams.txt", "600", "10#", None),
     ("Stamp.java", "return 2", "return 1#", None),
+    ("Office.java", "\"office\"", "\"office #\"", None),
+    ("Office.java", "        Zones.count();\n", "", None),
+    ("texts.properties", "Hello", "Hello #", None),
+    (
+        "AirLimits.java",
+        "    public static final int HEAVY = 200;\n",
+        "",
+        None,
+    ),
+    (
+        "MirrorTest.java",
+        "class Helper {",
+        "class Helper { void help() {}",
+        None,
+    ),
     // The settings change with this file.
     (
         "jarlab.toml",
