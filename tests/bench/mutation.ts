@@ -2,7 +2,7 @@
 // Arguments: the folders of laid-out suites or of built projects.
 
 import { describe, isDead, mutateOnJarlab, type MutationReport, testClassesOf } from "../conformance/jarlab.ts";
-import { counterparts, fate } from "../conformance/pit-pairs.ts";
+import { counterparts, differs } from "../conformance/pit-pairs.ts";
 import { pitMutants, runPit, sameScope, testPatterns, THREADS, type Workload, workloadOf } from "../conformance/pit-run.ts";
 import type { JarlabPage } from "../support/jarlab-page.ts";
 import { serveSite } from "../support/site.ts";
@@ -25,6 +25,7 @@ async function onThePage(jarlab: JarlabPage, suite: string, workload: Workload, 
   await fill(jarlab, "Include classes", testPatterns(workload));
   await fill(jarlab, "Exclude classes", workload.excludedTests);
   await jarlab.chooseFamilies("Classic");
+  await jarlab.page.getByLabel("Ignore noise").uncheck();
   await fill(jarlab, "Mutate only", [workload.package]);
   const seconds = await jarlab.judgeMutants(0);
   const mutants = Object.values((await jarlab.mutationReport()).files).flatMap((file) => file.mutants);
@@ -37,7 +38,7 @@ async function onThePage(jarlab: JarlabPage, suite: string, workload: Workload, 
 function compareVerdicts(suite: string, { mutants, tests }: MutationReport): void {
   const theirs = pitMutants(suite);
   const pairs = counterparts(theirs, mutants);
-  const differing = [...pairs].filter(([their, our]) => fate(their.verdict) !== fate(our.verdict));
+  const differing = [...pairs].filter(differs);
   const lost = tests.filter((test) => test.outcome === "over_budget" || test.outcome === "unsupported");
   console.log(`  ${tests.length} tests, of which ${lost.length} cannot run here. Jarlab has ${mutants.length} mutants and PIT ${theirs.length}.`);
   console.log(`  Of ${pairs.size} pairs, ${differing.length} differ in their verdict.`);

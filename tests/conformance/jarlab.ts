@@ -41,6 +41,7 @@ export interface ReportedMutant {
   killed_by: string[];
   covered_by?: string[];
   failure?: string;
+  proved_equivalent?: boolean;
 }
 
 export interface MutationReport {
@@ -72,8 +73,8 @@ export function runOnJarlab(suite: string, options: string[] = []): Report {
   return jarlab(["test", suite, "--json", ...options]) as Report;
 }
 
-/** With a folder, it exports the mutants' classes there and lists their covering tests, as `judgeOnHotSpot` needs. */
+/** Noise counts, since its verdicts are compared too. With a folder, it exports the mutants' classes there and lists their covering tests, as `judgeOnHotSpot` needs. */
 export function mutateOnJarlab(suite: string, exported: string | undefined, options: string[] = []): MutationReport {
   const exporting = exported === undefined ? [] : ["--covering-tests", "--export-classes", exported];
-  return jarlab(["mutate", suite, "--json", ...exporting, ...options]) as MutationReport;
+  return jarlab(["mutate", suite, "--json", "--count-noise", ...exporting, ...options]) as MutationReport;
 }

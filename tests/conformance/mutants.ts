@@ -44,8 +44,11 @@ async function compare(suite: string): Promise<boolean> {
     const theirs = verdicts.get(mutant.id);
     console.log(`  ${describe(mutant)}\n    here:  ${mutant.verdict} ${mutant.killed_by.join()} ${mutant.failure?.slice(0, 200) ?? ""}\n    there: ${theirs?.verdict} ${theirs?.cause?.slice(0, 300) ?? ""}`);
   }
+  const proved = mutants.filter((mutant) => mutant.proved_equivalent);
+  const refuted = proved.filter((mutant) => isDead(mutant.verdict) || isDead(verdicts.get(mutant.id)?.verdict));
+  console.log(`  ${proved.length} are proved equivalent, and a test kills ${refuted.length} of those. ${refuted.map(describe).join(", ")}`);
   for (const test of failingHere) console.log(`  fails only on HotSpot: ${test}`);
-  return (name !== SMALL || shortcutsChangeNothing(suite, mutants)) && unloaded.length === 0 && share >= REQUIRED;
+  return (name !== SMALL || shortcutsChangeNothing(suite, mutants)) && unloaded.length + refuted.length === 0 && share >= REQUIRED;
 }
 
 function shortcutsChangeNothing(suite: string, mutants: ReportedMutant[]): boolean {

@@ -17,7 +17,11 @@ const SIGNS: Record<string, string> = {
   "Unsigned Shift Right": ">>>",
 };
 
-export const fate = (verdict: string): string => (isDead(verdict) ? "killed" : verdict);
+const fate = (verdict: string): string => (isDead(verdict) ? "killed" : verdict);
+
+/** A mutant that is proved equivalent is alive, whether or not a test reaches it. */
+export const differs = ([their, our]: [PitMutant, ReportedMutant]): boolean =>
+  our.verdict === "equivalent" ? isDead(their.verdict) : fate(their.verdict) !== fate(our.verdict);
 
 /** The sign or the call, as our mutants name it. Other operators have only their order on the line. */
 function originalOf({ operator, description }: PitMutant): string {

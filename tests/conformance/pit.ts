@@ -7,7 +7,7 @@ import { basename, join } from "node:path";
 import { WORK } from "./hotspot.ts";
 import { describe, isDead, mutateOnJarlab } from "./jarlab.ts";
 import { judgeOnHotSpot } from "./peer.ts";
-import { counterparts, fate } from "./pit-pairs.ts";
+import { counterparts, differs } from "./pit-pairs.ts";
 import { pitMutants, sameScope } from "./pit-run.ts";
 
 const REQUIRED_COUNTERPARTS = 0.95;
@@ -34,7 +34,7 @@ async function compare(suite: string): Promise<Counts> {
   writeFileSync(`${exported}.json`, JSON.stringify(report));
 
   const pairs = counterparts(theirs, report.mutants);
-  const differing = [...pairs].filter(([their, our]) => fate(their.verdict) !== fate(our.verdict));
+  const differing = [...pairs].filter(differs);
   const [matched, agreement] = [pairs.size / theirs.length, 1 - differing.length / pairs.size];
   const leftOut = report.tests.filter((test) => test.outcome === "over_budget" || test.outcome === "unsupported");
   console.log(

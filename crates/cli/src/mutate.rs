@@ -40,6 +40,9 @@ pub struct Arguments {
     /// Swaps every member that a class declares, and not only its private ones
     #[arg(long)]
     all_members: bool,
+    /// Counts the mutants that are otherwise ignored: in capacity hints, hashes, logging and code under DoNotMutate
+    #[arg(long)]
+    count_noise: bool,
     /// Mutates only these packages, classes or patterns
     #[arg(long, value_name = "PATTERN", value_delimiter = ',')]
     targets: Vec<String>,
@@ -160,6 +163,7 @@ impl Arguments {
         Ok(MutantSettings {
             operators: operators.unwrap_or(kept.operators),
             all_members: self.all_members || kept.all_members,
+            ignores_noise: kept.ignores_noise && !self.count_noise,
             targets: prefer(&self.targets, kept.targets),
             excluded_targets: prefer(&self.exclude_targets, kept.excluded_targets),
         })

@@ -3,6 +3,7 @@
 
 mod campaign;
 mod catalogue;
+mod exemption;
 mod judge;
 mod list;
 mod operator;
@@ -14,6 +15,7 @@ pub use catalogue::{
     Catalogue, CatalogueError, Diff, FieldSwap, FieldUse, MAX_MUTANTS, Partition, PartitionMember,
     Partitions, Removal, Sites,
 };
+pub use exemption::{Argument, Exemption, Noise};
 pub use judge::{
     Baseline, BaselineTest, Batch, Failure, Finding, Judge, JudgingTest, Killer, MutationPlan,
     Phase, Report, RunSettings, Survey, Task,

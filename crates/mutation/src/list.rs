@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Family, Operator};
+use crate::{Exemption, Family, Operator};
 
 /// An index of [`MutantList::mutants`]. Only [`Mutant::id`] outlives a change to the files or the settings.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct MutantSettings {
     /// Packages, classes or patterns of the classes to mutate. With none, all of the application.
     pub targets: Vec<String>,
     pub excluded_targets: Vec<String>,
+    /// Leaves the [noise](crate::Noise) out of the score.
+    pub ignores_noise: bool,
 }
 
 impl Default for MutantSettings {
@@ -28,6 +30,7 @@ impl Default for MutantSettings {
             all_members: false,
             targets: Vec::new(),
             excluded_targets: Vec::new(),
+            ignores_noise: true,
         }
     }
 }
@@ -57,6 +60,8 @@ pub struct Location {
     pub offset: u16,
     /// For a member swap, the member's bare name. Otherwise a few words or signs.
     pub original: String,
+    /// Whether it is in `toString`, in the arguments of an exception or in deprecated code. Its survivors come last.
+    pub is_minor: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -67,6 +72,7 @@ pub struct Mutant {
     /// An index of [`MutantList::locations`].
     pub location: u32,
     pub replacement: String,
+    pub exemption: Option<Exemption>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

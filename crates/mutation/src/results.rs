@@ -6,8 +6,8 @@ use std::sync::Arc;
 use jarlab_runner::Outcome;
 
 use crate::{
-    Failure, Family, JudgingTest, Kill, MutantId, MutantList, MutatedClass, Survival, Tally,
-    TestKey, Verdict,
+    Exemption, Failure, Family, JudgingTest, Kill, MutantId, MutantList, MutatedClass, Survival,
+    Tally, TestKey, Verdict,
 };
 
 /// What the tests made of one mutant. With neither kills nor a survival, it has no verdict yet.
@@ -126,12 +126,16 @@ impl MutationResults {
 
     /// `None` until the verdict is known.
     pub fn verdict(&self, mutant: MutantId) -> Option<Verdict> {
-        let state = self.state(mutant);
+        let (state, exemption) = (self.state(mutant), self.list.mutant(mutant).exemption);
+        let is_noise = matches!(exemption, Some(Exemption::Noise(_)));
         Some(match state.kills.first() {
+            Some(_) if is_noise => Verdict::Ignored,
             Some(kill) if kill.timed_out => Verdict::Timeout,
             Some(_) => Verdict::Killed,
             None if self.marks.contains_key(&mutant) => Verdict::Equivalent,
             None => match state.survival.as_ref()? {
+                _ if is_noise => Verdict::Ignored,
+                _ if exemption.is_some() => Verdict::Equivalent,
                 Survival::NotJudged => Verdict::NotJudged,
                 _ if self.is_covered(mutant) => Verdict::Survived,
                 _ => Verdict::NotCovered,

@@ -14,18 +14,21 @@ pub enum Verdict {
     NotJudged,
     Timeout,
     Killed,
-    /// The user says so.
+    /// It is proved, or the user says so.
     Equivalent,
+    /// It is [noise](crate::Noise), whatever the tests made of it.
+    Ignored,
 }
 
 impl Verdict {
-    pub const ALL: [Verdict; 6] = [
+    pub const ALL: [Verdict; 7] = [
         Verdict::Survived,
         Verdict::NotCovered,
         Verdict::NotJudged,
         Verdict::Timeout,
         Verdict::Killed,
         Verdict::Equivalent,
+        Verdict::Ignored,
     ];
 
     pub fn name(self) -> &'static str {
@@ -36,6 +39,7 @@ impl Verdict {
             "timeout",
             "killed",
             "equivalent",
+            "ignored",
         ][self as usize]
     }
 }
@@ -123,9 +127,14 @@ impl Tally {
         self.counts.iter().sum()
     }
 
+    /// The mutants of the score's formula: those with a verdict that are not ignored.
+    pub fn scored(&self) -> usize {
+        self.judged() - self.count(Verdict::Ignored)
+    }
+
     /// The score's denominator.
     pub fn counted(&self) -> usize {
-        self.judged() - self.count(Verdict::Equivalent)
+        self.scored() - self.count(Verdict::Equivalent)
     }
 
     /// `killed / (mutants - equivalent)`, over those that have a verdict. `None` if that leaves none.

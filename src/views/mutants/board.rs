@@ -152,7 +152,7 @@ pub fn verdict_class(verdict: Verdict) -> String {
 
 /// A sign beside the colour, for those who cannot tell the colours apart.
 pub fn verdict_badge(verdict: Verdict, text: String) -> impl IntoView {
-    let sign = ["✗", "○", "?", "∞", "✓", "="][verdict as usize];
+    let sign = ["✗", "○", "?", "∞", "✓", "=", "–"][verdict as usize];
     let class = format!("badge fate {}", verdict_class(verdict));
     view! { <span class=class><span aria-hidden="true">{sign}" "</span>{text}</span> }
 }

@@ -33,6 +33,13 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
             board.lab.tell(ProjectCommand::AskForDiff(mutant));
         }
     });
+    let is_marked = board
+        .lab
+        .mutants
+        .marks
+        .read_untracked()
+        .contains_key(&list.mutant(mutant).id);
+    let can_mark = is_marked || list.mutant(mutant).exemption.is_none();
     let save_jar = move |_| board.lab.tell(ProjectCommand::ExportMutant(mutant));
     view! {
         <div class="summary">
@@ -45,7 +52,7 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
         <Show when=move || matches!(verdict.get(), Some(Verdict::Survived | Verdict::NotCovered))>
             <WriteButton board mutant/>
         </Show>
-        <Show when=move || !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
+        <Show when=move || can_mark && !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
             <Marking board mutant/>
         </Show>
         <p class="links">

@@ -2,7 +2,7 @@
 
 use jarlab_engine::mutating::{
     Example, MutantId, MutationResults, Operator, Survival, Verdict, advice_for,
-    describe_difference, describe_sameness,
+    describe_difference, describe_exemption, describe_sameness, has_surely_differed,
 };
 use jarlab_engine::wording::count;
 use leptos::prelude::*;
@@ -13,6 +13,8 @@ use crate::widgets::{breakable, growing_list};
 /// Compared at each refresh, so that the text stays as it is while other verdicts stream in.
 #[derive(Clone, PartialEq)]
 enum Fate {
+    /// With a heading and the reason.
+    Exempt(&'static str, &'static str),
     /// With the test in which it first strayed.
     Lives(Survival, Option<String>),
     Killed {
@@ -25,6 +27,9 @@ enum Fate {
 
 fn fate_of(results: &MutationResults, mutant: MutantId) -> Option<Fate> {
     let name = |key| test_name(results.test(key));
+    if let Some((title, reason)) = describe_exemption(results, mutant) {
+        return Some(Fate::Exempt(title, reason));
+    }
     if let Some(kill) = results.kills(mutant).first() {
         let failure = results.failure(mutant);
         return Some(Fate::Killed {
@@ -51,6 +56,7 @@ pub fn FateCard(board: Board, mutant: MutantId) -> impl IntoView {
     });
     move || {
         Some(match fate.get()? {
+            Fate::Exempt(title, reason) => view! { <div class="fate-card marked"><h3>{title}</h3><p>{reason}</p></div> }.into_any(),
             Fate::Lives(survival, test) => why_it_lives(board, mutant, survival, test).into_any(),
             Fate::Killed { test, timed_out, message, trace } => view! {
                 <div class="fate-card killed">
@@ -94,6 +100,10 @@ fn why_it_lives(
             (reason, fact.into_any(), advice.into_any())
         }
         Survival::Unnoticed { example, .. } => {
+            let reason = match has_surely_differed(operator, example.as_ref()) {
+                true => "It behaved differently, and no test noticed",
+                false => "It ran, and no test noticed",
+            };
             let opening = test.map_or("Here, ".to_owned(), |test| format!("In {test}, "));
             let opening = breakable(&opening);
             let what = match example {
@@ -110,7 +120,7 @@ fn why_it_lives(
                 None => view! { "Add an assertion on what "{code(&location.method)}" returns or changes." }.into_any(),
             };
             (
-                "It behaved differently, and no test noticed",
+                reason,
                 view! { {opening}{what} }.into_any(),
                 advice,
             )

@@ -12,13 +12,14 @@ use crate::views::tests::outcome_badge;
 use crate::widgets::{growing_list, with_code};
 
 /// The bar fills from the left with what counts towards the score.
-const BAR_ORDER: [Verdict; 6] = [
+const BAR_ORDER: [Verdict; 7] = [
     Verdict::Killed,
     Verdict::Timeout,
     Verdict::Survived,
     Verdict::NotCovered,
     Verdict::NotJudged,
     Verdict::Equivalent,
+    Verdict::Ignored,
 ];
 
 #[component]
@@ -36,7 +37,7 @@ pub fn Score(board: Board) -> impl IntoView {
             Some(_) if tally.pending > 0 => format!("So far the tests kill {killed} of {counted}."),
             Some(_) => format!("The tests kill {killed} of {counted}."),
             None if tally.pending == 0 => {
-                "Every mutant is equivalent, so there is no score.".to_owned()
+                "Every mutant is equivalent or ignored, so there is no score.".to_owned()
             }
             None => format!(
                 "There {} {}, in {} of {}.",
@@ -137,7 +138,7 @@ pub fn formula(tally: Tally) -> impl IntoView {
     };
     let filled = tally.score().map(|score| {
         let equivalent = number(tally.count(Verdict::Equivalent));
-        let below = format!("{} − {equivalent}", number(tally.judged()));
+        let below = format!("{} − {equivalent}", number(tally.scored()));
         view! { " = "{fraction(number(tally.killed()), below)}" = "<strong>{percent(score)}</strong> }
     });
     let mutants = match tally.pending > 0 && filled.is_some() {

@@ -70,6 +70,11 @@ pub fn MutantChoices() -> impl IntoView {
                         checked=Signal::derive(move || settings.read().all_members)
                         set=move |is_on| lab.choose(|it| it.mutants.all_members = is_on)
                     />
+                    <Check
+                        label="Ignore noise: capacity hints, hashes, logging, and code under DoNotMutate"
+                        checked=Signal::derive(move || settings.read().ignores_noise)
+                        set=move |is_on| lab.choose(|it| it.mutants.ignores_noise = is_on)
+                    />
                     {patterns("Mutate only", "Packages, classes or patterns such as *Parser, with commas. By default, the whole application.", |it| &mut it.targets)}
                     {patterns("Leave out", "Likewise.", |it| &mut it.excluded_targets)}
                 </fieldset>

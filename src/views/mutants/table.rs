@@ -57,6 +57,7 @@ pub fn ListPane(board: Board) -> impl IntoView {
         if let Some(operator) = only_operator.get() {
             rows.retain(|&row| list.mutant(MutantId(row)).operator == operator);
         }
+        rows.sort_by_key(|&row| list.location(MutantId(row)).is_minor);
         search(&list, &mut rows, &board.query.read());
         rows
     });

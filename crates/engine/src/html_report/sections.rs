@@ -311,12 +311,21 @@ impl Findings<'_> {
 
 fn mutant_table(html: &mut Markup, results: &MutationResults, mut mutants: Vec<MutantId>) {
     let list = &results.list;
-    mutants.sort_by_key(|&id| (results.verdict(id).is_none(), results.verdict(id)));
+    mutants.sort_by_key(|&id| {
+        (
+            results.verdict(id).is_none(),
+            results.verdict(id),
+            list.location(id).is_minor,
+        )
+    });
     let row = |id| {
         let verdict = results.verdict(id);
         let why = match (verdict, results.kills(id).first()) {
+            (Some(Verdict::Ignored), _) => describe_survival(results, id),
             (_, Some(kill)) => Some(results.test(kill.test).id.to_string()),
-            (Some(Verdict::Equivalent), _) => results.note(id).map(str::to_owned),
+            (Some(Verdict::Equivalent), _) if let Some(note) = results.note(id) => {
+                Some(note.to_owned())
+            }
             _ => describe_survival(results, id),
         };
         [

@@ -7,16 +7,19 @@ mod survival;
 use std::collections::BTreeMap;
 
 pub use jarlab_mutation::{
-    Campaign, Catalogue, Diff, Example, Failure, Family, Judge, JudgingTest, Kill, Location,
-    Mutant, MutantId, MutantList, MutantResult, MutantSettings, MutatedClass, MutationPlan,
-    MutationResults, Operator, Partition, PartitionMember, Partitions, Priority, Progress, Report,
-    ResultParts, RunSettings, Survival, Tally, Task, TestKey, Verdict,
+    Campaign, Catalogue, Diff, Example, Exemption, Failure, Family, Judge, JudgingTest, Kill,
+    Location, Mutant, MutantId, MutantList, MutantResult, MutantSettings, MutatedClass,
+    MutationPlan, MutationResults, Operator, Partition, PartitionMember, Partitions, Priority,
+    Progress, Report, ResultParts, RunSettings, Survival, Tally, Task, TestKey, Verdict,
 };
 use jarlab_program::{InputFile, Role};
 
 pub use exports::{Excerpts, MutationExport};
 pub use report::{MEMBERS_TITLE, MutationReport, describe_kills, describe_tally};
-pub use survival::{advice_for, describe_difference, describe_sameness, describe_survival};
+pub use survival::{
+    advice_for, describe_difference, describe_exemption, describe_sameness, describe_survival,
+    has_surely_differed,
+};
 
 use crate::EngineError;
 use crate::testing::{Packs, TestSettings, open_program, suite_of};

@@ -5,7 +5,8 @@ use std::fmt;
 use serde_json::{Value, json};
 
 use super::{
-    Family, MutantId, MutantList, MutationResults, Tally, TestKey, Verdict, describe_survival,
+    Exemption, Family, MutantId, MutantList, MutationResults, Tally, TestKey, Verdict,
+    describe_survival,
 };
 use crate::wording::{count, number, percent};
 
@@ -93,6 +94,12 @@ impl<'a> MutationReport<'a> {
         if let Some(lambda) = &location.lambda {
             value["lambda"] = json!(lambda);
         }
+        if location.is_minor {
+            value["minor"] = json!(true);
+        }
+        if matches!(mutant.exemption, Some(Exemption::Equivalent(_))) {
+            value["proved_equivalent"] = json!(true);
+        }
         if let Some(failure) = results.failure(id) {
             value["failure"] = json!(failure.message);
         }
@@ -120,6 +127,7 @@ impl fmt::Display for MutationReport<'_> {
             Some(Verdict::NotCovered) => self.with_uncovered,
             verdict => matches!(verdict, Some(Verdict::Survived | Verdict::NotJudged)),
         });
+        survivors.sort_by_key(|&it| list.location(it).is_minor);
         for &id in survivors.iter().take(SURVIVORS_SHOWN) {
             let why = describe_survival(results, id).unwrap_or_default();
             let verdict = results.verdict(id).map_or("", Verdict::name);
@@ -140,7 +148,7 @@ impl fmt::Display for MutationReport<'_> {
         if let Some(score) = tally.score() {
             let [killed, all, equivalent] = [
                 tally.killed(),
-                tally.judged(),
+                tally.scored(),
                 tally.count(Verdict::Equivalent),
             ]
             .map(number);
@@ -169,7 +177,7 @@ impl fmt::Display for MutationReport<'_> {
             write!(
                 out,
                 "\nAdequacy of attribute and method mutants: {score} of {}.",
-                count(members.judged(), "mutant")
+                count(members.scored(), "mutant")
             )?;
         }
         match results.left_out().count() {

@@ -1,10 +1,13 @@
 //! Why a mutant is alive, and which test would kill it, in words.
 
-use super::{Example, MutantId, MutantList, MutationResults, Operator, Survival};
+use super::{Example, Exemption, MutantId, MutantList, MutationResults, Operator, Survival};
 
 /// In a sentence or two.
 pub fn describe_survival(results: &MutationResults, mutant: MutantId) -> Option<String> {
     let list = &results.list;
+    if let Some((title, reason)) = describe_exemption(results, mutant) {
+        return Some(format!("{title}. {reason}"));
+    }
     Some(match results.survival(mutant)? {
         Survival::NeverReached => "No passing test reaches it.".to_owned(),
         Survival::SameValues => describe_sameness(list, mutant).0,
@@ -14,6 +17,28 @@ pub fn describe_survival(results: &MutationResults, mutant: MutantId) -> Option<
             format!("It {what} in {}, and no test noticed.", results.test(test).id)
         }
     })
+}
+
+/// A heading and a sentence on why a judged mutant does not count. A kill overrules a proof.
+pub fn describe_exemption(
+    results: &MutationResults,
+    mutant: MutantId,
+) -> Option<(&'static str, &'static str)> {
+    let exemption = results.list.mutant(mutant).exemption?;
+    let title = match exemption {
+        Exemption::Equivalent(_) => results.survival(mutant).map(|_| "Proved equivalent")?,
+        Exemption::Noise(_) => results.verdict(mutant).map(|_| "Ignored as noise")?,
+    };
+    Some((title, exemption.reason()))
+}
+
+/// Whether a mutant that counts as infecting is known to have done something else. The others have only run.
+pub fn has_surely_differed(operator: Operator, example: Option<&Example>) -> bool {
+    example.is_some()
+        || matches!(
+            operator,
+            Operator::Boundary | Operator::Negation | Operator::Increment
+        )
 }
 
 /// Why it never made a difference, and the test that would have it make one.

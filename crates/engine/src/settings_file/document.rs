@@ -44,6 +44,7 @@ struct Mutants {
     exclude_targets: Option<Vec<String>>,
     operators: Option<Vec<String>>,
     all_members: Option<bool>,
+    count_noise: Option<bool>,
     threshold: Option<Share>,
 }
 
@@ -103,6 +104,7 @@ impl Document {
                 exclude_targets: stated(&mutants.excluded_targets, &plain.excluded_targets),
                 operators: Some(operator_names(&mutants.operators)),
                 all_members: mutants.all_members.then_some(true),
+                count_noise: (!mutants.ignores_noise).then_some(true),
                 threshold: choices.gates.threshold.map(Share::Number),
             },
             equivalent: Vec::new(),
@@ -148,6 +150,7 @@ impl Document {
         Ok(MutantSettings {
             operators: operators.unwrap_or(Operator::ALL.into()),
             all_members: mutants.all_members == Some(true),
+            ignores_noise: mutants.count_noise != Some(true),
             targets: mutants.targets.clone().unwrap_or_default(),
             excluded_targets: mutants.exclude_targets.clone().unwrap_or_default(),
         })

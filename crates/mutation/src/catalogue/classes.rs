@@ -211,6 +211,13 @@ impl Classes {
             .as_ref()
     }
 
+    pub fn of_application(&self, name: &str) -> Option<&Rc<Class>> {
+        let found = self
+            .application
+            .binary_search_by(|it| it.as_str().cmp(name));
+        found.ok().and_then(|_| self.get(name))
+    }
+
     pub fn application(&self) -> impl Iterator<Item = &StoredClass> {
         self.application
             .iter()

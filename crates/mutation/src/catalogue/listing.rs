@@ -106,6 +106,7 @@ impl ListBuilder {
             operator,
             location: self.list.locations.len() as u32,
             replacement: replacement.to_owned(),
+            exemption: None,
         });
         self.replacements.push(member);
     }
@@ -120,6 +121,7 @@ impl ListBuilder {
             line: (place.line != 0).then_some(place.line),
             offset: code.method(method).body.offsets[at as usize],
             original: original.to_owned(),
+            is_minor: false,
         });
     }
 }

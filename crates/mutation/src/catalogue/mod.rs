@@ -7,11 +7,14 @@ mod code;
 mod diff;
 mod digests;
 mod edit;
+mod equivalence;
+mod exempting;
 mod export;
 mod filters;
 mod ids;
 mod jar;
 mod listing;
+mod noise;
 mod operators;
 mod partitions;
 mod proposals;
@@ -34,6 +37,7 @@ use classes::{Class, Classes};
 use code::{Access, ClassCode, Reference};
 pub use diff::Diff;
 use edit::{Change, Edit};
+use equivalence::Callees;
 use listing::ListBuilder;
 pub use partitions::{Partition, PartitionMember, Partitions, Removal};
 use proposals::Proposer;
@@ -92,6 +96,14 @@ enum Origin {
 }
 
 impl Origin {
+    /// The index of the method in which it is written.
+    fn outermost_method(&self) -> usize {
+        match self {
+            Origin::Reference(address) => address.reference.sites[0].outermost().0,
+            Origin::Edit(_, edit) => edit.place.outermost.0,
+        }
+    }
+
     /// The class, with the method and the instruction of each site.
     fn sites(&self) -> (&Class, Vec<(usize, u32)>) {
         match self {
@@ -144,6 +156,7 @@ impl Catalogue {
 
         let (mut listing, mut damaged) = (ListBuilder::default(), Vec::new());
         let proposer = Proposer::new(&classes, settings);
+        let callees = Callees::new(&classes);
         for class in &targets {
             let first = listing.list.mutants.len() as u32;
             if proposer.may_have_mutants(class) {
@@ -152,6 +165,7 @@ impl Catalogue {
                 let references = code.references();
                 let edits = operators::edits(&code, &references, &settings.operators);
                 listing.add_class(&code, proposer.proposals(&code, references), edits)?;
+                exempting::exempt(&mut listing, first as usize, &code, &callees, settings);
             }
             listing.list.classes.push(MutatedClass {
                 name: class.dotted_name(),
@@ -168,7 +182,7 @@ impl Catalogue {
                 "Damaged methods have no mutants, in {first}{others}. Compile again."
             ));
         }
-        drop(proposer);
+        drop((proposer, callees));
         Ok(Catalogue {
             list: listing.list,
             origins: listing.origins,

@@ -6,6 +6,7 @@ mod choosing;
 mod compilers;
 mod damage;
 mod diffs;
+mod exemptions;
 mod exports;
 mod javac;
 mod operators;

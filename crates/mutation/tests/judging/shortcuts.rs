@@ -1,6 +1,6 @@
 use jarlab_mutation::{Campaign, RunSettings, Verdict};
 
-use crate::{FIRST_KILL, MATRIX, PLAIN, WILD, cells, finish, judge, killers, mutant, run, verdict};
+use crate::{FIRST_KILL, MATRIX, PLAIN, WILD, cells, finish, judge, killers, mutant, run};
 
 #[test]
 fn a_fault_that_outlives_its_test_is_found_by_one_that_never_reaches_it() {
@@ -31,7 +31,10 @@ fn a_mutant_that_leaves_nothing_behind_skips_the_tests_that_do_not_reach_it() {
     let chosen = swaps.iter().map(|it| mutant(&all, it)).collect();
     let mut campaign = Campaign::of_some(all.plan, FIRST_KILL, Some(chosen));
     let slices = finish(&mut campaign, &mut judges);
-    assert_eq!(verdict(&campaign, &swaps[0]), Verdict::Survived);
+    assert!(matches!(
+        campaign.results().survival(mutant(&campaign, &swaps[0])),
+        Some(jarlab_mutation::Survival::Unnoticed { .. })
+    ));
     assert_eq!(
         killers(&campaign, &swaps[3]),
         ["NowhereTest#c_reachesAgain"]

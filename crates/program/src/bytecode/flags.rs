@@ -9,6 +9,8 @@ pub const FINAL: u16 = 0x10;
 pub const SYNCHRONIZED: u16 = 0x20;
 /// A flag on a class.
 pub const SUPER: u16 = 0x20;
+/// A flag on a field.
+pub const VOLATILE: u16 = 0x40;
 pub const BRIDGE: u16 = 0x40;
 pub const VARARGS: u16 = 0x80;
 pub const NATIVE: u16 = 0x100;

@@ -69,6 +69,8 @@ stored_struct! {
         all_members: bool,
         targets: Vec<String>,
         excluded_targets: Vec<String>,
+        #[serde(skip_serializing_if = "std::ops::Not::not")]
+        ignores_noise: bool,
     }
 }
 
@@ -80,6 +82,7 @@ impl Default for MutantSettings {
                 Attribute, Method, Iod, Ihd, Ihi, Isd, Isi, Ipc, Pnc, Oan, Jsi, Jid, Eoc, Eam, Emm,
             ],
             all_members: false,
+            ignores_noise: false,
             targets: Vec::new(),
             excluded_targets: Vec::new(),
         }

@@ -112,6 +112,11 @@ struct Mutant {
     failure: Option<Failure>,
     #[serde(skip_serializing_if = "Option::is_none")]
     survival: Option<Survival>,
+    /// A later build's score is compared with one that leaves these two kinds out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_proved_equivalent: bool,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    is_ignored: bool,
 }
 
 stored_struct! {
@@ -253,10 +258,13 @@ impl Verdicts {
         let (killed, unkilled): (Vec<_>, Vec<_>) =
             (self.mutants().map(|it| it.1)).partition(|it| !it.killed_by.is_empty());
         let is_whole = self.run.is_finished && unkilled.iter().all(|it| it.has_verdict());
-        let alive = unkilled.into_iter().map(|it| it.id.clone());
+        let counted = unkilled
+            .into_iter()
+            .filter(|it| !it.is_ignored && !it.is_proved_equivalent);
+        let alive = counted.map(|it| it.id.clone());
         is_whole.then(|| EarlierVerdicts {
             settings: self.conditions.mutants.clone(),
-            killed: killed.len(),
+            killed: killed.iter().filter(|it| !it.is_ignored).count(),
             alive: alive.filter(|id| !marks.contains_key(id)).collect(),
         })
     }
@@ -332,6 +340,11 @@ impl Mutant {
             timed_out_in: (kills.filter(|it| it.timed_out).map(|it| it.test.0)).collect(),
             failure: results.failure(id).map(Failure::from_live),
             survival: Stored::from_live(&results.survival(id)),
+            is_proved_equivalent: matches!(
+                mutant.exemption,
+                Some(mutating::Exemption::Equivalent(_))
+            ),
+            is_ignored: matches!(mutant.exemption, Some(mutating::Exemption::Noise(_))),
         }
     }
 

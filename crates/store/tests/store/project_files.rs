@@ -141,7 +141,7 @@ fn missing_settings_have_their_defaults_and_wrong_ones_are_named() {
         |text: &str| read_choices(format!("\u{feff}{{\"jarlab_project\": {text}}}").as_bytes());
     let mut unstated = Choices::default();
     unstated.mutants.operators = first_operators();
-    unstated.tests.follows_build = false;
+    (unstated.tests.follows_build, unstated.mutants.ignores_noise) = (false, false);
     assert_eq!(read("1"), Ok(unstated));
     assert_eq!(
         read(r#"1, "tests": {"seed": 7}"#).unwrap().tests.locale,

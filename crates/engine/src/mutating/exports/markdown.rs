@@ -28,7 +28,12 @@ pub fn write(results: &MutationResults, excerpts: &Excerpts) -> String {
         );
     }
     let mut mutants = living(results);
-    mutants.sort_by_key(|&it| results.verdict(it) == Some(Verdict::NotCovered));
+    mutants.sort_by_key(|&it| {
+        (
+            results.verdict(it) == Some(Verdict::NotCovered),
+            results.list.location(it).is_minor,
+        )
+    });
     for (shown, &id) in mutants.iter().enumerate() {
         let entry = entry(results, excerpts, id);
         if text.len() + entry.len() > MOST_BYTES {

@@ -18,7 +18,7 @@ pub fn write(results: &MutationResults) -> String {
             Some(Verdict::NotCovered) => (false, "NO_COVERAGE"),
             // Readers divide by all the mutations, so this keeps their score the same as ours.
             // Jenkins also refuses a file with PIT's own status for no verdict.
-            Some(Verdict::Equivalent) | None => continue,
+            Some(Verdict::Equivalent | Verdict::Ignored) | None => continue,
         };
         let (tests, tests_run) = tests(results, mutant);
         let element = Element::new("mutation")

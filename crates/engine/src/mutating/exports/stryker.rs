@@ -143,7 +143,10 @@ fn mutant<'a>(
             ("Survived", describe_survival(results, id))
         }
         Some(Verdict::NotCovered) => ("NoCoverage", None),
-        Some(Verdict::Equivalent) => {
+        Some(Verdict::Equivalent | Verdict::Ignored) if results.note(id).is_none() => {
+            ("Ignored", describe_survival(results, id))
+        }
+        Some(Verdict::Equivalent | Verdict::Ignored) => {
             let note = results.note(id).unwrap_or_default();
             let reason = format!("Marked as equivalent. {note}");
             ("Ignored", Some(reason.trim_end().to_owned()))

@@ -13,19 +13,9 @@ use rustc_hash::FxHashSet;
 
 use crate::catalogue::code::{Access, ClassCode, Operation, Reference};
 use crate::catalogue::edit::{Change, Edit, EditPlace};
+use crate::catalogue::noise::is_logging;
 use crate::catalogue::source::Spelling;
 use crate::{Family, Operator};
-
-/// Tests seldom check what is logged, so a line that calls into one of these has no mutants.
-const LOGGING: [&str; 7] = [
-    "java/util/logging/",
-    "java/lang/System$Logger",
-    "org/slf4j/",
-    "org/apache/log4j/",
-    "org/apache/logging/log4j/",
-    "org/apache/commons/logging/",
-    "org/jboss/logging/",
-];
 
 pub fn edits(code: &ClassCode, references: &[Reference], chosen: &[Operator]) -> Vec<Edit> {
     if chosen.iter().all(|it| it.family() != Family::Classic) {
@@ -39,9 +29,8 @@ pub fn edits(code: &ClassCode, references: &[Reference], chosen: &[Operator]) ->
     }
     edits.extend(references.iter().filter_map(|it| void_call::edit(code, it)));
 
-    let logs = |it: &&Reference| {
-        it.access == Access::Call && LOGGING.iter().any(|name| it.member.owner.starts_with(name))
-    };
+    // Tests seldom check what is logged, so a line that logs has no mutants, as in PIT.
+    let logs = |it: &&Reference| it.access == Access::Call && is_logging(&it.member);
     let logging_lines: FxHashSet<_> = references.iter().filter(logs).map(|it| it.line).collect();
     edits.retain(|it| it.place.line == 0 || !logging_lines.contains(&it.place.line));
     edits

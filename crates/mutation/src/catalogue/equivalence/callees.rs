@@ -1,0 +1,81 @@
+//! The calls that a proof can look into: those with one possible target, whose code runs straight through.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use jarlab_program::bytecode::{Body, Dispatch, Instruction, MemberReference, flags};
+use rustc_hash::FxHashMap;
+
+use crate::catalogue::classes::{Class, Classes};
+
+const MOST_INSTRUCTIONS: usize = 48;
+
+pub struct Callee {
+    pub class: Rc<Class>,
+    pub method: usize,
+    pub body: Body,
+    /// Whether no subclass can have another method in its place.
+    is_final: bool,
+}
+
+pub struct Callees<'a> {
+    pub classes: &'a Classes,
+    known: RefCell<FxHashMap<MemberReference, Option<Rc<Callee>>>>,
+}
+
+impl<'a> Callees<'a> {
+    pub fn new(classes: &'a Classes) -> Callees<'a> {
+        let known = RefCell::default();
+        Callees { classes, known }
+    }
+
+    pub fn get(&self, dispatch: Dispatch, member: &MemberReference) -> Option<Rc<Callee>> {
+        let mut known = self.known.borrow_mut();
+        let callee = known
+            .entry(member.clone())
+            .or_insert_with(|| self.read(member).map(Rc::new));
+        callee
+            .clone()
+            .filter(|it| it.is_final || matches!(dispatch, Dispatch::Static | Dispatch::Special))
+    }
+
+    /// A member that the application's class declares itself. An inherited one could be hidden by one of the JDK's.
+    pub fn declaration(&self, member: &MemberReference) -> Option<(&'a Rc<Class>, usize)> {
+        let class = self.classes.of_application(&member.owner)?;
+        let mut members = class.members_like(member).iter();
+        Some((
+            class,
+            members.position(|it| it.is(&member.name, &member.descriptor))?,
+        ))
+    }
+
+    fn read(&self, member: &MemberReference) -> Option<Callee> {
+        let (class, index) = self.declaration(member)?;
+        let method = Some(&class.methods[index]).filter(|it| !it.has(flags::SYNCHRONIZED))?;
+        let body = class.body(method).ok()??;
+        let (Instruction::Return(_), others) = body.instructions.split_last()? else {
+            return None;
+        };
+        let is_straight = others
+            .iter()
+            .all(|it| it.falls_through() && it.targets().next().is_none());
+        if !is_straight || others.len() > MOST_INSTRUCTIONS || !body.handlers.is_empty() {
+            return None;
+        }
+        let mut constructors = class.methods.iter().filter(|it| &*it.name == "<init>");
+        let is_closed = !class.has(flags::INTERFACE)
+            && constructors.all(|it| it.has(flags::PRIVATE))
+            && self
+                .classes
+                .nest(class)
+                .all(|it| it.superclass.as_ref() != Some(&class.name));
+        Some(Callee {
+            is_final: method.has(flags::PRIVATE | flags::FINAL)
+                || class.has(flags::FINAL)
+                || is_closed,
+            class: class.clone(),
+            method: index,
+            body,
+        })
+    }
+}

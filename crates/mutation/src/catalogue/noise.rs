@@ -1,0 +1,173 @@
+//! The code in which a mutant says little of the tests.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use jarlab_program::bytecode::{AttributeTable, MemberDefinition, MemberReference};
+
+use super::classes::Class;
+use super::code::{Access, AccessPath, ClassCode, Use};
+use crate::{Noise, Operator};
+
+const ANNOTATIONS: [&str; 3] = ["DoNotMutate", "Generated", "CoverageIgnore"];
+const LOGGING: [&str; 7] = [
+    "java/util/logging/",
+    "java/lang/System$Logger",
+    "org/slf4j/",
+    "org/apache/log4j/",
+    "org/apache/logging/log4j/",
+    "org/apache/commons/logging/",
+    "org/jboss/logging/",
+];
+/// The JDK's classes whose constructor takes a number that is only a hint.
+const GROWING: [&str; 15] = [
+    "java/io/ByteArrayOutputStream",
+    "java/io/CharArrayWriter",
+    "java/io/StringWriter",
+    "java/lang/StringBuffer",
+    "java/lang/StringBuilder",
+    "java/util/ArrayDeque",
+    "java/util/ArrayList",
+    "java/util/HashMap",
+    "java/util/HashSet",
+    "java/util/Hashtable",
+    "java/util/IdentityHashMap",
+    "java/util/LinkedHashMap",
+    "java/util/LinkedHashSet",
+    "java/util/Vector",
+    "java/util/concurrent/ConcurrentHashMap",
+];
+
+pub fn is_logging(called: &MemberReference) -> bool {
+    LOGGING.iter().any(|name| called.owner.starts_with(name))
+}
+
+/// What a call's arguments are for.
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Capacity,
+    Logging,
+    Exception,
+}
+
+impl Purpose {
+    fn of(called: &MemberReference) -> Option<Purpose> {
+        let is_hint = matches!(
+            (&*called.name, &*called.descriptor),
+            ("<init>" | "ensureCapacity", "(I)V") | ("<init>", "(IF)V") | ("trimToSize", "()V")
+        );
+        let is_throwable = called.owner.ends_with("Exception") || called.owner.ends_with("Error");
+        match () {
+            () if is_hint && GROWING.contains(&&*called.owner) => Some(Purpose::Capacity),
+            () if is_logging(called) => Some(Purpose::Logging),
+            () => (is_throwable && &*called.name == "<init>").then_some(Purpose::Exception),
+        }
+    }
+}
+
+/// Of one class.
+pub struct Surroundings<'a> {
+    class: &'a Class,
+    is_annotated: bool,
+    is_deprecated: bool,
+    /// By method: the calls with their arguments.
+    calls: Vec<Vec<(Range<u32>, Purpose)>>,
+}
+
+fn is_annotated(class: &Class, attributes: &AttributeTable) -> bool {
+    let kinds = ["RuntimeVisibleAnnotations", "RuntimeInvisibleAnnotations"].iter();
+    kinds
+        .flat_map(|it| class.annotations_in(attributes, it))
+        .any(|descriptor| {
+            let name = descriptor.trim_start_matches('L').trim_end_matches(';');
+            name.rsplit(['/', '$'])
+                .next()
+                .is_some_and(|it| ANNOTATIONS.contains(&it))
+        })
+}
+
+impl<'a> Surroundings<'a> {
+    pub fn of(code: &ClassCode<'a>) -> Surroundings<'a> {
+        let mut calls = vec![Vec::new(); code.class.methods.len()];
+        for (index, _, method) in code.methods() {
+            for (at, used) in (0..).zip(&method.uses) {
+                let is_call = |it: &&Use| {
+                    it.access == Access::Call
+                        && matches!(it.route, AccessPath::Direct | AccessPath::Super)
+                };
+                if let Some(used) = used.as_ref().filter(is_call)
+                    && let Some(purpose) = Purpose::of(&used.member)
+                {
+                    let start = method
+                        .flow
+                        .start_of_operands(&method.body, at, used.operand_slots);
+                    calls[index].push((start..at + 1, purpose));
+                }
+            }
+        }
+        let around = |class: &'a Rc<Class>| {
+            let outer = class.outer.as_ref().and_then(|it| code.classes.get(it));
+            let method =
+                outer
+                    .zip(class.enclosing_method())
+                    .and_then(|(outer, (name, descriptor))| {
+                        Some((
+                            outer,
+                            &outer
+                                .methods
+                                .iter()
+                                .find(|it| it.is(&name, &descriptor))?
+                                .attributes,
+                        ))
+                    });
+            [(class, &class.attributes)].into_iter().chain(method)
+        };
+        let around = Vec::from_iter(code.classes.outwards(code.class).flat_map(around));
+        Surroundings {
+            class: code.class,
+            is_annotated: around.iter().any(|it| is_annotated(it.0, it.1)),
+            is_deprecated: around.iter().any(|it| it.1.get("Deprecated").is_some()),
+            calls,
+        }
+    }
+
+    fn serves(&self, purpose: Purpose, sites: &[(usize, u32)]) -> bool {
+        let is_within = |&(method, at): &(usize, u32)| {
+            self.calls[method]
+                .iter()
+                .any(|it| it.1 == purpose && it.0.contains(&at))
+        };
+        !sites.is_empty() && sites.iter().all(is_within)
+    }
+
+    /// `method` is the one in which the mutant is written.
+    pub fn noise(
+        &self,
+        method: &MemberDefinition,
+        operator: Operator,
+        sites: &[(usize, u32)],
+    ) -> Option<Noise> {
+        use Operator::*;
+
+        let is_arithmetic = matches!(operator, Math | Sign | ReturnZero);
+        // An increment, another call or another declaration reaches beyond the argument.
+        let is_of_value =
+            is_arithmetic || matches!(operator, Attribute | Boundary | Negation | VoidCall | Eam);
+        match () {
+            () if self.is_annotated || is_annotated(self.class, &method.attributes) => {
+                Some(Noise::Annotated)
+            }
+            () if is_arithmetic && method.is("hashCode", "()I") => Some(Noise::Hash),
+            () if is_of_value && self.serves(Purpose::Capacity, sites) => Some(Noise::Capacity),
+            () => (is_of_value && self.serves(Purpose::Logging, sites)).then_some(Noise::Logging),
+        }
+    }
+
+    /// See [`Location::is_minor`](crate::Location::is_minor).
+    pub fn is_minor(&self, method: &MemberDefinition, sites: &[(usize, u32)]) -> bool {
+        self.is_deprecated
+            || method.attributes.get("Deprecated").is_some()
+            || method.is("toString", "()Ljava/lang/String;")
+            || self.serves(Purpose::Exception, sites)
+    }
+}
