@@ -6,8 +6,8 @@ use std::sync::Arc;
 use jarlab_runner::Outcome;
 
 use crate::{
-    Exemption, Failure, Family, JudgingTest, Kill, MutantId, MutantList, MutatedClass, Survival,
-    Tally, TestKey, Verdict,
+    Exemption, Failure, Family, JudgingTest, Kill, MutantId, MutantList, MutatedClass, Noise,
+    Survival, Tally, TestKey, Verdict,
 };
 
 /// What the tests made of one mutant. With neither kills nor a survival, it has no verdict yet.
@@ -129,12 +129,13 @@ impl MutationResults {
         let (state, exemption) = (self.state(mutant), self.list.mutant(mutant).exemption);
         let is_noise = matches!(exemption, Some(Exemption::Noise(_)));
         Some(match state.kills.first() {
-            Some(_) if is_noise => Verdict::Ignored,
+            // Other noise that a test notices has been more than noise.
+            Some(_) if exemption == Some(Exemption::Noise(Noise::Annotated)) => Verdict::Ignored,
             Some(kill) if kill.timed_out => Verdict::Timeout,
             Some(_) => Verdict::Killed,
+            None if is_noise && state.survival.is_some() => Verdict::Ignored,
             None if self.marks.contains_key(&mutant) => Verdict::Equivalent,
             None => match state.survival.as_ref()? {
-                _ if is_noise => Verdict::Ignored,
                 _ if exemption.is_some() => Verdict::Equivalent,
                 Survival::NotJudged => Verdict::NotJudged,
                 _ if self.is_covered(mutant) => Verdict::Survived,

@@ -16,7 +16,7 @@ pub enum Verdict {
     Killed,
     /// It is proved, or the user says so.
     Equivalent,
-    /// It is [noise](crate::Noise), whatever the tests made of it.
+    /// It is [noise](crate::Noise).
     Ignored,
 }
 

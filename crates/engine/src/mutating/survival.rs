@@ -1,6 +1,8 @@
 //! Why a mutant is alive, and which test would kill it, in words.
 
-use super::{Example, Exemption, MutantId, MutantList, MutationResults, Operator, Survival};
+use super::{
+    Example, Exemption, MutantId, MutantList, MutationResults, Operator, Survival, Verdict,
+};
 
 /// In a sentence or two.
 pub fn describe_survival(results: &MutationResults, mutant: MutantId) -> Option<String> {
@@ -19,7 +21,7 @@ pub fn describe_survival(results: &MutationResults, mutant: MutantId) -> Option<
     })
 }
 
-/// A heading and a sentence on why a judged mutant does not count. A kill overrules a proof.
+/// A heading and a sentence on why a judged mutant does not count. A kill overrules all but an annotation.
 pub fn describe_exemption(
     results: &MutationResults,
     mutant: MutantId,
@@ -27,7 +29,9 @@ pub fn describe_exemption(
     let exemption = results.list.mutant(mutant).exemption?;
     let title = match exemption {
         Exemption::Equivalent(_) => results.survival(mutant).map(|_| "Proved equivalent")?,
-        Exemption::Noise(_) => results.verdict(mutant).map(|_| "Ignored as noise")?,
+        Exemption::Noise(_) => {
+            (results.verdict(mutant) == Some(Verdict::Ignored)).then_some("Ignored as noise")?
+        }
     };
     Some((title, exemption.reason()))
 }

@@ -3,10 +3,12 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use jarlab_program::bytecode::{AttributeTable, MemberDefinition, MemberReference};
+use jarlab_program::bytecode::{
+    AttributeTable, Instruction, MemberDefinition, MemberReference, Type,
+};
 
 use super::classes::Class;
-use super::code::{Access, AccessPath, ClassCode, Use};
+use super::code::{Access, AccessPath, ClassCode, MethodCode, Use};
 use crate::{Noise, Operator};
 
 const ANNOTATIONS: [&str; 3] = ["DoNotMutate", "Generated", "CoverageIgnore"];
@@ -18,6 +20,10 @@ const LOGGING: [&str; 7] = [
     "org/apache/logging/log4j/",
     "org/apache/commons/logging/",
     "org/jboss/logging/",
+];
+const LOGGING_METHODS: [&str; 13] = [
+    "config", "debug", "error", "fatal", "fine", "finer", "finest", "info", "log", "severe",
+    "trace", "warn", "warning",
 ];
 /// The JDK's classes whose constructor takes a number that is only a hint.
 const GROWING: [&str; 15] = [
@@ -59,9 +65,35 @@ impl Purpose {
         let is_throwable = called.owner.ends_with("Exception") || called.owner.ends_with("Error");
         match () {
             () if is_hint && GROWING.contains(&&*called.owner) => Some(Purpose::Capacity),
-            () if is_logging(called) => Some(Purpose::Logging),
+            () if is_logging(called) && LOGGING_METHODS.contains(&&*called.name) => {
+                Some(Purpose::Logging)
+            }
             () => (is_throwable && &*called.name == "<init>").then_some(Purpose::Exception),
         }
+    }
+}
+
+/// Whether an instruction can do nothing but give a value to the call that it is an argument of.
+fn only_computes(method: &MethodCode, at: u32) -> bool {
+    const PURE: [&str; 5] = [
+        "java/lang/Math",
+        "java/lang/String",
+        "java/lang/StringBuilder",
+        "java/lang/Integer",
+        "java/lang/Long",
+    ];
+    match (method.instruction(at), method.use_at(at)) {
+        (Instruction::Store(..) | Instruction::Increment(..), _) => false,
+        (Instruction::StoreElement(of), _) => *of == Type::Reference,
+        (
+            _,
+            Some(Use {
+                access: Access::Call,
+                member,
+                ..
+            }),
+        ) => PURE.contains(&&*member.owner) || &*member.name == "size",
+        (_, used) => used.is_none_or(|it| !it.access.writes()),
     }
 }
 
@@ -101,7 +133,9 @@ impl<'a> Surroundings<'a> {
                     let start = method
                         .flow
                         .start_of_operands(&method.body, at, used.operand_slots);
-                    calls[index].push((start..at + 1, purpose));
+                    let is_plain = purpose == Purpose::Exception
+                        || (start..at).all(|it| only_computes(method, it));
+                    calls[index].extend(is_plain.then_some((start..at + 1, purpose)));
                 }
             }
         }
@@ -151,8 +185,7 @@ impl<'a> Surroundings<'a> {
 
         let is_arithmetic = matches!(operator, Math | Sign | ReturnZero);
         // An increment, another call or another declaration reaches beyond the argument.
-        let is_of_value =
-            is_arithmetic || matches!(operator, Attribute | Boundary | Negation | VoidCall | Eam);
+        let is_of_value = is_arithmetic || matches!(operator, Attribute | Boundary | VoidCall);
         match () {
             () if self.is_annotated || is_annotated(self.class, &method.attributes) => {
                 Some(Noise::Annotated)

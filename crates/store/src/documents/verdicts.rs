@@ -344,7 +344,7 @@ impl Mutant {
                 mutant.exemption,
                 Some(mutating::Exemption::Equivalent(_))
             ),
-            is_ignored: matches!(mutant.exemption, Some(mutating::Exemption::Noise(_))),
+            is_ignored: results.verdict(id) == Some(mutating::Verdict::Ignored),
         }
     }
 

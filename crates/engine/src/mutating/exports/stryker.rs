@@ -143,10 +143,11 @@ fn mutant<'a>(
             ("Survived", describe_survival(results, id))
         }
         Some(Verdict::NotCovered) => ("NoCoverage", None),
-        Some(Verdict::Equivalent | Verdict::Ignored) if results.note(id).is_none() => {
+        Some(Verdict::Ignored) => ("Ignored", describe_survival(results, id)),
+        Some(Verdict::Equivalent) if results.note(id).is_none() => {
             ("Ignored", describe_survival(results, id))
         }
-        Some(Verdict::Equivalent | Verdict::Ignored) => {
+        Some(Verdict::Equivalent) => {
             let note = results.note(id).unwrap_or_default();
             let reason = format!("Marked as equivalent. {note}");
             ("Ignored", Some(reason.trim_end().to_owned()))

@@ -3,12 +3,16 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use jarlab_program::bytecode::{Body, Dispatch, Instruction, MemberReference, flags};
+use jarlab_program::bytecode::{Body, Constant, Dispatch, Instruction, MemberReference, flags};
 use rustc_hash::FxHashMap;
 
 use crate::catalogue::classes::{Class, Classes};
 
 const MOST_INSTRUCTIONS: usize = 48;
+
+pub fn joins_strings(class: &Class, call_site: u16) -> bool {
+    matches!(class.pool.get(call_site), Constant::Dynamic { name, .. } if name.starts_with("makeConcat"))
+}
 
 pub struct Callee {
     pub class: Rc<Class>,
@@ -59,7 +63,10 @@ impl<'a> Callees<'a> {
         let is_straight = others
             .iter()
             .all(|it| it.falls_through() && it.targets().next().is_none());
-        if !is_straight || others.len() > MOST_INSTRUCTIONS || !body.handlers.is_empty() {
+        let links = others.iter().any(
+            |it| matches!(*it, Instruction::InvokeDynamic(site) if !joins_strings(class, site)),
+        );
+        if !is_straight || links || others.len() > MOST_INSTRUCTIONS || !body.handlers.is_empty() {
             return None;
         }
         let mut constructors = class.methods.iter().filter(|it| &*it.name == "<init>");

@@ -8,7 +8,7 @@ use jarlab_program::bytecode::{
     Type, flags,
 };
 
-use super::callees::{Callee, Callees};
+use super::callees::{Callee, Callees, joins_strings};
 use super::facts::{Comparison, Facts, Orders};
 use super::terms::{Head, Term, Terms};
 use crate::catalogue::classes::Class;
@@ -69,6 +69,8 @@ pub struct Execution<'a> {
     pub facts: &'a Facts,
     pub callees: &'a Callees<'a>,
     pub world: &'a mut World,
+    /// The instruction of the mutated method that is running.
+    pub at: u32,
     /// What a step that throws would find.
     pub guard: Term,
     /// The methods that the mutant changes, and those that are being looked into. A call of one stays a call.
@@ -180,6 +182,7 @@ impl Execution<'_> {
             }
             I::InstanceOf(index) => {
                 let object = self.pop(frame, Type::Reference)?;
+                self.check(Head::Resolve(constants.class(index)?), &[object]);
                 (
                     Type::Int,
                     self.terms
@@ -225,13 +228,16 @@ impl Execution<'_> {
                     self.step(Head::Write(field.clone()), &frame.take(slots.into())?),
                 )
             }
-            I::Invoke(dispatch, index) => self.call(dispatch, constants.member(index)?, frame)?,
+            I::Invoke(dispatch, index) => {
+                self.call(dispatch, constants.member(index)?, constants.0, frame)?
+            }
             I::InvokeDynamic(index) => {
                 let Constant::Dynamic { descriptor, .. } = constants.0.pool.get(index) else {
                     return None;
                 };
                 let descriptor = MethodDescriptor::parse(descriptor).ok()?;
-                let site = Head::Dynamic(constants.0.name.clone(), index);
+                let at = (!joins_strings(constants.0, index)).then_some(self.at);
+                let site = Head::Dynamic(constants.0.name.clone(), index, at);
                 (
                     Type::of(descriptor.result),
                     self.step(site, &frame.take(descriptor.slots())?),
@@ -282,7 +288,10 @@ impl Execution<'_> {
             Constant::Float(value) => return self.real(Type::Float, (*value).into()),
             Constant::Double(value) => return self.real(Type::Double, *value),
             Constant::String(text) => Head::Text(constants.0.pool.units(*text).ok()?),
-            Constant::Class(name) => Head::ClassObject(name.clone()),
+            Constant::Class(name) => {
+                self.check(Head::Resolve(name.clone()), &[]);
+                Head::ClassObject(name.clone())
+            }
             _ => return None,
         };
         Some((Type::Reference, self.terms.of(head, &[])))
@@ -325,7 +334,9 @@ impl Execution<'_> {
             parts.push(self.pop_object(frame)?);
         }
         let declaration = self.callees.declaration(field);
-        if declaration.is_none_or(|(class, index)| class.fields[index].has(flags::VOLATILE)) {
+        if declaration
+            .is_none_or(|(class, index)| class.members_like(field)[index].has(flags::VOLATILE))
+        {
             return Some((of, self.step(Head::Read(field.clone()), &parts)));
         }
         if is_static {
@@ -339,6 +350,7 @@ impl Execution<'_> {
         &mut self,
         dispatch: Dispatch,
         method: &MemberReference,
+        caller: &Class,
         frame: &mut Frame,
     ) -> Option<(Type, Term)> {
         let descriptor = MethodDescriptor::parse(&method.descriptor).ok()?;
@@ -351,6 +363,10 @@ impl Execution<'_> {
         }
         if (&*method.owner, &*method.name) == ("java/lang/String", "length") {
             return Some((result, self.terms.of(Head::Length, &arguments)));
+        }
+        // Some of the JDK's methods look at the class that calls them.
+        if self.callees.declaration(method).is_none() {
+            arguments.push(self.terms.of(Head::ClassObject(caller.name.clone()), &[]));
         }
         let is_open = |it: &Rc<Callee>| !self.closed.contains(&(it.class.name.clone(), it.method));
         Some(match self.callees.get(dispatch, method).filter(is_open) {

@@ -25,6 +25,8 @@ use terms::{Head, Term, Terms};
 
 /// The instructions that may run on all paths from one site. Few proofs take a fifth of it.
 const FUEL: u32 = 500;
+/// The instructions that one proof may look at to tell whether variables are still read.
+const LIVENESS_BUDGET: u32 = 2000;
 /// Where a run is once it has returned or thrown.
 const EXIT: u32 = u32::MAX;
 
@@ -75,6 +77,7 @@ struct Prover<'a> {
     terms: Terms,
     closed: Vec<(Name, usize)>,
     fuel: u32,
+    liveness_budget: u32,
     proof: Proof,
 }
 
@@ -93,6 +96,7 @@ impl<'a> Arrival<'a> {
             terms: Terms::default(),
             closed: changed.iter().map(|&it| (class.name.clone(), it)).collect(),
             fuel: FUEL,
+            liveness_budget: 0,
             proof: Proof::default(),
         };
         let (mut run, mut facts) = (
@@ -117,6 +121,7 @@ impl<'a> Arrival<'a> {
 
     pub fn prove(&mut self, mutant: &Replacements) -> Option<Proof> {
         (self.prover.fuel, self.prover.proof) = (FUEL, Proof::default());
+        self.prover.liveness_budget = LIVENESS_BUDGET;
         let runs = [self.run.clone(), self.run.clone()];
         self.prover
             .meet(self.facts.clone(), runs, [true; 2], mutant)?;
@@ -211,7 +216,7 @@ impl Prover<'_> {
         let differing = Vec::from_iter(slots.filter(|it| differs(it.1)).map(|it| it.0));
         let agree = !differing
             .iter()
-            .any(|&it| is_live(self.body, it, original.at));
+            .any(|&it| is_live(self.body, it, original.at, &mut self.liveness_budget));
         self.proof.has_unread_value |= agree && !differing.is_empty();
         agree
     }
@@ -246,6 +251,7 @@ impl Prover<'_> {
             facts,
             callees: self.callees,
             world: &mut run.world,
+            at: run.at,
             guard,
             closed: &mut self.closed,
             fuel: &mut self.fuel,

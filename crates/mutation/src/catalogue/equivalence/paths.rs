@@ -1,9 +1,12 @@
 //! The ways through a method's code: the one way that leads to an instruction, and whether a variable is read after one.
 
 use jarlab_program::bytecode::{Body, Instruction};
+use rustc_hash::FxHashSet;
 
 /// The conditions further back seldom tell anything.
 const MOST_LEADING_INSTRUCTIONS: usize = 40;
+/// Every step of a proof looks through them.
+const MOST_HANDLERS: usize = 64;
 
 /// By instruction: the one that always runs just before it, if there is one.
 pub struct Predecessors(Vec<Option<u32>>);
@@ -14,8 +17,11 @@ fn successors(body: &Body, at: u32) -> impl Iterator<Item = u32> {
 }
 
 impl Predecessors {
-    /// `None` for code with subroutines, whose returns this does not follow.
+    /// `None` for code with subroutines, whose returns this does not follow, or with very many handlers.
     pub fn of(body: &Body) -> Option<Predecessors> {
+        if body.handlers.len() > MOST_HANDLERS {
+            return None;
+        }
         let mut ways = vec![(0u32, None); body.instructions.len()];
         let entries = body.handlers.iter().map(|it| it.target).chain([0]);
         entries
@@ -53,11 +59,16 @@ pub fn handlers_at(body: &Body, at: u32) -> impl Iterator<Item = usize> {
 }
 
 /// Whether the value that a slot has before an instruction can still be read. Counting on from it does not read it.
-pub fn is_live(body: &Body, slot: u16, from: u32) -> bool {
-    let (mut waiting, mut seen) = (vec![from], vec![false; body.instructions.len()]);
+/// It also counts as live once `budget` instructions have been looked at.
+pub fn is_live(body: &Body, slot: u16, from: u32, budget: &mut u32) -> bool {
+    let (mut waiting, mut seen) = (vec![from], FxHashSet::default());
     while let Some(at) = waiting.pop() {
-        if std::mem::replace(&mut seen[at as usize], true) {
+        if !seen.insert(at) {
             continue;
+        }
+        match budget.checked_sub(1) {
+            Some(rest) => *budget = rest,
+            None => return true,
         }
         waiting.extend(handlers_at(body, at).map(|it| body.handlers[it].target));
         match body.instructions[at as usize] {

@@ -34,6 +34,8 @@ pub enum Head {
     NotZero,
     InBounds,
     Cast(Name),
+    /// The class may be missing.
+    Resolve(Name),
 
     // The steps that anything can follow from.
     Initialise(Name),
@@ -43,8 +45,8 @@ pub enum Head {
     Write(MemberReference),
     WriteElement,
     Call(Dispatch, MemberReference),
-    /// A call site or a constant of a class's pool.
-    Dynamic(Name, u16),
+    /// A call site of a class's pool. Each instruction links its own, which shows unless it only joins strings.
+    Dynamic(Name, u16, Option<u32>),
     Lock,
     Unlock,
     Return,
