@@ -67,7 +67,12 @@ timed("mutate", "--cache", cache);
 let [earlier, before] = [first, behaviours()];
 const rows: { changesJava: boolean; ratio: number; diffSeconds: number; share: number }[] = [];
 for (const commit of commits) {
-  checkOut(commit);
+  try {
+    checkOut(commit);
+  } catch {
+    console.log(`${commit.slice(0, 7)} does not compile, so its change counts with the next commit's.`);
+    continue;
+  }
   writeFileSync(diff, git("diff", earlier, commit));
   const [cached, cachedSeconds] = timed<MutationReport & { reused?: number }>("mutate", "--cache", cache);
   const [fresh, freshSeconds] = timed<MutationReport>("mutate");

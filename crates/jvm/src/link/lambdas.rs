@@ -2,8 +2,8 @@
 
 use jarlab_program::bytecode::descriptor::{MethodDescriptor, class_name, of_class};
 use jarlab_program::bytecode::{
-    ClassDefinition, Comparands, Condition, Constant, Dispatch, Instruction, MemberReference, Name,
-    ReferenceKind, Shuffle, Type, flags,
+    CanonicalDigest, ClassDefinition, Comparands, Condition, Constant, Dispatch, Instruction,
+    MemberReference, Name, ReferenceKind, Shuffle, Type, flags,
 };
 use jarlab_program::classfile::Damage;
 
@@ -96,7 +96,14 @@ pub(super) fn class(site: &CallSite) -> Result<ClassDefinition, Damage> {
         LambdaArguments::of(site)?,
         MethodDescriptor::parse(site.descriptor)?,
     );
-    let mut code = Assembler::new(format!("{}$$Lambda${}", site.host.name, site.index));
+    // The site's place in the pool depends on other methods, which the run may never read.
+    let mut number = CanonicalDigest::of(site.host);
+    number.add_instructions(&[Instruction::InvokeDynamic(site.index)]);
+    let mut code = Assembler::new(format!(
+        "{}$$Lambda${}",
+        site.host.name,
+        number.finish() as u32
+    ));
     let fields = captures.parameters.iter().zip(1..);
     let fields: Vec<u16> = fields
         .map(|(it, number)| code.field(flags::PRIVATE | flags::FINAL, &format!("arg${number}"), it))

@@ -26,7 +26,7 @@ type Edit = (
     Option<&'static str>,
 );
 
-const EDITS: [Edit; 22] = [
+const EDITS: [Edit; 23] = [
     ("Item.java", "? 9 : 4", "? 9 : 1#", Some("light resource")),
     (
         "Item.java",
@@ -91,6 +91,12 @@ const EDITS: [Edit; 22] = [
         "MirrorTest.java",
         "class Helper {",
         "class Helper { void help() {}",
+        None,
+    ),
+    (
+        "Zones.java",
+        "RATES[zone]",
+        "RATES[zone + \"#\".length() - 1]",
         None,
     ),
     // The settings change with this file.
