@@ -57,7 +57,7 @@ async function compareTests(suite: string, isRight: (report: Report) => boolean)
     console.log(`${title}: ${await jarlab.runStatus.innerText()} ${differences} tests differ.`);
     return differences === 0 && isRight(report);
   });
-  const run = (): Report => runOnJarlab(suite, ["--step-budget", `${BUDGET_IN_MILLIONS}000000`]);
+  const run = (): Report => runOnJarlab(suite, ["--profiles", "--step-budget", `${BUDGET_IN_MILLIONS}000000`]);
   onTheCommandLine(suite, run, (title, found, own) => countDifferences(title, interpreted ?? own, found));
 }
 
