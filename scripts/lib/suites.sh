@@ -107,3 +107,29 @@ need_suites() {
     SUITE_FOLDERS+=("$SUITE")
   done
 }
+
+# need_folder PATH: sets SUITE to a built copy, unless it is built and has its libraries.
+need_folder() {
+  SUITE=$(cd "$CALLER" && cd "$1" && pwd)
+  [ -d "$SUITE/target/dependency" ] && return
+  [ -e "$SUITE/pom.xml" ] || fail "$1 has neither a pom.xml nor its libraries in target/dependency."
+  local copy=$ROOT/target/conformance/built/${SUITE##*/}
+  rm -rf "$copy"
+  mkdir -p "$copy"
+  cp -R "$SUITE/." "$copy"
+  maven --quiet --batch-mode --file "$copy/pom.xml" -Denforcer.skip -Drat.skip test-compile dependency:copy-dependencies >&2 || fail "Maven could not build $1."
+  SUITE=$copy
+}
+
+# need_built_suites NAME...: like need_suites, and a folder may be a Maven module that is not built yet.
+need_built_suites() {
+  local name
+  SUITE_FOLDERS=()
+  for name in "$@"; do
+    case $name in
+      */* | .) need_folder "$name" ;;
+      *) need_suite "$name" ;;
+    esac
+    SUITE_FOLDERS+=("$SUITE")
+  done
+}

@@ -42,6 +42,7 @@ export interface ReportedMutant {
   covered_by?: string[];
   failure?: string;
   proved_equivalent?: boolean;
+  suggested_test?: string;
 }
 
 export interface MutationReport {

@@ -167,3 +167,27 @@ export async function judgeOnHotSpot(suite: string, report: MutationReport, expo
   const passing = new Set(report.tests.filter((test) => test.outcome === "passed").map((test) => test.id));
   return { verdicts, failingHere: [...cleanRuns.values()].flatMap((run) => run.failures).filter((test) => passing.has(test)) };
 }
+
+/** A test method, as `class#method`, and the folder of a mutant's class files. An empty name stands for the original. */
+export interface SingleRun {
+  test: string;
+  classFiles: string;
+}
+
+/** Runs each method alone, and gives the failure of each run that has one. */
+export async function runAloneOnHotSpot(suite: string, runs: SingleRun[]): Promise<Map<SingleRun, string>> {
+  const tests = [...new Set(runs.map((run) => run.test))];
+  const { folder, command } = prepare(suite, new Set(tests.map(topLevelClassOf)));
+  const minions = Array.from({ length: PROCESSES }, () => new Minion(command, folder));
+  const failures = new Map<SingleRun, string>();
+  await inTurn(minions, runs, async (minion, run) => {
+    const replies = await minion.run(run.classFiles, topLevelClassOf(run.test), CLEAN_MILLISECONDS, tests.filter((test) => test !== run.test), []);
+    const failure = replies.find(([event = ""]) => ["failed", "killed", "timeout", "exit"].includes(event));
+    if (failure !== undefined) failures.set(run, failure.join(": "));
+  });
+  for (const minion of minions) minion.close();
+  return failures;
+}
+
+/** What a suite's tests are compiled against, from the suite's folder. */
+export const classPathOf = (suite: string): string => ["target/classes", "target/test-classes", ...frameworksOf(suite).libraries].join(":");

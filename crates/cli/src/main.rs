@@ -18,6 +18,7 @@ mod runtime;
 mod select;
 mod status_line;
 mod streams;
+mod suggestions;
 mod test;
 mod test_options;
 

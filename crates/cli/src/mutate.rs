@@ -17,7 +17,7 @@ use crate::mutant_choice::MutantChoice;
 use crate::mutation_reports::MutationReports;
 use crate::outputs::{Outputs, write_within};
 use crate::test_options::TestOptions;
-use crate::{close_gate, print_json, print_text, warn};
+use crate::{close_gate, print_json, print_text, suggestions, warn};
 
 const NOTHING_TO_MUTATE: &str = "The diff has nothing to mutate.";
 
@@ -66,6 +66,9 @@ pub struct Arguments {
     /// Writes each mutant's changed class files under FOLDER/ID/
     #[arg(long, value_name = "FOLDER")]
     export_classes: Option<PathBuf>,
+    /// Writes tests that kill the living mutants, as sources under their packages' folders
+    #[arg(long, value_name = "FOLDER", conflicts_with = "list")]
+    suggest: Option<PathBuf>,
     #[command(flatten)]
     reports: MutationReports,
     #[command(flatten)]
@@ -107,7 +110,11 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         .extend(is_empty_diff.then(|| NOTHING_TO_MUTATE.to_owned()));
 
     (arguments.reports).write(&mut project, catalogue.as_ref(), &results)?;
+    let suggested = (arguments.suggest.as_deref())
+        .map(|folder| suggestions::write(&mut project, &results, folder))
+        .transpose()?;
     let report = MutationReport {
+        suggested: suggested.unwrap_or_default(),
         with_coverage: arguments.covering_tests,
         with_uncovered: diff.is_some(),
         reused: (arguments.options.cache.as_ref()).map(|_| project.state().judging.reused.len()),

@@ -14,7 +14,7 @@ use jarlab_engine::wording::percent;
 use jarlab_engine::{InputFile, Omissions};
 use jarlab_workflow::{
     Command, Config, EditCommand, EditOutcome, Judging, Phase, Project, ProjectCommand, Source,
-    Workflow,
+    Suggesting, Workflow,
 };
 
 use crate::cache_folder::CacheFolder;
@@ -160,6 +160,26 @@ impl OpenProject {
         self.save_cache()?;
         check(&self.state().judging.phase)?;
         Ok(self.state().judging.results().clone())
+    }
+
+    /// For those of the judged mutants that are alive.
+    pub fn suggest(&mut self, mutants: Vec<MutantId>) -> Result<&Suggesting> {
+        let status = StatusLine::new();
+        self.run(ProjectCommand::Suggest(mutants), |project| {
+            let (done, left) = (
+                project.suggesting.found.len(),
+                project.suggesting.awaited().count(),
+            );
+            status.show(|| format!("Searching for tests: {done} of {} mutants", done + left));
+            left > 0
+        });
+        match &self.state().suggesting {
+            Suggesting {
+                failure: Some(reason),
+                ..
+            } => bail!(reason.clone()),
+            suggesting => Ok(suggesting),
+        }
     }
 
     fn run(&mut self, command: ProjectCommand, mut is_busy: impl FnMut(&Project) -> bool) {

@@ -33,6 +33,7 @@ pub mod settings_file;
 mod signature;
 mod source;
 pub mod succession;
+pub mod suggesting;
 pub mod testing;
 mod title;
 pub mod wording;

@@ -44,6 +44,8 @@ pub(crate) struct State {
     /// The classes in which a field has been looked up by its name.
     pub looked_up: Vec<ClassId>,
     pub boot_unnamed_module: Option<Root>,
+    /// How far the host has put the calendar forward.
+    pub later_millis: i64,
 }
 
 impl State {
@@ -67,6 +69,7 @@ impl State {
             defined_classes: 0,
             looked_up: Vec::new(),
             boot_unnamed_module: None,
+            later_millis: 0,
         }
     }
 }

@@ -28,6 +28,7 @@ mod reads;
 mod run;
 mod runaway;
 mod snapshot;
+mod surroundings;
 mod words;
 
 pub use checkpoint::Checkpoint;
@@ -48,8 +49,9 @@ pub use reads::{Aspect, Reads, class_answers};
 pub use run::{STEPS_PER_MILLISECOND, ThreadMark};
 pub use runaway::Allowance;
 pub use snapshot::Snapshot;
+pub use surroundings::Contacts;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use bytes::Bytes;
 use jarlab_program::StoredFile;
@@ -68,6 +70,8 @@ pub struct Vm {
     baseline: Option<link::Baseline>,
     mounts: files::Mounts,
     reads: RefCell<Reads>,
+    /// How many names the guest has looked up in folders.
+    path_steps: Cell<u64>,
     natives: natives::Registry,
     counters: probes::Counters,
     options: Options,
@@ -98,6 +102,7 @@ impl Vm {
             baseline: None,
             mounts: files::Mounts::new(options.start_millis),
             reads: RefCell::default(),
+            path_steps: Cell::new(0),
             natives: natives::Registry::standard(),
             counters: probes::Counters::new(&space),
             host_reply: None,

@@ -17,8 +17,8 @@ pub use catalogue::{
 };
 pub use exemption::{Argument, Exemption, Noise};
 pub use judge::{
-    Baseline, BaselineTest, Batch, Failure, Finding, Judge, JudgingTest, Killer, MutationPlan,
-    Phase, Report, RunSettings, Survey, Task,
+    Baseline, BaselineTest, Batch, Failure, Finding, Harness, Judge, JudgingTest, Killer,
+    MutationPlan, Phase, Report, RunSettings, Survey, Task,
 };
 pub use list::{Location, Mutant, MutantId, MutantList, MutantSettings, MutatedClass};
 pub use operator::{Description, Family, Operator, UnknownOperator};

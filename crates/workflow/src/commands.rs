@@ -99,6 +99,8 @@ pub enum ProjectCommand {
     DiscardVerdicts,
     /// Marks a mutant of the current list as equivalent, with a note. `None` takes the mark away.
     Mark(MutantId, Option<String>),
+    /// Searches for a test for each of these mutants that is alive. They go before any that are waiting.
+    Suggest(Vec<MutantId>),
     Edit(EditCommand),
     /// A selection follows as soon as there are profiles, and is kept current from then on.
     WantSelection,

@@ -24,7 +24,7 @@ pub use host::{Config, SharedCache};
 pub use opening::{Arrival, Chosen, Opening, Question, Refusal};
 pub use project::{
     Analysed, EditOutcome, Editing, Judging, ListState, Listings, MutantListing, Phase,
-    PipelineStep, Project, Selecting, Testing,
+    PipelineStep, Project, Selecting, Suggesting, Testing,
 };
 pub use shelf::{Listed, ShelfState};
 pub use workflow::Workflow;

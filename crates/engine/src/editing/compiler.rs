@@ -14,10 +14,7 @@ use super::dependents::{Mentions, Outline};
 use super::test_sources::{Listed, source_name, test_classes};
 use super::{Applied, CompiledFile, Draft, EditedClass, TestFile, TestSources, mending};
 use crate::EngineError;
-use crate::compiling::{
-    Build, BuildEvent, ClassPath, CompiledClass, Diagnostic, Event, Javac, Job, Options,
-    Processors, Source,
-};
+use crate::compiling::{Build, BuildEvent, CompiledClass, Diagnostic, Event, Javac, Job, Source};
 use crate::file_sets::fingerprint;
 use crate::testing::{Packs, open_program, outermost};
 
@@ -227,7 +224,8 @@ impl Compiler {
         for unit in units {
             let fits = |other: &CompiledFile| {
                 other.file.path != unit.file.path
-                    && self.options(&other.file) == self.options(&unit.file)
+                    && self.sources.options_at(&other.file.place)
+                        == self.sources.options_at(&unit.file.place)
             };
             match jobs.iter_mut().find(|job| job.iter().all(fits)) {
                 Some(job) => job.push(unit),
@@ -235,14 +233,6 @@ impl Compiler {
             }
         }
         jobs
-    }
-
-    /// The texts have been decoded already.
-    fn options(&self, file: &TestFile) -> Options {
-        Options {
-            encoding: Options::default().encoding,
-            ..self.sources.layout.options_for(&file.place)
-        }
     }
 
     fn job(&self, units: &[CompiledFile], applied: &Applied) -> Result<Job, Rejection> {
@@ -257,14 +247,8 @@ impl Compiler {
                 .into(),
             })
         };
-        let first = &units[0].file;
-        let (program, layout) = (self.program(applied)?, &self.sources.layout);
-        Ok(Job {
-            sources: units.iter().map(source).collect::<Result<_, _>>()?,
-            options: self.options(first),
-            class_path: ClassPath::of(&program, layout, &first.place),
-            processors: Processors::of(&program, layout, &first.place),
-        })
+        let sources = units.iter().map(source).collect::<Result<_, _>>()?;
+        Ok(self.sources.job(&self.program(applied)?, sources))
     }
 
     /// The outline of the files' classes as they are under `applied`, with the names of the outermost ones.

@@ -1,6 +1,8 @@
 //! The name, the place and the first text of a new test class.
 
+use bytes::Bytes;
 use jarlab_program::names::folder_of;
+use jarlab_suggestion::{Framework, Style};
 use memchr::memmem;
 
 use super::TestFile;
@@ -10,66 +12,54 @@ use crate::testing::outermost;
 const USUAL_ROOT: &str = "src/test/java/";
 const OUTPUT_FOLDERS: [&str; 4] = ["/target/", "/build/", "/out/", "/bin/"];
 
-struct Framework {
-    /// What the class files of such tests hold.
-    sign: &'static str,
-    imports: &'static str,
-    declaration: &'static str,
-    method: &'static str,
-}
-
-/// The first is the default.
-static FRAMEWORKS: [Framework; 4] = [
-    Framework {
-        sign: "org/junit/jupiter/",
-        imports: "import static org.junit.jupiter.api.Assertions.*;\n\nimport org.junit.jupiter.api.Test;",
-        declaration: "class NAME",
-        method: "@Test\n    void noticesTheChange()",
-    },
-    Framework {
-        sign: "Lorg/junit/Test;",
-        imports: "import static org.junit.Assert.*;\n\nimport org.junit.Test;",
-        declaration: "public class NAME",
-        method: "@Test\n    public void noticesTheChange()",
-    },
-    Framework {
-        sign: "junit/framework/TestCase",
-        imports: "import junit.framework.TestCase;",
-        declaration: "public class NAME extends TestCase",
-        method: "public void testNoticesTheChange()",
-    },
-    Framework {
-        sign: "Lorg/testng/annotations/Test;",
-        imports: "import static org.testng.Assert.*;\n\nimport org.testng.annotations.Test;",
-        declaration: "public class NAME",
-        method: "@Test\n    public void noticesTheChange()",
-    },
-];
+const ASSERTJ_SIGN: &str = "org/assertj/core/api/Assertions";
+const USUAL_INDENT: &str = "    ";
 
 /// `LoanTest`, `LoanTests`, `LoanTestCase`, `TestLoan` and a new class's `LoanMoreTest` are named after `Loan`.
 pub(super) fn is_named_after(test: &str, subject: &str) -> bool {
     let ending = test.strip_prefix(subject);
-    ending.is_some_and(|it| ["Test", "Tests", "TestCase", "MoreTest"].contains(&it))
+    ending
+        .is_some_and(|it| ["Test", "Tests", "TestCase", "MoreTest", "SuggestedTest"].contains(&it))
         || test.strip_prefix("Test") == Some(subject)
 }
 
 impl TestSources {
     /// A new test file in the package of `class`, which has dots, under a name that is free and that Surefire takes.
     pub(super) fn new_file(&self, class: &str, edited: &[TestFile]) -> TestFile {
+        let mut files = self.files_for(class, &["", "More"]);
+        let is_unedited = |file: &TestFile| edited.iter().all(|it| it.path != file.path);
+        let free = files.find(|it| self.is_free(it) && is_unedited(it));
+        free.expect("the names have no end")
+    }
+
+    /// The files that the tests suggested for `class` can have, and that the project lacks.
+    pub fn new_suggestion_files(&self, class: &str) -> impl Iterator<Item = TestFile> {
+        (self.files_for(class, &["Suggested"])).filter(|it| self.is_free(it))
+    }
+
+    /// The project may have that file already, from earlier suggestions.
+    pub(super) fn suggestion_file(&self, class: &str) -> TestFile {
+        let mut files = self.files_for(class, &["Suggested"]);
+        let fit = files.find(|it| self.find(it).is_some() || self.is_free(it));
+        fit.expect("the names have no end")
+    }
+
+    /// Files named after the class with each of the words, and then with the last word and a number.
+    fn files_for(&self, class: &str, words: &[&str]) -> impl Iterator<Item = TestFile> {
         let subject = outermost(class).replace('.', "/");
-        let is_free = |name: &String| {
-            let mut classes = test_classes(&self.program).chain(self.program.application_classes());
-            classes.all(|it| it.name() != name)
-                && edited.iter().all(|it| it.path != format!("{name}.java"))
-        };
-        let numbered = (2..).map(|number| format!("More{number}"));
-        let mut names = (["", "More"].map(str::to_owned).into_iter().chain(numbered))
-            .map(|middle| format!("{subject}{middle}Test"));
-        let path = names.find(is_free).unwrap_or_default() + ".java";
-        TestFile {
-            place: self.source_root(&self.place_of_application(class)) + &path,
-            path,
-        }
+        let root = self.source_root(&self.place_of_application(class));
+        let numbered = (2..).map(|number| format!("{}{number}", words[words.len() - 1]));
+        let middles = words.iter().map(|it| it.to_string()).chain(numbered);
+        middles.map(move |middle| {
+            let path = format!("{subject}{middle}Test.java");
+            let place = format!("{root}{path}");
+            TestFile { place, path }
+        })
+    }
+
+    fn is_free(&self, file: &TestFile) -> bool {
+        let mut classes = test_classes(&self.program).chain(self.program.application_classes());
+        classes.all(|it| Some(it.name()) != file.path.strip_suffix(".java"))
     }
 
     /// The source folder of the nearest tests, or where their build would have it.
@@ -88,34 +78,69 @@ impl TestSources {
         format!("{project}{USUAL_ROOT}")
     }
 
-    /// The first text of a new file, for the framework that most of the nearest tests use.
-    pub(super) fn beginning_of(&self, file: &TestFile) -> String {
-        let nearness = |place: String| shared_length(&place, &file.place);
-        let nearest = self.neighbour(&file.place).map(|it| nearness(it.place()));
+    /// How most of the tests nearest to the file are written.
+    pub fn style_at(&self, file: &TestFile) -> Style {
+        let nearness = |place: &str| shared_length(place, &file.place);
+        let nearest = self.neighbour(&file.place).map(|it| nearness(&it.place()));
         let classes =
-            test_classes(&self.program).filter(|it| Some(nearness(it.place())) == nearest);
+            test_classes(&self.program).filter(|it| Some(nearness(&it.place())) == nearest);
         let classes: Vec<_> = classes.filter_map(|it| it.read().ok()).collect();
-        let users = |framework: &&Framework| {
-            let uses = |class: &&_| {
-                memmem::find(AsRef::as_ref(*class), framework.sign.as_bytes()).is_some()
-            };
+        let users = |sign: &str| {
+            let uses = |class: &&Bytes| memmem::find(class, sign.as_bytes()).is_some();
             classes.iter().filter(uses).count()
         };
-        let framework = FRAMEWORKS
-            .iter()
-            .rev()
-            .max_by_key(users)
-            .unwrap_or(&FRAMEWORKS[0]);
-        let class = file.class();
+        let frameworks = Framework::ALL.into_iter().rev();
+        let framework = frameworks
+            .max_by_key(|it| users(it.sign()))
+            .unwrap_or_default();
+        let own_assertions = framework
+            .assertions()
+            .map(|it| users(&it.replace('.', "/")));
+        let neighbour = self.listed.iter().max_by_key(|it| nearness(&it.file.place));
+        let text = neighbour.and_then(|it| self.text(&it.file)?.ok());
+        Style {
+            framework,
+            uses_assertj: users(ASSERTJ_SIGN) > own_assertions.unwrap_or(classes.len()),
+            indent: text
+                .as_deref()
+                .and_then(indent_of)
+                .unwrap_or(USUAL_INDENT)
+                .to_owned(),
+        }
+    }
+
+    /// The first text of a new file.
+    pub(super) fn beginning_of(&self, file: &TestFile) -> String {
+        let (framework, class) = (self.style_at(file).framework, file.class());
         let (package, name) = match class.rsplit_once('.') {
             Some((package, name)) => (format!("package {package};\n\n"), name),
             None => (String::new(), class.as_str()),
         };
+        let assertions = framework
+            .assertions()
+            .map(|it| format!("import static {it}.*;\n\n"));
         format!(
-            "{package}{}\n\n{} {{\n    {} throws Exception {{\n        // Run the mutant's line, and assert what the original gives.\n        \n    }}\n}}\n",
-            framework.imports,
-            framework.declaration.replace("NAME", name),
-            framework.method
+            "{package}{}import {};\n\n{} {{\n    {}\n        // Run the mutant's line, and assert what the original gives.\n        \n    }}\n}}\n",
+            assertions.unwrap_or_default(),
+            framework.marker(),
+            framework.class_declaration(name),
+            framework
+                .method_head(&framework.method_name("noticesTheChange"))
+                .join("\n    ")
         )
     }
+}
+
+/// The indentation of a source's first member.
+fn indent_of(text: &str) -> Option<&str> {
+    let is_member = |line: &&str| {
+        ["@", "public ", "private "]
+            .iter()
+            .any(|it| line.trim_start().starts_with(it))
+    };
+    let mut indents = text
+        .lines()
+        .filter(is_member)
+        .map(|it| &it[..it.len() - it.trim_start().len()]);
+    indents.find(|it| !it.is_empty())
 }

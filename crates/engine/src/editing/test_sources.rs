@@ -7,13 +7,14 @@ use jarlab_program::bytecode::ClassDefinition;
 use jarlab_program::java_text::declared_package;
 use jarlab_program::names::{folder_of, last_name, split_path};
 use jarlab_program::{InputFile, PartId, Program, Role, StoredClass, StoredFile, limits};
+use jarlab_suggestion::{SuggestedTest, TestSource};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::TestFile;
 use super::mending::{errors_of_tests, list_uncompiled};
 use crate::EngineError;
-use crate::compiling::{Diagnostic, Layout};
+use crate::compiling::{ClassPath, Diagnostic, Job, Layout, Options, Processors, Source};
 use crate::testing::{open_program, outermost};
 use crate::wording::simple_name;
 
@@ -28,6 +29,8 @@ pub enum FileChoice {
     /// A new class of tests for this one.
     New(String),
     File(TestFile),
+    /// The class of suggested tests that this one is to join.
+    Suggested(Box<SuggestedTest>),
     /// The file that was edited last, or else the first with a compiler's error, or else any, or else a new one.
     Latest,
 }
@@ -50,7 +53,7 @@ pub(super) struct Listed {
 
 /// The test sources among the project's own files, without the edits.
 pub struct TestSources {
-    pub(super) program: Program,
+    pub(crate) program: Program,
     pub(super) layout: Arc<Layout>,
     /// The test files, sorted by path.
     pub(super) listed: Vec<Listed>,
@@ -95,8 +98,14 @@ impl TestSources {
 
     /// `edited` has the user's new files too.
     pub fn choose(&self, choice: FileChoice, edited: &[TestFile]) -> Result<Original, String> {
+        let mut beginning = None;
         let file = match choice {
             FileChoice::File(file) => file,
+            FileChoice::Suggested(test) => {
+                let file = self.suggestion_file(&test.subject);
+                beginning = Some(TestSource::new(&file.class(), &test.style).text);
+                file
+            }
             FileChoice::Latest => (edited.first().cloned().or_else(|| self.first_file()))
                 .ok_or("There is no class to write a test for.")?,
             FileChoice::New(class) => self.new_file(&class, edited),
@@ -107,7 +116,9 @@ impl TestSources {
         let text = self.text(&file).transpose()?;
         Ok(Original {
             is_new: text.is_none(),
-            text: text.unwrap_or_else(|| self.beginning_of(&file)),
+            text: text
+                .or(beginning)
+                .unwrap_or_else(|| self.beginning_of(&file)),
             file,
         })
     }
@@ -120,6 +131,25 @@ impl TestSources {
             let class = self.program.application_classes().next()?;
             Some(self.new_file(class.name(), &[]))
         })
+    }
+
+    /// What javac needs to compile these texts, which lie together, against `program`.
+    pub(crate) fn job(&self, program: &Program, sources: Vec<Source>) -> Job {
+        let place = sources.first().map_or("", |it| &it.place);
+        Job {
+            options: self.options_at(place),
+            class_path: ClassPath::of(program, &self.layout, place),
+            processors: Processors::of(program, &self.layout, place),
+            sources,
+        }
+    }
+
+    /// The texts have been decoded already.
+    pub(super) fn options_at(&self, place: &str) -> Options {
+        Options {
+            encoding: Options::default().encoding,
+            ..self.layout.options_for(place)
+        }
     }
 
     pub(super) fn find(&self, file: &TestFile) -> Option<&Listed> {

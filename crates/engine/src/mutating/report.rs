@@ -1,5 +1,6 @@
 //! The results of a mutation run as JSON, and as text for a terminal.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde_json::{Value, json};
@@ -8,6 +9,7 @@ use super::{
     Exemption, Family, MutantId, MutantList, MutationResults, Tally, TestKey, Verdict,
     describe_survival,
 };
+use crate::suggesting::WrittenTest;
 use crate::wording::{count, number, percent};
 
 /// For the adequacy of the family of member swaps, which has a figure of its own.
@@ -24,6 +26,7 @@ pub struct MutationReport<'a> {
     pub with_uncovered: bool,
     /// For a run with a cache: the number of mutants for which nothing ran.
     pub reused: Option<usize>,
+    pub suggested: BTreeMap<MutantId, WrittenTest>,
 }
 
 impl<'a> MutationReport<'a> {
@@ -33,6 +36,7 @@ impl<'a> MutationReport<'a> {
             with_coverage: false,
             with_uncovered: false,
             reused: None,
+            suggested: BTreeMap::new(),
         }
     }
 
@@ -105,6 +109,10 @@ impl<'a> MutationReport<'a> {
         }
         if let Some(why) = describe_survival(results, id) {
             value["why"] = json!(why);
+        }
+        if let Some(test) = self.suggested.get(&id) {
+            value["suggested_test"] = json!(test.id);
+            value["suggestion"] = json!(test.explanation);
         }
         if self.with_coverage {
             value["covered_by"] = ids(results.covering_tests(id));

@@ -73,6 +73,7 @@ impl Vm {
 
     /// Whatever the guest has done to the folder since, the outcome follows from what was mounted under that name.
     pub(super) fn note_entry(&self, folder: &Node, name: &str) {
+        self.path_steps.update(|it| it + 1);
         if folder.key != UNTRACKED {
             let mut reads = self.reads.borrow_mut();
             reads.keys.insert(entry_key(folder.key, name));

@@ -114,7 +114,7 @@ struct Endpoint {
 #[derive(Clone, Default, Hash)]
 pub(crate) struct Network {
     endpoints: BTreeMap<Descriptor, Endpoint>,
-    opened: i32,
+    pub opened: i32,
     ports: Ports,
     unread_bytes: usize,
     woken: Vec<(Descriptor, u32)>,

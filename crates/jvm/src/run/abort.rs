@@ -8,7 +8,7 @@ use crate::flow::{ABORT, Detail, Flow, Trap};
 const MAX_TRACE_LINES: usize = 100;
 
 /// Tells the threads that existed at some moment from those that came later.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ThreadMark(u32);
 
 impl Vm {

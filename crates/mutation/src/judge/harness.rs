@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use jarlab_program::Role;
 use jarlab_runner::{Condition, FieldPair, HookMap, Packs, Runner, Suite};
 use rustc_hash::FxHashSet;
 
@@ -12,9 +13,9 @@ use crate::{Catalogue, FieldUse, MutantId, Operator};
 /// Every replaced class stays in the machine, which is therefore started anew after this many.
 const REPLACEMENTS_PER_MACHINE: usize = 500;
 
-pub(super) struct Harness {
+pub struct Harness {
     pub runner: Runner,
-    pub waypoints: Waypoints,
+    pub(super) waypoints: Waypoints,
     /// By location: the hook of each of its sites.
     hooks: Vec<Vec<u32>>,
     replacements: usize,
@@ -48,7 +49,7 @@ impl Harness {
             self.runner.drop_machine();
         }
         self.start(class);
-        self.runner.replace_classes(&catalogue.class_files(mutant));
+        (self.runner).replace_classes(Role::Application, &catalogue.class_files(mutant));
     }
 
     /// The locations in methods that the last test class has rewritten, so that no mutant can be switched in there. Sorted.
@@ -60,8 +61,12 @@ impl Harness {
     }
 
     pub fn watch_location(&mut self, location: u32, key: u32) {
+        self.watch_for(location, key, Condition::Reached);
+    }
+
+    pub fn watch_for(&mut self, location: u32, key: u32, condition: Condition) {
         for &hook in &self.hooks[location as usize] {
-            self.runner.hooks.watch(hook, key, Condition::Reached);
+            self.runner.hooks.watch(hook, key, condition.clone());
         }
     }
 
@@ -86,11 +91,7 @@ impl Harness {
     pub fn watch_values(&mut self, catalogue: &Catalogue, mutant: MutantId, key: u32) -> bool {
         let location = catalogue.list.mutant(mutant).location;
         if let Some(test) = catalogue.operand_test(mutant) {
-            for &hook in &self.hooks[location as usize] {
-                self.runner
-                    .hooks
-                    .watch(hook, key, Condition::Operands(test.clone()));
-            }
+            self.watch_for(location, key, Condition::Operands(test));
             return true;
         }
         let Some(swap) = catalogue.field_swap(mutant) else {

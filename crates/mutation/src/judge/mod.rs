@@ -14,12 +14,12 @@ use bytes::Bytes;
 use jarlab_runner::{Event, Packs, Suite};
 
 pub use baseline::{Baseline, BaselineTest, Phase};
+pub use harness::Harness;
 pub use messages::{
     Batch, Failure, Finding, JudgingTest, Killer, MutationPlan, Report, RunSettings, Survey, Task,
 };
 
 use crate::{Catalogue, MutantId};
-use harness::Harness;
 
 trait Work {
     /// `None` once it is done.

@@ -56,6 +56,8 @@ pub(super) struct Job {
     /// The tests at which the class was started again.
     pub restarts: FxHashSet<String>,
     pub shared: FxHashMap<ProbeId, u64>,
+    /// What an errand has said, until the host takes it.
+    pub errand_message: Option<Vec<String>>,
 }
 
 impl Runner {

@@ -1,6 +1,7 @@
 //! Runs one test class at a time, in slices, and turns what the guest reports into results.
 
 mod endings;
+mod errands;
 mod job;
 mod questions;
 mod reading;
@@ -312,6 +313,12 @@ impl Runner {
         let Some(Machine { vm, .. }) = &mut self.machine else {
             return false;
         };
+        if let [word, words @ ..] = message
+            && word == errands::WORD
+        {
+            job.errand_message = Some(words.to_vec());
+            return true;
+        }
         if let Some(answer) =
             questions::answer(&self.suite, &self.names, job, &mut self.reads, message)
         {

@@ -83,7 +83,7 @@ impl Runner {
     }
 
     /// The machine, while it is within the class.
-    fn vm(&mut self) -> Option<&mut Vm> {
+    pub(super) fn vm(&mut self) -> Option<&mut Vm> {
         let is_under_way = self.job.as_ref().is_some_and(|job| job.is_under_way);
         let machine = self.machine.as_mut().filter(|_| is_under_way);
         machine.map(|it| &mut it.vm)
@@ -214,10 +214,11 @@ impl Runner {
         machine.map_or(Vec::new(), |it| it.vm.misplaced_hooks())
     }
 
-    /// Gives the application other class files, by their names with slashes, for as long as the [hooks](Runner::hooks) stay.
-    pub fn replace_classes(&mut self, classes: &[(String, Bytes)]) {
+    /// Gives the application or the tests other class files, by their names with slashes, for as long as the
+    /// [hooks](Runner::hooks) stay.
+    pub fn replace_classes(&mut self, role: Role, classes: &[(String, Bytes)]) {
         let entries = self.suite.deployment.entries.iter();
-        let folders = entries.filter(|it| it.role == Role::Application);
+        let folders = entries.filter(|it| it.role == role);
         self.hooks.replace_files(folders.flat_map(|folder| {
             classes.iter().map(|(name, bytes)| {
                 StoredFile::new(&format!("{}/{name}.class", folder.path), bytes.clone())

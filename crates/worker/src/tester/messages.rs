@@ -11,6 +11,7 @@ use jarlab_engine::mutating::{
     Diff, MutantId, MutantList, MutantSettings, MutationExport, MutationPlan, Partitions, Report,
     Task,
 };
+use jarlab_engine::suggesting::{Suggestion, Wish};
 use jarlab_engine::testing::{ClassReads, Event, Listing, TestPlan, TestSettings};
 use serde::{Deserialize, Serialize};
 
@@ -29,6 +30,7 @@ pub enum Job {
     },
     /// Compiles edited tests.
     Editing,
+    Suggesting(MutantSettings, TestSettings),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -49,6 +51,7 @@ pub enum TesterRequest {
     WarmUp(String),
     Ask(MutantQuestion),
     Edit(EditRequest),
+    Suggest(Vec<Wish>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -68,6 +71,7 @@ pub enum TesterReply {
     /// The compiled classes as one more file of the project, or why the project cannot be opened.
     Built(Result<File, Box<BuildReport>>),
     Editing(EditReply),
+    Suggested(Vec<Suggestion>),
 }
 
 /// What a tester has found in the files, for each [`Job`].

@@ -6,6 +6,7 @@ mod turn;
 use jarlab_engine::compiling::{Build, open_build};
 use jarlab_engine::editing::{Compiler, download};
 use jarlab_engine::mutating::{Catalogue, Judge, Report, Task, open_catalogue, open_judge};
+use jarlab_engine::suggesting::Suggester;
 use jarlab_engine::testing::{Packs, Runner, TestPlan, open_suite};
 use jarlab_engine::{Download, InputFile};
 
@@ -31,6 +32,7 @@ enum Tool {
     Judge(Box<Judge>),
     Build(Box<Build>),
     Compiler(Box<Compiler>),
+    Suggester(Suggester),
 }
 
 impl Tester {
@@ -79,6 +81,7 @@ impl Tester {
             }
             (TesterRequest::RunClass(class), Some(Tool::Runner(runner))) => runner.start(class),
             (TesterRequest::Judge(task), Some(Tool::Judge(judge))) => judge.start(task),
+            (TesterRequest::Suggest(wishes), Some(Tool::Suggester(it))) => it.start(wishes),
             (TesterRequest::Packs(packs), Some(tool)) => {
                 read_all(&packs)?.into_iter().for_each(|it| tool.supply(it));
             }
@@ -108,6 +111,9 @@ impl Tool {
                 Tool::Build(build.ok_or("There is nothing to compile.")?.into())
             }
             Job::Editing => Tool::Compiler(Compiler::open(files, roles, packs)?.into()),
+            Job::Suggesting(mutants, tests) => {
+                Tool::Suggester(Suggester::open(&files, &roles, (&mutants, tests), packs)?)
+            }
         })
     }
 
@@ -117,7 +123,7 @@ impl Tool {
             Tool::Catalogue(catalogue) => Plan::Catalogue(catalogue.list.clone().into()),
             Tool::Judge(judge) => Plan::Judging(judge.plan().into()),
             Tool::Compiler(it) => Plan::Editing(it.sources.files(), it.sources.digests()),
-            Tool::Build(_) => return None,
+            Tool::Build(_) | Tool::Suggester(_) => return None,
         })
     }
 
@@ -127,6 +133,7 @@ impl Tool {
             Tool::Judge(judge) => judge.supply(&pack.path, pack.bytes),
             Tool::Build(build) => build.supply(&pack.path, pack.bytes),
             Tool::Compiler(compiler) => compiler.supply(pack),
+            Tool::Suggester(suggester) => suggester.supply(pack),
             Tool::Catalogue(_) => {}
         }
     }
@@ -191,6 +198,7 @@ impl Service for Tester {
             Some(Tool::Judge(judge)) => turn.judge(judge),
             Some(Tool::Build(build)) => turn.build(build),
             Some(Tool::Compiler(compiler)) => turn.compile_edits(compiler),
+            Some(Tool::Suggester(suggester)) => turn.suggest(suggester),
             Some(Tool::Catalogue(_)) | None => turn.stop(None),
         }
         self.is_running = turn.goes_on();

@@ -3,6 +3,7 @@
 use jarlab_engine::compiling::{Build, BuildEvent, Built};
 use jarlab_engine::editing::{Compiler, CompilerEvent};
 use jarlab_engine::mutating::{Judge, Report};
+use jarlab_engine::suggesting::{Suggester, SuggesterEvent};
 use jarlab_engine::testing::{Event, Runner};
 
 use super::{EditReply, TesterReply};
@@ -95,6 +96,19 @@ impl Turn {
                     Built::Overlay(path, bytes, _) => Ok(File::new(path, Blob::of(bytes))),
                     Built::Refused(report) => Err(report.into()),
                 }))),
+            }
+        }
+    }
+
+    pub fn suggest(&mut self, suggester: &mut Suggester) {
+        while self.has_time() {
+            match suggester.advance() {
+                None => self.stop(None),
+                Some(SuggesterEvent::Working) => {}
+                Some(SuggesterEvent::NeedsPacks(names)) => {
+                    self.stop(Some(TesterReply::NeedsPacks(names)));
+                }
+                Some(SuggesterEvent::Done(found)) => self.stop(Some(TesterReply::Suggested(found))),
             }
         }
     }

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use jarlab_engine::editing::{
     Applied, Draft, Edits, FailedTest, FailingLine, FileChoice, Original, Rejection, TestFile,
 };
+use jarlab_engine::suggesting::TestSource;
 use jarlab_worker::{EditReply, EditRequest, Inputs, Job, Plan, TesterReply, TesterRequest};
 
 use crate::host::Host;
@@ -283,10 +284,16 @@ impl Editing {
         let mut applied = None;
         match reply {
             EditReply::Opened(original) => {
-                compiler.wanted_files.pop_front();
-                match original {
-                    Ok(original) => self.show_file(host, original),
-                    Err(reason) => host.notify(Some(reason)),
+                match (original, compiler.wanted_files.pop_front()) {
+                    (Ok(original), Some(FileChoice::Suggested(test))) => {
+                        self.show_file(host, original);
+                        let text = self.text().unwrap_or_default().to_owned();
+                        let mut source = TestSource { text };
+                        source.add(&test);
+                        self.type_text(host, source.text);
+                    }
+                    (Ok(original), _) => self.show_file(host, original),
+                    (Err(reason), _) => host.notify(Some(reason)),
                 }
                 return None;
             }

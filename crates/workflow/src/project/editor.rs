@@ -101,6 +101,7 @@ impl Project {
         {
             return;
         }
+        self.suggesting.dismiss_idle_workers();
         // Under Tests, the compiler's worker finds the lines of failures.
         if attention != Attention::Tests {
             self.editing.dismiss_compiler();

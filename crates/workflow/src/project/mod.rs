@@ -18,6 +18,7 @@ mod runs;
 mod saving;
 mod selecting;
 mod stopwatch;
+mod suggesting;
 mod testing;
 
 use std::sync::Arc;
@@ -39,6 +40,7 @@ pub use mutant_listing::{ListState, MutantListing};
 pub use phase::Phase;
 pub use pipeline::PipelineStep;
 pub use selecting::Selecting;
+pub use suggesting::Suggesting;
 pub use testing::Testing;
 
 use crate::host::{Host, SharedCache, Task, Worker};
@@ -55,6 +57,7 @@ pub struct Project {
     pub mutants: MutantListing,
     pub judging: Judging,
     pub editing: Editing,
+    pub suggesting: Suggesting,
     pub selecting: Selecting,
     /// The differences from the project's earlier build.
     pub changes: Option<Arc<Changes>>,
@@ -155,6 +158,7 @@ impl Project {
             mutants: MutantListing::default(),
             judging: Judging::default(),
             editing: Editing::default(),
+            suggesting: Suggesting::default(),
             selecting: Selecting::default(),
             changes: None,
             stored,
@@ -256,6 +260,10 @@ impl Project {
             CancelJudging => self.cancel_judging(),
             DiscardVerdicts => self.discard_verdicts(),
             Mark(mutant, note) => self.mark(mutant, note),
+            Suggest(mutants) => {
+                let inputs = self.inputs();
+                (self.suggesting).ask(&self.host, inputs, &self.judging, mutants);
+            }
             Edit(command) => self.edit(command),
             WantSelection => self.selecting.is_wanted = true,
             AskAboutSelection(request) => self.selecting.ask(&self.analysing, *request),
@@ -306,6 +314,7 @@ impl Project {
         );
         self.testing
             .advance(&self.host, &mut self.cache.borrow_mut());
+        self.suggesting.advance(&self.host);
         self.follow_change();
         self.testing.listings.advance(&self.testing.results.plan);
         self.go_on_once_restored();

@@ -8,7 +8,7 @@ use jarlab_engine::testing::TestSettings;
 use jarlab_store::{Conditions, VERDICTS, Verdicts};
 
 use super::judging::Purpose;
-use super::{Judging, ListState, Phase, Project, Testing};
+use super::{ListState, Phase, Project, Testing};
 
 impl Project {
     /// Whether the judging has ended with every test's word on every mutant, under the settings of the test run.
@@ -155,7 +155,7 @@ impl Project {
         self.judging.end(&self.host, Phase::NotRun);
         self.start_writing_results(true);
         let stay_warm = self.judging.judges.stay_warm;
-        self.judging = Judging::default();
+        (self.judging, self.suggesting) = Default::default();
         (self.judging.version, self.judging.judges.stay_warm) = (self.host.number(), stay_warm);
     }
 

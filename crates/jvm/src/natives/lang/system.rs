@@ -132,8 +132,8 @@ pub(super) fn register(natives: &mut Registry) {
 
 impl Vm {
     pub(crate) fn epoch_nanos(&self) -> i64 {
-        self.options
-            .start_millis
+        (self.options.start_millis)
+            .saturating_add(self.state.later_millis)
             .saturating_mul(1_000_000)
             .saturating_add_unsigned(self.state.clock.nanos())
     }

@@ -1,0 +1,187 @@
+//! Writes the assertion that ends a test, in the words of the project's framework.
+
+use jarlab_program::bytecode::Type;
+use jarlab_program::bytecode::descriptor::simple_name;
+
+use super::names::{decimal, string};
+use super::statements::Statements;
+use super::{Framework, Style};
+use crate::outcome::{Assertion, tolerance_for};
+use crate::scenario::Value;
+
+const ASSERTJ: &str = "org.assertj.core.api.Assertions";
+
+/// `subject` is the expression of the last call, which is declared to give the type `result`.
+pub fn write(
+    statements: &mut Statements,
+    style: &Style,
+    assertion: &Assertion,
+    (subject, result): (&str, &str),
+) {
+    let mut writer = Writer { statements, style };
+    let is_primitive = Type::of(result) != Type::Reference;
+    let lines = match assertion {
+        Assertion::Returns if style.framework == Framework::Jupiter => {
+            vec![writer.call("assertDoesNotThrow", &format!("() -> {subject}"))]
+        }
+        Assertion::Returns => vec![
+            "// This must throw nothing.".to_owned(),
+            format!("{subject};"),
+        ],
+        Assertion::Throws(class) => writer.throws(subject, class, None),
+        Assertion::ThrowsWithMessage(class, message) => {
+            writer.throws(subject, class, Some(string(message)))
+        }
+        Assertion::IsInstance(class) => {
+            let class = writer.statements.names.class(class);
+            vec![writer.check(
+                subject,
+                &format!("isInstanceOf({class}.class)"),
+                "assertTrue",
+                &format!("{subject} instanceof {class}"),
+            )]
+        }
+        Assertion::NotNull => vec![writer.check(subject, "isNotNull()", "assertNotNull", subject)],
+        Assertion::Equals(Value::Null) => {
+            vec![writer.check(subject, "isNull()", "assertNull", subject)]
+        }
+        Assertion::Equals(Value::Whole(Type::Boolean, truth)) if is_primitive => {
+            let word = if *truth == 0 { "False" } else { "True" };
+            vec![writer.check(
+                subject,
+                &format!("is{word}()"),
+                &format!("assert{word}"),
+                subject,
+            )]
+        }
+        Assertion::Equals(Value::Decimal(kind, bits)) if is_primitive => {
+            let expected = f64::from_bits(*bits);
+            vec![writer.equals(
+                subject,
+                &decimal(*kind, expected),
+                Some(&decimal(*kind, tolerance_for(expected))),
+            )]
+        }
+        Assertion::Equals(value) => {
+            let expected = if is_primitive {
+                writer.statements.value(value)
+            } else {
+                writer.statements.boxed(value)
+            };
+            vec![writer.equals(subject, &expected, None)]
+        }
+    };
+    statements.lines.extend(lines);
+}
+
+/// What follows the called method's name in the test's.
+pub fn name_ending(assertion: &Assertion) -> String {
+    let class_name = |class: &str| {
+        simple_name(class)
+            .rsplit('$')
+            .next()
+            .unwrap_or_default()
+            .replace("[]", "Array")
+    };
+    match assertion {
+        Assertion::Returns | Assertion::NotNull => "Succeeds".to_owned(),
+        Assertion::Throws(class) => format!("Throws{}", class_name(class)),
+        Assertion::ThrowsWithMessage(..) => "SaysWhatIsWrong".to_owned(),
+        Assertion::IsInstance(class) => format!("Gives{}", class_name(class)),
+        Assertion::Equals(Value::Null) => "GivesNull".to_owned(),
+        Assertion::Equals(Value::Whole(Type::Boolean, truth)) => if *truth == 0 {
+            "GivesFalse"
+        } else {
+            "GivesTrue"
+        }
+        .to_owned(),
+        Assertion::Equals(Value::Whole(kind, number @ 0..1000)) if *kind != Type::Char => {
+            format!("Gives{number}")
+        }
+        Assertion::Equals(Value::Text(_)) => "GivesTheExpectedText".to_owned(),
+        Assertion::Equals(_) => "GivesTheExpectedValue".to_owned(),
+    }
+}
+
+struct Writer<'a, 'b> {
+    statements: &'a mut Statements<'b>,
+    style: &'a Style,
+}
+
+impl Writer<'_, '_> {
+    fn call(&mut self, method: &str, arguments: &str) -> String {
+        let method = self
+            .statements
+            .names
+            .static_method(self.style.framework.assertions(), method);
+        format!("{method}({arguments});")
+    }
+
+    fn fluent(&mut self, method: &str, subject: &str, chain: &str) -> String {
+        format!(
+            "{}({subject}).{chain};",
+            self.statements.names.static_method(Some(ASSERTJ), method)
+        )
+    }
+
+    /// `chain` is the check in AssertJ's words, and the rest is the same in the framework's.
+    fn check(&mut self, subject: &str, chain: &str, method: &str, arguments: &str) -> String {
+        match self.style.uses_assertj {
+            true => self.fluent("assertThat", subject, chain),
+            false => self.call(method, arguments),
+        }
+    }
+
+    fn equals(&mut self, subject: &str, expected: &str, tolerance: Option<&str>) -> String {
+        let both = match self.style.framework {
+            Framework::TestNg => format!("{subject}, {expected}"),
+            _ => format!("{expected}, {subject}"),
+        };
+        match tolerance {
+            Some(tolerance) => self.call("assertEquals", &format!("{both}, {tolerance}")),
+            None => self.check(
+                subject,
+                &format!("isEqualTo({expected})"),
+                "assertEquals",
+                &both,
+            ),
+        }
+    }
+
+    /// Only Jupiter has `assertThrows` in all its releases.
+    fn throws(&mut self, subject: &str, class: &str, message: Option<String>) -> Vec<String> {
+        let (class, indent) = (self.statements.names.class(class), &self.style.indent);
+        if self.style.uses_assertj {
+            let message = message
+                .map(|it| format!(".hasMessage({it})"))
+                .unwrap_or_default();
+            return vec![self.fluent(
+                "assertThatThrownBy",
+                &format!("() -> {subject}"),
+                &format!("isInstanceOf({class}.class){message}"),
+            )];
+        }
+        let message = message.map(|it| self.equals("thrown.getMessage()", &it, None));
+        if self.style.framework == Framework::Jupiter {
+            let line = self.call("assertThrows", &format!("{class}.class, () -> {subject}"));
+            return match message {
+                Some(message) => vec![format!("{class} thrown = {line}"), message],
+                None => vec![line],
+            };
+        }
+        vec![
+            "try {".to_owned(),
+            format!("{indent}{subject};"),
+            format!(
+                "{indent}{}",
+                self.call("fail", &string(&format!("Expected {class}")))
+            ),
+            format!("}} catch ({class} thrown) {{"),
+            format!(
+                "{indent}{}",
+                message.as_deref().unwrap_or("// That is expected.")
+            ),
+            "}".to_owned(),
+        ]
+    }
+}
