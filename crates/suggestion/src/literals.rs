@@ -51,6 +51,16 @@ impl Literals {
         }
     }
 
+    /// Whether it is a text or a number that the tests do not have.
+    pub fn is_made_up(&self, value: &Value) -> bool {
+        match value {
+            Value::Whole(_, number) => !self.tested.wholes.contains(number),
+            Value::Decimal(_, bits) => !self.tested.decimals.contains(&f64::from_bits(*bits)),
+            Value::Text(text) => self.tested.texts.iter().all(|it| **it != **text),
+            _ => false,
+        }
+    }
+
     fn draw<T: Clone>(&mut self, list: impl Fn(&Pool) -> &Vec<T>) -> Option<T> {
         let [near, tested] = [list(&self.near), list(&self.tested)];
         let is_near = !near.is_empty() && (tested.is_empty() || self.random.random());

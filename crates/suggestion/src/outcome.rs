@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use jarlab_program::bytecode::Name;
+use jarlab_program::bytecode::{Name, Type};
 
 use crate::scenario::Value;
 
@@ -18,6 +18,7 @@ const ACCIDENTS: [&str; 5] = [
     "Ljava/lang/NegativeArraySizeException;",
     "Ljava/lang/StringIndexOutOfBoundsException;",
 ];
+const NULL_POINTER: &str = "Ljava/lang/NullPointerException;";
 /// Folders of the virtual machine, which no other computer has.
 const OWN_FOLDERS: [&str; 4] = ["/project/", "/home/user", "/jdk/", "/jarlab/"];
 
@@ -44,8 +45,7 @@ impl Thrown {
         let is_helpful = |it: &Rc<str>| it.starts_with("Cannot ") && it.contains('"');
         self.is_error
             || ACCIDENTS.contains(&&*self.class)
-            || &*self.class == "Ljava/lang/NullPointerException;"
-                && self.message.as_ref().is_some_and(is_helpful)
+            || &*self.class == NULL_POINTER && self.message.as_ref().is_some_and(is_helpful)
     }
 }
 
@@ -70,9 +70,31 @@ impl Assertion {
             Assertion::ThrowsWithMessage(..) => 2,
         }
     }
+
+    /// Within a rank, about how many letters of a test it is worth to have a more telling assertion. A short text
+    /// usually shows a whole object, a long one is brittle, and a truth or a zero says little.
+    pub fn vagueness(&self) -> usize {
+        match self {
+            Assertion::Equals(Value::Text(text)) if !text.is_empty() => {
+                text.len().saturating_sub(40)
+            }
+            Assertion::Equals(
+                Value::Whole(Type::Boolean, _) | Value::Whole(_, 0) | Value::Null | Value::Text(_),
+            ) => 20,
+            _ => 10,
+        }
+    }
 }
 
 impl Outcome {
+    pub fn null_receiver() -> Outcome {
+        Outcome::Threw(Thrown {
+            class: NULL_POINTER.into(),
+            message: None,
+            is_error: false,
+        })
+    }
+
     pub fn has_returned(&self) -> bool {
         matches!(self, Outcome::Gave(_) | Outcome::Object(..))
     }

@@ -4,8 +4,8 @@ use bytes::Bytes;
 use jarlab_mutation::{Catalogue, Harness, MutantId};
 use jarlab_program::Role;
 use jarlab_runner::{
-    Allowance, Event, Outcome as TestOutcome, Packs, Suite, TestClass, TestKind, outermost,
-    test_allowance,
+    Allowance, Event, Outcome as TestOutcome, Packs, Suite, TestClass, TestKind, Waypoint,
+    outermost, test_allowance,
 };
 
 use crate::Pauses;
@@ -35,6 +35,10 @@ pub struct Stage {
     pub module: usize,
     /// What the player was started on, while it waits for calls.
     playing: Option<Side>,
+    /// The player on the original, after calls that have loaded and initialised the classes.
+    warm_player: Option<Waypoint>,
+    /// Whether the player goes on from there. A mutant then misses the static initialisers and what has been cached.
+    pub starts_warm: bool,
     /// All that the player has run.
     pub steps: u64,
     bridged_tests: Option<Vec<(String, Bytes)>>,
@@ -53,6 +57,8 @@ impl Stage {
             pauses,
             module: 0,
             playing: None,
+            warm_player: None,
+            starts_warm: false,
             steps: 0,
             bridged_tests: None,
         }
@@ -129,9 +135,15 @@ impl Stage {
         recording
     }
 
-    /// The next calls get a machine in which none of the application has run.
+    /// The next calls get a player that knows nothing of the last ones.
     pub fn reset(&mut self) {
         self.playing = None;
+    }
+
+    /// Keeps the player as it is now, if it waits on the original.
+    pub fn keep_warm_player(&mut self) {
+        let is_waiting = self.playing == Some(None);
+        self.warm_player = is_waiting.then(|| self.harness.runner.waypoint()).flatten();
     }
 
     /// Starts the player, unless it waits on that side already. False if it cannot start.
@@ -143,7 +155,9 @@ impl Stage {
                 module: self.module,
             };
             self.start(class, side);
-            self.playing = self.hear_player().await.map(|_| side);
+            let warm = self.warm_player.as_ref().filter(|_| self.starts_warm);
+            let is_waiting = warm.is_some_and(|it| self.harness.runner.go_to(it));
+            self.playing = (is_waiting || self.hear_player().await.is_some()).then_some(side);
         }
         self.playing.is_some()
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::literals::Literals;
 use crate::permission::Permission;
-use crate::scenario::{Call, Member, OBJECT, STRING, Scenario, Value};
+use crate::scenario::{CONSTRUCTOR, Call, Member, OBJECT, STRING, Scenario, Value};
 
 /// How deeply the making of an argument may need others.
 const DEEPEST_MAKING: u32 = 3;
@@ -59,6 +59,8 @@ pub struct Variator<'a> {
     /// How the tests made their objects.
     makings: &'a [Scenario],
     pub literals: Literals,
+    /// Whether the mutant can tell equal strings apart.
+    pub wants_copies: bool,
     /// By type.
     sources: FxHashMap<Name, Rc<Sources>>,
 }
@@ -89,6 +91,7 @@ impl<'a> Variator<'a> {
             entries,
             makings,
             literals,
+            wants_copies: false,
             sources: FxHashMap::default(),
         }
     }
@@ -113,13 +116,19 @@ impl<'a> Variator<'a> {
         only_inputs: bool,
     ) -> Option<Change> {
         let last = scenario.0.len().checked_sub(1);
-        match (last, self.below(if only_inputs { 12 } else { 20 })) {
+        match (last, self.below(if only_inputs { 12 } else { 22 })) {
             (Some(_), 0..12) => return self.change_operand(scenario, gap).map(|()| Change::Input),
             (Some(_), 12 | 13) => self.call_any_method(scenario)?,
             (Some(last), 14 | 15) => {
                 scenario
                     .insert_before(last, |it| self.call_any_method(it))
                     .1?
+            }
+            // A second object shows what two of them wrongly share.
+            (Some(last), 20 | 21) => {
+                let mut other = scenario.clone();
+                self.change_literal(&mut other);
+                scenario.insert_before(last, |it| it.append(&other));
             }
             (_, choice) => {
                 if choice == 16 {
@@ -152,6 +161,19 @@ impl<'a> Variator<'a> {
             .copied()
             .cloned();
         let (index, new) = scenario.insert_before(index, |earlier| match (old, self.below(10)) {
+            // Equal to the literal, and yet another object.
+            (Value::Text(_), 2) if self.wants_copies => {
+                let member = Member::new(
+                    "java/lang/String",
+                    CONSTRUCTOR,
+                    &format!("({STRING})V"),
+                    false,
+                )?;
+                Some(earlier.append(&Scenario(vec![Call {
+                    member,
+                    operands: vec![old.clone()],
+                }])))
+            }
             (Value::Whole(..) | Value::Decimal(..) | Value::Text(_), 0 | 1) if twin.is_some() => {
                 twin
             }

@@ -201,6 +201,7 @@ impl<'a> Surroundings<'a> {
         self.is_deprecated
             || method.attributes.get("Deprecated").is_some()
             || method.is("toString", "()Ljava/lang/String;")
+            || method.is("hashCode", "()I")
             || self.serves(Purpose::Exception, sites)
     }
 }

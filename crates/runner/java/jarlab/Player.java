@@ -83,12 +83,18 @@ final class Player {
             return describe(result);
         } catch (InvocationTargetException thrown) {
             Throwable cause = thrown.getCause();
-            String message = Words.ofPlain(cause.getMessage());
+            String message = hasLibraryWords(cause) ? null : Words.ofPlain(cause.getMessage());
             String kind = cause instanceof Error ? "e" : "x";
             return String.join("\t", kind.concat(cause.getClass().descriptorString()), message == null ? "N" : message);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unfit) {
             return "!";
         }
+    }
+
+    /** The JDK's own messages differ among its releases. */
+    private static boolean hasLibraryWords(Throwable thrown) {
+        StackTraceElement[] trace = thrown.getStackTrace();
+        return trace.length > 0 && trace[0].getModuleName() != null && !trace[0].getMethodName().equals("requireNonNull");
     }
 
     private static Object call(AccessibleObject member, Object receiver, Object[] arguments) throws ReflectiveOperationException {

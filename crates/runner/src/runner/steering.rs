@@ -124,7 +124,7 @@ impl Runner {
         self.machines_started
     }
 
-    /// Right after an [`Event::Started`](crate::Event::Started). `None` if a mutant is in the machine.
+    /// Right after an [`Event::Started`](crate::Event::Started), or an errand's message. `None` if a mutant is in the machine.
     pub fn waypoint(&mut self) -> Option<Waypoint> {
         let job = self
             .job

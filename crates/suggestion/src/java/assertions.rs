@@ -63,7 +63,7 @@ pub fn write(
             )]
         }
         Assertion::Equals(value) => {
-            let expected = if is_primitive {
+            let expected = if is_primitive || style.uses_assertj {
                 writer.statements.value(value)
             } else {
                 writer.statements.boxed(value)
@@ -138,6 +138,14 @@ impl Writer<'_, '_> {
             _ => format!("{expected}, {subject}"),
         };
         match tolerance {
+            Some(tolerance) if self.style.uses_assertj => {
+                let within = self.statements.names.static_method(Some(ASSERTJ), "within");
+                self.fluent(
+                    "assertThat",
+                    subject,
+                    &format!("isCloseTo({expected}, {within}({tolerance}))"),
+                )
+            }
             Some(tolerance) => self.call("assertEquals", &format!("{both}, {tolerance}")),
             None => self.check(
                 subject,

@@ -19,6 +19,7 @@ pub use style::{Framework, Style};
 use crate::Witness;
 use crate::api::Api;
 use crate::outcome::{Assertion, Outcome};
+use crate::scenario::Member;
 use crate::search::Lack;
 use names::Names;
 use statements::Statements;
@@ -72,9 +73,11 @@ pub fn write_test(
     );
     let has_raw_types = statements.names.has_raw_types;
 
-    let called = match last.is_constructor() {
-        true => format!("new{}", last_name(&last.owner).replace('$', "")),
-        false => last.name.to_string(),
+    let location = list.location(mutant);
+    let mut calls = difference.scenario.0.iter().map(|it| &it.member);
+    let called = match calls.find(|it| *it.name == location.method && it.name != last.name) {
+        Some(mutated) => format!("{}Then{}", name_of(mutated), capitalised(&name_of(last))),
+        None => name_of(last),
     };
     let [original, mutated] = difference
         .outcomes
@@ -91,7 +94,6 @@ pub fn write_test(
         ),
         Lack::Call => "A call is missing.".to_owned(),
     };
-    let location = list.location(mutant);
     let line = location
         .line
         .map(|it| format!(", line {it}"))
@@ -118,6 +120,13 @@ pub fn write_test(
         ),
         imports,
         has_raw_types,
+    }
+}
+
+fn name_of(member: &Member) -> String {
+    match member.is_constructor() {
+        true => format!("new{}", last_name(&member.owner).replace('$', "")),
+        false => member.name.to_string(),
     }
 }
 

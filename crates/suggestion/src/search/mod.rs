@@ -2,17 +2,17 @@
 //! inputs, and then other calls. It counts steps and not time, so it finds the same test on any computer.
 
 mod corpus;
+mod rounds;
 mod shrinking;
 mod trial;
 
 use std::rc::Rc;
 
 use bytes::Bytes;
-use jarlab_mutation::{Catalogue, MutantId};
+use jarlab_mutation::{Catalogue, MutantId, Operator};
 use jarlab_program::Program;
 use jarlab_program::names::parent_of;
 use jarlab_runner::{Outcome as TestOutcome, Packs, Suite, TestClass, TestKind};
-use rand::RngExt;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
@@ -27,24 +27,13 @@ use crate::literals::Literals;
 use crate::permission::Permission;
 use crate::scenario::Scenario;
 use crate::stage::Stage;
-use crate::variation::{Change, Variator};
+use crate::variation::Variator;
 use crate::{Pauses, Wish};
-use corpus::{Candidate, Corpus};
-use shrinking::{shrink, size_of};
-use trial::{Nearness, Trial};
+use corpus::Candidate;
+use rounds::Rounds;
+use trial::Trial;
 
-const BATCH: usize = 150;
-const MOST_CARVED: usize = 3 * BATCH;
-const MOST_ROUNDS: usize = 24;
-/// The first rounds change only inputs, which is the smaller addition to a test.
-const ROUNDS_OF_INPUTS: usize = 2;
-const MOST_STEPS: u64 = 400_000_000;
-/// A made-up scenario gets this many steps, beyond those of a whole batch of the tests' own.
-const LEAST_SCENARIO_STEPS: u64 = 2_000_000;
-const LONGEST_SCENARIO: usize = 45;
-/// So many differences of a batch are tried, and a search ends when this many have come to nothing.
-const TRIES_OF_A_BATCH: usize = 3;
-const MOST_FAILED_TRIES: usize = 12;
+const MOST_CARVED: usize = 450;
 
 /// A scenario that tells a mutant from the original.
 #[derive(Clone)]
@@ -135,18 +124,10 @@ impl Searcher {
             &focus.constants,
             carved.iter().flat_map(|it| it.scenario.literals()),
         );
-        let mut search = Search {
-            first_step: self.stage.steps,
-            trial: Trial::new(&mut self.stage, &permission, wish.mutant),
-            variator: Variator::new(&permission, &focus.entries, &makings, literals),
-            corpus: Corpus::default(),
-            tried: carved.iter().map(|it| it.scenario.clone()).collect(),
-            failed: FxHashSet::default(),
-        };
-        match search.reuse(known).await {
-            None => search.run(&carved).await,
-            found => found,
-        }
+        let mut variator = Variator::new(&permission, &focus.entries, &makings, literals);
+        variator.wants_copies = list.mutant(wish.mutant).operator == Operator::Eoc;
+        let trial = Trial::new(&mut self.stage, &permission, wish.mutant);
+        Rounds::new(trial, variator).run(&carved, known).await
     }
 
     pub fn write(&self, mutant: MutantId, witness: &Witness, style: &Style) -> SuggestedTest {
@@ -243,151 +224,4 @@ fn carve(wish: &Wish, recordings: &[Rc<Recorded>], permission: &Permission) -> V
         .take(MOST_CARVED)
         .map(|it| it.1)
         .collect()
-}
-
-struct Search<'a> {
-    trial: Trial<'a>,
-    variator: Variator<'a>,
-    corpus: Corpus,
-    first_step: u64,
-    tried: FxHashSet<Scenario>,
-    /// The differences that did not hold alone, or not everywhere.
-    failed: FxHashSet<Scenario>,
-}
-
-impl Search<'_> {
-    async fn reuse(&mut self, known: &[Witness]) -> Option<Witness> {
-        let scenarios = Vec::from_iter(known.iter().map(|it| &it.difference.scenario));
-        let found = self.trial.check(&scenarios).await;
-        let (witness, _) = known.iter().zip(found).find(|(witness, found)| {
-            found
-                .as_ref()
-                .is_some_and(|it| it.assertion == witness.difference.assertion)
-        })?;
-        let difference = self
-            .trial
-            .check(&[&witness.difference.scenario])
-            .await
-            .pop()??;
-        Some(Witness {
-            difference,
-            lack: witness.lack.clone(),
-        })
-    }
-
-    fn is_spent(&self) -> bool {
-        self.trial.stage.steps - self.first_step > MOST_STEPS
-            || self.failed.len() >= MOST_FAILED_TRIES
-    }
-
-    async fn run(&mut self, carved: &[Candidate]) -> Option<Witness> {
-        let mut heaviest = 0;
-        for batch in carved.chunks(BATCH) {
-            let before = self.trial.stage.steps;
-            if let found @ Some(_) = self.try_batch(batch).await {
-                return found;
-            }
-            heaviest = heaviest.max(self.trial.stage.steps - before);
-            if self.is_spent() {
-                return None;
-            }
-        }
-        if heaviest > 0 {
-            self.trial.steps = self.trial.steps.min(LEAST_SCENARIO_STEPS + heaviest);
-        }
-        for round in 0..MOST_ROUNDS {
-            let is_near = self.corpus.has(Nearness::Reached) || self.corpus.has(Nearness::Infected);
-            let mut batch = Vec::from_iter(
-                (0..BATCH).filter_map(|_| self.vary(is_near && round < ROUNDS_OF_INPUTS)),
-            );
-            batch.sort_by_key(|it| it.scenario.0.len());
-            if let found @ Some(_) = self.try_batch(&batch).await {
-                return found;
-            }
-            if self.is_spent() {
-                break;
-            }
-        }
-        None
-    }
-
-    fn vary(&mut self, only_inputs: bool) -> Option<Candidate> {
-        let random = &mut self.variator.literals.random;
-        let is_fresh = !only_inputs && random.random_ratio(1, 8);
-        let parent = self.corpus.draw(random).filter(|_| !is_fresh).cloned();
-        let mut child = parent.unwrap_or(Candidate {
-            scenario: Scenario::default(),
-            lack: Lack::Call,
-            gap: None,
-        });
-        loop {
-            let change = self
-                .variator
-                .vary(&mut child.scenario, child.gap, only_inputs)?;
-            child.lack = match (change, child.lack) {
-                (Change::Input, Lack::Assertion(test) | Lack::Input(test)) => Lack::Input(test),
-                _ => Lack::Call,
-            };
-            if self.variator.literals.random.random_ratio(2, 3) {
-                break;
-            }
-        }
-        (child.scenario.0.len() <= LONGEST_SCENARIO && self.tried.insert(child.scenario.clone()))
-            .then_some(child)
-    }
-
-    async fn try_batch(&mut self, batch: &[Candidate]) -> Option<Witness> {
-        let runs = self
-            .trial
-            .run_on_original(&Vec::from_iter(batch.iter().map(|it| &it.scenario)))
-            .await;
-        let runs = Vec::from_iter(
-            runs.iter()
-                .zip(batch)
-                .filter_map(|(run, it)| Some((run.as_ref()?, &it.lack))),
-        );
-        runs.iter()
-            .for_each(|(run, lack)| self.corpus.offer(run, lack));
-        let (infected, lacks): (Vec<_>, Vec<_>) = runs
-            .into_iter()
-            .filter(|it| it.0.nearness == Nearness::Infected)
-            .unzip();
-        let differences = self.trial.compare(&infected).await.into_iter().zip(lacks);
-        let mut found = Vec::from_iter(
-            differences.flat_map(|(all, lack)| all.into_iter().map(move |it| (it, lack))),
-        );
-        found.sort_by_cached_key(|(it, lack)| {
-            let is_text = it
-                .scenario
-                .0
-                .last()
-                .is_some_and(|it| &*it.member.name == "toString");
-            (
-                it.assertion.rank(),
-                lack.rank(),
-                size_of(&it.scenario) + 40 * usize::from(is_text),
-            )
-        });
-        found.retain(|it| !self.failed.contains(&it.0.scenario));
-        for (difference, lack) in found.into_iter().take(TRIES_OF_A_BATCH) {
-            let scenario = difference.scenario.clone();
-            match self.confirm(difference).await {
-                Some(difference) => {
-                    return Some(Witness {
-                        difference,
-                        lack: lack.clone(),
-                    });
-                }
-                None => self.failed.insert(scenario),
-            };
-        }
-        None
-    }
-
-    /// In a batch, a scenario may have owed its difference to an earlier one.
-    async fn confirm(&mut self, difference: Difference) -> Option<Difference> {
-        let small = shrink(&mut self.trial, difference).await;
-        let alone = self.trial.check(&[&small.scenario]).await.pop()??;
-        self.trial.is_self_contained(&alone).await?.then_some(alone)
-    }
 }

@@ -30,11 +30,12 @@ pub async fn shrink(trial: &mut Trial<'_>, mut best: Difference) -> Difference {
     best
 }
 
-/// About the length of its source.
+/// About the length of its source. A `null` counts for more, since a reader has to ask what it means.
 pub fn size_of(scenario: &Scenario) -> usize {
     let letters = |value: &Value| match value {
         Value::Text(text) => 2 + text.len(),
         Value::Whole(_, number) => 2 + number.unsigned_abs().checked_ilog10().unwrap_or(0) as usize,
+        Value::Null => 15,
         _ => 4,
     };
     30 * scenario.0.len() + scenario.literals().map(letters).sum::<usize>()

@@ -10,7 +10,7 @@ use jarlab_runner::{Condition, OperandTest};
 use crate::observers::{DEPTHS, Observers};
 use crate::outcome::{Assertion, Outcome};
 use crate::permission::Permission;
-use crate::scenario::Scenario;
+use crate::scenario::{Scenario, Value};
 use crate::stage::{FIRST_CALL_STEPS, Side, Stage};
 
 /// The key of the mutant's own watch. Any other key is a location.
@@ -69,6 +69,9 @@ pub struct Trial<'a> {
 
 impl<'a> Trial<'a> {
     pub fn new(stage: &'a mut Stage, permission: &'a Permission, mutant: MutantId) -> Trial<'a> {
+        stage.reset();
+        stage.keep_warm_player();
+        stage.starts_warm = false;
         Trial {
             stage,
             permission,
@@ -86,11 +89,19 @@ impl<'a> Trial<'a> {
             && catalogue.list.location(self.mutant).method != "<clinit>"
     }
 
+    /// A warm start saves loading the classes for each batch, and is blind to what the mutant does as they are loaded.
+    pub fn start_warm(&mut self, is_wanted: bool) {
+        self.stage.starts_warm = is_wanted && self.is_watchable();
+    }
+
     fn neighbours(&self) -> Range<u32> {
         let list = &self.stage.catalogue.list;
-        let location = list.mutant(self.mutant).location;
-        location.saturating_sub(NEIGHBOURS)
-            ..(location + NEIGHBOURS + 1).min(list.locations.len() as u32)
+        let (own, all) = (
+            list.mutant(self.mutant).location,
+            &list.class(self.mutant).mutants,
+        );
+        let [first, last] = [all.start, all.end - 1].map(|it| list.mutant(MutantId(it)).location);
+        own.saturating_sub(NEIGHBOURS).max(first)..(own + NEIGHBOURS).min(last) + 1
     }
 
     fn watch(&mut self) {
@@ -98,10 +109,9 @@ impl<'a> Trial<'a> {
         let Stage {
             harness, catalogue, ..
         } = &mut *self.stage;
-        for location in neighbours {
-            harness.unwatch(location, 0..u32::MAX);
-            harness.watch_location(location, location);
-        }
+        // Several locations can share an instruction.
+        (neighbours.clone()).for_each(|location| harness.unwatch(location, 0..u32::MAX));
+        neighbours.for_each(|location| harness.watch_location(location, location));
         harness.runner.hooks.take_trips();
         let (mutant, gap) = (catalogue.list.mutant(self.mutant), self.gap.clone());
         gap.set(None);
@@ -203,15 +213,10 @@ impl<'a> Trial<'a> {
         let scripts = Vec::from_iter(runs.iter().map(|it| &it.script));
         let mutated = self.play_all(Some(self.mutant), &scripts).await;
         let differences = |(run, mutated): (&&Run, Vec<Outcome>)| {
-            let first_failure = mutated
-                .iter()
-                .take(run.own_calls)
-                .position(|it| !it.has_returned());
-            let calls = 0..first_failure.map_or(mutated.len(), |it| it + 1);
+            let calls = 0..mutated.len();
+            let outcomes = [&run.outcomes[..], &mutated];
             calls
-                .filter_map(|it| {
-                    self.difference_at(it, &run.script, run.own_calls, [&run.outcomes, &mutated])
-                })
+                .filter_map(|it| self.difference_at(it, &run.script, run.own_calls, outcomes))
                 .collect()
         };
         runs.iter().zip(mutated).map(differences).collect()
@@ -241,10 +246,14 @@ impl<'a> Trial<'a> {
         own_calls: usize,
         [original, mutated]: [&[Outcome]; 2],
     ) -> Option<Difference> {
-        let outcomes = [original.get(index)?, mutated.get(index)?];
+        let own = original.get(index)?;
+        let failure = failure_before(index, script, mutated).filter(|_| own.has_returned());
+        let outcomes = [own, failure.as_ref().or(mutated.get(index))?];
         let api = &self.permission.api;
         let assertion = outcomes[0].against(outcomes[1], script.0[index].member.is_void())?;
+        let is_own = api.class(&script.0[index].member.owner).is_some();
         let is_statable = match (&assertion, outcomes[1]) {
+            (Assertion::Throws(_) | Assertion::ThrowsWithMessage(..), _) if !is_own => false,
             (Assertion::Equals(value), _) => self.permission.allows_literal(value),
             (Assertion::Throws(own), Outcome::Threw(other)) if api.fits(&other.class, own) => false,
             (Assertion::IsInstance(own), Outcome::Object(other, _)) if api.fits(other, own) => {
@@ -296,4 +305,16 @@ impl<'a> Trial<'a> {
         stage.reset();
         Some(holds_at_first && holds_again && is_isolated && keeps_settings)
     }
+}
+
+/// What the call would throw as part of a test, if it could not be made since one that it needs threw or gave `null`.
+fn failure_before(index: usize, script: &Scenario, outcomes: &[Outcome]) -> Option<Outcome> {
+    let call = Some(&script.0[index]).filter(|_| outcomes.get(index) == Some(&Outcome::Unfit))?;
+    call.inputs().find_map(|input| match &outcomes[input] {
+        Outcome::Gave(Value::Null) if call.receiver() == Some(input) => {
+            Some(Outcome::null_receiver())
+        }
+        thrown @ Outcome::Threw(_) => Some(thrown.clone()),
+        _ => failure_before(input, script, outcomes),
+    })
 }

@@ -5,6 +5,7 @@ mod histories;
 mod recovery;
 mod reuse;
 mod store;
+mod suggestions;
 mod tab;
 mod tabs;
 mod workers;
