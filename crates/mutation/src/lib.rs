@@ -22,5 +22,5 @@ pub use judge::{
 };
 pub use list::{Location, Mutant, MutantId, MutantList, MutantSettings, MutatedClass};
 pub use operator::{Description, Family, Operator, UnknownOperator};
-pub use results::{MutantResult, MutationResults, ResultParts};
+pub use results::{IgnoredMutants, MutantResult, MutationResults, ResultParts};
 pub use verdicts::{Example, Kill, Survival, Tally, TestKey, Verdict};

@@ -62,6 +62,8 @@ pub struct Location {
     pub original: String,
     /// Whether it is in `toString`, in the arguments of an exception or in deprecated code. Its survivors come last.
     pub is_minor: bool,
+    /// Whether its method has a write, or a call that may be more than a query, that no mutant removes or redirects.
+    pub has_unmutated_effects: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -73,6 +75,8 @@ pub struct Mutant {
     pub location: u32,
     pub replacement: String,
     pub exemption: Option<Exemption>,
+    /// The first mutant of the list that gives the same code, if that is another.
+    pub duplicate_of: Option<MutantId>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -97,6 +101,13 @@ impl MutantList {
 
     pub fn location(&self, id: MutantId) -> &Location {
         &self.locations[self.mutant(id).location as usize]
+    }
+
+    /// The other mutants that give the same code.
+    pub fn duplicates(&self, id: MutantId) -> impl Iterator<Item = MutantId> {
+        let first = |id| self.mutant(id).duplicate_of.unwrap_or(id);
+        let neighbours = self.class(id).mutants.clone().map(MutantId);
+        neighbours.filter(move |&it| it != id && first(it) == first(id))
     }
 
     pub fn family(&self, id: MutantId) -> Family {

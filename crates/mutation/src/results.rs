@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use jarlab_runner::Outcome;
+use rustc_hash::FxHashSet;
 
 use crate::{
     Exemption, Failure, Family, JudgingTest, Kill, MutantId, MutantList, MutatedClass, Noise,
@@ -35,6 +36,9 @@ pub struct ResultParts {
     pub has_judged_all: bool,
 }
 
+/// The mutants that the user ignores, each with the reason.
+pub type IgnoredMutants = Arc<BTreeMap<MutantId, Arc<str>>>;
+
 /// A clone shares nearly everything with its original, so it serves as a snapshot of a run that goes on.
 #[derive(Clone, Debug, Default)]
 pub struct MutationResults {
@@ -53,6 +57,8 @@ pub struct MutationResults {
     pub(crate) has_judged_all: bool,
     /// The notes on the mutants that the user calls equivalent.
     marks: Arc<BTreeMap<MutantId, String>>,
+    /// They leave the score even if they are killed, or else ignoring a class would keep only its good news.
+    pub ignored: IgnoredMutants,
 }
 
 impl MutationResults {
@@ -72,6 +78,7 @@ impl MutationResults {
             states: states.into(),
             has_judged_all: parts.has_judged_all,
             marks: Arc::default(),
+            ignored: Arc::default(),
         }
     }
 
@@ -126,6 +133,14 @@ impl MutationResults {
 
     /// `None` until the verdict is known.
     pub fn verdict(&self, mutant: MutantId) -> Option<Verdict> {
+        match self.ignored.contains_key(&mutant) {
+            true => Some(Verdict::Ignored),
+            false => self.verdict_unless_ignored(mutant),
+        }
+    }
+
+    /// The verdict that it has if the user does not ignore it.
+    pub fn verdict_unless_ignored(&self, mutant: MutantId) -> Option<Verdict> {
         let (state, exemption) = (self.state(mutant), self.list.mutant(mutant).exemption);
         let is_noise = matches!(exemption, Some(Exemption::Noise(_)));
         Some(match state.kills.first() {
@@ -179,6 +194,16 @@ impl MutationResults {
         tests.sort_unstable();
         tests.dedup();
         tests
+    }
+
+    /// By test, whether it reaches any of these mutants.
+    pub fn tests_reaching(&self, mutants: impl Iterator<Item = MutantId>) -> Vec<bool> {
+        let (mut reaches, mut seen) = (vec![false; self.tests.len()], FxHashSet::default());
+        let groups = mutants.flat_map(|it| self.covering_groups(it));
+        for group in groups.filter(|it| seen.insert(it.as_ptr())) {
+            group.iter().for_each(|it| reaches[it.0 as usize] = true);
+        }
+        reaches
     }
 
     /// The tests by their keys, fixtures included.

@@ -16,7 +16,7 @@ pub enum Verdict {
     Killed,
     /// It is proved, or the user says so.
     Equivalent,
-    /// It is [noise](crate::Noise).
+    /// It is [noise](crate::Noise), or the user has set it aside.
     Ignored,
 }
 
@@ -30,6 +30,14 @@ impl Verdict {
         Verdict::Equivalent,
         Verdict::Ignored,
     ];
+
+    /// Whether it counts against the score.
+    pub fn is_alive(self) -> bool {
+        matches!(
+            self,
+            Verdict::Survived | Verdict::NotCovered | Verdict::NotJudged
+        )
+    }
 
     pub fn name(self) -> &'static str {
         [

@@ -107,6 +107,7 @@ impl ListBuilder {
             location: self.list.locations.len() as u32,
             replacement: replacement.to_owned(),
             exemption: None,
+            duplicate_of: None,
         });
         self.replacements.push(member);
     }
@@ -122,6 +123,7 @@ impl ListBuilder {
             offset: code.method(method).body.offsets[at as usize],
             original: original.to_owned(),
             is_minor: false,
+            has_unmutated_effects: false,
         });
     }
 }

@@ -6,7 +6,9 @@ mod classes;
 mod code;
 mod diff;
 mod digests;
+mod duplicates;
 mod edit;
+mod effects;
 mod equivalence;
 mod exempting;
 mod export;
@@ -166,6 +168,8 @@ impl Catalogue {
                 let edits = operators::edits(&code, &references, &settings.operators);
                 listing.add_class(&code, proposer.proposals(&code, references), edits)?;
                 exempting::exempt(&mut listing, first as usize, &code, &callees, settings);
+                duplicates::find(&mut listing, first as usize, &code);
+                effects::note(&mut listing, first as usize, &code);
             }
             listing.list.classes.push(MutatedClass {
                 name: class.dotted_name(),

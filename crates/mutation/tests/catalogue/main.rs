@@ -6,6 +6,8 @@ mod choosing;
 mod compilers;
 mod damage;
 mod diffs;
+mod duplicates;
+mod effects;
 mod exemptions;
 mod exports;
 mod javac;
