@@ -15,6 +15,7 @@ pub mod file_sets;
 pub mod gates;
 pub mod gathering;
 mod html_report;
+pub mod ignoring;
 pub mod impact;
 mod intake;
 mod method_code;

@@ -5,6 +5,7 @@ use jarlab_order::planning::{Constraints, Outcome, Strategy};
 use serde::{Deserialize, Serialize};
 
 use crate::diagram::{Diagram, Framing};
+use crate::mutating::{SourceName, SourceText};
 use crate::{Analysis, Download, Explanation, Export, Rules, Settings, selecting};
 
 /// Counts a session's analyses. Class and edge ids hold for one revision only.
@@ -29,6 +30,7 @@ pub enum Question {
         framing: Framing,
     },
     Explain(Vec<EdgeId>),
+    Quote(SourceName),
     Export {
         export: Export,
         order: Vec<ClassId>,
@@ -45,6 +47,8 @@ pub enum Reply {
     Progress(Strategy, Box<SearchRun>),
     Drawn(Diagram),
     Explained(Vec<(EdgeId, Explanation)>),
+    /// `None` if the source is not among the files.
+    Quoted(SourceName, Option<SourceText>),
     Exported(Download),
     Selecting(selecting::Reply),
 }

@@ -1,7 +1,7 @@
 //! Answers the page's requests, and runs the strategies in slices between them.
 
 use jarlab_order::planning::{Plan, Search, Status, Strategy};
-use jarlab_program::InputFile;
+use jarlab_program::{InputFile, Sources};
 
 use crate::choices::Choices;
 use crate::protocol::{Question, Reply, Request, Revision, SearchRun, SearchStart, SearchState};
@@ -161,6 +161,10 @@ impl Session {
                     .map(|edge| (edge, project.explain(edge)))
                     .collect(),
             )),
+            Question::Quote(name) => {
+                let text = project.program().and_then(|it| name.read(&Sources::of(it)));
+                Some(Reply::Quoted(name, text))
+            }
             Question::Export {
                 export,
                 order,

@@ -3,6 +3,7 @@
 pub use jarlab_program::names::{package_of, simple_name};
 
 use jarlab_order::planning::Strategy;
+use jarlab_program::bytecode::descriptor::short_signature;
 
 use crate::mutating::{MutantId, MutantList};
 
@@ -40,13 +41,35 @@ pub fn stem(title: &str) -> &str {
 
 /// `A, B, C and 4 more`, of classes by their full names.
 pub fn some_classes<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
+    some_of(names.map(|name| simple_name(name).to_owned()))
+}
+
+/// `a, b, c, d, e and 4 more`
+pub fn some_of(names: impl ExactSizeIterator<Item = String>) -> String {
     const NAMED: usize = 5;
     let more = names.len().saturating_sub(NAMED);
-    let named: Vec<_> = names.take(NAMED).map(|name| simple_name(name)).collect();
+    let named: Vec<_> = names.take(NAMED).collect();
     match more {
         0 => named.join(", "),
         _ => format!("{} and {} more", named.join(", "), number(more)),
     }
+}
+
+/// A test's id without the package.
+pub fn short_test_name(id: &str) -> String {
+    match id.split_once('#') {
+        Some((class, rest)) => format!("{}.{rest}", simple_name(class).replace('$', ".")),
+        None => simple_name(id).to_owned(),
+    }
+}
+
+/// `Loan.renew(int)`, of the method in which a mutant is written.
+pub fn method_name(list: &MutantList, mutant: MutantId) -> String {
+    let (class, location) = (simple_name(&list.class(mutant).name), list.location(mutant));
+    format!(
+        "{class}.{}",
+        short_signature(&location.method, &location.descriptor)
+    )
 }
 
 /// `Loan.renew:42`, or the offset where the class has no lines.

@@ -3,6 +3,7 @@
 use jarlab_engine::choices::Choices;
 use jarlab_engine::editing::{FailedTest, FileChoice, TestFile};
 use jarlab_engine::graph::ClassId;
+use jarlab_engine::ignoring::Scope;
 use jarlab_engine::mutating::{MutantId, MutationExport};
 use jarlab_engine::protocol::{Question, Revision};
 use jarlab_engine::{Role, Settings, selecting};
@@ -99,6 +100,10 @@ pub enum ProjectCommand {
     DiscardVerdicts,
     /// Marks a mutant of the current list as equivalent, with a note. `None` takes the mark away.
     Mark(MutantId, Option<String>),
+    /// Ignores mutants of the current list, or all in their lines, methods or classes, for a reason.
+    Ignore(Vec<MutantId>, Scope, String),
+    /// Takes away the marks with these keys, which ignore mutants.
+    StopIgnoring(Vec<String>),
     Edit(EditCommand),
     /// A selection follows as soon as there are profiles, and is kept current from then on.
     WantSelection,

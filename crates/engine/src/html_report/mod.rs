@@ -1,6 +1,7 @@
 //! All the results as one HTML file, with no script and nothing to fetch. The same results give the same bytes.
 
 mod markup;
+mod mutants;
 mod sections;
 
 use std::sync::Arc;

@@ -5,11 +5,9 @@ use jarlab_order::planning::stub_warning;
 
 use super::Findings;
 use super::markup::Markup;
+use super::mutants::mutant_table;
 use crate::diagram::{self, Framing};
-use crate::mutating::{
-    Family, MEMBERS_TITLE, MutantId, MutationResults, Verdict, describe_kills, describe_survival,
-    describe_tally,
-};
+use crate::mutating::{Family, MEMBERS_TITLE, MutationResults, describe_kills};
 use crate::selecting::{SelectionSession, Status};
 use crate::succession::Changes;
 use crate::testing::{Outcome, Ratio, TestResult, format_start};
@@ -86,7 +84,7 @@ impl Findings<'_> {
             );
             html.element(
                 "p",
-                "The method has changed, so the mutant may no longer be equivalent.",
+                "The method has changed, so your reason may no longer hold.",
             );
             html.table(["Where", "Change", "Your note"], rows);
         }
@@ -217,53 +215,6 @@ impl Findings<'_> {
         }
     }
 
-    pub fn mutants(&self, html: &mut Markup) {
-        let Some(results) = &self.mutants else {
-            html.element("p", "The mutants were not judged.");
-            return;
-        };
-        let operators: Vec<_> = self
-            .choices
-            .mutants
-            .operators
-            .iter()
-            .map(|it| it.name())
-            .collect();
-        html.element(
-            "p",
-            &format!(
-                "Operators: {}. Adequacy is killed / (mutants − equivalent).",
-                operators.join(", ")
-            ),
-        );
-        if let left_out @ 1.. = results.left_out().count() {
-            html.element(
-                "p",
-                &format!(
-                    "Left out, for not passing on the original: {}.",
-                    count(left_out, "test")
-                ),
-            );
-        }
-        let classes = results
-            .list
-            .classes
-            .iter()
-            .map(|it| (it, results.mutants_of(it)));
-        let mut classes: Vec<_> = (classes.filter(|it| !it.1.is_empty()))
-            .map(|(class, mutants)| (class, results.tally(mutants.into_iter())))
-            .collect();
-        classes.sort_by_key(|(_, it)| {
-            std::cmp::Reverse((it.count(Verdict::Survived), it.count(Verdict::NotCovered)))
-        });
-        for (class, tally) in classes {
-            html.folded(
-                &format!("{}, {}", class.name, describe_tally(tally)),
-                |html| mutant_table(html, results, results.mutants_of(class)),
-            );
-        }
-    }
-
     pub fn selection(&self, html: &mut Markup) {
         let Some((profiles, choice)) = self
             .selection
@@ -307,36 +258,4 @@ impl Findings<'_> {
             html.table(["Test", "Stand-in", "Why"], rows)
         });
     }
-}
-
-fn mutant_table(html: &mut Markup, results: &MutationResults, mut mutants: Vec<MutantId>) {
-    let list = &results.list;
-    mutants.sort_by_key(|&id| {
-        (
-            results.verdict(id).is_none(),
-            results.verdict(id),
-            list.location(id).is_minor,
-        )
-    });
-    let row = |id| {
-        let verdict = results.verdict(id);
-        let why = match (verdict, results.kills(id).first()) {
-            (Some(Verdict::Ignored), _) => describe_survival(results, id),
-            (_, Some(kill)) => Some(results.test(kill.test).id.to_string()),
-            (Some(Verdict::Equivalent), _) if let Some(note) = results.note(id) => {
-                Some(note.to_owned())
-            }
-            _ => describe_survival(results, id),
-        };
-        [
-            verdict.map_or("not judged", Verdict::name).to_owned(),
-            crate::wording::place(list, id),
-            crate::wording::change(list, id),
-            why.unwrap_or_default(),
-        ]
-    };
-    html.table(
-        ["Verdict", "Where", "Change", "Killer, or why it lives"],
-        mutants.into_iter().map(row),
-    );
 }

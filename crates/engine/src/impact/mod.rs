@@ -5,7 +5,7 @@
 
 mod affected;
 mod from_diff;
-mod source_members;
+pub(crate) mod source_members;
 mod static_state;
 mod unified_diff;
 

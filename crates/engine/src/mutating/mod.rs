@@ -1,21 +1,33 @@
 //! Mutation testing. Each worker opens the same files as a [`Judge`], and takes the tasks of one [`Campaign`].
 
 mod exports;
+mod gaps;
+mod idle_tests;
+mod nearest_test;
+mod pseudo_tested;
 mod report;
+mod source_view;
 mod survival;
 
 use std::collections::BTreeMap;
 
 pub use jarlab_mutation::{
-    Campaign, Catalogue, Diff, Example, Exemption, Failure, Family, Judge, JudgingTest, Kill,
-    Location, Mutant, MutantId, MutantList, MutantResult, MutantSettings, MutatedClass,
-    MutationPlan, MutationResults, Operator, Partition, PartitionMember, Partitions, Priority,
-    Progress, Report, ResultParts, RunSettings, Survival, Tally, Task, TestKey, Verdict,
+    Campaign, Catalogue, Diff, Example, Exemption, Failure, Family, IgnoredMutants, Judge,
+    JudgingTest, Kill, Location, Mutant, MutantId, MutantList, MutantResult, MutantSettings,
+    MutatedClass, MutationPlan, MutationResults, Operator, Partition, PartitionMember, Partitions,
+    Priority, Progress, Report, ResultParts, RunSettings, Survival, Tally, Task, TestKey, Verdict,
 };
 use jarlab_program::{InputFile, Role};
 
 pub use exports::{Excerpts, MutationExport};
-pub use report::{MEMBERS_TITLE, MutationReport, describe_kills, describe_tally};
+pub use gaps::{Gap, GapKind, Rank, find_gaps, gaps_of};
+pub use idle_tests::IdleTests;
+pub use nearest_test::{line_of_test, nearest_test};
+pub use pseudo_tested::{PSEUDO_TESTED, pseudo_tested_methods};
+pub use report::{MEMBERS_TITLE, MutationReport, describe_kills, describe_tally, describe_verdict};
+pub use source_view::{
+    FileCoverage, LineCoverage, MutatedFile, SourceName, SourceRow, SourceText, Tone, toned_lines,
+};
 pub use survival::{
     advice_for, describe_difference, describe_exemption, describe_sameness, describe_survival,
     has_surely_differed,

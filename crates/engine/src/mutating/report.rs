@@ -1,20 +1,21 @@
 //! The results of a mutation run as JSON, and as text for a terminal.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde_json::{Value, json};
 
 use super::{
-    Exemption, Family, MutantId, MutantList, MutationResults, Tally, TestKey, Verdict,
-    describe_survival,
+    Exemption, Family, Gap, IdleTests, MutantId, MutantList, MutationResults, Tally, TestKey,
+    Verdict, describe_survival, gaps_of, pseudo_tested_methods,
 };
-use crate::wording::{count, number, percent};
+use crate::wording::{count, method_name, number, percent, short_test_name, some_of};
 
 /// For the adequacy of the family of member swaps, which has a figure of its own.
 pub const MEMBERS_TITLE: &str = "Attribute and method mutants";
 
-/// How many survivors a terminal gets.
-const SURVIVORS_SHOWN: usize = 50;
+/// How many gaps a terminal gets.
+const GAPS_SHOWN: usize = 50;
 
 pub struct MutationReport<'a> {
     pub results: &'a MutationResults,
@@ -52,8 +53,35 @@ impl<'a> MutationReport<'a> {
             )
         });
         let test = |(_, it): (_, &super::JudgingTest)| json!({ "id": it.id, "outcome": it.outcome, "steps": it.steps });
+        let (list, gaps) = (&results.list, gaps_of(results));
+        let members = gaps
+            .iter()
+            .flat_map(|gap| gap.mutants.iter().map(move |&it| (it, gap)));
+        let by_mutant = BTreeMap::from_iter(members);
+        let mutant = |id| self.mutant(id, by_mutant.get(&id).copied());
+        let gap = |it: &Gap| {
+            let mutants = Value::from_iter(it.mutants.iter().map(|&id| &*list.mutant(id).id));
+            json!({ "gap": it.key(list), "rank": it.rank.number(), "kind": it.kind, "mutants": mutants })
+        };
+        let method = |id| {
+            let at = list.location(id);
+            json!({ "class": list.class(id).name, "method": at.method, "descriptor": at.descriptor })
+        };
+        let ids = |tests: &[TestKey]| {
+            Value::from_iter(tests.iter().map(|&it| json!(results.test(it).id)))
+        };
+        let idle = IdleTests::of(results).map(|it| {
+            json!({
+                "kill_nothing": ids(&it.kill_nothing),
+                "kill_nothing_of_their_own": ids(&it.kill_nothing_of_their_own),
+                "is_complete": it.is_complete,
+            })
+        });
         let mut report = json!({
-            "mutants": results.mutants().into_iter().map(|it| self.mutant(it)).collect::<Value>(),
+            "mutants": results.mutants().into_iter().map(mutant).collect::<Value>(),
+            "gaps": gaps.iter().map(gap).collect::<Value>(),
+            "pseudo_tested": pseudo_tested_methods(&gaps).map(method).collect::<Value>(),
+            "idle_tests": idle,
             "matrix": results.matrix,
             "score": tally.score(),
             "counts": counts(tally),
@@ -67,7 +95,7 @@ impl<'a> MutationReport<'a> {
         report.to_string()
     }
 
-    fn mutant(&self, id: MutantId) -> Value {
+    fn mutant(&self, id: MutantId, gap: Option<&Gap>) -> Value {
         let (results, list) = (self.results, &self.results.list);
         let (mutant, location) = (list.mutant(id), list.location(id));
         let ids = |tests: Vec<TestKey>| {
@@ -94,6 +122,12 @@ impl<'a> MutationReport<'a> {
         if let Some(lambda) = &location.lambda {
             value["lambda"] = json!(lambda);
         }
+        if let Some(gap) = gap {
+            value["gap"] = json!(gap.key(list));
+        }
+        if let Some(first) = mutant.duplicate_of {
+            value["duplicate_of"] = json!(list.mutant(first).id);
+        }
         if location.is_minor {
             value["minor"] = json!(true);
         }
@@ -103,7 +137,7 @@ impl<'a> MutationReport<'a> {
         if let Some(failure) = results.failure(id) {
             value["failure"] = json!(failure.message);
         }
-        if let Some(why) = describe_survival(results, id) {
+        if let Some(why) = describe_verdict(results, id) {
             value["why"] = json!(why);
         }
         if self.with_coverage {
@@ -116,26 +150,25 @@ impl<'a> MutationReport<'a> {
 impl fmt::Display for MutationReport<'_> {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let (results, list, tally) = (self.results, &self.results.list, self.tally());
-        let mut survivors = results.mutants();
+        let mutants = results.mutants();
         if results.all_tests().is_empty() && !results.has_judged_all() {
-            survivors
+            mutants
                 .iter()
                 .try_for_each(|&id| writeln!(out, "{}", describe_mutant(list, id)))?;
-            return write!(out, "{}.", count(survivors.len(), "mutant"));
+            return write!(out, "{}.", count(mutants.len(), "mutant"));
         }
-        survivors.retain(|&it| match results.verdict(it) {
-            Some(Verdict::NotCovered) => self.with_uncovered,
-            verdict => matches!(verdict, Some(Verdict::Survived | Verdict::NotJudged)),
-        });
-        survivors.sort_by_key(|&it| list.location(it).is_minor);
-        for &id in survivors.iter().take(SURVIVORS_SHOWN) {
-            let why = describe_survival(results, id).unwrap_or_default();
-            let verdict = results.verdict(id).map_or("", Verdict::name);
-            writeln!(out, "{verdict}: {}\n    {why}", describe_mutant(list, id))?;
+        let mut gaps = gaps_of(results);
+        let weak_spots = describe_weak_spots(results, &gaps);
+        gaps.retain(|it| self.with_uncovered || it.verdict != Verdict::NotCovered);
+        for gap in gaps.iter().take(GAPS_SHOWN) {
+            let why = describe_survival(results, gap.lead()).unwrap_or_default();
+            let (verdict, lead) = (gap.verdict.name(), describe_mutant(list, gap.lead()));
+            writeln!(out, "{verdict}: {lead}\n    {why}")?;
+            (gap.remarks(list).iter()).try_for_each(|it| writeln!(out, "    {it}"))?;
         }
-        if survivors.len() > SURVIVORS_SHOWN {
-            let more = count(survivors.len() - SURVIVORS_SHOWN, "more survivor");
-            writeln!(out, "… and {more}, which --json, --csv and --html list.")?;
+        if gaps.len() > GAPS_SHOWN {
+            let more = count(gaps.len() - GAPS_SHOWN, "more gap");
+            writeln!(out, "… and {more}, which --json and --html list.")?;
         }
         if let (uncovered @ 1.., false) = (tally.count(Verdict::NotCovered), self.with_uncovered) {
             let uncovered = count(uncovered, "mutant");
@@ -144,6 +177,7 @@ impl fmt::Display for MutationReport<'_> {
                 "Not shown: {uncovered} that no test reaches, which --json, --csv and --html list."
             )?;
         }
+        weak_spots.iter().try_for_each(|it| writeln!(out, "{it}"))?;
         write!(out, "{}.", describe_tally(tally))?;
         if let Some(score) = tally.score() {
             let [killed, all, equivalent] = [
@@ -190,6 +224,30 @@ impl fmt::Display for MutationReport<'_> {
             ),
         }
     }
+}
+
+/// Why a mutant is alive, or does not count.
+pub fn describe_verdict(results: &MutationResults, mutant: MutantId) -> Option<String> {
+    match results.ignored.get(&mutant) {
+        Some(reason) => Some(format!("Ignored by you. {reason}").trim_end().to_owned()),
+        None => describe_survival(results, mutant),
+    }
+}
+
+/// A line each for the pseudo-tested methods and for the two kinds of idle test, if there are any.
+pub(super) fn describe_weak_spots(results: &MutationResults, gaps: &[Gap]) -> Vec<String> {
+    let methods = pseudo_tested_methods(gaps).map(|it| method_name(&results.list, it));
+    let mut named = vec![("Pseudo-tested methods".to_owned(), Vec::from_iter(methods))];
+    for idle in IdleTests::of(results).iter() {
+        named.extend(idle.groups().map(|(title, _, tests)| {
+            let ids = tests
+                .iter()
+                .map(|&it| short_test_name(&results.test(it).id.0));
+            (title, ids.collect())
+        }));
+    }
+    let named = named.into_iter().filter(|it| !it.1.is_empty());
+    Vec::from_iter(named.map(|(title, names)| format!("{title}: {}.", some_of(names.into_iter()))))
 }
 
 fn describe_mutant(list: &MutantList, id: MutantId) -> String {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::choices::{Choices, Mark};
+use crate::choices::{Choices, Extent, Mark};
 use crate::gates::{Gates, parse_threshold};
 use crate::mutating::{Family, MutantSettings, Operator};
 use crate::testing::{TestSettings, format_start, parse_start};
@@ -15,7 +15,9 @@ pub(super) struct Document {
     tests: Tests,
     mutants: Mutants,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub equivalent: Vec<Equivalent>,
+    pub equivalent: Vec<MarkEntry>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub ignored: Vec<MarkEntry>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -57,20 +59,24 @@ enum Share {
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Equivalent {
-    pub id: String,
+pub(super) struct MarkEntry {
+    /// `None` for a whole method or class.
+    id: Option<String>,
     reason: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     class: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     method: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     descriptor: String,
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     change: String,
     /// A hash of the method's code when the mutant was marked.
     pub code: Option<String>,
 }
+
+/// A mark with its key, and with the hash of its method's code if that is stated.
+type StatedMark<'a> = (String, Mark, Option<&'a str>);
 
 /// `None` for the default, which the file need not state.
 fn stated<T: Clone + PartialEq>(value: &T, default: &T) -> Option<T> {
@@ -108,6 +114,7 @@ impl Document {
                 threshold: choices.gates.threshold.map(Share::Number),
             },
             equivalent: Vec::new(),
+            ignored: Vec::new(),
         }
     }
 
@@ -156,6 +163,16 @@ impl Document {
         })
     }
 
+    pub fn marks(&self) -> Result<Vec<StatedMark<'_>>, String> {
+        let equivalent = self.equivalent.iter().map(|it| (it, false));
+        let all = equivalent.chain(self.ignored.iter().map(|it| (it, true)));
+        let marks = all.map(|(entry, is_ignored)| {
+            let (key, mark) = entry.mark(is_ignored)?;
+            Ok((key, mark, entry.code.as_deref()))
+        });
+        marks.collect()
+    }
+
     pub fn gates(&self) -> Result<Gates, String> {
         let threshold = self.mutants.threshold.as_ref().map(|share| match share {
             Share::Text(text) => parse_threshold(text),
@@ -182,10 +199,10 @@ fn operator_names(operators: &[Operator]) -> Vec<String> {
     names.map(str::to_owned).collect()
 }
 
-impl Equivalent {
-    pub fn of(id: &str, mark: Mark, code: Option<String>) -> Equivalent {
-        Equivalent {
-            id: id.to_owned(),
+impl MarkEntry {
+    pub fn of(key: &str, mark: Mark, code: Option<String>) -> MarkEntry {
+        MarkEntry {
+            id: (!mark.goes_by_name()).then(|| key.to_owned()),
             reason: mark.note,
             class: mark.class,
             method: mark.method,
@@ -195,13 +212,31 @@ impl Equivalent {
         }
     }
 
-    pub fn mark(&self) -> Mark {
-        Mark {
+    fn mark(&self, is_ignored: bool) -> Result<(String, Mark), String> {
+        let Some(id) = &self.id else {
+            let is_bare =
+                self.descriptor.is_empty() && self.change.is_empty() && self.code.is_none();
+            let fault = match (is_ignored, self.class.trim()) {
+                (false, _) => "each `[[equivalent]]` needs an `id`.",
+                (true, "") => "each `[[ignored]]` needs an `id` or a `class`.",
+                _ if !is_bare => {
+                    "an `[[ignored]]` without an `id` takes only `class`, `method` and `reason`."
+                }
+                (true, class) => {
+                    let method = Some(self.method.trim()).filter(|it| !it.is_empty());
+                    return Ok(Mark::ignoring(class, method, self.reason.clone()));
+                }
+            };
+            return Err(fault.to_owned());
+        };
+        let mark = Mark {
             note: self.reason.clone(),
             class: self.class.clone(),
             method: self.method.clone(),
             descriptor: self.descriptor.clone(),
             change: self.change.clone(),
-        }
+            ignores: is_ignored.then_some(Extent::Mutant),
+        };
+        Ok((id.trim().to_lowercase(), mark))
     }
 }

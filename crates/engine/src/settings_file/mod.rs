@@ -18,7 +18,7 @@ use crate::succession::marked_code;
 use crate::testing::{TestSettings, open_program};
 use crate::wording::count;
 use crate::{Download, EngineError};
-use document::{Document, Equivalent};
+use document::{Document, MarkEntry};
 
 pub const SETTINGS_FILE: &str = "jarlab.toml";
 
@@ -38,7 +38,7 @@ pub struct SharedSettings {
     mutants: MutantSettings,
     gates: Gates,
     marks: Marks,
-    /// Says which marks are left out.
+    /// Says which marks are left out, or name nothing.
     pub warning: Option<String>,
 }
 
@@ -96,37 +96,48 @@ impl SettingsFile {
         let text = encoding_rs::UTF_8.decode(&self.bytes).0;
         let document: Document =
             toml::from_str(&text).map_err(|it| fault(it.to_string().trim_end().to_owned()))?;
-        let needs_program = document.equivalent.iter().any(|it| it.code.is_some());
+        let marks = document.marks().map_err(fault)?;
+        let needs_program = marks.iter().any(|it| it.2.is_some() || it.1.goes_by_name());
         let program = needs_program
             .then(|| open_program(files, roles))
             .transpose()?;
-        let holds = |it: &&Equivalent| {
-            let mut hashes = program
-                .iter()
-                .flat_map(|program| code_hashes(&it.mark(), program));
-            it.code
-                .as_ref()
-                .is_none_or(|code| hashes.any(|it| it.1 == *code))
-        };
-        let (holding, lapsed): (Vec<_>, Vec<_>) = document.equivalent.iter().partition(holds);
-        let ids = Vec::from_iter(lapsed.iter().map(|it| it.id.as_str())).join(", ");
+        let (holding, lapsed): (Vec<_>, Vec<_>) = marks.into_iter().partition(|(_, mark, code)| {
+            let mut hashes = program.iter().flat_map(|it| code_hashes(mark, it));
+            code.is_none_or(|code| hashes.any(|it| it.1 == code))
+        });
+        let mut warnings = Vec::new();
+        if !lapsed.is_empty() {
+            let ids = Vec::from_iter(lapsed.iter().map(|it| it.0.as_str())).join(", ");
+            let (path, marks) = (&self.path, count(lapsed.len(), "mark"));
+            warnings.push(format!(
+                "Left out of {path}, in methods that have changed: {marks}. {ids}"
+            ));
+        }
+        for (key, mark, _) in holding.iter().filter(|it| it.1.goes_by_name()) {
+            if !program.iter().any(|it| has_namesake(it, mark)) {
+                let path = &self.path;
+                warnings.push(format!(
+                    "{path} ignores the {key}, which the application lacks."
+                ));
+            }
+        }
         Ok(SharedSettings {
             tests: document.test_settings().map_err(fault)?,
             mutants: document.mutant_settings().map_err(fault)?,
             gates: document.gates().map_err(fault)?,
-            marks: holding
-                .iter()
-                .map(|it| (it.id.trim().to_lowercase(), it.mark()))
-                .collect(),
-            warning: (!lapsed.is_empty()).then(|| {
-                let marks = count(lapsed.len(), "mark");
-                format!(
-                    "Left out of {}, in methods that have changed: {marks}. {ids}",
-                    self.path
-                )
-            }),
+            marks: holding.into_iter().map(|it| (it.0, it.1)).collect(),
+            warning: (!warnings.is_empty()).then(|| warnings.join(" ")),
         })
     }
+}
+
+/// Whether the application has the class or the method that a mark names.
+fn has_namesake(program: &Program, mark: &Mark) -> bool {
+    let name = mark.class.replace('.', "/");
+    let classes = program.application_classes().filter(|it| it.name() == name);
+    classes.filter_map(|it| it.definition()).any(|class| {
+        mark.method.is_empty() || class.methods.iter().any(|it| *it.name == *mark.method)
+    })
 }
 
 /// Inputs from several places have the folders up to their common one in their paths, and those hold no files themselves.
@@ -158,13 +169,17 @@ impl SharedSettings {
 pub(crate) fn export(choices: &Choices, program: Option<&Program>) -> Download {
     let mut marks = Vec::from_iter(&choices.marks);
     marks.sort_by_key(|(id, it)| (&it.class, &it.method, *id));
-    let entry = |(id, mark): (&String, &Mark)| {
+    let mut document = Document::of(choices);
+    for (key, mark) in marks {
+        let program = program.filter(|_| !mark.goes_by_name());
         let mut hashes = program.into_iter().flat_map(|it| code_hashes(mark, it));
         let code = hashes.find(|it| it.0 == mark.class).map(|it| it.1);
-        Equivalent::of(id, mark.clone(), code)
-    };
-    let mut document = Document::of(choices);
-    document.equivalent = marks.into_iter().map(entry).collect();
+        let entries = match mark.ignores {
+            Some(_) => &mut document.ignored,
+            None => &mut document.equivalent,
+        };
+        entries.push(MarkEntry::of(key, mark.clone(), code));
+    }
     let text = toml::to_string_pretty(&document).expect("settings are plain data");
     Download {
         name: SETTINGS_FILE.to_owned(),

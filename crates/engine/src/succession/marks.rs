@@ -1,4 +1,4 @@
-//! An equivalence mark holds in a later build if its method has the same code there.
+//! A mark on a mutant holds in a later build if its method has the same code there.
 
 use std::collections::BTreeMap;
 
@@ -16,6 +16,10 @@ pub(super) fn sort_between(
 ) -> (Marks, Marks) {
     let (mut known, mut holding, mut lapsed) = (BTreeMap::new(), Marks::new(), Marks::new());
     for (id, mut mark) in marks.clone() {
+        if mark.goes_by_name() {
+            holding.insert(id, mark);
+            continue;
+        }
         let place = [&mark.class, &mark.method, &mark.descriptor].map(String::clone);
         let heir = known.entry(place);
         match heir.or_insert_with(|| unchanged_class(&mark, [earlier, later])) {

@@ -50,7 +50,7 @@ impl Succession {
         let (earlier, later) = (open(builds[0])?, open(builds[1])?);
         let (marks, lapsed_marks) = sort_between(marks, earlier.as_ref(), later.as_ref());
         let changes = Changes {
-            kept_marks: marks.len(),
+            kept_marks: on_mutants(&marks),
             lapsed_marks,
             ..Changes::default()
         };
@@ -87,7 +87,7 @@ impl Succession {
             removed_classes: only_in(&before, &now),
             new_cycles: cycles_only_in(project, &earlier),
             broken_cycles: cycles_only_in(&earlier, project),
-            kept_marks: marks.len(),
+            kept_marks: on_mutants(&marks),
             lapsed_marks,
             verdicts: verdicts.or(told.verdicts),
             change_set: change_set(&earlier, project, &choices.tests),
@@ -99,6 +99,10 @@ impl Succession {
             changes: (changes != Changes::default()).then_some(changes),
         })
     }
+}
+
+fn on_mutants(marks: &Marks) -> usize {
+    marks.values().filter(|it| !it.goes_by_name()).count()
 }
 
 /// `None` if nothing differs, or if the later build has no tests to affect.

@@ -5,6 +5,8 @@ mod advice;
 mod edited_tests;
 mod editor;
 mod exports;
+mod gaps;
+mod ignoring;
 mod judging;
 mod mended_tests;
 mod mutation_exports;

@@ -49,7 +49,7 @@ stored_struct! {
     }
 }
 
-/// By the ids of the mutants.
+/// By the ids of the mutants, or by the names of whole methods and classes.
 pub(super) type Marks = BTreeMap<String, Mark>;
 
 stored_struct! {
@@ -61,6 +61,16 @@ stored_struct! {
         method: String,
         descriptor: String,
         change: String,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        ignores: Option<Extent>,
+    }
+}
+
+stored_enum! {
+    enum Extent for choices::Extent {
+        Mutant = "mutant",
+        Method = "method",
+        Class = "class",
     }
 }
 

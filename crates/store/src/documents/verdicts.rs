@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use jarlab_engine::Role;
 use jarlab_engine::choices::{Mark, Marks};
+use jarlab_engine::ignoring::Ignorer;
 use jarlab_engine::mutating::{
     self, Kill, MutantId, MutantList, MutantResult, MutationResults, ResultParts, TestKey,
 };
@@ -255,9 +256,13 @@ impl Verdicts {
 
     /// What a later build is compared with. `None` unless every mutant was judged.
     pub(crate) fn as_earlier(&self, marks: &Marks) -> Option<EarlierVerdicts> {
-        let (killed, unkilled): (Vec<_>, Vec<_>) =
-            (self.mutants().map(|it| it.1)).partition(|it| !it.killed_by.is_empty());
-        let is_whole = self.run.is_finished && unkilled.iter().all(|it| it.has_verdict());
+        let is_whole = self.run.is_finished && self.mutants().all(|it| it.1.has_verdict());
+        let ignorer = Ignorer::new(marks);
+        let heeded = (self.mutants())
+            .filter(|(at, it)| ignorer.find(&at.class, &at.method, &it.id).is_none());
+        let (killed, unkilled): (Vec<_>, Vec<_>) = heeded
+            .map(|it| it.1)
+            .partition(|it| !it.killed_by.is_empty());
         let counted = unkilled
             .into_iter()
             .filter(|it| !it.is_ignored && !it.is_proved_equivalent);
@@ -344,7 +349,7 @@ impl Mutant {
                 mutant.exemption,
                 Some(mutating::Exemption::Equivalent(_))
             ),
-            is_ignored: results.verdict(id) == Some(mutating::Verdict::Ignored),
+            is_ignored: results.verdict_unless_ignored(id) == Some(mutating::Verdict::Ignored),
         }
     }
 

@@ -4,10 +4,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use jarlab_engine::choices::Marks;
+use jarlab_engine::choices::{Mark, Marks};
+use jarlab_engine::ignoring::Ignorer;
 use jarlab_engine::mutating::{
-    Campaign, MutantId, MutantList, MutationPlan, MutationResults, Priority, Progress, Report,
-    RunSettings, Verdict,
+    Campaign, IgnoredMutants, MutantId, MutantList, MutationPlan, MutationResults, Priority,
+    Progress, Report, RunSettings, Verdict,
 };
 use jarlab_engine::testing::TestId;
 use jarlab_store::{Conditions, ResultCache, Verdicts};
@@ -56,6 +57,8 @@ pub struct Judging {
     /// The results between runs. A run replaces them once it has as many verdicts, which it lacks only if the cache did.
     settled: MutationResults,
     campaign: Option<Campaign>,
+    /// A campaign judges these like any other, so its results get them once it has ended.
+    ignored: IgnoredMutants,
     /// Set until the plan has come.
     purpose: Option<Purpose>,
     matrix: bool,
@@ -82,8 +85,8 @@ impl Judging {
             settled.or_else(|| *self.earlier.get(id.0 as usize)?)
         };
         let verdict = |id| {
-            results
-                .verdict(id)
+            (self.ignored.contains_key(&id).then_some(Verdict::Ignored))
+                .or_else(|| results.verdict(id))
                 .or_else(|| is_busy.then(|| stand_in(id))?)
         };
         results.list.ids().map(verdict).collect()
@@ -135,6 +138,7 @@ impl Judging {
 
     /// Shows results that no run of this visit has made.
     pub(super) fn show(&mut self, host: &Host, results: MutationResults, phase: Phase) {
+        self.ignored = results.ignored.clone();
         (self.matrix, self.settled, self.phase) = (results.matrix, results, phase);
         self.version = host.number();
     }
@@ -176,10 +180,17 @@ impl Judging {
         judged(self.results()) >= judged(&self.settled) || self.results().has_judged_all()
     }
 
+    /// Ends the campaign.
+    fn take_results(&mut self) -> Option<MutationResults> {
+        let mut results = self.campaign.take()?.into_results();
+        results.ignored = self.ignored.clone();
+        Some(results)
+    }
+
     fn settle(&mut self, host: &Host) {
         let has_caught_up = self.has_caught_up();
-        match self.campaign.take() {
-            Some(it) if has_caught_up => (self.settled, self.stored) = (it.into_results(), None),
+        match self.take_results() {
+            Some(results) if has_caught_up => (self.settled, self.stored) = (results, None),
             Some(_) => self.is_unsaved = false,
             None => {}
         }
@@ -198,10 +209,17 @@ impl Judging {
 
     fn mark_all(&mut self, host: &Host, list: &MutantList, marks: &Marks) {
         for id in list.ids() {
-            if let Some(mark) = marks.get(&list.mutant(id).id) {
-                self.mark(host, id, Some(mark.note.clone()));
+            if let Some(note) = Mark::equivalence(marks, &list.mutant(id).id) {
+                self.mark(host, id, Some(note.clone()));
             }
         }
+        self.follow_ignoring(host, marks);
+    }
+
+    pub(super) fn follow_ignoring(&mut self, host: &Host, marks: &Marks) {
+        self.ignored = Ignorer::new(marks).among(&self.results().list);
+        self.settled.ignored = self.ignored.clone();
+        self.version = host.number();
     }
 
     pub(super) fn advance(&mut self, host: &Host, cache: &mut ResultCache, marks: &Marks) {
@@ -259,7 +277,7 @@ impl Judging {
     fn end_lookup(&mut self, host: &Host) -> bool {
         self.judges.dismiss();
         let extent = |it: &MutationResults| (judged(it), it.has_judged_all());
-        let results = self.campaign.take().map(Campaign::into_results);
+        let results = self.take_results();
         let Some(results) =
             results.filter(|it| judged(it) > 0 && extent(it) >= extent(&self.settled))
         else {

@@ -256,6 +256,8 @@ impl Project {
             CancelJudging => self.cancel_judging(),
             DiscardVerdicts => self.discard_verdicts(),
             Mark(mutant, note) => self.mark(mutant, note),
+            Ignore(mutants, scope, reason) => self.ignore(&mutants, scope, &reason),
+            StopIgnoring(keys) => self.stop_ignoring(&keys),
             Edit(command) => self.edit(command),
             WantSelection => self.selecting.is_wanted = true,
             AskAboutSelection(request) => self.selecting.ask(&self.analysing, *request),

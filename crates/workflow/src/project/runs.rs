@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use jarlab_engine::choices::{Choices, Mark};
+use jarlab_engine::ignoring::{Scope, ignore};
 use jarlab_engine::mutating::{MutantId, Priority, RunSettings, Verdict};
 use jarlab_engine::testing::TestSettings;
 use jarlab_store::{Conditions, VERDICTS, Verdicts};
@@ -193,6 +194,22 @@ impl Project {
             Some(note) => _ = choices.marks.insert(id, Mark::of(&list, mutant, note)),
             None => _ = choices.marks.remove(&id),
         });
+        self.judging
+            .follow_ignoring(&self.host, &self.choices.marks);
+    }
+
+    pub(super) fn ignore(&mut self, mutants: &[MutantId], scope: Scope, reason: &str) {
+        if let Some(list) = self.mutants.list.clone() {
+            self.change_choices(|it| ignore(&mut it.marks, &list, mutants, scope, reason));
+            self.judging
+                .follow_ignoring(&self.host, &self.choices.marks);
+        }
+    }
+
+    pub(super) fn stop_ignoring(&mut self, keys: &[String]) {
+        self.change_choices(|choices| keys.iter().for_each(|it| _ = choices.marks.remove(it)));
+        self.judging
+            .follow_ignoring(&self.host, &self.choices.marks);
     }
 
     /// Runs again whatever the edits in force have made stale. The mutant with the id `favourite` is judged first.

@@ -2,6 +2,7 @@
 
 mod builds;
 mod histories;
+mod ignoring;
 mod recovery;
 mod reuse;
 mod store;

@@ -3,7 +3,7 @@
 use jarlab_order::formats::CsvWriter;
 
 use super::{killers, test_ids};
-use crate::mutating::{MutationResults, Verdict, describe_survival};
+use crate::mutating::{MutationResults, Verdict, describe_verdict};
 
 const HEADINGS: [&str; 15] = [
     "Id",
@@ -48,7 +48,7 @@ pub fn write(results: &MutationResults) -> Vec<u8> {
             results.covering_tests(id).len().to_string(),
             killed_by,
             failure.unwrap_or_default(),
-            describe_survival(results, id).unwrap_or_default(),
+            describe_verdict(results, id).unwrap_or_default(),
             results.note(id).unwrap_or_default().to_owned(),
             mutant.operator.family().name().to_owned(),
         ]

@@ -1,8 +1,9 @@
-//! A summary for a pull request: the score, and each living mutant with its diff and its reason.
+//! A summary for a pull request: the score, and each gap with the diff and the reason of one of its mutants.
 
-use super::{Excerpts, living};
+use super::Excerpts;
+use crate::mutating::report::describe_weak_spots;
 use crate::mutating::{
-    MutantId, MutationResults, Verdict, advice_for, describe_survival, describe_tally,
+    MutantId, MutationResults, Verdict, advice_for, describe_survival, describe_tally, gaps_of,
 };
 use crate::wording::{count, percent};
 
@@ -27,18 +28,16 @@ pub fn write(results: &MutationResults, excerpts: &Excerpts) -> String {
             count(left_out, "test")
         );
     }
-    let mut mutants = living(results);
-    mutants.sort_by_key(|&it| {
-        (
-            results.verdict(it) == Some(Verdict::NotCovered),
-            results.list.location(it).is_minor,
-        )
-    });
-    for (shown, &id) in mutants.iter().enumerate() {
-        let entry = entry(results, excerpts, id);
+    let gaps = gaps_of(results);
+    let weak_spots = describe_weak_spots(results, &gaps).into_iter();
+    text.extend(weak_spots.map(|it| format!("\n{}\n", plain(&it))));
+    for (shown, gap) in gaps.iter().enumerate() {
+        let remarks = gap.remarks(&results.list).into_iter();
+        let mut entry = entry(results, excerpts, gap.lead());
+        entry.extend(remarks.map(|it| format!("\n{}\n", plain(&it))));
         if text.len() + entry.len() > MOST_BYTES {
-            let more = count(mutants.len() - shown, "more living mutant");
-            return text + &format!("\n… and {more}, which the HTML report and the CSV list.\n");
+            let more = count(gaps.len() - shown, "more gap");
+            return text + &format!("\n… and {more}, which the HTML report lists.\n");
         }
         text += &entry;
     }

@@ -72,12 +72,7 @@ impl MutationExport {
 
 /// The mutants that count against the score.
 fn living(results: &MutationResults) -> Vec<MutantId> {
-    let is_alive = |&id: &MutantId| {
-        matches!(
-            results.verdict(id),
-            Some(Verdict::Survived | Verdict::NotJudged | Verdict::NotCovered)
-        )
-    };
+    let is_alive = |&id: &MutantId| results.verdict(id).is_some_and(Verdict::is_alive);
     results.mutants().into_iter().filter(is_alive).collect()
 }
 

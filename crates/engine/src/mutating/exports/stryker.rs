@@ -5,7 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::{Excerpts, description, killers};
-use crate::mutating::{MutantId, MutationResults, TestKey, Verdict, describe_survival};
+use crate::mutating::{
+    MutantId, MutationResults, TestKey, Verdict, describe_survival, describe_verdict,
+};
 
 /// Stryker's own defaults, in percent. They only colour its report.
 const THRESHOLDS: Thresholds = Thresholds { high: 80, low: 60 };
@@ -143,7 +145,7 @@ fn mutant<'a>(
             ("Survived", describe_survival(results, id))
         }
         Some(Verdict::NotCovered) => ("NoCoverage", None),
-        Some(Verdict::Ignored) => ("Ignored", describe_survival(results, id)),
+        Some(Verdict::Ignored) => ("Ignored", describe_verdict(results, id)),
         Some(Verdict::Equivalent) if results.note(id).is_none() => {
             ("Ignored", describe_survival(results, id))
         }
