@@ -88,8 +88,8 @@ impl Findings<'_> {
             html.folded(&summary, |html| {
                 html.tags("<div class=\"source\">");
                 for row in &rows {
-                    let verdicts = row.mutants.iter().map(|&it| results.verdict(it));
-                    line(html, results, row, coverage.of_row(row, verdicts));
+                    let margin = coverage.of_row(row, list, |it| results.verdict(it));
+                    line(html, results, row, margin);
                     for gap in row.mutants.iter().filter_map(|it| by_lead.get(it)) {
                         item(html, results, gap);
                     }

@@ -231,18 +231,27 @@ impl FileCoverage {
     pub fn of_row(
         &self,
         row: &SourceRow,
-        verdicts: impl Iterator<Item = Option<Verdict>>,
+        list: &MutantList,
+        verdict: impl Fn(MutantId) -> Option<Verdict>,
     ) -> LineCoverage {
         if let Some(&measured) = row.number.and_then(|it| self.0.get(&it)) {
             return measured;
         }
-        verdicts.fold(LineCoverage::Unknown, |so_far, verdict| match verdict {
-            Some(Verdict::Survived | Verdict::Killed | Verdict::Timeout) => {
-                LineCoverage::Covered(None)
-            }
-            Some(Verdict::NotCovered) if so_far == LineCoverage::Unknown => LineCoverage::Missed,
-            _ => so_far,
-        })
+        // A changed declaration is only listed on this line, and may be reached on another.
+        let on_line =
+            (row.mutants.iter()).filter(|&&it| !list.mutant(it).operator.changes_declarations());
+        on_line.map(|&it| verdict(it)).fold(
+            LineCoverage::Unknown,
+            |so_far, verdict| match verdict {
+                Some(Verdict::Survived | Verdict::Killed | Verdict::Timeout) => {
+                    LineCoverage::Covered(None)
+                }
+                Some(Verdict::NotCovered) if so_far == LineCoverage::Unknown => {
+                    LineCoverage::Missed
+                }
+                _ => so_far,
+            },
+        )
     }
 }
 

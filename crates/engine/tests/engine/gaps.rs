@@ -186,6 +186,8 @@ fn the_report_shows_the_gaps_on_the_source_or_else_on_an_outline() {
         with_source.contains(&format!("{missed}            int extra")),
         "{with_source}"
     );
+    // The survivor that makes its field static does not say that this line ran.
+    assert!(with_source.contains(r#"<div class=""><span>31</span>"#));
     assert!(with_source.contains("&lt;parcel&gt;"));
     assert!(
         without.contains("<h4>Parcel.fee()</h4>") && without.contains(&format!("{missed}-<")),
