@@ -129,7 +129,8 @@ export class Editor {
   }
 
   goTo(place: Place): void {
-    this.#view.dispatch({ selection: { anchor: position(this.#view.state.doc, place) }, scrollIntoView: true });
+    const anchor = position(this.#view.state.doc, place);
+    this.#view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "start", yMargin: 60 }) });
     this.focus();
   }
 

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use jarlab_engine::choices::Choices;
+use jarlab_engine::choices::{Choices, Mark};
 use jarlab_engine::compiling::{Diagnostic, Report};
 use jarlab_engine::editing::{FileChoice, TestFile};
-use jarlab_engine::mutating::{MutantList, Verdict};
+use jarlab_engine::ignoring::Ignorer;
+use jarlab_engine::mutating::{MutantList, SourceName, SourceText, Verdict};
+use jarlab_engine::protocol::Question;
 use jarlab_engine::succession::Changes;
 use jarlab_engine::{Export, OwnOrder, Settings, compose_with, selecting};
 use jarlab_worker::File;
@@ -60,6 +62,8 @@ pub struct Signals {
     pub cursor: RwSignal<Option<Cursor>>,
     /// Where a dropped folder was to go that the browser would not read. Its picker may still get it there.
     pub unread_folder: RwSignal<Option<Arrival>>,
+    /// The source that was last asked for, or `None` beside its name if the files lack it.
+    pub(super) quoted: RwSignal<Option<(SourceName, Option<SourceText>)>>,
     pub folder: KeptFolder,
     pub study: StoredValue<Option<Study>>,
 }
@@ -99,6 +103,7 @@ impl Lab {
             tour: RwSignal::default(),
             cursor: RwSignal::default(),
             unread_folder: RwSignal::default(),
+            quoted: RwSignal::default(),
             folder: KeptFolder::new(),
             study: StoredValue::default(),
         })));
@@ -264,10 +269,27 @@ impl Lab {
                 .collect();
         }
         let marks = self.mutants.marks.read();
-        let is_marked = list.mutants.iter().map(|it| marks.contains_key(&it.id));
-        is_marked
-            .map(|it| it.then_some(Verdict::Equivalent))
-            .collect()
+        let ignored = Ignorer::new(&marks).among(list);
+        let verdict = |id| match ignored.contains_key(&id) {
+            true => Some(Verdict::Ignored),
+            false => Mark::equivalence(&marks, &list.mutant(id).id).map(|_| Verdict::Equivalent),
+        };
+        list.ids().map(verdict).collect()
+    }
+
+    /// `None` until the analyst has answered, and then the text if the files have it. It serves one view at a time.
+    pub fn source(self, name: Memo<Option<SourceName>>) -> Memo<Option<Option<SourceText>>> {
+        Effect::new(move || {
+            self.quoted.set(None);
+            if let Some((opened, name)) = self.opened.get().zip(name.get()) {
+                let question = Question::Quote(name).into();
+                self.tell(ProjectCommand::AskAboutOrder(opened.revision, question));
+            }
+        });
+        Memo::new(move |_| {
+            let (answered, text) = self.quoted.get()?;
+            (Some(answered) == name.get()).then_some(text)
+        })
     }
 
     fn show(self, effect: WorkflowEffect) {

@@ -134,7 +134,9 @@ pub enum GraphScope {
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum MutantPane {
     #[default]
+    Source,
     List,
+    WeakSpots,
     Classes,
     Matrix,
     Editor,
@@ -142,8 +144,10 @@ pub enum MutantPane {
 }
 
 impl MutantPane {
-    pub const ALL: [MutantPane; 5] = [
+    pub const ALL: [MutantPane; 7] = [
+        MutantPane::Source,
         MutantPane::List,
+        MutantPane::WeakSpots,
         MutantPane::Classes,
         MutantPane::Matrix,
         MutantPane::Editor,
@@ -185,6 +189,8 @@ struct Words<T: 'static>(&'static str, &'static [(T, &'static str)]);
 const MUTANT_PANE: Words<MutantPane> = Words(
     "pane",
     &[
+        (MutantPane::List, "list"),
+        (MutantPane::WeakSpots, "weak-spots"),
         (MutantPane::Classes, "classes"),
         (MutantPane::Matrix, "matrix"),
         (MutantPane::Editor, "editor"),

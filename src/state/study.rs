@@ -370,6 +370,7 @@ impl Study {
                     .into_iter()
                     .map(|(edge, answer)| (edge, Arc::new(answer))),
             ),
+            Reply::Quoted(name, text) => self.lab.quoted.set(Some((name, text))),
             Reply::Exported(_) | Reply::Analysed(..) | Reply::Refused(_) | Reply::Selecting(_) => {}
         }
     }

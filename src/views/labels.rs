@@ -2,7 +2,8 @@
 
 use jarlab_engine::Evidence;
 use jarlab_engine::graph::{ClassId, Edge, EdgeId};
-use jarlab_engine::wording::{count, simple_name};
+use jarlab_engine::wording::count;
+pub use jarlab_engine::wording::short_test_name;
 use leptos::prelude::*;
 
 use crate::state::{Lab, MutantPane, Route, Selection, Study, Tab};
@@ -24,16 +25,8 @@ pub fn class_link(study: Study, class: ClassId) -> impl IntoView {
     view! { <button class="link name" title=study.name(class) on:click=select>{study.simple_name(class)}</button> }
 }
 
-/// A test's id without the package.
-pub fn short_test_name(id: &str) -> String {
-    match id.split_once('#') {
-        Some((class, rest)) => format!("{}.{rest}", simple_name(class).replace('$', ".")),
-        None => simple_name(id).to_owned(),
-    }
-}
-
 pub fn mutant_address(lab: Lab, id: &str) -> String {
-    let (tab, pane, mutant) = (Tab::Mutants, MutantPane::List, Some(id.to_owned()));
+    let (tab, pane, mutant) = (Tab::Mutants, MutantPane::Source, Some(id.to_owned()));
     Route {
         tab,
         pane,

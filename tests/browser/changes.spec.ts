@@ -33,6 +33,6 @@ test("after one method has changed, one click reads the folder again and judges 
   await page.getByLabel("Threshold").fill("10%");
   await page.keyboard.press("Tab");
   await expect(jarlab.score).toContainText("meets the threshold of 10%");
-  expect((await jarlab.export("Survivors as Markdown")).buffer.toString()).toContain("return grams - 1 > Limits.BULKY;");
+  expect((await jarlab.export("Survivors as Markdown")).buffer.toString()).toMatch(/grams \+ 1 > Limits\.BULKY;.*In the same gap: \+ → -/s);
   expect((await jarlab.saveProject("Save the settings as jarlab.toml")).buffer.toString()).toContain("threshold = 0.1");
 });

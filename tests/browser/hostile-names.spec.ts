@@ -25,6 +25,7 @@ test("hostile names stay text in every view and export", async ({ jarlab, page }
   const elements = page.locator("img, main b, main li i");
 
   await jarlab.show("Mutants");
+  await jarlab.button("List").click();
   await page.getByLabel("Search the mutants").fill(".front");
   await jarlab.rows.filter({ hasText: ".front" }).first().click();
   await expect(page.getByRole("region", { name: /^Details of/ })).toContainText(new RegExp(`${FIELD.slice(0, 20)}.*expected: <<b>open</b>> but was: <=2\\+2>`, "s"));

@@ -106,6 +106,7 @@ test("an equivalent mutant leaves the denominator, and its mark outlives a run f
   await page.mouse.up();
   await expect(details(page)).toContainText("Killed by BasketTest.counts");
 
+  await jarlab.button("List").click();
   await row(jarlab, "hasApples").click();
   await expect(page.getByLabel("Why it is equivalent")).toHaveValue("We sell them in pairs");
   await jarlab.button("Remove the mark").click();
@@ -167,6 +168,8 @@ test("the list needs neither tests nor the Java runtime, and a run without tests
   await expect(details(page).locator(".diff")).toContainText("Disassembly");
   expect(requests.filter((url) => url.includes("runtime"))).toEqual([]);
   await expect(jarlab.judgeMutants()).rejects.toThrow("There are no tests");
+  await expect(page.getByRole("region", { name: "The source with its mutants" })).toContainText("Only an outline");
+  await jarlab.button("List").click();
   await expect(jarlab.rows.first()).toContainText("not judged yet");
 });
 
@@ -177,6 +180,7 @@ test("125,000 mutants keep only their visible rows in the document", async ({ ja
   execFileSync("javac", ["Wide.java"], { cwd: folder });
   await jarlab.drop([folder]);
   await jarlab.show("Mutants");
+  await jarlab.button("List").click();
   // Each method has 100 swaps and one changed result, and the table has a heading.
   await expect(page.getByRole("table")).toHaveAttribute("aria-rowcount", String(1250 * 101 + 1));
   expect(await jarlab.rows.count()).toBeLessThan(25);
@@ -267,6 +271,7 @@ test("at the size of a phone nothing scrolls sideways, and a long change shows w
   await jarlab.drop([folder]);
   await expect(jarlab.figure("Classes")).toHaveText("1");
   await jarlab.show("Mutants");
+  await jarlab.button("List").click();
   const ends = row(jarlab, "→ between").locator("code > span:not(.shared)");
   await expect(ends).toHaveText(["long, long)", "long)"]);
   expect(await ends.evaluateAll((all) => all.map((end) => end.scrollWidth - end.clientWidth))).toEqual([0, 0]);

@@ -13,7 +13,7 @@ export class TestEditor {
     this.#jarlab = jarlab;
   }
 
-  /** From the list, for the first survivor that the words find. */
+  /** From the list, for the first survivor that the words find. It leaves the cursor where a further test would go. */
   async open(words: string): Promise<void> {
     const { page, rows } = this.#jarlab;
     await this.#jarlab.button("List").click();
@@ -21,9 +21,12 @@ export class TestEditor {
     await rows.filter({ hasText: /survived|not covered/ }).first().click();
     await this.#jarlab.button("Write a test").click();
     await this.source.waitFor();
+    if (!(await this.source.locator(".cm-activeLine").innerText()).includes("@")) return;
+    await this.source.press("ControlOrMeta+End");
+    await this.source.press("ArrowUp");
   }
 
-  /** At the cursor, which starts at the end of the class. It is pasted, so that no bracket is closed twice. */
+  /** At the cursor. It is pasted, so that no bracket is closed twice. */
   async type(text: string): Promise<void> {
     await this.source.focus();
     await this.source.evaluate((source, text) => {

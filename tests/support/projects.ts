@@ -27,6 +27,7 @@ export async function showProjects(jarlab: JarlabPage): Promise<void> {
 
 export async function mark(jarlab: JarlabPage, place: string, note: string): Promise<void> {
   await jarlab.show("Mutants");
+  await jarlab.button("List").click();
   await jarlab.rows.filter({ hasText: place }).first().click();
   await jarlab.page.getByLabel("Why it is equivalent").fill(note);
   await jarlab.button("Mark as equivalent").click();

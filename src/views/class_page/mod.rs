@@ -2,6 +2,7 @@
 
 mod order;
 mod results;
+mod source;
 
 use jarlab_engine::assessment::{Measure, importance_rank};
 use jarlab_engine::graph::ClassId;
@@ -42,6 +43,7 @@ pub fn ClassPage() -> impl IntoView {
         match class.get() {
         Some(class) => view! {
             <Figures class/>
+            <source::ItsSource class/>
             <div class="cards"><order::InTheOrder class/><results::ItsMutants class/><results::ItsTests class/></div>
         }
         .into_any(),

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use jarlab_engine::mutating::{
-    Family, JudgingTest, MutantId, MutantList, MutationResults, Operator, Tally, Verdict,
+    Family, Gap, JudgingTest, MutantId, MutantList, MutatedFile, MutationResults, Operator, Tally,
+    Verdict, find_gaps,
 };
 use jarlab_engine::wording::{self, package_of};
 use leptos::prelude::*;
 
-use crate::state::{Lab, MutantPane};
+use crate::state::{Lab, MutantPane, Tab};
 use crate::views::labels::short_test_name;
 use crate::views::tests::simple_name;
 
@@ -61,6 +62,14 @@ pub struct Board {
     pub lab: Lab,
 
     list: StoredValue<Arc<MutantList>>,
+    files: StoredValue<Arc<[MutatedFile]>>,
+    /// By class, an index of the files.
+    homes: StoredValue<Vec<Option<usize>>>,
+    pub gaps: Memo<Vec<Gap>>,
+    /// The mutants of the gaps that the user has ticked.
+    pub ticked: RwSignal<Vec<MutantId>>,
+    /// The test that the editor is to show, once its file is open.
+    pub wanted_test: RwSignal<Option<JudgingTest>>,
     /// By mutant.
     pub verdicts: Memo<Vec<Option<Verdict>>>,
     pub tally: Memo<Tally>,
@@ -73,6 +82,10 @@ pub struct Board {
 
 impl Board {
     pub fn new(lab: Lab, list: Arc<MutantList>) -> Board {
+        let (files, mut homes) = (MutatedFile::all(&list), vec![None; list.classes.len()]);
+        for (index, file) in files.iter().enumerate() {
+            (file.classes.iter()).for_each(|&class| homes[class as usize] = Some(index));
+        }
         let list = StoredValue::new(list);
         let verdicts = Memo::new(move |_| lab.verdicts(&list.read_value()));
         let wanted = Memo::new(move |_| lab.route.read().mutant.clone());
@@ -83,6 +96,11 @@ impl Board {
         Board {
             lab,
             list,
+            files: StoredValue::new(files.into()),
+            homes: StoredValue::new(homes),
+            gaps: Memo::new(move |_| find_gaps(&list.read_value(), &verdicts.read())),
+            ticked: RwSignal::default(),
+            wanted_test: RwSignal::default(),
             verdicts,
             tally: Memo::new(move |_| verdicts.read().iter().copied().collect()),
             has_results: Memo::new(move |_| {
@@ -97,6 +115,20 @@ impl Board {
 
     pub fn list(self) -> Arc<MutantList> {
         self.list.get_value()
+    }
+
+    pub fn files(self) -> Arc<[MutatedFile]> {
+        self.files.get_value()
+    }
+
+    /// An index of [the files](Board::files).
+    pub fn file_of(self, mutant: MutantId) -> Option<usize> {
+        self.homes.read_value()[self.list.read_value().location(mutant).class as usize]
+    }
+
+    pub fn gap_of(self, mutant: MutantId) -> Option<Gap> {
+        let gaps = self.gaps.read();
+        gaps.iter().find(|it| it.mutants.contains(&mutant)).cloned()
     }
 
     /// Whether the worker can be asked about these mutants.
@@ -114,10 +146,16 @@ impl Board {
         self.verdicts.read()[mutant.0 as usize]
     }
 
+    /// Goes to the source, unless the pane at hand has the mutant's details.
     pub fn select(self, mutant: MutantId) {
         let id = self.list().mutant(mutant).id.clone();
-        self.lab
-            .navigate(|route| (route.pane, route.mutant) = (MutantPane::List, Some(id)));
+        self.lab.navigate(|route| {
+            let has_details = matches!(route.pane, MutantPane::List | MutantPane::Editor);
+            if route.tab != Tab::Mutants || !has_details {
+                route.pane = MutantPane::Source;
+            }
+            (route.tab, route.mutant) = (Tab::Mutants, Some(id));
+        });
     }
 
     /// Selects it in the other views too.
@@ -150,9 +188,13 @@ pub fn verdict_class(verdict: Verdict) -> String {
     verdict.name().replace(' ', "-")
 }
 
+pub fn verdict_sign(verdict: Verdict) -> &'static str {
+    ["✗", "○", "?", "∞", "✓", "=", "–"][verdict as usize]
+}
+
 /// A sign beside the colour, for those who cannot tell the colours apart.
 pub fn verdict_badge(verdict: Verdict, text: String) -> impl IntoView {
-    let sign = ["✗", "○", "?", "∞", "✓", "=", "–"][verdict as usize];
+    let sign = verdict_sign(verdict);
     let class = format!("badge fate {}", verdict_class(verdict));
     view! { <span class=class><span aria-hidden="true">{sign}" "</span>{text}</span> }
 }

@@ -10,6 +10,7 @@ use super::board::{Board, Group};
 use super::operators::explanation;
 use super::partitions::ClassPartitions;
 use super::score::{formula, verdict_bar};
+use crate::state::MutantPane;
 use crate::widgets::{Column, SearchBox, Table, matches_query};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -143,7 +144,7 @@ fn Groups(board: Board, grouping: Grouping, query: RwSignal<String>) -> impl Int
             board.only_group.set(Some(group(row)));
             board.only_verdict.set(None);
             board.query.set(String::new());
-            (board.lab).navigate(|route| (route.pane, route.mutant) = Default::default());
+            (board.lab).navigate(|route| (route.pane, route.mutant) = (MutantPane::List, None));
         };
         let origin = match group(row) {
             Group::Class(class) => view! { <ClassPartitions board class/> }.into_any(),

@@ -1,5 +1,6 @@
 //! One mutant: its change, its fate, and what the user can do with it.
 
+use jarlab_engine::choices::Mark;
 use jarlab_engine::mutating::{Diff, MutantId, Verdict};
 use jarlab_workflow::ProjectCommand;
 use leptos::prelude::*;
@@ -7,7 +8,9 @@ use leptos::prelude::*;
 use super::board::{Board, verdict_badge};
 use super::editor::WriteButton;
 use super::fate::{CoveringTests, FateCard};
+use super::ignoring::{IgnoreForm, ignored_card, ignored_with};
 use super::operators::explanation;
+use super::related::RelatedMutants;
 use crate::state::watch_shared;
 use crate::widgets::breakable;
 
@@ -33,12 +36,12 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
             board.lab.tell(ProjectCommand::AskForDiff(mutant));
         }
     });
-    let is_marked = board
-        .lab
-        .mutants
-        .marks
-        .read_untracked()
-        .contains_key(&list.mutant(mutant).id);
+    let ignored = Memo::new(move |_| ignored_with(board, mutant));
+    let is_marked = Mark::equivalence(
+        &board.lab.mutants.marks.read_untracked(),
+        &list.mutant(mutant).id,
+    )
+    .is_some();
     let can_mark = is_marked || list.mutant(mutant).exemption.is_none();
     let save_jar = move |_| board.lab.tell(ProjectCommand::ExportMutant(mutant));
     view! {
@@ -48,17 +51,22 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
         </div>
         <div class="diff">{move || diff.get().map(|diff| diff_lines(&diff))}</div>
         <p class="operator"><strong>{operator.title()}</strong>" "{explanation(operator)}</p>
-        <FateCard board mutant/>
+        {move || ignored.get().map(|it| ignored_card(board.lab, it))}
+        <Show when=move || ignored.read().is_none()><FateCard board mutant/></Show>
         <Show when=move || matches!(verdict.get(), Some(Verdict::Survived | Verdict::NotCovered))>
             <WriteButton board mutant/>
         </Show>
-        <Show when=move || can_mark && !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
+        <Show when=move || can_mark && ignored.read().is_none() && !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
             <Marking board mutant/>
+        </Show>
+        <Show when=move || !matches!(verdict.get(), Some(Verdict::Equivalent | Verdict::Ignored))>
+            <IgnoreForm board mutant/>
         </Show>
         <p class="links">
             <button class="link" on:click=move |_| board.select_class(class)>"Show its class’s partitions"</button>
             <button class="link" disabled=move || !board.is_current() on:click=save_jar>"Save it as a JAR"</button>
         </p>
+        <RelatedMutants board mutant/>
         <CoveringTests board mutant/>
     }
 }
@@ -82,13 +90,7 @@ fn diff_lines(diff: &Diff) -> impl IntoView + use<> {
 fn Marking(board: Board, mutant: MutantId) -> impl IntoView {
     let id = StoredValue::new(board.list().mutant(mutant).id.clone());
     let saved = Memo::new(move |_| {
-        board
-            .lab
-            .mutants
-            .marks
-            .read()
-            .get(&*id.read_value())
-            .map(|it| it.note.clone())
+        Mark::equivalence(&board.lab.mutants.marks.read(), &id.read_value()).cloned()
     });
     let note = RwSignal::new(saved.get_untracked().unwrap_or_default());
     let mark = move |note: Option<String>| {

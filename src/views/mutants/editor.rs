@@ -1,7 +1,7 @@
 //! Writing a test, beside the mutant that it is to kill.
 
 use jarlab_engine::editing::{FileChoice, TestFile};
-use jarlab_engine::mutating::{MutantId, Verdict};
+use jarlab_engine::mutating::{Gap, MutantId, line_of_test, nearest_test};
 use jarlab_engine::wording::count;
 use jarlab_workflow::EditCommand;
 use leptos::ev;
@@ -10,26 +10,46 @@ use leptos::prelude::*;
 use super::board::Board;
 use super::details::Details;
 use super::faults::Faults;
+use super::source::MutatedSource;
 use super::trial::TrialReport;
 use crate::state::{Lab, MutantPane, Tab};
 use crate::widgets::{CodeEditor, Cursor, Document, TwoStepButton};
 
-fn test_class_of(board: Board, mutant: MutantId) -> FileChoice {
-    let reaching = board.results(|results| {
-        let tests = results.covering_tests(mutant).into_iter();
-        tests.map(|key| results.test(key).class.clone()).collect()
-    });
-    FileChoice::ForMutant {
+fn open_nearest_test(board: Board, mutant: MutantId) {
+    let nearest = board
+        .results(|it| Some(it.test(nearest_test(it, mutant)?).clone()))
+        .flatten();
+    board.lab.edit(EditCommand::Open(FileChoice::ForMutant {
         class: board.list().class(mutant).name.clone(),
-        reaching: reaching.unwrap_or_default(),
-    }
+        reaching: Vec::from_iter(nearest.iter().map(|it| it.class.clone())),
+    }));
+    board.wanted_test.set(nearest);
+}
+
+/// Puts the cursor at the wanted test, if the file that has opened has it.
+fn follow_wanted_test(board: Board) {
+    let (lab, editing) = (board.lab, board.lab.editing);
+    Effect::new(move |_: Option<Option<()>>| {
+        let test = board
+            .wanted_test
+            .get()
+            .filter(|_| !editing.is_opening.get())?;
+        board.wanted_test.set(None);
+        let (open, text) = (editing.open.get_untracked()?, editing.text.get_untracked()?);
+        let line = line_of_test(&text, &test.class, &test.method)?;
+        let key = open.file.place;
+        lab.cursor.set(Some(Cursor {
+            key,
+            line,
+            column: 0,
+        }));
+        Some(())
+    });
 }
 
 fn write_test(board: Board, mutant: MutantId) {
     let id = board.list().mutant(mutant).id.clone();
-    board
-        .lab
-        .edit(EditCommand::Open(untrack(|| test_class_of(board, mutant))));
+    untrack(|| open_nearest_test(board, mutant));
     (board.lab).navigate(|route| (route.pane, route.mutant) = (MutantPane::Editor, Some(id)));
 }
 
@@ -103,15 +123,10 @@ pub fn EditorPane(board: Board) -> impl IntoView {
             .selected
             .get()
             .or(before.copied().flatten())
-            .or_else(|| {
-                let (list, verdicts) = (board.list(), board.verdicts.read());
-                let first = |wanted| {
-                    list.ids()
-                        .find(|id| verdicts[id.0 as usize] == Some(wanted))
-                };
-                first(Verdict::Survived).or_else(|| first(Verdict::NotCovered))
-            })
+            .or_else(|| board.gaps.read().first().map(Gap::lead))
     });
+    let under_test = Memo::new(move |_| board.file_of(shown.get()?));
+    follow_wanted_test(board);
     let is_blank = Memo::new(move |_| editing.open.read().is_none());
     Effect::new(move || {
         let (is_due, mutant) = (is_ready.get() && is_blank.get(), shown.get());
@@ -120,7 +135,7 @@ pub fn EditorPane(board: Board) -> impl IntoView {
             _ if !editing.edits.read().is_empty() || !lab.errors_of_tests.get().is_empty() => {
                 open_latest(lab)
             }
-            Some(mutant) => lab.edit(EditCommand::Open(test_class_of(board, mutant))),
+            Some(mutant) => open_nearest_test(board, mutant),
             None => open_latest(lab),
         });
     });
@@ -157,7 +172,10 @@ pub fn EditorPane(board: Board) -> impl IntoView {
                 </Show>
                 <TrialReport board file shown faults/>
             </div>
-            <Details board shown/>
+            <div class="pane">
+                <Show when=move || under_test.read().is_some()><MutatedSource board file=under_test shown/></Show>
+                <Details board shown/>
+            </div>
         </div>
     }
 }

@@ -6,14 +6,18 @@ mod details;
 mod editor;
 mod fate;
 mod faults;
+mod ignoring;
 mod matrix;
 mod operators;
 mod partitions;
+mod related;
 mod score;
 mod settings;
+mod source;
 mod table;
 mod toolbar;
 mod trial;
+mod weak_spots;
 
 use std::sync::Arc;
 
@@ -23,9 +27,9 @@ use leptos::prelude::*;
 
 use crate::state::{Lab, ListState, MutantPane, Phase};
 use crate::widgets::with_code;
-use board::Board;
-pub(super) use board::verdict_badge;
+pub(super) use board::{Board, verdict_badge};
 pub use editor::MendButton;
+pub(super) use source::{MutatedSource, first_to_read};
 pub(super) use toolbar::{describe_judging, describe_reuse, judging_share};
 
 #[component]
@@ -46,6 +50,8 @@ pub fn MutantsView() -> impl IntoView {
     let one_list = move |list: Arc<MutantList>| {
         let board = Board::new(lab, list);
         let content = move || match pane.get() {
+            MutantPane::Source => view! { <source::SourcePane board/> }.into_any(),
+            MutantPane::WeakSpots => view! { <weak_spots::WeakSpotsPane board/> }.into_any(),
             MutantPane::List => view! { <table::ListPane board/> }.into_any(),
             MutantPane::Classes => view! { <classes::ClassesPane board/> }.into_any(),
             MutantPane::Matrix => view! { <matrix::MatrixPane board/> }.into_any(),

@@ -7,6 +7,7 @@ use leptos::prelude::*;
 
 use super::board::{Board, Group, test_name, verdict_badge, verdict_class};
 use super::editor::EditsBadge;
+use super::ignoring::IgnoredBadge;
 use crate::state::Lab;
 use crate::views::tests::outcome_badge;
 use crate::widgets::{growing_list, with_code};
@@ -80,7 +81,7 @@ pub fn Score(board: Board) -> impl IntoView {
     view! {
         <div class="score" role="region" aria-label="Score">
             <div class="telling">
-                <div class="summary"><h1>{sentence}</h1>{threshold}<Caveats board/><EditsBadge/></div>
+                <div class="summary"><h1>{sentence}</h1>{threshold}<Caveats board/><IgnoredBadge/><EditsBadge/></div>
                 <Show when=has_verdicts fallback=|| view! { <p class="muted">"A mutant is the program with one small slip in it, such as the wrong member of the right type. A test kills it by failing."</p> }>
                     {move || verdict_bar(board.tally.get())}
                 </Show>

@@ -150,7 +150,7 @@ fn columns(board: Board) -> Vec<Column> {
 }
 
 #[component]
-fn NoMutants(board: Board) -> impl IntoView {
+pub fn NoMutants(board: Board) -> impl IntoView {
     let lab = board.lab;
     let widen = move |_| lab.choose(|it| it.mutants.all_members = true);
     let text = match board.list().classes.is_empty() {

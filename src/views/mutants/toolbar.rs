@@ -14,7 +14,7 @@ pub fn Toolbar() -> impl IntoView {
     let judging = lab.judging;
     let run = move |start: ProjectCommand| {
         if lab.route.read_untracked().pane == MutantPane::Settings {
-            lab.navigate(|route| route.pane = MutantPane::List);
+            lab.navigate(|route| route.pane = MutantPane::Source);
         }
         lab.tell(start);
     };
@@ -36,7 +36,9 @@ pub fn Toolbar() -> impl IntoView {
     };
     let pane_button = move |pane: MutantPane| {
         let title = [
+            "Source",
             "List",
+            "Weak spots",
             "Scores and partitions",
             "Kill matrix",
             "Editor",

@@ -109,17 +109,18 @@ pub fn WhatChanged(changes: Arc<Changes>) -> impl IntoView {
         let place = format!("{}.{}", simple_name(&mark.class), mark.method);
         view! { <li><a href=mutant_address(lab, id)>{place}</a>" "<code>{mark.change.clone()}</code><small>{mark.note.clone()}</small></li> }
     };
-    let lapsed =
-        move || {
-            let mut lapsed = Vec::from_iter(changes.read_value().lapsed_marks.clone());
-            lapsed.retain(|(id, _)| !lab.mutants.marks.read().contains_key(id));
-            let title = format!("{} to look at again", count(lapsed.len(), "mark"));
-            (!lapsed.is_empty()).then(|| view! {
-            <h3>{title}</h3>
-            <small>"The method has changed, so the mutant may no longer be equivalent."</small>
-            {growing_list("mentions", lapsed, mark)}
+    let lapsed = move || {
+        let mut lapsed = Vec::from_iter(changes.read_value().lapsed_marks.clone());
+        lapsed.retain(|(id, _)| !lab.mutants.marks.read().contains_key(id));
+        let title = format!("{} to look at again", count(lapsed.len(), "mark"));
+        (!lapsed.is_empty()).then(|| {
+            view! {
+                <h3>{title}</h3>
+                <small>"The method has changed, so your reason may no longer hold."</small>
+                {growing_list("mentions", lapsed, mark)}
+            }
         })
-        };
+    };
     view! {
         <section class="card changes" aria-label="Since the earlier build">
             <h2>"Since the earlier build"</h2>

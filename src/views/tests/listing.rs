@@ -1,5 +1,6 @@
 //! A class's source or disassembly, with each line marked as covered or not.
 
+use jarlab_engine::mutating::LineCoverage;
 use jarlab_engine::testing::{ListingLine, Totals};
 use jarlab_workflow::ProjectCommand;
 use leptos::html::Div;
@@ -60,28 +61,7 @@ pub(super) fn ClassListing(class: Memo<Option<u32>>, totals: Memo<Totals>) -> im
 }
 
 fn marked(line: &ListingLine, totals: &Totals) -> impl IntoView + use<> {
-    let (blocks, branches) = (totals.reached(&line.blocks), totals.reached(&line.branches));
-    let (class, sign, meaning) = match blocks.covered {
-        _ if line.number.is_none() => ("method", "", String::new()),
-        _ if blocks.total == 0 => ("", "", String::new()),
-        0 => ("missed", "✗", "Not reached".to_owned()),
-        _ if branches.covered < branches.total => (
-            "partly",
-            "◐",
-            format!("{} of {} branches taken", branches.covered, branches.total),
-        ),
-        _ => (
-            "covered",
-            "✓",
-            format!(
-                "Reached {}×",
-                line.blocks
-                    .iter()
-                    .map(|&it| totals.count(it))
-                    .max()
-                    .unwrap_or(0)
-            ),
-        ),
-    };
-    view! { <div class=class title=meaning><span class="gutter">{line.number}</span><span class="sign">{sign}</span>{line.text.clone()}</div> }
+    let coverage = LineCoverage::of(line, totals);
+    let class = line.number.map_or("method", |_| coverage.name());
+    view! { <div class=class title=coverage.meaning()><span class="gutter">{line.number}</span><span class="sign">{coverage.sign()}</span>{line.text.clone()}</div> }
 }
