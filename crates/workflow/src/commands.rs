@@ -3,6 +3,7 @@
 use jarlab_engine::choices::Choices;
 use jarlab_engine::editing::{FailedTest, FileChoice, TestFile};
 use jarlab_engine::graph::ClassId;
+use jarlab_engine::ignoring::Scope;
 use jarlab_engine::mutating::{MutantId, MutationExport};
 use jarlab_engine::protocol::{Question, Revision};
 use jarlab_engine::{Role, Settings, selecting};
@@ -101,6 +102,10 @@ pub enum ProjectCommand {
     Mark(MutantId, Option<String>),
     /// Searches for a test for each of these mutants that is alive. They go before any that are waiting.
     Suggest(Vec<MutantId>),
+    /// Ignores mutants of the current list, or all in their lines, methods or classes, for a reason.
+    Ignore(Vec<MutantId>, Scope, String),
+    /// Takes away the marks with these keys, which ignore mutants.
+    StopIgnoring(Vec<String>),
     Edit(EditCommand),
     /// A selection follows as soon as there are profiles, and is kept current from then on.
     WantSelection,

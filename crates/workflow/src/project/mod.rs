@@ -264,6 +264,8 @@ impl Project {
                 let inputs = self.inputs();
                 (self.suggesting).ask(&self.host, inputs, &self.judging, mutants);
             }
+            Ignore(mutants, scope, reason) => self.ignore(&mutants, scope, &reason),
+            StopIgnoring(keys) => self.stop_ignoring(&keys),
             Edit(command) => self.edit(command),
             WantSelection => self.selecting.is_wanted = true,
             AskAboutSelection(request) => self.selecting.ask(&self.analysing, *request),
