@@ -44,6 +44,7 @@ pub fn Picker(arrival: Arrival, is_for_folder: bool, is_primary: bool) -> impl I
     };
     let verb = match arrival {
         Arrival::Addition | Arrival::Completion => "Add",
+        Arrival::HandIns => "Grade",
         _ => "Open",
     };
     let title = format!("{verb} {}", if is_for_folder { "folder" } else { "files" });

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use web_sys::{DataTransfer, DragEvent, Element};
 
 use crate::driver::{Folder, driver};
-use crate::state::{Arrival, Lab};
+use crate::state::{Arrival, Lab, Tab};
 
 #[component]
 pub fn DropZones() -> impl IntoView {
@@ -18,6 +18,9 @@ pub fn DropZones() -> impl IntoView {
     let hovering = RwSignal::new(None::<Arrival>);
     let addition = Memo::new(move |_| match lab.opening.refusal.read().is_some() {
         true => Some(Arrival::Completion),
+        false if lab.opened.read().is_some() && lab.route.read().tab == Tab::Grades => {
+            Some(Arrival::HandIns)
+        }
         false => lab.opened.read().is_some().then_some(Arrival::Addition),
     });
     let arrival_at = move |event: &DragEvent| {
@@ -46,6 +49,7 @@ pub fn DropZones() -> impl IntoView {
     let addition_zone = move |arrival| {
         let text = match arrival {
             Arrival::Completion => "Drop here to add to the sources that do not compile",
+            Arrival::HandIns => "Drop here to grade against the open project",
             _ => "Drop here to add to the open project",
         };
         view! { <div class="addition" class:over=is_over(arrival)>{text}</div> }

@@ -61,6 +61,8 @@ pub fn Header() -> impl IntoView {
     };
     let export_button = move |export: Export| view! { <button on:click=move |_| lab.export(export)>{export_title(export)}</button> };
     let sample_button = move |sample: &'static Sample| view! { <button on:click=move |_| sample.open(lab)>{sample.title}</button> };
+    let hand_ins = watch(|it| it.grading().total());
+    let has_grades = move || hand_ins.get() > 0 || shown.get() == Tab::Grades;
     let has_unsaved_results = watch(Workflow::has_unsaved_results);
     let kept = move || {
         let shelf = lab.shelf.read();
@@ -73,7 +75,7 @@ pub fn Header() -> impl IntoView {
     view! {
         <header>
             <span class="brand"><Logo/>"Jarlab"</span>
-            <nav aria-label="Views">{Tab::SECTIONS.iter().map(section_link).collect_view()}</nav>
+            <nav aria-label="Views">{Tab::SECTIONS.iter().map(section_link).collect_view()}{move || has_grades().then(|| section_link(&Tab::Grades))}</nav>
             <div class="actions">
                 <Show when=move || shown.get().is_of_study()>
                     <label>"Strategy "<select on:change=choose_order>{OrderSource::all().map(order_option).collect_view()}</select></label>
@@ -83,6 +85,7 @@ pub fn Header() -> impl IntoView {
                     <button on:click=move |_| lab.export_report()>"Save the report as HTML"</button>
                     <button on:click=move |_| lab.send(Command::Pack(None))>"Save the project as a file"</button>
                     <button on:click=move |_| lab.tell(ProjectCommand::ExportSettings)>"Save the settings as jarlab.toml"</button>
+                    <a href=move || address(Tab::Grades)>"Grade hand-ins"</a>
                     <a href=move || address(Tab::Projects)>"All projects"</a>
                     <p class="kept">{kept}</p>
                 </Menu>

@@ -20,7 +20,7 @@ use leptos::prelude::*;
 
 use crate::driver::Edition;
 use crate::state::{Lab, Study, Tab};
-use crate::views::{InputsView, MutantsView, SelectionView, StudyView, TestsView};
+use crate::views::{GradesView, InputsView, MutantsView, SelectionView, StudyView, TestsView};
 pub use choosing::FileButtons;
 use dropping::DropZones;
 use header::Header;
@@ -65,6 +65,9 @@ pub fn App() -> impl IntoView {
                 </Show>
                 <Show when=move || lab.route.read().tab == Tab::Projects>
                     <projects::ProjectsView/>
+                </Show>
+                <Show when=move || lab.route.read().tab == Tab::Grades>
+                    <GradesView/>
                 </Show>
             </main>
         </Show>

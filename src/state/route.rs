@@ -25,6 +25,7 @@ pub enum Tab {
     Class,
     Inputs,
     Projects,
+    Grades,
 }
 
 impl Tab {
@@ -75,6 +76,7 @@ impl Tab {
             Tab::Class => "Class",
             Tab::Inputs => "Inputs",
             Tab::Projects => "Projects",
+            Tab::Grades => "Grades",
         }
     }
 }
@@ -343,11 +345,15 @@ impl Route {
                 .map(GraphScope::Cycle)
         };
         Route {
-            tab: [Tab::SECTIONS, Tab::ORDER_VIEWS, &[Tab::Projects]]
-                .concat()
-                .into_iter()
-                .find(|known| known.title().eq_ignore_ascii_case(tab))
-                .unwrap_or_default(),
+            tab: [
+                Tab::SECTIONS,
+                Tab::ORDER_VIEWS,
+                &[Tab::Projects, Tab::Grades],
+            ]
+            .concat()
+            .into_iter()
+            .find(|known| known.title().eq_ignore_ascii_case(tab))
+            .unwrap_or_default(),
             order: OrderSource::named(&query.get("order").unwrap_or_default()),
             place: package("package", false)
                 .or(package("under", true))

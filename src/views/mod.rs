@@ -4,6 +4,7 @@ mod class_page;
 mod classes;
 mod compare;
 mod dependencies;
+mod grades;
 mod graph;
 mod inputs;
 mod inspector;
@@ -19,6 +20,7 @@ mod verdict;
 use leptos::prelude::*;
 
 use crate::state::{Route, Selection, Study, Tab};
+pub use grades::GradesView;
 pub use inputs::InputsView;
 pub use mutants::{MendButton, MutantsView};
 pub use selection::SelectionView;

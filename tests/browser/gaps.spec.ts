@@ -37,3 +37,19 @@ test("gaps show on the source, can be ignored for a while, and lead to the neare
   await expect(editor.source.locator(".cm-activeLine + .cm-line")).toContainText("void measures()");
   await expect(source.locator(".current")).toContainText("int area = side * side;");
 });
+
+test("a survivor on the source leads to its suggested test, and that to a higher score", async ({ jarlab, page }) => {
+  const [source, editor] = [page.getByRole("region", { name: "The source with its mutants" }), new TestEditor(jarlab)];
+  const killed = async (): Promise<number> => (Object.values((await jarlab.mutationReport()).files).flatMap((file) => file.mutants)).filter((it) => it.status === "Killed").length;
+  await jarlab.drop([builtProject("gaps", test.info().outputPath())]);
+  await jarlab.judgeMutants();
+  const before = await killed();
+  await source.locator(".gap").filter({ hasText: "survived" }).first().getByRole("button").first().click();
+  expect(await editor.suggest()).toBe(true);
+  await expect(editor.suggestion).toContainText(/assertEquals\(.*is missing.*records what the code does today/s);
+  await jarlab.button("Add it in the editor").click();
+  await expect(editor.source).toContainText(/class ParcelSuggestedTest.*assertEquals\(/s);
+  await editor.run("judged");
+  await expect(editor.result).toContainText(/This mutant .*killed now/);
+  expect(await killed()).toBeGreaterThan(before);
+});

@@ -52,6 +52,17 @@ export class TestEditor {
     await this.#jarlab.page.locator(".editing[data-warm]").waitFor({ timeout: 120_000 });
   }
 
+  /** For the mutant that is shown. Says whether a test was found. */
+  async suggest(): Promise<boolean> {
+    await this.#jarlab.button("Suggest a test").click();
+    await this.suggestion.getByText(/This test kills it|found no test/).waitFor({ timeout: 120_000 });
+    return this.suggestion.locator("pre").isVisible();
+  }
+
+  get suggestion(): Locator {
+    return this.#jarlab.page.getByRole("region", { name: "Suggested test" });
+  }
+
   get source(): Locator {
     return this.#jarlab.page.getByRole("textbox", { name: /^Source of/ });
   }

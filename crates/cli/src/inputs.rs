@@ -24,9 +24,9 @@ use crate::test_options::TestOptions;
 #[derive(Args)]
 pub struct InputArguments {
     #[command(flatten)]
-    named: Named,
+    pub named: Named,
     #[command(flatten)]
-    repositories: RepositoryOptions,
+    pub repositories: RepositoryOptions,
 }
 
 impl InputArguments {

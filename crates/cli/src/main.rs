@@ -4,6 +4,7 @@ mod cache_folder;
 mod code_runtime;
 mod driver;
 mod file_times;
+mod grade;
 mod inheritance;
 mod inputs;
 mod mutant_choice;
@@ -49,6 +50,8 @@ enum Command {
     Mutate(mutate::Arguments),
     /// Chooses a part of the tests, by clustering their profiles
     Select(select::Arguments),
+    /// Grades each student's tests and code against a reference project
+    Grade(grade::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -79,6 +82,7 @@ fn run() -> Result<ExitCode> {
     };
     match arguments.command {
         Command::Order(arguments) => order::run(arguments).map(|()| ExitCode::SUCCESS),
+        Command::Grade(arguments) => grade::run(arguments).map(|()| ExitCode::SUCCESS),
         Command::Test(arguments) => test::run(arguments),
         Command::Mutate(arguments) => mutate::run(arguments),
         Command::Select(arguments) => select::run(arguments).map(|()| ExitCode::SUCCESS),

@@ -15,7 +15,7 @@ use jarlab_engine::mutating::{
 use crate::inputs::{InputArguments, prefer, read_diff};
 use crate::mutant_choice::MutantChoice;
 use crate::mutation_reports::MutationReports;
-use crate::outputs::{Outputs, write_within};
+use crate::outputs::{Outputs, check_folder, write_within};
 use crate::test_options::TestOptions;
 use crate::{close_gate, print_json, print_text, suggestions, warn};
 
@@ -179,6 +179,7 @@ impl Arguments {
     fn outputs(&self) -> Result<Outputs> {
         let mut outputs = Outputs::default();
         self.reports.add_to(&mut outputs)?;
+        self.suggest.as_deref().map(check_folder).transpose()?;
         for folder in self.export_jars.iter().chain(&self.export_classes) {
             outputs.add_folder(folder)?;
         }

@@ -37,6 +37,16 @@ pub struct Named {
 type Root = (PathBuf, Option<Role>);
 
 impl Named {
+    pub fn one(path: &Path, lib: Vec<PathBuf>) -> Named {
+        Named {
+            inferred: vec![path.to_owned()],
+            app: Vec::new(),
+            tests: Vec::new(),
+            lib,
+            project: None,
+        }
+    }
+
     pub fn roots(&self) -> Result<Vec<Root>> {
         let groups = [
             (&self.app, Some(Role::Application)),

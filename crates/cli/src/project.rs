@@ -7,14 +7,16 @@ use anyhow::{Result, bail};
 use jarlab_engine::choices::Choices;
 use jarlab_engine::compiling::build_report;
 use jarlab_engine::editing::TestFile;
+use jarlab_engine::grading::Gradebook;
 use jarlab_engine::mutating::{MutantId, MutationResults, describe_tally};
 use jarlab_engine::settings_file::SETTINGS_FILE;
 use jarlab_engine::testing::Results;
 use jarlab_engine::wording::percent;
 use jarlab_engine::{InputFile, Omissions};
+use jarlab_worker::File;
 use jarlab_workflow::{
-    Command, Config, EditCommand, EditOutcome, Judging, Phase, Project, ProjectCommand, Source,
-    Suggesting, Workflow,
+    Command, Config, EditCommand, EditOutcome, GradeCommand, Judging, Phase, Project,
+    ProjectCommand, Source, Suggesting, Workflow,
 };
 
 use crate::cache_folder::CacheFolder;
@@ -180,6 +182,28 @@ impl OpenProject {
             } => bail!(reason.clone()),
             suggesting => Ok(suggesting),
         }
+    }
+
+    pub fn grade(&mut self, hand_ins: Vec<File>) -> Result<Arc<Gradebook>> {
+        let status = StatusLine::new();
+        self.driver
+            .run(Command::Grade(GradeCommand::Start(hand_ins)), |workflow| {
+                let grading = workflow.grading();
+                status.show(|| {
+                    format!(
+                        "{} of {} hand-ins",
+                        grading.book.grades.len(),
+                        grading.total()
+                    )
+                });
+                grading.is_busy()
+            });
+        let grading = self.driver.workflow.grading();
+        grading
+            .failure
+            .iter()
+            .try_for_each(|reason| bail!(reason.clone()))?;
+        Ok(grading.book.clone())
     }
 
     fn run(&mut self, command: ProjectCommand, mut is_busy: impl FnMut(&Project) -> bool) {

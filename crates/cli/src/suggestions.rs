@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use anyhow::{Context, Result};
@@ -13,6 +14,9 @@ use jarlab_engine::wording::count;
 use crate::note;
 use crate::outputs::write_within;
 use crate::project::OpenProject;
+
+/// So many names are tried for one class.
+const MOST_FILES: usize = 1000;
 
 /// Writes a class of tests for each class with survivors, and gives each mutant's test.
 pub fn write(
@@ -33,20 +37,26 @@ pub fn write(
     }
     let mut written = BTreeMap::new();
     for (subject, tests) in by_subject {
-        let mut files = sources.new_suggestion_files(subject).map(|file| {
+        let files = sources.new_suggestion_files(subject).map(|file| {
             let mut source = TestSource::new(&file.class(), &tests[0].1.style);
             let methods = Vec::from_iter(tests.iter().map(|it| source.add(it.1)));
-            (file, source.text, methods)
+            (sources.bytes_of(&file, &source.text), file, methods)
         });
         // A file with another text may have the user's changes.
-        let (file, text, methods) = files
-            .find(|(file, text, _)| {
-                fs::read(folder.join(&file.path))
-                    .ok()
-                    .is_none_or(|it| it == text.as_bytes())
-            })
-            .context("no name is free for the suggested tests")?;
-        write_within(folder, &file.path, text.as_bytes())?;
+        let may_write = |bytes: &[u8], path: &str| match fs::read(folder.join(path)) {
+            Ok(present) => present == bytes,
+            Err(error) => error.kind() == ErrorKind::NotFound,
+        };
+        let found = files
+            .take(MOST_FILES)
+            .find(|it| may_write(&it.0, &it.1.path));
+        let (bytes, file, methods) = found
+            .with_context(|| format!("cannot write tests for {subject} in {}", folder.display()))?;
+        write_within(folder, &file.path, &bytes)?;
+        note(&format_args!(
+            "Wrote {}.",
+            folder.join(&file.path).display()
+        ));
         for ((mutant, test), method) in tests.into_iter().zip(methods) {
             let (id, explanation) = (
                 format!("{}#{method}", file.class()),
@@ -55,11 +65,12 @@ pub fn write(
             written.insert(mutant, WrittenTest { id, explanation });
         }
     }
-    note(&format_args!(
-        "{} has tests for {} of {}. Each records what the code does today, so check that this is what it should do.",
-        folder.display(),
-        written.len(),
-        count(found.len(), "living mutant")
-    ));
+    let living = count(found.len(), "living mutant");
+    note(&match written.len() {
+        0 => format!("No test was found for the {living}."),
+        helped => format!(
+            "The tests kill {helped} of {living}. Each records what the code does today, so check that this is what it should do."
+        ),
+    });
     Ok(written)
 }

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 pub use jarlab_builds::libraries;
 pub use jarlab_javac::{Build, BuildEvent, Built, COMPILED, Diagnostic, Failure, Report, some_of};
 pub(crate) use jarlab_javac::{
-    ClassPath, CompiledClass, Declarations, Event, Javac, Job, Layout, Options, Output, Plan,
-    Processors, Source,
+    ClassPath, CompiledClass, Declarations, Event, Header, Javac, Job, Layout, Options, Output,
+    Plan, Processors, Source,
 };
 use jarlab_program::{InputFile, Part, Program, Role, Warning, is_overlay, overlay_path};
 

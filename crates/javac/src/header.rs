@@ -14,7 +14,7 @@ const TEST_FRAMEWORKS: [&str; 7] = [
 ];
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Header {
+pub struct Header {
     /// The package, with slashes, and a closing one unless it is empty.
     pub package: String,
     /// The imports, with slashes. The import of a whole package ends in a slash.

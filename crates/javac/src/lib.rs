@@ -29,6 +29,7 @@ mod staleness;
 pub use build::{Build, BuildEvent, Built, COMPILED};
 pub use class_path::ClassPath;
 pub use declarations::Declarations;
+pub use header::Header;
 use jarlab_builds::places;
 pub use jarlab_builds::{Diagnostic, Layout, Options};
 pub use javac::{CompiledClass, Event, Javac, Job, Output, Source};

@@ -72,6 +72,8 @@ pub struct Vm {
     reads: RefCell<Reads>,
     /// How many names the guest has looked up in folders.
     path_steps: Cell<u64>,
+    /// How often it has tried to change a file or a folder.
+    file_changes: u64,
     natives: natives::Registry,
     counters: probes::Counters,
     options: Options,
@@ -103,6 +105,7 @@ impl Vm {
             mounts: files::Mounts::new(options.start_millis),
             reads: RefCell::default(),
             path_steps: Cell::new(0),
+            file_changes: 0,
             natives: natives::Registry::standard(),
             counters: probes::Counters::new(&space),
             host_reply: None,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::derived::Derived;
 use crate::file::{Content, File};
 use crate::spelling::Spelling;
-use crate::{Role, StoredFile, Warning, archive};
+use crate::{Role, StoredFile, Warning, archive, limits};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct InputFile {
@@ -43,6 +43,31 @@ impl InputFile {
     pub fn entries(&self) -> Result<Vec<StoredFile>, Warning> {
         let directory = self.file().directory(&self.bytes, Spelling::AsWritten);
         StoredFile::all_in(&self.path, directory.as_deref().ok())
+    }
+
+    /// The files and folders in this ZIP archive, as if they had been chosen one by one. A damaged entry is empty.
+    pub fn unpacked(&self) -> Result<Vec<InputFile>, Warning> {
+        let directory = self.file().directory(&self.bytes, Spelling::of(&[])).ok();
+        let files = StoredFile::all_in(&self.path, directory.as_deref())?;
+        if files
+            .iter()
+            .map(StoredFile::size)
+            .fold(0, u64::saturating_add)
+            > limits::MAX_INPUT_BYTES
+        {
+            let limit = limits::megabytes(limits::MAX_INPUT_BYTES);
+            return Err(Warning::new(
+                &self.path,
+                format!("This archive unpacks to more than the limit of {limit}."),
+            ));
+        }
+        let files = files
+            .iter()
+            .map(|it| InputFile::new(it.path(), it.read().unwrap_or_default()));
+        let folders = directory.iter().flat_map(|it| &it.folders);
+        Ok(files
+            .chain(folders.map(|it| InputFile::new(format!("{it}/"), Bytes::new())))
+            .collect())
     }
 
     /// Returns the same [`File`] each time, while the path, the time and the bytes stay the same.

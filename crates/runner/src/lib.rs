@@ -15,6 +15,7 @@ mod listing;
 mod machine;
 mod module;
 mod obstacles;
+mod pauses;
 mod probes;
 mod results;
 mod runner;
@@ -32,6 +33,7 @@ pub use jarlab_jvm::{
 };
 pub use jarlab_program::names::outermost;
 pub use listing::{Listing, ListingLine};
+pub use pauses::Pauses;
 pub use probes::{Block, Branch, ProbeId, ProbeMap, ProbedClass, ProbedMethod};
 pub use results::{Outcome, Profile, TestId, TestResult, shortened};
 pub use runner::{Event, Fork, HookMap, Runner, Waypoint, test_allowance};

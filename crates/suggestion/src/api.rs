@@ -10,6 +10,7 @@ use jarlab_program::{PartId, Program, Role};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::scenario::{Member, OBJECT};
+use crate::worldly::WorldlyMethods;
 
 /// The endings of the names of the library's classes, with some of their other supertypes. A subtype's name mostly ends
 /// with its supertype's, and a cast makes up for any that is missed.
@@ -30,6 +31,7 @@ pub struct OwnClass {
 }
 
 pub struct Api {
+    pub worldly_methods: WorldlyMethods,
     classes: FxHashMap<Name, OwnClass>,
     /// The application's classes, sorted.
     application: Vec<Name>,
@@ -67,6 +69,7 @@ impl Api {
         let mut application = Vec::from_iter(application.map(|it| it.0.clone()));
         application.sort();
         Api {
+            worldly_methods: WorldlyMethods::among(classes.values().map(|it| &it.definition)),
             classes,
             application,
             ambiguous,

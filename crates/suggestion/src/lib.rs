@@ -12,7 +12,6 @@ mod java;
 mod literals;
 mod observers;
 mod outcome;
-mod pauses;
 mod permission;
 mod scenario;
 mod search;
@@ -20,8 +19,8 @@ mod stage;
 mod variation;
 mod wish;
 mod words;
+mod worldly;
 
 pub use java::{Framework, Style, SuggestedTest, TestSource};
-pub use pauses::Pauses;
 pub use search::{Searcher, Witness};
 pub use wish::Wish;

@@ -10,15 +10,6 @@ use crate::scenario::Value;
 const LONGEST_TEXT: usize = 400;
 /// Decimals count as equal within this share of their size, since `Math`'s last digits differ among machines.
 const TOLERANCE: f64 = 1e-9;
-/// What the machine throws at code that met something unforeseen. No test should ask for these.
-const ACCIDENTS: [&str; 5] = [
-    "Ljava/lang/ArrayIndexOutOfBoundsException;",
-    "Ljava/lang/ArrayStoreException;",
-    "Ljava/lang/ClassCastException;",
-    "Ljava/lang/NegativeArraySizeException;",
-    "Ljava/lang/StringIndexOutOfBoundsException;",
-];
-const NULL_POINTER: &str = "Ljava/lang/NullPointerException;";
 /// Folders of the virtual machine, which no other computer has.
 const OWN_FOLDERS: [&str; 4] = ["/project/", "/home/user", "/jdk/", "/jarlab/"];
 
@@ -37,16 +28,8 @@ pub enum Outcome {
 pub struct Thrown {
     pub class: Name,
     pub message: Option<Rc<str>>,
-    pub is_error: bool,
-}
-
-impl Thrown {
-    fn is_accident(&self) -> bool {
-        let is_helpful = |it: &Rc<str>| it.starts_with("Cannot ") && it.contains('"');
-        self.is_error
-            || ACCIDENTS.contains(&&*self.class)
-            || &*self.class == NULL_POINTER && self.message.as_ref().is_some_and(is_helpful)
-    }
+    /// The code met something unforeseen, such as an index out of bounds. No test should ask for that.
+    pub is_crash: bool,
 }
 
 /// From the most telling to the least.
@@ -89,9 +72,9 @@ impl Assertion {
 impl Outcome {
     pub fn null_receiver() -> Outcome {
         Outcome::Threw(Thrown {
-            class: NULL_POINTER.into(),
+            class: "Ljava/lang/NullPointerException;".into(),
             message: None,
-            is_error: false,
+            is_crash: true,
         })
     }
 
@@ -111,7 +94,7 @@ impl Outcome {
             (Object(..), Threw(_) | Gave(Value::Null)) => Assertion::NotNull,
             (Object(own, _), Object(other, _)) if own == other => return None,
             (Object(own, _), _) => Assertion::IsInstance(own.clone()),
-            (Threw(own), _) if own.is_accident() => return None,
+            (Threw(own), _) if own.is_crash => return None,
             (Threw(own), Threw(other)) if own.class == other.class => {
                 let message = own.message.clone().filter(|it| is_portable(it));
                 let message = message.filter(|_| own.message != other.message)?;

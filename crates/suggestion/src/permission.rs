@@ -153,12 +153,13 @@ pub fn is_harmless_in_library(member: &Member) -> bool {
         && (member.has_receiver || !member.is_void())
 }
 
+/// Saves the search from scenarios that would only be turned down in the end.
 fn changes_global_state(
     member: &Member,
     class: &ClassDefinition,
     method: &MemberDefinition,
 ) -> bool {
-    let is_lookup = !member.is_void() && LOOKUPS.iter().any(|it| member.name.starts_with(it));
+    let is_lookup = !member.is_void() && LOOKUPS.iter().any(|it| member.starts_with_word(it));
     !is_lookup && !member.is_constructor() && writes_static_field(class, method, WRITE_DEPTH)
 }
 

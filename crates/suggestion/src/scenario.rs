@@ -75,9 +75,13 @@ impl Member {
         &*self.result == "V"
     }
 
+    pub fn starts_with_word(&self, word: &str) -> bool {
+        (self.name.strip_prefix(word)).is_some_and(|rest| !rest.starts_with(char::is_lowercase))
+    }
+
     /// Whether it probably leaves its receiver as it is.
     pub fn is_query(&self) -> bool {
-        self.is_field() || !self.is_void() && QUERIES.iter().any(|it| self.name.starts_with(it))
+        self.is_field() || !self.is_void() && QUERIES.iter().any(|it| self.starts_with_word(it))
     }
 }
 

@@ -4,11 +4,10 @@ use bytes::Bytes;
 use jarlab_mutation::{Catalogue, Harness, MutantId};
 use jarlab_program::Role;
 use jarlab_runner::{
-    Allowance, Event, Outcome as TestOutcome, Packs, Suite, TestClass, TestKind, Waypoint,
+    Allowance, Event, Outcome as TestOutcome, Packs, Pauses, Suite, TestClass, TestKind, Waypoint,
     outermost, test_allowance,
 };
 
-use crate::Pauses;
 use crate::api::Api;
 use crate::bridges::bridged;
 use crate::carving::Recording;

@@ -59,7 +59,7 @@ pub fn read_outcome(word: &str) -> Outcome {
         (Some(kind @ ('e' | 'x')), Some((class, message))) => Outcome::Threw(Thrown {
             class: class.into(),
             message: message.strip_prefix('T').map(Rc::from),
-            is_error: kind == 'e',
+            is_crash: kind == 'e',
         }),
         _ => read_value(&mut std::iter::once(word)).map_or(Outcome::Unfit, Outcome::Gave),
     }

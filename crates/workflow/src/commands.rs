@@ -2,6 +2,7 @@
 
 use jarlab_engine::choices::Choices;
 use jarlab_engine::editing::{FailedTest, FileChoice, TestFile};
+use jarlab_engine::grading::GradeExport;
 use jarlab_engine::graph::ClassId;
 use jarlab_engine::ignoring::Scope;
 use jarlab_engine::mutating::{MutantId, MutationExport};
@@ -31,6 +32,7 @@ pub enum Command {
     /// Removes remembered libraries, by their paths.
     ForgetLibraries(Vec<String>),
     Attend(Attention),
+    Grade(GradeCommand),
     /// Does nothing while no project is open.
     Project(ProjectCommand),
 }
@@ -129,4 +131,14 @@ pub enum EditCommand {
     Download,
     /// Asks where in the sources a test failed.
     Locate(FailedTest),
+}
+
+pub enum GradeCommand {
+    /// Grades these hand-ins against the open project, in the place of any earlier ones.
+    Start(Vec<File>),
+    /// The rows so far stay.
+    Cancel,
+    Export(GradeExport),
+    /// Opens the reference with the tests of the hand-in of this name, as a project of its own.
+    Open(String),
 }

@@ -6,6 +6,7 @@
 mod capacity;
 mod commands;
 mod effects;
+mod grading;
 mod host;
 mod libraries;
 mod opening;
@@ -15,11 +16,12 @@ mod shelf;
 mod workflow;
 
 pub use capacity::workers_for;
-pub use commands::{Attention, Command, EditCommand, ProjectCommand, Source};
+pub use commands::{Attention, Command, EditCommand, GradeCommand, ProjectCommand, Source};
 pub use effects::{
     Activity, Effect, Event, Reply, Request, RequestId, StoreAnswer, StoreFailure, StoreRequest,
     Visit, WorkerId, WorkerKind, WorkerNews,
 };
+pub use grading::Grading;
 pub use host::{Config, SharedCache};
 pub use opening::{Arrival, Chosen, Opening, Question, Refusal};
 pub use project::{

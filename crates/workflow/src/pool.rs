@@ -71,6 +71,10 @@ impl Pool {
         self.send(0, TesterRequest::Plan);
     }
 
+    pub fn awaits_plan(&self) -> bool {
+        self.awaits_plan
+    }
+
     pub fn send(&self, seat: usize, request: TesterRequest) {
         self.seats[seat]
             .worker
@@ -164,7 +168,7 @@ impl Pool {
 /// A run has many workers, which can all die at once.
 fn patience_for(job: &Job) -> (u32, &'static str) {
     match job {
-        Job::Tests(_) | Job::Judging(..) | Job::Suggesting(..) => (
+        Job::Tests(_) | Job::Judging(..) | Job::Suggesting(..) | Job::Grading(_) => (
             20,
             "The workers keep stopping, most likely for lack of memory. Close other tabs or programs, and try again.",
         ),

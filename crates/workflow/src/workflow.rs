@@ -11,12 +11,14 @@ use crate::libraries::Libraries;
 use crate::opening::{Opened, Origin, Storing, has_only_profiles, is_meant_as_repository};
 use crate::shelf::Shelf;
 use crate::{
-    Attention, Chosen, Command, Config, Effect, Event, Opening, Project, ShelfState, Source, Visit,
+    Arrival, Attention, Chosen, Command, Config, Effect, Event, GradeCommand, Grading, Opening,
+    Project, ShelfState, Source, Visit,
 };
 
 pub struct Workflow {
     opening: Opening,
     project: Option<Project>,
+    grading: Grading,
     attention: Attention,
     /// What the driver was last told that a reload goes back to.
     visit: Option<Visit>,
@@ -35,6 +37,7 @@ impl Workflow {
         Workflow {
             opening: Opening::default(),
             project: None,
+            grading: Grading::default(),
             attention: Attention::default(),
             visit: None,
             packing: Rc::default(),
@@ -62,6 +65,9 @@ impl Workflow {
             if let Some(project) = &mut self.project {
                 project.advance(self.attention);
             }
+            if let Some(files) = self.grading.advance(&self.host) {
+                self.open(Source::Separate(files.into()));
+            }
             self.remember_visit();
             if !self.host.take_stir() {
                 return self.host.take_effects();
@@ -75,6 +81,10 @@ impl Workflow {
 
     pub fn project(&self) -> Option<&Project> {
         self.project.as_ref()
+    }
+
+    pub fn grading(&self) -> &Grading {
+        &self.grading
     }
 
     pub fn shelf(&self) -> ShelfState {
@@ -135,6 +145,10 @@ impl Workflow {
                 host.notify(None);
                 self.opening.expect_files();
             }
+            Command::Open(Source::Files(Arrival::HandIns, files)) => {
+                self.opening.cancel();
+                self.obey(Command::Grade(GradeCommand::Start(files)));
+            }
             Command::Open(source) => self.open(source),
             Command::CancelOpening(reason) => {
                 self.opening.cancel();
@@ -162,6 +176,7 @@ impl Workflow {
                 host.detach(async move { libraries.forget(paths).await });
             }
             Command::Attend(attention) => self.attention = attention,
+            Command::Grade(command) => self.grading.obey(&host, self.project.as_ref(), command),
             Command::Project(command) => {
                 if let Some(project) = &mut self.project {
                     project.obey(command);

@@ -11,6 +11,7 @@ use super::fate::{CoveringTests, FateCard};
 use super::ignoring::{IgnoreForm, ignored_card, ignored_with};
 use super::operators::explanation;
 use super::related::RelatedMutants;
+use super::suggestion::Suggestion;
 use crate::state::watch_shared;
 use crate::widgets::breakable;
 
@@ -54,7 +55,7 @@ fn OneMutant(board: Board, mutant: MutantId) -> impl IntoView {
         {move || ignored.get().map(|it| ignored_card(board.lab, it))}
         <Show when=move || ignored.read().is_none()><FateCard board mutant/></Show>
         <Show when=move || matches!(verdict.get(), Some(Verdict::Survived | Verdict::NotCovered))>
-            <WriteButton board mutant/>
+            <div class="remedies"><Suggestion board mutant/><WriteButton board mutant/></div>
         </Show>
         <Show when=move || can_mark && ignored.read().is_none() && !matches!(verdict.get(), Some(Verdict::Killed | Verdict::Timeout))>
             <Marking board mutant/>

@@ -48,15 +48,19 @@ fn follow_wanted_test(board: Board) {
 }
 
 fn write_test(board: Board, mutant: MutantId) {
-    let id = board.list().mutant(mutant).id.clone();
     untrack(|| open_nearest_test(board, mutant));
+    show_editor(board, mutant);
+}
+
+pub(super) fn show_editor(board: Board, mutant: MutantId) {
+    let id = board.list().mutant(mutant).id.clone();
     (board.lab).navigate(|route| (route.pane, route.mutant) = (MutantPane::Editor, Some(id)));
 }
 
 #[component]
 pub fn WriteButton(board: Board, mutant: MutantId) -> impl IntoView {
     let is_editing = move || board.lab.route.read().pane == MutantPane::Editor;
-    view! { <p hidden=is_editing><button class="primary" on:click=move |_| write_test(board, mutant)>"Write a test"</button></p> }
+    view! { <p hidden=is_editing><button on:click=move |_| write_test(board, mutant)>"Write a test"</button></p> }
 }
 
 /// The mutant on the screen gets its verdict first.

@@ -14,6 +14,7 @@ mod related;
 mod score;
 mod settings;
 mod source;
+mod suggestion;
 mod table;
 mod toolbar;
 mod trial;

@@ -6,15 +6,12 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::{Draft, TestSources, encoded};
+use super::{Draft, TestSources};
 use crate::{Download, EngineError};
 
 /// Gives one file as it is, and several as a ZIP, each at its path in the folder or archive that it came from.
 pub fn download(drafts: &[Draft], sources: &TestSources) -> Result<Download, EngineError> {
-    let bytes = |draft: &Draft| {
-        let options = sources.layout.options_for(&draft.file.place);
-        encoded(&draft.text, &options).into_bytes()
-    };
+    let bytes = |draft: &Draft| sources.bytes_of(&draft.file, &draft.text);
     if let [draft] = drafts {
         return Ok(Download {
             name: draft.file.name().to_owned(),

@@ -23,6 +23,7 @@ pub use carrying::{Carried, Obstacle};
 pub use compiler::{Compiler, CompilerEvent, Rejection};
 pub use download::download;
 pub use failure::{FailedTest, FailingLine};
+pub(crate) use test_sources::java_sources;
 pub use test_sources::{FileChoice, Original, TestSources};
 
 use crate::compiling::{COMPILED, Options, is_compiled};
@@ -247,6 +248,13 @@ impl Applied {
     fn hash_of_classes(&self) -> String {
         let hashes = self.classes().map(|class| xxh64(&class.bytes, 0));
         format!("{:016x}", hashes.fold(0, u64::wrapping_add))
+    }
+}
+
+impl TestSources {
+    /// The text as the file's build will read it.
+    pub fn bytes_of(&self, file: &TestFile, text: &str) -> Vec<u8> {
+        encoded(text, &self.layout.options_for(&file.place)).into_bytes()
     }
 }
 

@@ -13,6 +13,8 @@ const USUAL_ROOT: &str = "src/test/java/";
 const OUTPUT_FOLDERS: [&str; 4] = ["/target/", "/build/", "/out/", "/bin/"];
 
 const ASSERTJ_SIGN: &str = "org/assertj/core/api/Assertions";
+/// In the name of a class of suggested tests.
+const SUGGESTED: &str = "Suggested";
 const USUAL_INDENT: &str = "    ";
 
 /// `LoanTest`, `LoanTests`, `LoanTestCase`, `TestLoan` and a new class's `LoanMoreTest` are named after `Loan`.
@@ -21,6 +23,13 @@ pub(super) fn is_named_after(test: &str, subject: &str) -> bool {
     ending
         .is_some_and(|it| ["Test", "Tests", "TestCase", "MoreTest", "SuggestedTest"].contains(&it))
         || test.strip_prefix("Test") == Some(subject)
+}
+
+impl TestFile {
+    pub fn holds_suggestions(&self) -> bool {
+        let name = self.name().trim_end_matches("Test.java");
+        (name.trim_end_matches(|it: char| it.is_ascii_digit())).ends_with(SUGGESTED)
+    }
 }
 
 impl TestSources {
@@ -34,12 +43,12 @@ impl TestSources {
 
     /// The files that the tests suggested for `class` can have, and that the project lacks.
     pub fn new_suggestion_files(&self, class: &str) -> impl Iterator<Item = TestFile> {
-        (self.files_for(class, &["Suggested"])).filter(|it| self.is_free(it))
+        (self.files_for(class, &[SUGGESTED])).filter(|it| self.is_free(it))
     }
 
     /// The project may have that file already, from earlier suggestions.
     pub(super) fn suggestion_file(&self, class: &str) -> TestFile {
-        let mut files = self.files_for(class, &["Suggested"]);
+        let mut files = self.files_for(class, &[SUGGESTED]);
         let fit = files.find(|it| self.find(it).is_some() || self.is_free(it));
         fit.expect("the names have no end")
     }
@@ -125,7 +134,7 @@ impl TestSources {
             framework.marker(),
             framework.class_declaration(name),
             framework
-                .method_head(&framework.method_name("noticesTheChange"))
+                .method_head(&framework.method_name("noticesTheChange"), "Exception")
                 .join("\n    ")
         )
     }

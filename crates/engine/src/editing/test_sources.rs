@@ -145,7 +145,7 @@ impl TestSources {
     }
 
     /// The texts have been decoded already.
-    pub(super) fn options_at(&self, place: &str) -> Options {
+    pub(crate) fn options_at(&self, place: &str) -> Options {
         Options {
             encoding: Options::default().encoding,
             ..self.layout.options_for(place)
@@ -224,7 +224,7 @@ pub(super) fn test_classes(program: &Program) -> impl Iterator<Item = &StoredCla
     tests.flat_map(|(id, _)| program.classes_of(id))
 }
 
-pub(super) fn java_sources(program: &Program) -> impl Iterator<Item = StoredFile> {
+pub(crate) fn java_sources(program: &Program) -> impl Iterator<Item = StoredFile> {
     let sources = program.sources();
     sources.filter(|it| it.path().ends_with(".java") && it.size() <= limits::MAX_CLASS_BYTES)
 }

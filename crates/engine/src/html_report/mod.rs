@@ -21,7 +21,7 @@ use crate::succession::Changes;
 use crate::testing::{Results, describe_coverage};
 use crate::wording::{count, percent};
 use crate::{Download, Project};
-use markup::Markup;
+pub(crate) use markup::Markup;
 
 /// What only the front end knows of the report that it wants.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -55,7 +55,7 @@ struct Findings<'a> {
     assessment: Assessment,
 }
 
-const HEAD: &str = concat!(
+pub(crate) const HEAD: &str = concat!(
     "<!doctype html>\n<html lang=\"en\"><head><meta charset=\"utf-8\">\n",
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n",
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<style>\n",

@@ -172,6 +172,9 @@ impl fmt::Display for MutationReport<'_> {
             let (verdict, lead) = (gap.verdict.name(), describe_mutant(list, gap.lead()));
             writeln!(out, "{verdict}: {lead}\n    {why}")?;
             (gap.remarks(list).iter()).try_for_each(|it| writeln!(out, "    {it}"))?;
+            if let Some(WrittenTest { id, explanation }) = self.suggested.get(&gap.lead()) {
+                writeln!(out, "    {id} kills it. {explanation}")?;
+            }
         }
         if gaps.len() > GAPS_SHOWN {
             let more = count(gaps.len() - GAPS_SHOWN, "more gap");

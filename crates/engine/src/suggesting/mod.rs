@@ -4,7 +4,7 @@ mod suggester;
 
 use jarlab_program::names::outermost;
 pub use jarlab_suggestion::{SuggestedTest, TestSource, Wish};
-pub use suggester::{Suggester, SuggesterEvent};
+pub use suggester::Suggester;
 
 use crate::mutating::{MutantId, MutationResults, Verdict};
 

@@ -1,37 +1,20 @@
 //! Searches for tests, compiles them, and runs them in their framework on the original and on their mutants.
 
 use std::collections::BTreeMap;
-use std::pin::Pin;
-use std::task::{Context, Poll, Waker};
 
 use jarlab_program::{InputFile, Role};
-use jarlab_suggestion::{Pauses, Searcher};
+use jarlab_runner::Pauses;
+use jarlab_suggestion::Searcher;
 
 use super::{SuggestedTest, Suggestion, TestSource, Wish};
-use crate::EngineError;
-use crate::compiling::{Event, Javac, Output, Source};
+use crate::compiling::{Javac, Source};
 use crate::editing::{TestFile, TestSources};
 use crate::mutating::{Catalogue, MutantId, MutantSettings};
+use crate::sliced::compile;
 use crate::testing::{Packs, TestSettings, suite_of};
-
-pub enum SuggesterEvent {
-    Working,
-    /// Answer with [`Suggester::supply`] for each.
-    NeedsPacks(Vec<String>),
-    /// One for each wish of the task.
-    Done(Vec<Suggestion>),
-}
-
-type Work = Pin<Box<dyn Future<Output = (Box<Tools>, Vec<Suggestion>)>>>;
+use crate::{EngineError, Sliced};
 
 pub struct Suggester {
-    /// The work has them while it is under way.
-    tools: Option<Box<Tools>>,
-    work: Option<Work>,
-    pauses: Pauses,
-}
-
-struct Tools {
     sources: TestSources,
     searcher: Searcher,
     javac: Javac,
@@ -44,55 +27,29 @@ impl Suggester {
         roles: &BTreeMap<String, Role>,
         (mutants, tests): (&MutantSettings, TestSettings),
         packs: Packs,
-    ) -> Result<Suggester, EngineError> {
+    ) -> Result<Sliced<Suggester, Vec<Suggestion>>, EngineError> {
         let (sources, pauses) = (TestSources::open(files, roles)?, Pauses::default());
         let program = &sources.program;
         let (catalogue, suite) = (Catalogue::new(program, mutants)?, suite_of(program, tests)?);
-        let tools = Tools {
+        let suggester = Suggester {
             searcher: Searcher::new(program, catalogue, suite, packs.clone(), pauses.clone()),
             javac: Javac::new(packs),
             pauses: pauses.clone(),
             sources,
         };
-        Ok(Suggester {
-            tools: Some(tools.into()),
-            work: None,
-            pauses,
-        })
+        Ok(Sliced::new(suggester, pauses))
     }
 
-    pub fn supply(&mut self, pack: InputFile) {
-        self.pauses.supply(&pack.path, pack.bytes);
+    /// The wishes are one of the [tasks](super::tasks_for).
+    pub async fn suggest(&mut self, wishes: &[Wish]) -> Vec<Suggestion> {
+        let mut found = self.find_tests(wishes).await;
+        wishes
+            .iter()
+            .map(|it| (it.mutant, found.remove(&it.mutant)))
+            .collect()
     }
 
-    /// The task before it has to be done. The wishes come from [`tasks_for`](super::tasks_for).
-    pub fn start(&mut self, wishes: Vec<Wish>) {
-        if let Some(mut tools) = self.tools.take() {
-            self.work = Some(Box::pin(async move {
-                let mut found = tools.suggest(&wishes).await;
-                let suggestions = wishes
-                    .iter()
-                    .map(|it| (it.mutant, found.remove(&it.mutant)));
-                (tools, suggestions.collect())
-            }));
-        }
-    }
-
-    /// `None` once the task is done.
-    pub fn advance(&mut self) -> Option<SuggesterEvent> {
-        let work = self.work.as_mut()?.as_mut();
-        let Poll::Ready((tools, suggestions)) = work.poll(&mut Context::from_waker(Waker::noop()))
-        else {
-            let wanted = Some(self.pauses.take_wanted()).filter(|it| !it.is_empty());
-            return Some(wanted.map_or(SuggesterEvent::Working, SuggesterEvent::NeedsPacks));
-        };
-        (self.tools, self.work) = (Some(tools), None);
-        Some(SuggesterEvent::Done(suggestions))
-    }
-}
-
-impl Tools {
-    async fn suggest(&mut self, wishes: &[Wish]) -> BTreeMap<MutantId, SuggestedTest> {
+    async fn find_tests(&mut self, wishes: &[Wish]) -> BTreeMap<MutantId, SuggestedTest> {
         let list = &self.searcher.catalogue().list;
         let file = wishes.first().and_then(|it| {
             self.sources
@@ -142,7 +99,11 @@ impl Tools {
         loop {
             let mut source = TestSource::new(&file.class(), &tests.values().next()?.style);
             let methods = Vec::from_iter(tests.values().map(|it| source.add(it)));
-            let output = self.run_javac(file, source.text.clone()).await;
+            let (place, bytes) = (file.place.clone(), source.text.clone().into());
+            let job = self
+                .sources
+                .job(&self.sources.program, vec![Source { place, bytes }]);
+            let output = compile(&mut self.javac, job, &self.pauses).await;
             if output.errors.is_empty() {
                 for class in output.classes {
                     self.searcher.add_class_file(&class.name, class.bytes);
@@ -159,27 +120,6 @@ impl Tools {
             });
             if tests.len() == before {
                 return None;
-            }
-        }
-    }
-
-    async fn run_javac(&mut self, file: &TestFile, text: String) -> Output {
-        let source = Source {
-            place: file.place.clone(),
-            bytes: text.into(),
-        };
-        self.javac
-            .start(self.sources.job(&self.sources.program, vec![source]));
-        loop {
-            match self.javac.advance() {
-                Some(Event::Done(output)) => return output,
-                Some(Event::NeedsPacks(names)) => {
-                    for (name, bytes) in self.pauses.fetch(names).await {
-                        self.javac.supply(&name, bytes);
-                    }
-                }
-                Some(Event::Working) => self.pauses.pause().await,
-                None => return Output::default(),
             }
         }
     }

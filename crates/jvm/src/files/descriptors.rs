@@ -74,6 +74,7 @@ impl Vm {
         flags: i32,
         permissions: u32,
     ) -> FileResult<i32> {
+        self.file_changes += u64::from(flags & ACCESS != READ_ONLY || flags & CREATE != 0);
         let is_exclusive = flags & (CREATE | EXCLUSIVE) == CREATE | EXCLUSIVE;
         let place = self.locate(path, flags & NO_FOLLOW == 0 && !is_exclusive)?;
         let inode = match place.found {

@@ -225,11 +225,13 @@ impl Vm {
     }
 
     pub(crate) fn set_permissions(&mut self, inode: Inode, permissions: u32) -> FileResult<()> {
+        self.file_changes += 1;
         self.node_mut(inode)?.permissions = permissions & 0o7777;
         Ok(())
     }
 
     pub(crate) fn set_modified(&mut self, inode: Inode, nanos: i64) -> FileResult<()> {
+        self.file_changes += 1;
         self.node_mut(inode)?.modified = nanos;
         Ok(())
     }
@@ -281,6 +283,7 @@ impl Vm {
     }
 
     pub(crate) fn make_folder(&mut self, path: &str, permissions: u32) -> FileResult<()> {
+        self.file_changes += 1;
         self.create(
             self.locate(path, false)?,
             Content::Folder(Rc::default(), None),
@@ -290,6 +293,7 @@ impl Vm {
     }
 
     pub(crate) fn make_symbolic_link(&mut self, path: &str, target: &str) -> FileResult<()> {
+        self.file_changes += 1;
         self.create(
             self.locate(path, false)?,
             Content::Link(target.into()),
@@ -299,6 +303,7 @@ impl Vm {
     }
 
     pub(crate) fn make_hard_link(&mut self, path: &str, existing: &str) -> FileResult<()> {
+        self.file_changes += 1;
         let (place, inode) = (self.locate(path, false)?, self.find_file(existing, false)?);
         if place.found.is_some() {
             return Err(Errno::Exists.into());
@@ -314,6 +319,7 @@ impl Vm {
 
     /// `folder` says which kind it has to be, if that matters.
     pub(crate) fn remove_file(&mut self, path: &str, folder: Option<bool>) -> FileResult<()> {
+        self.file_changes += 1;
         let place = self.locate(path, false)?;
         self.check_removable(place.existing()?, folder)?;
         self.entries_to_change(place.folder())?.remove(&place.name);
@@ -333,6 +339,7 @@ impl Vm {
     }
 
     pub(crate) fn rename_file(&mut self, from: &str, to: &str) -> FileResult<()> {
+        self.file_changes += 1;
         let (from, to) = (self.locate(from, false)?, self.locate(to, false)?);
         let inode = from.existing()?;
         if to.found == Some(inode) {

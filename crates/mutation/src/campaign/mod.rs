@@ -24,7 +24,7 @@ pub use priority::Priority;
 pub use reuse::{FindingContext, KnownClass, KnownFinding};
 
 use crate::judge::{MutationPlan, Report, RunSettings, Survey};
-use crate::{MutantId, MutationResults, TestKey};
+use crate::{IgnoredMutants, MutantId, MutationResults, TestKey};
 use meter::Meter;
 use priority::UrgentWork;
 use queue::Queue;
@@ -120,6 +120,11 @@ impl Campaign {
     /// See [`MutationResults::mark`].
     pub fn mark(&mut self, mutant: MutantId, note: Option<String>) {
         self.results.mark(mutant, note);
+    }
+
+    /// The campaign judges these like any other, and only its results tell them apart.
+    pub fn ignore(&mut self, mutants: IgnoredMutants) {
+        self.results.ignored = mutants;
     }
 
     pub fn is_finished(&self) -> bool {

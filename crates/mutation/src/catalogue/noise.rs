@@ -9,6 +9,7 @@ use jarlab_program::bytecode::{
 
 use super::classes::Class;
 use super::code::{Access, AccessPath, ClassCode, MethodCode, Use};
+use super::filters::throwables;
 use crate::{Noise, Operator};
 
 const ANNOTATIONS: [&str; 3] = ["DoNotMutate", "Generated", "CoverageIgnore"];
@@ -102,6 +103,7 @@ pub struct Surroundings<'a> {
     class: &'a Class,
     is_annotated: bool,
     is_deprecated: bool,
+    is_exception: bool,
     /// By method: the calls with their arguments.
     calls: Vec<Vec<(Range<u32>, Purpose)>>,
 }
@@ -161,6 +163,11 @@ impl<'a> Surroundings<'a> {
             class: code.class,
             is_annotated: around.iter().any(|it| is_annotated(it.0, it.1)),
             is_deprecated: around.iter().any(|it| it.1.get("Deprecated").is_some()),
+            is_exception: throwables::extends(
+                code.classes,
+                &code.class.name,
+                "java/lang/Throwable",
+            ),
             calls,
         }
     }
@@ -199,6 +206,7 @@ impl<'a> Surroundings<'a> {
     /// See [`Location::is_minor`](crate::Location::is_minor).
     pub fn is_minor(&self, method: &MemberDefinition, sites: &[(usize, u32)]) -> bool {
         self.is_deprecated
+            || self.is_exception && method.descriptor.ends_with(")Ljava/lang/String;")
             || method.attributes.get("Deprecated").is_some()
             || method.is("toString", "()Ljava/lang/String;")
             || method.is("hashCode", "()I")

@@ -7,8 +7,8 @@ pub use read::{
     DataFile, FormatError, GraphFile, Row, Sheet, keyword, may_be_graph_file, quoted, read,
 };
 pub use write::{
-    CsvWriter, TestPlan, WorkbookError, graph_dot, graph_json, plan_csv, plan_markdown,
-    plan_workbook, unguarded,
+    Cell, CsvWriter, TestPlan, WorkbookError, graph_dot, graph_json, plan_csv, plan_markdown,
+    plan_workbook, table_workbook, unguarded,
 };
 
 /// The newest version of the graph JSON, stated in exports as `jarlab_format`.

@@ -13,6 +13,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.SimpleTimeZone;
 import java.util.TimeZone;
@@ -30,6 +31,8 @@ final class Player {
     private final Map<String, AccessibleObject> members = new HashMap<>();
     private final List<Object> results = new ArrayList<>();
 
+    private StaticState staticState;
+
     private Player() {}
 
     public static void main(String[] arguments) {
@@ -42,6 +45,8 @@ final class Player {
                 case "new" -> player.results.clear();
                 case "travel" -> travel();
                 case "settings" -> answer.add(settings());
+                case "watch" -> player.staticState = new StaticState(words);
+                case "compare" -> answer.add(String.valueOf(player.staticState.hasChanged()));
                 default -> {}
             }
             while (words.hasNext()) {
@@ -83,16 +88,30 @@ final class Player {
             return describe(result);
         } catch (InvocationTargetException thrown) {
             Throwable cause = thrown.getCause();
-            String message = hasLibraryWords(cause) ? null : Words.ofPlain(cause.getMessage());
-            String kind = cause instanceof Error ? "e" : "x";
+            boolean isOfLibrary = isOfLibrary(cause);
+            // The JDK's own messages differ among its releases.
+            String message = isOfLibrary ? null : Words.ofPlain(cause.getMessage());
+            String kind = isCrash(cause, isOfLibrary) ? "e" : "x";
             return String.join("\t", kind.concat(cause.getClass().descriptorString()), message == null ? "N" : message);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unfit) {
             return "!";
         }
     }
 
-    /** The JDK's own messages differ among its releases. */
-    private static boolean hasLibraryWords(Throwable thrown) {
+    /** Whether the code met something that it had not foreseen. No test should ask for that. */
+    private static boolean isCrash(Throwable thrown, boolean isOfLibrary) {
+        String message = String.valueOf(thrown.getMessage());
+        return thrown instanceof Error
+                || thrown instanceof ArrayIndexOutOfBoundsException
+                || thrown instanceof ArrayStoreException
+                || thrown instanceof ClassCastException
+                || thrown instanceof NegativeArraySizeException
+                || thrown instanceof ArithmeticException && message.equals("/ by zero")
+                || thrown instanceof NullPointerException && (isOfLibrary || message.startsWith("Cannot ") && message.contains("\""))
+                || isOfLibrary && (thrown instanceof IndexOutOfBoundsException || thrown instanceof NoSuchElementException);
+    }
+
+    private static boolean isOfLibrary(Throwable thrown) {
         StackTraceElement[] trace = thrown.getStackTrace();
         return trace.length > 0 && trace[0].getModuleName() != null && !trace[0].getMethodName().equals("requireNonNull");
     }

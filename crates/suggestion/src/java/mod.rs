@@ -37,6 +37,8 @@ pub struct SuggestedTest {
     pub explanation: String,
     pub style: Style,
     comment: String,
+    /// The name of `Exception`, which the project may have another use for.
+    thrown: String,
     imports: BTreeSet<String>,
     has_raw_types: bool,
 }
@@ -83,6 +85,11 @@ pub fn write_test(
         .outcomes
         .each_ref()
         .map(|it| describe(it, last.is_void(), &mut statements));
+    let subject_there = if matches!(difference.outcomes[1], Outcome::Threw(_)) {
+        "the test"
+    } else {
+        "it"
+    };
     let lack = match &witness.lack {
         Lack::Assertion(test) => format!(
             "An assertion is missing: {} already makes such calls.",
@@ -98,11 +105,13 @@ pub fn write_test(
         .line
         .map(|it| format!(", line {it}"))
         .unwrap_or_default();
-    let comment = format!(
-        "Guards {}.{}{line}.",
-        last_name(&list.class(mutant).name.replace('.', "/")),
-        location.method
-    );
+    let owner =
+        simple_name(&format!("L{};", list.class(mutant).name.replace('.', "/"))).replace('$', ".");
+    let comment = match location.method.as_str() {
+        "<init>" => format!("Guards the constructor of {owner}{line}."),
+        "<clinit>" => format!("Guards the static initialiser of {owner}{line}."),
+        method => format!("Guards {owner}.{method}{line}."),
+    };
     SuggestedTest {
         subject: subject.to_owned(),
         name: style
@@ -110,14 +119,12 @@ pub fn write_test(
             .method_name(&(called + &assertions::name_ending(&difference.assertion))),
         body,
         explanation: format!(
-            "{lack} On the original, {call} {original}. On the mutant it {mutated}."
+            "{lack} On the original, {call} {original}. On the mutant {subject_there} {mutated}."
         ),
         style: style.clone(),
         // A backslash could start a Unicode escape, and that a new line.
-        comment: comment.replace(
-            |it: char| it == '\\' || it.is_control() || !it.is_ascii(),
-            "?",
-        ),
+        comment: comment.replace(|it: char| it == '\\' || it.is_control(), "?"),
+        thrown: statements.names.class("Ljava/lang/Exception;"),
         imports,
         has_raw_types,
     }

@@ -9,7 +9,7 @@ use jarlab_program::names::{last_name, parent_of};
 use crate::api::Api;
 
 /// Simple names that a test class has other uses for, or that several of the JDK's packages have.
-const TAKEN_NAMES: [&str; 3] = ["Exception", "Test", "TestCase"];
+const TAKEN_NAMES: [&str; 2] = ["Test", "TestCase"];
 const RIVAL_PACKAGES: [&str; 2] = ["java/awt", "java/sql"];
 
 pub struct Names<'a> {
@@ -59,8 +59,7 @@ impl<'a> Names<'a> {
             _ => {}
         }
         let (package, simple) = (parent_of(name), last_name(name));
-        let is_taken = TAKEN_NAMES.contains(&simple) && package != "java/lang"
-            || RIVAL_PACKAGES.contains(&package);
+        let is_taken = TAKEN_NAMES.contains(&simple) || RIVAL_PACKAGES.contains(&package);
         if is_taken || package != self.package && self.api.is_ambiguous(name) {
             return name.replace('/', ".");
         }

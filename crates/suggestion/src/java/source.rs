@@ -31,29 +31,45 @@ impl TestSource {
 
     /// Adds the test at the end of the class unless it is there already, and gives its method's name.
     pub fn add(&mut self, test: &SuggestedTest) -> String {
+        if let Some(name) = self.name_of(test) {
+            return name.to_owned();
+        }
         let numbered = (2..).map(|number| format!("{}_{number}", test.name));
         let mut names = std::iter::once(test.name.clone()).chain(numbered);
-        let is_there = |name: &str| self.text.contains(&method_of(test, name));
-        let is_free = |name: &str| pieces(&self.text).all(|it| it.1 != name);
         let name = names
-            .find(|it| is_there(it) || is_free(it))
+            .find(|name| pieces(&self.text).all(|it| it.1 != name))
             .unwrap_or_default();
-        if !is_there(&name) {
-            let tokens = pieces(&self.text).filter(|it| it.1 == "}");
-            let end = tokens.last().map_or(self.text.len(), |it| it.0);
-            let (indent, comment) = (&test.style.indent, &test.comment);
-            let raw = if test.has_raw_types {
-                format!("{indent}@SuppressWarnings({{\"rawtypes\", \"unchecked\"}})\n")
-            } else {
-                String::new()
-            };
-            self.text.insert_str(
-                end,
-                &format!("\n{indent}// {comment}\n{raw}{}", method_of(test, &name)),
-            );
-            test.imports.iter().for_each(|it| self.import(it));
-        }
+        let end = self.end_of_first_class();
+        let (indent, comment) = (&test.style.indent, &test.comment);
+        let raw = if test.has_raw_types {
+            format!("{indent}@SuppressWarnings({{\"rawtypes\", \"unchecked\"}})\n")
+        } else {
+            String::new()
+        };
+        self.text.insert_str(
+            end,
+            &format!("\n{indent}// {comment}\n{raw}{}", method_of(test, &name)),
+        );
+        test.imports.iter().for_each(|it| self.import(it));
         name
+    }
+
+    /// The name of a method with the same statements.
+    fn name_of(&self, test: &SuggestedTest) -> Option<&str> {
+        let is_declared =
+            |it: &(usize, &str)| self.text[it.0 + it.1.len()..].starts_with("() throws ");
+        let mut names = pieces(&self.text).filter(is_declared).map(|it| it.1);
+        names.find(|name| self.text.contains(&method_of(test, name)))
+    }
+
+    /// The offset of its closing brace. The user may have put helpers after it.
+    fn end_of_first_class(&self) -> usize {
+        let mut depth = 0;
+        let closing = pieces(&self.text).find(|&(_, piece)| {
+            depth += i32::from(matches!(piece, "{" | "(")) - i32::from(matches!(piece, "}" | ")"));
+            depth == 0 && piece == "}"
+        });
+        closing.map_or(self.text.len(), |it| it.0)
     }
 
     /// The lines of a test that was added under this name, counted from 1.
@@ -103,7 +119,11 @@ impl TestSource {
 
 fn method_of(test: &SuggestedTest, name: &str) -> String {
     let indent = &test.style.indent;
-    let head = test.style.framework.method_head(name).into_iter();
+    let head = test
+        .style
+        .framework
+        .method_head(name, &test.thrown)
+        .into_iter();
     let body = test.body.iter().map(|it| format!("{indent}{it}"));
     head.chain(body)
         .chain(["}".to_owned()])

@@ -9,24 +9,11 @@ use crate::scenario::{Call, OBJECT, Scenario, Value};
 
 /// A longer expression gets a variable of its own.
 const LONGEST_INLINED: usize = 60;
-const KEYWORDS: [&str; 16] = [
-    "boolean",
-    "byte",
-    "case",
-    "char",
-    "class",
-    "default",
-    "double",
-    "enum",
-    "float",
-    "import",
-    "int",
-    "interface",
-    "long",
-    "package",
-    "short",
-    "switch",
-];
+/// With the names that a test has other uses for.
+const KEYWORDS: &str = "abstract assert boolean break byte case catch char class const continue default do double else enum \
+    extends false final finally float for goto if implements import instanceof int interface java long native new null package \
+    private protected public return short static strictfp super switch synchronized this throw thrown throws transient true try \
+    void volatile while";
 
 pub struct Statements<'a> {
     pub names: Names<'a>,
@@ -129,7 +116,7 @@ impl<'a> Statements<'a> {
             capitals
         });
         let name = start.to_lowercase() + rest;
-        let name = if KEYWORDS.contains(&&*name) || name == simple {
+        let name = if KEYWORDS.split_whitespace().any(|it| it == name) || name == simple {
             "value".to_owned()
         } else {
             name

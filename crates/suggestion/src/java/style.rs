@@ -66,7 +66,7 @@ impl Framework {
     }
 
     /// The lines that open a test method.
-    pub fn method_head(self, name: &str) -> Vec<String> {
+    pub fn method_head(self, name: &str, thrown: &str) -> Vec<String> {
         let access = if self == Framework::Jupiter {
             ""
         } else {
@@ -75,7 +75,7 @@ impl Framework {
         let annotation = (self != Framework::JUnit3).then(|| "@Test".to_owned());
         annotation
             .into_iter()
-            .chain([format!("{access}void {name}() throws Exception {{")])
+            .chain([format!("{access}void {name}() throws {thrown} {{")])
             .collect()
     }
 }

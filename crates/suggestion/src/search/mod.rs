@@ -2,6 +2,7 @@
 //! inputs, and then other calls. It counts steps and not time, so it finds the same test on any computer.
 
 mod corpus;
+mod isolation;
 mod rounds;
 mod shrinking;
 mod trial;
@@ -12,13 +13,14 @@ use bytes::Bytes;
 use jarlab_mutation::{Catalogue, MutantId, Operator};
 use jarlab_program::Program;
 use jarlab_program::names::parent_of;
-use jarlab_runner::{Outcome as TestOutcome, Packs, Suite, TestClass, TestKind};
+use jarlab_runner::{Outcome as TestOutcome, Packs, Pauses, Suite, TestClass, TestKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh64::xxh64;
 
 pub use corpus::Lack;
 pub use trial::Difference;
 
+use crate::Wish;
 use crate::api::Api;
 use crate::carving::Recording;
 use crate::focus::{Callers, Focus};
@@ -28,7 +30,6 @@ use crate::permission::Permission;
 use crate::scenario::Scenario;
 use crate::stage::Stage;
 use crate::variation::Variator;
-use crate::{Pauses, Wish};
 use corpus::Candidate;
 use rounds::Rounds;
 use trial::Trial;

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Witness;
 use super::corpus::{Candidate, Corpus, Lack};
+use super::isolation::is_isolated;
 use super::shrinking::{shrink, size_of};
 use super::trial::{Difference, Nearness, Trial};
 use crate::scenario::Scenario;
@@ -217,6 +218,9 @@ impl<'a> Rounds<'a> {
         let small = shrink(&mut self.trial, difference).await;
         self.trial.start_warm(false);
         let alone = self.trial.check(&[&small.scenario]).await.pop()??;
-        self.trial.is_self_contained(&alone).await?.then_some(alone)
+        let api = &self.trial.permission.api;
+        is_isolated(self.trial.stage, api, &alone)
+            .await?
+            .then_some(alone)
     }
 }

@@ -19,11 +19,6 @@ const INFECTION: u32 = u32::MAX - 1;
 const NEIGHBOURS: u32 = 20;
 /// Observers cost far more than the scenario, so in one batch only this many get them.
 const MOST_OBSERVED: usize = 24;
-/// The date, a year and some months on, and the seed under which a witness has to hold too.
-const LATER_MILLIS: i64 = 41_234_567_890;
-const OTHER_SEED: u64 = 0x5eed;
-/// A suggested test is a quick one.
-const MOST_STEPS_OF_A_TEST: u64 = 10_000_000;
 
 /// How near a scenario came to the mutant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -59,7 +54,7 @@ pub struct Difference {
 
 pub struct Trial<'a> {
     pub stage: &'a mut Stage,
-    permission: &'a Permission,
+    pub permission: &'a Permission,
     mutant: MutantId,
     observers: Observers,
     /// What one scenario may take.
@@ -247,7 +242,8 @@ impl<'a> Trial<'a> {
         [original, mutated]: [&[Outcome]; 2],
     ) -> Option<Difference> {
         let own = original.get(index)?;
-        let failure = failure_before(index, script, mutated).filter(|_| own.has_returned());
+        let failure =
+            failure_before(index, (script, own_calls), mutated).filter(|_| own.has_returned());
         let outcomes = [own, failure.as_ref().or(mutated.get(index))?];
         let api = &self.permission.api;
         let assertion = outcomes[0].against(outcomes[1], script.0[index].member.is_void())?;
@@ -274,47 +270,29 @@ impl<'a> Trial<'a> {
             outcomes: outcomes.map(Outcome::clone),
         })
     }
-
-    /// Whether the scenario gives the same on another computer on another day, and a second time too. It must not touch
-    /// a file, a socket, a thread or a global setting either.
-    pub async fn is_self_contained(&mut self, difference: &Difference) -> Option<bool> {
-        let (stage, calls) = (&mut *self.stage, &difference.scenario.0);
-        let holds = |outcomes: Vec<Outcome>| outcomes.last() == Some(&difference.outcomes[0]);
-        let command = |word: &str| vec![word.to_owned()];
-        stage.reset();
-        stage.prepare(None).await;
-        stage
-            .harness
-            .runner
-            .vary_surroundings(OTHER_SEED, LATER_MILLIS);
-        stage
-            .tell_player(command("travel"), FIRST_CALL_STEPS)
-            .await?;
-        let settings = stage
-            .tell_player(command("settings"), FIRST_CALL_STEPS)
-            .await?;
-        // The first time loads classes, which are files too.
-        let holds_at_first = holds(stage.play(calls, 0, FIRST_CALL_STEPS).await?);
-        let contacts = stage.harness.runner.contacts();
-        let holds_again = holds(stage.play(calls, 0, MOST_STEPS_OF_A_TEST).await?);
-        let is_isolated = stage.harness.runner.contacts() == contacts;
-        let keeps_settings = stage
-            .tell_player(command("settings"), FIRST_CALL_STEPS)
-            .await?
-            == settings;
-        stage.reset();
-        Some(holds_at_first && holds_again && is_isolated && keeps_settings)
-    }
 }
 
-/// What the call would throw as part of a test, if it could not be made since one that it needs threw or gave `null`.
-fn failure_before(index: usize, script: &Scenario, outcomes: &[Outcome]) -> Option<Outcome> {
-    let call = Some(&script.0[index]).filter(|_| outcomes.get(index) == Some(&Outcome::Unfit))?;
-    call.inputs().find_map(|input| match &outcomes[input] {
-        Outcome::Gave(Value::Null) if call.receiver() == Some(input) => {
-            Some(Outcome::null_receiver())
-        }
-        thrown @ Outcome::Threw(_) => Some(thrown.clone()),
-        _ => failure_before(input, script, outcomes),
+/// What a test would throw before the call at `index` gave anything: in one of the scenario's own calls, in a call that
+/// this one needs, or for a receiver that is `null`.
+fn failure_before(
+    index: usize,
+    (script, own_calls): (&Scenario, usize),
+    outcomes: &[Outcome],
+) -> Option<Outcome> {
+    let thrown = |it: usize| {
+        outcomes
+            .get(it)
+            .filter(|it| matches!(it, Outcome::Threw(_)))
+            .cloned()
+    };
+    let call = &script.0[index];
+    (0..index.min(own_calls)).find_map(thrown).or_else(|| {
+        call.inputs().find_map(|input| match outcomes.get(input)? {
+            Outcome::Gave(Value::Null) if call.receiver() == Some(input) => {
+                Some(Outcome::null_receiver())
+            }
+            Outcome::Unfit => failure_before(input, (script, 0), outcomes),
+            _ => thrown(input),
+        })
     })
 }

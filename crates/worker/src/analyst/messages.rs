@@ -3,6 +3,7 @@
 use jarlab_engine::choices::Choices;
 use jarlab_engine::compiling::Report;
 use jarlab_engine::file_sets::Relation;
+use jarlab_engine::grading::{GradeExport, Gradebook, HandIn};
 use jarlab_engine::impact::{ChangeSet, SuiteReads};
 use jarlab_engine::protocol::{Reply, Request};
 use jarlab_engine::settings_file::SharedSettings;
@@ -39,6 +40,8 @@ pub enum AnalystRequest {
         new: Vec<File>,
     },
     Gather(Gathering),
+    SplitHandIns(Vec<File>),
+    ExportGrades(GradeExport, Gradebook),
     /// Asks which tests of a run on these inputs a change can affect.
     FindAffected(Box<Inputs>, ChangeSet, SuiteReads),
 }
@@ -75,6 +78,7 @@ pub enum AnalystReply {
     Exported(Result<File, String>),
     Related(Relation),
     Gathered(Gathered),
+    HandIns(Vec<HandIn<File>>),
     Affected(selecting::AffectedTests),
 }
 

@@ -5,8 +5,9 @@ mod inspecting;
 mod messages;
 
 use jarlab_engine::choices::Choices;
+use jarlab_engine::grading::{HandIn, split_hand_ins};
 use jarlab_engine::succession::{Succession, open_with_rules_that_hold};
-use jarlab_engine::{Download, ReportRequest, Session, Settings};
+use jarlab_engine::{Download, InputFile, ReportRequest, Session, Settings};
 use jarlab_store::{CHOICES, ProjectFile, read_choices};
 
 pub use messages::{
@@ -84,6 +85,17 @@ impl Analyst {
             } => {
                 let (stored, new) = (read_all(&stored)?, read_all(&new)?);
                 AnalystReply::Related(jarlab_store::relation(&stored, report.as_ref(), &new)?)
+            }
+            AnalystRequest::SplitHandIns(files) => {
+                let hand_ins = split_hand_ins(read_all(&files)?).map_err(|it| it.to_string())?;
+                let with_blobs = |HandIn { name, files }: HandIn<InputFile>| {
+                    let files = files.into_iter().map(File::from).collect();
+                    HandIn { name, files }
+                };
+                AnalystReply::HandIns(hand_ins.into_iter().map(with_blobs).collect())
+            }
+            AnalystRequest::ExportGrades(format, book) => {
+                exported(format.write(&book).map_err(Into::into))
             }
             AnalystRequest::Gather(request) => {
                 AnalystReply::Gathered(gathering::gather(request).await?)

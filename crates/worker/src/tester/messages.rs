@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use jarlab_engine::choices::Choices;
 use jarlab_engine::compiling::Report as BuildReport;
 use jarlab_engine::editing::{
     Applied, Draft, FailedTest, FailingLine, FileChoice, Original, Rejection, TestFile,
 };
+use jarlab_engine::grading::{Grade, HandIn};
 use jarlab_engine::mutating::{
     Diff, MutantId, MutantList, MutantSettings, MutationExport, MutationPlan, Partitions, Report,
     Task,
@@ -31,6 +33,8 @@ pub enum Job {
     /// Compiles edited tests.
     Editing,
     Suggesting(MutantSettings, TestSettings),
+    /// Takes the project as the reference for hand-ins. Its plan is a [`Plan::Catalogue`].
+    Grading(Box<Choices>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +56,9 @@ pub enum TesterRequest {
     Ask(MutantQuestion),
     Edit(EditRequest),
     Suggest(Vec<Wish>),
+    Grade(HandIn<File>),
+    /// Asks for the files of the reference with this hand-in's tests.
+    ProjectOf(HandIn<File>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -72,6 +79,8 @@ pub enum TesterReply {
     Built(Result<File, Box<BuildReport>>),
     Editing(EditReply),
     Suggested(Vec<Suggestion>),
+    Graded(Box<Grade>),
+    StudentsProject(Result<Vec<File>, String>),
 }
 
 /// What a tester has found in the files, for each [`Job`].

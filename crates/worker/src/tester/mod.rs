@@ -1,14 +1,16 @@
 //! The worker that runs Java on a virtual machine of its own: test classes, the tests on mutants, or the compiler.
 
+mod hand_ins;
 mod messages;
 mod turn;
 
 use jarlab_engine::compiling::{Build, open_build};
 use jarlab_engine::editing::{Compiler, download};
+use jarlab_engine::grading::{Grade, Grader};
 use jarlab_engine::mutating::{Catalogue, Judge, Report, Task, open_catalogue, open_judge};
-use jarlab_engine::suggesting::Suggester;
+use jarlab_engine::suggesting::{Suggester, Suggestion};
 use jarlab_engine::testing::{Packs, Runner, TestPlan, open_suite};
-use jarlab_engine::{Download, InputFile};
+use jarlab_engine::{Download, InputFile, Sliced};
 
 pub use messages::{
     EditReply, EditRequest, Job, MutantAnswer, MutantQuestion, Plan, TesterReply, TesterRequest,
@@ -32,7 +34,8 @@ enum Tool {
     Judge(Box<Judge>),
     Build(Box<Build>),
     Compiler(Box<Compiler>),
-    Suggester(Suggester),
+    Suggester(Sliced<Suggester, Vec<Suggestion>>),
+    Grader(Sliced<Grader, Grade>),
 }
 
 impl Tester {
@@ -81,7 +84,24 @@ impl Tester {
             }
             (TesterRequest::RunClass(class), Some(Tool::Runner(runner))) => runner.start(class),
             (TesterRequest::Judge(task), Some(Tool::Judge(judge))) => judge.start(task),
-            (TesterRequest::Suggest(wishes), Some(Tool::Suggester(it))) => it.start(wishes),
+            (TesterRequest::Suggest(wishes), Some(Tool::Suggester(suggester))) => {
+                suggester.start(async move |it: &mut Suggester| it.suggest(&wishes).await);
+            }
+            (TesterRequest::Grade(hand_in), Some(Tool::Grader(grader))) => {
+                grader.start(
+                    async move |it: &mut Grader| match hand_ins::read(&hand_in) {
+                        Ok((hand_in, edited)) => it.grade(&hand_in, &edited).await,
+                        Err(problem) => Grade::of_problem(hand_in.name, problem.to_string()),
+                    },
+                );
+            }
+            (TesterRequest::ProjectOf(hand_in), Some(Tool::Grader(grader))) => {
+                let grader = grader.tools().ok_or("A hand-in is being graded.")?;
+                let read = hand_ins::read(&hand_in).map_err(|it| it.to_string());
+                let files = read.and_then(|(hand_in, edited)| grader.project_of(&hand_in, &edited));
+                let files = files.map(|it| it.into_iter().map(File::from).collect());
+                return Ok(Some(TesterReply::StudentsProject(files)));
+            }
             (TesterRequest::Packs(packs), Some(tool)) => {
                 read_all(&packs)?.into_iter().for_each(|it| tool.supply(it));
             }
@@ -111,6 +131,7 @@ impl Tool {
                 Tool::Build(build.ok_or("There is nothing to compile.")?.into())
             }
             Job::Editing => Tool::Compiler(Compiler::open(files, roles, packs)?.into()),
+            Job::Grading(choices) => Tool::Grader(Grader::open(&files, *choices, packs)?),
             Job::Suggesting(mutants, tests) => {
                 Tool::Suggester(Suggester::open(&files, &roles, (&mutants, tests), packs)?)
             }
@@ -123,6 +144,7 @@ impl Tool {
             Tool::Catalogue(catalogue) => Plan::Catalogue(catalogue.list.clone().into()),
             Tool::Judge(judge) => Plan::Judging(judge.plan().into()),
             Tool::Compiler(it) => Plan::Editing(it.sources.files(), it.sources.digests()),
+            Tool::Grader(grader) => Plan::Catalogue(grader.tools()?.mutants.clone()),
             Tool::Build(_) | Tool::Suggester(_) => return None,
         })
     }
@@ -134,6 +156,7 @@ impl Tool {
             Tool::Build(build) => build.supply(&pack.path, pack.bytes),
             Tool::Compiler(compiler) => compiler.supply(pack),
             Tool::Suggester(suggester) => suggester.supply(pack),
+            Tool::Grader(grader) => grader.supply(pack),
             Tool::Catalogue(_) => {}
         }
     }
@@ -198,7 +221,8 @@ impl Service for Tester {
             Some(Tool::Judge(judge)) => turn.judge(judge),
             Some(Tool::Build(build)) => turn.build(build),
             Some(Tool::Compiler(compiler)) => turn.compile_edits(compiler),
-            Some(Tool::Suggester(suggester)) => turn.suggest(suggester),
+            Some(Tool::Suggester(suggester)) => turn.work(suggester, TesterReply::Suggested),
+            Some(Tool::Grader(grader)) => turn.work(grader, |it| TesterReply::Graded(it.into())),
             Some(Tool::Catalogue(_)) | None => turn.stop(None),
         }
         self.is_running = turn.goes_on();

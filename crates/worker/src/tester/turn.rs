@@ -3,8 +3,8 @@
 use jarlab_engine::compiling::{Build, BuildEvent, Built};
 use jarlab_engine::editing::{Compiler, CompilerEvent};
 use jarlab_engine::mutating::{Judge, Report};
-use jarlab_engine::suggesting::{Suggester, SuggesterEvent};
 use jarlab_engine::testing::{Event, Runner};
+use jarlab_engine::{Slice, Sliced};
 
 use super::{EditReply, TesterReply};
 use crate::{Blob, Clock, File};
@@ -100,15 +100,17 @@ impl Turn {
         }
     }
 
-    pub fn suggest(&mut self, suggester: &mut Suggester) {
+    pub fn work<Tools: 'static, Outcome>(
+        &mut self,
+        work: &mut Sliced<Tools, Outcome>,
+        reply: fn(Outcome) -> TesterReply,
+    ) {
         while self.has_time() {
-            match suggester.advance() {
+            match work.advance() {
                 None => self.stop(None),
-                Some(SuggesterEvent::Working) => {}
-                Some(SuggesterEvent::NeedsPacks(names)) => {
-                    self.stop(Some(TesterReply::NeedsPacks(names)));
-                }
-                Some(SuggesterEvent::Done(found)) => self.stop(Some(TesterReply::Suggested(found))),
+                Some(Slice::Working) => {}
+                Some(Slice::NeedsPacks(names)) => self.stop(Some(TesterReply::NeedsPacks(names))),
+                Some(Slice::Done(outcome)) => self.stop(Some(reply(outcome))),
             }
         }
     }

@@ -25,6 +25,8 @@ pub enum Arrival {
     Addition,
     /// To the sources that did not compile.
     Completion,
+    /// To be graded against the open project, and not opened.
+    HandIns,
 }
 
 /// Whether a folder of this name is meant as a repository, and not as a project. `report` is the compiler's latest.

@@ -7,8 +7,8 @@ use std::sync::Arc;
 use jarlab_engine::choices::{Mark, Marks};
 use jarlab_engine::ignoring::Ignorer;
 use jarlab_engine::mutating::{
-    Campaign, IgnoredMutants, MutantId, MutantList, MutationPlan, MutationResults, Priority,
-    Progress, Report, RunSettings, Verdict,
+    Campaign, MutantId, MutantList, MutationPlan, MutationResults, Priority, Progress, Report,
+    RunSettings, Verdict,
 };
 use jarlab_engine::testing::TestId;
 use jarlab_store::{Conditions, ResultCache, Verdicts};
@@ -57,8 +57,6 @@ pub struct Judging {
     /// The results between runs. A run replaces them once it has as many verdicts, which it lacks only if the cache did.
     settled: MutationResults,
     campaign: Option<Campaign>,
-    /// A campaign judges these like any other, so its results get them once it has ended.
-    ignored: IgnoredMutants,
     /// Set until the plan has come.
     purpose: Option<Purpose>,
     matrix: bool,
@@ -84,11 +82,7 @@ impl Judging {
             let settled = is_settled.then(|| self.settled.verdict(id)).flatten();
             settled.or_else(|| *self.earlier.get(id.0 as usize)?)
         };
-        let verdict = |id| {
-            (self.ignored.contains_key(&id).then_some(Verdict::Ignored))
-                .or_else(|| results.verdict(id))
-                .or_else(|| is_busy.then(|| stand_in(id))?)
-        };
+        let verdict = |id| (results.verdict(id)).or_else(|| is_busy.then(|| stand_in(id))?);
         results.list.ids().map(verdict).collect()
     }
 
@@ -138,7 +132,6 @@ impl Judging {
 
     /// Shows results that no run of this visit has made.
     pub(super) fn show(&mut self, host: &Host, results: MutationResults, phase: Phase) {
-        self.ignored = results.ignored.clone();
         (self.matrix, self.settled, self.phase) = (results.matrix, results, phase);
         self.version = host.number();
     }
@@ -182,9 +175,7 @@ impl Judging {
 
     /// Ends the campaign.
     fn take_results(&mut self) -> Option<MutationResults> {
-        let mut results = self.campaign.take()?.into_results();
-        results.ignored = self.ignored.clone();
-        Some(results)
+        self.campaign.take().map(Campaign::into_results)
     }
 
     fn settle(&mut self, host: &Host) {
@@ -217,8 +208,9 @@ impl Judging {
     }
 
     pub(super) fn follow_ignoring(&mut self, host: &Host, marks: &Marks) {
-        self.ignored = Ignorer::new(marks).among(&self.results().list);
-        self.settled.ignored = self.ignored.clone();
+        let ignored = Ignorer::new(marks).among(&self.results().list);
+        (self.campaign.iter_mut()).for_each(|it| it.ignore(ignored.clone()));
+        self.settled.ignored = ignored;
         self.version = host.number();
     }
 

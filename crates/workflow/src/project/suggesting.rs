@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use jarlab_engine::editing::Draft;
 use jarlab_engine::mutating::MutantId;
 use jarlab_engine::suggesting::{SuggestedTest, Wish, tasks_for, wants_test};
 use jarlab_worker::{Inputs, Job, TesterReply, TesterRequest};
@@ -11,13 +12,14 @@ use super::Judging;
 use crate::host::Host;
 use crate::pool::{Pool, PoolNews};
 
-/// A suggested test needs none of the other tests, so it holds through edits.
 #[derive(Default)]
 pub struct Suggesting {
     /// For each mutant whose search has ended: its test, if one was found.
     pub found: BTreeMap<MutantId, Option<Arc<SuggestedTest>>>,
     /// Why the search could not go on.
     pub failure: Option<String>,
+    /// The edits that the workers know, without the suggested tests among them.
+    edits: Vec<Draft>,
     waiting: VecDeque<Vec<Wish>>,
     /// By seat.
     under_way: BTreeMap<usize, Vec<Wish>>,
@@ -38,6 +40,7 @@ impl Suggesting {
         judging: &Judging,
         mut mutants: Vec<MutantId>,
     ) {
+        self.follow_edits(inputs.edits.drafts());
         let (results, conditions) = (judging.results(), &judging.conditions);
         mutants.retain(|&mutant| {
             (mutant.0 as usize) < results.list.mutants.len()
@@ -56,6 +59,17 @@ impl Suggesting {
             // One more worker would take longer to warm up than a warm one takes for a mutant.
             pool.fill(self.waiting.iter().filter(|it| it.len() > 1).count());
             self.failure = None;
+        }
+    }
+
+    /// A search starts from the tests, and may use their helpers. Adding suggested tests keeps the workers warm.
+    pub(super) fn follow_edits(&mut self, mut edits: Vec<Draft>) {
+        edits.retain(|it| !it.file.holds_suggestions());
+        if edits != self.edits {
+            *self = Suggesting {
+                edits,
+                ..Suggesting::default()
+            };
         }
     }
 
@@ -90,9 +104,13 @@ impl Suggesting {
                 },
                 PoolNews::Stopped(reason) => {
                     host.notify(Some(reason.clone()));
-                    let found = std::mem::take(&mut self.found);
+                    let (found, edits) = (
+                        std::mem::take(&mut self.found),
+                        std::mem::take(&mut self.edits),
+                    );
                     *self = Suggesting {
                         found,
+                        edits,
                         failure: Some(reason),
                         ..Suggesting::default()
                     };

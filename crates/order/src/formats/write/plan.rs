@@ -49,7 +49,7 @@ impl Stub {
     }
 }
 
-pub(super) enum Value {
+pub enum Value {
     Text(String),
     Count(u64),
     Decimal(f64),

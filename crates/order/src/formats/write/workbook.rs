@@ -6,38 +6,23 @@ use super::plan::{TestPlan, Value};
 use super::rows::{COLUMNS, rows};
 use crate::formats::one_line;
 
-/// The plan is beyond what a workbook holds, such as 1,048,576 rows.
+/// The table is beyond what a workbook holds, such as 1,048,576 rows.
 #[derive(Debug, thiserror::Error)]
-#[error("The plan does not fit in a workbook ({0}). Export it as CSV.")]
+#[error("The table does not fit in a workbook ({0}). Export it as CSV.")]
 pub struct WorkbookError(#[from] XlsxError);
 
 /// The most UTF-16 units that Excel allows in a cell.
 const CELL_LIMIT: usize = 32_767;
+const USUAL_WIDTH: u8 = 24;
 
 /// Two sheets: the plan's table, and a summary.
 pub fn plan_workbook(plan: &TestPlan) -> Result<Vec<u8>, WorkbookError> {
-    let mut workbook = Workbook::new();
-    // A fixed date, the earliest that a ZIP can state, keeps the bytes the same from run to run.
-    let created = ExcelDateTime::from_ymd(1980, 1, 1)?;
-    workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
-    let styles = Styles::new();
-
-    let sheet = workbook.add_worksheet().set_name("Plan")?;
-    for (column, (heading, width)) in (0..).zip(COLUMNS) {
-        sheet.write_string_with_format(0, column, heading, &styles.heading)?;
-        sheet.set_column_width(column, width)?;
-    }
-    let mut row = 1;
-    for values in rows(plan) {
-        let mut height = 1;
-        for (column, value) in (0..).zip(&values) {
-            height = height.max(styles.write(sheet, row, column, value)?);
-        }
-        row += height;
-    }
-    sheet
-        .set_freeze_panes(1, 0)?
-        .autofilter(0, 0, row - 1, COLUMNS.len() as u16 - 1)?;
+    let (mut workbook, styles) = (new_workbook()?, Styles::new());
+    styles.fill(
+        workbook.add_worksheet().set_name("Plan")?,
+        &COLUMNS,
+        rows(plan),
+    )?;
 
     let sheet = workbook.add_worksheet().set_name("Summary")?;
     sheet.set_column_range_width(0, 1, 32)?;
@@ -47,6 +32,26 @@ pub fn plan_workbook(plan: &TestPlan) -> Result<Vec<u8>, WorkbookError> {
         styles.write(sheet, row, 1, &value)?;
     }
     Ok(workbook.save_to_buffer()?)
+}
+
+/// One sheet with one table.
+pub fn table_workbook<const N: usize>(
+    name: &str,
+    headings: &[&str; N],
+    rows: impl Iterator<Item = [Value; N]>,
+) -> Result<Vec<u8>, WorkbookError> {
+    let mut workbook = new_workbook()?;
+    let columns = headings.map(|it| (it, USUAL_WIDTH));
+    Styles::new().fill(workbook.add_worksheet().set_name(name)?, &columns, rows)?;
+    Ok(workbook.save_to_buffer()?)
+}
+
+fn new_workbook() -> Result<Workbook, XlsxError> {
+    let mut workbook = Workbook::new();
+    // A fixed date, the earliest that a ZIP can state, keeps the bytes the same from run to run.
+    let created = ExcelDateTime::from_ymd(1980, 1, 1)?;
+    workbook.set_properties(&DocProperties::new().set_creation_datetime(&created));
+    Ok(workbook)
 }
 
 struct Styles {
@@ -65,6 +70,31 @@ impl Styles {
             list: plain.clone().set_text_wrap(),
             plain,
         }
+    }
+
+    /// Each column has its heading and its width.
+    fn fill<const N: usize>(
+        &self,
+        sheet: &mut Worksheet,
+        columns: &[(&str, impl Into<f64> + Copy); N],
+        rows: impl IntoIterator<Item = impl AsRef<[Value]>>,
+    ) -> Result<(), XlsxError> {
+        for (column, &(heading, width)) in (0..).zip(columns) {
+            sheet.write_string_with_format(0, column, heading, &self.heading)?;
+            sheet.set_column_width(column, width)?;
+        }
+        let mut row = 1;
+        for values in rows {
+            let mut height = 1;
+            for (column, value) in (0..).zip(values.as_ref()) {
+                height = height.max(self.write(sheet, row, column, value)?);
+            }
+            row += height;
+        }
+        sheet
+            .set_freeze_panes(1, 0)?
+            .autofilter(0, 0, row - 1, N as u16 - 1)?;
+        Ok(())
     }
 
     /// Returns the number of rows taken: a list too long for one cell goes on below.

@@ -1,0 +1,29 @@
+//! Reads a hand-in, which may hold projects that the page has saved.
+
+use jarlab_engine::InputFile;
+use jarlab_engine::grading::HandIn;
+use jarlab_store::{EDITS, ProjectFile, is_project_file, read_edits};
+
+use crate::file::read_all;
+use crate::{Fallible, File};
+
+/// Gives a saved project's own files in its place, and the texts that were typed in it. None of its results count.
+pub(super) fn read(hand_in: &HandIn<File>) -> Fallible<(HandIn<InputFile>, Vec<String>)> {
+    let (mut files, mut edited) = (Vec::new(), Vec::new());
+    for file in read_all(&hand_in.files)? {
+        if !is_project_file(&file) {
+            files.push(file);
+            continue;
+        }
+        let project = ProjectFile::read(&file)?;
+        let edits = project
+            .documents
+            .get(EDITS)
+            .map(|it| read_edits(it))
+            .transpose()?;
+        edited.extend(edits.into_iter().flat_map(|it| it.drafts).map(|it| it.text));
+        files.extend(project.inputs());
+    }
+    let name = hand_in.name.clone();
+    Ok((HandIn { name, files }, edited))
+}
