@@ -42,7 +42,12 @@ function onTheCommandLine<T>(suite: string, run: () => T, count: (title: string,
   }
 }
 
-const countUnequal = (some: unknown[], others: unknown[]): number => some.filter((it, index) => !isDeepStrictEqual(it, others[index])).length;
+/** Prints the first few. */
+function countUnequal(some: unknown[], others: unknown[]): number {
+  const unequal = some.map((it, index) => [it, others[index]]).filter(([one, other]) => !isDeepStrictEqual(one, other));
+  for (const pair of unequal.slice(0, 3)) console.log(pair.map((it) => `  ${JSON.stringify(it)}`).join("\n"));
+  return unequal.length;
+}
 
 async function compareTests(suite: string, isRight: (report: Report) => boolean): Promise<void> {
   let interpreted: Report | undefined;

@@ -5,6 +5,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use jarlab_jvm::{
@@ -21,6 +22,11 @@ const MEMORY_BYTES: u64 = 1 << 32;
 const STACK_BYTES: usize = crate::driver::STACK_BYTES / 2;
 /// A store frees no instance. So once it has this many that are not needed, the others move to a new store.
 const MOST_DEAD_MODULES: usize = 500;
+/// Each module takes a few memory mappings, of which Linux gives a process 65,530. Beyond this, code is interpreted.
+const MOST_MODULES: usize = 12_000;
+
+/// Of all machines.
+static MODULES: AtomicUsize = AtomicUsize::new(0);
 
 static ENGINE: LazyLock<Option<Engine>> = LazyLock::new(|| {
     let mut config = Config::new();
@@ -100,6 +106,13 @@ struct Linked {
     table: Table,
     /// Takes a compiled function's arguments, and then its slot.
     enter: TypedFunc<(i32, u32, u32, u32, u32, u32), i64>,
+    instances: usize,
+}
+
+impl Drop for Linked {
+    fn drop(&mut self) {
+        MODULES.fetch_sub(self.instances, Ordering::Relaxed);
+    }
 }
 
 impl Linked {
@@ -118,6 +131,7 @@ impl Linked {
             table: *table,
             enter: enter.typed(&store)?,
             store,
+            instances: 0,
         })
     }
 
@@ -138,6 +152,8 @@ impl Linked {
     }
 
     fn instantiate(&mut self, module: &Module) -> Result<()> {
+        self.instances += 1;
+        MODULES.fetch_add(1, Ordering::Relaxed);
         Instance::new(&mut self.store, module, &self.imports).map(drop)
     }
 }
@@ -216,10 +232,13 @@ impl Wasmtime {
         Ok(new)
     }
 
-    fn try_load(&self, bytes: &[u8], slots: &[u32]) -> Result<()> {
+    fn try_load(&self, bytes: &[u8], slots: &[u32]) -> Result<bool> {
         let (mut linked, mut modules) = (self.linked.borrow_mut(), self.modules.borrow_mut());
         if modules.dead > MOST_DEAD_MODULES {
             (*linked, modules.dead) = (self.relink(&linked, &modules)?, 0);
+        }
+        if MODULES.load(Ordering::Relaxed) >= MOST_MODULES {
+            return Ok(false);
         }
         let module = Module::new(linked.store.engine(), bytes)?;
         linked.instantiate(&module)?;
@@ -227,7 +246,7 @@ impl Wasmtime {
         modules.loaded += 1;
         modules.live.insert(number, (module, slots.len()));
         modules.owners.extend(slots.iter().map(|&it| (it, number)));
-        Ok(())
+        Ok(true)
     }
 }
 
@@ -252,7 +271,7 @@ impl CodeRuntime for Wasmtime {
     fn load(&self, module: &[u8], slots: &[u32]) -> bool {
         let outcome = self.try_load(module, slots);
         debug_assert!(outcome.is_ok(), "{outcome:?}");
-        outcome.is_ok()
+        outcome.unwrap_or(false)
     }
 
     fn clear(&self, slot: u32) {
