@@ -117,6 +117,9 @@ fn Students(book: Book) -> impl IntoView {
         })
         .width(20)
         .hint("The reference’s tests on the student’s code"),
+        number("Missing", |it| it.borrowed.len()).hint(
+            "The classes that the student did not hand in, for which the reference’s stood in",
+        ),
         text("Problem", |it| {
             it.problem.iter().flat_map(|it| it.lines().next()).collect()
         }),
@@ -165,6 +168,7 @@ fn one_student(grade: Arc<Grade>) -> impl IntoView {
         {grade.problem.clone().map(|it| view! { <pre class="problem">{it}</pre> })}
         <p><button on:click=move |_| lab.send(Command::Grade(GradeCommand::Open(name.clone())))>"Open these tests on the reference"</button></p>
         {tests("Their tests on the reference: ", &grade.own_tests)}
+        {grade.describe_borrowed().map(|it| view! { <p>{it}</p> })}
         {grade.teachers_tests.as_ref().map(|it| tests("The reference’s tests on their code: ", it))}
     }
 }

@@ -1,29 +1,27 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 
 import { strToU8, zipSync } from "fflate";
 
 import { builtProject } from "../support/inputs.ts";
 import { expect, test } from "../support/test.ts";
 
-const testClass = (body: string): Uint8Array => strToU8(`package gauge; public class OwnTest { @org.junit.Test public void checks() { ${body} } }`);
+const testClass = (body: string): Uint8Array => strToU8(`package post; class OwnTest { @org.junit.jupiter.api.Test public void checks() { ${body} } }`);
 
 test("a ZIP of hand-ins is graded and exported, and a row opens its student's tests", async ({ jarlab, page }) => {
   const handIns = test.info().outputPath("class.zip");
   mkdirSync(test.info().outputDir, { recursive: true });
   writeFileSync(handIns, zipSync({
-    "<b>Ada_1_assignsubmission_file/OwnTest.java": testClass("org.junit.Assert.assertEquals(10, new Meter(10).room());"),
-    "Bob_2_assignsubmission_file/OwnTest.java": testClass("new Meter()"),
+    "<b>Ada_1_assignsubmission_file/OwnTest.java": testClass("org.junit.jupiter.api.Assertions.assertNotNull(new Parcel().weigh(3));"),
+    "Bob_2_assignsubmission_file/OwnTest.java": testClass("new Parcel()"),
   }));
-  await jarlab.drop([builtProject("editing", test.info().outputPath())]);
+  await jarlab.drop([builtProject("gaps", test.info().outputPath())]);
   await jarlab.grade(handIns);
   await expect(page.locator(".grading-status")).toContainText(/^2 hand-ins graded/, { timeout: 60_000 });
   await expect(jarlab.rows).toHaveText([/^<b>Ada10\d+(\.\d)?%/, /^Bob000%0%The tests do not compile/]);
 
-  await page.locator(".grades").getByText("Export", { exact: true }).click();
-  const [download] = await Promise.all([page.waitForEvent("download"), jarlab.button("Grades as CSV").click()]);
-  expect(readFileSync(await download.path(), "utf8")).toContain("\r\n<b>Ada,1,0,");
+  expect((await jarlab.export("Grades as CSV")).buffer.toString()).toContain("\r\n<b>Ada,1,0,");
   await jarlab.button("Missed mutants").click();
-  await expect(jarlab.rows.first()).toContainText("Meter.");
+  await expect(jarlab.rows.first()).toContainText("Parcel.");
 
   await jarlab.button("Students").click();
   await jarlab.rows.first().click();

@@ -177,7 +177,7 @@ export class JarlabPage {
   /** Follows the link, and gives the text. */
   /** Starts to grade a ZIP of hand-ins against the open project. */
   async grade(archive: string): Promise<void> {
-    await this.page.getByText("Project", { exact: true }).click();
+    await this.page.getByRole("button", { name: /^Project/ }).click();
     await this.page.getByRole("link", { name: "Grade hand-ins" }).click();
     await this.page.locator(".grades input[multiple]").setInputFiles(archive);
   }

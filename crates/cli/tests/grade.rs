@@ -34,7 +34,10 @@ fn each_row_is_what_its_hand_in_gives_alone_on_the_reference() {
         "AddingTest",
         "Meter meter = new Meter(Limits.TEN); meter.add(3); assertEquals(13, meter.room());",
     );
-    let short = test_class("ShortTest", "assertEquals(10, new Meter(10).room());");
+    let short = test_class(
+        "ShortTest",
+        "assertEquals(10, new Meter(10).room()); System.setOut(null);",
+    );
     let class = Files::new()
         .with_tree("Ada Byron_17_assignsubmission_file/meter/", &reference)
         .with("=1+1/Meter.java", faulty)
@@ -42,10 +45,15 @@ fn each_row_is_what_its_hand_in_gives_alone_on_the_reference() {
         .with("=1+1/Limits.java", "package gauge; class Limits { static final int TEN = 10; }")
         .with("broken/BrokenTest.java", test_class("BrokenTest", "new Meter(10)."))
         .with("damaged.zip", "PK")
-        .with("endless_4_55_LoopTest-1.java", test_class("LoopTest", "while (new Meter(1).room() > 0) {}"))
-        .with("endless_4_56_ShortTest.java", &short)
+        .with("endless_4_77775_LoopTest-1.java", test_class("LoopTest", "while (new Meter(1).room() > 0) {}"))
+        .with("endless_4_77776_ShortTest.java", &short)
         .with("essay/answer.txt", "No time.")
         .with("hungry/HeapTest.java", test_class("HeapTest", "var all = new java.util.ArrayList<long[]>(); while (true) all.add(new long[1 << 20]);"))
+        .with("moved/Meter.java", text(METER).replace("package gauge;", ""))
+        .with("other name/Checks.java", short.replace("public class ShortTest", "class C {} public final class Checks"))
+        .with("twice/a/ShortTest.java", &short)
+        .with("twice/old/ShortTest.java", short.replace("10", "9"))
+        .with("unmarked/ShortTest.java", short.replace("@org.junit.Test", ""))
         .with("zipped.zip", Files::new().with("work/ShortTest.java", &short).zip())
         .with("__MACOSX/._zipped.zip", "");
     let alone = reference
@@ -83,6 +91,10 @@ fn each_row_is_what_its_hand_in_gives_alone_on_the_reference() {
             ["endless", 1, 1, true, null],
             ["essay", 0, 0, true, null],
             ["hungry", 0, 1, true, null],
+            ["moved", 0, 0, true, null],
+            ["other name", 1, 0, false, null],
+            ["twice", 1, 0, true, null],
+            ["unmarked", 0, 0, true, null],
             ["zipped", 1, 0, false, null],
         ]),
         "{report}"
@@ -94,12 +106,12 @@ fn each_row_is_what_its_hand_in_gives_alone_on_the_reference() {
             .unwrap()
             .contains("gauge/BrokenTest.java:1: ")
     );
-    assert!(rows[1]["score"].as_f64() > rows[7]["score"].as_f64());
+    assert!(rows[1]["score"].as_f64() > rows[11]["score"].as_f64());
     assert_eq!(
-        rows[7]["score"],
+        rows[11]["score"],
         run(folder.path(), "mutate alone --json")["score"]
     );
-    assert_eq!(rows[7]["score"], rows[4]["score"]);
+    assert_eq!(rows[11]["score"], rows[4]["score"]);
     assert_eq!(
         run(folder.path(), "grade reference class.zip --json --jobs 3"),
         report

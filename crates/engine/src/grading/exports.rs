@@ -13,7 +13,7 @@ use crate::html_report::{HEAD, Markup};
 use crate::wording::{change, count, percent, place, stem};
 use crate::{Download, EngineError, Signature};
 
-const HEADINGS: [&str; 8] = [
+const HEADINGS: [&str; 9] = [
     "Name",
     "Passed",
     "Failed",
@@ -21,6 +21,7 @@ const HEADINGS: [&str; 8] = [
     "Adequacy",
     "Reference tests passed",
     "Reference tests failed",
+    "Classes not handed in",
     "Problem",
 ];
 const SHEET: &str = "Grades";
@@ -83,6 +84,7 @@ fn row(grade: &Grade) -> [Cell; HEADINGS.len()] {
         Cell::Decimal(grade.score),
         teachers(|it| it.passed),
         teachers(|it| it.failed),
+        Cell::List(grade.borrowed.clone()),
         Cell::Text(grade.problem.clone().unwrap_or_default()),
     ]
 }
@@ -157,6 +159,10 @@ fn feedback(book: &Gradebook, grade: &Grade) -> String {
     }
     if let Some(counts) = &grade.teachers_tests {
         tests(&mut html, "The teacher’s tests on your code", counts);
+        grade
+            .describe_borrowed()
+            .into_iter()
+            .for_each(|it| _ = html.element("p", &it));
     }
     html.tags("</main></body></html>\n");
     html.0

@@ -1,7 +1,7 @@
 //! What the grading has found, as plain data.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use crate::mutating::{MutantId, MutantList, Verdict};
-use crate::testing::{Outcome, Results};
-use crate::wording::{count, percent};
+use crate::testing::{Outcome, Results, TestId};
+use crate::wording::{count, percent, some_classes};
 
 /// A row keeps the messages of so many failed tests, each up to so many bytes.
 const MOST_FAILURES: usize = 20;
@@ -26,15 +26,14 @@ pub struct TestCounts {
 }
 
 impl TestCounts {
-    pub(super) fn of(results: &Results) -> TestCounts {
-        let failed = Vec::from_iter(
-            results
-                .tests()
-                .filter(|it| !matches!(it.outcome, Outcome::Passed | Outcome::Skipped)),
-        );
+    pub(super) fn of(results: &Results, left_out: &BTreeSet<TestId>) -> TestCounts {
+        let run = results
+            .tests()
+            .filter(|it| it.outcome != Outcome::Skipped && !left_out.contains(&it.id));
+        let (passed, failed): (Vec<_>, Vec<_>) = run.partition(|it| it.outcome == Outcome::Passed);
         let failures = failed.iter().take(MOST_FAILURES);
         TestCounts {
-            passed: results.count(Outcome::Passed),
+            passed: passed.len(),
             failed: failed.len(),
             failures: failures
                 .map(|it| {
@@ -63,6 +62,8 @@ pub struct Grade {
     pub missed: Option<Vec<(MutantId, Verdict)>>,
     /// The teacher's tests on the student's code, if there are both.
     pub teachers_tests: Option<TestCounts>,
+    /// The reference's classes that stood in there, since the student has none of that name. They have dots.
+    pub borrowed: Vec<String>,
 }
 
 impl Grade {
@@ -72,6 +73,16 @@ impl Grade {
             problem: Some(problem),
             ..Grade::default()
         }
+    }
+
+    /// `None` if the teacher's tests ran on the student's own classes alone.
+    pub fn describe_borrowed(&self) -> Option<String> {
+        (!self.borrowed.is_empty()).then(|| {
+            format!(
+                "Not handed in, and taken from the reference: {}.",
+                some_classes(self.borrowed.iter())
+            )
+        })
     }
 
     pub(super) fn add_problem(&mut self, problem: String) {
@@ -116,7 +127,7 @@ impl Gradebook {
                 "failed": grade.own_tests.failed,
                 "coverage": grade.coverage,
                 "score": grade.score,
-                "reference_tests": teachers.map(|it| json!({ "passed": it.passed, "failed": it.failed })),
+                "reference_tests": teachers.map(|it| json!({ "passed": it.passed, "failed": it.failed, "borrowed": grade.borrowed })),
             })
         };
         let miss = |(mutant, students): (MutantId, usize)| json!({ "id": self.mutants.mutant(mutant).id, "hand_ins": students });
@@ -144,7 +155,11 @@ impl fmt::Display for Gradebook {
                     " The reference's tests on their code: {passed} passed, {failed} failed."
                 )?;
             }
-            let problem = grade.problem.iter().flat_map(|it| it.lines());
+            let borrowed = grade.describe_borrowed();
+            let problem = borrowed
+                .iter()
+                .chain(&grade.problem)
+                .flat_map(|it| it.lines());
             writeln!(
                 out,
                 "{}",

@@ -1,6 +1,6 @@
 //! Grades one hand-in after another in a worker, with a compiler and virtual machines that stay warm.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jarlab_program::InputFile;
@@ -17,7 +17,7 @@ use crate::mutating::{
 };
 use crate::sliced::compile;
 use crate::testing::{
-    Event, Outcome, Packs, Results, Runner, Suite, TestPlan, TestSettings, open_suite,
+    Event, Outcome, Packs, Results, Runner, Suite, TestId, TestPlan, TestSettings, open_suite,
 };
 use crate::{EngineError, Sliced};
 
@@ -26,6 +26,7 @@ const STEP_BUDGET: u64 = 500_000_000;
 /// A machine keeps every class that it has seen, so all are started anew after this many hand-ins.
 const HAND_INS_PER_MACHINE: usize = 25;
 const MOST_ERRORS: usize = 3;
+const NO_TEST_RAN: &str = "No test ran. The methods may lack @Test, or be private or disabled.";
 
 pub struct Grader {
     pub mutants: Arc<MutantList>,
@@ -34,6 +35,8 @@ pub struct Grader {
     bare: TestSources,
     options: Options,
     choices: Choices,
+    /// The teacher's tests that do not pass on the reference itself, once they have run there.
+    unfair_tests: Option<BTreeSet<TestId>>,
     machines: Machines,
     packs: Packs,
     pauses: Pauses,
@@ -64,6 +67,7 @@ impl Grader {
         let grader = Grader {
             mutants: Catalogue::new(&bare.program, &choices.mutants)?.list.into(),
             options: own.options_at(own.files().first().map_or("", |it| &it.place)),
+            unfair_tests: None,
             machines: Machines::default(),
             pauses: pauses.clone(),
             graded: 0,
@@ -82,7 +86,7 @@ impl Grader {
         edited: &[String],
     ) -> Result<Vec<InputFile>, String> {
         let work = Work::of(&hand_in.files, edited, &self.reference.classes)?;
-        Ok(self.reference.project_with(&hand_in.name, &work.tests))
+        Ok(self.reference.project_with(&hand_in.name, &work))
     }
 
     pub async fn grade(&mut self, hand_in: &HandIn<InputFile>, edited: &[String]) -> Grade {
@@ -98,7 +102,14 @@ impl Grader {
             Ok(work) => work,
             Err(problem) => return Grade::of_problem(grade.name, problem),
         };
-        if let Err(problem) = self.grade_tests(work.tests, &mut grade).await {
+        work.doubts
+            .into_iter()
+            .take(MOST_ERRORS)
+            .for_each(|it| grade.add_problem(it));
+        if let Err(problem) = self
+            .grade_tests(work.tests, &work.resources, &mut grade)
+            .await
+        {
             grade.add_problem(problem);
         }
         if let Err(problem) = self.grade_code(work.code, &mut grade).await {
@@ -107,24 +118,36 @@ impl Grader {
         grade
     }
 
-    async fn grade_tests(&mut self, tests: Vec<Source>, grade: &mut Grade) -> Result<(), String> {
+    async fn grade_tests(
+        &mut self,
+        tests: Vec<Source>,
+        resources: &[InputFile],
+        grade: &mut Grade,
+    ) -> Result<(), String> {
         if tests.is_empty() {
             return Err("The hand-in has no tests.".to_owned());
         }
         let classes = self.compile(tests).await;
-        let files = self.reference.with_tests(
-            &classes.map_err(|it| format!("The tests do not compile with the reference.\n{it}"))?,
-        );
-        // The teacher's patterns are about the teacher's own tests.
+        let classes =
+            classes.map_err(|it| format!("The tests do not compile with the reference.\n{it}"))?;
+        let files = self.reference.with_tests(&classes, resources);
+        // A student's tests count whatever their classes are called.
         let settings = TestSettings {
-            includes: Vec::new(),
+            includes: vec!["*".to_owned()],
             programs: Vec::new(),
             ..self.choices.tests.clone()
         };
-        let suite =
-            || open_suite(&files, &BTreeMap::new(), settings.clone()).map_err(|it| it.to_string());
+        let suite = || {
+            open_suite(&files, &BTreeMap::new(), settings.clone()).map_err(|error| match error {
+                EngineError::NoTests(_) => NO_TEST_RAN.to_owned(),
+                error => error.to_string(),
+            })
+        };
         let results = self.run_tests(suite()?, 0).await?;
-        grade.own_tests = TestCounts::of(&results);
+        grade.own_tests = TestCounts::of(&results, &BTreeSet::new());
+        if grade.own_tests.passed + grade.own_tests.failed == 0 {
+            return Err(NO_TEST_RAN.to_owned());
+        }
         grade.coverage = results.coverage().lines.share().unwrap_or_default();
         unended_test(&results)
             .into_iter()
@@ -154,15 +177,34 @@ impl Grader {
             return Ok(());
         }
         let classes = self.compile(code).await;
-        let files = self.reference.with_code(
-            &classes.map_err(|it| format!("The student’s own code does not compile.\n{it}"))?,
-        );
-        let suite = open_suite(&files, &BTreeMap::new(), self.choices.tests.clone());
-        let results = self
-            .run_tests(suite.map_err(|it| it.to_string())?, 1)
-            .await?;
-        grade.teachers_tests = Some(TestCounts::of(&results));
+        let classes =
+            classes.map_err(|it| format!("The student’s own code does not compile.\n{it}"))?;
+        if self.unfair_tests.is_none() {
+            let results = self.run_teachers_tests(&[]).await?;
+            let failed = results.tests().filter(|it| it.outcome != Outcome::Passed);
+            self.unfair_tests = Some(failed.map(|it| it.id.clone()).collect());
+        }
+        let results = self.run_teachers_tests(&classes).await?;
+        grade.teachers_tests = self
+            .unfair_tests
+            .as_ref()
+            .map(|it| TestCounts::of(&results, it));
+        let borrowed = self
+            .reference
+            .classes
+            .iter()
+            .filter(|name| classes.iter().all(|it| it.name != **name));
+        grade.borrowed = borrowed.map(|it| it.replace('/', ".")).collect();
         unended_test(&results).map_or(Ok(()), |it| Err(format!("On the student’s own code: {it}")))
+    }
+
+    async fn run_teachers_tests(&mut self, code: &[CompiledClass]) -> Result<Results, String> {
+        let suite = open_suite(
+            &self.reference.with_code(code),
+            &BTreeMap::new(),
+            self.choices.tests.clone(),
+        );
+        self.run_tests(suite.map_err(|it| it.to_string())?, 1).await
     }
 
     async fn compile(&mut self, sources: Vec<Source>) -> Result<Vec<CompiledClass>, String> {

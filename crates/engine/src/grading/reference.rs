@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use jarlab_program::names::{has_extension, last_name, outermost};
 use jarlab_program::{InputFile, Program, Role, Sources};
 
-use crate::compiling::{CompiledClass, Source};
+use super::work::{TEST_RESOURCES, Work};
+use crate::compiling::CompiledClass;
 
 const ROOT: &str = "reference/";
 const APPLICATION: &str = "target/classes/";
@@ -103,40 +104,47 @@ impl Reference {
     }
 
     /// A class that a student's test file declares under the name of one of the application's is left out.
-    pub fn with_tests(&self, tests: &[CompiledClass]) -> Vec<InputFile> {
+    pub fn with_tests(&self, tests: &[CompiledClass], resources: &[InputFile]) -> Vec<InputFile> {
         let own = tests
             .iter()
             .filter(|it| !self.classes.contains(outermost(&it.name)));
-        [self.bare(), own.map(|it| class_file(TESTS, it)).collect()].concat()
+        let resources = resources
+            .iter()
+            .map(|it| InputFile::new(format!("{ROOT}{TESTS}{}", it.path), it.bytes.clone()));
+        self.with(own.map(|it| class_file(TESTS, it)).chain(resources))
+    }
+
+    fn with(&self, others: impl Iterator<Item = InputFile>) -> Vec<InputFile> {
+        let mut files = self.shared.clone();
+        files.extend(others.map(|it| (it.path.clone(), it)));
+        files.into_values().collect()
     }
 
     /// The teacher's tests on a student's classes, and on the reference's where the student has none.
     pub fn with_code(&self, code: &[CompiledClass]) -> Vec<InputFile> {
-        let mut files = self.shared.clone();
-        files.extend(
-            code.iter()
-                .map(|it| class_file(APPLICATION, it))
-                .map(|it| (it.path.clone(), it)),
-        );
-        files
-            .into_values()
-            .chain(self.test_classes.clone())
-            .collect()
+        let own = code.iter().map(|it| class_file(APPLICATION, it));
+        self.with(own.chain(self.test_classes.clone()))
     }
 
-    /// The application with its sources, and with these sources of tests, as a folder of this name.
-    pub fn project_with(&self, name: &str, tests: &[Source]) -> Vec<InputFile> {
+    /// The application with its sources, and with a student's tests, as a folder of this name.
+    pub fn project_with(&self, name: &str, work: &Work) -> Vec<InputFile> {
         let own = self
             .sources
             .iter()
             .map(|it| InputFile::new(format!("{ROOT}src/main/java/{}", it.0), it.1.clone()));
-        let tests = tests.iter().map(|it| {
+        let tests = work.tests.iter().map(|it| {
             InputFile::new(
                 format!("{ROOT}src/test/java/{}", it.place),
                 it.bytes.clone(),
             )
         });
-        let files = self.shared.values().cloned().chain(own).chain(tests);
+        let resources = work.resources.iter().map(|it| {
+            InputFile::new(
+                format!("{ROOT}{TEST_RESOURCES}{}", it.path),
+                it.bytes.clone(),
+            )
+        });
+        let files = self.with(own.chain(tests).chain(resources)).into_iter();
         files
             .map(|it| InputFile {
                 path: it.path.replacen(ROOT, &format!("{name}/"), 1),

@@ -2,25 +2,34 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use jarlab_program::java_text::pieces;
-use jarlab_program::names::{last_name, stem};
-use jarlab_program::{InputFile, Program};
+use jarlab_program::java_text::{is_token, pieces};
+use jarlab_program::names::{last_name, parent_of, stem};
+use jarlab_program::{InputFile, Program, limits};
 
 use crate::compiling::{Header, Options, Source};
 use crate::editing::java_sources;
 
+pub const TEST_RESOURCES: &str = "src/test/resources/";
+
 /// Each source's place is its path from the root of the packages, whatever the student called the file.
 pub struct Work {
-    /// With the helpers that they name.
+    /// Each with the student's other classes that it names.
     pub tests: Vec<Source>,
     pub code: Vec<Source>,
+    /// The tests' resources, by their paths from the root of the class path.
+    pub resources: Vec<InputFile>,
+    /// Where the hand-in has two versions of a class, which of them counts.
+    pub doubts: Vec<String>,
 }
 
 struct Written {
+    place: String,
     text: String,
-    header: Header,
-    lies_among_tests: bool,
+    is_test: bool,
 }
+
+/// By the name of each one's main class, with slashes.
+type Sources = BTreeMap<String, Written>;
 
 impl Work {
     /// `application` has the reference's outermost classes, with slashes. `edited` are texts that replace their namesakes.
@@ -30,69 +39,140 @@ impl Work {
         application: &BTreeSet<String>,
     ) -> Result<Work, String> {
         let program = Program::open(files).map_err(|it| it.to_string())?;
-        let mut files = Vec::from_iter(java_sources(&program));
-        // Of two copies, the one in a backup folder usually has the longer path.
-        files.sort_by_key(|it| (!it.place().contains("src/"), it.place().len()));
-        let read = files.iter().map(|file| {
-            let bytes = file.read().map_err(|it| it.to_string())?;
-            Ok::<_, String>((file.place(), Options::default().decode(&bytes)))
-        });
-        let edited = edited
-            .iter()
-            .map(|it| Ok(("src/test/".to_owned(), it.clone())));
-        let mut sources = BTreeMap::new();
-        for source in edited.chain(read) {
-            let (place, text) = source?;
-            let header = Header::of(&text, stem(last_name(&place)));
-            let is_namesake = |it: &&String| last_name(it) == stem(last_name(&place));
-            let is_public =
-                |it: &&String| text.contains(&format!("public class {}", last_name(it)));
-            let types = || header.types.iter();
-            let main = types()
-                .find(is_public)
-                .or(types().find(is_namesake))
-                .or(types().next());
-            if let Some(main) = main.filter(|it| !it.ends_with("-info")).cloned() {
-                let lies_among_tests = place.contains("src/test/");
-                sources.entry(main).or_insert(Written {
-                    text,
-                    header,
-                    lies_among_tests,
-                });
-            }
-        }
+        let (sources, doubts) = read_sources(&program, edited)?;
         if sources.is_empty() {
             let damage = program.warnings().first().map(ToString::to_string);
             return Err(damage.unwrap_or_else(|| "The hand-in has no Java sources.".to_owned()));
         }
-
-        let is_own = |name: &String| !application.contains(name);
-        let is_test = |it: &Written| {
-            it.lies_among_tests || it.header.is_test() || it.text.contains("@org.junit")
-        };
-        let mut tests = BTreeSet::from_iter(
-            sources
-                .iter()
-                .filter(|it| is_own(it.0) && is_test(it.1))
-                .map(|it| it.0),
-        );
-        let code = Vec::from_iter(sources.keys().filter(|it| !tests.contains(it)));
-        let mut unread = Vec::from_iter(tests.clone());
-        while let Some(test) = unread.pop() {
-            let words = BTreeSet::from_iter(pieces(&sources[test].text).map(|it| it.1));
-            let helpers = sources
-                .keys()
-                .filter(|it| is_own(it) && words.contains(last_name(it)));
-            unread.extend(helpers.filter(|it| tests.insert(it)));
-        }
-        let source = |name: &String| Source {
-            place: format!("{name}.java"),
-            bytes: sources[name].text.clone().into(),
-        };
-        let has_code = code.iter().any(|it| !is_own(it));
+        check_packages(&sources, application)?;
+        let (code, own): (Vec<_>, Vec<_>) =
+            sources.keys().partition(|it| application.contains(*it));
+        let tests = Vec::from_iter(own.iter().copied().filter(|it| sources[*it].is_test));
+        let resources = program
+            .documents()
+            .filter(|it| it.size() <= limits::MAX_DOCUMENT_BYTES);
+        let resources = resources.filter_map(|it| {
+            Some(InputFile::new(
+                it.path().split_once(TEST_RESOURCES)?.1,
+                it.read().ok()?,
+            ))
+        });
         Ok(Work {
-            tests: tests.into_iter().map(source).collect(),
-            code: code.into_iter().filter(|_| has_code).map(source).collect(),
+            tests: with_named(tests, &own, &sources),
+            code: with_named(code, &own, &sources),
+            resources: resources.collect(),
+            doubts,
         })
     }
+}
+
+fn read_sources(program: &Program, edited: &[String]) -> Result<(Sources, Vec<String>), String> {
+    let mut files = Vec::from_iter(java_sources(program));
+    // Of two copies, the one in a backup folder usually has the longer path.
+    files.sort_by_key(|it| (!it.place().contains("src/"), it.place().len()));
+    let (mut sources, mut doubts) = (Sources::new(), Vec::new());
+    for file in files {
+        let (place, bytes) = (file.place(), file.read().map_err(|it| it.to_string())?);
+        let Some((name, written)) = Written::of(place.clone(), Options::default().decode(&bytes))
+        else {
+            continue;
+        };
+        match sources.get(&name) {
+            Some(first)
+                if first
+                    .text
+                    .split_whitespace()
+                    .eq(written.text.split_whitespace()) => {}
+            Some(first) => doubts.push(format!(
+                "There are two versions of {}. {} counts, and {place} does not.",
+                last_name(&name),
+                first.place
+            )),
+            None => _ = sources.insert(name, written),
+        }
+    }
+    sources.extend(
+        edited
+            .iter()
+            .filter_map(|it| Written::of("src/test/".to_owned(), it.clone())),
+    );
+    Ok((sources, doubts))
+}
+
+impl Written {
+    /// With the class that javac wants the file to be named after.
+    fn of(place: String, text: String) -> Option<(String, Written)> {
+        let (header, file) = (
+            Header::of(&text, stem(last_name(&place))),
+            stem(last_name(&place)),
+        );
+        let tokens = Vec::from_iter(pieces(&text).map(|it| it.1).filter(|it| is_token(it)));
+        let is_public = |name: &&String| {
+            let mut declarations = tokens.split(|it| matches!(*it, ";" | "{" | "}"));
+            let declares = |pair: &[&str]| {
+                matches!(pair[0], "class" | "interface" | "enum" | "record")
+                    && pair[1] == last_name(name)
+            };
+            declarations.any(|it| it.contains(&"public") && it.windows(2).any(declares))
+        };
+        let types = || header.types.iter();
+        let main = types()
+            .find(is_public)
+            .or(types().find(|it| last_name(it) == file))
+            .or(types().next());
+        let name = main.filter(|it| !it.ends_with("-info"))?.clone();
+        let is_test = place.contains("src/test/")
+            || header.is_test()
+            || text.contains("@org.junit")
+            || name.ends_with("Test") && tokens.contains(&"extends");
+        Some((
+            name,
+            Written {
+                place,
+                text,
+                is_test,
+            },
+        ))
+    }
+}
+
+/// The tests of a student who has moved the application would run on the student's own copy, and not on the reference.
+fn check_packages(sources: &Sources, application: &BTreeSet<String>) -> Result<(), String> {
+    let package = |class: &str| match parent_of(class) {
+        "" => "no package".to_owned(),
+        package => format!("the package {}", package.replace('/', ".")),
+    };
+    let own = sources
+        .iter()
+        .filter(|it| !it.1.is_test && !application.contains(it.0));
+    for (class, _) in own {
+        let mut missing = application.iter().filter(|it| !sources.contains_key(*it));
+        if let Some(namesake) = missing.find(|it| last_name(it) == last_name(class)) {
+            return Err(format!(
+                "{} is in {}, and the reference has it in {}.",
+                last_name(class),
+                package(class),
+                package(namesake)
+            ));
+        }
+    }
+    Ok(())
+}
+
+/// The sources of `first`, and of those among `others` that they name, directly or not.
+fn with_named<'a>(first: Vec<&'a String>, others: &[&'a String], sources: &Sources) -> Vec<Source> {
+    let (mut chosen, mut unread) = (BTreeSet::from_iter(first.clone()), first);
+    while let Some(class) = unread.pop() {
+        let words = BTreeSet::from_iter(pieces(&sources[class].text).map(|it| it.1));
+        unread.extend(
+            others
+                .iter()
+                .filter(|it| words.contains(last_name(it)) && chosen.insert(it)),
+        );
+    }
+    let source = |name: &String| Source {
+        place: format!("{name}.java"),
+        bytes: sources[name].text.clone().into(),
+    };
+    chosen.into_iter().map(source).collect()
 }

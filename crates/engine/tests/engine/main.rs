@@ -6,6 +6,7 @@ mod edited_tests;
 mod editor;
 mod exports;
 mod gaps;
+mod hand_ins;
 mod ignoring;
 mod judging;
 mod mended_tests;

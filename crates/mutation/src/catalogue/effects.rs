@@ -37,7 +37,7 @@ pub fn note(listing: &mut ListBuilder, first: usize, code: &ClassCode) {
 
 fn is_effect(code: &MethodCode, at: u32) -> bool {
     match code.instruction(at) {
-        I::PutField(_) | I::PutStatic(_) | I::StoreElement(_) => true,
+        I::PutField(_) | I::PutStatic(_) | I::StoreElement(_) | I::Throw => true,
         I::Invoke(..) => code.use_at(at).is_some_and(|it| match it.access {
             Access::Call if &*it.member.name == "<init>" || is_logging(&it.member) => false,
             Access::Call => {
@@ -58,5 +58,6 @@ fn is_query(method: &MemberReference) -> bool {
     ];
 
     let verb = method.name.split(char::is_uppercase).next();
-    CLASSES.contains(&&*method.owner) || verb.is_some_and(|it| VERBS.contains(&it))
+    let does_more = method.name.contains("And") || matches!(verb, Some("require" | "check"));
+    !does_more && (CLASSES.contains(&&*method.owner) || verb.is_some_and(|it| VERBS.contains(&it)))
 }

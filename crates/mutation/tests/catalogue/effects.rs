@@ -17,6 +17,9 @@ const SOURCE: &str = "class Box {
     Box written(long to) { lonely = to; return this; }
     Box chained() { return swapped(1).swapped(2); }
     int dropped() { names.get(0); return 1; }
+    int counted(java.util.concurrent.atomic.AtomicInteger it) { return it.getAndIncrement(); }
+    Object required(Object it) { return java.util.Objects.requireNonNull(it); }
+    void thrown() { removed(); throw new IllegalStateException(); }
 }";
 
 #[test]
@@ -29,6 +32,9 @@ fn a_write_or_a_call_counts_unless_a_mutant_undoes_it_or_it_is_a_query() {
         .map(|it| &*it.method);
     assert_eq!(
         BTreeSet::from_iter(methods),
-        ["chained", "dropped", "written"].into()
+        [
+            "chained", "counted", "dropped", "required", "thrown", "written"
+        ]
+        .into()
     );
 }

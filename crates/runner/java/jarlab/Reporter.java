@@ -1,5 +1,6 @@
 package jarlab;
 
+import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -85,9 +86,18 @@ record Reporter(boolean isJudging) {
         return false;
     }
 
+    /** A test may have left null or a broken stream there, and the later tests still have to be reported. */
+    private static void flush(PrintStream stream) {
+        try {
+            stream.flush();
+        } catch (RuntimeException broken) {
+            return;
+        }
+    }
+
     private static void send(String event, TestName test, String message, String trace, String obstacle) {
-        System.out.flush();
-        System.err.flush();
+        flush(System.out);
+        flush(System.err);
         Host.call(event, test.className(), test.method(), test.variant(), test.title(), message, trace, obstacle, test.place());
     }
 }
