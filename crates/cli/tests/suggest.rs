@@ -150,6 +150,10 @@ fn each_mutant_gets_the_smallest_addition_that_kills_it_unless_that_would_depend
     assert!(
         explanation("add", "boundary").starts_with("An input is missing: BasketTest#testAdding")
     );
+    assert!(
+        explanation("firstByte", "return_zero")
+            .contains("(\"milk\".getBytes(\"UTF-8\"))) gives 109")
+    );
     assert!(explanation("euros", "negation").starts_with("A call is missing."));
     let source = run.source();
     let test = "\n  @Test\n  void addThenCentsGives250() throws Exception {\n    Basket basket = new Basket();\n    basket.add(\"tea\", 250);\n    assertEquals(250, basket.cents());\n  }\n";

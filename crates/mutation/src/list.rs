@@ -60,7 +60,7 @@ pub struct Location {
     pub offset: u16,
     /// For a member swap, the member's bare name. Otherwise a few words or signs.
     pub original: String,
-    /// Whether it is in `toString` or `hashCode`, in the arguments or the message of an exception, or in deprecated code. Its survivors come last.
+    /// Whether it is in `toString`, `hashCode` or `main`, in the arguments or the message of an exception, or in deprecated code. Its survivors come last.
     pub is_minor: bool,
     /// Whether its method has a write, or a call that may be more than a query, that no mutant removes or redirects.
     pub has_unmutated_effects: bool,

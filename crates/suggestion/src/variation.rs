@@ -144,7 +144,7 @@ impl<'a> Variator<'a> {
     fn change_operand(&mut self, scenario: &mut Scenario, gap: Option<i64>) -> Option<()> {
         let calls = scenario.0.iter().enumerate();
         let places = calls.flat_map(|(index, call)| {
-            (usize::from(call.member.has_receiver)..call.operands.len()).map(move |it| (index, it))
+            (usize::from(call.receiver().is_some())..call.operands.len()).map(move |it| (index, it))
         });
         let places = Vec::from_iter(places);
         // Late calls are the likelier to matter.

@@ -9,10 +9,12 @@ use super::pseudo_tested::is_pseudo_tested;
 use super::{MutantId, MutantList, MutatedClass, MutationResults, Operator, Verdict};
 use crate::wording::{change, count, method_name, some_of};
 
+const LEAST_WEAK_LINES: usize = 3;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
     First,
-    /// All its mutants are in `toString`, in the arguments of an exception or in deprecated code.
+    /// All its mutants are at [minor locations](super::Location::is_minor).
     Minor,
 }
 
@@ -31,6 +33,8 @@ pub enum GapKind {
     /// A stretch of a method that no test reaches.
     Unreached,
     PseudoTested,
+    /// Several lines of a method in which tests miss most of the mutants that they reach.
+    WeaklyTested,
     /// Fields of one class that all its instances could share.
     SharedState,
 }
@@ -111,7 +115,10 @@ fn groups_in(
     for mutants in methods.into_values() {
         match is_pseudo_tested(list, &mutants, verdict) {
             true => groups.push((GapKind::PseudoTested, mutants)),
-            false => groups.extend(groups_by_line(list, mutants, verdict)),
+            false => groups.extend(join_weak_lines(
+                groups_by_line(list, mutants, verdict),
+                verdict,
+            )),
         }
     }
     groups.iter_mut().for_each(|it| it.1.retain(is_alive));
@@ -142,6 +149,30 @@ fn groups_by_line(
         }
     }
     groups
+}
+
+/// Where tests miss most of a method, one assertion on its result is what is missing, and not one test for each line.
+fn join_weak_lines(
+    groups: Vec<Group>,
+    verdict: &impl Fn(MutantId) -> Option<Verdict>,
+) -> Vec<Group> {
+    let count = |group: &Group, verdicts: &[Verdict]| {
+        let has_verdict = |it: &&MutantId| verdict(**it).is_some_and(|it| verdicts.contains(&it));
+        group.1.iter().filter(has_verdict).count()
+    };
+    let total = |verdicts| groups.iter().map(|it| count(it, verdicts)).sum::<usize>();
+    let has_survivor = |group: &Group| count(group, &[Verdict::Survived]) > 0;
+    if groups.iter().filter(|it| has_survivor(it)).count() < LEAST_WEAK_LINES
+        || total(&[Verdict::Survived]) < total(&[Verdict::Killed, Verdict::Timeout])
+    {
+        return groups;
+    }
+    let (weak, mut others): (Vec<_>, Vec<_>) = groups.into_iter().partition(has_survivor);
+    others.push((
+        GapKind::WeaklyTested,
+        weak.into_iter().flat_map(|it| it.1).collect(),
+    ));
+    others
 }
 
 /// Two groups that have the same change become one. That leaves the later of them empty.
@@ -181,6 +212,10 @@ impl Gap {
             }
             GapKind::PseudoTested => Some(format!(
                 "{} is pseudo-tested: tests run it, and notice none of its mutants.",
+                method_name(list, self.lead())
+            )),
+            GapKind::WeaklyTested => Some(format!(
+                "Tests run {}, and miss at least half of the mutants that they reach there.",
                 method_name(list, self.lead())
             )),
             GapKind::SharedState => (self.mutants.len() > 1).then(|| {

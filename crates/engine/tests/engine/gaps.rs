@@ -5,9 +5,9 @@ use std::sync::LazyLock;
 
 use jarlab_engine::choices::Choices;
 use jarlab_engine::mutating::{
-    Campaign, Excerpts, IdleTests, MutantId, MutantSettings, MutatedFile, MutationExport,
-    MutationReport, MutationResults, RunSettings, TestKey, Tone, gaps_of, line_of_test,
-    nearest_test, open_judge, toned_lines,
+    Campaign, Excerpts, GapKind, IdleTests, MutantId, MutantSettings, MutatedFile, MutationExport,
+    MutationReport, MutationResults, RunSettings, TestKey, Tone, Verdict, find_gaps, gaps_of,
+    line_of_test, nearest_test, open_judge, toned_lines,
 };
 use jarlab_engine::testing::{Packs, TestSettings};
 use jarlab_engine::{InputFile, Project, ReportContents, Role, Settings};
@@ -78,6 +78,28 @@ fn each_gap_is_one_item_and_the_minor_ones_come_last() {
             "First Unreached [32, 32]",
             "Minor PseudoTested [9, 9]",
         ]
+    );
+}
+
+#[test]
+fn the_lines_of_a_method_are_one_gap_if_most_of_its_mutants_survive() {
+    let list = &FIRST_KILL.0.list;
+    let kinds = |survives: &dyn Fn(MutantId) -> bool| {
+        let verdict = |id| match list.location(id).method == "fee" && survives(id) {
+            true => Some(Verdict::Survived),
+            false => Some(Verdict::Killed),
+        };
+        let gaps = find_gaps(list, &Vec::from_iter(list.ids().map(verdict)));
+        Vec::from_iter(gaps.iter().map(|it| it.kind))
+    };
+    let first_of_lines = [18, 19, 22].map(|line| on_line(&FIRST_KILL.0, line));
+    assert_eq!(
+        kinds(&|it| it != first_of_lines[0]),
+        [GapKind::WeaklyTested]
+    );
+    assert_eq!(
+        kinds(&|it| first_of_lines.contains(&it)),
+        [GapKind::Line; 3]
     );
 }
 

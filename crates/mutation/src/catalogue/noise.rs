@@ -210,6 +210,7 @@ impl<'a> Surroundings<'a> {
             || method.attributes.get("Deprecated").is_some()
             || method.is("toString", "()Ljava/lang/String;")
             || method.is("hashCode", "()I")
+            || method.is("main", "([Ljava/lang/String;)V")
             || self.serves(Purpose::Exception, sites)
     }
 }

@@ -1,6 +1,12 @@
 package jarlab;
 
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -8,7 +14,7 @@ import java.util.Map;
 
 /** Tells the host of the calls that a test makes. The host rewrites the test's class to come here around each call. */
 public final class Recorder {
-    private static final int LONGEST_ARRAY = 40;
+    private static final int LONGEST_ARRAY = 200;
     private static final int DEEPEST_ARRAY = 3;
     /** For each object, the number of the first call that gave it. */
     private static final Map<Object, Integer> ORIGINS = new IdentityHashMap<>();
@@ -45,8 +51,47 @@ public final class Recorder {
                 write(Array.get(value, index), words, depth + 1);
             }
         } else {
-            Integer origin = ORIGINS.get(value);
+            Integer origin = ORIGINS.containsKey(value) ? ORIGINS.get(value) : remake(value);
             words.add(origin == null ? "?" : "R".concat(origin.toString()));
+        }
+    }
+
+    /**
+     * A test's data often comes from a file. This tells the host of calls that would make the same from literals, and gives
+     * the number of the last, or null.
+     */
+    private static Integer remake(Object value) {
+        Object content = new Object();
+        if (value instanceof List<?> list && value.getClass().getModule().isNamed() && isPlain(list)) {
+            leave(content, enter("s\tjava/util/Arrays\tasList\t([Ljava/lang/Object;)Ljava/util/List;", new Object[] {list.toArray()}));
+            leave(value, enter("s\tjava/util/ArrayList\t<init>\t(Ljava/util/Collection;)V", new Object[] {content}));
+        } else if (value instanceof BufferedInputStream || value instanceof ByteArrayInputStream) {
+            String text = peek((InputStream) value);
+            if (text != null) {
+                leave(content, enter("i\tjava/lang/String\tgetBytes\t(Ljava/lang/String;)[B", new Object[] {text, "UTF-8"}));
+                leave(value, enter("s\tjava/io/ByteArrayInputStream\t<init>\t([B)V", new Object[] {content}));
+            }
+        }
+        return ORIGINS.get(value);
+    }
+
+    private static boolean isPlain(List<?> list) {
+        return list.size() <= LONGEST_ARRAY && list.stream().allMatch(element -> Words.ofPlain(element) != null);
+    }
+
+    /** Null unless all that the stream has ready is a short text. */
+    private static String peek(InputStream stream) {
+        try {
+            int length = stream.available();
+            if (length > Words.LONGEST_TEXT) {
+                return null;
+            }
+            stream.mark(length + 1);
+            byte[] bytes = stream.readNBytes(length);
+            stream.reset();
+            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+        } catch (IOException unreadable) {
+            return null;
         }
     }
 }

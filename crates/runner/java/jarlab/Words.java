@@ -7,7 +7,7 @@ import java.util.List;
 
 /** Values as words of a message to or from the host. A word's first letter is its type, mostly as in a descriptor. */
 final class Words {
-    private static final int LONGEST_TEXT = 4000;
+    static final int LONGEST_TEXT = 8000;
 
     private Words() {}
 

@@ -3,7 +3,7 @@
 use super::trial::{Difference, Trial};
 use crate::scenario::{Scenario, Value};
 
-const MOST_ROUNDS: usize = 12;
+const MOST_ROUNDS: usize = 24;
 /// A shorter text stays as the project's test has it.
 const READABLE_LETTERS: usize = 40;
 const READABLE_ELEMENTS: usize = 3;
@@ -78,9 +78,14 @@ fn without(scenario: &Scenario, index: usize) -> Scenario {
 fn shorter_than(value: &Value) -> Vec<Value> {
     match value {
         Value::Text(text) if text.len() > READABLE_LETTERS => {
-            let parts = without_parts(&Vec::from_iter(text.chars())).into_iter();
-            parts
-                .map(|it| Value::text(&String::from_iter(it)))
+            // Whole lines go, so that the rest stays readable.
+            let pieces = match text.trim_end().contains('\n') {
+                true => Vec::from_iter(text.split_inclusive('\n')),
+                false => Vec::from_iter(text.split_inclusive(|_| true)),
+            };
+            without_parts(&pieces)
+                .iter()
+                .map(|it| Value::text(&it.concat()))
                 .collect()
         }
         Value::Array(element, elements) if elements.len() > READABLE_ELEMENTS => {
@@ -91,9 +96,9 @@ fn shorter_than(value: &Value) -> Vec<Value> {
     }
 }
 
-/// Without each half, each quarter and each eighth.
+/// Without each half, each quarter, and so on.
 fn without_parts<T: Clone>(all: &[T]) -> Vec<Vec<T>> {
-    let cuts = [2, 4, 8].into_iter().flat_map(|parts| {
+    let cuts = [2, 4, 8, 16].into_iter().flat_map(|parts| {
         (0..parts).map(move |it| (it * all.len() / parts, (it + 1) * all.len() / parts))
     });
     cuts.map(|(start, end)| [&all[..start], &all[end..]].concat())
