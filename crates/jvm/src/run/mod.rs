@@ -74,7 +74,8 @@ impl Vm {
         if is_in_extension && self.interrupts_update() {
             return Ok(());
         }
-        let is_observed = self.sample_receiver() || self.is_following_calls();
+        // Each of the two has to see every op.
+        let is_observed = self.sample_receiver() | self.is_following_calls();
         self.step_in_sample().unwrap_or_else(|| {
             if is_in_extension || is_observed {
                 return self.step(Stepping::AsUsual);
