@@ -179,7 +179,7 @@ fn MissedMutants(book: Book) -> impl IntoView {
     let miss = move |row: u32| misses.read().get(row as usize).copied();
     let words = move |title, describe: fn(&MutantList, MutantId) -> String| {
         Column::new(title, move |row| {
-            move || miss(row).map(|it| describe(&*book.read().mutants, it.0))
+            move || miss(row).map(|it| describe(&book.read().mutants, it.0))
         })
     };
     let columns = vec![
