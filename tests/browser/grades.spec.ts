@@ -17,7 +17,7 @@ test("a ZIP of hand-ins is graded and exported, and a row opens its student's te
   await jarlab.drop([builtProject("gaps", test.info().outputPath())]);
   await jarlab.grade(handIns);
   await expect(page.locator(".grading-status")).toContainText(/^2 hand-ins graded/, { timeout: 60_000 });
-  await expect(jarlab.rows).toHaveText([/^<b>Ada10\d+(\.\d)?%/, /^Bob000%0%The tests do not compile/]);
+  await expect(jarlab.rows).toHaveText([/^<b>Ada10\d+(\.\d)?%/, /^Bob000%0%0The tests do not compile/]);
 
   expect((await jarlab.export("Grades as CSV")).buffer.toString()).toContain("\r\n<b>Ada,1,0,");
   await jarlab.button("Missed mutants").click();
