@@ -50,15 +50,8 @@ pub fn run(arguments: Arguments) -> Result<()> {
         (&arguments.workbook, GradeExport::Workbook),
         (&arguments.feedback, GradeExport::Feedback),
     ];
-    let exports = Vec::from_iter(
-        exports
-            .into_iter()
-            .filter_map(|(path, it)| Some((path.as_deref()?, it))),
-    );
     let mut outputs = Outputs::default();
-    for &(path, export) in &exports {
-        outputs.add_file_with_folders(path, export.into())?;
-    }
+    let exports = outputs.add_exports(&exports)?;
     let hand_ins = Named::one(&arguments.hand_ins, Vec::new());
     let hand_ins = hand_ins.read(&hand_ins.roots()?, &[], &outputs)?;
 

@@ -44,6 +44,21 @@ impl Outputs {
         self.add_file_with_folders(path, signature)
     }
 
+    /// Adds the exports that were given a path, and returns them.
+    pub fn add_exports<'a, Export: Copy + Into<Signature>>(
+        &mut self,
+        exports: &[(&'a Option<PathBuf>, Export)],
+    ) -> Result<Vec<(&'a Path, Export)>> {
+        let mut named = Vec::new();
+        for &(path, export) in exports {
+            if let Some(path) = path.as_deref() {
+                self.add_file_with_folders(path, export.into())?;
+                named.push((path, export));
+            }
+        }
+        Ok(named)
+    }
+
     /// A file whose folders are made when it is written.
     pub fn add_file_with_folders(&mut self, path: &Path, signature: Signature) -> Result<()> {
         let real = resolve(path).with_context(|| cannot_write(path))?;

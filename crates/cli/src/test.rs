@@ -43,15 +43,8 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         (&arguments.junit_xml, TestExport::JUnitXml),
         (&arguments.jacoco_xml, TestExport::JacocoXml),
     ];
-    let exports = Vec::from_iter(
-        exports
-            .into_iter()
-            .filter_map(|(path, it)| Some((path.as_deref()?, it))),
-    );
     let mut outputs = Outputs::default();
-    for &(path, export) in &exports {
-        outputs.add_file_with_folders(path, export.into())?;
-    }
+    let exports = outputs.add_exports(&exports)?;
     let mut project = arguments.inputs.open(&outputs, &arguments.options)?;
     project.choose(arguments.options.over(project.choices()));
     let results = project.run_tests()?;
