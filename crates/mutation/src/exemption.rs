@@ -38,8 +38,6 @@ pub enum Doubt {
     UnlessOverridden,
     /// It swaps two methods of which one calls the other.
     LinkedMethod,
-    /// It only skips an early return for equal arguments.
-    Shortcut,
     /// It swaps a value that is only compared with `null`.
     NullTest,
     /// It removes a check. If that check throws in a test which still passes, later code throws too.

@@ -49,7 +49,7 @@ pub struct MutatedClass {
 /// Code that a class tends to have many times over, and that one test can check all at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Idiom {
-    /// A method that only returns a field.
+    /// A method that only returns a field or a constant.
     Getter,
     /// `return this`, or the return of a call on `this` that gives the same type.
     Chaining,
@@ -75,7 +75,7 @@ pub struct Location {
     pub is_minor: bool,
     /// Whether its method has a write, or a call that may be more than a query, that no mutant removes or redirects.
     pub has_unmutated_effects: bool,
-    /// Whether its method is private, and no constructor.
+    /// Whether its method is private, or less visible than others of its class. No constructor counts.
     pub is_in_helper: bool,
     pub idiom: Option<Idiom>,
 }

@@ -93,7 +93,10 @@ fn methods_that_one_test_would_check_together_are_one_gap() {
         public int cleared(java.util.List<String> all) { all.clear(); return size + 1; } // void_call
         public int emptied(java.util.List<String> all) { all.clear(); return size + 2; } // void_call
         static class Idle { int one() { return 1; } // unreached
-            int two() { return 2; } } // unreached";
+            int two() { return 2; } } // unreached
+        static class Made { int one; Made(int n) { one = n * 2; } // math
+            boolean isMade() { return true; } // all
+            int twice() { return one * 2; } }";
     assert_eq!(
         gaps(members),
         [
@@ -104,6 +107,7 @@ fn methods_that_one_test_would_check_together_are_one_gap() {
             "Line {10}",
             "Line {11}",
             "SameMember {12, 13}",
+            "RelatedMethods {16, 17}",
             "Unreached {14, 15}"
         ]
     );
@@ -116,9 +120,9 @@ fn a_gap_comes_later_if_each_of_its_mutants_is_in_doubt() {
         public int met(int n) { return n > 3 ? n * 2 : 6; } // boundary differed
         public int unmet(int n) { return n > 3 ? n * 2 : 7; } // boundary
         public int mixed(int n) { return n > 3 ? n * 2 : 8; } // boundary math differed
-        private int helper(int n) { return n > 3 ? n * 2 : n - 7; } // boundary
+        protected int helper(int n) { return n > 3 ? n * 2 : n - 7; } // boundary
         public int distance(String a, String b) { if (a.equals(b)) return 0; return a.compareTo(b); } // eoc
-        public boolean same(String a, String b) { if (a.equals(b)) return true; return a.isEmpty(); } // eoc
+        public boolean equals(Object other) { return toString().equals(other); } // eoc
         public char peek() { return peek(1); } public char peek(int n) { return n > 0 ? 'a' : 'b'; }
         public char first() { return peek(1); } // oan
         public char second() { return peek(2); } // oan
@@ -139,14 +143,14 @@ fn a_gap_comes_later_if_each_of_its_mutants_is_in_doubt() {
             "Line {7}",
             "Line {10}",
             "Line {15}",
-            "Line {5} TestedHelper",
+            "Line {5} Helper",
             "Line {16} Masked",
             "Line {17} NullTest",
+            "Line {6} SameObjects",
             "SharedState {1} SharedState",
             "Line {2} BoundaryMet",
             "Line {19} RepeatedCheck",
             "Line {12} LinkedMethod",
-            "Line {6} Shortcut",
             "Line {9} UnlessOverridden",
             "PseudoTested {14} Place",
         ]

@@ -1,6 +1,6 @@
 //! Finds the signs in a mutant's code that it is equivalent if it survives.
 
-use jarlab_program::bytecode::{Comparands, Condition, Instruction as I};
+use jarlab_program::bytecode::{Comparands, Instruction as I};
 
 use super::calls::Calls;
 use super::code::{Access, ClassCode};
@@ -28,7 +28,6 @@ pub fn of(origin: &Origin, member: usize, code: &ClassCode, calls: &Calls) -> Op
         Origin::Edit(_, edit) => {
             let site = || edit.sites().first().copied();
             match edit.operator {
-                Operator::Eoc => is_shortcut(code, site()?).then_some(Doubt::Shortcut),
                 Operator::Eam => is_null_test(code, site()?).then_some(Doubt::NullTest),
                 Operator::VoidCall => {
                     let verb = edit.original.split(|it: char| !it.is_lowercase()).next()?;
@@ -51,22 +50,4 @@ fn own_method(address: &Address, code: &ClassCode) -> Option<usize> {
 fn is_null_test(code: &ClassCode, (method, at): (usize, u32)) -> bool {
     let next = code.method(method).body.instructions.get(at as usize + 1);
     matches!(next, Some(I::If(_, Comparands::ReferenceAndNull, _)))
-}
-
-/// Whether a call is that of `if (a.equals(b)) return 0;`, with any number, ahead of the code that computes the number.
-fn is_shortcut(code: &ClassCode, (method, at): (usize, u32)) -> bool {
-    let (at, instructions) = (at as usize, &code.method(method).body.instructions);
-    !code.class.methods[method].descriptor.ends_with('Z')
-        && matches!(
-            at.checked_sub(2)
-                .and_then(|it| instructions.get(it..at + 4)),
-            Some([
-                I::Load(..),
-                I::Load(..),
-                _,
-                I::If(Condition::Equal, Comparands::IntAndZero, _),
-                I::Int(_) | I::Long(_) | I::Float(_) | I::Double(_),
-                I::Return(_)
-            ])
-        )
 }

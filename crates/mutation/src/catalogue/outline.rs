@@ -1,11 +1,12 @@
 //! Notes what tells whether one test would close the gaps of several methods.
 
 use jarlab_program::bytecode::descriptor::of_class;
-use jarlab_program::bytecode::{Instruction as I, Type, flags};
+use jarlab_program::bytecode::{Instruction as I, Type};
 use rustc_hash::FxHashMap;
 
 use super::Origin;
 use super::calls::Calls;
+use super::classes::{is_synthetic, openness};
 use super::code::ClassCode;
 use super::listing::ListBuilder;
 use crate::{Idiom, Operator};
@@ -17,6 +18,11 @@ pub fn note(
     code: &ClassCode,
     calls: &Calls,
 ) -> Vec<[u32; 2]> {
+    // These are public even in a class that offers nothing beyond its package.
+    let is_forced =
+        |name: &str| matches!(name, "<init>" | "equals" | "hashCode" | "main" | "toString");
+    let own = (code.class.methods.iter()).filter(|it| !is_forced(&it.name) && !is_synthetic(it));
+    let offered = own.map(openness).fold(1, u8::max);
     let mut first_locations = FxHashMap::default();
     for (index, origin) in listing.origins.iter().enumerate().skip(first) {
         let (location, method) = (
@@ -24,7 +30,7 @@ pub fn note(
             origin.outermost_method(),
         );
         let definition = &code.class.methods[method];
-        location.is_in_helper = definition.has(flags::PRIVATE) && !definition.name.starts_with('<');
+        location.is_in_helper = !definition.name.starts_with('<') && openness(definition) < offered;
         location.idiom = idiom_of(origin, code);
         first_locations.entry(method).or_insert(index as u32);
     }
@@ -47,7 +53,11 @@ fn idiom_of(origin: &Origin, code: &ClassCode) -> Option<Idiom> {
     }
     let body = code.method(method);
     match (origin, &body.body.instructions[..]) {
-        (_, [I::Load(_, 0), I::GetField(_), I::Return(_)]) => Some(Idiom::Getter),
+        (
+            _,
+            [I::Load(_, 0), I::GetField(_), I::Return(_)]
+            | [I::Null | I::Int(_) | I::Constant(_), I::Return(_)],
+        ) => Some(Idiom::Getter),
         (Origin::Edit(_, edit), _) if edit.operator == Operator::ReturnNull => {
             let (made, own_type) = (
                 body.producer(at, 0)?,

@@ -10,14 +10,14 @@ const KILLS_PER_SURVIVOR: usize = 4;
 /// From the most to the least worth reading.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Demotion {
-    TestedHelper,
+    Helper,
     Masked,
     NullTest,
+    SameObjects,
     SharedState,
     BoundaryMet,
     RepeatedCheck,
     LinkedMethod,
-    Shortcut,
     UnlessOverridden,
     /// It is at a [minor location](crate::mutating::Location::is_minor).
     Place,
@@ -31,7 +31,7 @@ impl Demotion {
         counts: Counts,
         results: Option<&MutationResults>,
     ) -> Option<Demotion> {
-        use Operator::{Boundary, Increment, Jsi, Math, Negation};
+        use Operator::{Boundary, Eoc, Increment, Jsi, Math, Negation};
 
         let (mutant, location) = (list.mutant(id), list.location(id));
         let has_differed = matches!(
@@ -42,14 +42,14 @@ impl Demotion {
         Some(match (mutant.doubt, mutant.operator) {
             _ if location.is_minor => Demotion::Place,
             (Some(Doubt::UnlessOverridden), _) => Demotion::UnlessOverridden,
-            (Some(Doubt::Shortcut), _) => Demotion::Shortcut,
             (Some(Doubt::LinkedMethod), _) => Demotion::LinkedMethod,
             (Some(Doubt::RepeatedCheck), _) if has_differed => Demotion::RepeatedCheck,
             (Some(Doubt::NullTest), _) => Demotion::NullTest,
+            (_, Eoc) if location.method != "equals" => Demotion::SameObjects,
             (_, Jsi) => Demotion::SharedState,
             (_, Boundary) if has_differed => Demotion::BoundaryMet,
             (_, Negation | Math | Increment) if has_differed && is_well_tested => Demotion::Masked,
-            _ if location.is_in_helper && !counts.is_weak() => Demotion::TestedHelper,
+            _ if location.is_in_helper => Demotion::Helper,
             _ => return None,
         })
     }
@@ -64,18 +64,18 @@ impl Demotion {
     /// In a sentence, unless the place says it.
     pub(super) fn reason(self) -> Option<&'static str> {
         Some(match self {
-            Demotion::TestedHelper => {
-                "Tests kill most mutants of this private method, and its callers may rule out the rest."
+            Demotion::Helper => {
+                "The callers of this helper may never pass the values that it needs."
             }
             Demotion::Masked => {
                 "Tests notice nearly every other change to this method, so this one may not reach its result."
             }
+            Demotion::SameObjects => "Equal values may always be one object here.",
             Demotion::NullTest => "The two values may always be null together.",
             Demotion::SharedState => "It shows only when instances hold different values at once.",
             Demotion::BoundaryMet => "Tests meet this boundary, and pass either way.",
             Demotion::RepeatedCheck => "Later code may throw where this check does.",
             Demotion::LinkedMethod => "One of the two methods calls the other.",
-            Demotion::Shortcut => "It may skip only a shortcut.",
             Demotion::UnlessOverridden => {
                 "It is equivalent unless a test or a client overrides a method."
             }

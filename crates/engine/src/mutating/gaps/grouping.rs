@@ -36,7 +36,7 @@ impl Counts {
         }
     }
 
-    pub fn is_weak(self) -> bool {
+    fn is_weak(self) -> bool {
         self.living >= self.killed
     }
 }
@@ -52,6 +52,8 @@ struct Grouping<'a> {
     homes: Vec<usize>,
     /// The first group of each method.
     firsts: BTreeMap<Method<'a>, usize>,
+    /// The first group of each idiom.
+    idioms: BTreeMap<Idiom, usize>,
 }
 
 /// Some of the groups are empty.
@@ -66,6 +68,7 @@ pub fn groups_in(list: &MutantList, class: &MutatedClass, verdicts: Verdicts) ->
         groups: Vec::new(),
         homes: Vec::new(),
         firsts: BTreeMap::new(),
+        idioms: BTreeMap::new(),
     };
     if verdicts.are_unreached(&all) {
         grouping.add(GapKind::Unreached, &all, Counts::default());
@@ -88,6 +91,7 @@ pub fn groups_in(list: &MutantList, class: &MutatedClass, verdicts: Verdicts) ->
     }
     grouping.join_idioms();
     grouping.join_overloads();
+    grouping.join_getters_to_constructor();
     grouping.join_callees(&class.calls);
     grouping.join_namesakes();
     grouping.join_duplicates();
@@ -182,7 +186,6 @@ impl<'a> Grouping<'a> {
     }
 
     fn join_idioms(&mut self) {
-        let mut firsts = BTreeMap::new();
         for group in 0..self.groups.len() {
             let mut idioms = self.groups[group]
                 .mutants
@@ -198,7 +201,8 @@ impl<'a> Grouping<'a> {
                     Idiom::Getter => GapKind::Getters,
                     Idiom::Chaining => GapKind::Chaining,
                 };
-                self.join_as(kind, group, *firsts.entry(idiom).or_insert(group));
+                let first = *self.idioms.entry(idiom).or_insert(group);
+                self.join_as(kind, group, first);
             }
         }
         let is_joined = |it: usize| {
@@ -214,6 +218,16 @@ impl<'a> Grouping<'a> {
             for other in &overloads[1..] {
                 self.join_as(GapKind::RelatedMethods, other.1, overloads[0].1);
             }
+        }
+    }
+
+    /// A test that checks what the getters of a new object give checks its constructor too.
+    fn join_getters_to_constructor(&mut self) {
+        let constructor = self.firsts.iter().find(|it| it.0.0 == "<init>");
+        if let Some((&getters, (_, &constructor))) =
+            self.idioms.get(&Idiom::Getter).zip(constructor)
+        {
+            self.join_as(GapKind::RelatedMethods, getters, constructor);
         }
     }
 

@@ -49,11 +49,11 @@ pub enum GapKind {
     PseudoTested,
     /// Several lines of a method in which tests miss most of the mutants.
     WeaklyTested,
-    /// Overloads, or methods of which one calls the other.
+    /// Overloads, methods of which one calls the other, or a constructor with its getters.
     RelatedMethods,
     /// Swaps or removals of the same member, in several places of a class.
     SameMember,
-    /// Methods of one class that only return a field.
+    /// Methods of one class that only return a field or a constant.
     Getters,
     /// Each `return this` of one class.
     Chaining,
@@ -185,7 +185,7 @@ impl Gap {
                 names()
             ),
             GapKind::RelatedMethods => {
-                format!("These methods overload or call each other: {}.", names())
+                format!("Its mutants are in related methods: {}.", names())
             }
             GapKind::SameMember => format!(
                 "Its mutants swap or remove the same members, in {}.",
