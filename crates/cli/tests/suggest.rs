@@ -132,7 +132,7 @@ fn each_mutant_gets_the_smallest_addition_that_kills_it_unless_that_would_depend
     {
         assert_eq!(
             mutant["suggested_test"].is_string(),
-            mutant["class"] == "shop.Basket",
+            mutant["class"].as_str().unwrap().starts_with("shop.Basket"),
             "{mutant}"
         );
     }
@@ -155,7 +155,11 @@ fn each_mutant_gets_the_smallest_addition_that_kills_it_unless_that_would_depend
             .contains("(\"milk\".getBytes(\"UTF-8\"))) gives 109")
     );
     assert!(explanation("euros", "negation").starts_with("A call is missing."));
+    assert!(
+        explanation("pay", "math").contains("throws Basket$Shortfall, whose getCents() gives ")
+    );
     let source = run.source();
+    assert!(source.contains(", thrown.getCents());"), "{source}");
     let test = "\n  @Test\n  void addThenCentsGives250() throws Exception {\n    Basket basket = new Basket();\n    basket.add(\"tea\", 250);\n    assertEquals(250, basket.cents());\n  }\n";
     assert!(
         source.contains(test) && source.contains(", 73000);") && source.is_ascii(),

@@ -30,6 +30,37 @@ pub struct Thrown {
     pub message: Option<Rc<str>>,
     /// The code met something unforeseen, such as an index out of bounds. No test should ask for that.
     pub is_crash: bool,
+    /// What the exception's own getters and `getCause` gave.
+    pub details: Vec<(Getter, Outcome)>,
+}
+
+/// A method of an exception.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Getter {
+    pub name: Name,
+    pub result: Name,
+}
+
+impl Thrown {
+    pub fn detail(&self, getter: &Getter) -> Option<&Outcome> {
+        let detail = self.details.iter().find(|it| it.0 == *getter);
+        detail.map(|it| &it.1)
+    }
+
+    /// For another exception of the same class.
+    fn against(&self, other: &Thrown) -> Option<Assertion> {
+        let by_detail = self.details.iter().find_map(|(getter, own)| {
+            let check = own.against(other.detail(getter)?, false)?;
+            matches!(check, Assertion::Equals(_) | Assertion::NotNull).then(|| {
+                Assertion::ThrowsWithDetail(self.class.clone(), getter.clone(), check.into())
+            })
+        });
+        by_detail.or_else(|| {
+            let message = self.message.clone().filter(|it| is_portable(it));
+            let message = message.filter(|_| self.message != other.message)?;
+            Some(Assertion::ThrowsWithMessage(self.class.clone(), message))
+        })
+    }
 }
 
 /// From the most telling to the least.
@@ -41,6 +72,8 @@ pub enum Assertion {
     NotNull,
     /// The call is of a `void` method, and throws nothing.
     Returns,
+    /// The exception's class, one of its getters, and what holds of that getter's result.
+    ThrowsWithDetail(Name, Getter, Box<Assertion>),
     ThrowsWithMessage(Name, Rc<str>),
 }
 
@@ -49,8 +82,21 @@ impl Assertion {
     pub fn rank(&self) -> usize {
         match self {
             Assertion::Equals(_) | Assertion::Throws(_) => 0,
-            Assertion::IsInstance(_) | Assertion::NotNull | Assertion::Returns => 1,
+            Assertion::IsInstance(_)
+            | Assertion::NotNull
+            | Assertion::Returns
+            | Assertion::ThrowsWithDetail(..) => 1,
             Assertion::ThrowsWithMessage(..) => 2,
+        }
+    }
+
+    /// The class of the exception that it expects.
+    pub fn exception(&self) -> Option<&Name> {
+        match self {
+            Assertion::Throws(class)
+            | Assertion::ThrowsWithDetail(class, ..)
+            | Assertion::ThrowsWithMessage(class, _) => Some(class),
+            _ => None,
         }
     }
 
@@ -75,6 +121,7 @@ impl Outcome {
             class: "Ljava/lang/NullPointerException;".into(),
             message: None,
             is_crash: true,
+            details: Vec::new(),
         })
     }
 
@@ -95,11 +142,7 @@ impl Outcome {
             (Object(own, _), Object(other, _)) if own == other => return None,
             (Object(own, _), _) => Assertion::IsInstance(own.clone()),
             (Threw(own), _) if own.is_crash => return None,
-            (Threw(own), Threw(other)) if own.class == other.class => {
-                let message = own.message.clone().filter(|it| is_portable(it));
-                let message = message.filter(|_| own.message != other.message)?;
-                Assertion::ThrowsWithMessage(own.class.clone(), message)
-            }
+            (Threw(own), Threw(other)) if own.class == other.class => own.against(other)?,
             (Threw(own), _) => Assertion::Throws(own.class.clone()),
         })
     }

@@ -13,7 +13,7 @@ use crate::bridges::bridged;
 use crate::carving::Recording;
 use crate::outcome::Outcome;
 use crate::scenario::Call;
-use crate::words::{read_outcome, write_call};
+use crate::words::{read_outcomes, write_call};
 
 const PLAYER: &str = "jarlab.Player";
 /// A heavier test is cut short when it is recorded, and a heavier class too.
@@ -198,7 +198,7 @@ impl Stage {
             .iter()
             .for_each(|it| write_call(it, &mut words));
         let answer = self.tell_player(words, steps).await?;
-        Some(answer.iter().map(|it| read_outcome(it)).collect())
+        Some(read_outcomes(&answer))
     }
 
     /// Runs a class of written tests up to the method `last`, and gives each method's outcome.

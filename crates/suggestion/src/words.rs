@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use jarlab_program::bytecode::Type;
 
-use crate::outcome::{Outcome, Thrown};
+use crate::outcome::{Getter, Outcome, Thrown};
 use crate::scenario::{Call, Member, Value};
 
 pub fn key_of(member: &Member) -> String {
@@ -52,7 +52,30 @@ pub fn read_value<'a>(words: &mut impl Iterator<Item = &'a str>) -> Option<Value
     })
 }
 
-pub fn read_outcome(word: &str) -> Outcome {
+/// One outcome for each call. The details of an exception follow it, each in a word of its own.
+pub fn read_outcomes(words: &[String]) -> Vec<Outcome> {
+    let mut outcomes = Vec::new();
+    for word in words {
+        match (word.strip_prefix('+'), outcomes.last_mut()) {
+            (Some(detail), Some(Outcome::Threw(thrown))) => {
+                thrown.details.extend(read_detail(detail));
+            }
+            _ => outcomes.push(read_outcome(word)),
+        }
+    }
+    outcomes
+}
+
+fn read_detail(word: &str) -> Option<(Getter, Outcome)> {
+    let [name, result, outcome] = Vec::from_iter(word.splitn(3, '\t')).try_into().ok()?;
+    let getter = Getter {
+        name: name.into(),
+        result: result.into(),
+    };
+    Some((getter, read_outcome(outcome)))
+}
+
+fn read_outcome(word: &str) -> Outcome {
     let parts = word.get(1..).and_then(|it| it.split_once('\t'));
     match (word.chars().next(), parts) {
         (Some('o'), Some((class, face))) => Outcome::Object(class.into(), face.into()),
@@ -60,6 +83,7 @@ pub fn read_outcome(word: &str) -> Outcome {
             class: class.into(),
             message: message.strip_prefix('T').map(Rc::from),
             is_crash: kind == 'e',
+            details: Vec::new(),
         }),
         _ => read_value(&mut std::iter::once(word)).map_or(Outcome::Unfit, Outcome::Gave),
     }

@@ -5,6 +5,7 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -17,6 +18,7 @@ import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.SimpleTimeZone;
 import java.util.TimeZone;
+import java.util.TreeMap;
 
 /** Makes the calls that the host dictates, and tells it what each gave. The host searches for tests that way. */
 final class Player {
@@ -30,6 +32,9 @@ final class Player {
 
     private final Map<String, AccessibleObject> members = new HashMap<>();
     private final List<Object> results = new ArrayList<>();
+    private final Map<Class<?>, List<Method>> getters = new HashMap<>();
+    /** What the getters of the last call's exception gave. */
+    private final List<String> details = new ArrayList<>();
 
     private StaticState staticState;
 
@@ -50,7 +55,9 @@ final class Player {
                 default -> {}
             }
             while (words.hasNext()) {
+                player.details.clear();
                 answer.add(player.play(words));
+                answer.addAll(player.details);
             }
         }
     }
@@ -92,10 +99,48 @@ final class Player {
             // The JDK's own messages differ among its releases.
             String message = isOfLibrary ? null : Words.ofPlain(cause.getMessage());
             String kind = isCrash(cause, isOfLibrary) ? "e" : "x";
+            if (!isOfLibrary && kind.equals("x")) {
+                lookInto(cause);
+            }
             return String.join("\t", kind.concat(cause.getClass().descriptorString()), message == null ? "N" : message);
         } catch (ReflectiveOperationException | RuntimeException | LinkageError unfit) {
             return "!";
         }
+    }
+
+    /** A detail is a plus sign with the getter's name, and then its result's type and its outcome. */
+    private void lookInto(Throwable thrown) {
+        for (Method getter : gettersOf(thrown.getClass())) {
+            try {
+                details.add(String.join("\t", "+".concat(getter.getName()), getter.getReturnType().descriptorString(), describe(getter.invoke(thrown))));
+            } catch (ReflectiveOperationException silent) {
+                continue;
+            }
+        }
+    }
+
+    /** The exception's own getters, and then that of its cause. */
+    private List<Method> gettersOf(Class<?> exception) {
+        List<Method> found = getters.get(exception);
+        if (found == null) {
+            Map<String, Method> own = new TreeMap<>();
+            Method cause = null;
+            for (Method method : exception.getMethods()) {
+                String name = method.getName();
+                if (method.getParameterCount() > 0 || method.isBridge() || Modifier.isStatic(method.getModifiers())) {
+                    continue;
+                } else if (name.equals("getCause")) {
+                    cause = method;
+                } else if (!method.getDeclaringClass().getModule().isNamed() && !name.equals("getMessage") && (name.startsWith("get") || name.startsWith("is"))) {
+                    method.trySetAccessible();
+                    own.put(name, method);
+                }
+            }
+            found = new ArrayList<>(own.values());
+            found.add(cause);
+            getters.put(exception, found);
+        }
+        return found;
     }
 
     /** Whether the code met something that it had not foreseen. No test should ask for that. */

@@ -18,59 +18,7 @@ pub fn write(
     assertion: &Assertion,
     (subject, result): (&str, &str),
 ) {
-    let mut writer = Writer { statements, style };
-    let is_primitive = Type::of(result) != Type::Reference;
-    let lines = match assertion {
-        Assertion::Returns if style.framework == Framework::Jupiter => {
-            vec![writer.call("assertDoesNotThrow", &format!("() -> {subject}"))]
-        }
-        Assertion::Returns => vec![
-            "// This must throw nothing.".to_owned(),
-            format!("{subject};"),
-        ],
-        Assertion::Throws(class) => writer.throws(subject, class, None),
-        Assertion::ThrowsWithMessage(class, message) => {
-            writer.throws(subject, class, Some(string(message)))
-        }
-        Assertion::IsInstance(class) => {
-            let class = writer.statements.names.class(class);
-            vec![writer.check(
-                subject,
-                &format!("isInstanceOf({class}.class)"),
-                "assertTrue",
-                &format!("{subject} instanceof {class}"),
-            )]
-        }
-        Assertion::NotNull => vec![writer.check(subject, "isNotNull()", "assertNotNull", subject)],
-        Assertion::Equals(Value::Null) => {
-            vec![writer.check(subject, "isNull()", "assertNull", subject)]
-        }
-        Assertion::Equals(Value::Whole(Type::Boolean, truth)) if is_primitive => {
-            let word = if *truth == 0 { "False" } else { "True" };
-            vec![writer.check(
-                subject,
-                &format!("is{word}()"),
-                &format!("assert{word}"),
-                subject,
-            )]
-        }
-        Assertion::Equals(Value::Decimal(kind, bits)) if is_primitive => {
-            let expected = f64::from_bits(*bits);
-            vec![writer.equals(
-                subject,
-                &decimal(*kind, expected),
-                Some(&decimal(*kind, tolerance_for(expected))),
-            )]
-        }
-        Assertion::Equals(value) => {
-            let expected = if is_primitive || style.uses_assertj {
-                writer.statements.value(value)
-            } else {
-                writer.statements.boxed(value)
-            };
-            vec![writer.equals(subject, &expected, None)]
-        }
-    };
+    let lines = Writer { statements, style }.lines(assertion, subject, result);
     statements.lines.extend(lines);
 }
 
@@ -86,7 +34,9 @@ pub fn name_ending(assertion: &Assertion) -> String {
     match assertion {
         Assertion::Returns | Assertion::NotNull => "Succeeds".to_owned(),
         Assertion::Throws(class) => format!("Throws{}", class_name(class)),
-        Assertion::ThrowsWithMessage(..) => "SaysWhatIsWrong".to_owned(),
+        Assertion::ThrowsWithDetail(..) | Assertion::ThrowsWithMessage(..) => {
+            "SaysWhatIsWrong".to_owned()
+        }
         Assertion::IsInstance(class) => format!("Gives{}", class_name(class)),
         Assertion::Equals(Value::Null) => "GivesNull".to_owned(),
         Assertion::Equals(Value::Whole(Type::Boolean, truth)) => if *truth == 0 {
@@ -109,6 +59,67 @@ struct Writer<'a, 'b> {
 }
 
 impl Writer<'_, '_> {
+    fn lines(&mut self, assertion: &Assertion, subject: &str, result: &str) -> Vec<String> {
+        let is_primitive = Type::of(result) != Type::Reference;
+        match assertion {
+            Assertion::Returns if self.style.framework == Framework::Jupiter => {
+                vec![self.call("assertDoesNotThrow", &format!("() -> {subject}"))]
+            }
+            Assertion::Returns => vec![
+                "// This must throw nothing.".to_owned(),
+                format!("{subject};"),
+            ],
+            Assertion::Throws(class) => self.throws(subject, class, None),
+            Assertion::ThrowsWithDetail(class, getter, check) => {
+                let check = self.lines(check, &format!("thrown.{}()", getter.name), &getter.result);
+                self.catches(subject, class, Some(check.concat()))
+            }
+            Assertion::ThrowsWithMessage(class, message) => {
+                self.throws(subject, class, Some(string(message)))
+            }
+            Assertion::IsInstance(class) => {
+                let class = self.statements.names.class(class);
+                vec![self.check(
+                    subject,
+                    &format!("isInstanceOf({class}.class)"),
+                    "assertTrue",
+                    &format!("{subject} instanceof {class}"),
+                )]
+            }
+            Assertion::NotNull => {
+                vec![self.check(subject, "isNotNull()", "assertNotNull", subject)]
+            }
+            Assertion::Equals(Value::Null) => {
+                vec![self.check(subject, "isNull()", "assertNull", subject)]
+            }
+            Assertion::Equals(Value::Whole(Type::Boolean, truth)) if is_primitive => {
+                let word = if *truth == 0 { "False" } else { "True" };
+                vec![self.check(
+                    subject,
+                    &format!("is{word}()"),
+                    &format!("assert{word}"),
+                    subject,
+                )]
+            }
+            Assertion::Equals(Value::Decimal(kind, bits)) if is_primitive => {
+                let expected = f64::from_bits(*bits);
+                vec![self.equals(
+                    subject,
+                    &decimal(*kind, expected),
+                    Some(&decimal(*kind, tolerance_for(expected))),
+                )]
+            }
+            Assertion::Equals(value) => {
+                let expected = if is_primitive || self.style.uses_assertj {
+                    self.statements.value(value)
+                } else {
+                    self.statements.boxed(value)
+                };
+                vec![self.equals(subject, &expected, None)]
+            }
+        }
+    }
+
     fn call(&mut self, method: &str, arguments: &str) -> String {
         let method = self
             .statements
@@ -156,24 +167,29 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// Only Jupiter has `assertThrows` in all its releases.
     fn throws(&mut self, subject: &str, class: &str, message: Option<String>) -> Vec<String> {
-        let (class, indent) = (self.statements.names.class(class), &self.style.indent);
-        if self.style.uses_assertj {
-            let message = message
-                .map(|it| format!(".hasMessage({it})"))
-                .unwrap_or_default();
-            return vec![self.fluent(
-                "assertThatThrownBy",
-                &format!("() -> {subject}"),
-                &format!("isInstanceOf({class}.class){message}"),
-            )];
+        if !self.style.uses_assertj {
+            let check = message.map(|it| self.equals("thrown.getMessage()", &it, None));
+            return self.catches(subject, class, check);
         }
-        let message = message.map(|it| self.equals("thrown.getMessage()", &it, None));
+        let class = self.statements.names.class(class);
+        let message = message
+            .map(|it| format!(".hasMessage({it})"))
+            .unwrap_or_default();
+        vec![self.fluent(
+            "assertThatThrownBy",
+            &format!("() -> {subject}"),
+            &format!("isInstanceOf({class}.class){message}"),
+        )]
+    }
+
+    /// `check` is a statement about `thrown`. Only Jupiter has `assertThrows` in all its releases.
+    fn catches(&mut self, subject: &str, class: &str, check: Option<String>) -> Vec<String> {
+        let (class, indent) = (self.statements.names.class(class), &self.style.indent);
         if self.style.framework == Framework::Jupiter {
             let line = self.call("assertThrows", &format!("{class}.class, () -> {subject}"));
-            return match message {
-                Some(message) => vec![format!("{class} thrown = {line}"), message],
+            return match check {
+                Some(check) => vec![format!("{class} thrown = {line}"), check],
                 None => vec![line],
             };
         }
@@ -187,7 +203,7 @@ impl Writer<'_, '_> {
             format!("}} catch ({class} thrown) {{"),
             format!(
                 "{indent}{}",
-                message.as_deref().unwrap_or("// That is expected.")
+                check.as_deref().unwrap_or("// That is expected.")
             ),
             "}".to_owned(),
         ]

@@ -54,10 +54,7 @@ pub fn write_test(
     let (class, difference) = (subject.replace('.', "/"), &witness.difference);
     let last = &difference.scenario.0[difference.scenario.0.len() - 1].member;
     // Only the call that is meant to throw stands inside such an assertion.
-    let inlines_last = !matches!(
-        difference.assertion,
-        Assertion::Throws(_) | Assertion::ThrowsWithMessage(..)
-    );
+    let inlines_last = difference.assertion.exception().is_none();
     let (mut statements, call) = Statements::of(
         &difference.scenario,
         Names::new(api, parent_of(&class)),
@@ -84,7 +81,7 @@ pub fn write_test(
     let [original, mutated] = difference
         .outcomes
         .each_ref()
-        .map(|it| describe(it, last.is_void(), &mut statements));
+        .map(|it| describe(it, last.is_void(), &difference.assertion, &mut statements));
     let subject_there = if matches!(difference.outcomes[1], Outcome::Threw(_)) {
         "the test"
     } else {
@@ -143,7 +140,22 @@ fn short(id: &str) -> &str {
     &id[class.rfind('.').map_or(0, |dot| dot + 1)..]
 }
 
-fn describe(outcome: &Outcome, is_void: bool, statements: &mut Statements) -> String {
+fn describe(
+    outcome: &Outcome,
+    is_void: bool,
+    assertion: &Assertion,
+    statements: &mut Statements,
+) -> String {
+    if let (Outcome::Threw(thrown), Assertion::ThrowsWithDetail(_, getter, check)) =
+        (outcome, assertion)
+        && let Some(detail) = thrown.detail(getter)
+    {
+        let (class, detail) = (
+            simple_name(&thrown.class),
+            describe(detail, false, check, statements),
+        );
+        return format!("throws {class}, whose {}() {detail}", getter.name);
+    }
     match outcome {
         Outcome::Gave(_) if is_void => "returns".to_owned(),
         Outcome::Gave(value) => format!(

@@ -249,7 +249,11 @@ impl<'a> Trial<'a> {
         let assertion = outcomes[0].against(outcomes[1], script.0[index].member.is_void())?;
         let is_own = api.class(&script.0[index].member.owner).is_some();
         let is_statable = match (&assertion, outcomes[1]) {
-            (Assertion::Throws(_) | Assertion::ThrowsWithMessage(..), _) if !is_own => false,
+            _ if assertion.exception().is_some() && !is_own => false,
+            (Assertion::ThrowsWithDetail(class, _, check), _) => {
+                self.permission.can_name(class)
+                    && !matches!(&**check, Assertion::Equals(it) if !self.permission.allows_literal(it))
+            }
             (Assertion::Equals(value), _) => self.permission.allows_literal(value),
             (Assertion::Throws(own), Outcome::Threw(other)) if api.fits(&other.class, own) => false,
             (Assertion::IsInstance(own), Outcome::Object(other, _)) if api.fits(other, own) => {
