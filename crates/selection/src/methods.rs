@@ -11,8 +11,8 @@ use crate::{Method, Reach, Selector, Status};
 /// What the gain of a further test is multiplied by, in a favoured cluster.
 const FAULT_FAVOUR: f32 = 2.0;
 const SIZE_FAVOUR: f32 = 1.5;
-/// About the chance that a mutant outlives a test which covers it.
-const FADING: f32 = 0.25;
+/// A second test of the same code is worth little, but settles which of two similar tests is better.
+const FADING: f32 = 0.05;
 
 pub struct Clusters {
     pub clustering: Clustering,
@@ -33,19 +33,6 @@ impl Clusters {
                 * if has_unusual_size { SIZE_FAVOUR } else { 1.0 }
         };
         self.of_test.iter().map(factor).collect()
-    }
-
-    /// The first test that is taken from a cluster stands for it.
-    fn name_representatives(&self, taken: &mut [(u32, Reason)]) {
-        let mut has_one = vec![false; self.favours.len()];
-        for (test, reason) in taken {
-            let cluster = self.of_test[*test as usize] as usize;
-            if !std::mem::replace(&mut has_one[cluster], true)
-                && *reason == Reason::MeetsRequirements
-            {
-                *reason = Reason::Representative;
-            }
-        }
     }
 }
 
@@ -77,7 +64,7 @@ impl<'a> Chooser<'a> {
             Method::Profile if !matches!(self.room, PickLimit::Unlimited) => {
                 let anchors = self.draft();
                 let clusters = self.cluster(method, k, &anchors);
-                let taken = self.coverage_first(&clusters, &anchors);
+                let taken = self.around_anchors(&clusters, &anchors);
                 (self.by_value(taken, method), Some(clusters))
             }
             Method::Profile | Method::ThreeFeatures => {
@@ -228,16 +215,8 @@ impl<'a> Chooser<'a> {
         }
     }
 
-    /// Takes what `greedy` takes, until all is covered. Any other choice of these tests loses as often as it wins.
-    fn covering(&self, pool: Vec<u32>) -> Phase<'a> {
-        Phase {
-            takes_only_gains: true,
-            ..Phase::new(self.selector.essentials(), pool)
-        }
-    }
-
-    /// Takes the tests of the methods that the fewest selected tests run.
-    fn deepening(&self, pool: Vec<u32>) -> Phase<'a> {
+    /// Takes the tests that are likeliest to reveal what those before them do not.
+    fn by_worth(&self, pool: Vec<u32>) -> Phase<'a> {
         Phase {
             fading: FADING,
             ..Phase::new(self.selector.guide(Method::Profile), pool)
@@ -248,13 +227,12 @@ impl<'a> Chooser<'a> {
     fn draft(&self) -> Vec<u32> {
         let mut picker = self.after_pins();
         for (pool, _) in self.tiers(&self.shuffled) {
-            picker.run(self.covering(pool.clone()), Reason::Room);
-            picker.run(self.deepening(pool), Reason::Room);
+            picker.run(self.by_worth(pool), Reason::Room);
         }
         picker.taken.into_iter().map(|it| it.0).collect()
     }
 
-    fn coverage_first(&self, clusters: &Clusters, draft: &[u32]) -> Vec<(u32, Reason)> {
+    fn around_anchors(&self, clusters: &Clusters, draft: &[u32]) -> Vec<(u32, Reason)> {
         let (mut picker, favour) = (self.after_pins(), clusters.factors());
         let mut has_one = vec![false; clusters.favours.len()];
         let mut anchors = draft.to_vec();
@@ -266,27 +244,20 @@ impl<'a> Chooser<'a> {
             .into_iter()
             .zip(self.tiers(&anchors));
         for ((mut pool, _), (anchors, _)) in pools {
-            let revealing = self.revealing(&pool);
-            // These tests change what is left to cover, and so could leave a cluster with no test.
-            if !revealing.is_empty() {
-                picker.run(self.one_each(clusters, revealing), Reason::RevealsFault);
-                picker.run(
-                    self.one_each(clusters, anchors.clone()),
-                    Reason::Representative,
-                );
-            }
-            picker.run(self.covering(pool.clone()), Reason::MeetsRequirements);
+            picker.run(
+                self.one_each(clusters, self.revealing(&pool)),
+                Reason::RevealsFault,
+            );
             for pool in [anchors, pool.clone()] {
                 picker.run(self.one_each(clusters, pool), Reason::Representative);
             }
             spread(&mut pool, &clusters.of_test, &favour);
-            let deepening = Phase {
+            let further = Phase {
                 favour: Some(&favour),
-                ..self.deepening(pool)
+                ..self.by_worth(pool)
             };
-            picker.run(deepening, Reason::MeetsRequirements);
+            picker.run(further, Reason::MeetsRequirements);
         }
-        clusters.name_representatives(&mut picker.taken);
         picker.taken
     }
 

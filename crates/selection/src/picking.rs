@@ -13,7 +13,7 @@ use crate::{FunctionId, Profiles, Reach, TestIndex};
 /// Each fresh start costs a look at every test that is left, and a suite of near twins would need thousands.
 const MOST_FRESH_STARTS: usize = 16;
 /// For the same reason, a requirement that has faded to this share of its weight is worth nothing.
-const LEAST_WORTH: f32 = 0.005;
+const LEAST_WORTH: f32 = 0.001;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,7 +35,7 @@ pub enum Reason {
     KeepsCoverage,
     /// In a proved selection, no other test kills all that it kills.
     KeepsKill,
-    /// Some mutant is killed only if this test runs together with others of its class.
+    /// A kill, or the passing of a selected test, needs this test to run together with others of its class.
     Companion,
 }
 

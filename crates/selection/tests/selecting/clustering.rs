@@ -159,12 +159,22 @@ fn further_tests_come_first_from_clusters_that_reveal_faults_or_have_an_unusual_
 }
 
 #[test]
-fn once_all_is_covered_profile_takes_a_new_path_through_a_function() {
-    let mut profiles = suite(&[&[0, 1, 2, 3][..], &[0, 1, 2, 3], &[0, 1, 2]]);
-    (profiles.features.iter_mut()).for_each(|feature| feature.function = FunctionId(0));
-    let second = |method| picked(&profiles, &with(method, Budget::Count(2)))[1];
-    assert!(second(Method::Greedy) < 2);
-    assert_eq!(second(Method::Profile), 2);
+fn profile_prefers_methods_without_branches_and_puts_constructors_last() {
+    let blocks = |functions: &[u32]| Vec::from_iter(functions.iter().map(|it| (3 * it + 1, 1)));
+    let branching = |function: u32| vec![(3 * function + 1, 1), (3 * function + 2, 1)];
+    let mut profiles = from_rows(vec![
+        [branching(0), branching(1), branching(2)].concat(),
+        [branching(3), branching(4)].concat(),
+        blocks(&[5, 6, 7]),
+    ]);
+    (profiles.functions[..3].iter_mut()).for_each(|it| it.signature = "<init>()".to_owned());
+    let order = |method| picked(&profiles, &with(method, Budget::Count(3)));
+    assert_eq!(order(Method::Greedy), [0, 1, 2]);
+    assert_eq!(order(Method::Profile), [2, 1, 0]);
+    assert_eq!(
+        picked(&profiles, &with(Method::Profile, Budget::Count(1))),
+        [2]
+    );
 }
 
 #[test]
@@ -183,21 +193,15 @@ fn a_test_unlike_all_others_is_an_outlier() {
 }
 
 #[test]
-fn once_all_is_covered_profile_takes_small_functions_and_tests_named_after_them() {
+fn once_all_is_covered_profile_takes_a_test_that_is_named_after_a_function() {
     let mut profiles = suite(&[&[0, 1, 2, 3, 4, 5][..], &[0, 1, 2], &[3, 4], &[5], &[5]]);
-    profiles.features[..9]
-        .iter_mut()
-        .for_each(|feature| feature.function = FunctionId(0));
     profiles.functions[5].signature = "parse(String)".to_owned();
     profiles.tests[4].method = "testParseEmpty".to_owned();
-    let settings = |method, count| SelectionSettings {
-        clusters: Some(1),
-        ..with(method, Budget::Count(count))
-    };
-    assert_eq!(picked(&profiles, &settings(Method::Greedy, 2)), [0, 1]);
-    let (_, selection) = select(&profiles, &settings(Method::Profile, 3));
+    let settings = |method| with(method, Budget::Count(2));
+    assert_eq!(picked(&profiles, &settings(Method::Greedy)), [0, 1]);
+    let (_, selection) = select(&profiles, &settings(Method::Profile));
     assert_eq!(
         (taken(&selection), selection.picks[1].named_after),
-        (vec![0, 4, 2], Some(FunctionId(5)))
+        (vec![0, 4], Some(FunctionId(5)))
     );
 }

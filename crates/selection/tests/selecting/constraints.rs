@@ -86,6 +86,16 @@ fn a_failing_test_stands_for_its_cluster() {
 }
 
 #[test]
+fn the_code_of_a_failing_test_gets_a_passing_one_too() {
+    let mut profiles = suite(&[&[0, 1, 2][..], &[0, 1], &[3]]);
+    profiles.tests[0].status = Status::Failed;
+    assert_eq!(
+        picked(&profiles, &with(Method::Profile, Budget::Count(2))),
+        [0, 1]
+    );
+}
+
+#[test]
 fn the_tests_that_reach_a_changed_class_come_first_however_it_is_named() {
     let profiles = suite(&[&[0, 2, 3, 4, 11][..], &[1], &[5, 6, 7], &[1]]);
     for name in [

@@ -139,27 +139,6 @@ fn greedy_always_takes_a_test_that_adds_the_most() {
 }
 
 #[test]
-fn until_all_is_covered_profile_takes_the_tests_that_greedy_takes() {
-    for seed in 0..100 {
-        let mut profiles = random_suite(&mut Pcg32::seed_from_u64(seed), 60);
-        (profiles.tests.iter_mut()).for_each(|it| it.status = Status::Passed);
-        let tests = |method, budget| {
-            let settings = SelectionSettings {
-                seed,
-                ..with(method, budget)
-            };
-            BTreeSet::from_iter(picked(&profiles, &settings))
-        };
-        let enough = tests(Method::Greedy, Budget::Coverage).len() as u32;
-        for count in 1..=enough + 3 {
-            let greedy = tests(Method::Greedy, Budget::Count(count.min(enough)));
-            let profile = tests(Method::Profile, Budget::Count(count));
-            assert!(profile.is_superset(&greedy), "seed {seed}, {count} tests");
-        }
-    }
-}
-
-#[test]
 fn the_seed_alone_decides() {
     let profiles = random_suite(&mut Pcg32::seed_from_u64(3), 200);
     for method in [Method::Profile, Method::ThreeFeatures, Method::Random] {
