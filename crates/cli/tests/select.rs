@@ -283,6 +283,64 @@ fn the_suite_that_keeps_every_kill_has_the_tests_that_its_killers_need() {
 }
 
 #[test]
+fn the_suite_that_keeps_every_kill_holds_for_tests_that_share_state() {
+    let test = |(name, members): (&str, &str)| {
+        let imports =
+            "import org.junit.jupiter.api.*; import static org.junit.jupiter.api.Assertions.*;";
+        let order = "@TestMethodOrder(MethodOrderer.MethodName.class)";
+        (
+            format!("{name}.java"),
+            format!("{imports} {order} class {name} {{ {members} }}"),
+        )
+    };
+    let tests = [
+        ("SumTest", "static Sum sum = new Sum(); @Test void a() { sum.add(2); } @Test void b() { sum.add(3); assertEquals(5, sum.total()); }"),
+        ("PreparedTest", "static String word; @Test void a() { word = \"x\"; } @Test void b() { Sum.rest(); assertNotNull(word); }"),
+        ("OuterTest", "@Test void all() { Sum.twice(1); Sum.idle(); } @Nested @TestInstance(TestInstance.Lifecycle.PER_CLASS) class In {
+            @BeforeAll void up() { assertEquals(6, Sum.twice(3)); } @Test void any() {} }"),
+        ("RowsTest", "@RepeatedTest(2) void rows(RepetitionInfo row) { if (row.getCurrentRepetition() == 2) Sum.late(); }"),
+    ];
+    let sum = "class Sum { int total; void add(int n) { total = total + n; } int total() { return total; }
+        static int twice(int n) { return 2 * n; } static void rest() {} static void idle() {} static void late() {} }";
+    let sources = Files::new()
+        .with("Sum.java", sum)
+        .with_tree("", &bundled_jars(&["junit5", "runner"]));
+    let sources = tests
+        .map(test)
+        .into_iter()
+        .fold(sources, |all, it| all.with(&it.0, it.1));
+    let classes = sources.compile(&[]);
+    let jar = |is_test| classes.only(|path| path.contains("Test") == is_test).zip();
+    let folder = Files::new()
+        .with("app.jar", jar(false))
+        .with("tests.jar", jar(true))
+        .write();
+    let run = report(
+        folder.path(),
+        "--app app.jar --tests tests.jar --operators classic --budget smallest+kills --export-junit junit.txt",
+    );
+    assert_eq!(run["worth"]["mutants"], json!({ "kept": 4.0, "of": 4.0 }));
+    let selected = sorted(run["selected"].as_array().unwrap());
+    assert_eq!(
+        selected,
+        [
+            "OuterTest#all",
+            "OuterTest$In#any",
+            "PreparedTest#a",
+            "PreparedTest#b",
+            "RowsTest#rows(org.junit.jupiter.api.RepetitionInfo)[2]",
+            "SumTest#a",
+            "SumTest#b"
+        ]
+    );
+    let filter = fs::read_to_string(folder.path().join("junit.txt")).unwrap();
+    assert!(
+        filter.contains("--select-method=RowsTest#rows("),
+        "{filter}"
+    );
+}
+
+#[test]
 fn every_json_and_report_says_what_made_it() {
     let folder = counter_project().write();
     let run = |command: &str| {

@@ -2,7 +2,6 @@
 
 use std::hash::Hash;
 
-use jarlab_program::names::outermost;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +16,8 @@ pub struct Kills {
     /// The indexes of the entries that are no tests of the suite, but its set-ups and the like. Sorted.
     pub fixtures: Vec<u32>,
     pub mutants: Vec<KilledMutant>,
+    /// Whether only some of the project's mutants were judged.
+    pub is_partial: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -87,19 +88,21 @@ impl Matrix {
     }
 }
 
-/// A mutant can also die where rows are made, or in a class's set-up. Any test of that method or class then kills it.
-/// A test that the profiles lack stands for no other.
+/// A mutant can also die where rows are made, or in a class's set-up. Any test of that method or class then kills it,
+/// and so does one of a class within that. A test that the profiles lack stands for no other.
 fn meanings(profiles: &Profiles, kills: &Kills) -> Vec<Vec<TestIndex>> {
-    let by_id = index(profiles, |test| test.id.as_str());
-    let by_method = index(profiles, |test| (test.class.as_str(), test.method.as_str()));
-    let by_class = index(profiles, |test| outermost(&test.class));
+    let by_id = index(profiles, |test| [test.id.as_str()]);
+    let by_method = index(profiles, |test| {
+        [(test.class.as_str(), test.method.as_str())]
+    });
+    let by_class = index(profiles, |test| enclosing_classes(&test.class));
     let meaning = |(id, index): (&String, u32)| {
         let (class, rest) = id.split_once('#').unwrap_or((id, ""));
         let method = rest.split(['(', '[']).next().unwrap_or(rest);
         let group = || match by_method.get(&(class, method)) {
             _ if kills.fixtures.binary_search(&index).is_err() => None,
             Some(rows) => Some(rows).filter(|_| !rest.contains(']') || rest.ends_with(')')),
-            None => by_class.get(outermost(class)),
+            None => by_class.get(class),
         };
         by_id
             .get(id.as_str())
@@ -110,16 +113,24 @@ fn meanings(profiles: &Profiles, kills: &Kills) -> Vec<Vec<TestIndex>> {
     kills.tests.iter().zip(0..).map(meaning).collect()
 }
 
-fn index<'a, Key: Hash + Eq>(
+/// The class itself, and those that it is nested in. Their set-ups run for its tests.
+pub fn enclosing_classes(class: &str) -> impl Iterator<Item = &str> {
+    let outer = class.match_indices('$').map(|(end, _)| &class[..end]);
+    outer.chain([class])
+}
+
+fn index<'a, Key: Hash + Eq, Keys: IntoIterator<Item = Key>>(
     profiles: &'a Profiles,
-    key: impl Fn(&'a Test) -> Key,
+    keys: impl Fn(&'a Test) -> Keys,
 ) -> FxHashMap<Key, Vec<TestIndex>> {
     let mut tests: FxHashMap<Key, Vec<TestIndex>> = FxHashMap::default();
     for (index, test) in profiles
         .indexed()
         .filter(|(_, test)| test.status == Status::Passed)
     {
-        tests.entry(key(test)).or_default().push(index);
+        for key in keys(test) {
+            tests.entry(key).or_default().push(index);
+        }
     }
     tests
 }

@@ -23,7 +23,7 @@ mod space;
 mod sparse;
 
 pub use explanation::{Cluster, Explanation, TestPlacement};
-pub use kills::{KilledMutant, Kills};
+pub use kills::{KilledMutant, Kills, enclosing_classes};
 pub use kmeans::{ClusterPriority, Trace};
 pub use minimum::{KillNeeds, Proof};
 pub use picking::{Pick, Reason};

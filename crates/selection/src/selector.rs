@@ -358,6 +358,12 @@ impl Selector {
         }
     }
 
+    /// How many mutants of the kill matrix have no killer among the passing tests.
+    pub fn mutants_without_killers(&self) -> usize {
+        let killers = self.matrix.iter().flat_map(|it| it.killers.rows());
+        killers.filter(|it| it.is_empty()).count()
+    }
+
     /// The scoring mutants that only dropped tests kill, as indexes of [`Kills::mutants`], with those tests.
     pub fn missed_mutants(&self, selection: &Selection) -> Vec<(usize, &[TestIndex])> {
         let missed = self.matrix.iter().flat_map(|matrix| {

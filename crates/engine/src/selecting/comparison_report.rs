@@ -34,13 +34,19 @@ impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         let has_seeds = self.seeds > 1;
         let headings = ["Tests", "Cost", "Coverage", "Mutants"].map(String::from);
+        let widths = self.budgets.iter().map(|it| it.to_string().len());
+        let width = widths.fold(9, usize::max);
         let mut lines = vec![line(
-            ["Budget", "Method"],
+            [&format!("{:<width$}", "Budget"), "Method"],
             has_seeds.then_some("Seed"),
             headings,
         )];
         let mut add = |budget: Budget, method: Method, seed: Option<&str>, cells| {
-            lines.push(line([&budget.to_string(), method.name()], seed, cells));
+            lines.push(line(
+                [&format!("{:<width$}", budget.to_string()), method.name()],
+                seed,
+                cells,
+            ));
         };
         for (index, &budget) in self.budgets.iter().enumerate() {
             for curve in &self.curves {
@@ -73,5 +79,5 @@ fn cells(worth: Option<Retention>) -> [String; 4] {
 fn line([budget, method]: [&str; 2], seed: Option<&str>, cells: [String; 4]) -> String {
     let [tests, cost, coverage, mutants] = cells;
     let seed = seed.map(|it| format!("{it:>6}")).unwrap_or_default();
-    format!("{budget:<9} {method:<16}{seed}{tests:>8}{cost:>10}{coverage:>10}{mutants:>10}")
+    format!("{budget} {method:<16}{seed}{tests:>8}{cost:>10}{coverage:>10}{mutants:>10}")
 }

@@ -54,6 +54,8 @@ pub struct Filter {
     /// Whether the filter names methods only because selected tests depend on them.
     pub has_prerequisites: bool,
     pub has_testng: bool,
+    /// Whether a selected row brings its whole method even where the tool could run it alone.
+    pub keeps_rows_together: bool,
 }
 
 /// Linux takes no longer argument.
@@ -75,14 +77,16 @@ impl Filter {
         let (named, unnamed): (Vec<_>, Vec<_>) = picked.partition(|(_, test)| has_name(test));
         let needed = prerequisites(&all, &named);
         let wanted = Vec::from_iter(named.iter().map(|it| it.1).chain(&needed));
+        let keeps_rows_together = choice.settings.budget.keeps_kills();
         let (text, runs) = match tool {
             Tool::Maven => maven(&all, &wanted),
             Tool::Gradle => gradle(&all, &wanted),
-            Tool::JUnit => console(&all, &wanted),
+            Tool::JUnit => console(&all, &wanted, keeps_rows_together),
         };
         Filter {
             tool,
             text,
+            keeps_rows_together,
             has_prerequisites: !needed.is_empty(),
             has_testng: named.iter().any(|it| it.1.is_testng),
             extra: runs
@@ -107,6 +111,10 @@ impl Filter {
                 _ => ": exactly the selected ones.".to_owned(),
             },
             (0, _) => ".".to_owned(),
+            (extra, Tool::JUnit) if self.keeps_rows_together => format!(
+                ", {} of them not selected: a kill can depend on the other rows of a method.",
+                number(extra)
+            ),
             (extra, Tool::JUnit) => format!(
                 ", {} of them not selected: it cannot pick single rows of JUnit 4, nor rows without a unique id.",
                 number(extra)
@@ -359,7 +367,11 @@ fn gradle(all: &[Named], selected: &[&Test]) -> (String, Vec<TestIndex>) {
     (text, matching(all, &classes, takes_class))
 }
 
-fn console(all: &[Named], selected: &[&Test]) -> (String, Vec<TestIndex>) {
+fn console(
+    all: &[Named],
+    selected: &[&Test],
+    keeps_rows_together: bool,
+) -> (String, Vec<TestIndex>) {
     let by_method = |test: &Test| {
         if !is_method(test) {
             return format!("--select-class={}", test.class);
@@ -377,9 +389,9 @@ fn console(all: &[Named], selected: &[&Test]) -> (String, Vec<TestIndex>) {
     };
     let is_selected: FxHashSet<_> = selected.iter().map(|test| &test.id).collect();
     // A nested class that is inherited has no name of its own within each heir.
-    let apart = all
-        .iter()
-        .filter(|(_, test)| !is_selected.contains(&test.id) || variant(test).1.contains(" in "));
+    let apart = all.iter().filter(|(_, test)| {
+        !keeps_rows_together && !is_selected.contains(&test.id) || variant(test).1.contains(" in ")
+    });
     let in_part: FxHashSet<_> = apart.map(|(_, test)| by_method(test)).collect();
     let (mut text, mut arguments) = (String::new(), FxHashSet::default());
     for test in selected {

@@ -13,6 +13,9 @@ use super::{
 use crate::mutating::{MutantId, MutationResults, Verdict};
 use crate::testing::Results;
 
+/// The options with which `jarlab mutate` judges only some mutants, as its JSON records them.
+const PARTIAL_RUNS: [&str; 4] = ["diff", "only", "sample", "shard"];
+
 pub fn profiles_of(results: &Results) -> Profiles {
     let mut profiles = numbered(&results.plan.probes);
     profiles.counts = Sparse::with_capacity(results.tests().map(|test| test.profile.0.len()).sum());
@@ -230,6 +233,8 @@ struct MutationJson {
     matrix: bool,
     mutants: Vec<MutantJson>,
     tests: Vec<TestJson>,
+    #[serde(default)]
+    jarlab: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -257,6 +262,8 @@ pub fn kills_from_json(bytes: &[u8]) -> Result<Kills, serde_json::Error> {
         ));
     }
     let mut kills = KillList::default();
+    let settings = &report.jarlab["settings"];
+    kills.kills.is_partial = PARTIAL_RUNS.iter().any(|it| settings.get(it).is_some());
     let tests: FxHashSet<_> = report.tests.iter().map(|test| &test.id).collect();
     for mutant in report.mutants.iter().filter(|it| is_dead(it.verdict)) {
         let killers = mutant

@@ -8,12 +8,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use jarlab_runner::{Outcome, TestId, TestResult};
+use jarlab_selection::enclosing_classes;
 use serde::{Deserialize, Serialize};
 
 use super::gathering::{KillList, is_dead};
 use super::{Filter, KillNeeds, SelectionOutcome, Share, Test, TestIndex, Tool};
 use crate::mutating::{Campaign, JudgingTest, MutantId, MutationPlan, MutationResults};
-use crate::testing::{Results, outermost};
+use crate::testing::Results;
 use crate::wording::count;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -106,6 +107,10 @@ pub struct KillSearch {
     targets: BTreeMap<MutantId, Target>,
     kills: KillList,
     companions: BTreeSet<String>,
+    /// Those of them that the selection was made with.
+    tried_companions: BTreeSet<String>,
+    /// How often each selected test has failed for lack of others.
+    failures: BTreeMap<TestId, u32>,
     selection: SelectedTests,
     selections: u32,
     has_missed: bool,
@@ -123,6 +128,8 @@ impl KillSearch {
             targets: (mutants.into_iter().map(|it| (it, Target::default()))).collect(),
             kills: KillList::default(),
             companions: BTreeSet::new(),
+            tried_companions: BTreeSet::new(),
+            failures: BTreeMap::new(),
             selection: SelectedTests::default(),
             selections: 0,
             has_missed: false,
@@ -139,6 +146,7 @@ impl KillSearch {
     pub fn check(&mut self, selection: SelectedTests) {
         self.selections += u32::from(selection != self.selection);
         (self.selection, self.has_missed) = (selection, false);
+        self.tried_companions.clone_from(&self.companions);
         for target in self.targets.values_mut() {
             let is_held = |it: &JudgingTest| self.selection.may_hold(it);
             target.is_lost |= (target.killers.as_ref()).is_some_and(|it| !it.iter().any(is_held));
@@ -186,6 +194,7 @@ impl KillSearch {
 
     pub fn add_trial(&mut self, trial: Campaign) {
         let results = trial.results();
+        self.accompany_failed_tests(results);
         for mutant in results.mutants() {
             let Some(target) = self.targets.get_mut(&mutant) else {
                 continue;
@@ -197,7 +206,7 @@ impl KillSearch {
                 // It is noise, even when it is killed.
                 (Some(_), _) => _ = self.targets.remove(&mutant),
                 (None, None) => self.unexplained.push(mutant),
-                (None, Some(_)) => self.add_companions(mutant),
+                (None, Some(_)) => self.accompany_killer(mutant),
             }
         }
         self.last_trial = Some(trial);
@@ -218,9 +227,26 @@ impl KillSearch {
         }
     }
 
-    /// The mutant's killer needs what other tests of its class leave behind. It gets the likeliest of them, and twice
-    /// as many each time that this is not enough. The whole class is sure to do.
-    fn add_companions(&mut self, mutant: MutantId) {
+    /// A selected test that passes only in the whole suite needs what other tests of its class leave behind.
+    fn accompany_failed_tests(&mut self, trial: &MutationResults) {
+        let run = self.run.clone();
+        let passed = run.tests().filter(|it| it.outcome == Outcome::Passed);
+        let passed = BTreeSet::from_iter(passed.map(|it| &it.id));
+        for test in trial
+            .tests()
+            .map(|it| it.1)
+            .filter(|it| it.outcome == Outcome::Failed)
+        {
+            if passed.contains(&test.id) && self.selection.running.contains(&test.id.0) {
+                let failures = self.failures.entry(test.id.clone()).or_default();
+                let earlier = std::mem::replace(failures, *failures + 1);
+                self.add_companions(classmates(&run, test, &BTreeSet::new()), earlier);
+            }
+        }
+    }
+
+    /// The mutant's killer needs what other tests of its class leave behind.
+    fn accompany_killer(&mut self, mutant: MutantId) {
         let Some(target) = self.targets.get_mut(&mutant) else {
             return;
         };
@@ -230,10 +256,19 @@ impl KillSearch {
         let Some(killer) = held.min_by_key(|it| !self.companions.contains(&it.id.0)) else {
             return target.is_lost = true;
         };
-        let mut others = classmates(&self.run, killer, &target.reaching);
-        others.retain(|&id| !self.companions.contains(id));
-        target.is_lost = others.is_empty();
-        let mut room = 2usize.saturating_pow(target.escapes);
+        let run = self.run.clone();
+        let (others, earlier) = (classmates(&run, killer, &target.reaching), target.escapes);
+        target.is_lost = others.iter().all(|&it| self.tried_companions.contains(it));
+        target.escapes += 1;
+        self.has_missed = true;
+        self.add_companions(others, earlier);
+    }
+
+    /// Adds the likeliest of `others`, and twice as many after each `earlier` try. The whole class is sure to do.
+    fn add_companions(&mut self, mut others: Vec<&String>, earlier: u32) {
+        others.retain(|&id| !self.tried_companions.contains(id));
+        self.has_missed |= !others.is_empty();
+        let mut room = 2usize.saturating_pow(earlier);
         // Those that are selected anyway have to stay.
         let is_wanted = |id: &&String| {
             let has_room = room > 0;
@@ -241,8 +276,6 @@ impl KillSearch {
             has_room
         };
         (self.companions).extend(others.into_iter().take_while(is_wanted).cloned());
-        target.escapes += 1;
-        self.has_missed = true;
     }
 
     pub fn findings(&self) -> KillFindings {
@@ -269,7 +302,7 @@ fn classmates<'a>(
     reaching: &BTreeSet<String>,
 ) -> Vec<&'a String> {
     let is_killer = |test: &TestResult| match killer.is_fixture {
-        true => outermost(&test.class) == outermost(&killer.class),
+        true => enclosing_classes(&test.class).any(|it| it == killer.class),
         false => test.id == killer.id,
     };
     let mut ranked = Vec::new();

@@ -216,7 +216,7 @@ impl SelectionOutcome {
             Reason::Drawn => "It was drawn at random.".to_owned(),
             Reason::KeepsCoverage => "It covers something that no other selected test covers.".to_owned(),
             Reason::KeepsKill => "It kills a mutant that no other selected test kills.".to_owned(),
-            Reason::Companion => "A mutant is killed only when several tests of its class run together, so it is kept with them.".to_owned(),
+            Reason::Companion => "A mutant is killed, or a selected test passes, only when several tests of its class run together, so it is kept with them.".to_owned(),
         };
         if matches!(pick.reason, Reason::MeetsRequirements | Reason::Room) {
             text += match (

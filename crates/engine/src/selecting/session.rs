@@ -234,17 +234,24 @@ impl SelectionSession {
             None if settings.constraints.use_kills => {
                 notes.push("There is no kill matrix yet, so no kills were used.".to_owned())
             }
-            Some(kills)
-                if !kills.mutants.is_empty()
-                    && selector
-                        .worth(selection)
-                        .mutants
-                        .is_some_and(|it| it.of == 0.0) =>
-            {
-                notes.push(
-                    "No mutant is left to score with. The kill matrix may be of other tests."
-                        .to_owned(),
-                );
+            Some(kills) => {
+                if let unknown @ 1.. = selector.mutants_without_killers() {
+                    notes.push(format!(
+                        "The kill matrix may be of other tests: no passing test here kills {} of its {}, which are left out.",
+                        number(unknown),
+                        count(kills.mutants.len(), "killed mutant")
+                    ));
+                } else if selector
+                    .worth(selection)
+                    .mutants
+                    .is_some_and(|it| it.of == 0.0)
+                    && !kills.mutants.is_empty()
+                {
+                    notes.push("No mutant is left to score with.".to_owned());
+                }
+                if kills.is_partial && settings.budget.keeps_kills() {
+                    notes.push("The kill matrix has only some of the mutants, so the selection can miss others.".to_owned());
+                }
             }
             _ => {}
         }

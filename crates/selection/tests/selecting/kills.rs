@@ -9,6 +9,7 @@ fn one_each(ids: impl Iterator<Item = String>) -> Kills {
         killers: vec![site],
     });
     Kills {
+        is_partial: false,
         mutants: mutants.collect(),
         fixtures: (0..)
             .zip(&tests)

@@ -8,6 +8,7 @@ fn kills_of(profiles: &Profiles, killers: Vec<Vec<u32>>) -> Kills {
         ..KilledMutant::default()
     };
     Kills {
+        is_partial: false,
         tests: profiles.tests.iter().map(|it| it.id.clone()).collect(),
         fixtures: Vec::new(),
         mutants: killers.into_iter().map(mutant).collect(),
