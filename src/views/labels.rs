@@ -84,13 +84,14 @@ pub fn ToFake(edge: EdgeId) -> impl IntoView {
         view! { <dl class="to-fake">{list("Fields", &evidence.fields)}{list("Methods", &evidence.methods)}{instances}</dl> }.into_any()
     };
     let remark = |text: String| view! { <p class="muted">{text}</p> }.into_any();
-    move || match explanation
+    move || {
+        match explanation
         .get()
         .as_ref()
         .map(|explanation| &explanation.evidence)
     {
         _ if (counts.attributes, counts.methods) == (0, 0) => remark(
-            "No member is used. The stub only has to declare the type, with its supertypes."
+            "No field or method has to be faked. The stub only declares the type, with its supertypes and constants."
                 .to_owned(),
         ),
         None => remark("Reading the class…".to_owned()),
@@ -99,5 +100,6 @@ pub fn ToFake(edge: EdgeId) -> impl IntoView {
             edge_counts(&counts)
         )),
         Some(Some(evidence)) => named(evidence),
+    }
     }
 }

@@ -111,6 +111,68 @@ fn a_stub_has_the_real_declaration_and_only_the_members_in_use() {
 }
 
 #[test]
+fn the_real_source_compiles_and_runs_beside_the_stubs_of_unusual_classes() {
+    let client = "package game; import other.Answers; public class Client extends Parent {
+        @Tag(1) @Tag(2) Answers answers;
+        public static void main(String[] words) {
+            new Child(); new Base<Integer>(\"\"); new Hand(1, 2); new State.Move().play(null);
+            System.out.print(Parent.HALF * 2 + \" \" + new Point(1).equals(new Point(1)) + \" \" + new Parent().मूल्य€()); } }";
+    let mut others = Files::new().with(
+        "other/Answers.java",
+        "package other; public class Answers {}",
+    );
+    for (name, text) in [
+        (
+            "Parent",
+            "class Parent { static final int HALF = 21; int मूल्य€() { return 1; } }",
+        ),
+        (
+            "Base",
+            "class Base<T> { Base(T first) {} Base(String name) {} }",
+        ),
+        (
+            "Child",
+            "class Child extends Base<Integer> { Child() { super(3); } }",
+        ),
+        ("Hand", "record Hand(int... cards) {}"),
+        ("Point", "record Point(int x) {}"),
+        (
+            "State",
+            "class State extends Thread { static class Move { void play(Client game) {} } }",
+        ),
+        (
+            "Tag",
+            "@java.lang.annotation.Repeatable(Tags.class) @interface Tag { int value(); }",
+        ),
+        ("Tags", "@interface Tags { Tag[] value(); }"),
+    ] {
+        others = others.with(
+            &format!("game/{name}.java"),
+            format!("package game; {text}"),
+        );
+    }
+    let options = ["-g", "-encoding", "UTF-8"];
+    let classes = others.with("game/Client.java", client).compile(&options);
+    let folder = Files::new().with("app.jar", classes.zip()).write();
+    report(
+        &folder,
+        "order app.jar --tested game.Client --export-stubs stubs",
+    );
+    let stubs = Files::read(&folder.path().join("stubs/1"));
+    let classes = stubs
+        .with("game/Client.java", client)
+        .compile(&options)
+        .write();
+    let mut java = Command::new(jdk_tool("java"));
+    let run = java
+        .arg("-cp")
+        .arg(classes.path())
+        .arg("game.Client")
+        .output();
+    assert_eq!(String::from_utf8_lossy(&run.unwrap().stdout), "42 true 0");
+}
+
+#[test]
 fn a_test_sets_a_stubs_answers() {
     let folder = SHOP.write();
     report(
@@ -137,7 +199,12 @@ fn a_test_sets_a_stubs_answers() {
 fn a_stub_that_was_filled_in_is_not_overwritten() {
     let folder = shapes();
     report(&folder, CLIENT_FIRST);
-    report(&folder, CLIENT_FIRST);
+    std::fs::write(folder.path().join("stubs/1/Old.java"), "").unwrap();
+    let warning = String::from_utf8(jarlab(&folder, CLIENT_FIRST).stderr).unwrap();
+    assert!(
+        warning.contains("1 source of an earlier export"),
+        "{warning}"
+    );
     std::fs::write(folder.path().join("stubs/1/shapes/Rule.java"), "mine").unwrap();
     assert!(refusal(&folder, CLIENT_FIRST).contains("Rule.java differs from the new stub"));
     assert_eq!(text(&folder, "stubs/1/shapes/Rule.java"), "mine");

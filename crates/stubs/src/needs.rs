@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::bytecode::{MemberDefinition, MemberReference, Name, flags};
-use jarlab_program::names::parent_of;
+use jarlab_program::names::{last_name, parent_of};
 use rustc_hash::FxHashMap;
 
 use crate::Integration;
@@ -22,6 +22,8 @@ pub struct Needs<'a> {
     pub undeclarable: BTreeSet<String>,
     /// The real classes that inherit from a stub.
     heirs: Vec<&'a Class>,
+    /// The simple names of the classes that those use. A type that they inherit would hide its namesake.
+    pub names_in_heirs: BTreeSet<String>,
     unexamined: Vec<(&'a Class, Option<Member>)>,
 }
 
@@ -53,6 +55,10 @@ pub fn is_implicit(class: &Class, member: &MemberDefinition) -> bool {
     }
 }
 
+fn full_name(class: &Class, member: &MemberDefinition) -> String {
+    format!("{}.{}", class.name().replace('/', "."), member.name)
+}
+
 impl<'a> Needs<'a> {
     pub fn new(integration: &'a Integration, step: usize) -> Needs<'a> {
         Needs {
@@ -61,6 +67,7 @@ impl<'a> Needs<'a> {
             declared: BTreeMap::new(),
             undeclarable: BTreeSet::new(),
             heirs: Vec::new(),
+            names_in_heirs: BTreeSet::new(),
             unexamined: Vec::new(),
         }
     }
@@ -83,6 +90,8 @@ impl<'a> Needs<'a> {
         }
         if (classes.ancestry(client).known.iter()).any(|it| self.is_stubbed(it)) {
             self.heirs.push(client);
+            let names = uses.classes.iter().map(|it| last_name(it).to_owned());
+            self.names_in_heirs.extend(names);
         }
     }
 
@@ -118,8 +127,7 @@ impl<'a> Needs<'a> {
             return;
         }
         if !is_identifier(&definition.name) && &*definition.name != CONSTRUCTOR {
-            let name = format!("{}.{}", class.name().replace('/', "."), definition.name);
-            self.undeclarable.insert(name);
+            self.undeclarable.insert(full_name(class, definition));
         } else if members.insert(member) {
             self.unexamined.push((class, Some(member)));
         }
@@ -157,6 +165,16 @@ impl<'a> Needs<'a> {
             self.add_class(name);
         }
         self.add_types(class.signature_of(None));
+        if class.kind() == Kind::Annotation {
+            // Its class file names them in the elements' defaults, and in `@Repeatable`.
+            let uses = self.integration.uses(class);
+            uses.classes.iter().for_each(|it| self.add_class(it));
+        }
+        let constants = class
+            .fields()
+            .filter(|it| it.1.has(flags::ENUM) && !is_identifier(&it.1.name));
+        self.undeclarable
+            .extend(constants.map(|it| full_name(class, it.1)));
         for component in class.components() {
             self.examine_member(class, &component);
         }
@@ -180,10 +198,6 @@ impl<'a> Needs<'a> {
         self.add_types(Some(member.descriptor.clone()));
         self.add_types(class.signature_of(Some(member)));
         (class.exceptions_of(member).iter()).for_each(|it| self.add_class(it));
-        if member.attributes.get("AnnotationDefault").is_some() {
-            let uses = self.integration.uses(class);
-            uses.classes.iter().for_each(|it| self.add_class(it));
-        }
         if &*member.name == CONSTRUCTOR
             && let Some(delegation) = Delegation::of(&self.integration.classes, class, member)
         {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use jarlab_program::Role;
 use jarlab_program::bytecode::descriptor::{MethodDescriptor, class_name};
-use jarlab_program::bytecode::{Constant, Instruction, MemberDefinition, Name, flags};
+use jarlab_program::bytecode::{Constant, MemberDefinition, Name, flags};
 use jarlab_program::classfile::signature::for_each_class;
 use jarlab_program::classfile::text;
 
@@ -47,7 +47,7 @@ impl Uses {
                 uses.add(overridden.filter(is_written).map(|it| (ancestor, it)));
             }
         }
-        uses.add_inlined_constants(classes, client);
+        uses.add_constants(classes);
         uses
     }
 
@@ -74,34 +74,12 @@ impl Uses {
         }
     }
 
-    /// The compiler copies a constant's value into its client, so only the value tells which one the source names.
-    fn add_inlined_constants(&mut self, classes: &Classes, client: &Class) {
-        let definition = &client.definition;
-        let bodies = (definition.methods.iter()).filter_map(|it| definition.body(it).ok()?);
-        let mut values = Vec::from_iter(definition.pool.iter().cloned());
-        for instruction in bodies.flat_map(|it| it.instructions) {
-            match instruction {
-                Instruction::Int(value) => values.push(Constant::Int(value)),
-                Instruction::Long(value) => values.push(Constant::Long(value)),
-                Instruction::Float(value) => values.push(Constant::Float(value)),
-                Instruction::Double(value) => values.push(Constant::Double(value)),
-                Instruction::Switch { cases, .. } => {
-                    values.extend(cases.iter().map(|it| Constant::Int(it.0)));
-                }
-                _ => {}
-            }
-        }
+    /// The compiler copies a constant into its client, and may fold it there. Only the name of its class is left.
+    fn add_constants(&mut self, classes: &Classes) {
         let named = Vec::from_iter(self.classes.iter().filter_map(|it| classes.get(it)));
         for class in named {
-            let is_copied = |constant: &Constant| match *constant {
-                Constant::String(index) => class.definition.pool.text(index).is_ok_and(|wanted| {
-                    (values.iter())
-                        .any(|it| matches!(it, Constant::Text(it) if it.contains(&*wanted)))
-                }),
-                _ => values.contains(constant),
-            };
             for (member, field) in class.fields().filter(|it| !it.1.has(flags::PRIVATE)) {
-                if constant_of(class, field).is_some_and(is_copied) {
+                if constant_of(class, field).is_some() {
                     self.add(Some((class, member)));
                 }
             }

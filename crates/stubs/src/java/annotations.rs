@@ -8,8 +8,9 @@ use super::names::{Names, as_identifier};
 use super::signatures::type_of;
 use crate::classes::Class;
 
-const KEPT: [&str; 3] = [
+const KEPT: [&str; 4] = [
     "Ljava/lang/annotation/Inherited;",
+    "Ljava/lang/annotation/Repeatable;",
     "Ljava/lang/annotation/Retention;",
     "Ljava/lang/annotation/Target;",
 ];

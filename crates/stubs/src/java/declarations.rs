@@ -1,15 +1,16 @@
 //! Writes a class with its header, its members and its nested classes.
 
 use jarlab_program::bytecode::descriptor::of_class;
-use jarlab_program::bytecode::flags;
+use jarlab_program::bytecode::{MemberDefinition, flags};
 use jarlab_program::names::last_name;
+use jarlab_suggestion::java_literals::string;
 use rustc_hash::FxHashSet;
 
 use super::annotations::meta_annotations;
-use super::names::as_identifier;
+use super::names::{Names, as_identifier};
 use super::signatures::{Signature, type_of};
-use super::{Source, block};
-use crate::classes::{Class, Kind, Member};
+use super::{Answering, Source, block};
+use crate::classes::{CONSTRUCTOR, Class, Kind, Member};
 use crate::needs::permitted_subclasses;
 
 const MODIFIERS: [(u16, &str); 6] = [
@@ -44,6 +45,45 @@ pub(super) fn clause(keyword: &str, types: &[String]) -> String {
     }
 }
 
+/// Turns a last array among parameters' types into one of variable arity.
+pub(super) fn make_variadic(types: &mut [String]) {
+    if let Some(last) = types.last_mut()
+        && let Some(element) = last.strip_suffix("[]")
+    {
+        *last = format!("{element}...");
+    }
+}
+
+fn components(record: &Class, names: &mut Names) -> Vec<String> {
+    let components = record.components();
+    let signature = |it: &MemberDefinition| {
+        record
+            .signature_of(Some(it))
+            .unwrap_or(it.descriptor.clone())
+    };
+    let mut types = Vec::from_iter(components.iter().map(|it| type_of(&signature(it), names)));
+    let canonical = format!(
+        "({})V",
+        String::from_iter(components.iter().map(|it| &*it.descriptor))
+    );
+    if (record.find(CONSTRUCTOR, &canonical))
+        .is_some_and(|it| record.member(it).has(flags::VARARGS))
+    {
+        make_variadic(&mut types);
+    }
+    let named = types.iter().zip(&components);
+    named
+        .map(|(type_, it)| format!("{type_} {}", as_identifier(&it.name)))
+        .collect()
+}
+
+/// Whether the compiler wrote the method for a record, and so writes it for the stub too.
+fn is_derived(class: &Class, method: &MemberDefinition) -> bool {
+    class.kind() == Kind::Record
+        && method.has(flags::FINAL)
+        && matches!(&*method.name, "equals" | "hashCode" | "toString")
+}
+
 impl Source<'_> {
     pub(super) fn declaration(&mut self, class: &Class) -> String {
         let (needs, head) = (self.needs, self.head(class));
@@ -55,6 +95,8 @@ impl Source<'_> {
                 let definition = owner.member(member);
                 match member {
                     Member::Field(_) => fields += &self.field(class, definition),
+                    Member::Method(_)
+                        if self.answering == Answering::Blank && is_derived(class, definition) => {}
                     Member::Method(_)
                         if seen.insert((&definition.name, &definition.descriptor)) =>
                     {
@@ -68,7 +110,16 @@ impl Source<'_> {
         let constants = Vec::from_iter(constants.map(|it| as_identifier(&it.1.name)));
         let constants = (class.kind() == Kind::Enum).then(|| constants.join(",\n") + ";\n");
         let mut parts = Vec::from_iter(constants);
-        parts.extend(Some(fields).filter(|it| !it.is_empty()));
+        let has_fields = !fields.is_empty();
+        parts.extend(has_fields.then_some(fields));
+        if class.kind() == Kind::Enum && has_fields {
+            // Its constants get their fields from the recording of its initialiser.
+            let start = self.replayed(&format!(
+                "initialise({})",
+                string(&class.name().replace('/', "."))
+            ));
+            parts.extend(start.map(|it| block("static", &[it + ";\n"], "")));
+        }
         parts.extend(methods);
         let later = needs.declared.range(class.name().clone()..).map(|it| it.0);
         let family = later.take_while(|it| it.starts_with(&**class.name()));
@@ -107,11 +158,7 @@ impl Source<'_> {
             ),
         };
         if kind == Kind::Record {
-            let components = class.components().into_iter().map(|it| {
-                let signature = class.signature_of(Some(&it)).unwrap_or(it.descriptor);
-                format!("{} {}", type_of(&signature, names), as_identifier(&it.name))
-            });
-            name += &format!("({})", Vec::from_iter(components).join(", "));
+            name += &format!("({})", components(class, names).join(", "));
         }
         let annotations = (kind == Kind::Annotation).then(|| meta_annotations(class, names));
         let permitted =

@@ -3,14 +3,15 @@
 use jarlab_program::bytecode::descriptor::{self, MethodDescriptor, of_class};
 use jarlab_program::bytecode::{MemberDefinition, Type, flags};
 use jarlab_program::classfile::signature::MethodType;
+use jarlab_program::classfile::text;
 
 use jarlab_suggestion::java_literals::string;
 
 use super::annotations::{default_of, literal};
 use super::answers::{blank, zero};
-use super::declarations::{ACCESS, clause, modifiers, simple_name};
+use super::declarations::{ACCESS, clause, make_variadic, modifiers, simple_name};
 use super::names::{as_identifier, is_identifier};
-use super::signatures::{Signature, type_of};
+use super::signatures::{Signature, type_of, type_variables};
 use super::{Answering, Source, block};
 use crate::classes::{CONSTRUCTOR, Class, Kind};
 use crate::constructors::{Delegation, model_for_plain_constructor, parameters_of, slots_of};
@@ -131,10 +132,8 @@ impl Source<'_> {
         signature.skip("(");
         let mut types = signature.types_until(")", names);
         types.drain(..types.len().saturating_sub(parameter_names.len()));
-        if let Some(last) = types.last_mut().filter(|_| method.has(flags::VARARGS))
-            && let Some(element) = last.strip_suffix("[]")
-        {
-            *last = format!("{element}...");
+        if method.has(flags::VARARGS) {
+            make_variadic(&mut types);
         }
         let result = signature.next_type(names);
         let mut exceptions = Vec::new();
@@ -212,7 +211,7 @@ impl Source<'_> {
         Vec::from_iter(self.delegation(class, &delegation, values, needs_casts))
     }
 
-    /// Casts choose among overloaded constructors. A parameter whose type is a variable is left to inference.
+    /// Casts choose among overloaded constructors. A parameter of an unknown type is left to inference.
     fn delegation(
         &mut self,
         class: &Class,
@@ -228,15 +227,18 @@ impl Source<'_> {
         let mut arguments = Vec::new();
         for (position, (type_, value)) in types.iter().zip(values).enumerate() {
             let from_end = types.len() - 1 - position;
-            let is_variable = match generic.as_ref().and_then(|it| it.iter().nth_back(from_end)) {
-                Some(generic) => generic.iter().find(|&&it| it != b'[') == Some(&b'T'),
-                None => declaration.is_none() && *type_ == OBJECT,
-            };
+            let generic = generic.as_ref().and_then(|it| it.iter().nth_back(from_end));
+            let variable = generic
+                .map(|it| text(it))
+                .filter(|it| it.trim_start_matches('[').starts_with('T'));
             let is_typed = Type::of(type_) != Type::Reference && value == zero(type_);
-            arguments.push(match needs_casts && !is_variable && !is_typed {
-                true => format!("({}) {value}", type_of(type_, &mut self.names)),
-                false => value,
-            });
+            let cast = match (declaration, variable) {
+                _ if !needs_casts || is_typed => None,
+                (Some((owner, _)), Some(variable)) => self.type_argument(class, owner, &variable),
+                (None, _) if *type_ == OBJECT => None,
+                _ => Some(type_of(type_, &mut self.names)),
+            };
+            arguments.push(cast.map(|it| format!("({it}) ")).unwrap_or_default() + &value);
         }
         let mut keyword = if target.owner == *class.name() {
             "this"
@@ -254,8 +256,23 @@ impl Source<'_> {
             .then(|| format!("{keyword}({});\n", arguments.join(", ")))
     }
 
+    /// What `class` puts for a type variable of its superclass `owner`, or for an array of one.
+    fn type_argument(&mut self, class: &Class, owner: &Class, variable: &str) -> Option<String> {
+        let name = variable.trim_start_matches('[');
+        let dimensions = "[]".repeat(variable.len() - name.len());
+        let name = name.strip_prefix('T')?.strip_suffix(';')?;
+        let position = type_variables(&owner.signature_of(None)?).position(|it| it == name)?;
+        let signature = class
+            .signature_of(None)
+            .filter(|_| class.name() != owner.name())?;
+        let mut signature = Signature::new(&signature);
+        signature.type_parameters(&mut self.names);
+        let arguments = signature.next_types_arguments(&mut self.names);
+        Some(format!("{}{dimensions}", arguments.get(position)?))
+    }
+
     /// A call of a method of `Replay.java`, if the answers are recorded.
-    fn replayed(&mut self, call: &str) -> Option<String> {
+    pub(super) fn replayed(&mut self, call: &str) -> Option<String> {
         let is_recorded = self.answering == Answering::Recorded;
         is_recorded.then(|| format!("{}.{call}", self.names.class("jarlab/stubs/Replay")))
     }
@@ -326,13 +343,16 @@ fn parameter_names(class: &Class, method: &MemberDefinition) -> Vec<String> {
             .collect();
     }
     let variables = class.definition.local_variables(method).unwrap_or_default();
+    let package = class.name().split('/').next().unwrap_or_default();
     let mut names = Vec::new();
     for slot in slots_of(&parameters, u16::from(!method.is_static())) {
         let variable = variables
             .iter()
             .find(|it| it.slot == slot && it.scope.start == 0);
         let name = variable.map(|it| it.name.to_string());
-        let name = name.filter(|it| is_identifier(it) && !names.contains(it));
+        // A variable would hide the package where a class's name is written in full.
+        let hides_package = |it: &str| ["java", package].contains(&it);
+        let name = name.filter(|it| is_identifier(it) && !names.contains(it) && !hides_package(it));
         names.push(name.unwrap_or_else(|| format!("argument{}", names.len() + 1)));
     }
     names

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jarlab_program::bytecode::flags;
 use jarlab_program::names::{last_name, parent_of};
+use unicode_ident::{is_xid_continue, is_xid_start};
 
 use super::signatures::type_variables;
 use crate::classes::{Class, Classes};
@@ -15,13 +16,15 @@ const KEYWORDS: &str = "_ abstract assert boolean break byte case catch char cla
     transient true try void volatile while";
 /// Member types that a class may inherit from the JDK.
 const INHERITED_FROM_JDK: [&str; 4] = ["Builder", "Entry", "Field", "State"];
+/// Supertypes that have none of those.
+const ROOTS: [&str; 3] = ["java/lang/Enum", "java/lang/Object", "java/lang/Record"];
 /// Only damaged classes lie deeper within others.
 const DEEPEST_NESTING: usize = 32;
 
 pub fn is_identifier(name: &str) -> bool {
-    let is_letter = |it: char| it.is_alphabetic() || it == '_' || it == '$';
-    name.starts_with(is_letter)
-        && name.chars().all(|it| is_letter(it) || it.is_ascii_digit())
+    let is_sign = |it: char| matches!(it, '_' | '$' | '¢'..='¥' | '₠'..='₿');
+    name.starts_with(|it| is_xid_start(it) || is_sign(it))
+        && name.chars().all(|it| is_xid_continue(it) || is_sign(it))
         && !KEYWORDS.split(' ').any(|it| it == name)
 }
 
@@ -45,7 +48,7 @@ pub fn is_declarable<'a>(classes: &'a Classes, mut class: &'a Class) -> bool {
 
 /// Any other name becomes one that no class has, so that it stays a name.
 pub fn as_identifier(name: &str) -> String {
-    let letter = |it: char| if it.is_alphanumeric() { it } else { '_' };
+    let letter = |it: char| if is_xid_continue(it) { it } else { '_' };
     match is_identifier(name) {
         true => name.to_owned(),
         false => format!("_{}_", String::from_iter(name.chars().map(letter))),
@@ -55,6 +58,7 @@ pub fn as_identifier(name: &str) -> String {
 #[derive(Clone)]
 pub struct Names<'a> {
     classes: &'a Classes,
+    names_in_heirs: &'a BTreeSet<String>,
     package: &'a str,
     /// The names of member types, type variables and fields, any of which hides a top-level class somewhere in the file.
     hiding: BTreeSet<String>,
@@ -65,12 +69,15 @@ pub struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(needs: &'a Needs, top: &'a Class) -> Names<'a> {
         let classes = &needs.integration.classes;
-        let mut hiding = BTreeSet::from(INHERITED_FROM_JDK.map(str::to_owned));
+        let mut hiding = BTreeSet::new();
         let names = needs.declared.range(top.name().clone()..).map(|it| it.0);
         let family = names.take_while(|it| it.starts_with(&**top.name()));
         let family = family
             .filter(|it| it.len() == top.name().len() || it[top.name().len()..].starts_with('$'));
         for class in family.filter_map(|it| classes.get(it)) {
+            if (classes.ancestry(class).outside.iter()).any(|it| !ROOTS.contains(&&**it)) {
+                hiding.extend(INHERITED_FROM_JDK.map(str::to_owned));
+            }
             for ancestor in classes.lineage(class) {
                 let rows = ancestor.definition.inner_classes().into_iter();
                 let members = rows.filter(|it| it.outer.as_ref() == Some(ancestor.name()));
@@ -87,6 +94,7 @@ impl<'a> Names<'a> {
         }
         Names {
             classes,
+            names_in_heirs: &needs.names_in_heirs,
             package: parent_of(top.name()),
             hiding,
             simple: BTreeMap::from([(last_name(top.name()).to_owned(), top.name().to_string())]),
@@ -98,6 +106,7 @@ impl<'a> Names<'a> {
         let mut name = wanted.to_owned();
         while self.hiding.contains(&name)
             || self.simple.contains_key(&name)
+            || self.names_in_heirs.contains(&name)
             || self.has_in_package(&name)
         {
             name.insert_str(0, "Stub");

@@ -99,6 +99,17 @@ impl<'s> Signature<'s> {
         format!("{wildcard}{element}{dimensions}")
     }
 
+    /// The type arguments of the class that comes next, without those of the classes around it.
+    pub fn next_types_arguments(&mut self, names: &mut Names) -> Vec<String> {
+        loop {
+            self.take_name();
+            let arguments = self.skip("<").then(|| self.types_until(">", names));
+            if !self.skip(".") {
+                return arguments.unwrap_or_default();
+            }
+        }
+    }
+
     fn class_type(&mut self, names: &mut Names) -> String {
         let mut written = names.class(self.take_name());
         loop {

@@ -62,11 +62,22 @@ public final class Replay {
     }
 
     public static Object field(String type, String name, Object otherwise) throws Throwable {
-        initialise(type);
+        playInitialiser(type);
         return STATICS.getOrDefault(type + "." + name, otherwise);
     }
 
-    private static void initialise(String type) throws Throwable {
+    /** For a static block, which may throw no checked exception. */
+    public static void initialise(String type) {
+        try {
+            playInitialiser(type);
+        } catch (RuntimeException | Error unchecked) {
+            throw unchecked;
+        } catch (Throwable checked) {
+            throw new IllegalStateException(checked);
+        }
+    }
+
+    private static void playInitialiser(String type) throws Throwable {
         String origin = type + Words.INITIALISER;
         List<String[]> call = INITIALISED.add(type) ? Recording.take(origin, line -> line[1].equals(origin)) : null;
         if (call != null) {
@@ -204,7 +215,7 @@ public final class Replay {
         if (!NAMED.containsKey(name) && name.contains(":")) {
             String initialised = name.substring(0, name.indexOf(':'));
             Callbacks.initialiseIfPresent(initialised);
-            initialise(initialised);
+            playInitialiser(initialised);
         }
         if (!NAMED.containsKey(name)) {
             throw unrecorded(member, "hands over an object from an earlier call, which was not played");
