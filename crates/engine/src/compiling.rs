@@ -210,3 +210,10 @@ pub(crate) fn warnings_of(program: &Program, report: Option<Report>) -> Vec<Warn
         .chain(program.warnings().iter().cloned())
         .collect()
 }
+
+pub(crate) fn source(path: &str, text: &str) -> Source {
+    Source {
+        place: path.to_owned(),
+        bytes: text.to_owned().into(),
+    }
+}

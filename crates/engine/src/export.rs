@@ -4,6 +4,7 @@ use jarlab_order::formats::{self, TestPlan};
 use jarlab_order::planning::Plan;
 use serde::{Deserialize, Serialize};
 
+use crate::choices::Provenance;
 use crate::diagram::{self, Framing};
 use crate::{EngineError, Project};
 
@@ -62,12 +63,14 @@ impl Project {
         framing: &Framing,
     ) -> Result<Download, EngineError> {
         let problem = self.problem();
+        let provenance = Provenance::default().with_order(self.settings());
         let test_plan = TestPlan {
             title: self.title(),
             problem,
             plan,
             constraints: self.constraints(),
             method,
+            provenance: &provenance.brief(),
             to_fake: &|edge| self.explain(edge).evidence,
         };
         let bytes = match export {
@@ -77,7 +80,9 @@ impl Project {
             Export::PlanMarkdown => formats::plan_markdown(&test_plan).into(),
             Export::GraphSvg => diagram::draw(problem, plan, framing).svg.into(),
             Export::GraphDot => formats::graph_dot(problem, plan).into(),
-            Export::GraphJson => formats::graph_json(&problem.graph, self.weighting()).into(),
+            Export::GraphJson => {
+                formats::graph_json(&problem.graph, self.weighting(), &provenance.to_json()).into()
+            }
         };
         let stem = self.stem();
         Ok(Download {

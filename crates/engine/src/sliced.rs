@@ -6,7 +6,11 @@ use std::task::{Context, Poll, Waker};
 use jarlab_program::InputFile;
 use jarlab_runner::Pauses;
 
-use crate::compiling::{Event, Javac, Job, Output};
+use crate::compiling::{CompiledClass, Event, Javac, Job, Output};
+use crate::testing::{Event as RunEvent, Runner};
+
+/// A message lists no more errors than this.
+pub(crate) const MOST_ERRORS: usize = 3;
 
 pub enum Slice<Outcome> {
     Working,
@@ -81,4 +85,38 @@ pub(crate) async fn compile(javac: &mut Javac, job: Job, pauses: &Pauses) -> Out
             None => return Output::default(),
         }
     }
+}
+
+/// Fails with the first few errors, each on a line.
+pub(crate) async fn compile_classes(
+    javac: &mut Javac,
+    job: Job,
+    pauses: &Pauses,
+) -> Result<Vec<CompiledClass>, String> {
+    let Output {
+        classes, errors, ..
+    } = compile(javac, job, pauses).await;
+    let errors = Vec::from_iter(errors.iter().take(MOST_ERRORS).map(ToString::to_string));
+    match errors.is_empty() {
+        true => Ok(classes),
+        false => Err(errors.join("\n")),
+    }
+}
+
+/// Supplies the runner's packs, and pauses while it works. `None` once its test class has ended.
+pub(crate) async fn next_event(
+    runner: &mut Runner,
+    pauses: &Pauses,
+) -> Result<Option<RunEvent>, String> {
+    match runner.advance() {
+        Some(RunEvent::NeedsPacks(names)) => {
+            for (name, bytes) in pauses.fetch(names).await {
+                runner.supply(&name, bytes);
+            }
+        }
+        Some(RunEvent::Refused(reason)) => return Err(reason),
+        Some(RunEvent::Working) => pauses.pause().await,
+        event => return Ok(event),
+    }
+    Ok(Some(RunEvent::Working))
 }

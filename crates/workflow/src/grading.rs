@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
+use jarlab_engine::choices::Provenance;
 use jarlab_engine::grading::{Grade, Gradebook, HandIn};
 use jarlab_worker::{
     AnalystReply, AnalystRequest, File, Inputs, Job, Plan, TesterReply, TesterRequest,
@@ -58,10 +59,15 @@ impl Grading {
                         _ => Err(ANALYST_DIED.to_owned()),
                     }
                 });
+                let choices = project.choices();
+                let provenance = Provenance::default()
+                    .with_tests(&choices.tests)
+                    .with_mutants(&choices.mutants);
                 *self = Grading {
                     book: Gradebook {
                         title: project.title(),
                         is_of_exercise: project.exercising.exercise.is_some(),
+                        provenance: provenance.brief(),
                         ..Gradebook::default()
                     }
                     .into(),

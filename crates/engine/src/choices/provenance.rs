@@ -11,6 +11,7 @@ use crate::selecting::SelectionSettings;
 use crate::testing::TestSettings;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
+const MOST_BRIEF_BYTES: usize = 30_000;
 
 #[derive(Clone, Debug, Default)]
 pub struct Provenance {
@@ -55,6 +56,11 @@ impl Provenance {
         (self.changed).extend(changed.map(|(key, value)| format!("{name}.{key} = {value}")));
         self.settings.insert(name.to_owned(), section);
         self
+    }
+
+    /// The sentence, cut to fit a spreadsheet's cell.
+    pub fn brief(&self) -> String {
+        jarlab_runner::shortened(self.to_string(), MOST_BRIEF_BYTES)
     }
 
     pub fn to_json(&self) -> Value {

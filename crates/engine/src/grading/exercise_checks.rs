@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::machines::Author;
-use super::reference::{Reference, StudentsTests, source, with_users};
+use super::reference::{Reference, StudentsTests, with_users};
 use super::{Grade, Grader};
-use crate::compiling::{CompiledClass, Source};
+use crate::compiling::{CompiledClass, Source, source};
 use crate::exercise::{Answers, Exercise, Fault, FaultVerdict, Standing};
 use crate::mutating::{MutationResults, Verdict};
 use crate::planning::{Plan, Score, Strategy};

@@ -72,7 +72,7 @@ impl GradeExport {
         let rows =
             rows.map(|mut cells| from_fn(|_| cells.next().expect("a cell for each heading")));
         if self == GradeExport::Workbook {
-            let bytes = table_workbook(SHEET, &headings, rows);
+            let bytes = table_workbook(SHEET, &headings, rows, &book.provenance);
             return Ok((
                 "grades.xlsx",
                 bytes.map_err(|it| EngineError::Export(it.to_string()))?,
@@ -178,6 +178,7 @@ fn feedback(book: &Gradebook, grade: &Grade) -> String {
             .into_iter()
             .for_each(|it| _ = html.element("p", &it));
     }
-    html.tags("</main></body></html>\n");
+    html.element("p", &book.provenance)
+        .tags("</main></body></html>\n");
     html.0
 }

@@ -120,6 +120,8 @@ pub struct Gradebook {
     /// The title of the reference project.
     pub title: String,
     pub is_of_exercise: bool,
+    /// The version and the settings, in a sentence.
+    pub provenance: String,
     pub mutants: Arc<MutantList>,
     /// Sorted by name.
     pub grades: Vec<Arc<Grade>>,

@@ -7,15 +7,16 @@ use jarlab_program::InputFile;
 use jarlab_runner::Pauses;
 
 use super::exercise_checks::ExerciseChecks;
-use super::machines::{Author, MOST_ERRORS, Machines};
-use super::reference::{Reference, StudentsTests, source, with_users};
+use super::machines::{Author, Machines, SharedResults};
+use super::reference::{Reference, StudentsTests, with_users};
 use super::work::Work;
 use super::{Grade, HandIn, TestCounts};
 use crate::choices::{Choices, Mark};
-use crate::compiling::{CompiledClass, Job, Options, Source};
+use crate::compiling::{CompiledClass, Job, Options, Source, source};
 use crate::editing::ProjectSources;
 use crate::exercise::Exercise;
 use crate::mutating::{Catalogue, MutantList, MutationResults, Verdict};
+use crate::sliced::MOST_ERRORS;
 use crate::testing::{Outcome, Packs, Results, Suite, TestId, TestSettings, open_suite};
 use crate::{EngineError, Sliced};
 
@@ -45,6 +46,7 @@ impl Grader {
         mut choices: Choices,
         exercise: Option<Exercise>,
         packs: Packs,
+        shared: Box<dyn SharedResults>,
     ) -> Result<Sliced<Grader, Grade>, EngineError> {
         let own = ProjectSources::open(files, &choices.order.roles)?;
         let mut reference = Reference::of(&own);
@@ -64,7 +66,7 @@ impl Grader {
             options: own.options_at(own.files().first().map_or("", |it| &it.place)),
             // The tests that fail on an exercise's code are those that the students have to make pass.
             unfair_tests: exercise.as_ref().map(|_| BTreeSet::new()),
-            machines: Machines::new(packs, pauses.clone()),
+            machines: Machines::new(packs, pauses.clone(), shared),
             graded: 0,
             reference,
             exercise,

@@ -5,12 +5,21 @@ use jarlab_runner::Pauses;
 
 use crate::compiling::{CompiledClass, Javac, Job};
 use crate::mutating::{
-    Campaign, Catalogue, Judge, MutantSettings, MutationResults, Report, RunSettings,
+    Campaign, Catalogue, Judge, MutantSettings, MutationPlan, MutationResults, Report, RunSettings,
 };
-use crate::sliced::compile;
-use crate::testing::{Event, Packs, Results, Runner, Suite, TestPlan};
+use crate::sliced::{compile_classes, next_event};
+use crate::testing::{ClassReads, Packs, Results, Runner, Suite, TestPlan};
 
-pub const MOST_ERRORS: usize = 3;
+/// The result cache, which the store implements. Through it, a test class that many hand-ins have runs only once.
+pub trait SharedResults {
+    fn test_run(&self, plan: TestPlan) -> Results;
+
+    fn add_test_class(&mut self, results: &Results, class: usize, reads: &ClassReads);
+
+    fn campaign(&self, plan: MutationPlan, settings: RunSettings) -> Campaign;
+
+    fn add_report(&mut self, campaign: &Campaign, report: &Report);
+}
 
 /// Whose tests a machine is kept for.
 #[derive(Clone, Copy)]
@@ -25,16 +34,18 @@ pub struct Machines {
     judge: Option<Judge>,
     packs: Packs,
     pauses: Pauses,
+    shared: Box<dyn SharedResults>,
 }
 
 impl Machines {
-    pub fn new(packs: Packs, pauses: Pauses) -> Machines {
+    pub fn new(packs: Packs, pauses: Pauses, shared: Box<dyn SharedResults>) -> Machines {
         Machines {
             javac: None,
             runners: [None, None],
             judge: None,
             packs,
             pauses,
+            shared,
         }
     }
 
@@ -46,23 +57,11 @@ impl Machines {
         let javac = self
             .javac
             .get_or_insert_with(|| Javac::new(self.packs.clone()));
-        let output = compile(javac, job, &self.pauses).await;
-        let errors = Vec::from_iter(
-            output
-                .errors
-                .iter()
-                .take(MOST_ERRORS)
-                .map(ToString::to_string),
-        );
-        if errors.is_empty() {
-            Ok(output.classes)
-        } else {
-            Err(errors.join("\n"))
-        }
+        compile_classes(javac, job, &self.pauses).await
     }
 
     pub async fn run_tests(&mut self, suite: Suite, suite_of: Author) -> Result<Results, String> {
-        let mut results = Results::new(TestPlan::of(&suite));
+        let mut results = self.shared.test_run(TestPlan::of(&suite));
         let runner = match &mut self.runners[suite_of as usize] {
             Some(runner) => {
                 runner.renew(suite);
@@ -71,20 +70,15 @@ impl Machines {
             absent => absent.insert(Runner::new(suite, self.packs.clone())),
         };
         for class in 0..results.plan.classes.len() {
-            runner.start(class);
-            while let Some(event) = runner.advance() {
-                match event {
-                    Event::NeedsPacks(names) => {
-                        for (name, bytes) in self.pauses.fetch(names).await {
-                            self.packs.insert(&name, bytes.clone());
-                            runner.supply(&name, bytes);
-                        }
-                    }
-                    Event::Refused(reason) => return Err(reason),
-                    Event::Working => self.pauses.pause().await,
-                    event => results.add(class, event),
-                }
+            if results.has_ended(class) {
+                continue;
             }
+            runner.start(class);
+            while let Some(event) = next_event(runner, &self.pauses).await? {
+                results.add(class, event);
+            }
+            self.shared
+                .add_test_class(&results, class, &runner.take_class_reads());
         }
         Ok(results)
     }
@@ -109,7 +103,7 @@ impl Machines {
                 ))
             }
         };
-        let mut campaign = Campaign::new(
+        let mut campaign = self.shared.campaign(
             judge.plan(),
             RunSettings {
                 matrix,
@@ -127,7 +121,10 @@ impl Machines {
                     }
                     Report::Refused(reason) => return Err(reason),
                     Report::Working => self.pauses.pause().await,
-                    report => campaign.add(0, report),
+                    report => {
+                        self.shared.add_report(&campaign, &report);
+                        campaign.add(0, report);
+                    }
                 }
             }
         }

@@ -13,3 +13,4 @@ pub use exports::GradeExport;
 pub use gradebook::{Grade, Gradebook, TestCounts};
 pub use grader::Grader;
 pub use hand_ins::{HandIn, split_hand_ins};
+pub use machines::SharedResults;

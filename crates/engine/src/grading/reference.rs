@@ -9,7 +9,7 @@ use jarlab_program::names::{has_extension, last_name, outermost, stem};
 use jarlab_program::{InputFile, StoredClass};
 
 use super::work::{TEST_RESOURCES, Work};
-use crate::compiling::{CompiledClass, Source};
+use crate::compiling::{CompiledClass, Source, source};
 use crate::editing::{Applied, Constants, Draft, JavaFile, ProjectSources, test_classes};
 use crate::plain_layout::{APPLICATION, TESTS, plain_files};
 
@@ -185,13 +185,6 @@ fn class_file(folder: &str, class: &CompiledClass) -> InputFile {
         format!("{ROOT}{folder}{}.class", class.name),
         class.bytes.clone(),
     )
-}
-
-pub fn source(path: &str, text: &str) -> Source {
-    Source {
-        place: path.to_owned(),
-        bytes: text.to_owned().into(),
-    }
 }
 
 /// `changed`, and those of `others` that name one of them. Their classes may hold copies of its constants.

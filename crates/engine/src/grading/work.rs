@@ -6,7 +6,8 @@ use jarlab_program::java_text::pieces;
 use jarlab_program::names::{last_name, parent_of, stem};
 use jarlab_program::{InputFile, Program, limits};
 
-use super::reference::{Reference, source};
+use super::reference::Reference;
+use crate::compiling::source;
 use crate::compiling::{Header, Options, Source, public_type};
 use crate::editing::java_sources;
 use crate::exercise::{Answers, Exercise};

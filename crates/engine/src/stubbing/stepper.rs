@@ -10,12 +10,10 @@ use jarlab_stubs::{Integration, RECORDER_SOURCES, REPLAY_SOURCES, Recording};
 
 use super::step_run::settle;
 use super::{StepClass, StepRequest, StepRun};
-use crate::compiling::{ClassPath, Javac, Job, Layout, Options, Processors, Source};
-use crate::sliced::compile;
+use crate::compiling::{ClassPath, Javac, Job, Layout, Options, Processors, source};
+use crate::sliced::{compile_classes, next_event};
 use crate::testing::{Event, Packs, Runner, TestResult, TestSettings, open_program, suite_of};
 use crate::{EngineError, Sliced};
-
-const MOST_ERRORS: usize = 3;
 
 /// Files for the class path, each after its path there.
 type Files = Vec<(String, Bytes)>;
@@ -164,32 +162,17 @@ impl Stepper {
             problems: Vec::new(),
             documents: Documents(BTreeMap::new()),
         };
-        let source = |(place, text): (&str, &str)| Source {
-            place: place.to_owned(),
-            bytes: text.to_owned().into(),
-        };
         let job = Job {
-            sources: sources.map(source).collect(),
+            sources: sources.map(|(path, text)| source(path, text)).collect(),
             options: Options::default(),
             class_path: ClassPath::of(&self.program, &no_build, ""),
             processors: Processors::default(),
         };
-        let output = compile(&mut self.javac, job, &self.pauses).await;
-        if !output.errors.is_empty() {
-            let errors = Vec::from_iter(
-                output
-                    .errors
-                    .iter()
-                    .take(MOST_ERRORS)
-                    .map(ToString::to_string),
-            );
-            return Err(format!(
-                "The stubs do not compile. A library may be missing.\n{}",
-                errors.join("\n")
-            ));
-        }
-        let classes = output.classes.into_iter();
+        let classes = compile_classes(&mut self.javac, job, &self.pauses).await;
+        let classes = classes
+            .map_err(|it| format!("The stubs do not compile. A library may be missing.\n{it}"))?;
         Ok(classes
+            .into_iter()
             .map(|it| (format!("{}.class", it.name), it.bytes))
             .collect())
     }
@@ -201,19 +184,13 @@ impl Stepper {
     ) -> Result<Vec<TestResult>, String> {
         let (runner, mut tests) = (&mut self.runner, Vec::new());
         runner.start(class);
-        while let Some(event) = runner.advance() {
+        while let Some(event) = next_event(runner, &self.pauses).await? {
             if let Some(message) = runner.take_message() {
                 let answer = recording.as_mut().map(|it| it.hear(&message));
                 runner.answer(answer.unwrap_or_default());
             }
-            match event {
-                Event::NeedsPacks(names) => {
-                    let packs = self.pauses.fetch(names).await;
-                    packs.into_iter().for_each(|it| runner.supply(&it.0, it.1));
-                }
-                Event::Refused(reason) => return Err(reason),
-                Event::Ended(test) => tests.push(*test),
-                _ => self.pauses.pause().await,
+            if let Event::Ended(test) = event {
+                tests.push(*test);
             }
         }
         Ok(tests)

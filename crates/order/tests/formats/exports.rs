@@ -70,6 +70,7 @@ impl Case {
             plan: &plan,
             constraints: &constraints,
             method: "your own order",
+            provenance: "Made by a test.",
             to_fake: &to_fake,
         })
     }
@@ -109,7 +110,10 @@ fn an_exported_graph_loads_to_the_same_problem() {
         Weighting::Attributes(0.1 + 0.2),
         Weighting::Attributes(1.0),
     ] {
-        let loaded = load(&[file("g.json", graph_json(&graph, weighting))]);
+        let loaded = load(&[file(
+            "g.json",
+            graph_json(&graph, weighting, &"made".into()),
+        )]);
         assert_eq!(loaded.weighting, Some(weighting));
         assert_eq!(loaded.warnings, []);
         assert_eq!(
@@ -123,7 +127,11 @@ fn an_exported_graph_loads_to_the_same_problem() {
 fn a_graph_without_edges_survives_export() {
     let graph = graph(&["Alone"], &[]);
     assert_eq!(
-        load(&[file("g.json", graph_json(&graph, Weighting::Equal))]).graph,
+        load(&[file(
+            "g.json",
+            graph_json(&graph, Weighting::Equal, &"made".into())
+        )])
+        .graph,
         graph
     );
 }
@@ -152,6 +160,7 @@ fn markdown_gives_numbered_steps_with_their_stubs() {
 - Cost: 0.9811
 - Weight of attributes: 0.5000
 - Weight of methods: 0.5000
+- Origin: Made by a test.
 
 ## Steps
 

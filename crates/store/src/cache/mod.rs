@@ -10,6 +10,7 @@ mod sightings;
 mod table;
 mod test_runs;
 
+use jarlab_engine::grading::SharedResults;
 use jarlab_engine::testing::{Results, TestPlan};
 use jarlab_mutation::{Campaign, MutantId, MutationPlan, Report, RunSettings};
 use jarlab_runner::{ClassReads, digest};
@@ -135,5 +136,24 @@ impl ResultCache {
     /// Forgets the surveys too.
     pub fn forget_findings(&mut self) {
         self.changes += u64::from(!std::mem::take(&mut self.surveys).is_empty());
+    }
+}
+
+/// A grader has one seat.
+impl SharedResults for ResultCache {
+    fn test_run(&self, plan: TestPlan) -> Results {
+        self.test_run(plan)
+    }
+
+    fn add_test_class(&mut self, results: &Results, class: usize, reads: &ClassReads) {
+        self.add_test_class(results, class, reads);
+    }
+
+    fn campaign(&self, plan: MutationPlan, settings: RunSettings) -> Campaign {
+        self.campaign(plan, settings, None)
+    }
+
+    fn add_report(&mut self, campaign: &Campaign, report: &Report) {
+        self.add_report(campaign, 0, report);
     }
 }

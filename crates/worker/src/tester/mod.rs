@@ -144,6 +144,7 @@ impl Tool {
                 *choices,
                 exercise.map(|it| *it),
                 packs,
+                Box::new(jarlab_store::ResultCache::default()),
             )?),
             Job::Stepping(tests) => Tool::Stepper(Stepper::open(&files, &roles, tests, packs)?),
             Job::Suggesting(mutants, tests) => {

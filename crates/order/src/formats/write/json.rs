@@ -5,7 +5,7 @@ use crate::graph::Graph;
 use crate::planning::Weighting;
 
 /// The graph, with all that it takes to load to the same result. One edge per line.
-pub fn graph_json(graph: &Graph, weighting: Weighting) -> String {
+pub fn graph_json(graph: &Graph, weighting: Weighting, provenance: &Value) -> String {
     let weighting = match weighting {
         Weighting::Equal => json!("equal"),
         Weighting::Entropy => json!("entropy"),
@@ -36,7 +36,8 @@ pub fn graph_json(graph: &Graph, weighting: Weighting) -> String {
   ],
   "members": {members},
   "edges": [{edges}
-  ]
+  ],
+  "jarlab": {provenance}
 }}
 "#
     )

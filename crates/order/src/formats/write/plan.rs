@@ -12,6 +12,8 @@ pub struct TestPlan<'a> {
     pub constraints: &'a Constraints,
     /// Where the order came from, such as "optimal, proved".
     pub method: &'a str,
+    /// The version and the settings, in a sentence.
+    pub provenance: &'a str,
     /// The evidence is `None` for graph files, which have counts only.
     pub to_fake: &'a dyn Fn(EdgeId) -> Option<Evidence>,
 }
@@ -151,6 +153,7 @@ impl TestPlan<'_> {
             ("Cost", Value::Decimal(score.cost)),
             ("Weight of attributes", Value::Decimal(weights.attributes)),
             ("Weight of methods", Value::Decimal(weights.methods)),
+            ("Origin", Value::Text(one_line(self.provenance))),
         ]
     }
 }

@@ -34,15 +34,22 @@ pub fn plan_workbook(plan: &TestPlan) -> Result<Vec<u8>, WorkbookError> {
     Ok(workbook.save_to_buffer()?)
 }
 
-/// One sheet with one table.
+/// One sheet with one table, and one that says what made it.
 pub fn table_workbook<const N: usize>(
     name: &str,
     headings: &[&str; N],
     rows: impl Iterator<Item = [Value; N]>,
+    provenance: &str,
 ) -> Result<Vec<u8>, WorkbookError> {
     let mut workbook = new_workbook()?;
     let columns = headings.map(|it| (it, USUAL_WIDTH));
     Styles::new().fill(workbook.add_worksheet().set_name(name)?, &columns, rows)?;
+    let origin = [[Value::Text(one_line(provenance))]];
+    Styles::new().fill(
+        workbook.add_worksheet().set_name("Origin")?,
+        &[("Origin", USUAL_WIDTH)],
+        origin,
+    )?;
     Ok(workbook.save_to_buffer()?)
 }
 
