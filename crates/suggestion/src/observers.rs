@@ -42,7 +42,10 @@ const OF_FACES: [(&str, &[Signature]); 8] = [
     ("Number", &[TO_STRING]),
     (
         "Throwable",
-        &[("java/lang/Throwable", "getMessage", "()Ljava/lang/String;")],
+        &[
+            ("java/lang/Throwable", "getMessage", "()Ljava/lang/String;"),
+            ("java/lang/Throwable", "getCause", "()Ljava/lang/Throwable;"),
+        ],
     ),
 ];
 /// The beginnings of the names of the JDK's other classes whose text is their value.

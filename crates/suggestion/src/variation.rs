@@ -61,6 +61,8 @@ pub struct Variator<'a> {
     pub literals: Literals,
     /// Whether the mutant can tell equal strings apart.
     pub wants_copies: bool,
+    /// Whether the mutant lets objects share a field.
+    pub wants_rivals: bool,
     /// By type.
     sources: FxHashMap<Name, Rc<Sources>>,
 }
@@ -92,6 +94,7 @@ impl<'a> Variator<'a> {
             makings,
             literals,
             wants_copies: false,
+            wants_rivals: false,
             sources: FxHashMap::default(),
         }
     }
@@ -117,6 +120,9 @@ impl<'a> Variator<'a> {
     ) -> Option<Change> {
         let last = scenario.0.len().checked_sub(1);
         match (last, self.below(if only_inputs { 12 } else { 22 })) {
+            (Some(last @ 1..), 0..6) if self.wants_rivals && !only_inputs => {
+                self.add_rival(scenario, last)
+            }
             (Some(_), 0..12) => return self.change_operand(scenario, gap).map(|()| Change::Input),
             (Some(_), 12 | 13) => self.call_any_method(scenario)?,
             (Some(last), 14 | 15) => {
@@ -139,6 +145,19 @@ impl<'a> Variator<'a> {
             }
         }
         Some(Change::Calls)
+    }
+
+    /// Makes and uses an object like one of the scenario's, at some time before the call `last`.
+    fn add_rival(&mut self, scenario: &mut Scenario, last: usize) {
+        let before = 1 + self.below(last);
+        let object = self.below(before);
+        let mut rival = scenario.slice(|it| it == object);
+        self.change_literal(&mut rival);
+        let mut used = rival.clone();
+        if self.call_any_method(&mut used).is_some() {
+            rival = used;
+        }
+        scenario.insert_before(before, |it| it.append(&rival));
     }
 
     fn change_operand(&mut self, scenario: &mut Scenario, gap: Option<i64>) -> Option<()> {

@@ -127,6 +127,7 @@ impl Searcher {
         );
         let mut variator = Variator::new(&permission, &focus.entries, &makings, literals);
         variator.wants_copies = list.mutant(wish.mutant).operator == Operator::Eoc;
+        variator.wants_rivals = list.mutant(wish.mutant).operator == Operator::Jsi;
         let trial = Trial::new(&mut self.stage, &permission, wish.mutant);
         Rounds::new(trial, variator).run(&carved, known).await
     }
