@@ -29,6 +29,7 @@ pub enum Noise {
     Hash,
     Logging,
     UnusedResult,
+    OtherEmpty,
 }
 
 /// A sign that a mutant which survives is equivalent. It is no proof, so the mutant counts.
@@ -47,7 +48,7 @@ pub enum Doubt {
 impl Exemption {
     /// In a sentence.
     pub fn reason(self) -> &'static str {
-        use self::Noise::{Annotated, Capacity, Hash, Logging, UnusedResult};
+        use self::Noise::{Annotated, Capacity, Hash, Logging, OtherEmpty, UnusedResult};
         use Argument::*;
         use Exemption::Equivalent;
 
@@ -75,6 +76,7 @@ impl Exemption {
                 "It changes only the arithmetic of a hash, on which no test should depend."
             }
             Exemption::Noise(Logging) => "It changes only what is logged.",
+            Exemption::Noise(OtherEmpty) => "It returns one empty collection in place of another.",
             Exemption::Noise(UnusedResult) => {
                 "It changes only the result of a private method, which no caller uses."
             }

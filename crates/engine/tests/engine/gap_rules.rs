@@ -134,7 +134,10 @@ fn a_gap_comes_later_if_each_of_its_mutants_is_in_doubt() {
         public int masked(int n) { return n > 3 && n < 9 ? -n : n * 7; } // math differed
         private Object left, right; public int sides() { return left == null ? 4 : 5; } // attribute
         public static void checkSize(int n) { if (n < 0) throw new Error(); }
-        public int checked(int n) { checkSize(n); return n * 2; } // void_call differed";
+        public int checked(int n) { checkSize(n); return n * 2; } // void_call differed
+        public static class Validate { static void isTrue(boolean it) { if (!it) throw new Error(); }
+            static void isTrue(boolean it, String message) { if (!it) throw new Error(message); } }
+        public void guard(int n) { Validate.isTrue(n > 0, \"Too small\"); } // oan";
     assert_eq!(
         gaps(members),
         [
@@ -153,6 +156,7 @@ fn a_gap_comes_later_if_each_of_its_mutants_is_in_doubt() {
             "Line {12} LinkedMethod",
             "Line {9} UnlessOverridden",
             "PseudoTested {14} Place",
+            "Line {22} Place",
         ]
     );
 }

@@ -4,11 +4,9 @@ use jarlab_program::bytecode::{Comparands, Instruction as I};
 
 use super::calls::Calls;
 use super::code::{Access, ClassCode};
+use super::noise::is_check;
 use super::{Address, Origin};
 use crate::{Doubt, Operator};
-
-/// The first words of the names of methods that only throw or do nothing.
-const CHECKS: [&str; 5] = ["assert", "check", "require", "validate", "verify"];
 
 /// `member` is the index of the other member, for a swap.
 pub fn of(origin: &Origin, member: usize, code: &ClassCode, calls: &Calls) -> Option<Doubt> {
@@ -30,8 +28,9 @@ pub fn of(origin: &Origin, member: usize, code: &ClassCode, calls: &Calls) -> Op
             match edit.operator {
                 Operator::Eam => is_null_test(code, site()?).then_some(Doubt::NullTest),
                 Operator::VoidCall => {
-                    let verb = edit.original.split(|it: char| !it.is_lowercase()).next()?;
-                    CHECKS.contains(&verb).then_some(Doubt::RepeatedCheck)
+                    let (method, at) = site()?;
+                    is_check(&code.method(method).use_at(at)?.member)
+                        .then_some(Doubt::RepeatedCheck)
                 }
                 _ => None,
             }

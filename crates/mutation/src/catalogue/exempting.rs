@@ -30,7 +30,7 @@ pub fn exempt(
         let index = mutants[0].location as usize;
         let (location, origin) = (&mut listing.list.locations[index], &listing.origins[index]);
         let (method, sites) = (origin.outermost_method(), origin.sites().1);
-        location.is_minor = surroundings.is_minor(method, &sites);
+        location.is_minor = surroundings.is_minor(method, mutants[0].operator, &sites);
         let mut arrivals = None;
         for (mutant, &member) in mutants.iter_mut().zip(&mut members) {
             let (operator, member) = (mutant.operator, usize::from(member));
@@ -54,7 +54,11 @@ pub fn exempt(
                 // Swaps are too many to be tried twice.
                 let may_gain = matches!(
                     operator,
-                    Operator::Oan | Operator::Boundary | Operator::VoidCall
+                    Operator::Oan
+                        | Operator::Eam
+                        | Operator::Boundary
+                        | Operator::VoidCall
+                        | Operator::ReturnNull
                 );
                 mutant.doubt = match may_gain && prove(hopeful_callees, &mut None).is_some() {
                     true => Some(Doubt::UnlessOverridden),

@@ -51,6 +51,29 @@ const GROWING: [&str; 15] = [
     "java/util/concurrent/ConcurrentHashMap",
 ];
 
+/// The first words of the names of methods that only throw or do nothing, and of the classes of such methods.
+const CHECKS: [&str; 6] = [
+    "assert",
+    "check",
+    "preconditions",
+    "require",
+    "validate",
+    "verify",
+];
+/// How the parameters of such a method end if it takes a message.
+const MESSAGES: [&str; 2] = [
+    "Ljava/lang/String;)",
+    "Ljava/lang/String;[Ljava/lang/Object;)",
+];
+
+pub fn is_check(called: &MemberReference) -> bool {
+    let verb = called.name.split(|it: char| !it.is_lowercase()).next();
+    let mut names = verb
+        .into_iter()
+        .chain(called.owner.rsplit(['/', '$']).next());
+    names.any(|name| CHECKS.iter().any(|it| it.eq_ignore_ascii_case(name)))
+}
+
 pub fn is_logging(called: &MemberReference) -> bool {
     LOGGING.iter().any(|name| called.owner.starts_with(name))
 }
@@ -109,7 +132,7 @@ fn only_computes(method: &MethodCode, at: u32) -> bool {
 
 /// Of one class.
 pub struct Surroundings<'a> {
-    class: &'a Class,
+    code: &'a ClassCode<'a>,
     is_annotated: bool,
     /// By method.
     is_minor: Vec<bool>,
@@ -131,7 +154,7 @@ fn is_annotated(class: &Class, attributes: &AttributeTable) -> bool {
 }
 
 impl<'a> Surroundings<'a> {
-    pub fn of(code: &ClassCode<'a>, own_calls: &'a Calls) -> Surroundings<'a> {
+    pub fn of(code: &'a ClassCode<'a>, own_calls: &'a Calls) -> Surroundings<'a> {
         let mut calls = vec![Vec::new(); code.class.methods.len()];
         for (index, _, method) in code.methods() {
             for (at, used) in (0..).zip(&method.uses) {
@@ -183,7 +206,7 @@ impl<'a> Surroundings<'a> {
                 || MINOR_METHODS.contains(&(&method.name, &method.descriptor))
         };
         Surroundings {
-            class: code.class,
+            code,
             is_annotated: around.iter().any(|it| is_annotated(it.0, it.1)),
             is_minor: own_calls.with_helpers(code.class.methods.iter().map(is_minor).collect()),
             own_calls,
@@ -209,7 +232,7 @@ impl<'a> Surroundings<'a> {
     ) -> Option<Noise> {
         use Operator::*;
 
-        let method = &self.class.methods[method];
+        let method = &self.code.class.methods[method];
         let is_return = matches!(
             operator,
             ReturnTrue | ReturnFalse | ReturnZero | ReturnEmpty | ReturnNull
@@ -219,18 +242,39 @@ impl<'a> Surroundings<'a> {
         // An increment, another call or another declaration reaches beyond the argument.
         let is_of_value = is_arithmetic || matches!(operator, Attribute | Boundary | VoidCall);
         match () {
-            () if self.is_annotated || is_annotated(self.class, &method.attributes) => {
+            () if self.is_annotated || is_annotated(self.code.class, &method.attributes) => {
                 Some(Noise::Annotated)
             }
             () if is_arithmetic && method.is("hashCode", "()I") => Some(Noise::Hash),
             () if is_return && sites.iter().all(is_unused) => Some(Noise::UnusedResult),
+            () if operator == ReturnEmpty && sites.iter().all(|it| self.returns_empty(*it)) => {
+                Some(Noise::OtherEmpty)
+            }
             () if is_of_value && self.serves(Purpose::Capacity, sites) => Some(Noise::Capacity),
             () => (is_of_value && self.serves(Purpose::Logging, sites)).then_some(Noise::Logging),
         }
     }
 
+    fn returns_empty(&self, (method, at): (usize, u32)) -> bool {
+        let body = self.code.method(method);
+        let maker = body.producer(at, 0).and_then(|it| body.use_at(it));
+        maker.is_some_and(|it| {
+            &*it.member.owner == "java/util/Collections" && it.member.name.starts_with("empty")
+        })
+    }
+
+    /// Whether the call is of a check whose last argument is its message.
+    fn passes_message(&self, (method, at): (usize, u32)) -> bool {
+        let called = self.code.method(method).use_at(at).map(|it| &it.member);
+        called.is_some_and(|it| {
+            is_check(it) && MESSAGES.iter().any(|end| it.descriptor.contains(end))
+        })
+    }
+
     /// See [`Location::is_minor`](crate::Location::is_minor).
-    pub fn is_minor(&self, method: usize, sites: &[(usize, u32)]) -> bool {
-        self.is_minor[method] || self.serves(Purpose::Exception, sites)
+    pub fn is_minor(&self, method: usize, operator: Operator, sites: &[(usize, u32)]) -> bool {
+        self.is_minor[method]
+            || self.serves(Purpose::Exception, sites)
+            || operator == Operator::Oan && sites.iter().any(|it| self.passes_message(*it))
     }
 }

@@ -66,8 +66,25 @@ impl<'a> Callees<'a> {
         ))
     }
 
+    /// An instance method of a superclass, if that and all the classes in between are the application's.
+    fn inherited(&self, member: &MemberReference) -> Option<(&'a Rc<Class>, usize)> {
+        let heir = self.classes.of_application(&member.owner)?;
+        let mut own =
+            (self.classes.superclasses(heir)).map_while(|it| self.classes.of_application(&it.name));
+        let (class, index) = own.find_map(|class| {
+            let mut methods = class.methods.iter();
+            Some((
+                class,
+                methods.position(|it| it.is(&member.name, &member.descriptor))?,
+            ))
+        })?;
+        let is_inherited =
+            !class.methods[index].has(flags::PRIVATE | flags::STATIC) && &*member.name != "<init>";
+        is_inherited.then_some((class, index))
+    }
+
     fn read(&self, member: &MemberReference) -> Option<Callee> {
-        let (class, index) = self.declaration(member)?;
+        let (class, index) = (self.declaration(member)).or_else(|| self.inherited(member))?;
         let method = Some(&class.methods[index]).filter(|it| !it.has(flags::SYNCHRONIZED))?;
         let body = class.body(method).ok()??;
         let (Instruction::Return(_), others) = body.instructions.split_last()? else {

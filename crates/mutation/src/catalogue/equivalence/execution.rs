@@ -364,12 +364,13 @@ impl Execution<'_> {
         if (&*method.owner, &*method.name) == ("java/lang/String", "length") {
             return Some((result, self.terms.of(Head::Length, &arguments)));
         }
+        let is_open = |it: &Rc<Callee>| !self.closed.contains(&(it.class.name.clone(), it.method));
+        let callee = self.callees.get(dispatch, method).filter(is_open);
         // Some of the JDK's methods look at the class that calls them.
-        if self.callees.declaration(method).is_none() {
+        if callee.is_none() && self.callees.declaration(method).is_none() {
             arguments.push(self.terms.of(Head::ClassObject(caller.name.clone()), &[]));
         }
-        let is_open = |it: &Rc<Callee>| !self.closed.contains(&(it.class.name.clone(), it.method));
-        Some(match self.callees.get(dispatch, method).filter(is_open) {
+        Some(match callee {
             Some(callee) => (result, self.look_into(&callee, arguments, result)?),
             None => (
                 result,
