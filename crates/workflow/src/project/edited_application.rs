@@ -40,7 +40,7 @@ impl Project {
         self.selecting.forget();
         (self.testing, self.pipeline) = (Testing::blank(&self.host), None);
         (self.awaited, self.warmed_for) = (None, None);
-        self.broken_off = self.host.stores().then_some(Activity::Pipeline);
+        self.due_run = self.host.stores().then_some(Activity::Pipeline);
     }
 
     /// A mark lapses with the code of its method, as in a new build. The overview then lists it.

@@ -86,7 +86,7 @@ impl Project {
             };
             self.follow_edits(favourite.as_deref());
             if attention == Attention::Code {
-                self.broken_off = Some(Activity::Pipeline);
+                self.due_run = Some(Activity::Pipeline);
             }
             match self.judging.has_results() {
                 _ if self.analysing.is_outdated => {}

@@ -189,9 +189,8 @@ impl Project {
                 checked.map_or_else(|it| (Err(it), None), |it| (Ok(it.0.into()), Some(it.1)));
             (exercising.progress, exercising.grader) = (Some(grade), grader);
         }
-        let is_running = self.judging.phase.is_busy()
-            || self.testing.phase.is_busy()
-            || self.broken_off.is_some();
+        let is_running =
+            self.judging.phase.is_busy() || self.testing.phase.is_busy() || self.due_run.is_some();
         if !is_running && self.exercising.checking.is_none() && self.is_progress_outdated() {
             self.start_check();
         }

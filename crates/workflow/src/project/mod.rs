@@ -84,8 +84,8 @@ pub struct Project {
     reading: Option<Task<StoredResults>>,
     /// Stored verdicts that wait for the list of mutants.
     awaited: Option<Arc<Verdicts>>,
-    /// What a reload broke off, until the stored results are back.
-    broken_off: Option<Activity>,
+    /// The run that a reload broke off, or that an edit calls for. It starts once the stored results are back.
+    due_run: Option<Activity>,
     needs_summary: bool,
     /// The test class in the editor when the workers were last warmed up.
     warmed_for: Option<String>,
@@ -163,7 +163,7 @@ impl Project {
         stored: StoredProject,
         choices: Choices,
         analysis: Option<(Worker, Reply)>,
-        broken_off: Option<Activity>,
+        due_run: Option<Activity>,
     ) -> Project {
         let mut project = Project {
             testing: Testing::blank(host),
@@ -186,7 +186,7 @@ impl Project {
             saving: Saving::default(),
             reading: None,
             awaited: None,
-            broken_off,
+            due_run,
             needs_summary: false,
             warmed_for: None,
             host: host.clone(),
@@ -200,7 +200,7 @@ impl Project {
         let judging = self.judging.phase.is_busy().then_some(Activity::Mutants);
         (self.pipeline.map(|_| Activity::Pipeline))
             .or(judging)
-            .or(self.broken_off)
+            .or(self.due_run)
     }
 
     pub(crate) fn is_exporting(&self) -> bool {

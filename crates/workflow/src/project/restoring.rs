@@ -102,7 +102,7 @@ impl Project {
         self.follow_edits(None);
         if stored.is_open_elsewhere {
             self.host.remark(Some(OPEN_ELSEWHERE.to_owned()), None);
-            self.broken_off = None;
+            self.due_run = None;
         }
         self.needs_summary = true;
     }
@@ -148,7 +148,7 @@ impl Project {
     pub(super) fn look_up_verdicts(&mut self) {
         let is_wanted = std::mem::take(&mut self.judging.wants_lookup);
         // A run that goes on after a reload looks them up anyway.
-        if is_wanted && !self.cache.borrow().is_empty() && self.broken_off.is_none() {
+        if is_wanted && !self.cache.borrow().is_empty() && self.due_run.is_none() {
             let purpose = Purpose {
                 settings: self.settings_of_judging(),
                 is_lookup: true,
@@ -163,7 +163,7 @@ impl Project {
         if self.is_restoring() || self.analysing.is_outdated {
             return;
         }
-        match self.broken_off.take() {
+        match self.due_run.take() {
             Some(Activity::Pipeline) if !self.has_tests() => {}
             Some(Activity::Pipeline) => self.pipeline = Some(Pipeline::at(PipelineStep::Tests)),
             Some(Activity::Mutants) if self.judging.has_results() => {
