@@ -77,7 +77,7 @@ const WORKLOADS: Record<string, Workload> = {
       const check = [`.daysWaited(${student}) == ${student}`, ".lastDayToCollect() == 5", ".work() == branch.book"][student % 3];
       return [`desk.lend(branch.adult, BOOK); assertTrue(desk.reserve(branch.neighbour, branch.book)${check});`];
     },
-    open: (jarlab) => jarlab.openSample("Kill the mutants"),
+    open: (jarlab) => jarlab.page.getByRole("button", { name: "Kill the mutants" }).click(),
   },
 };
 
