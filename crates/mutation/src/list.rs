@@ -44,6 +44,8 @@ pub struct MutatedClass {
     pub mutants: Range<u32>,
     /// Each of its methods with each other one that calls it, both by their first locations. Sorted.
     pub calls: Vec<[u32; 2]>,
+    /// For a local or anonymous class: the class with dots, the name and the descriptor of the method that declares it.
+    pub declared_in: Option<[String; 3]>,
 }
 
 /// Code that a class tends to have many times over, and that one test can check all at once.
@@ -71,7 +73,7 @@ pub struct Location {
     pub offset: u16,
     /// For a member swap, the member's bare name. Otherwise a few words or signs.
     pub original: String,
-    /// Whether it is in `toString`, `hashCode` or `main` or a helper of theirs, in the arguments or the message of an exception, or in deprecated code. Its survivors come last.
+    /// Whether it is in `toString`, `hashCode` or `main` or a helper of theirs, in the arguments or the message of an exception, or in deprecated or generated code. Its survivors come last.
     pub is_minor: bool,
     /// Whether its method has a write, or a call that may be more than a query, that no mutant removes or redirects.
     pub has_unmutated_effects: bool,

@@ -114,6 +114,19 @@ fn methods_that_one_test_would_check_together_are_one_gap() {
 }
 
 #[test]
+fn an_anonymous_class_is_one_gap_with_the_unreached_method_that_makes_it() {
+    let members = |verdict: &str| {
+        format!(
+            "
+        public Comparable<A> order() {{ return new Comparable<A>() {{ // {verdict}
+            public int compareTo(A other) {{ return other.hashCode() + 1; }} }}; }} // unreached"
+        )
+    };
+    assert_eq!(gaps(&members("unreached")), ["Unreached {1, 2}"]);
+    assert_eq!(gaps(&members("killed")), ["Unreached {2}"]);
+}
+
+#[test]
 fn a_gap_comes_later_if_each_of_its_mutants_is_in_doubt() {
     let members = "
         private long count; public void raise() { count++; } public long twice() { return count * 2; } // jsi

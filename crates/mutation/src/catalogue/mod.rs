@@ -185,7 +185,11 @@ impl Catalogue {
                 duplicates::find(&mut listing, first as usize, &code);
                 effects::note(&mut listing, first as usize, &code);
             }
+            let method = class.outer.as_ref().zip(class.enclosing_method());
             listing.list.classes.push(MutatedClass {
+                declared_in: method.map(|(outer, it)| {
+                    [outer.replace('/', "."), it.0.to_string(), it.1.to_string()]
+                }),
                 name: class.dotted_name(),
                 source_file: class.source_file().map(|it| it.to_string()),
                 mutants: first..listing.list.mutants.len() as u32,

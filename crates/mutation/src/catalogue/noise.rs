@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use jarlab_program::bytecode::{
-    AttributeTable, Instruction, MemberDefinition, MemberReference, Type,
+    AttributeTable, Instruction, MemberDefinition, MemberReference, Type, flags,
 };
 
 use super::calls::Calls;
@@ -31,6 +31,20 @@ const MINOR_METHODS: [(&str, &str); 3] = [
     ("toString", "()Ljava/lang/String;"),
     ("hashCode", "()I"),
     ("main", "([Ljava/lang/String;)V"),
+];
+/// The superclasses of what ANTLR, CUP and Protocol Buffers generate. They mark no class with an annotation that is kept.
+const GENERATED: [&str; 11] = [
+    "antlr/CharScanner",
+    "antlr/LLkParser",
+    "com/google/protobuf/GeneratedMessage",
+    "com/google/protobuf/GeneratedMessageLite",
+    "com/google/protobuf/GeneratedMessageV3",
+    "java_cup/runtime/lr_parser",
+    "org/antlr/runtime/Lexer",
+    "org/antlr/runtime/Parser",
+    "org/antlr/runtime/tree/TreeParser",
+    "org/antlr/v4/runtime/Lexer",
+    "org/antlr/v4/runtime/Parser",
 ];
 /// The JDK's classes whose constructor takes a number that is only a hint.
 const GROWING: [&str; 15] = [
@@ -153,6 +167,12 @@ fn is_annotated(class: &Class, attributes: &AttributeTable) -> bool {
         })
 }
 
+/// A user's own base class for a generated parser is abstract.
+fn is_generated(class: &Class) -> bool {
+    let superclass = class.superclass.as_deref().unwrap_or_default();
+    !class.has(flags::ABSTRACT) && GENERATED.contains(&superclass)
+}
+
 impl<'a> Surroundings<'a> {
     pub fn of(code: &'a ClassCode<'a>, own_calls: &'a Calls) -> Surroundings<'a> {
         let mut calls = vec![Vec::new(); code.class.methods.len()];
@@ -194,7 +214,9 @@ impl<'a> Surroundings<'a> {
         let around = Vec::from_iter(code.classes.outwards(code.class).flat_map(around));
         let is_in_minor_code = around.iter().any(|it| it.1.get("Deprecated").is_some())
             || code.classes.outwards(code.class).any(|it| {
-                (it.enclosing_method()).is_some_and(|it| MINOR_METHODS.contains(&(&it.0, &it.1)))
+                is_generated(it)
+                    || (it.enclosing_method())
+                        .is_some_and(|it| MINOR_METHODS.contains(&(&it.0, &it.1)))
             });
         let is_exception = [throwables::EXCEPTION, "java/lang/Error"]
             .iter()

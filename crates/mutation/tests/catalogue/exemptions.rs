@@ -63,3 +63,30 @@ fn noise_can_be_counted_and_proofs_then_stay() {
                 .all(|it| matches!(it, Exemption::Equivalent(_)))
     );
 }
+
+#[test]
+fn a_generated_parser_is_minor_and_its_own_base_class_is_not() {
+    let class = |head: &str| {
+        format!(
+            "{head} extends org.antlr.v4.runtime.Parser {{ int next(int n) {{ return n + 1; }} }}"
+        )
+    };
+    let classes = Files::new()
+        .with(
+            "org/antlr/v4/runtime/Parser.java",
+            "package org.antlr.v4.runtime; public class Parser {}",
+        )
+        .with("SumParser.java", class("class SumParser"))
+        .with("Base.java", class("abstract class Base"))
+        .compile(&[]);
+    let list = Catalogue::new(&open(&classes), &MutantSettings::default())
+        .unwrap()
+        .list;
+    let minor = list
+        .ids()
+        .map(|it| (list.class(it).name.as_str(), list.location(it).is_minor));
+    assert_eq!(
+        BTreeSet::from_iter(minor),
+        [("Base", false), ("SumParser", true)].into()
+    );
+}

@@ -98,6 +98,33 @@ pub fn groups_in(list: &MutantList, class: &MutatedClass, verdicts: Verdicts) ->
     grouping.groups
 }
 
+/// An unreached local or anonymous class joins the unreached code of the method that declares it, since one test runs both.
+pub fn join_local_classes(list: &MutantList, groups: &mut [Group], verdicts: Verdicts) {
+    let mut unreached = BTreeMap::new();
+    for index in 0..groups.len() {
+        let mutants = Vec::from_iter(groups[index].mutants.iter().map(|it| it.0));
+        let is_unreached = groups[index].kind == GapKind::Unreached;
+        let method = mutants
+            .first()
+            .and_then(|&it| list.class(it).declared_in.as_ref());
+        let home = method
+            .filter(|_| is_unreached)
+            .and_then(|it| unreached.get(&it.each_ref().map(String::as_str)));
+        let home = home.copied().unwrap_or(index);
+        let moved = std::mem::take(&mut groups[index].mutants);
+        groups[home].mutants.extend(moved);
+        // The list has a class before those within it.
+        for id in mutants
+            .into_iter()
+            .filter(|&it| verdicts.of(it) == Some(Verdict::NotCovered))
+        {
+            let place = list.location(id);
+            let method = [&list.class(id).name, &place.method, &place.descriptor];
+            unreached.entry(method.map(String::as_str)).or_insert(home);
+        }
+    }
+}
+
 impl<'a> Grouping<'a> {
     fn method_at(&self, location: u32) -> Method<'a> {
         let place = &self.list.locations[location as usize];

@@ -11,7 +11,7 @@ use serde::Serialize;
 use super::{MutantId, MutantList, MutationResults, Verdict};
 use crate::wording::{change, count, method_name, some_of};
 pub use demotion::Demotion;
-use grouping::groups_in;
+use grouping::{groups_in, join_local_classes};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rank {
@@ -116,8 +116,9 @@ pub fn find_gaps(
         results.filter(|it| it.list.mutants.len() == list.mutants.len()),
     );
     let classes = list.classes.iter();
-    let groups = classes.flat_map(|class| groups_in(list, class, verdicts));
-    let gaps = groups.filter_map(|group| {
+    let mut groups = Vec::from_iter(classes.flat_map(|class| groups_in(list, class, verdicts)));
+    join_local_classes(list, &mut groups, verdicts);
+    let gaps = groups.into_iter().filter_map(|group| {
         let members = group.mutants.iter().map(|&(id, counts)| {
             // A changed sign or a removed call is easier to picture than a swap.
             let is_swap = list.mutant(id).operator.swaps_members();
