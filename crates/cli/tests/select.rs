@@ -333,6 +333,12 @@ fn the_suite_that_keeps_every_kill_holds_for_tests_that_share_state() {
             "SumTest#b"
         ]
     );
+    let lacking = "select --app app.jar --tests tests.jar --operators classic --budget smallest+kills --exclude-test PreparedTest#a";
+    let warning = String::from_utf8(jarlab(folder.path(), lacking).stderr).unwrap();
+    assert!(
+        warning.contains("PreparedTest#b passes only together"),
+        "{warning}"
+    );
     let filter = fs::read_to_string(folder.path().join("junit.txt")).unwrap();
     assert!(
         filter.contains("--select-method=RowsTest#rows("),

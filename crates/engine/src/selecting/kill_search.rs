@@ -22,6 +22,8 @@ pub struct KillFindings {
     pub needs: KillNeeds,
     /// Set once the selection for these needs has run alone on all the mutants that the suite kills.
     pub confirmed: Option<Share>,
+    /// The ids of the selected tests that pass in the whole suite, and did not in the latest trial.
+    pub failing: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -111,6 +113,8 @@ pub struct KillSearch {
     tried_companions: BTreeSet<String>,
     /// How often each selected test has failed for lack of others.
     failures: BTreeMap<TestId, u32>,
+    /// The ids of those that did so in the latest trial.
+    failing: Vec<String>,
     selection: SelectedTests,
     selections: u32,
     has_missed: bool,
@@ -130,6 +134,7 @@ impl KillSearch {
             companions: BTreeSet::new(),
             tried_companions: BTreeSet::new(),
             failures: BTreeMap::new(),
+            failing: Vec::new(),
             selection: SelectedTests::default(),
             selections: 0,
             has_missed: false,
@@ -144,7 +149,9 @@ impl KillSearch {
 
     /// Takes the selection that was made for the latest findings.
     pub fn check(&mut self, selection: SelectedTests) {
-        self.selections += u32::from(selection != self.selection);
+        // An excluded companion leaves the selection as it was, and only another trial then asks for the next.
+        let is_failing_anew = !self.failing.is_empty() && self.companions != self.tried_companions;
+        self.selections += u32::from(selection != self.selection || is_failing_anew);
         (self.selection, self.has_missed) = (selection, false);
         self.tried_companions.clone_from(&self.companions);
         for target in self.targets.values_mut() {
@@ -230,18 +237,22 @@ impl KillSearch {
     /// A selected test that passes only in the whole suite needs what other tests of its class leave behind.
     fn accompany_failed_tests(&mut self, trial: &MutationResults) {
         let run = self.run.clone();
-        let passed = run.tests().filter(|it| it.outcome == Outcome::Passed);
-        let passed = BTreeSet::from_iter(passed.map(|it| &it.id));
-        for test in trial
-            .tests()
-            .map(|it| it.1)
-            .filter(|it| it.outcome == Outcome::Failed)
-        {
-            if passed.contains(&test.id) && self.selection.running.contains(&test.id.0) {
-                let failures = self.failures.entry(test.id.clone()).or_default();
-                let earlier = std::mem::replace(failures, *failures + 1);
-                self.add_companions(classmates(&run, test, &BTreeSet::new()), earlier);
+        let outcomes = BTreeMap::from_iter(run.tests().map(|it| (&it.id, it.outcome)));
+        let has_suffered = |test: &&JudgingTest| match outcomes.get(&test.id) {
+            _ if test.outcome == Outcome::Passed => false,
+            Some(&outcome) => {
+                outcome == Outcome::Passed && self.selection.running.contains(&test.id.0)
             }
+            None => test.is_fixture && test.outcome == Outcome::Failed,
+        };
+        let failed = Vec::from_iter(trial.tests().map(|it| it.1).filter(has_suffered));
+        self.failing = failed.iter().map(|it| it.id.0.clone()).collect();
+        for test in failed {
+            let failures = self.failures.entry(test.id.clone()).or_default();
+            let earlier = std::mem::replace(failures, *failures + 1);
+            let mut others = classmates(&run, test, &BTreeSet::new());
+            others.retain(|&it| *it != test.id.0);
+            self.add_companions(others, earlier);
         }
     }
 
@@ -286,6 +297,7 @@ impl KillSearch {
                 kills: self.kills.kills.clone(),
                 companions: self.companions.clone(),
             },
+            failing: self.failing.clone(),
             confirmed: (unconfirmed.is_empty() && !self.has_missed).then(|| Share {
                 kept: (self.targets.len() - lost) as f64,
                 of: self.targets.len() as f64,

@@ -230,7 +230,15 @@ impl SelectionSession {
             ));
         }
         match &self.kills {
-            _ if settings.budget.keeps_kills() && self.findings.is_some() => {}
+            _ if settings.budget.keeps_kills() && self.findings.is_some() => {
+                let confirmed = self.findings.iter().filter(|it| it.confirmed.is_some());
+                let failing = confirmed.flat_map(|it| &it.failing);
+                notes.extend(
+                    failing.map(|it| {
+                        format!("{it} passes only together with a test that is excluded.")
+                    }),
+                );
+            }
             None if settings.constraints.use_kills => {
                 notes.push("There is no kill matrix yet, so no kills were used.".to_owned())
             }
