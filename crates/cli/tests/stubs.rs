@@ -115,7 +115,7 @@ fn the_real_source_compiles_and_runs_beside_the_stubs_of_unusual_classes() {
     let client = "package game; import other.Answers; public class Client extends Parent {
         @Tag(1) @Tag(2) Answers answers;
         public static void main(String[] words) {
-            new Child(); new Base<Integer>(\"\"); new Hand(1, 2); new State.Move().play(null);
+            new Child(); new Base<Integer>(\"\"); new Hand(1, 2); new Point(1).toString(2); new State.Move().play(null);
             System.out.print(Parent.HALF * 2 + \" \" + new Point(1).equals(new Point(1)) + \" \" + new Parent().मूल्य€()); } }";
     let mut others = Files::new().with(
         "other/Answers.java",
@@ -135,7 +135,10 @@ fn the_real_source_compiles_and_runs_beside_the_stubs_of_unusual_classes() {
             "class Child extends Base<Integer> { Child() { super(3); } }",
         ),
         ("Hand", "record Hand(int... cards) {}"),
-        ("Point", "record Point(int x) {}"),
+        (
+            "Point",
+            "record Point(int x) { public final String toString(int radix) { return null; } }",
+        ),
         (
             "State",
             "class State extends Thread { static class Move { void play(Client game) {} } }",

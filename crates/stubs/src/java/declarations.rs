@@ -21,6 +21,11 @@ const MODIFIERS: [(u16, &str); 6] = [
     (flags::STATIC, "static "),
     (flags::FINAL, "final "),
 ];
+const DERIVED: [(&str, &str); 3] = [
+    ("equals", "(Ljava/lang/Object;)Z"),
+    ("hashCode", "()I"),
+    ("toString", "()Ljava/lang/String;"),
+];
 pub(super) const ACCESS: u16 = flags::PUBLIC | flags::PROTECTED | flags::PRIVATE;
 
 /// Each is followed by a space.
@@ -81,7 +86,7 @@ fn components(record: &Class, names: &mut Names) -> Vec<String> {
 fn is_derived(class: &Class, method: &MemberDefinition) -> bool {
     class.kind() == Kind::Record
         && method.has(flags::FINAL)
-        && matches!(&*method.name, "equals" | "hashCode" | "toString")
+        && DERIVED.iter().any(|it| method.is(it.0, it.1))
 }
 
 impl Source<'_> {

@@ -224,13 +224,14 @@ impl Source<'_> {
         let signature =
             declaration.and_then(|(owner, it)| owner.signature_of(Some(owner.member(it))));
         let generic = (signature.as_ref()).map(|it| MethodType::parse(it.as_bytes()).parameters);
+        let own_variables = Vec::from_iter(signature.iter().flat_map(|it| type_variables(it)));
         let mut arguments = Vec::new();
         for (position, (type_, value)) in types.iter().zip(values).enumerate() {
             let from_end = types.len() - 1 - position;
             let generic = generic.as_ref().and_then(|it| it.iter().nth_back(from_end));
-            let variable = generic
-                .map(|it| text(it))
-                .filter(|it| it.trim_start_matches('[').starts_with('T'));
+            let variable = generic.map(|it| text(it)).filter(|it| {
+                variable_name(it).is_some_and(|name| !own_variables.iter().any(|it| it == name))
+            });
             let is_typed = Type::of(type_) != Type::Reference && value == zero(type_);
             let cast = match (declaration, variable) {
                 _ if !needs_casts || is_typed => None,
@@ -258,9 +259,8 @@ impl Source<'_> {
 
     /// What `class` puts for a type variable of its superclass `owner`, or for an array of one.
     fn type_argument(&mut self, class: &Class, owner: &Class, variable: &str) -> Option<String> {
-        let name = variable.trim_start_matches('[');
-        let dimensions = "[]".repeat(variable.len() - name.len());
-        let name = name.strip_prefix('T')?.strip_suffix(';')?;
+        let name = variable_name(variable)?;
+        let dimensions = "[]".repeat(variable.matches('[').count());
         let position = type_variables(&owner.signature_of(None)?).position(|it| it == name)?;
         let signature = class
             .signature_of(None)
@@ -309,6 +309,14 @@ impl Source<'_> {
             self.answers.holder
         )
     }
+}
+
+/// `T` for the signature of that type variable, or of an array of it.
+fn variable_name(signature: &str) -> Option<&str> {
+    signature
+        .trim_start_matches('[')
+        .strip_prefix('T')?
+        .strip_suffix(';')
 }
 
 /// The name is the same at every step: it has the parameters' types if the real class overloads the method.
