@@ -38,6 +38,8 @@ pub struct Stage {
     warm_player: Option<Waypoint>,
     /// Whether the player goes on from there. A mutant then misses the static initialisers and what has been cached.
     pub starts_warm: bool,
+    /// Whether the player calls the getters of an exception. An unsteady one would spoil every witness that throws it.
+    pub looks_into_exceptions: bool,
     /// All that the player has run.
     pub steps: u64,
     bridged_tests: Option<Vec<(String, Bytes)>>,
@@ -58,6 +60,7 @@ impl Stage {
             playing: None,
             warm_player: None,
             starts_warm: false,
+            looks_into_exceptions: true,
             steps: 0,
             bridged_tests: None,
         }
@@ -193,7 +196,12 @@ impl Stage {
 
     /// Plays the calls from `first` on. Unless that is 0, the earlier ones are those that were played last.
     pub async fn play(&mut self, calls: &[Call], first: usize, steps: u64) -> Option<Vec<Outcome>> {
-        let mut words = vec![if first == 0 { "new" } else { "more" }.to_owned()];
+        let errand = match (first, self.looks_into_exceptions) {
+            (1.., _) => "more",
+            (0, true) => "new",
+            (0, false) => "shallow",
+        };
+        let mut words = vec![errand.to_owned()];
         calls[first..]
             .iter()
             .for_each(|it| write_call(it, &mut words));

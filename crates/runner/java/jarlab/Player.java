@@ -37,6 +37,7 @@ final class Player {
     private final List<String> details = new ArrayList<>();
 
     private StaticState staticState;
+    private boolean looksIntoExceptions;
 
     private Player() {}
 
@@ -47,7 +48,8 @@ final class Player {
             Iterator<String> words = Arrays.asList(Host.call(answer.toArray(new String[0]))).iterator();
             answer.subList(1, answer.size()).clear();
             switch (words.next()) {
-                case "new" -> player.results.clear();
+                case "new" -> player.start(true);
+                case "shallow" -> player.start(false);
                 case "travel" -> travel();
                 case "settings" -> answer.add(settings());
                 case "watch" -> player.staticState = new StaticState(words);
@@ -60,6 +62,11 @@ final class Player {
                 answer.addAll(player.details);
             }
         }
+    }
+
+    private void start(boolean isThorough) {
+        results.clear();
+        looksIntoExceptions = isThorough;
     }
 
     private static void travel() {
@@ -99,7 +106,7 @@ final class Player {
             // The JDK's own messages differ among its releases.
             String message = isOfLibrary ? null : Words.ofPlain(cause.getMessage());
             String kind = isCrash(cause, isOfLibrary) ? "e" : "x";
-            if (!isOfLibrary && kind.equals("x")) {
+            if (looksIntoExceptions && !isOfLibrary && kind.equals("x")) {
                 lookInto(cause);
             }
             return String.join("\t", kind.concat(cause.getClass().descriptorString()), message == null ? "N" : message);
@@ -110,34 +117,32 @@ final class Player {
 
     /** A detail is a plus sign with the getter's name, and then its result's type and its outcome. */
     private void lookInto(Throwable thrown) {
-        for (Method getter : gettersOf(thrown.getClass())) {
-            try {
+        try {
+            for (Method getter : gettersOf(thrown.getClass())) {
                 details.add(String.join("\t", "+".concat(getter.getName()), getter.getReturnType().descriptorString(), describe(getter.invoke(thrown))));
-            } catch (ReflectiveOperationException silent) {
-                continue;
             }
+        } catch (ReflectiveOperationException | LinkageError silent) {
+            // The details so far are enough.
         }
     }
 
     /** The exception's own getters, and then that of its cause. */
-    private List<Method> gettersOf(Class<?> exception) {
+    private List<Method> gettersOf(Class<?> exception) throws NoSuchMethodException {
         List<Method> found = getters.get(exception);
         if (found == null) {
             Map<String, Method> own = new TreeMap<>();
-            Method cause = null;
             for (Method method : exception.getMethods()) {
                 String name = method.getName();
-                if (method.getParameterCount() > 0 || method.isBridge() || Modifier.isStatic(method.getModifiers())) {
-                    continue;
-                } else if (name.equals("getCause")) {
-                    cause = method;
-                } else if (!method.getDeclaringClass().getModule().isNamed() && !name.equals("getMessage") && (name.startsWith("get") || name.startsWith("is"))) {
-                    method.trySetAccessible();
-                    own.put(name, method);
+                boolean isGetter = (name.startsWith("get") || name.startsWith("is")) && method.getParameterCount() == 0 && !Modifier.isStatic(method.getModifiers());
+                if (isGetter && !method.getDeclaringClass().getModule().isNamed() && !name.equals("getMessage") && !name.equals("getCause")) {
+                    // Of a method and its bridge, this is the one that a test would call.
+                    Method getter = exception.getMethod(name);
+                    getter.trySetAccessible();
+                    own.put(name, getter);
                 }
             }
             found = new ArrayList<>(own.values());
-            found.add(cause);
+            found.add(Throwable.class.getMethod("getCause"));
             getters.put(exception, found);
         }
         return found;

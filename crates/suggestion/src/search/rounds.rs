@@ -8,6 +8,7 @@ use super::corpus::{Candidate, Corpus, Lack};
 use super::isolation::is_isolated;
 use super::shrinking::{shrink, size_of};
 use super::trial::{Difference, Nearness, Trial};
+use crate::outcome::Outcome;
 use crate::scenario::Scenario;
 use crate::variation::{Change, Variator};
 
@@ -191,7 +192,7 @@ impl<'a> Rounds<'a> {
         });
         for (difference, lack) in found.into_iter().take(TRIES_OF_A_BATCH) {
             let scenario = difference.scenario.clone();
-            if let Some(difference) = self.confirm(difference).await {
+            if let Some(difference) = self.confirm_with_any_details(difference).await {
                 self.best = Some(Witness {
                     difference,
                     lack: lack.clone(),
@@ -200,6 +201,20 @@ impl<'a> Rounds<'a> {
             }
             self.failed.insert(scenario);
         }
+    }
+
+    /// If a difference in what is thrown does not hold, the search goes on without the exceptions' getters.
+    async fn confirm_with_any_details(&mut self, difference: Difference) -> Option<Difference> {
+        let confirmed = self.confirm(difference.clone()).await;
+        let has_own_getters =
+            matches!(&difference.outcomes[0], Outcome::Threw(it) if it.details.len() > 1);
+        if confirmed.is_some() || !has_own_getters {
+            return confirmed;
+        }
+        self.trial.stage.looks_into_exceptions = false;
+        let plain = self.trial.check(&[&difference.scenario]).await.pop()??;
+        let is_better = plain.assertion.rank() < self.best_rank();
+        self.confirm(is_better.then_some(plain)?).await
     }
 
     /// In a batch, a scenario may have owed its difference to an earlier one.

@@ -66,7 +66,7 @@ impl<'a> Trial<'a> {
     pub fn new(stage: &'a mut Stage, permission: &'a Permission, mutant: MutantId) -> Trial<'a> {
         stage.reset();
         stage.keep_warm_player();
-        stage.starts_warm = false;
+        (stage.starts_warm, stage.looks_into_exceptions) = (false, true);
         Trial {
             stage,
             permission,
