@@ -243,13 +243,19 @@ impl KillSearch {
             Some(&outcome) => {
                 outcome == Outcome::Passed && self.selection.running.contains(&test.id.0)
             }
-            None => test.is_fixture && test.outcome == Outcome::Failed,
+            None => test.outcome == Outcome::Failed,
         };
         let failed = Vec::from_iter(trial.tests().map(|it| it.1).filter(has_suffered));
         self.failing = failed.iter().map(|it| it.id.0.clone()).collect();
         for test in failed {
             let failures = self.failures.entry(test.id.clone()).or_default();
             let earlier = std::mem::replace(failures, *failures + 1);
+            // A set-up or a tear-down has a result only where it fails.
+            let is_fixture = !outcomes.contains_key(&test.id);
+            let test = &JudgingTest {
+                is_fixture,
+                ..test.clone()
+            };
             let mut others = classmates(&run, test, &BTreeSet::new());
             others.retain(|&it| *it != test.id.0);
             self.add_companions(others, earlier);
