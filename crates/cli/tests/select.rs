@@ -298,10 +298,11 @@ fn the_suite_that_keeps_every_kill_holds_for_tests_that_share_state() {
         ("PreparedTest", "static String word; @Test void a() { word = \"x\"; } @Test void b() { Sum.rest(); assertNotNull(word); }"),
         ("OuterTest", "@Test void all() { Sum.twice(1); Sum.idle(); } @Nested @TestInstance(TestInstance.Lifecycle.PER_CLASS) class In {
             @BeforeAll void up() { assertEquals(6, Sum.twice(3)); } @Test void any() {} }"),
+        ("TidyTest", "static int runs; @Test void a() { runs++; } @Test void b() { Sum.last(); } @AfterAll static void end() { assertEquals(1, runs); }"),
         ("RowsTest", "@RepeatedTest(2) void rows(RepetitionInfo row) { if (row.getCurrentRepetition() == 2) Sum.late(); }"),
     ];
     let sum = "class Sum { int total; void add(int n) { total = total + n; } int total() { return total; }
-        static int twice(int n) { return 2 * n; } static void rest() {} static void idle() {} static void late() {} }";
+        static int twice(int n) { return 2 * n; } static void rest() {} static void idle() {} static void late() {} static void last() {} }";
     let sources = Files::new()
         .with("Sum.java", sum)
         .with_tree("", &bundled_jars(&["junit5", "runner"]));
@@ -330,7 +331,9 @@ fn the_suite_that_keeps_every_kill_holds_for_tests_that_share_state() {
             "PreparedTest#b",
             "RowsTest#rows(org.junit.jupiter.api.RepetitionInfo)[2]",
             "SumTest#a",
-            "SumTest#b"
+            "SumTest#b",
+            "TidyTest#a",
+            "TidyTest#b"
         ]
     );
     let lacking = "select --app app.jar --tests tests.jar --operators classic --budget smallest+kills --exclude-test PreparedTest#a";
