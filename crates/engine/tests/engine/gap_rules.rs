@@ -127,6 +127,17 @@ fn an_anonymous_class_is_one_gap_with_the_unreached_method_that_makes_it() {
 }
 
 #[test]
+fn accessors_that_leave_the_same_mutants_alive_are_one_gap() {
+    let method = |name: &str| {
+        format!("\npublic int {name}(int n) {{ return n > 0 ? n * 2 : n - 1; }} // boundary")
+    };
+    let members = ["getWidth", "getHeight", "getDepth", "grow"]
+        .map(method)
+        .concat();
+    assert_eq!(gaps(&members), ["AlikeAccessors {1, 2, 3}", "Line {4}"]);
+}
+
+#[test]
 fn a_gap_comes_later_if_each_of_its_mutants_is_in_doubt() {
     let members = "
         private long count; public void raise() { count++; } public long twice() { return count * 2; } // jsi

@@ -1,6 +1,6 @@
 //! Puts together the living mutants of a class that call for the same test.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{GapKind, Verdicts};
 use crate::mutating::pseudo_tested::is_pseudo_tested;
@@ -8,6 +8,9 @@ use crate::mutating::{Idiom, MutantId, MutantList, MutatedClass, Operator, Verdi
 
 /// Living mutants of a method are neighbours if their lines are at most this far apart.
 const NEAR_LINES: u16 = 25;
+/// The first words of the names of accessors, and how many of them make a pattern.
+const ACCESSORS: [&str; 5] = ["get", "has", "is", "set", "with"];
+const LEAST_ALIKE: usize = 3;
 
 pub struct Group {
     pub kind: GapKind,
@@ -93,6 +96,7 @@ pub fn groups_in(list: &MutantList, class: &MutatedClass, verdicts: Verdicts) ->
     grouping.join_overloads();
     grouping.join_getters_to_constructor();
     grouping.join_callees(&class.calls);
+    grouping.join_alike_accessors();
     grouping.join_namesakes();
     grouping.join_duplicates();
     grouping.groups
@@ -270,6 +274,33 @@ impl<'a> Grouping<'a> {
             let caller = callers.find(|&it| is_helper || self.groups[it].is_weak);
             if let Some((callee, caller)) = callee.zip(caller) {
                 self.join_as(GapKind::RelatedMethods, callee, caller);
+            }
+        }
+    }
+
+    /// Getters or setters that are written from one pattern miss the same test, such as one with an empty value.
+    fn join_alike_accessors(&mut self) {
+        let (list, mut alike) = (self.list, BTreeMap::<_, Vec<_>>::new());
+        for (index, group) in self.groups.iter().enumerate() {
+            let verb = |id| {
+                list.location(id)
+                    .method
+                    .split(|it: char| !it.is_lowercase())
+                    .next()
+            };
+            let pattern = group.mutants.iter().map(|&(id, _)| {
+                let verb = verb(id).filter(|it| ACCESSORS.contains(it))?;
+                Some((verb, list.mutant(id).operator, &list.location(id).original))
+            });
+            if let Some(pattern) =
+                Option::<BTreeSet<_>>::from_iter(pattern).filter(|it| !it.is_empty())
+            {
+                alike.entry(pattern).or_default().push(index);
+            }
+        }
+        for groups in alike.values().filter(|it| it.len() >= LEAST_ALIKE) {
+            for &group in groups {
+                self.join_as(GapKind::AlikeAccessors, group, groups[0]);
             }
         }
     }

@@ -55,6 +55,8 @@ pub enum GapKind {
     SameMember,
     /// Methods of one class that only return a field or a constant.
     Getters,
+    /// Accessors of one class that leave the same mutants alive.
+    AlikeAccessors,
     /// Each `return this` of one class.
     Chaining,
     /// Fields of one class that all its instances could share.
@@ -193,6 +195,10 @@ impl Gap {
                 names()
             ),
             GapKind::Getters => format!("These getters are not fully checked: {}.", names()),
+            GapKind::AlikeAccessors => format!(
+                "The same mutants live in each of these methods: {}.",
+                names()
+            ),
             GapKind::Chaining => format!(
                 "No test goes on with what these methods return: {}.",
                 names()
