@@ -106,7 +106,7 @@ pub fn run(arguments: Arguments) -> Result<()> {
         write(path, &download.bytes)?;
     }
     if let Some(folder) = stub_folder {
-        stub_folder::write(folder, &project.stub_files(&plan.order)?)?;
+        stub_folder::write(folder, &project.stub_files(&plan.order)?, None)?;
     }
     // A graph file can state the weighting too.
     let settings = Settings {

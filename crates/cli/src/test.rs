@@ -120,7 +120,7 @@ fn run_step(
         step,
     })?;
     if let Some(folder) = stub_folder {
-        stub_folder::write(folder, &run.files())?;
+        stub_folder::write(folder, &run.files(), Some(step))?;
     }
     Ok(run)
 }

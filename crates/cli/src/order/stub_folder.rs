@@ -13,7 +13,8 @@ use crate::outputs::write_within;
 use crate::{note, warn};
 
 /// Writes nothing if a file is there with another text, since that may be a stub that the user has filled in.
-pub fn write(folder: &Path, stubs: &StubFiles) -> Result<()> {
+/// With `only_step`, the folders of the other steps are no part of the export.
+pub fn write(folder: &Path, stubs: &StubFiles, only_step: Option<usize>) -> Result<()> {
     let mut absent = Vec::new();
     for (name, text) in &stubs.files {
         let path = folder.join(name);
@@ -30,7 +31,7 @@ pub fn write(folder: &Path, stubs: &StubFiles) -> Result<()> {
     for (name, text) in absent {
         write_within(folder, name, text.as_bytes())?;
     }
-    let stale = stale_stubs(folder, stubs);
+    let stale = stale_stubs(folder, stubs, only_step);
     if let Some(first) = stale.first() {
         warn(&format!(
             "{} still has {} of an earlier export, such as {}. Such a stub can clash with a real class.",
@@ -48,9 +49,12 @@ pub fn write(folder: &Path, stubs: &StubFiles) -> Result<()> {
 }
 
 /// The sources in the folders of steps that this export does not have.
-fn stale_stubs(folder: &Path, stubs: &StubFiles) -> Vec<PathBuf> {
+fn stale_stubs(folder: &Path, stubs: &StubFiles, only_step: Option<usize>) -> Vec<PathBuf> {
     let own = BTreeSet::from_iter(stubs.files.iter().map(|it| folder.join(&it.0)));
-    let is_step = |it: &DirEntry| it.file_name().to_string_lossy().parse::<usize>().is_ok();
+    let is_step = |it: &DirEntry| {
+        let step = it.file_name().to_string_lossy().parse::<usize>();
+        step.is_ok_and(|step| only_step.is_none_or(|it| it == step))
+    };
     let entries = WalkDir::new(folder).sort_by_file_name().into_iter();
     let entries = entries.filter_entry(|it| it.depth() != 1 || is_step(it));
     let paths = entries.flatten().map(DirEntry::into_path);
