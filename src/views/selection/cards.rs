@@ -17,7 +17,7 @@ pub(super) fn Cards(focus: Focus) -> impl IntoView {
             .zip((0..HUES).cycle())
             .collect();
         let title = count(order.len(), "cluster");
-        let remark = (choice.steps == 0).then(|| view! { <small>"This selection has no clusters. These are the selected tests, each with those nearest to it."</small> });
+        let remark = (choice.steps == 0).then(|| view! { <small>"K-means had no part in this selection. Each cluster is a selected test with those nearest to it."</small> });
         let shown = choice.clone();
         Some(view! {
             <h2>{title}</h2>

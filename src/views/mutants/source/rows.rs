@@ -197,7 +197,7 @@ fn item(sheet: Sheet, gap: Gap) -> impl IntoView {
     let remarks = [
         more,
         gap.rank.label().map(|it| format!("({it})")),
-        gap.summary(&board.list()),
+        gap.summary(&board.list()).map(|it| format!("— {it}")),
     ];
     let remarks = remarks
         .into_iter()
